@@ -1,0 +1,1 @@
+"""Internal: the `ari` command and the embedded servers."""

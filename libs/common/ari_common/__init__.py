@@ -1,0 +1,1 @@
+"""Internal: what every ARI service shares."""

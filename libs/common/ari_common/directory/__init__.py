@@ -1,0 +1,1 @@
+"""What discovery, processor, loader and exporter all know about the directory."""

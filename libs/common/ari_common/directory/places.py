@@ -1,0 +1,58 @@
+"""Suburbs and states, and when two spellings name the same one."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+from slugify import slugify
+
+STATES = {
+    "ACT": "Australian Capital Territory",
+    "NSW": "New South Wales",
+    "NT": "Northern Territory",
+    "QLD": "Queensland",
+    "SA": "South Australia",
+    "TAS": "Tasmania",
+    "VIC": "Victoria",
+    "WA": "Western Australia",
+}
+_STATE_CODES = {
+    slugify(spelling, separator=""): code
+    for code, name in STATES.items()
+    for spelling in (code, name)
+}
+_ABBREVIATIONS = {"saint": "st", "mt": "mount"}
+
+
+class Suburb(Struct, frozen=True, omit_defaults=True):
+    """A suburb as a list gave it. `state` is a key of STATES; `postcode` has four digits."""
+
+    name: str
+    state: str
+    postcode: str | None = None
+    domain_id: int | None = None
+    population: int | None = None
+    search_volume: int | None = None
+    median_price: int | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+
+    @property
+    def id(self) -> str:
+        return suburb_id(self.name, self.state, self.postcode)
+
+
+def state_code(text: str) -> str | None:
+    """`NSW` for "nsw", "N.S.W." or "New South Wales"."""
+    return _STATE_CODES.get(slugify(text, separator=""))
+
+
+@lru_cache(maxsize=32_768)
+def name_key(name: str) -> str:
+    """The same for every spelling of one name: "MT. COLAH" and "Mount Colah"."""
+    words = slugify(name, replacements=[("'", ""), ("\N{RIGHT SINGLE QUOTATION MARK}", "")])
+    return "-".join(_ABBREVIATIONS.get(word, word) for word in words.split("-"))
+
+
+def suburb_id(name: str, state: str, postcode: str | None) -> str:
+    """A suburb's id, which is also its slug: `bondi-nsw-2026`."""
+    return "-".join(filter(None, (name_key(name), state.lower(), postcode)))

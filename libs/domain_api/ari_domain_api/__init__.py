@@ -1,0 +1,1 @@
+"""Internal: the client for Domain's API, and readers for its replies."""

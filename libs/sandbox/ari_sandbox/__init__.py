@@ -1,0 +1,1 @@
+"""Internal: local stand-ins for the outside systems."""

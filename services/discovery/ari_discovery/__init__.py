@@ -1,0 +1,1 @@
+"""Internal: the service that finds the agencies of each suburb."""

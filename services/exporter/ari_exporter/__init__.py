@@ -1,0 +1,1 @@
+"""Internal: the service that turns Postgres into static JSON."""

@@ -1,0 +1,1 @@
+"""Internal: the service that projects the log into Postgres, and its only writer."""

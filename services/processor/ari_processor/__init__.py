@@ -1,0 +1,1 @@
+"""Internal: the service that fetches agencies, their agents and their listings."""

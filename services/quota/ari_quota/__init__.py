@@ -1,0 +1,1 @@
+"""Internal: the service that hands out call tokens, most valuable work first."""
