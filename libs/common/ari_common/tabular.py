@@ -18,12 +18,15 @@ Columns = Mapping[str, Sequence[str]]
 """For each field, the column names that may hold it, best first."""
 
 _DELIMITERS = ",;\t|"
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m"  # Terminal colours, which would otherwise leave "[32m" behind.
+    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
+)
 _NO_VALUE = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "#n/a", "na", "nan", "null", "none"}
 _NUMBER = re.compile(
     r"""(?P<sign>[-+]?) (?:(?:aud?|a)?[ ]?\$|aud)? [ ]?
     (?P<whole>\d+ | [1-9]\d{0,2} (?P<mark>[,.'\u2019 ]) \d{3} (?:(?P=mark)\d{3})*)
-    (?:(?!(?P=mark)) (?:\.|,(?!\d{3}\b)) (?P<fraction>\d+))?
+    (?:(?!(?P=mark)) (?:\.|,(?!\d{3})) (?P<fraction>\d+))?
     (?:e(?P<exponent>[-+]?\d{1,3}) | [ ]?(?P<scale>[km]))? [ ]? (?:\$|aud)?""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -76,11 +79,11 @@ def read_number(text: str) -> Decimal:
     if not match:
         raise ValueError("is not a number; write plain digits or leave it blank")
     part = match.groupdict("")
-    if not part["scale"] and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", re.sub(r"[^\d.,]", "", text)):
-        raise ValueError("could be thousands or a fraction; write it without a thousands mark")
-    digits = re.sub(r"\D", "", part["whole"])
+    digits = re.sub(r"\D", "", part["whole"]) + "." + part["fraction"]
     exponent = part["exponent"] or _SCALES[part["scale"].lower()]
-    number = Decimal(f"{part['sign']}{digits}.{part['fraction']}e{exponent}")
+    if not exponent and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):
+        raise ValueError("could be thousands or a fraction; write it without a thousands mark")
+    number = Decimal(f"{part['sign']}{digits}e{exponent}")
     if abs(number) > 2**63 - 1:
         raise ValueError("is too large; correct it or leave it blank")
     return number
