@@ -36,13 +36,23 @@ class Account:
     def borrowed(self) -> bool:
         return self.uid != os.geteuid()
 
-    def spawn(self, *command: str | Path, **options: Any) -> subprocess.Popen[bytes]:
+    @property
+    def nameless(self) -> bool:
+        with suppress(KeyError):
+            pwd.getpwuid(self.uid)
+            return False
+        return True
+
+    def spawn(
+        self, *command: str | Path, env: dict[str, str] | None = None, **options: Any
+    ) -> subprocess.Popen[bytes]:
         """Start a program out of reach of the terminal's Ctrl-C."""
+        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         if self.borrowed:
             options |= {"user": self.uid, "group": self.gid, "extra_groups": []}
         return subprocess.Popen(
             command,
-            env={name: os.environ[name] for name in _INHERITED if name in os.environ},
+            env=inherited | (env or {}),
             stderr=subprocess.STDOUT,
             start_new_session=True,
             umask=0o077,

@@ -5,15 +5,17 @@ import secrets
 import socket
 import struct
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from ari.embedded._account import Account
 from ari.embedded._files import scratch_for, tail, write_private
-from ari.embedded._programs import Program, find_postgres
+from ari.embedded._programs import Program, find_nss_wrapper, find_postgres
 from ari.embedded._server import HOST, Server
 from ari_common.errors import AriError
 
@@ -126,11 +128,27 @@ class Postgres(Server):
     def _initialise(self, program: Program, folder: Path, sql: str) -> None:
         # A failed statement is not echoed, because it may hold a password.
         strictly = ("--exit_on_error=on", "--log_min_error_statement=panic")
-        with self._handed_over(folder) as (path, fds):
-            self.account.run(program.path.with_name("initdb"), "-D", path, *_INITDB, pass_fds=fds)
-            self.account.run(
-                program.path, "--single", "-D", path, *strictly, "template1", feed=sql, pass_fds=fds
-            )
+        with self._handed_over(folder) as (path, fds), self._named() as env:
+            run = partial(self.account.run, pass_fds=fds, env=env)
+            run(program.path.with_name("initdb"), "-D", path, *_INITDB)
+            run(program.path, "--single", "-D", path, *strictly, "template1", feed=sql)
+
+    @contextmanager
+    def _named(self) -> Iterator[dict[str, str]]:
+        """An environment in which the account has a name, without which initdb will not run."""
+        if not self.account.nameless:
+            yield {}
+            return
+        library = find_nss_wrapper(self.account, self.say)
+        with tempfile.NamedTemporaryFile(buffering=0) as passwd:
+            passwd.write(f"ari:x:{self.account.uid}:{self.account.gid}::/:/bin/sh\n".encode())
+            os.fchmod(passwd.fileno(), 0o644)
+            yield {
+                "LD_LIBRARY_PATH": str(library.parent),  # LD_PRELOAD would split it at a space.
+                "LD_PRELOAD": library.name,
+                "NSS_WRAPPER_PASSWD": passwd.name,
+                "NSS_WRAPPER_GROUP": os.devnull,
+            }
 
     @contextmanager
     def _handed_over(self, folder: Path) -> Iterator[tuple[str, list[int]]]:

@@ -23,6 +23,7 @@ _OLDEST_POSTGRES = (14, 0)
 # Debian installs both servers outside an ordinary user's PATH.
 _DEBIAN_NATS = Path("/usr/sbin/nats-server")
 _DEBIAN_POSTGRES = Path("/usr/lib/postgresql")
+_NSS_WRAPPER = "usr/lib/*-linux-*/libnss_wrapper.so"
 # The system's hooks would tidy and refresh the system's caches, which are not ours to touch.
 _APT_CONFIG = """\
 #clear APT::Update::Pre-Invoke;
@@ -46,8 +47,8 @@ def find_nats(say: Say) -> Program:
     folder = _cache(account) / "nats-server"
     if not folder.exists() and not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
         raise AriError(f"nats-server 2.9 or later is not installed. {cure}")
-    _fetch_once(folder, _unpack_debian_nats, say, cure)
-    return _fetched(folder, account, _OLDEST_NATS, cure)
+    _fetch_once(folder, _unpack_debian, say, cure)
+    return _fetched(folder, "**/*bin/nats-server", account, _OLDEST_NATS, cure)
 
 
 def find_postgres(account: Account, say: Say) -> Program:
@@ -56,7 +57,17 @@ def find_postgres(account: Account, say: Say) -> Program:
     cure = f"Install it with `{_postgres_install_command()}`, or set ARI_DATABASE_URL."
     folder = _cache(account) / "postgres"
     _fetch_once(folder, _unpack_conda_postgres, say, cure)
-    return _fetched(folder, account, _OLDEST_POSTGRES, cure)
+    return _fetched(folder, "bin/postgres", account, _OLDEST_POSTGRES, cure)
+
+
+def find_nss_wrapper(account: Account, say: Say) -> Path:
+    """Samba's library that shows a program a passwd file of our choosing."""
+    if installed := next(Path("/").glob(_NSS_WRAPPER), None):
+        return installed
+    cure = f"Postgres needs user {account.uid} to have a name: add it to /etc/passwd."
+    folder = _cache(account) / "libnss-wrapper"
+    _fetch_once(folder, _unpack_debian, say, cure)
+    return next(folder.glob(_NSS_WRAPPER))
 
 
 def _installed_nats() -> list[Path]:
@@ -85,8 +96,10 @@ def _first_usable(
     return None
 
 
-def _fetched(folder: Path, account: Account, oldest: tuple[int, int], cure: str) -> Program:
-    if program := _first_usable([folder / "bin" / folder.name], account, oldest):
+def _fetched(
+    folder: Path, pattern: str, account: Account, oldest: tuple[int, int], cure: str
+) -> Program:
+    if program := _first_usable(folder.glob(pattern), account, oldest):
         return program
     raise AriError(
         f"The {folder.name} in {folder} is too old, or user {account.uid} cannot run it. "
@@ -102,6 +115,7 @@ def _cache(account: Account) -> Path:
 
 
 def _fetch_once(folder: Path, unpack: Callable[[Path, Path], None], say: Say, cure: str) -> None:
+    """Have `unpack(scratch, folder)` fill scratch/ready, which then becomes the folder."""
     if folder.exists():
         return
     try:
@@ -113,40 +127,34 @@ def _fetch_once(folder: Path, unpack: Callable[[Path, Path], None], say: Say, cu
                 say(f"Fetching {folder.name} (once)")
                 with scratch_for(folder) as scratch:
                     unpack(scratch, folder)
+                    os.sync()  # Or a power cut could leave empty files that pass for complete.
+                    (scratch / "ready").rename(folder)
     except subprocess.CalledProcessError as error:
         raise AriError(f"Could not fetch {folder.name}:\n{tail(error.output)}\n{cure}") from None
     except OSError as error:
         raise AriError(f"Could not fetch {folder.name}: {error}. {cure}") from error
 
 
-def _unpack_debian_nats(scratch: Path, folder: Path) -> None:
-    for name in ("lists/partial", "cache", "ready/bin"):
-        (scratch / name).mkdir(parents=True)
+def _unpack_debian(scratch: Path, folder: Path) -> None:
+    """Unpack the package that `folder` is named after. Apt's state is private: no root needed."""
+    (scratch / "lists/partial").mkdir(parents=True)
+    (scratch / "cache").mkdir()
     (scratch / "apt.conf").write_text(_APT_CONFIG)
     private = ("-o", f"Dir::State::Lists={scratch}/lists", "-o", f"Dir::Cache={scratch}/cache")
     apt = ("apt-get", "-q", "-c", "apt.conf", *private)
     # One broken source fails the update, though another may well have the package.
     update = _run(scratch, *apt, "update", check=False)
     try:
-        _run(scratch, *apt, "download", "nats-server")
+        _run(scratch, *apt, "download", folder.name)
     except subprocess.CalledProcessError as error:
         error.output = update + error.output
         raise
-    _run(scratch, "dpkg-deb", "--extract", *scratch.glob("*.deb"), "package")
-    for program in scratch.glob("package/usr/*bin/nats-server"):
-        program.rename(scratch / "ready/bin/nats-server")
-    _publish(scratch / "ready", folder)
+    _run(scratch, "dpkg-deb", "--extract", *scratch.glob("*.deb"), "ready")
 
 
 def _unpack_conda_postgres(scratch: Path, folder: Path) -> None:
     # A process of its own has its own umask and event loop, and keeps rattler's bulk out of ours.
     _run(scratch, sys.executable, "-P", Path(__file__).with_name("_conda.py"), scratch, folder)
-    _publish(scratch / "ready", folder)
-
-
-def _publish(ready: Path, folder: Path) -> None:
-    os.sync()  # Or a power cut could leave a folder of empty files that passes for complete.
-    ready.rename(folder)
 
 
 def _run(scratch: Path, *command: str | Path, check: bool = True) -> bytes:

@@ -133,7 +133,7 @@ class Server(ABC):
         return port if self._comes_up(port, alive=lambda: self.running() is not None) else None
 
     def _start(self) -> int:
-        self._kill_strays()
+        self._end_strays()
         port = self._recall().port
         # A server that was killed a moment ago may not have let go of its port yet.
         if not port or not _eventually(lambda: _is_free(port), seconds=0.25):
@@ -173,13 +173,14 @@ class Server(ABC):
         if process:
             # First, so that nobody adopts a server on its way out if we are killed here.
             self._remember(self._recall().port, pid=None)
-            _end([process], how)
-        self._kill_strays()
+            _end([process], how, _STOP_SECONDS)
+        self._end_strays()
 
-    def _kill_strays(self) -> None:
+    def _end_strays(self) -> None:
         """End what a crash left: a server half started or half stopped, or its workers."""
         while strays := [process for process in psutil.process_iter() if self._owns(process)]:
-            if not _end(strays, signal.SIGKILL):
+            # Asked first, Postgres gives back its shared memory.
+            if not (_end(strays, signal.SIGINT, 1) or _end(strays, signal.SIGKILL, _STOP_SECONDS)):
                 raise self._failure(f"(pid {strays[0].pid}) cannot be stopped")
 
     def _owns(self, process: psutil.Process) -> bool:
@@ -221,11 +222,11 @@ def _alone(users: BinaryIO) -> bool:
     return True
 
 
-def _end(processes: list[psutil.Process], how: signal.Signals) -> bool:
+def _end(processes: list[psutil.Process], how: signal.Signals, seconds: float) -> bool:
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.send_signal(how)
-    return _eventually(lambda: all(map(_has_ended, processes)), _STOP_SECONDS)
+    return _eventually(lambda: all(map(_has_ended, processes)), seconds)
 
 
 def _has_ended(process: psutil.Process) -> bool:
