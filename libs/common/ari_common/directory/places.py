@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, structs
 from slugify import slugify
 
 STATES = {
@@ -39,6 +39,11 @@ class Suburb(Struct, frozen=True, omit_defaults=True):
     @property
     def id(self) -> str:
         return suburb_id(self.name, self.state, self.postcode)
+
+    def updated_by(self, newer: "Suburb") -> "Suburb":
+        """What the newer list leaves blank is kept."""
+        given = {name: value for name, value in structs.asdict(newer).items() if value is not None}
+        return structs.replace(self, **given)
 
 
 def state_code(text: str) -> str | None:

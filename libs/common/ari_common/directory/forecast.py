@@ -1,0 +1,55 @@
+"""What work will cost, going by what such work has cost so far."""
+
+from datetime import datetime
+from math import ceil
+
+from msgspec import Struct
+
+from ari_common.database import Connection, fetch, named_sql
+from ari_common.directory import calls
+from ari_common.ledger.budget import WINDOW, Budget
+from ari_common.settings import Depth, Settings
+
+_SQL = named_sql(__package__, "forecast.sql")
+
+
+class Averages(Struct, frozen=True):
+    """The defaults stand in for what has not been observed yet."""
+
+    locates_per_suburb: float = 1
+    searches_per_suburb: float = 1
+    agencies_per_suburb: float = 10
+    new_agencies_per_suburb: float = 10
+    agents_per_agency: float = 10
+    listing_calls_per_agency: float = 1
+
+    def calls_after_roster(self, depth: Depth) -> float:
+        listings = 0 if depth == "roster" else self.listing_calls_per_agency
+        return listings + (self.agents_per_agency if depth == "full" else 0)
+
+    def calls_per_agency(self, depth: Depth) -> float:
+        return 1 + self.calls_after_roster(depth)
+
+
+async def observed_averages(connection: Connection) -> Averages:
+    [row] = await connection.fetch(_SQL["averages"])
+    return Averages(**{name: float(value) for name, value in row.items() if value is not None})
+
+
+async def domain_budget(connection: Connection, settings: Settings, now: datetime) -> Budget:
+    """As the log has it. Before quota's first start, as the settings have it."""
+    known = await fetch(connection, Budget, _SQL["budget"], calls.BUDGET)
+    budget = known[0] if known else Budget(name=calls.BUDGET, limits=calls.limits(settings))
+    return budget.as_of(now)
+
+
+def finish_time(
+    needed: int, *, left_today: int, per_day: int, budget: Budget, now: datetime
+) -> datetime | None:
+    """Now, or the start of the window that pays for the last call. None: never."""
+    if needed <= left_today:
+        return now
+    if per_day <= 0:
+        return None
+    days = ceil((needed - left_today) / per_day) - 1
+    return budget.window_end + WINDOW * days if days < 100_000 else None

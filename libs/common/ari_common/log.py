@@ -1,0 +1,143 @@
+"""The log: one JetStream stream that holds everything ARI knows."""
+
+import asyncio
+import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Self
+
+from nats.aio.client import Client
+from nats.js.api import RawStreamMsg
+from nats.js.errors import APIError, NotFoundError
+
+from ari_common import events
+from ari_common.broker import LOG_STREAM, STREAM_SUBJECTS, ensure_stream, until_answered
+from ari_common.clock import Clock
+from ari_common.errors import AriError
+from ari_common.events import Event, Record
+from ari_common.events.base import AgentErased, LogCreated, Personal
+from ari_common.telemetry import trace_headers
+
+# Under the server's 1 MiB with room for headers: nats-py's connection dies beyond either.
+LARGEST_EVENT = 1_000_000
+LONGEST_SUBJECT = 1_000
+
+BEING_REWRITTEN = "being rewritten"
+
+_EXPECTED_SEQ = "Nats-Expected-Last-Subject-Sequence"
+_WRONG_LAST_SEQ = (10071, 10164)
+_APPENDS_IN_FLIGHT = 200
+
+
+class Conflict(Exception):
+    """A rival appended to the subject first."""
+
+
+class TooLarge(AriError):
+    """The log cannot hold this event."""
+
+
+class Log:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.jetstream = client.jetstream(timeout=3)
+        self.id = ""
+
+    @classmethod
+    async def open(cls, client: Client, clock: Clock) -> Self:
+        log = cls(client)
+        for stream in STREAM_SUBJECTS:
+            await until_answered(partial(ensure_stream, log.jetstream, stream))
+        if await log.is_being_rewritten():
+            raise AriError(
+                "A restore or a purge has not finished. If it was interrupted, run it again."
+            )
+        created = LogCreated(at=clock(), id=uuid.uuid4().hex)
+        while not (first := await log.last(created.subject)):
+            with suppress(Conflict):
+                await log.append_if(created, after=0)
+        assert isinstance(first.event, LogCreated)
+        log.id = first.event.id
+        return log
+
+    async def append(self, event: Event) -> int:
+        """Returns the event's sequence. It may be stored twice, so it must mean the same twice."""
+        if isinstance(event, Personal):
+            return await self._append_unless_erased(event)
+        return await until_answered(partial(self._publish, event.subject, _encoded(event), {}))
+
+    async def append_all(self, batch: Sequence[Event]) -> None:
+        """People first and side by side, then the events that may refer to them, in order."""
+        people = [event for event in batch if isinstance(event, Personal)]
+        for start in range(0, len(people), _APPENDS_IN_FLIGHT):
+            await asyncio.gather(*map(self.append, people[start : start + _APPENDS_IN_FLIGHT]))
+        for event in batch:
+            if not isinstance(event, Personal):
+                await self.append(event)
+
+    async def append_if(self, event: Event, *, after: int) -> int:
+        """Appends only if `after` is still the last sequence on the event's subject."""
+        data, tries = _encoded(event), 0
+
+        async def publish() -> int:
+            nonlocal tries
+            tries += 1
+            # No message id: with one, nats-server 2.9 acknowledges both of two rivals.
+            return await self._publish(event.subject, data, {_EXPECTED_SEQ: str(after)})
+
+        try:
+            return await until_answered(publish)
+        except APIError as error:
+            if error.err_code not in _WRONG_LAST_SEQ:
+                raise
+        # The rival may be an earlier try of our own, whose acknowledgement was lost.
+        if tries > 1 and (last := await self.last(event.subject)) and last.event == event:
+            return last.seq
+        raise Conflict(event.subject)
+
+    async def last(self, subject: str) -> Record | None:
+        return await self._get(subject=subject)
+
+    async def next_on(self, subject: str, *, after: int) -> Record | None:
+        return await self._get(subject=subject, seq=after + 1)
+
+    async def last_seq(self) -> int:
+        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
+        return info.state.last_seq
+
+    async def is_being_rewritten(self) -> bool:
+        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
+        return info.config.description == BEING_REWRITTEN
+
+    async def _get(self, *, subject: str, seq: int | None = None) -> Record | None:
+        get = partial(self.jetstream.get_msg, LOG_STREAM, seq, subject, next=seq is not None)
+        try:
+            message: RawStreamMsg = await until_answered(get)
+        except NotFoundError:
+            return None
+        return events.decode(message.seq or 0, message.subject or "", message.data or b"")
+
+    async def _append_unless_erased(self, event: Personal) -> int:
+        """Conditional, so that nothing can slip in behind a tombstone. Most subjects are new."""
+        last_seq = 0
+        while True:
+            with suppress(Conflict):
+                return await self.append_if(event, after=last_seq)
+            last = await self.last(event.subject)
+            last_seq = last.seq if last else 0
+            if last and isinstance(last.event, AgentErased):
+                return last_seq
+
+    async def _publish(self, subject: str, data: bytes, headers: dict[str, str]) -> int:
+        ack = await self.jetstream.publish(subject, data, headers=trace_headers() | headers or None)
+        return ack.seq
+
+
+def _encoded(event: Event) -> bytes:
+    data = events.encode(event)
+    if len(data) > LARGEST_EVENT or len(event.subject) > LONGEST_SUBJECT:
+        raise TooLarge(
+            f"{type(event).__name__} takes {len(data):,} bytes; the limit is {LARGEST_EVENT:,}"
+        )
+    return data

@@ -1,0 +1,142 @@
+"""Reads the log in order, in batches, with no gap and no repeat."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+import msgspec
+import nats.errors
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
+
+from ari_common import events
+from ari_common.broker import LOG_STREAM
+from ari_common.events import Record
+from ari_common.log import Log
+from ari_common.telemetry import TRACE_HEADER
+
+_PULL_SECONDS = 3
+_PULL_BYTES = 4_000_000
+
+
+class Reader:
+    """Makes its own pull requests, which is several times faster than nats-py's `fetch`.
+
+    The server remembers nothing for it. On any doubt (a gap, a reconnect, silence) it drops its
+    consumer and starts a new one after `position`, the last sequence it handed out.
+    """
+
+    def __init__(self, log: Log, *, after: int, batch: int = 2000) -> None:
+        self.position = after
+        self._log = log
+        self._batch = batch
+        self._pull: _Pull | None = None
+
+    async def read(self, wait: float) -> list[Record]:
+        """Whatever has arrived, after waiting at most `wait` seconds for the first record."""
+        if self._pull is None or self._pull.in_doubt:
+            await self.aclose()
+            self._pull = await _Pull.open(self._log, self.position, self._batch)
+        records = await self._pull.take(wait)
+        if records:
+            self.position = records[-1].seq
+        return records
+
+    async def up_to(self, last_seq: int) -> AsyncIterator[list[Record]]:
+        """Batches until `last_seq` has been handed out. The last may go further."""
+        while self.position < last_seq:
+            if batch := await self.read(1):
+                yield batch
+
+    async def aclose(self) -> None:
+        pull, self._pull = self._pull, None
+        if pull:
+            await pull.close()
+
+
+class _Pull:
+    """One short-lived consumer, with at most one request outstanding."""
+
+    def __init__(self, log: Log, consumer: str, batch: int) -> None:
+        self._client = log.client
+        self._consumer = consumer
+        self._batch = batch
+        self._inbox = log.client.new_inbox()
+        self._subscription: Subscription | None = None
+        self._reconnects = log.client.stats["reconnects"]
+        self._records: list[Record] = []
+        self._arrived = asyncio.Event()
+        self._delivered = 0
+        self._awaited = 0
+        self._heard_at = time.monotonic()
+        self._broken = False
+
+    @classmethod
+    async def open(cls, log: Log, after: int, batch: int) -> "_Pull":
+        config = ConsumerConfig(
+            deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
+            opt_start_seq=after + 1,
+            ack_policy=AckPolicy.NONE,
+            inactive_threshold=30,
+            mem_storage=True,
+            num_replicas=1,
+        )
+        pull = cls(log, (await log.jetstream.add_consumer(LOG_STREAM, config)).name, batch)
+        pull._subscription = await log.client.subscribe(pull._inbox, cb=pull._receive)
+        return pull
+
+    @property
+    def in_doubt(self) -> bool:
+        silent = time.monotonic() - self._heard_at > 2 * _PULL_SECONDS
+        return self._broken or silent or self._client.stats["reconnects"] != self._reconnects
+
+    async def take(self, wait: float) -> list[Record]:
+        if not self._records:
+            await self._ask()
+            self._arrived.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    await self._arrived.wait()
+        # Asking first lets the next batch travel while the caller works on this one.
+        await self._ask()
+        records, self._records = self._records, []
+        return records
+
+    async def close(self) -> None:
+        with suppress(nats.errors.Error):
+            if self._subscription:
+                await self._subscription.unsubscribe()
+            await self._client.publish(f"$JS.API.CONSUMER.DELETE.{LOG_STREAM}.{self._consumer}")
+
+    async def _ask(self) -> None:
+        if self._awaited or self._broken:
+            return
+        self._awaited = self._batch
+        request = {"batch": self._batch, "max_bytes": _PULL_BYTES, "expires": _PULL_SECONDS * 10**9}
+        await self._client.publish(
+            f"$JS.API.CONSUMER.MSG.NEXT.{LOG_STREAM}.{self._consumer}",
+            msgspec.json.encode(request),
+            reply=self._inbox,
+        )
+
+    async def _receive(self, message: Msg) -> None:
+        self._heard_at = time.monotonic()
+        self._arrived.set()
+        headers = message.headers or {}
+        if not message.reply:
+            self._awaited = 0
+            ran_its_course = headers.get("Status") == "408" or "MaxBytes" in str(headers)
+            self._broken |= not ran_its_course
+            return
+        # $JS.ACK.<stream>.<consumer>.<deliveries>.<stream seq>.<consumer seq>.<time>.<pending>,
+        # where newer servers may add two parts in front.
+        parts = message.reply.split(".")
+        seq, delivered = parts[5:7] if len(parts) == 9 else parts[7:9]
+        self._awaited -= 1
+        self._delivered += 1
+        self._broken |= int(delivered) != self._delivered
+        if not self._broken:
+            trace = headers.get(TRACE_HEADER)
+            self._records.append(events.decode(int(seq), message.subject, message.data, trace))

@@ -1,0 +1,124 @@
+"""A service is a few loops. This keeps them going, and stops them in good order."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+import asyncpg
+import nats.errors
+import structlog
+
+from ari_common.clock import Clock
+from ari_common.database import Connection, Database
+from ari_common.errors import AriError
+from ari_common.log import Log
+from ari_common.secrets import redact
+from ari_common.settings import Settings
+
+T = TypeVar("T")
+logger = structlog.get_logger()
+
+# What a server that is starting, restarting or out of reach looks like from here.
+SERVER_TROUBLE = (OSError, nats.errors.Error, asyncpg.PostgresError, asyncpg.InterfaceError)
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that a service is given. `resources` is closed after its loops have stopped."""
+
+    settings: Settings
+    clock: Clock
+    log: Log
+    database: Database
+    run: str
+    resources: AsyncExitStack
+
+    @asynccontextmanager
+    async def current_tables(self) -> AsyncIterator[Connection]:
+        """A snapshot that holds everything now in the log."""
+        await self.database.wait_for(self.log.id, await self.log.last_seq())
+        async with self.database.snapshot() as connection:
+            yield connection
+
+
+class Loop:
+    """One duty of a service. Any step may be cancelled, or die with the process, at no loss."""
+
+    name: str
+
+    async def step(self) -> None:
+        """Does the next piece of work, after waiting about a second at most for there to be one."""
+        raise NotImplementedError
+
+    async def is_done(self, last_seq: int) -> bool:
+        """Whether it has nothing more to do for as long as the log ends at `last_seq`."""
+        raise NotImplementedError
+
+    async def drain(self) -> None:
+        """Finishes what its steps left running."""
+
+    async def close(self) -> None:
+        """Lets go of what it holds on the servers."""
+
+
+async def despite_outages(
+    name: str, action: Callable[[], Awaitable[T]], *, patience: float | None
+) -> T:
+    """Tries until the servers answer, for `patience` seconds or for ever."""
+    started, pause = time.monotonic(), 0.1
+    while True:
+        try:
+            return await action()
+        except SERVER_TROUBLE as error:
+            if patience is not None and time.monotonic() - started > patience:
+                raise AriError(
+                    redact(f"{name} gave up after {patience:g} s of this: {error!r}")
+                ) from error
+            logger.warning("trying again", loop=name, problem=repr(error))
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 5)
+
+
+async def run_until(
+    loops: Sequence[Loop], finish: Callable[[], Awaitable[T]], *, patience: float | None
+) -> T:
+    """Runs the loops until `finish` returns. An error in one loop ends all, and is raised."""
+    async with _running(loops, patience) as tasks:
+        finishing = asyncio.ensure_future(finish())
+        try:
+            await asyncio.wait([finishing, *tasks], return_when=asyncio.FIRST_COMPLETED)
+            for task in tasks:
+                if task.done():
+                    task.result()
+            return finishing.result()
+        finally:
+            await cancel([finishing])
+
+
+@asynccontextmanager
+async def _running(
+    loops: Sequence[Loop], patience: float | None
+) -> AsyncIterator[list[asyncio.Task[None]]]:
+    async def keep_stepping(loop: Loop) -> None:
+        while True:
+            await despite_outages(loop.name, loop.step, patience=patience)
+
+    tasks = [asyncio.create_task(keep_stepping(loop), name=loop.name) for loop in loops]
+    try:
+        yield tasks
+    finally:
+        await cancel(tasks)
+        await asyncio.gather(*(loop.drain() for loop in loops))
+        await asyncio.gather(*(loop.close() for loop in loops))
+
+
+async def cancel(tasks: Sequence[asyncio.Future[T]]) -> None:
+    # More than once if need be: nats-py swallows a cancellation that arrives during a flush.
+    while running := [task for task in tasks if not task.done()]:
+        for task in running:
+            task.cancel()
+        await asyncio.wait(running, timeout=0.5)
+    await asyncio.gather(*tasks, return_exceptions=True)
