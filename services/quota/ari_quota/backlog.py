@@ -1,0 +1,123 @@
+"""The ledger, indexed so that the most valuable work is found at once."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from msgspec import Struct, field
+
+from ari_common.clock import DAWN_OF_TIME
+from ari_common.events import Record
+from ari_common.events.work import RunStarted, TokenClaimed, TokenLapsed
+from ari_common.ledger import Ledger, keys_named_by
+from ari_common.ledger.work import Work
+
+WAITING = ("pending", "retry")
+FIRST_ABSENCE = timedelta(seconds=5)
+LONGEST_ABSENCE = timedelta(minutes=5)
+
+
+class Presence(Struct):
+    """`missed` counts the tokens that a service let lapse since it was last `heard` in the log."""
+
+    heard: int = 0
+    missed: int = 0
+    next_offer: datetime = DAWN_OF_TIME
+
+
+class State(Struct):
+    """All that quota knows at `position`, which is what a snapshot holds."""
+
+    position: int = 0
+    ledger: Ledger = field(default_factory=Ledger)
+    services: dict[str, Presence] = {}
+
+
+class Backlog:
+    """Entries stay in the heaps when their work moves on, and are dropped on reaching the top."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.ledger = state.ledger
+        self._ready: dict[str, dict[str, list[tuple[float, str]]]] = defaultdict(dict)
+        self._retries: dict[str, list[tuple[datetime, str]]] = defaultdict(list)
+        for work in self.ledger.work.values():
+            self._enqueue(work)
+
+    def apply(self, record: Record) -> None:
+        self.state.position = record.seq
+        keys = keys_named_by(record.event)
+        before = [self._queued_as(key) for key in keys]
+        self.ledger.apply(record)
+        self._note_presence(record)
+        for key, was in zip(keys, before, strict=True):
+            if self._queued_as(key) != was:
+                self._enqueue(self.ledger.work[key])
+
+    def presence(self, service: str) -> Presence:
+        return self.state.services.setdefault(service, Presence())
+
+    def best(self, budget: str, now: datetime, avoid: Collection[str] = ()) -> list[Work]:
+        """Each service's most valuable work that is due and not in `avoid`."""
+        self._promote_retries(budget, now)
+        found = (self._top(heap, now, avoid) for heap in self._ready[budget].values())
+        return [work for work in found if work]
+
+    def next_retry(self, budget: str) -> Work | None:
+        heap = self._retries[budget]
+        while heap and self.ledger.work[heap[0][1]].retry_at != heap[0][0]:
+            heapq.heappop(heap)
+        return self.ledger.work[heap[0][1]] if heap else None
+
+    def _top(
+        self, heap: list[tuple[float, str]], now: datetime, avoid: Collection[str]
+    ) -> Work | None:
+        set_aside, found = [], None
+        while heap and not found:
+            work = self.ledger.work[heap[0][1]]
+            if not is_due(work, now) or work.priority != -heap[0][0]:
+                heapq.heappop(heap)
+            elif work.key in avoid:
+                set_aside.append(heapq.heappop(heap))
+            else:
+                found = work
+        for entry in set_aside:
+            heapq.heappush(heap, entry)
+        return found
+
+    def _promote_retries(self, budget: str, now: datetime) -> None:
+        while (work := self.next_retry(budget)) and is_due(work, now):
+            heapq.heappop(self._retries[budget])
+            self._make_ready(work)
+
+    def _queued_as(self, key: str) -> tuple[float, datetime | None] | None:
+        work = self.ledger.work.get(key)
+        return (work.priority, work.retry_at) if work and work.state in WAITING else None
+
+    def _enqueue(self, work: Work) -> None:
+        if work.retry_at:
+            heapq.heappush(self._retries[work.budget], (work.retry_at, work.key))
+        elif work.state in WAITING:
+            self._make_ready(work)
+
+    def _make_ready(self, work: Work) -> None:
+        heap = self._ready[work.budget].setdefault(work.service, [])
+        heapq.heappush(heap, (-work.priority, work.key))
+
+    def _note_presence(self, record: Record) -> None:
+        match event := record.event:
+            case RunStarted():
+                self.state.services |= {name: Presence(record.seq) for name in event.services}
+            case TokenClaimed():
+                self.state.services[self.ledger.work[event.key].service] = Presence(record.seq)
+            case TokenLapsed():
+                presence = self.presence(self.ledger.work[event.key].service)
+                if event.token > presence.heard:
+                    absence = FIRST_ABSENCE * 2 ** min(presence.missed, 10)
+                    presence.next_offer = event.at + min(absence, LONGEST_ABSENCE)
+                    presence.missed += 1
+
+
+def is_due(work: Work, now: datetime) -> bool:
+    return work.state in WAITING and (work.retry_at is None or work.retry_at <= now)
