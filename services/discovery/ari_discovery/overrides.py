@@ -1,0 +1,182 @@
+"""Turns an operator's "do this next" into work, with an estimate."""
+
+import difflib
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from math import ceil
+
+from msgspec import Struct
+
+from ari_common.commands import URGENT, Command, Override, Probe, Rejected
+from ari_common.database import Connection, fetch
+from ari_common.desk import Order
+from ari_common.directory import calls, forecast
+from ari_common.directory.forecast import Averages
+from ari_common.directory.places import STATES, name_key, state_code
+from ari_common.events import Event
+from ari_common.events.answers import OverrideAccepted
+from ari_common.events.work import Request
+from ari_common.service import Context
+from ari_common.text import counted, one_line
+from ari_discovery import probe
+from ari_discovery.planner import SQL, Situation
+
+_TRAILING_PLACE = re.compile(
+    rf"(?P<name>.+?)(?:-(?P<state>{'|'.join(STATES).lower()}))?(?:-(?P<postcode>\d{{3,4}}))?"
+)
+
+
+class Target(Struct, frozen=True):
+    name: str
+    request: Request
+    calls: float
+
+
+class KnownSuburb(Struct, frozen=True):
+    id: str
+    name: str
+    state: str
+    postcode: str | None
+    domain_id: int | None
+    value: float | None
+    agencies: int | None
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.name, self.state, self.postcode)))
+
+
+@dataclass(frozen=True)
+class Overrides:
+    context: Context
+
+    async def override(self, order: Order[Override]) -> list[Event]:
+        command = order.command
+        if command.expires_at and command.expires_at <= order.now:
+            raise Rejected("Its expiry has already passed.")
+        if command.suburb is not None:
+            await self._ensure_suburbs(order.now)
+        async with self.context.current_tables() as connection:
+            averages = await forecast.observed_averages(connection)
+            if command.suburb is not None:
+                target = await self._suburb(connection, order, averages)
+            elif command.agent is not None:
+                target = await self._agent(connection, command.agent)
+            else:
+                target = await self._agency(connection, command.agency or "", averages)
+            return await self._accept(
+                connection, order, target, command.priority, command.expires_at
+            )
+
+    async def probe(self, order: Order[Probe]) -> list[Event]:
+        target = Target("the key", probe.REQUEST, len(probe.Step))
+        async with self.context.current_tables() as connection:
+            return await self._accept(connection, order, target)
+
+    async def _ensure_suburbs(self, now: datetime) -> None:
+        """An override may come before the planner's first step."""
+        async with self.context.current_tables() as connection:
+            [situation] = await fetch(connection, Situation, SQL["situation"])
+        await self.context.log.append_all(situation.missing_suburbs(now))
+
+    async def _accept(
+        self,
+        connection: Connection,
+        order: Order[Command],
+        target: Target,
+        priority: int = URGENT,
+        expires_at: datetime | None = None,
+    ) -> list[Event]:
+        budget = await forecast.domain_budget(connection, self.context.settings, order.now)
+        ahead = await connection.fetchval(SQL["overridden_calls_ahead"], priority)
+        finish = forecast.finish_time(
+            ceil(target.calls) + ahead,
+            left_today=budget.calls_left or 0,
+            per_day=budget.limits.calls or 0,
+            budget=budget,
+            now=order.now,
+        )
+        message = f"Next up: {target.name}. About {counted(ceil(target.calls), 'call')}"
+        message += (
+            f", done by {finish:%Y-%m-%d}." if finish else ", which the budget cannot pay for."
+        )
+        if pause := budget.health.pause(order.now):
+            message += f" But the budget is paused: {pause.reason}"
+        accepted = order.answer(
+            OverrideAccepted,
+            message,
+            target=target.name,
+            requests=[target.request],
+            priority=priority,
+            estimated_calls=ceil(target.calls),
+            estimated_finish=finish,
+            expires_at=expires_at,
+        )
+        return [accepted]
+
+    async def _suburb(
+        self, connection: Connection, order: Order[Override], averages: Averages
+    ) -> Target:
+        settings = self.context.settings
+        suburb = await _find_suburb(connection, order.command)
+        [situation] = await fetch(connection, Situation, SQL["situation"])
+        value = suburb.value or calls.VALUE_OF_NO_PLACE
+        args = calls.SuburbArgs(suburb.name, suburb.state, value, suburb.postcode, suburb.domain_id)
+        use_locator = situation.uses_locator(settings, order.now)
+        request = calls.discover(args, settings.weights, use_locator=use_locator)
+        agencies = suburb.agencies or averages.agencies_per_suburb
+        discovery = (request.kind == "locate") + averages.searches_per_suburb
+        cost = discovery + agencies * averages.calls_per_agency(settings.depth)
+        return Target(str(suburb), request, cost)
+
+    async def _agency(self, connection: Connection, named: int | str, averages: Averages) -> Target:
+        settings = self.context.settings
+        id = await _find_agency(connection, named)
+        value = await connection.fetchval(SQL["agency_value"], id) or calls.VALUE_OF_NO_PLACE
+        request = calls.roster(id, value, settings.weights)
+        return Target(f"agency {id}", request, averages.calls_per_agency(settings.depth))
+
+    async def _agent(self, connection: Connection, id: int) -> Target:
+        known = await connection.fetchrow(SQL["agent"], id)
+        if known and known["status"] == "erased":
+            raise Rejected(f"Agent {id} has been erased.")
+        args = calls.AgentArgs(id, known["agency_id"] if known else None, ordered=True)
+        request = calls.agent(args, calls.VALUE_OF_NO_PLACE, self.context.settings.weights)
+        return Target(f"agent {id}", request, 1 if args.agency else 2)
+
+
+async def _find_suburb(connection: Connection, command: Override) -> KnownSuburb:
+    """Takes "Richmond", "Richmond VIC", "Richmond, VIC 3121" or the slug."""
+    asked = one_line(command.suburb or "", 100)
+    parts = _TRAILING_PLACE.fullmatch(name_key(asked))
+    if not parts:
+        raise Rejected("The suburb's name is empty.")
+    state = state_code(command.state or parts["state"] or "")
+    if command.state and not state:
+        raise Rejected(f"There is no state called {command.state}.", list(STATES))
+    postcode = str(command.postcode or parts["postcode"] or "")
+    named = await fetch(connection, KnownSuburb, SQL["suburbs_named"], parts["name"])
+    matches = [
+        suburb
+        for suburb in named
+        if state in (None, suburb.state) and (not postcode or postcode.zfill(4) == suburb.postcode)
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise Rejected(f"{asked} is ambiguous. Add its state or postcode.", list(map(str, matches)))
+    names = [row["name"] for row in await connection.fetch(SQL["suburb_names"])]
+    near = list(map(str, named)) or difflib.get_close_matches(asked.title(), names, n=5)
+    raise Rejected(f"No listed suburb matches {asked}. `ari suburbs import` adds more.", near)
+
+
+async def _find_agency(connection: Connection, named: int | str) -> int:
+    """An id need not be known: it is how to add an agency that no search has found."""
+    if isinstance(named, int) or re.fullmatch(r"[1-9][0-9]{0,17}", named):
+        return int(named)
+    matches = await connection.fetch(SQL["agencies_named"], one_line(named))
+    if len(matches) == 1:
+        return int(matches[0]["id"])
+    candidates = [f"{row['id']} ({row['office_suburb_id']})" for row in matches[:50]]
+    problem = "Several agencies have" if matches else "No known agency has"
+    raise Rejected(f"{problem} that name. Give its id; `ari find` shows it.", candidates)

@@ -1,0 +1,74 @@
+-- name: suburbs
+-- Every suburb that may be harvested, with its signals and the state of its discovery.
+with known as (
+    select suburb_id, agency_id from links where is_current
+    union
+    select office_suburb_id, id from agencies where office_suburb_id is not null
+), learned as (
+    select suburb_id, sum(roster_size) as agents, array_agg(name) as agency_names
+    from known join agencies on id = agency_id
+    where status <> 'closed' and name is not null
+    group by suburb_id
+), discovery as (
+    select split_part(key, ':', 2) as suburb_id,
+        bool_or(held or state in ('pending', 'in_progress', 'retry')) as busy,
+        max(began) as began,
+        max(updated_at) as tried_at,
+        max((args ->> 'domain_id')::bigint) as searched_domain_id
+    from work where kind in ('locate', 'search', 'listing_search')
+    group by 1
+)
+select id, name, state, postcode, domain_id, population, search_volume, median_price,
+    extract(epoch from $1 - searched_at)::float / 86400 as days_since_search,
+    coalesce(agents, 0) as agents,
+    coalesce(agency_names, '{}') as agency_names,
+    coalesce(busy, false) as busy,
+    coalesce(began, 0) as began,
+    tried_at,
+    searched_domain_id
+from wanted_suburbs
+left join learned on learned.suburb_id = id
+left join discovery on discovery.suburb_id = id
+order by id
+
+-- name: situation
+select suburbs_seq,
+    (select max(locator_refused_at) from suburbs) as locator_refused_at,
+    (select max(priority) from work
+        where kind in ('locate', 'search', 'listing_search')
+        and state in ('pending', 'in_progress')) as open_priority,
+    exists (select from suburbs where origin <> 'seed') as has_suburbs
+from checkpoint
+
+-- name: discovery_began
+select coalesce(max(began), 0) as began,
+    coalesce(bool_or(held or state in ('pending', 'in_progress', 'retry')), false) as busy
+from work where key in ('locate:' || $1, 'search:' || $1, 'listing_search:' || $1)
+
+-- name: listed
+select name, state, postcode, domain_id, population, search_volume, median_price,
+    latitude, longitude, origin
+from suburbs
+
+-- name: suburbs_named
+select id, name, state, postcode, domain_id,
+    (select max(value) from links where suburb_id = id) as value,
+    (select nullif(count(*), 0) from links where suburb_id = id and is_current) as agencies
+from suburbs where name_key = $1 or id = $1 order by id
+
+-- name: suburb_names
+select distinct name from suburbs
+
+-- name: agencies_named
+select id, name, office_suburb_id from agencies
+where status <> 'closed' and (lower(name) = lower($1) or slug = $1) order by id
+
+-- name: agency_value
+select max(value) from links where agency_id = $1
+
+-- name: agent
+select agency_id, status from agents where id = $1
+
+-- name: overridden_calls_ahead
+select coalesce(sum(greatest(estimated_calls - calls, 1)), 0) from overrides
+where status = 'active' and priority >= $1

@@ -1,0 +1,77 @@
+"""An operator's orders about one page: correct, hide, unhide and erase."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nats.js.errors import APIError
+
+from ari_common.broker import LOG_STREAM
+from ari_common.commands import Correct, Erase, Hide, PageCommand, Rejected, Unhide
+from ari_common.desk import Order
+from ari_common.directory.profiles import AgencyProfile, AgentProfile
+from ari_common.events import Event
+from ari_common.events.answers import CommandApplied, WorkSkipped
+from ari_common.events.base import AgentErased
+from ari_common.events.directory import AgencyCorrected, AgencyHidden, AgentCorrected, AgentHidden
+from ari_common.log import Log
+from ari_common.service import Context
+from ari_processor.fields import BadField, cleaned, field_names
+from ari_processor.planner import SQL
+
+
+@dataclass(frozen=True)
+class Edits:
+    context: Context
+
+    async def correct(self, order: Order[Correct]) -> list[Event]:
+        kind, id = await self._page(order.command)
+        profile: Any = AgentProfile if kind == "agent" else AgencyProfile
+        try:
+            fields = cleaned(profile, order.command.fields)
+        except BadField as problem:
+            raise Rejected(f"Not corrected: {problem}.", field_names(profile)) from None
+        said: dict[str, Any] = {"at": order.now, "received": order.received, kind: id}
+        corrected = (AgentCorrected if kind == "agent" else AgencyCorrected)(**said, fields=fields)
+        message = f"Corrected {', '.join(sorted(fields))} of {kind} {id}."
+        return [corrected, order.answer(CommandApplied, message)]
+
+    async def set_hidden(self, order: Order[Hide | Unhide]) -> list[Event]:
+        kind, id = await self._page(order.command)
+        hidden = isinstance(order.command, Hide)
+        said: dict[str, Any] = {"at": order.now, "received": order.received, kind: id}
+        event = (AgentHidden if kind == "agent" else AgencyHidden)(**said, hidden=hidden)
+        message = f"{kind.title()} {id} is {'hidden' if hidden else 'no longer hidden'}."
+        return [event, order.answer(CommandApplied, message)]
+
+    async def erase(self, order: Order[Erase]) -> list[Event]:
+        """The command waits in its stream until this is answered, so a crash only delays it.
+
+        The id need not be known yet: a person can be erased before they are ever harvested.
+        """
+        id = order.command.agent
+        await erase(self.context.log, AgentErased(at=order.now, agent=id))
+        message = f"Erased agent {id}. No later harvest will bring them back."
+        return [order.answer(WorkSkipped, message, keys=[f"agent:{id}"])]
+
+    async def _page(self, command: PageCommand) -> tuple[str, int]:
+        kind, id = ("agent", command.agent) if command.agent else ("agency", command.agency or 0)
+        async with self.context.current_tables() as connection:
+            status = await connection.fetchval(SQL[kind], id)
+        if status is None:
+            raise Rejected(f"There is no {kind} with the id {id}. `ari find` shows ids.")
+        if status == "erased":
+            raise Rejected(f"Agent {id} has been erased.")
+        return kind, id
+
+
+async def erase(log: Log, tombstone: AgentErased) -> None:
+    """Deletes one message at a time, which overwrites it on disk. A purge would not."""
+    tombstone_seq, after = await log.append(tombstone), 0
+    while (record := await log.next_on(tombstone.subject, after=after)) is not None:
+        if record.seq != tombstone_seq:
+            try:
+                await log.jetstream.delete_msg(LOG_STREAM, record.seq)
+            except APIError:
+                if await log.next_on(tombstone.subject, after=after) == record:
+                    raise
+        after = record.seq

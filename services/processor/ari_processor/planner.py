@@ -1,0 +1,71 @@
+"""Asks for what has gone stale, and for what a greater depth or a seed file now calls for."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from msgspec import Struct
+
+from ari_common.clock import DAWN_OF_TIME
+from ari_common.database import Connection, fetch, named_sql
+from ari_common.directory import calls
+from ari_common.events import Event
+from ari_common.events.work import Request, WorkRequested
+from ari_common.settings import Settings
+
+SQL = named_sql(__package__, "queries.sql")
+
+WINDOW = 200
+KINDS_AT_DEPTH = {"roster": [], "sales": ["listings"], "full": ["listings", "agent"]}
+
+
+class Due(Struct, frozen=True):
+    """A call about `entity`, which is `agency` or one of its agents."""
+
+    kind: str
+    entity: int
+    agency: int
+    name: str
+    roster_size: int
+    for_sale: int
+    value: float
+    began: int
+    is_refresh: bool
+
+
+def request_for(due: Due, settings: Settings) -> Request:
+    weights = settings.weights
+    value = calls.agency_value(
+        due.value,
+        name=due.name,
+        agents=due.roster_size,
+        listings=due.for_sale,
+        tiers=settings.brand_tiers,
+    )
+    if due.kind == "agent":
+        request = calls.agent(calls.AgentArgs(due.entity, due.agency), value, weights)
+    else:
+        request = (calls.roster if due.kind == "agency" else calls.listings)(
+            due.entity, value, weights
+        )
+    return calls.again(request, after=due.began, weight=weights.refresh if due.is_refresh else 1)
+
+
+@dataclass(frozen=True)
+class Refresher:
+    settings: Settings
+
+    async def __call__(self, connection: Connection, now: datetime) -> list[Event]:
+        settings = self.settings
+        stale_by = now - timedelta(settings.refresh_days) if settings.refresh_days else DAWN_OF_TIME
+        due = await fetch(
+            connection,
+            Due,
+            SQL["due"],
+            KINDS_AT_DEPTH[settings.depth],
+            stale_by,
+            WINDOW,
+            calls.VALUE_OF_NO_PLACE,
+            settings.weights.refresh,
+        )
+        requests = [request_for(entry, settings) for entry in due]
+        return [WorkRequested(at=now, requests=requests)] if requests else []
