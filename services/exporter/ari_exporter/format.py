@@ -1,0 +1,213 @@
+"""The export's format, which is public: fields may be added, but none changed or removed."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT_VERSION = 1
+
+
+class Ref(Struct, kw_only=True):
+    """Names a page of this export."""
+
+    id: str
+    slug: str
+    name: str
+
+
+class Content(Struct):
+    """Plain text, with a blank line between paragraphs."""
+
+    text: str
+    tier: Literal["seeded", "fallback", "generated"]
+
+
+class Figures(Struct, kw_only=True):
+    """Residential sales of the last 12 months, and current listings. Null means not known."""
+
+    sales: int | None = None
+    priced_sales: int | None = None
+    total_value: int | None = None
+    mean_price: int | None = None
+    median_price: int | None = None
+    median_days_on_market: int | None = None
+    current_listings: int | None = None
+    current_rentals: int | None = None
+
+
+class AgentFigures(Figures, kw_only=True):
+    """A lead sale names the agent first, and a joint sale names them after someone else."""
+
+    lead_sales: int | None = None
+    joint_sales: int | None = None
+
+
+class Activity(Struct, kw_only=True):
+    """An agent's work in one suburb. `slug` is null if the suburb has no page."""
+
+    id: str
+    slug: str | None
+    name: str
+    state: str
+    sales: int | None
+    current_listings: int
+    current_rentals: int
+
+
+class Post(Struct, kw_only=True):
+    """A time at an agency. The dates are when ARI saw it begin and end, not when it did."""
+
+    agency_id: str
+    agency_slug: str | None
+    agency_name: str | None
+    first_seen: date
+    until: date | None
+
+
+class Page(Ref, kw_only=True):
+    content: Content
+    updated_on: date | None
+
+
+class AgentPage(Page, kw_only=True):
+    source: Literal["domain", "seed"]
+    first_name: str | None = None
+    last_name: str | None = None
+    job_position: str | None = None
+    email: str | None = None
+    phone: str | None = None
+    mobile: str | None = None
+    photo_url: str | None = None
+    profile_text: str | None = None
+    facebook_url: str | None = None
+    twitter_url: str | None = None
+    linkedin_url: str | None = None
+    website_url: str | None = None
+    video_url: str | None = None
+    domain_profile_url: str | None = None
+    is_sale_active: bool | None = None
+    is_rental_active: bool | None = None
+    agency: Ref
+    agency_history: list[Post]
+    figures: AgentFigures
+    main_suburb: Activity | None
+    suburbs: list[Activity]
+
+
+class Member(Ref, kw_only=True):
+    job_position: str | None
+    photo_url: str | None
+
+
+class ServedSuburb(Ref, kw_only=True):
+    state: str
+    is_primary_office: bool
+
+
+class AgencyPage(Page, kw_only=True):
+    """`for_sale` and `for_rent` are Domain's own counts, known at any depth."""
+
+    source: Literal["domain", "seed"]
+    brand: str | None
+    brand_tier: int
+    phone: str | None = None
+    email: str | None = None
+    website: str | None = None
+    street_address: str | None = None
+    suburb: str | None = None
+    state: str | None = None
+    postcode: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    logo_url: str | None = None
+    description: str | None = None
+    for_sale: int | None = None
+    for_rent: int | None = None
+    domain_profile_url: str | None = None
+    domain_url_fragment: str | None = None
+    principal_name: str | None
+    principal: Ref | None
+    agent_count: int
+    agents: list[Member]
+    suburbs: list[ServedSuburb]
+    figures: Figures
+
+
+class Ranked(Ref, kw_only=True):
+    """The figures are those in this suburb."""
+
+    rank: int
+    sales: int | None
+    total_value: int | None
+    current_listings: int | None
+
+
+class RankedAgency(Ranked, kw_only=True):
+    is_primary_office: bool
+
+
+class RankedAgent(Ranked, kw_only=True):
+    lead_sales: int | None
+    agency_id: str
+
+
+class SuburbPage(Page, kw_only=True):
+    state: str
+    postcode: str | None
+    latitude: float | None
+    longitude: float | None
+    population: int | None
+    harvest: Literal["complete", "partial"]
+    agency_count: int
+    agent_count: int
+    agencies: list[RankedAgency]
+    agents: list[RankedAgent]
+    figures: Figures
+
+
+class AgentEntry(Ref, kw_only=True):
+    agency: Ref
+
+
+class AgencyEntry(Ref, kw_only=True):
+    brand: str | None
+    suburb: str | None
+    state: str | None
+    agent_count: int
+
+
+class SuburbEntry(Ref, kw_only=True):
+    state: str
+    postcode: str | None
+    harvest: Literal["complete", "partial"]
+    agency_count: int
+    agent_count: int
+
+
+class Redirect(Struct, rename={"source": "from", "target": "to"}):
+    """Paths such as `/agents/jo-smith-12`. The target is always a page, never another redirect."""
+
+    source: str
+    target: str
+
+
+class Manifest(Struct, kw_only=True):
+    """`digest` changes exactly when any other file does."""
+
+    format_version: int = FORMAT_VERSION
+    as_of: date | None
+    counts: dict[str, int]
+    digest: str
+
+
+SCHEMAS = {
+    "manifest": Manifest,
+    "agent": AgentPage,
+    "agency": AgencyPage,
+    "suburb": SuburbPage,
+    "agents": list[AgentEntry],
+    "agencies": list[AgencyEntry],
+    "suburbs": list[SuburbEntry],
+    "redirects": list[Redirect],
+}

@@ -1,0 +1,120 @@
+"""Turns the rows of `queries.sql` into pages."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from ari_common.directory.brands import brand_of, tier_of
+from ari_common.events.work import Json
+from ari_common.settings import Settings
+from ari_common.text import counted
+from ari_exporter.format import AgencyPage, AgentPage, SuburbPage
+
+Row = Mapping[str, Any]
+
+_SALES_COUNTS = ("sales", "lead_sales", "joint_sales", "priced_sales")
+_LISTING_COUNTS = ("current_listings", "current_rentals")
+
+
+def agent_page(row: Row, settings: Settings) -> AgentPage:
+    profile = row["profile"]
+    hides_sales = "hides_sales" in profile
+    suburbs = row["suburbs"] if row["has_figures"] else []
+    suburbs = [suburb | {"sales": None} for suburb in suburbs] if hides_sales else suburbs
+    where = f" in {row['office_suburb']}" if row["office_suburb"] else ""
+    fallback = f"{row['name']} works at {row['agency']['name']}{where}."
+    page = _common(row, settings) | {
+        "content": _content(profile.get("profile_text"), fallback),
+        "agency": row["agency"],
+        "agency_history": row["history"],
+        "figures": _figures(row["figures"], known=row["has_figures"], hides_sales=hides_sales),
+        "main_suburb": next(iter(suburbs), None),
+        "suburbs": suburbs,
+    }
+    return msgspec.convert(page, AgentPage)
+
+
+def agency_page(row: Row, settings: Settings) -> AgencyPage:
+    profile, agents, tiers = row["profile"], row["agents"], settings.brand_tiers
+    principal = next((a for a in agents if a["id"] == str(profile.get("principal_id"))), None)
+    where = f" in {profile['suburb']}" if "suburb" in profile else ""
+    fallback = f"{row['name']} is a real-estate agency{where}."
+    page = _common(row, settings) | {
+        "content": _content(profile.get("description"), fallback),
+        "brand": brand_of(row["name"], tiers),
+        "brand_tier": tier_of(row["name"], tiers),
+        "principal": principal,
+        "principal_name": principal and principal["name"],
+        "agent_count": len(agents),
+        "agents": agents,
+        "suburbs": row["suburbs"],
+        "figures": _figures(row["figures"], known=row["has_figures"]),
+    }
+    return msgspec.convert(page, AgencyPage)
+
+
+def suburb_page(row: Row, settings: Settings) -> SuburbPage:
+    agencies, agents = ranked(row["agencies"]), ranked(row["agents"])
+    missing = row["rosters_missing"] + (
+        0 if settings.depth == "roster" else row["listings_missing"]
+    )
+    fallback = (
+        f"This directory lists {counted(len(agencies), 'agency', 'agencies')} and "
+        f"{counted(len(agents), 'agent')} for {row['name']}, {row['state']}."
+    )
+    page = dict(row) | {
+        "slug": row["id"],
+        "content": _content(None, fallback),
+        "harvest": "complete" if row["searched"] and not missing else "partial",
+        "agency_count": len(agencies),
+        "agent_count": len(agents),
+        "agencies": agencies,
+        "agents": agents,
+        "figures": _figures(row["figures"], known=row["has_figures"]),
+    }
+    return msgspec.convert(page, SuburbPage)
+
+
+def ranked(entries: list[Json]) -> list[Json]:
+    """The rule that docs/directory.md states."""
+
+    def standing(entry: Json) -> tuple[Any, ...]:
+        figures = ("sales", "lead_sales", "total_value", "current_listings", "is_primary_office")
+        return (*(-(entry.get(name) or 0) for name in figures), entry["slug"])
+
+    shown = [entry | _local_figures(entry) for entry in entries]
+    return [entry | {"rank": rank} for rank, entry in enumerate(sorted(shown, key=standing), 1)]
+
+
+def _local_figures(entry: Json) -> Json:
+    figures = _figures(entry, known=entry["known"], hides_sales=entry.get("hides_sales", False))
+    names = ("sales", "lead_sales", "total_value", "current_listings")
+    return {name: figures.get(name) for name in names}
+
+
+def _figures(figures: Json | None, *, known: bool, hides_sales: bool = False) -> Json:
+    """Once the listings are known, having none is a zero. Until then it is null."""
+    if not known:
+        return {}
+    counts = _LISTING_COUNTS if hides_sales else _LISTING_COUNTS + _SALES_COUNTS
+    given = {name: value for name, value in (figures or {}).items() if value is not None}
+    if hides_sales:
+        given = {name: given[name] for name in counts if name in given}
+    return dict.fromkeys(counts, 0) | given
+
+
+def _common(row: Row, settings: Settings) -> Json:
+    return {
+        **row["profile"],
+        "id": str(row["id"]),
+        "slug": row["slug"],
+        "name": row["name"],
+        "email": row["profile"].get("email") if settings.export_emails else None,
+        "source": "seed" if row["seeded"] else "domain",
+        "updated_on": row["updated_on"],
+    }
+
+
+def _content(own_words: str | None, fallback: str) -> Json:
+    return {"text": own_words or fallback, "tier": "seeded" if own_words else "fallback"}

@@ -1,0 +1,57 @@
+"""The exporter's loop: write the export again when the directory has changed."""
+
+import asyncio
+import time
+
+import structlog
+
+from ari_common.errors import AriError
+from ari_common.service import Context, Loop
+from ari_exporter.export import Version, export, version_of
+
+logger = structlog.get_logger()
+
+_LOOK_EVERY = 1
+# A busy harvest never falls quiet, and must still be published.
+_LONGEST_DELAY = 60
+_AFTER_FAILURE = 30
+
+
+def loops(context: Context) -> list[Loop]:
+    return [Exporter(context)]
+
+
+class Exporter(Loop):
+    name = "exporter"
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._seen: Version | None = None
+        self._exported: Version | None = None
+        self._exported_at = time.monotonic()
+
+    async def step(self) -> None:
+        await asyncio.sleep(_LOOK_EVERY)
+        if not await self._context.database.checkpoint(self._context.log.id):
+            return
+        async with self._context.database.snapshot() as connection:
+            latest = await version_of(connection, self._context.settings)
+        quiet, self._seen = latest == self._seen, latest
+        if latest == self._exported:
+            self._exported_at = time.monotonic()
+        elif quiet or time.monotonic() - self._exported_at > _LONGEST_DELAY:
+            await self._export(latest)
+
+    async def is_done(self, last_seq: int) -> bool:
+        return self._exported == self._seen
+
+    async def _export(self, version: Version) -> None:
+        try:
+            manifest = await export(self._context)
+        except AriError as error:
+            # A full disk must not stop the harvest, whose results are safe in the log.
+            logger.error("export failed", problem=str(error))
+            await asyncio.sleep(_AFTER_FAILURE)
+            return
+        self._exported, self._exported_at = version, time.monotonic()
+        logger.info("exported", **manifest.counts)

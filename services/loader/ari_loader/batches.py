@@ -1,0 +1,93 @@
+"""Commits a batch of events and the checkpoint after it, together or not at all."""
+
+from collections.abc import Sequence
+
+import asyncpg
+import structlog
+
+from ari_common import text
+from ari_common.database import LOADED_CHANNEL, Connection
+from ari_common.events import Event, Record
+from ari_common.events.base import Personal
+from ari_common.events.directory import AgencyEvent, SuburbEvent, SuburbsListed
+from ari_common.service import SERVER_TROUBLE
+from ari_loader.projections import PROJECTIONS
+from ari_loader.sql import SQL, VERSION
+
+logger = structlog.get_logger()
+
+# These are the fault of the data, and would happen again.
+_REFUSED_BY_POSTGRES = (
+    asyncpg.DataError,
+    asyncpg.IntegrityConstraintViolationError,
+    asyncpg.ProgramLimitExceededError,
+)
+
+
+class Fenced(Exception):
+    """The checkpoint is not where we left it: another loader or a rebuild has moved it."""
+
+
+async def commit(connection: Connection, log_id: str, after: int, batch: Sequence[Record]) -> None:
+    """A batch that fails is halved until the event at fault is alone, and that is quarantined."""
+    try:
+        await _commit_whole(connection, log_id, after, batch)
+    except Exception as error:
+        if isinstance(error, (Fenced, *SERVER_TROUBLE)) and not isinstance(
+            error, _REFUSED_BY_POSTGRES
+        ):
+            raise
+        if len(batch) == 1:
+            # Only the error's kind: its message may quote a person's details.
+            problem = f"could not be applied: {type(error).__name__}"
+            spoilt = Record(batch[0].seq, batch[0].subject, None, problem=problem)
+            await _commit_whole(connection, log_id, after, [spoilt])
+            return
+        middle = len(batch) // 2
+        await commit(connection, log_id, after, batch[:middle])
+        await commit(connection, log_id, batch[middle - 1].seq, batch[middle:])
+
+
+async def _commit_whole(
+    connection: Connection, log_id: str, after: int, batch: Sequence[Record]
+) -> None:
+    spoilt = [record for record in batch if record.problem]
+    async with connection.transaction():
+        await _advance(connection, log_id, after, batch)
+        for record in spoilt:
+            subject, reason = text.one_line(record.subject), text.reason(record.problem or "")
+            await connection.execute(SQL["quarantine"], record.seq, subject, reason)
+        for project in PROJECTIONS:
+            await project(connection, batch)
+        await connection.execute(f"notify {LOADED_CHANNEL}")
+    for record in spoilt:
+        logger.error("event quarantined", seq=record.seq, problem=record.problem)
+
+
+async def _advance(
+    connection: Connection, log_id: str, after: int, batch: Sequence[Record]
+) -> None:
+    events = [(record.seq, record.event) for record in batch if record.event]
+    changes = [(seq, event) for seq, event in events if _changes_directory(event)]
+    advanced = await connection.fetchval(
+        SQL["advance"],
+        after,
+        batch[-1].seq,
+        log_id,
+        max((seq for seq, _ in changes), default=0),
+        max((seq for seq, event in events if isinstance(event, SuburbsListed)), default=0),
+        max((event.at for _, event in changes if _is_dated_fact(event)), default=None),
+        max((event.at for _, event in events), default=None),
+        VERSION,
+    )
+    if advanced is None:
+        raise Fenced
+
+
+def _changes_directory(event: Event) -> bool:
+    return isinstance(event, Personal | AgencyEvent | SuburbEvent | SuburbsListed)
+
+
+def _is_dated_fact(event: Event) -> bool:
+    """Not an event about a person: erasing it would then move the directory's date."""
+    return isinstance(event, AgencyEvent | SuburbEvent)

@@ -1,0 +1,8 @@
+"""Each projection loads the rows that a batch touches, folds the events in, and stores them.
+
+The fold is plain Python, one event at a time, so the tables are the same for any batch size.
+"""
+
+from ari_loader.projections import history, ledger, listings, people, suburbs
+
+PROJECTIONS = (ledger.project, history.project, suburbs.project, people.project, listings.project)

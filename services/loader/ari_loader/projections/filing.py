@@ -1,0 +1,156 @@
+"""Files each event in the dossiers that it concerns."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+import msgspec
+
+from ari_common.directory.dossiers import (
+    AgencyDossier,
+    AgentDossier,
+    Dossier,
+    Source,
+    Statement,
+    Stint,
+    name_in,
+    roster_slot,
+    slug_of,
+)
+from ari_common.directory.profiles import AgencyProfile, AgentProfile, are_bare
+from ari_common.events import Event, Record
+from ari_common.events.base import AgentErased, Personal
+from ari_common.events.directory import (
+    AgenciesFound,
+    AgencyClosed,
+    AgencyCorrected,
+    AgencyEvent,
+    AgencyFetched,
+    AgencyHidden,
+    AgencySeeded,
+    AgentCorrected,
+    AgentFetched,
+    AgentHidden,
+    AgentListed,
+    AgentSeeded,
+    ListingsFetched,
+)
+
+
+class Cabinet:
+    def __init__(self, agencies: Iterable[AgencyDossier], agents: Iterable[AgentDossier]) -> None:
+        self.agencies = {dossier.id: dossier for dossier in agencies}
+        self.agents = {dossier.id: dossier for dossier in agents}
+
+    def file(self, record: Record) -> None:
+        match event := record.event:
+            case AgentErased():
+                self.agents[event.agent] = AgentDossier(id=event.agent, erased=True)
+            case Personal():
+                if not (agent := self._agent(event.agent)).erased:
+                    _file_for_agent(agent, event, record.seq)
+            case AgencyEvent():
+                self._file_for_agency(self._agency(event.agency), event, record.seq)
+            case AgenciesFound():
+                for sighting in event.sightings:
+                    said = _said("search", sighting.profile, event, record.seq, event.token)
+                    _hear_sighting(self._agency(sighting.agency), said, event)
+
+    def _file_for_agency(self, agency: AgencyDossier, event: AgencyEvent, seq: int) -> None:
+        match event:
+            case AgencyFetched() if event.token >= agency.roster_token:
+                agency.hear("agency", _said("agency", event.profile, event, seq, event.token))
+                agency.closed, agency.roster_token = False, event.token
+                if event.roster is not None:
+                    self._call_the_roll(agency, event.roster, event.at)
+            case AgencyClosed() if event.token >= agency.roster_token:
+                agency.closed, agency.roster_token = True, event.token
+                self._call_the_roll(agency, [], event.at)
+            case ListingsFetched():
+                if event.listings:
+                    agency.listings_are_bare = are_bare(event.listings)
+                if event.last_page:
+                    agency.listings_at = max(event.at, agency.listings_at or event.at)
+            case AgencySeeded():
+                agency.hear("seed", _said("seed", event.profile, event, seq, seq))
+            case AgencyCorrected() | AgencyHidden():
+                _obey(agency, event, seq)
+        if agency.statements.keys() & {"agency", "seed"}:
+            _remember_slug(agency)
+
+    def _call_the_roll(self, agency: AgencyDossier, roster: list[int], at: datetime) -> None:
+        token, present = agency.roster_token, set(roster)
+        for agent in map(self._agent, dict.fromkeys([*agency.roster, *roster])):
+            if agent.erased:
+                continue
+            stint = next((s for s in agent.stints if s.agency == agency.id and not s.missed), None)
+            if stint and agent.id in present:
+                stint.last_token = token
+            elif stint:
+                stint.missed = at.date()
+            elif agent.id in present:
+                agent.stints.append(
+                    Stint(
+                        agency=agency.id, first_token=token, last_token=token, first_seen=at.date()
+                    )
+                )
+            _remember_slug(agent)
+        agency.roster = roster
+
+    def _agency(self, id: int) -> AgencyDossier:
+        return self.agencies.get(id) or self.agencies.setdefault(id, AgencyDossier(id=id))
+
+    def _agent(self, id: int) -> AgentDossier:
+        return self.agents.get(id) or self.agents.setdefault(id, AgentDossier(id=id))
+
+
+def _file_for_agent(agent: AgentDossier, event: Personal, seq: int) -> None:
+    match event:
+        case AgentListed():
+            said = _said("roster", event.profile, event, seq, event.token, event.employer)
+            agent.hear(roster_slot(event.agency), said)
+        case AgentFetched():
+            said = _said("agent", event.profile, event, seq, event.token, event.employer)
+            agent.hear("agent", said)
+        case AgentSeeded():
+            agent.hear("seed", _said("seed", event.profile, event, seq, seq, event.agency))
+        case AgentCorrected() | AgentHidden():
+            _obey(agent, event, seq)
+    if agent.stints or "seed" in agent.statements:
+        _remember_slug(agent)
+
+
+def _hear_sighting(agency: AgencyDossier, said: Statement, event: AgenciesFound) -> None:
+    """Listing search gives little more than a name, and must not push out a fuller summary."""
+    if event.route == "agency_search" or "search" not in agency.statements:
+        agency.hear("search", said)
+
+
+def _obey(
+    dossier: Dossier, order: AgentCorrected | AgencyCorrected | AgentHidden | AgencyHidden, seq: int
+) -> None:
+    received = round(order.received.timestamp() * 1e6)
+    if isinstance(order, AgentHidden | AgencyHidden):
+        if received >= dossier.hidden_order:
+            dossier.hidden, dossier.hidden_order = order.hidden, received
+        return
+    for name, value in order.fields.items():
+        fields = {} if value is None else {name: value}
+        dossier.hear(f"correction {name}", Statement("correction", fields, order.at, seq, received))
+
+
+def _said(
+    source: Source,
+    profile: AgentProfile | AgencyProfile,
+    event: Event,
+    seq: int,
+    order: int,
+    agency: int | None = None,
+) -> Statement:
+    return Statement(source, msgspec.to_builtins(profile), event.at, seq, order, agency)
+
+
+def _remember_slug(dossier: Dossier) -> None:
+    """Every address that the page has had, for the redirects."""
+    name = name_in(dossier.merged())
+    if name and (slug := slug_of(name, dossier.id)) not in dossier.slugs:
+        dossier.slugs.append(slug)

@@ -1,0 +1,136 @@
+"""What happened: runs, calls, and the answers to commands."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from ari_common.database import Connection
+from ari_common.events import Record
+from ari_common.events.answers import Answer, CommandExplained, CommandRejected
+from ari_common.events.base import AgentErased
+from ari_common.events.directory import AgentCommandExplained
+from ari_common.events.work import (
+    Json,
+    LeaseExpired,
+    RunEnded,
+    RunStarted,
+    TokenClaimed,
+    WorkSettled,
+)
+from ari_loader.sql import SQL
+from ari_loader.table import Table
+
+
+class Run(Struct):
+    id: str
+    seq: int
+    command: str
+    services: list[str]
+    settings: Json
+    started_at: datetime
+    ended_at: datetime | None = None
+    status: str | None = None
+    reason: str | None = None
+
+
+class Call(Struct):
+    """Until its outcome says otherwise, a claimed token is taken to have been sent."""
+
+    token: int
+    run: str
+    key: str
+    kind: str
+    budget: str
+    at: datetime
+    sent: bool = True
+    state: str = "in_progress"
+    endpoint: str | None = None
+    status: int | None = None
+    verdict: str | None = None
+    attempt: int | None = None
+    reason: str | None = None
+    cost: int = 0
+
+    def settle(self, event: WorkSettled | LeaseExpired) -> None:
+        self.state, self.reason, self.attempt = event.state, event.reason, event.attempts or None
+        if isinstance(event, WorkSettled):
+            self.sent = bool(event.call and event.call.sent)
+            if call := event.call:
+                self.endpoint, self.status = call.endpoint, call.status
+                self.verdict, self.cost = call.verdict, call.cost
+
+
+class Reply(Struct):
+    seq: int
+    received: datetime
+    name: str
+    accepted: bool
+    message: str
+    candidates: list[str]
+    at: datetime
+
+
+class Explanation(Struct):
+    received: datetime
+    agent_id: int | None
+    reason: str | None
+    requester: str | None
+
+
+RUNS = Table("runs", Run, "id")
+CALLS = Table("calls", Call, "token")
+ANSWERS = Table("answers", Reply, "seq")
+EXPLANATIONS = Table("explanations", Explanation, "received")
+
+
+async def project(connection: Connection, records: Sequence[Record]) -> None:
+    await _project_runs(connection, records)
+    await _project_calls(connection, records)
+    await _project_commands(connection, records)
+
+
+async def _project_runs(connection: Connection, records: Sequence[Record]) -> None:
+    ended = {r.event.run for r in records if isinstance(r.event, RunEnded)}
+    runs = {run.id: run for run in await RUNS.load(connection, ended)}
+    for record in records:
+        match e := record.event:
+            case RunStarted():
+                runs[e.run] = Run(e.run, record.seq, e.command, e.services, e.settings, e.at)
+            case RunEnded():
+                run = runs[e.run]
+                run.ended_at, run.status, run.reason = e.at, e.status, e.reason
+    await RUNS.store(connection, runs.values())
+
+
+async def _project_calls(connection: Connection, records: Sequence[Record]) -> None:
+    settled = {r.event.token for r in records if isinstance(r.event, WorkSettled | LeaseExpired)}
+    calls = {call.token: call for call in await CALLS.load(connection, settled)}
+    for record in records:
+        match e := record.event:
+            case TokenClaimed():
+                calls[e.token] = Call(e.token, e.run, e.key, e.key.split(":")[0], e.budget, e.at)
+            case WorkSettled() | LeaseExpired():
+                calls[e.token].settle(e)
+    await CALLS.store(connection, calls.values())
+
+
+async def _project_commands(connection: Connection, records: Sequence[Record]) -> None:
+    replies, explanations, erased = [], {}, []
+    for record in records:
+        match e := record.event:
+            case Answer():
+                rejected = isinstance(e, CommandRejected)
+                candidates = e.candidates if isinstance(e, CommandRejected) else []
+                replies.append(
+                    Reply(record.seq, e.received, e.name, not rejected, e.message, candidates, e.at)
+                )
+            case CommandExplained() | AgentCommandExplained():
+                agent = e.agent if isinstance(e, AgentCommandExplained) else None
+                explanations[e.received] = Explanation(e.received, agent, e.reason, e.requester)
+            case AgentErased():
+                erased.append(e.agent)
+    await ANSWERS.store(connection, replies)
+    await EXPLANATIONS.store(connection, explanations.values())
+    if erased:
+        await connection.execute(SQL["forget_agents"], erased)

@@ -1,0 +1,79 @@
+"""Replays the log into a new schema, and swaps it in. It calls nothing outside."""
+
+from collections.abc import Callable
+from contextlib import aclosing
+from urllib.parse import unquote, urlsplit
+
+from ari_common import database
+from ari_common.database import LOADED_CHANNEL, SCHEMA, Connection
+from ari_common.log import Log
+from ari_common.reader import Reader
+from ari_common.secrets import Secret
+from ari_common.settings import Settings
+from ari_loader import batches
+from ari_loader.sql import DEFINITIONS, SQL, VERSION
+
+Progress = Callable[[int, int], None]
+
+_NEXT = f"{SCHEMA}_next"
+# Near enough to finish while the live loader and the readers wait.
+_NEARLY_THERE = 2000
+
+
+async def connect_as_writer(settings: Settings, **session: str) -> Connection:
+    assert settings.database_url
+    # A commit lost in a crash takes its checkpoint with it, and is replayed from the log.
+    return await database.connect(settings.database_url, synchronous_commit="off", **session)
+
+
+async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: None) -> int:
+    """Returns the last sequence replayed. Until the swap, everyone keeps the old tables."""
+    connection = await connect_as_writer(settings, search_path=_NEXT)
+    try:
+        await connection.execute(SQL["become_the_rebuilder"])
+        await _create_next(connection, log.id, settings.database_read_url)
+        async with aclosing(Reader(log, after=0)) as reader:
+            while (last_seq := await log.last_seq()) - reader.position > _NEARLY_THERE:
+                await _replay(connection, reader, log.id, last_seq, progress)
+                await connection.execute(SQL["analyse"])
+            async with connection.transaction():
+                await _lock_out_readers(connection)
+                # The old checkpoint is now fixed, so the new one will not be behind it.
+                await _replay(connection, reader, log.id, await log.last_seq(), progress)
+                await _swap(connection)
+            return reader.position
+    finally:
+        connection.terminate()
+
+
+async def _create_next(connection: Connection, log_id: str, read_url: Secret | None) -> None:
+    await connection.execute(f"drop schema if exists {_NEXT} cascade; create schema {_NEXT}")
+    await connection.execute(DEFINITIONS)
+    await connection.execute(SQL["begin_projection"], log_id, VERSION)
+    reader = unquote(urlsplit(read_url.reveal()).username or "") if read_url else ""
+    if grant := await connection.fetchval(SQL["grant_to_readers"], _NEXT, reader):
+        await connection.execute(grant)
+
+
+async def _replay(
+    connection: Connection, reader: Reader, log_id: str, last_seq: int, progress: Progress
+) -> None:
+    after = reader.position
+    async for batch in reader.up_to(last_seq):
+        await batches.commit(connection, log_id, after, batch)
+        after = reader.position
+        progress(after, max(last_seq, after))
+
+
+async def _lock_out_readers(connection: Connection) -> None:
+    """Everyone takes this table first, so nobody is left holding half of the old schema."""
+    if await connection.fetchval("select to_regclass($1)", f"{SCHEMA}.checkpoint"):
+        await connection.execute(f"lock table {SCHEMA}.checkpoint in access exclusive mode")
+
+
+async def _swap(connection: Connection) -> None:
+    await connection.execute(
+        f"drop schema if exists {SCHEMA} cascade;"
+        f"alter schema {_NEXT} rename to {SCHEMA};"
+        f"notify {LOADED_CHANNEL}"
+    )

@@ -1,0 +1,42 @@
+-- name: checkpoint
+select log_id, version, seq from checkpoint
+
+-- name: begin_projection
+insert into checkpoint (log_id, version) values ($1, $2)
+
+-- name: advance
+-- The compare-and-set that fences a second loader, or this one after a rebuild.
+update checkpoint set
+    seq = $2,
+    directory_seq = greatest(directory_seq, $4),
+    suburbs_seq = greatest(suburbs_seq, $5),
+    newest_fact_at = greatest(newest_fact_at, $6),
+    newest_event_at = greatest(newest_event_at, $7)
+where seq = $1 and log_id = $3 and version = $8
+returning seq
+
+-- name: quarantine
+insert into quarantine values ($1, $2, $3)
+
+-- name: forget_agents
+with explanations as (delete from explanations where agent_id = any($1))
+delete from quarantine where subject in (select 'ari.events.agent.' || unnest($1::bigint[]))
+
+-- name: become_the_loader
+select pg_try_advisory_lock(hashtext('ari loader'))
+
+-- name: become_the_rebuilder
+select pg_advisory_lock(hashtext('ari rebuild'))
+
+-- name: position
+select seq from checkpoint
+
+-- name: analyse
+analyze work, calls, suburbs, links, agencies, agents, listings
+
+-- name: grant_to_readers
+select string_agg(format(
+    'grant usage on schema %1$I to %2$I; grant select on all tables in schema %1$I to %2$I;',
+    $1::text, rolname
+), '')
+from pg_roles where rolname in ('ari_reader', $2)

@@ -1,0 +1,65 @@
+"""Set-based reads and writes of structs whose fields are a table's columns."""
+
+from collections.abc import Collection, Iterable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from ari_common.database import Connection
+
+T = TypeVar("T")
+Row = TypeVar("Row", bound=msgspec.Struct)
+
+
+class Table(Generic[Row]):
+    """`newest` names a column whose highest value wins. Names come from code, never from data."""
+
+    def __init__(self, name: str, row: type[Row], *key: str, newest: str | None = None) -> None:
+        self._name = name
+        self._row = row
+        self._key = key
+        rest = [column for column in row.__struct_fields__ if column not in key]
+        self._upsert = (
+            f"insert into {name} select * from jsonb_populate_recordset(null::{name}, $1) "
+            f"on conflict ({', '.join(key)}) do update set "
+            + ", ".join(f"{column} = excluded.{column}" for column in rest)
+            + (f" where excluded.{newest} >= {name}.{newest}" if newest else "")
+        )
+
+    async def load(
+        self, connection: Connection, keys: Collection[Any], column: str | None = None
+    ) -> list[Row]:
+        """The rows whose `column`, by default the first of the key, is among `keys`."""
+        return await self._select(connection, self._row, self._name, keys, column)
+
+    async def load_column(
+        self, connection: Connection, column: str, kind: type[T], keys: Collection[Any]
+    ) -> list[T]:
+        return await self._select(connection, kind, column, keys, None)
+
+    async def load_all(self, connection: Connection) -> list[Row]:
+        found = await connection.fetchval(f"select json_agg({self._name}) from {self._name}")
+        return _decoded(found, self._row)
+
+    async def store(self, connection: Connection, rows: Iterable[Row]) -> None:
+        if rows := list(rows):
+            await connection.execute(self._upsert, rows)
+
+    async def _select(
+        self,
+        connection: Connection,
+        kind: type[T],
+        what: str,
+        keys: Collection[Any],
+        column: str | None,
+    ) -> list[T]:
+        if not keys:
+            return []
+        query = (
+            f"select json_agg({what}) from {self._name} where {column or self._key[0]} = any($1)"
+        )
+        return _decoded(await connection.fetchval(query, list(keys)), kind)
+
+
+def _decoded(rows: str | None, kind: type[T]) -> list[T]:
+    return msgspec.json.decode(rows or "[]", type=list[kind])  # type: ignore[valid-type]

@@ -1,0 +1,207 @@
+create table checkpoint (
+    log_id text not null,
+    version text not null,
+    seq bigint not null default 0,
+    -- The last events that changed the directory, and the list of suburbs.
+    directory_seq bigint not null default 0,
+    suburbs_seq bigint not null default 0,
+    newest_fact_at timestamptz,
+    newest_event_at timestamptz
+);
+
+-- Never the message itself, which may be about a person. It is still in the log.
+create table quarantine (seq bigint primary key, subject text not null, reason text not null);
+
+-- Work and its cost
+
+create table work (
+    key text primary key,
+    kind text not null,
+    service text not null,
+    budget text not null,
+    args jsonb not null,
+    priority float not null,
+    cost bigint not null,
+    revision bigint not null,
+    updated_at timestamptz not null,
+    state text not null,
+    attempts int not null,
+    retry_at timestamptz,
+    reason text,
+    began bigint not null,
+    cursor jsonb,
+    bookmark jsonb,
+    held boolean not null,
+    seq bigint not null,
+    trace text
+);
+create index on work (kind, state);
+
+create table budgets (
+    name text primary key,
+    limits jsonb not null,
+    seq bigint not null,
+    window_end timestamptz not null,
+    spent bigint not null,
+    money bigint not null,
+    near_reset bigint not null,
+    reported bigint,
+    unreported bigint not null,
+    leases jsonb not null,
+    settled_by_second jsonb not null,
+    last_issued_at timestamptz not null,
+    health jsonb not null
+);
+
+create table overrides (
+    id bigint primary key,
+    target text not null,
+    priority bigint not null,
+    accepted_at timestamptz not null,
+    estimated_calls bigint not null,
+    estimated_finish timestamptz,
+    expires_at timestamptz,
+    status text not null,
+    ended_at timestamptz,
+    calls bigint not null,
+    failures bigint not null,
+    keys text[] not null
+);
+
+-- One row for each claimed token. `state` is that of its work afterwards.
+create table calls (
+    token bigint primary key,
+    run text not null,
+    key text not null,
+    kind text not null,
+    budget text not null,
+    at timestamptz not null,
+    sent boolean not null,
+    state text not null,
+    endpoint text,
+    status int,
+    verdict text,
+    attempt int,
+    reason text,
+    cost bigint not null
+);
+create index on calls (run);
+
+create table runs (
+    id text primary key,
+    seq bigint not null,
+    command text not null,
+    services text[] not null,
+    settings jsonb not null,
+    started_at timestamptz not null,
+    ended_at timestamptz,
+    status text,
+    reason text
+);
+
+create table answers (
+    seq bigint primary key,
+    received timestamptz not null,
+    name text not null,
+    accepted boolean not null,
+    message text not null,
+    candidates text[] not null,
+    at timestamptz not null
+);
+
+create table explanations (
+    received timestamptz primary key,
+    agent_id bigint,
+    reason text,
+    requester text
+);
+
+-- The directory
+
+create table suburbs (
+    id text primary key,
+    name text not null,
+    name_key text not null,
+    state text not null,
+    postcode text,
+    domain_id bigint,
+    population bigint,
+    search_volume bigint,
+    median_price bigint,
+    latitude float,
+    longitude float,
+    origin text not null,
+    searched_at timestamptz,
+    locator_refused_at timestamptz
+);
+create index on suburbs (locator_refused_at) where locator_refused_at is not null;
+
+create table links (
+    suburb_id text,
+    agency_id bigint,
+    is_primary boolean,
+    is_current boolean not null,
+    source text not null,
+    token bigint not null,
+    value float,
+    primary key (suburb_id, agency_id)
+);
+create index on links (agency_id);
+
+-- In agencies and agents, `dossier` is all that was said and the other columns follow from it.
+create table agencies (
+    id bigint primary key,
+    status text not null,
+    name text,
+    slug text,
+    former_slugs text[] not null,
+    profile jsonb not null,
+    office_suburb_id text,
+    roster_size int not null,
+    seeded boolean not null,
+    fetched_at timestamptz,
+    figures_at timestamptz,
+    dossier jsonb not null
+);
+
+create table agents (
+    id bigint primary key,
+    status text not null,
+    name text,
+    slug text,
+    former_slugs text[] not null,
+    profile jsonb not null,
+    agency_id bigint,
+    history jsonb not null,
+    seeded boolean not null,
+    fetched_at timestamptz,
+    dossier jsonb not null
+);
+create index on agents (agency_id);
+
+-- A listing that two agencies share has a row for each.
+create table listings (
+    agency_id bigint,
+    id bigint,
+    token bigint not null,
+    suburb_id text,
+    status text not null,
+    listing_type text,
+    channel text,
+    agent_ids bigint[] not null,
+    property_type text,
+    address text,
+    suburb text,
+    state text,
+    postcode text,
+    bedrooms float,
+    bathrooms float,
+    carspaces float,
+    land_area_sqm float,
+    list_price bigint,
+    sold_price bigint,
+    listed_date date,
+    sold_date date,
+    days_on_market int,
+    primary key (agency_id, id)
+);
