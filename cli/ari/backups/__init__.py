@@ -1,0 +1,1 @@
+"""Saving the log to a file, and rewriting it from one."""

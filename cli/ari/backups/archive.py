@@ -1,0 +1,111 @@
+"""A backup is a zip file: `log.jsonl`, the object store under `blobs/`, and `manifest.json`."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+import msgspec
+from msgspec import Struct
+
+from ari_common import events
+from ari_common.errors import AriError
+from ari_common.events import Record
+
+FORMAT_VERSION = 1
+
+
+class Manifest(Struct):
+    format_version: int = FORMAT_VERSION
+    events: int = 0
+    last_seq: int = 0
+    blobs: int = 0
+
+
+class Line(Struct, omit_defaults=True):
+    """A message that is not one line of JSON is kept in `base64`, so that nothing is lost."""
+
+    seq: int
+    subject: str
+    trace: str | None = None
+    event: msgspec.Raw = msgspec.Raw()
+    base64: bytes = b""
+
+
+class Writer:
+    """Takes every record first, then the blobs."""
+
+    def __init__(self, file: zipfile.ZipFile) -> None:
+        self.manifest = Manifest()
+        self._file = file
+        self._log = file.open("log.jsonl", "w", force_zip64=True)
+
+    def add(self, record: Record) -> None:
+        line = Line(record.seq, record.subject, record.trace)
+        if record.event and b"\n" not in record.data:
+            line.event = msgspec.Raw(record.data or events.encode(record.event))
+        else:
+            line.base64 = record.data
+        self._log.write(msgspec.json.encode(line) + b"\n")
+        self.manifest.events += 1
+        self.manifest.last_seq = record.seq
+
+    def add_blob(self, name: str, data: bytes) -> None:
+        self.end_log()
+        self._file.writestr(f"blobs/{quote(name, safe='')}", data)
+        self.manifest.blobs += 1
+
+    def end_log(self) -> None:
+        self._log.close()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Writer]:
+    """The file appears whole or not at all, and only its owner can read it."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as raw:
+            with zipfile.ZipFile(raw, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as file:
+                writer = Writer(file)
+                try:
+                    yield writer
+                finally:
+                    writer.end_log()
+                file.writestr("manifest.json", msgspec.json.encode(writer.manifest))
+            raw.flush()
+            os.fsync(raw.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+class Archive:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._opened() as file:
+            self.manifest = msgspec.json.decode(file.read("manifest.json"), type=Manifest)
+        if self.manifest.format_version > FORMAT_VERSION:
+            raise AriError(f"{path} was made by a newer ARI. Upgrade to restore it.")
+
+    def records(self) -> Iterator[Record]:
+        with self._opened() as file, file.open("log.jsonl") as lines:
+            for line in map(msgspec.json.Decoder(Line).decode, lines):
+                data = bytes(line.event) or line.base64
+                yield events.decode(line.seq, line.subject, data, line.trace)
+
+    def blobs(self) -> Iterator[tuple[str, bytes]]:
+        with self._opened() as file:
+            for name in file.namelist():
+                if name.startswith("blobs/"):
+                    yield unquote(name.removeprefix("blobs/")), file.read(name)
+
+    @contextmanager
+    def _opened(self) -> Iterator[zipfile.ZipFile]:
+        try:
+            with zipfile.ZipFile(self._path) as file:
+                yield file
+        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, msgspec.DecodeError) as error:
+            raise AriError(f"{self._path} is not a whole ARI backup: {error}") from None

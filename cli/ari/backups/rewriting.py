@@ -1,0 +1,152 @@
+"""Backs the log up, and replaces it.
+
+The new log is first written whole to a file in the home. Only then is the stream replaced, and
+until that is done the stream is marked, so that nothing starts on half a log.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import aclosing, suppress
+from itertools import islice
+from pathlib import Path
+
+import asyncpg
+from nats.js.api import StreamConfig
+from nats.js.errors import NotFoundError
+
+from ari.backups import contents
+from ari.backups.archive import Archive, Manifest, writing
+from ari.backups.contents import Obligations
+from ari.reports import SQL
+from ari_common.blobs import BUCKET, Blobs
+from ari_common.broker import LOG_STREAM, STREAM_SUBJECTS
+from ari_common.errors import AriError
+from ari_common.events import Record
+from ari_common.events.base import AgentErased, subject_of
+from ari_common.log import BEING_REWRITTEN, Log
+from ari_common.reader import Reader
+from ari_common.service import Context
+from ari_common.settings import Settings
+from ari_common.telemetry import TRACE_HEADER
+
+Progress = Callable[[int, int], None]
+
+_GAP = subject_of("gap")
+_IN_FLIGHT = 500
+
+
+def staged_path(settings: Settings) -> Path:
+    return settings.home / "next-log.zip"
+
+
+async def back_up(log: Log, path: Path, progress: Progress) -> Manifest:
+    """Safe while ARI runs: a log that only grows is consistent at any position."""
+    blobs = Blobs(log)
+    with writing(path) as archive:
+        async for record in _whole(log, progress):
+            archive.add(record)
+        for name in await blobs.names():
+            if not name.startswith("snapshots/") and (data := await blobs.get(name)) is not None:
+                archive.add_blob(name, data)
+    return archive.manifest
+
+
+async def stage_restore(context: Context, backup: Archive, progress: Progress) -> None:
+    then, live = Obligations(), await _known_to_postgres(context)
+    for record in backup.records():
+        then.note(record)
+    async for record in _whole(context.log, progress):
+        live.note(record)
+    _stage(
+        context, contents.restored(backup.records(), then, live, context.clock()), backup.blobs()
+    )
+
+
+async def stage_purge(context: Context, progress: Progress) -> None:
+    live, survivors = await _known_to_postgres(context), []
+    async for record in _whole(context.log, progress):
+        live.note(record)
+        if survivor := contents.survives_purge(record.event):
+            survivors.append(survivor)
+    _stage(context, contents.purged(survivors, live, context.clock()), [])
+
+
+async def require_solitude(context: Context) -> None:
+    async with context.database.connection() as connection:
+        if await connection.fetchval(SQL["other_sessions"], context.run):
+            raise AriError("Other ARI processes are running. Stop them first.")
+
+
+async def install_staged(log: Log, settings: Settings, progress: Progress) -> None:
+    """Can be repeated from the start after an interruption."""
+    staged, jetstream = Archive(staged_path(settings)), log.jetstream
+    config = StreamConfig(name=LOG_STREAM, subjects=[STREAM_SUBJECTS[LOG_STREAM]])
+    with suppress(NotFoundError):
+        config = (await jetstream.stream_info(LOG_STREAM)).config
+        await jetstream.delete_stream(LOG_STREAM)
+    await jetstream.add_stream(config.evolve(description=BEING_REWRITTEN))
+    messages = _without_gaps(staged.records())
+    while batch := list(islice(messages, _IN_FLIGHT)):
+        await _publish_in_place(log, batch)
+        progress(batch[-1].seq, staged.manifest.last_seq)
+    await jetstream.purge_stream(LOG_STREAM, subject=_GAP)
+    with suppress(NotFoundError):
+        await jetstream.delete_object_store(BUCKET)
+    for name, data in staged.blobs():
+        await Blobs(log).put(name, data)
+    # In this order, a marked stream always has its file, or else is whole.
+    await jetstream.update_stream(config.evolve(description=""))
+    staged_path(settings).unlink()
+
+
+def _stage(context: Context, records: Iterable[Record], blobs: Iterable[tuple[str, bytes]]) -> None:
+    context.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with writing(staged_path(context.settings)) as archive:
+        for record in records:
+            archive.add(record)
+        for name, data in blobs:
+            archive.add_blob(name, data)
+
+
+async def _known_to_postgres(context: Context) -> Obligations:
+    """If it is the log that was lost, the tables still know who was erased."""
+    known = Obligations()
+    with suppress(asyncpg.UndefinedTableError):
+        async with context.database.snapshot() as connection:
+            for row in await connection.fetch(SQL["erased"]):
+                tombstone = AgentErased(at=context.clock(), agent=row["id"])
+                known.tombstones[tombstone.subject] = tombstone
+    return known
+
+
+async def _whole(log: Log, progress: Progress) -> AsyncIterator[Record]:
+    last_seq = await log.last_seq()
+    async with aclosing(Reader(log, after=0)) as reader:
+        async for batch in reader.up_to(last_seq):
+            progress(reader.position, max(last_seq, reader.position))
+            for record in batch:
+                yield record
+
+
+def _without_gaps(records: Iterable[Record]) -> Iterator[Record]:
+    """A stream cannot skip a sequence, so each erased one gets a filler, which is purged later."""
+    last_seq = 0
+    for record in records:
+        yield from (Record(seq, _GAP, None) for seq in range(last_seq + 1, record.seq))
+        yield record
+        last_seq = record.seq
+
+
+async def _publish_in_place(log: Log, batch: list[Record]) -> None:
+    pending = [
+        await log.jetstream.publish_async(
+            record.subject,
+            record.data,
+            headers={TRACE_HEADER: record.trace} if record.trace else None,
+        )
+        for record in batch
+    ]
+    async with asyncio.timeout(60):
+        acks = await asyncio.gather(*pending)
+    if [ack.seq for ack in acks] != [record.seq for record in batch]:
+        raise AriError("Something else wrote to the log meanwhile. Stop it, and run this again.")

@@ -1,0 +1,69 @@
+"""What the subcommands share."""
+
+import asyncio
+import functools
+import signal
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
+from typing import Any, ParamSpec
+
+import click
+
+from ari import services
+from ari.session import session
+from ari_common.database import Connection
+from ari_common.errors import AriError
+from ari_common.secrets import redact
+from ari_common.service import SERVER_TROUBLE, Context
+from ari_common.settings import Settings, load_settings, misspelt_variables
+from ari_common.telemetry import configure_logging
+
+P = ParamSpec("P")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+id_type = click.IntRange(1, 2**63 - 1)
+
+
+def asynchronous(command: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, None]:
+    @functools.wraps(command)
+    def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            asyncio.run(command(*args, **kwargs))
+        except BrokenPipeError:
+            raise
+        except SERVER_TROUBLE as error:
+            raise AriError(redact(f"{type(error).__name__}: {error}")) from None
+
+    return run
+
+
+def configured(log_level: str = "error") -> Settings:
+    settings = load_settings()
+    configure_logging(settings.log_level or log_level)
+    for name, meant in misspelt_variables().items():
+        click.echo(f"Warning: {name} is not a setting. Did you mean {meant}?", err=True)
+    return settings
+
+
+@asynccontextmanager
+async def tables() -> AsyncIterator[tuple[Context, Connection]]:
+    """For a report: a snapshot that holds all that is in the log."""
+    async with session(configured()) as context:
+        await services.catch_up(context)
+        async with context.database.snapshot() as connection:
+            yield context, connection
+
+
+def stop_on_signal() -> asyncio.Event:
+    """The first SIGTERM or Ctrl-C asks for a clean stop. A second one is left to kill us."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+    def ask_to_stop() -> None:
+        click.echo("Stopping after the calls in flight.", err=True)
+        stop.set()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, ask_to_stop)
+    return stop

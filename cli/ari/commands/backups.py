@@ -1,0 +1,93 @@
+"""`ari backup`, `ari restore` and `ari purge`."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import click
+
+from ari import output, progress
+from ari.backups import rewriting
+from ari.backups.archive import Archive
+from ari.backups.rewriting import Progress
+from ari.commands import asynchronous, configured, json_option
+from ari.commands.data import describe_export, existing_file, rebuild_tables
+from ari.reports import status
+from ari.session import CONNECT_PATIENCE, servers, session
+from ari_common import broker
+from ari_common.log import Log
+from ari_common.service import Context
+from ari_common.settings import Settings
+from ari_common.text import counted
+from ari_exporter.export import export
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@json_option
+@asynchronous
+async def backup(file: Path, as_json: bool) -> None:
+    """Save the log and the object store to a zip FILE. Safe while ARI runs."""
+    async with session(configured()) as context:
+        with progress.showing("Events") as update:
+            manifest = await rewriting.back_up(context.log, file, update)
+    message = f"Saved {counted(manifest.events, 'event')} to {file}"
+    output.show(manifest, as_json, lambda _: output.say(message))
+
+
+@click.command()
+@click.argument("file", type=existing_file)
+@click.option("--yes", is_flag=True, help="Do not ask before replacing a log that is in use.")
+@json_option
+@asynchronous
+async def restore(file: Path, yes: bool, as_json: bool) -> None:
+    """Replace the log with a backup, then rebuild and export. Stop ARI first.
+
+    Whoever has been erased stays erased, and today's spend still counts.
+    """
+    archive = Archive(file)
+
+    async def stage(context: Context, update: Progress) -> None:
+        if not yes and (events := await context.log.last_seq()) > 1:
+            click.confirm(f"Replace the {events:,} events now in the log?", abort=True, err=True)
+        await rewriting.stage_restore(context, archive, update)
+
+    await _rewrite(stage, as_json)
+
+
+@click.command()
+@click.confirmation_option(prompt="Remove everything that came from Domain? This cannot be undone.")
+@json_option
+@asynchronous
+async def purge(as_json: bool) -> None:
+    """Remove all of Domain's data from the log, the tables and the export. Stop ARI first.
+
+    Your suburb list, seeds, corrections, erasures and today's spend are kept.
+    """
+    await _rewrite(rewriting.stage_purge, as_json)
+
+
+async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_json: bool) -> None:
+    async with servers(configured()) as settings:
+        if rewriting.staged_path(settings).exists():
+            await _install(settings)
+        async with session(settings) as context:
+            await rewriting.require_solitude(context)
+            with progress.showing("Reading") as update:
+                await stage(context, update)
+        await _install(settings)
+        async with session(settings) as context:
+            await rebuild_tables(context)
+            manifest, standing = await export(context), await status.gather(context)
+
+    def describe(standing: status.Status) -> None:
+        describe_export(context, manifest)
+        status.describe_briefly(standing)
+
+    output.show(standing, as_json, describe)
+
+
+async def _install(settings: Settings) -> None:
+    assert settings.nats_url
+    async with broker.connect(settings.nats_url, wait=CONNECT_PATIENCE) as client:
+        with progress.showing("Writing") as update:
+            await rewriting.install_staged(Log(client), settings, update)

@@ -1,0 +1,144 @@
+"""`ari suburbs import`, `ari seed`, `ari export` and `ari rebuild`."""
+
+from pathlib import Path
+
+import click
+from msgspec import Struct
+
+from ari import output, progress, services
+from ari.commands import asynchronous, configured, json_option
+from ari.reports.status import pages
+from ari.session import session
+from ari_common.clock import system_clock
+from ari_common.directory.places import state_code
+from ari_common.errors import AriError
+from ari_common.service import Context
+from ari_common.text import counted
+from ari_discovery import importing
+from ari_discovery.suburb_file import Unusable, read_suburbs
+from ari_exporter import export as exporting
+from ari_exporter.format import Manifest
+from ari_loader import rebuild as rebuilding
+from ari_processor.seed import read_seeds
+
+existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+_UNUSABLE_SHOWN = 10
+
+
+class Imported(Struct):
+    suburbs: int
+    added: int
+    updated: int
+    unchanged: int
+    filtered_out: int
+    repeats: int
+    unusable: list[Unusable]
+
+
+@click.group()
+def suburbs() -> None:
+    """The list of suburbs to harvest."""
+
+
+def _states(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...]) -> set[str]:
+    names = [name for value in given for name in value.split(",")]
+    if unknown := [name for name in names if not state_code(name)]:
+        raise click.BadParameter(f"{unknown[0]} is not an Australian state or territory.")
+    return {state_code(name) or "" for name in names}
+
+
+@suburbs.command("import")
+@click.argument("file", type=existing_file)
+@click.option("--state", "states", multiple=True, callback=_states, help="Only these states.")
+@click.option("--limit", type=click.IntRange(1), help="Only this many, the most valuable.")
+@click.option("--encoding", default="utf-8-sig", help="The file's encoding, if not UTF-8.")
+@json_option
+@asynchronous
+async def import_suburbs(
+    file: Path, states: set[str], limit: int | None, encoding: str, as_json: bool
+) -> None:
+    """Add the suburbs in a CSV file. Importing again changes only what differs."""
+    settings, listed = configured(), read_suburbs(file, encoding)
+    if not (chosen := importing.select(listed.suburbs, states, limit)):
+        raise AriError(f"{file} has no suburb in {', '.join(sorted(states))}.")
+    async with session(settings) as context:
+        await services.catch_up(context)
+        async with context.database.snapshot() as connection:
+            changes = importing.changes(chosen, await importing.known_suburbs(connection))
+        await context.log.append_all(list(changes.events(context.clock())))
+        await services.catch_up(context)
+    imported = Imported(
+        suburbs=len(chosen),
+        added=len(changes.added),
+        updated=len(changes.updated),
+        unchanged=changes.unchanged,
+        filtered_out=len(listed.suburbs) - len(chosen),
+        repeats=listed.repeats,
+        unusable=listed.unusable,
+    )
+    output.show(imported, as_json, _describe_import)
+
+
+def _describe_import(imported: Imported) -> None:
+    output.say(
+        f"{counted(imported.suburbs, 'suburb')}: {imported.added:,} added, "
+        f"{imported.updated:,} updated, {imported.unchanged:,} unchanged."
+    )
+    if imported.filtered_out:
+        output.say(f"{imported.filtered_out:,} left out by --state or --limit.")
+    if imported.repeats:
+        output.say(f"{counted(imported.repeats, 'repeated row')} merged.")
+    if imported.unusable:
+        output.say(f"{counted(len(imported.unusable), 'row')} could not be used:", "yellow")
+    for row in imported.unusable[:_UNUSABLE_SHOWN]:
+        output.say(f"  line {row.line}: {row.reason}")
+    if len(imported.unusable) > _UNUSABLE_SHOWN:
+        output.say("  ... --json lists them all.")
+
+
+@click.command()
+@click.argument("file", type=existing_file)
+@json_option
+@asynchronous
+async def seed(file: Path, as_json: bool) -> None:
+    """Load curated agencies and agents from JSON. What Domain says supersedes them."""
+    settings, now = configured(), system_clock()
+    seeds = read_seeds(file, now)
+    async with session(settings) as context:
+        await context.log.append_all(list(seeds.events(now)))
+        await services.catch_up(context)
+    counts = {"agents": len(seeds.agents), "agencies": len(seeds.agencies)}
+    message = f"Seeded {pages(counts)}. `ari export` publishes them."
+    output.show(counts, as_json, lambda _: output.say(message))
+
+
+@click.command()
+@json_option
+@asynchronous
+async def export(as_json: bool) -> None:
+    """Write the directory's JSON files from everything in the log. Makes no call."""
+    async with session(configured()) as context:
+        await services.catch_up(context)
+        manifest = await exporting.export(context, even_if_current=True)
+    output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))
+
+
+def describe_export(context: Context, manifest: Manifest) -> None:
+    output.say(f"Exported {pages(manifest.counts)} to {context.settings.exports / 'current'}")
+
+
+@click.command()
+@json_option
+@asynchronous
+async def rebuild(as_json: bool) -> None:
+    """Replay the log into new tables and swap them in. Safe while ARI runs; makes no call."""
+    async with session(configured()) as context:
+        last_seq = await rebuild_tables(context)
+    message = f"Rebuilt the tables from {counted(last_seq, 'event')}."
+    output.show({"events": last_seq}, as_json, lambda _: output.say(message))
+
+
+async def rebuild_tables(context: Context) -> int:
+    with progress.showing("Events") as update:
+        return await rebuilding.rebuild(context.log, context.settings, update)

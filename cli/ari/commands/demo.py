@@ -1,0 +1,97 @@
+"""`ari demo`: the real pipeline against the sandbox, one pretend day each time."""
+
+import shlex
+import sys
+from dataclasses import replace
+from datetime import UTC, datetime, time, timedelta
+
+import click
+from msgspec import structs
+
+from ari import output, services
+from ari.commands import asynchronous, configured, json_option, stop_on_signal
+from ari.commands.running import describe
+from ari.harvest import Harvest, harvest
+from ari.reports import SQL
+from ari.session import session
+from ari_common.clock import ShiftedClock, system_clock
+from ari_common.errors import AriError
+from ari_common.secrets import Secret
+from ari_common.service import Context
+from ari_common.settings import Settings
+from ari_discovery.importing import known_suburbs
+from ari_discovery.suburb_file import built_in
+from ari_sandbox.domain import DomainSandbox, World
+
+# Well clear of the reset, so that a demo spends one day's budget and not two.
+_MORNING = time(1, tzinfo=UTC)
+
+
+@click.command()
+@json_option
+@asynchronous
+async def demo(as_json: bool) -> None:
+    """Harvest one day's budget from the sandbox, and export it. All the data is invented.
+
+    It has a home of its own, and never touches your servers, key or export. Each run is a day
+    later than the last.
+    """
+    clock = ShiftedClock(datetime.combine(system_clock().date(), _MORNING))
+    stop = stop_on_signal()
+    async with session(_own_settings(configured()), clock) as context:
+        day = await _begin_next_day(context, clock)
+        if not as_json:
+            output.say(f"ARI demo, day {day}. Every agency, agent and sale is invented.\n", "bold")
+        sandbox = DomainSandbox(
+            await _world(context), clock=clock, daily_limit=context.settings.domain_daily_limit
+        )
+        async with sandbox.serving() as url:
+            settings = structs.replace(
+                context.settings, domain_api_url=url, domain_api_key=Secret(sandbox.api_key or "")
+            )
+            result = await harvest(
+                replace(context, settings=settings), "demo", stop, show_progress=True
+            )
+    output.show(result, as_json, lambda result: _describe(result, context.settings))
+    if result.problem:
+        raise AriError(result.problem)
+
+
+def _own_settings(users: Settings) -> Settings:
+    return Settings(
+        home=users.home / "demo",
+        depth=users.depth,
+        domain_daily_limit=users.domain_daily_limit,
+        domain_reserve=0,
+    )
+
+
+async def _begin_next_day(context: Context, clock: ShiftedClock) -> int:
+    await services.catch_up(context)
+    async with context.database.snapshot() as connection:
+        days, last_started = (await connection.fetch(SQL["demo_days"]))[0]
+    if last_started:
+        tomorrow = datetime.combine(last_started.date() + timedelta(days=1), _MORNING)
+        clock.advance(max(tomorrow - clock(), timedelta(0)))
+    return int(days) + 1
+
+
+async def _world(context: Context) -> World:
+    async with context.database.snapshot() as connection:
+        suburbs = [known.suburb for known in await known_suburbs(connection)] or built_in()
+    places = [(suburb.name, suburb.state, suburb.postcode or "") for suburb in suburbs]
+    return World(suburbs=places, varied=True, shared_agencies=2, today=context.clock().date())
+
+
+def _describe(result: Harvest, settings: Settings) -> None:
+    describe(result)
+    ari = shlex.quote(sys.argv[0]) if sys.argv[0].endswith("ari") else "ari"
+    in_demo = f"ARI_HOME={shlex.quote(str(settings.home))} {ari}"
+    output.say("\nTry next", "bold")
+    for what, how in {
+        "Go on to the next day": f"{ari} demo",
+        "See the budget and the work": f"{in_demo} status",
+        "Have a suburb fetched first": f"{in_demo} override --suburb Manly",
+        "Start on the real thing": f"ARI_DOMAIN_API_KEY=... {ari} run --max-calls 20",
+    }.items():
+        output.say(f"  {what:29}{how}")

@@ -1,0 +1,71 @@
+"""Reports. None of them makes a call or adds to the log."""
+
+import click
+
+from ari import output, services
+from ari.commands import asynchronous, configured, id_type, json_option, tables
+from ari.reports import explanation, rows, search
+from ari.reports import plan as planning
+from ari.reports import status as standing
+from ari.session import session
+from ari_loader.service import is_level
+
+
+@click.command()
+@json_option
+@asynchronous
+async def status(as_json: bool) -> None:
+    """Show the budget, the work by kind and state, what is published, and the loader's lag."""
+    async with session(configured()) as context:
+        # Not level with the log: the lag is part of the report.
+        if not await is_level(context, 1):
+            await services.catch_up(context)
+        report = await standing.gather(context)
+    output.show(report, as_json, standing.describe)
+
+
+@click.command()
+@click.option("--daily-limit", type=click.IntRange(1), multiple=True, help="Another limit to try.")
+@json_option
+@asynchronous
+async def plan(daily_limit: tuple[int, ...], as_json: bool) -> None:
+    """Estimate the calls and days left at each depth, from the averages so far. Spends nothing."""
+    async with tables() as (context, connection):
+        report = await planning.gather(context, connection, daily_limit)
+    output.show(report, as_json, planning.describe)
+
+
+@click.command()
+@click.option("--limit", type=click.IntRange(1), default=20, show_default=True)
+@json_option
+@asynchronous
+async def runs(limit: int, as_json: bool) -> None:
+    """List the runs, newest first, each with the last work that it took up."""
+    async with tables() as (_, connection):
+        found = await rows(connection, "runs", limit)
+    columns = ["id", "command", "started_at", "ended_at", "status", "calls", "stopped_at", "reason"]
+    output.show(found, as_json, lambda _: output.records(found, columns, empty="No run yet."))
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@json_option
+@asynchronous
+async def find(words: tuple[str, ...], as_json: bool) -> None:
+    """Find agents and agencies, published or not, by name, email, id or page URL."""
+    async with tables() as (_, connection):
+        found = await search.find(connection, " ".join(words))
+    columns = ["kind", "id", "name", "agency", "status", "page"]
+    output.show(found, as_json, lambda _: output.records(found, columns, empty="Nobody matches."))
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["agent", "agency"]))
+@click.argument("id", type=id_type)
+@json_option
+@asynchronous
+async def explain(kind: str, id: int, as_json: bool) -> None:
+    """Show each field's source, time and event, and the values that it beat."""
+    async with tables() as (_, connection):
+        report = await explanation.gather(connection, kind, id)
+    output.show(report, as_json, explanation.describe)

@@ -1,0 +1,68 @@
+"""`ari run`, `ari up` and `ari serve`."""
+
+from collections.abc import Sequence
+
+import click
+
+from ari import output, services
+from ari.commands import asynchronous, configured, json_option, stop_on_signal
+from ari.harvest import Harvest, harvest
+from ari.reports import status
+from ari.session import session
+from ari_common.clock import system_clock
+from ari_common.errors import AriError
+from ari_common.text import counted
+from ari_domain_api.credentials import credentials_from
+
+
+@click.command()
+@click.option("--max-calls", type=click.IntRange(0), help="Make no more than this many calls.")
+@json_option
+@asynchronous
+async def run(max_calls: int | None, as_json: bool) -> None:
+    """Harvest until nothing more can be done now, export, and exit. Safe to run at any time."""
+    settings = configured()
+    credentials_from(settings, system_clock)
+    stop = stop_on_signal()
+    async with session(settings) as context:
+        result = await harvest(context, "run", stop, most_calls=max_calls, show_progress=True)
+    output.show(result, as_json, describe)
+    if result.problem:
+        raise AriError(result.problem)
+
+
+@click.command()
+@asynchronous
+async def up() -> None:
+    """Run every service until stopped, spending each day's budget as it comes."""
+    await _stay_up("up", list(services.SERVICES))
+
+
+@click.command()
+@click.argument("name", type=click.Choice(list(services.SERVICES)))
+@asynchronous
+async def serve(name: str) -> None:
+    """Run one service until stopped. Any number of replicas of each may run."""
+    await _stay_up(f"serve {name}", [name])
+
+
+async def _stay_up(command: str, names: Sequence[str]) -> None:
+    settings = configured("info")
+    if any(services.SERVICES[name].budgets for name in names):
+        credentials_from(settings, system_clock)
+    async with session(settings, patience=None) as context:
+        stop = stop_on_signal()
+        loops = services.loops_of(context, names)
+        async with services.recorded_run(context, command, names) as ending:
+            await services.until_stopped(context, loops, stop)
+            ending.status = "interrupted"
+
+
+def describe(result: Harvest) -> None:
+    made = counted(result.calls, "call")
+    gained = status.pages(result.gained)
+    verb = "Interrupted after" if result.outcome == "interrupted" else "Made"
+    output.say(f"{verb} {made}" + (f", and gained {gained}." if result.calls else "."), "bold")
+    status.describe_briefly(result.status)
+    if result.export:
+        output.say(f"Export     {result.export}")

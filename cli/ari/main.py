@@ -1,0 +1,83 @@
+"""The `ari` command. A subcommand's code is imported only when it is used, so help is instant."""
+
+import importlib
+import sys
+from io import TextIOWrapper
+
+import click
+
+from ari_common.errors import AriError
+
+# Heading, then each command with its module under ari.commands and its line of help.
+COMMANDS = {
+    "Run": {
+        "demo": ("demo", "Try the whole pipeline on invented data. Needs no key."),
+        "run": ("running", "Harvest what today's budget allows, export, and exit."),
+        "up": ("running", "Harvest and export day after day."),
+        "serve": ("running", "Run one service."),
+        "sandbox": ("sandbox", "Serve a stand-in for Domain's API."),
+    },
+    "Look": {
+        "status": ("looking", "Show the budget, the work and what is published."),
+        "plan": ("looking", "Estimate the calls and days that are left."),
+        "runs": ("looking", "List the runs, and where each stopped."),
+        "find": ("looking", "Find an agent or agency by name, email or page URL."),
+        "explain": ("looking", "Show where each field of a page came from."),
+        "doctor": ("doctor", "Check the settings, the servers and the key."),
+    },
+    "Steer": {
+        "override": ("steering", "Fetch a suburb, agency or agent next."),
+        "work": ("work", "List, show, retry or skip work."),
+        "pause": ("steering", "Stop spending a budget."),
+        "resume": ("steering", "Start spending it again."),
+        "correct": ("steering", "Correct fields of an agent or agency."),
+        "hide": ("steering", "Take a page out of the export."),
+        "unhide": ("steering", "Put it back."),
+        "erase": ("steering", "Remove a person for good."),
+        "env": ("steering", "Print what `nats pub` needs to send commands."),
+    },
+    "Data": {
+        "suburbs": ("data", "Import a list of suburbs."),
+        "seed": ("data", "Load curated agencies and agents."),
+        "export": ("data", "Write the directory's JSON files."),
+        "rebuild": ("data", "Replay the log into new Postgres tables."),
+        "backup": ("backups", "Save the log and the object store to a file."),
+        "restore": ("backups", "Replace them from such a file."),
+        "purge": ("backups", "Remove all of Domain's data."),
+    },
+}
+_MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"ari.commands.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, group in COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:8}", line) for name, (_, line) in group.items()])
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ari")
+def ari() -> None:
+    """Build a directory of Australian real-estate agents inside a daily API budget."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # cron's locale may be unable to spell a name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        ari(prog_name="ari")
+    except AriError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,146 @@
+-- name: checkpoint
+select seq from checkpoint
+
+-- name: budgets
+select * from budgets order by name
+
+-- name: work_counts
+select kind, state, count(*) from work group by kind, state order by kind
+
+-- name: published
+select (select count(*) from published_agents) as agents,
+    (select count(*) from published_agencies) as agencies,
+    (select count(*) from published_suburbs) as suburbs
+
+-- name: harvested
+-- Cheaper than what is published, and near enough for a progress display.
+select (select coalesce(sum(roster_size), 0) from agencies) as agents,
+    (select count(*) from agencies where fetched_at is not null) as agencies,
+    (select count(*) from suburbs where searched_at is not null) as suburbs
+
+-- name: suburb_counts
+select count(*) as listed, count(searched_at) as searched from wanted_suburbs
+
+-- name: quarantine
+select seq, subject, reason, count(*) over () as total from quarantine order by seq desc limit 5
+
+-- name: rejected
+select at, name, message, candidates from answers
+where not accepted and at > $1::timestamptz - interval '7 days' order by seq desc limit 5
+
+-- name: overrides
+select id, target, status, priority, calls, estimated_calls, estimated_finish, failures,
+    accepted_at, expires_at, ended_at, explanations.reason, requester
+from overrides
+join answers on answers.seq = id
+left join explanations using (received)
+order by id desc
+
+-- name: active_overrides
+select count(*) from overrides where status = 'active'
+
+-- name: calls_of_run
+select count(*) from calls where run = $1 and sent
+
+-- name: demo_days
+select count(*), max(started_at) from runs where command = 'demo'
+
+-- name: runs
+select id, command, started_at, ended_at, status, reason,
+    (select count(*) from calls where run = id and sent) as calls,
+    (select key from calls where run = id order by token desc limit 1) as stopped_at,
+    settings
+from run_states order by seq desc limit $1
+
+-- name: work
+select key, kind, state, priority, attempts, retry_at, updated_at, reason,
+    count(*) over () as matches
+from work
+where kind = coalesce($1, kind)
+    and ($2::text[] is null or state = any($2))
+    and strpos(lower(coalesce(reason, '')), lower($3)) > 0
+order by array_position(
+    array['failed', 'abandoned', 'in_progress', 'retry', 'pending', 'skipped', 'complete'], state
+), priority desc, key
+limit $4
+
+-- name: work_item
+select key, kind, service, budget, state, priority, attempts, retry_at, updated_at, reason, args
+from work where key = $1
+
+-- name: calls
+select token, at, run, endpoint, status, sent, state, attempt, reason
+from calls where key = $1 order by token
+
+-- name: find
+-- $1 is the text as a slug, $2 is the text in lower case, and $3 is an id that it ends in.
+with everyone as (
+    select 'agent' as kind, 'agents' as folder, id, name, slug, former_slugs, status, dossier,
+        agency_id
+    from agents
+    union all
+    select 'agency', 'agencies', id, name, slug, former_slugs, status, dossier, null
+    from agencies
+)
+select kind, id::text, name, (select name from agencies where id = agency_id) as agency,
+    case when published then 'published' when status in ('open', 'listed') then 'unpublished'
+        else status end as status,
+    case when published then '/' || folder || '/' || slug end as page
+from everyone, lateral (
+    select case kind when 'agent' then exists (select from published_agents as p where p.id = everyone.id)
+        else exists (select from published_agencies as p where p.id = everyone.id) end
+) as state (published)
+where folder = coalesce($4, folder) and case
+    when $3::bigint is not null then id = $3
+    when strpos($2, '@') > 0 then exists (
+        select from jsonb_each(dossier -> 'statements') as said
+        where lower(said.value #>> '{fields,email}') = $2
+    )
+    else strpos(lower(name), $2) > 0 or (cardinality($1::text[]) > 0 and exists (
+        select from unnest(slug || former_slugs) as known
+        where (select bool_and(strpos(known, word) > 0) from unnest($1) as word)
+    ))
+end
+order by kind desc, name, id
+limit 100
+
+-- name: agent_dossier
+select status, dossier from agents where id = $1
+
+-- name: agency_dossier
+select status, dossier from agencies where id = $1
+
+-- name: backlog
+-- What no call has fetched yet. Parked work is left out, since it costs nothing until retried.
+with parked as (
+    select key from work where held or state in ('failed', 'abandoned')
+), suburbs_left as (
+    select domain_id from wanted_suburbs
+    where searched_at is null and not exists (
+        select from parked
+        where key in ('locate:' || id, 'search:' || id, 'listing_search:' || id)
+    )
+), live as (
+    select id, fetched_at, dossier ? 'listings_at' as has_listings from agencies
+    where status in ('found', 'open') and not is_delisted(id)
+)
+select (select count(*) from suburbs_left) as suburbs,
+    (select count(*) from suburbs_left where domain_id is null) as unlocated,
+    (select count(*) from live where fetched_at is null
+        and 'agency:' || id not in (select key from parked)) as rosters,
+    (select count(*) from live where fetched_at is not null and not has_listings
+        and 'listings:' || id not in (select key from parked)) as listings,
+    (select count(*) from published_agents where not seeded
+        and not dossier -> 'statements' ? 'agent'
+        and 'agent:' || id not in (select key from parked)) as agents
+
+-- name: other_sessions
+select count(distinct application_name) from pg_stat_activity
+where datname = current_database() and application_name like 'ari %'
+    and application_name <> 'ari ' || $1
+
+-- name: erased
+select id from agents where status = 'erased'
+
+-- name: probe
+select state, reason, coalesce(cursor, bookmark, '{}') as findings from work where key = $1

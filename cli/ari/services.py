@@ -1,0 +1,156 @@
+"""The services, and the ways in which commands run them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ari_common import text
+from ari_common.directory import calls
+from ari_common.errors import AriError
+from ari_common.events.work import Limits, RunEnded, RunStarted, RunStatus
+from ari_common.service import SERVER_TROUBLE, Context, Loop, cancel, despite_outages, run_until
+from ari_common.settings import Settings
+from ari_discovery import service as discovery
+from ari_exporter import service as exporter
+from ari_loader import service as loader
+from ari_processor import service as processor
+from ari_quota import service as quota
+from ari_quota.service import NO_CALLS, UNRESTRAINED, Restraint
+
+T = TypeVar("T")
+
+# How long a command that is meant to end puts up with a server that does not answer.
+PATIENCE = 60
+_CHECK_EVERY = 0.05
+
+
+def budgets(settings: Settings) -> Mapping[str, Limits]:
+    return {calls.BUDGET: calls.limits(settings)}
+
+
+@dataclass(frozen=True)
+class Service:
+    """`budgets` are those that it holds credentials for. `desk` answers commands and no more."""
+
+    loops: Callable[[Context], list[Loop]]
+    desk: Callable[[Context], list[Loop]] | None = None
+    budgets: tuple[str, ...] = ()
+
+
+SERVICES = {
+    "quota": Service(
+        lambda context: quota.loops(context, budgets(context.settings)),
+        lambda context: quota.loops(context, budgets(context.settings), NO_CALLS),
+    ),
+    "loader": Service(loader.loops),
+    "discovery": Service(discovery.loops, lambda c: [discovery.desk(c)], (calls.BUDGET,)),
+    "processor": Service(processor.loops, lambda c: [processor.desk(c)], (calls.BUDGET,)),
+    "exporter": Service(exporter.loops),
+}
+HARVESTERS = [name for name in SERVICES if name != "exporter"]
+
+
+@dataclass
+class Ending:
+    status: RunStatus = "completed"
+    reason: str | None = None
+
+
+@asynccontextmanager
+async def recorded_run(
+    context: Context, command: str, names: Sequence[str]
+) -> AsyncIterator[Ending]:
+    started = RunStarted(
+        at=context.clock(),
+        run=context.run,
+        command=command,
+        services=list(names),
+        budgets=sorted({budget for name in names for budget in SERVICES[name].budgets}),
+        settings=context.settings.without_secrets(),
+    )
+    await context.log.append(started)
+    ending = Ending()
+    try:
+        yield ending
+    except Exception as error:
+        ending = Ending(
+            "error", str(error) if isinstance(error, AriError) else type(error).__name__
+        )
+        raise
+    except asyncio.CancelledError:
+        ending = Ending("interrupted")
+        raise
+    finally:
+        reason = ending.reason and text.reason(ending.reason)
+        ended = RunEnded(at=context.clock(), run=context.run, status=ending.status, reason=reason)
+        # Without it the run shows as crashed, which is near enough if NATS is gone.
+        with suppress(*SERVER_TROUBLE):
+            async with asyncio.timeout(2):
+                await context.log.append(ended)
+
+
+def loops_of(
+    context: Context, names: Sequence[str], restraint: Restraint = UNRESTRAINED
+) -> list[Loop]:
+    def build(name: str) -> list[Loop]:
+        if name == "quota":
+            return quota.loops(context, budgets(context.settings), restraint)
+        return SERVICES[name].loops(context)
+
+    return [loop for name in names for loop in build(name)]
+
+
+async def until_done(context: Context, loops: Sequence[Loop], stop: asyncio.Event) -> None:
+    """Runs the loops until all agree, at one position in the log, that nothing is left to do."""
+
+    async def all_done() -> bool:
+        await context.database.stay_connected()
+        last_seq = await context.log.last_seq()
+        for loop in loops:
+            if not await loop.is_done(last_seq):
+                return False
+        return await context.log.last_seq() == last_seq
+
+    async def finish() -> None:
+        while not (stop.is_set() or await despite_outages("The run", all_done, patience=PATIENCE)):
+            await asyncio.sleep(_CHECK_EVERY)
+
+    await run_until(loops, lambda: _first_of(finish(), stop.wait()), patience=PATIENCE)
+
+
+async def until_stopped(context: Context, loops: Sequence[Loop], stop: asyncio.Event) -> None:
+    async def stay_visible() -> None:
+        while True:
+            await despite_outages("session", context.database.stay_connected, patience=None)
+            await asyncio.sleep(1)
+
+    await run_until(loops, lambda: _first_of(stay_visible(), stop.wait()), patience=None)
+
+
+async def with_loader(
+    context: Context, action: Callable[[], Awaitable[T]], also: Sequence[Loop] = ()
+) -> T:
+    """For commands that need current tables when no loader may be running."""
+    return await run_until([*loader.loops(context), *also], action, patience=PATIENCE)
+
+
+async def catch_up(context: Context) -> None:
+    last_seq = await context.log.last_seq()
+
+    async def arrived() -> None:
+        while not await loader.is_level(context, last_seq):
+            await context.database.next_commit()
+
+    if not await loader.is_level(context, last_seq):
+        await with_loader(context, lambda: despite_outages("loader", arrived, patience=PATIENCE))
+
+
+async def _first_of(*awaitables: Awaitable[object]) -> None:
+    tasks = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        await cancel(tasks)

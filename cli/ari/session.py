@@ -1,0 +1,88 @@
+"""Connects one command to its servers, which are embedded unless the settings name others."""
+
+import asyncio
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
+
+import click
+import structlog
+from msgspec import structs
+
+from ari import embedded
+from ari_common import broker
+from ari_common.clock import Clock, system_clock
+from ari_common.database import Database
+from ari_common.errors import AriError
+from ari_common.log import Log
+from ari_common.secrets import Secret
+from ari_common.service import Context, cancel, despite_outages
+from ari_common.settings import Settings
+
+logger = structlog.get_logger()
+
+CONNECT_PATIENCE = 3
+_LOOK_AFTER_SERVERS_EVERY = 2
+
+
+@asynccontextmanager
+async def servers(settings: Settings) -> AsyncIterator[Settings]:
+    """The settings with every URL filled in, for as long as the embedded servers are held."""
+    with ExitStack() as held:
+        complete = _join_embedded(settings, held)
+        keeper = asyncio.create_task(_revive_embedded(settings))
+        try:
+            yield complete
+        finally:
+            await cancel([keeper])
+
+
+@asynccontextmanager
+async def session(
+    settings: Settings, clock: Clock = system_clock, *, patience: float | None = CONNECT_PATIENCE
+) -> AsyncIterator[Context]:
+    """Waits `patience` seconds for servers that are not up yet, or for ever."""
+    async with AsyncExitStack() as resources:
+        settings = await resources.enter_async_context(servers(settings))
+        assert settings.nats_url
+        assert settings.database_url
+        client = await resources.enter_async_context(
+            broker.connect(settings.nats_url, wait=patience)
+        )
+        log = await despite_outages("Opening the log", lambda: Log.open(client, clock), patience=60)
+        run = uuid.uuid4().hex[:12]
+        read_url = settings.database_read_url or settings.database_url
+        database = Database(read_url, run, settings.max_age_days)
+        resources.push_async_callback(database.close)
+        await despite_outages("Connecting to Postgres", database.stay_connected, patience=patience)
+        yield Context(settings, clock, log, database, run, resources)
+
+
+def _join_embedded(settings: Settings, held: ExitStack) -> Settings:
+    def say(notice: str) -> None:
+        click.echo(notice, err=True)
+
+    if settings.nats_url is None:
+        url = held.enter_context(embedded.nats(settings.home, say))
+        settings = structs.replace(settings, nats_url=Secret(url))
+    if settings.database_url is None:
+        urls = held.enter_context(embedded.postgres(settings.home, say))
+        settings = structs.replace(
+            settings, database_url=Secret(urls.writer), database_read_url=Secret(urls.reader)
+        )
+    return settings
+
+
+async def _revive_embedded(settings: Settings) -> None:
+    """Joining a server starts it if it has died."""
+
+    def rejoin() -> None:
+        with ExitStack() as held:
+            _join_embedded(settings, held)
+
+    while True:
+        await asyncio.sleep(_LOOK_AFTER_SERVERS_EVERY)
+        try:
+            await asyncio.to_thread(rejoin)
+        except (AriError, OSError) as error:
+            logger.error("an embedded server is down", problem=str(error))
