@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from ari_common.telemetry import configure_logging
+from tests.support import servers as real_servers
+from tests.support.rig import Rig
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+configure_logging("info")
+
+
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory):
+    with real_servers.started(tmp_path_factory.mktemp("servers")) as started:
+        yield started
+
+
+@pytest.fixture
+async def rig(servers, tmp_path, monkeypatch):
+    """ARI on emptied servers. Call `start_sandbox` for a stand-in for Domain."""
+    monkeypatch.chdir(tmp_path)
+    async with Rig(servers, tmp_path) as rig:
+        yield rig
+
+
+@pytest.fixture
+def outside_data():
+    """Real files that are not ours to ship, kept beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the real sample files are not beside this checkout")
+    return folder
