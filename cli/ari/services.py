@@ -1,7 +1,7 @@
 """The services, and the ways in which commands run them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -13,8 +13,11 @@ from ari_common.events.work import Limits, RunEnded, RunStarted, RunStatus
 from ari_common.service import SERVER_TROUBLE, Context, Loop, cancel, despite_outages, run_until
 from ari_common.settings import Settings
 from ari_discovery import service as discovery
+from ari_enricher import service as enricher
 from ari_exporter import service as exporter
 from ari_loader import service as loader
+from ari_monitor import service as monitor
+from ari_permits import service as permits
 from ari_processor import service as processor
 from ari_quota import service as quota
 from ari_quota.service import NO_CALLS, UNRESTRAINED, Restraint
@@ -27,16 +30,21 @@ _CHECK_EVERY = 0.05
 
 
 def budgets(settings: Settings) -> Mapping[str, Limits]:
+    """Those that settings define. A portal's comes from its catalog."""
+    return _domain_budget(settings) | enricher.budgets(settings)
+
+
+def _domain_budget(settings: Settings) -> dict[str, Limits]:
     return {calls.BUDGET: calls.limits(settings)}
 
 
 @dataclass(frozen=True)
 class Service:
-    """`budgets` are those that it holds credentials for. `desk` answers commands and no more."""
+    """`desk` answers commands and no more. `budgets` are those that it holds credentials for."""
 
     loops: Callable[[Context], list[Loop]]
     desk: Callable[[Context], list[Loop]] | None = None
-    budgets: tuple[str, ...] = ()
+    budgets: Callable[[Settings], Collection[str]] = lambda _: ()
 
 
 SERVICES = {
@@ -45,11 +53,14 @@ SERVICES = {
         lambda context: quota.loops(context, budgets(context.settings), NO_CALLS),
     ),
     "loader": Service(loader.loops),
-    "discovery": Service(discovery.loops, lambda c: [discovery.desk(c)], (calls.BUDGET,)),
-    "processor": Service(processor.loops, lambda c: [processor.desk(c)], (calls.BUDGET,)),
+    "discovery": Service(discovery.loops, discovery.desk, _domain_budget),
+    "processor": Service(processor.loops, processor.desk, _domain_budget),
+    "enricher": Service(enricher.loops, enricher.desk, enricher.budgets),
+    "permits": Service(permits.loops, permits.desk),
     "exporter": Service(exporter.loops),
+    "monitor": Service(monitor.loops),
 }
-HARVESTERS = [name for name in SERVICES if name != "exporter"]
+HARVESTERS = [name for name in SERVICES if name not in ("exporter", "monitor")]
 
 
 @dataclass
@@ -67,7 +78,9 @@ async def recorded_run(
         run=context.run,
         command=command,
         services=list(names),
-        budgets=sorted({budget for name in names for budget in SERVICES[name].budgets}),
+        budgets=sorted(
+            {budget for name in names for budget in SERVICES[name].budgets(context.settings)}
+        ),
         settings=context.settings.without_secrets(),
     )
     await context.log.append(started)

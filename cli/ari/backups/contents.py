@@ -7,26 +7,25 @@ from datetime import datetime
 
 from msgspec import structs
 
+from ari_common.directory import calls
 from ari_common.events import Event, Record
-from ari_common.events.answers import BudgetPaused
-from ari_common.events.base import AgentErased, LogCreated
-from ari_common.events.directory import (
-    AgencyCorrected,
-    AgencyHidden,
-    AgencySeeded,
-    AgentCorrected,
-    AgentHidden,
-    AgentSeeded,
-    SuburbsListed,
+from ari_common.events.answers import (
+    BudgetPaused,
+    BudgetResumed,
+    OverrideAccepted,
+    OverrideCancelled,
+    OverrideExpired,
+    WorkRetried,
+    WorkSkipped,
 )
-from ari_common.events.work import BudgetSet, SpendCarried
+from ari_common.events.base import AgentErased, LogCreated
+from ari_common.events.directory import SuburbsListed
+from ari_common.events.work import BudgetEvent, BudgetSet, SpendCarried, TokenEvent, WorkRequested
 from ari_common.ledger import Ledger
 from ari_common.ledger.budget import Budget
 
-# The operator's own data. None of it refers to a sequence, so a purge can renumber it.
-_NOT_FROM_DOMAIN = (
-    AgencySeeded | AgentSeeded | AgencyCorrected | AgentCorrected | AgencyHidden | AgentHidden
-)
+# The model's work is about Domain's data, so it goes too.
+_PURGED_BUDGETS = (calls.BUDGET, "model")
 
 
 class Obligations:
@@ -56,25 +55,34 @@ def restored(
             yield record
     unknown = [
         SpendCarried(at=now, budget=name, calls=None)
-        for name in then.ledger.budgets.keys() - live.ledger.budgets.keys()
+        for name, budget in then.ledger.budgets.items()
+        if name not in live.ledger.budgets and (budget.limits.calls or budget.limits.money)
     ]
-    yield from numbered([*tombstones.values(), *unknown, *_spending(live, now)], after=last_seq)
+    yield from _numbered([*tombstones.values(), *unknown, *_spending(live, now)], after=last_seq)
 
 
-def survives_purge(event: Event | None) -> Event | None:
-    if isinstance(event, SuburbsListed):
-        suburbs = [structs.replace(suburb, domain_id=None) for suburb in event.suburbs]
-        return structs.replace(event, suburbs=suburbs)
-    return event if isinstance(event, _NOT_FROM_DOMAIN) else None
+def without_domains_data(records: Iterable[Record]) -> Iterator[Record]:
+    for record in records:
+        if event := record.event and _purged(record.event):
+            yield Record(record.seq, record.subject, event, record.trace)
 
 
-def purged(survivors: Iterable[Event], live: Obligations, now: datetime) -> Iterator[Record]:
-    kept = [event for event in survivors if event.subject not in live.tombstones]
-    events = [_new_identity(now), *kept, *live.tombstones.values(), *_spending(live, now)]
-    return numbered(events, after=0)
+def _purged(event: Event) -> Event | None:
+    match event:
+        case SuburbsListed():
+            suburbs = [structs.replace(suburb, domain_id=None) for suburb in event.suburbs]
+            return structs.replace(event, suburbs=suburbs)
+        case WorkRequested() | OverrideAccepted():
+            kept = [request for request in event.requests if request.budget not in _PURGED_BUDGETS]
+            return structs.replace(event, requests=kept) if kept else None
+        case BudgetEvent() | TokenEvent() | BudgetPaused() | BudgetResumed():
+            return None if event.budget in _PURGED_BUDGETS else event
+        case LogCreated() | WorkRetried() | WorkSkipped() | OverrideCancelled() | OverrideExpired():
+            return event
+    return event if event.survives_purge else None
 
 
-def numbered(events: Iterable[Event], *, after: int) -> Iterator[Record]:
+def _numbered(events: Iterable[Event], *, after: int) -> Iterator[Record]:
     return (Record(seq, event.subject, event) for seq, event in enumerate(events, after + 1))
 
 

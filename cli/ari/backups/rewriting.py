@@ -63,12 +63,18 @@ async def stage_restore(context: Context, backup: Archive, progress: Progress) -
 
 
 async def stage_purge(context: Context, progress: Progress) -> None:
-    live, survivors = await _known_to_postgres(context), []
-    async for record in _whole(context.log, progress):
-        live.note(record)
-        if survivor := contents.survives_purge(record.event):
-            survivors.append(survivor)
-    _stage(context, contents.purged(survivors, live, context.clock()), [])
+    """A purge is a restore of the log as it stands, less what came from Domain."""
+    live, copy = await _known_to_postgres(context), context.settings.home / "before-purge.zip"
+    context.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        await back_up(context.log, copy, progress)
+        whole = Archive(copy)
+        for record in whole.records():
+            live.note(record)
+        kept = contents.without_domains_data(whole.records())
+        _stage(context, contents.restored(kept, live, live, context.clock()), whole.blobs())
+    finally:
+        copy.unlink(missing_ok=True)
 
 
 async def require_solitude(context: Context) -> None:

@@ -15,7 +15,8 @@ from ari_common.database import Connection
 from ari_common.errors import AriError
 from ari_common.secrets import redact
 from ari_common.service import SERVER_TROUBLE, Context
-from ari_common.settings import Settings, load_settings, misspelt_variables
+from ari_common.settings import Settings
+from ari_common.settings.loading import load_settings, misspelt_variables
 from ari_common.telemetry import configure_logging
 
 P = ParamSpec("P")

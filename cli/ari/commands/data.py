@@ -12,12 +12,12 @@ from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.directory.places import state_code
 from ari_common.errors import AriError
+from ari_common.pages.format import Manifest
 from ari_common.service import Context
 from ari_common.text import counted
 from ari_discovery import importing
 from ari_discovery.suburb_file import Unusable, read_suburbs
 from ari_exporter import export as exporting
-from ari_exporter.format import Manifest
 from ari_loader import rebuild as rebuilding
 from ari_processor.seed import read_seeds
 

@@ -15,8 +15,8 @@ from ari.commands import asynchronous, configured, json_option
 from ari.reports import rows
 from ari.reports.status import gather
 from ari.session import session
-from ari_common import commands
 from ari_common.clock import system_clock
+from ari_common.commands import core
 from ari_common.errors import AriError
 from ari_common.service import Context
 from ari_common.settings import Settings
@@ -111,7 +111,7 @@ async def _servers(context: Context) -> AsyncIterator[Check]:
 async def _probe(context: Context) -> list[Check]:
     """Through quota like any other call, so it is counted, and nothing else is spent."""
     key = probing.REQUEST.key
-    await orders.send(context, commands.Probe())
+    await orders.send(context, core.Probe())
     loops = services.loops_of(context, ["quota", "loader"], Restraint(kinds=["probe"]))
     async with services.recorded_run(context, "doctor", ["quota", "loader", "discovery"]):
         await services.until_done(context, [*loops, discovery.worker(context)], asyncio.Event())
@@ -119,7 +119,7 @@ async def _probe(context: Context) -> list[Check]:
         [work] = await rows(connection, "probe", key)
     if work["state"] == "complete":
         return list(conclusions(msgspec.convert(work["findings"], Findings), context.settings))
-    await orders.send(context, commands.Skip(keys=[key]))
+    await orders.send(context, core.Skip(keys=[key]))
     return [Check("problem", "probe", work["reason"] or "The budget allows no call now.")]
 
 

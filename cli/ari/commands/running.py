@@ -10,6 +10,7 @@ from ari.harvest import Harvest, harvest
 from ari.reports import status
 from ari.session import session
 from ari_common.clock import system_clock
+from ari_common.directory import calls
 from ari_common.errors import AriError
 from ari_common.text import counted
 from ari_domain_api.credentials import credentials_from
@@ -48,7 +49,7 @@ async def serve(name: str) -> None:
 
 async def _stay_up(command: str, names: Sequence[str]) -> None:
     settings = configured("info")
-    if any(services.SERVICES[name].budgets for name in names):
+    if any(calls.BUDGET in services.SERVICES[name].budgets(settings) for name in names):
         credentials_from(settings, system_clock)
     async with session(settings, patience=None) as context:
         stop = stop_on_signal()

@@ -14,7 +14,7 @@ from ari.reports import rows
 from ari.session import servers, session
 from ari_common import commands
 from ari_common.clock import system_clock
-from ari_common.commands import Command
+from ari_common.commands import Command, core
 from ari_common.errors import AriError
 from ari_common.events.answers import CommandRejected, OverrideAccepted
 from ari_exporter.export import export
@@ -78,7 +78,7 @@ def _expiry(_ctx: click.Context, _param: click.Parameter, text: str | None) -> d
 async def override(invocation: click.Context, /, as_json: bool, **fields: Any) -> None:
     """Fetch a suburb, agency or agent with the very next call, even if it is complete."""
     if invocation.invoked_subcommand is None:
-        await give(commands.Override, as_json, **fields)
+        await give(core.Override, as_json, **fields)
 
 
 @override.command("list")
@@ -108,7 +108,7 @@ async def list_overrides(as_json: bool) -> None:
 @asynchronous
 async def cancel(number: int, as_json: bool) -> None:
     """End an override. What it has queued stays, at its ordinary priority."""
-    await give(commands.Cancel, as_json, override=number)
+    await give(core.Cancel, as_json, override=number)
 
 
 @click.command()
@@ -118,7 +118,7 @@ async def cancel(number: int, as_json: bool) -> None:
 @asynchronous
 async def pause(as_json: bool, **fields: Any) -> None:
     """Issue no more tokens from BUDGET (domain) until it is resumed."""
-    await give(commands.Pause, as_json, **fields)
+    await give(core.Pause, as_json, **fields)
 
 
 @click.command()
@@ -127,7 +127,7 @@ async def pause(as_json: bool, **fields: Any) -> None:
 @asynchronous
 async def resume(as_json: bool, **fields: Any) -> None:
     """Lift any pause of BUDGET (domain), whatever its cause."""
-    await give(commands.Resume, as_json, **fields)
+    await give(core.Resume, as_json, **fields)
 
 
 @click.command()
@@ -150,7 +150,7 @@ async def correct(
     if not (changes or undo) or not all("=" in change for change in changes):
         raise click.UsageError("Give each change as FIELD=VALUE, or use --undo FIELD.")
     fields = dict.fromkeys(undo) | dict(change.split("=", 1) for change in changes)
-    await give(commands.Correct, as_json, **{kind: id}, fields=fields, reason=reason)
+    await give(core.Correct, as_json, **{kind: id}, fields=fields, reason=reason)
 
 
 @click.command()
@@ -161,7 +161,7 @@ async def correct(
 @asynchronous
 async def hide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
     """Take a page out of the export, keeping its data. An agency's agents go with it."""
-    await give(commands.Hide, as_json, **{kind: id}, reason=reason)
+    await give(core.Hide, as_json, **{kind: id}, reason=reason)
 
 
 @click.command()
@@ -172,7 +172,7 @@ async def hide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
 @asynchronous
 async def unhide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
     """Put a hidden page back."""
-    await give(commands.Unhide, as_json, **{kind: id}, reason=reason)
+    await give(core.Unhide, as_json, **{kind: id}, reason=reason)
 
 
 @click.command()
@@ -183,7 +183,7 @@ async def unhide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
 @asynchronous
 async def erase(kind: str, id: int, as_json: bool) -> None:
     """Remove a person from the log, the tables and every export, and keep them out."""
-    await give(commands.Erase, as_json, **{kind: id})
+    await give(core.Erase, as_json, **{kind: id})
 
 
 @click.command()

@@ -9,7 +9,7 @@ from ari import output
 from ari.commands import asynchronous, json_option, tables
 from ari.commands.steering import give
 from ari.reports import Row, rows
-from ari_common import commands
+from ari_common.commands import core
 from ari_common.errors import AriError
 from ari_common.events.work import State
 
@@ -96,7 +96,7 @@ async def show(key: str, as_json: bool) -> None:
 @asynchronous
 async def retry(as_json: bool, **wanted: Any) -> None:
     """Queue failed or abandoned work again. Skipped work comes back by key or by --state."""
-    await give(commands.Retry, as_json, **wanted)
+    await give(core.Retry, as_json, **wanted)
 
 
 @work.command()
@@ -104,4 +104,4 @@ async def retry(as_json: bool, **wanted: Any) -> None:
 @asynchronous
 async def skip(as_json: bool, **wanted: Any) -> None:
     """Set work aside until it is retried or overridden."""
-    await give(commands.Skip, as_json, **wanted)
+    await give(core.Skip, as_json, **wanted)

@@ -8,7 +8,8 @@ from math import ceil
 
 from msgspec import Struct
 
-from ari_common.commands import URGENT, Command, Override, Probe, Rejected
+from ari_common.commands import Command, Rejected
+from ari_common.commands.core import URGENT, Override, Probe
 from ari_common.database import Connection, fetch
 from ari_common.desk import Order
 from ari_common.directory import calls, forecast

@@ -1,6 +1,6 @@
 """Everything that discovery reacts to."""
 
-from ari_common.commands import Override, Probe
+from ari_common.commands.core import Override, Probe
 from ari_common.desk import Desk
 from ari_common.planner import Planner
 from ari_common.service import Context, Loop
@@ -15,7 +15,11 @@ NAME = "discovery"
 
 
 def loops(context: Context) -> list[Loop]:
-    return [worker(context), Planner(context, NAME, SuburbChooser(context.settings)), desk(context)]
+    return [
+        worker(context),
+        Planner(context, NAME, SuburbChooser(context.settings)),
+        *desk(context),
+    ]
 
 
 def worker(context: Context) -> Loop:
@@ -30,6 +34,6 @@ def worker(context: Context) -> Loop:
     return Worker(context, NAME, handlers)
 
 
-def desk(context: Context) -> Loop:
+def desk(context: Context) -> list[Loop]:
     overrides = Overrides(context)
-    return Desk(context, NAME, {Override: overrides.override, Probe: overrides.probe})
+    return [Desk(context, NAME, {Override: overrides.override, Probe: overrides.probe})]

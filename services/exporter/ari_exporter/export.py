@@ -3,37 +3,31 @@
 import asyncio
 import hashlib
 import shutil
-from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
+from ari_common import pages
+from ari_common.content import Ladder
 from ari_common.database import Connection, named_sql
 from ari_common.errors import AriError
+from ari_common.pages import format
+from ari_common.pages.format import Manifest, Redirect, Ref
 from ari_common.service import Context
 from ari_common.settings import Settings
-from ari_exporter import format, pages, releases
-from ari_exporter.format import Manifest, Page, Redirect, Ref
+from ari_common.sources import source_digest
+from ari_exporter import releases
 from ari_exporter.releases import Release
 
 SQL = named_sql(__package__, "queries.sql")
 
-_ROWS_AT_A_TIME = 500
-
-
-class Section(NamedTuple):
-    name: str
-    page: Callable[[pages.Row, Settings], Page]
-    entry: type[Ref]
-
-
-SECTIONS = (
-    Section("agents", pages.agent_page, format.AgentEntry),
-    Section("agencies", pages.agency_page, format.AgencyEntry),
-    Section("suburbs", pages.suburb_page, format.SuburbEntry),
-)
+_CODE = source_digest(__package__, "ari_common.pages", "ari_common.content")
+_ENTRIES: dict[str, type[Ref]] = {
+    "agents": format.AgentEntry,
+    "agencies": format.AgencyEntry,
+    "suburbs": format.SuburbEntry,
+}
 
 
 class Version(NamedTuple):
@@ -62,8 +56,15 @@ async def export(context: Context, *, even_if_current: bool = False) -> Manifest
 
 async def version_of(connection: Connection, settings: Settings) -> Version:
     [row] = await connection.fetch(SQL["version"])
-    inputs = (*row, version("ari"), settings.depth, settings.export_emails, settings.brand_tiers)
-    stamp = hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:16]
+    inputs = (
+        *row,
+        _CODE,
+        Ladder(settings).fingerprint,
+        settings.depth,
+        settings.export,
+        settings.brand_tiers,
+    )
+    stamp = hashlib.sha256(msgspec.json.encode(inputs, enc_hook=str)).hexdigest()[:16]
     return Version(f"{row['log_id'][:8]}-{row['erasures']}", stamp)
 
 
@@ -83,12 +84,10 @@ async def _export(context: Context, root: Path, even_if_current: bool) -> None:
 
 
 async def _fill(release: Release, connection: Connection, settings: Settings) -> None:
-    # The joins are over whole tables, whose statistics lag behind a harvest.
-    await connection.execute("set local enable_nestloop = off; set local work_mem = '64MB'")
     redirects: list[Redirect] = []
     counts = {
-        section.name: await _write_section(release, connection, settings, section, redirects)
-        for section in SECTIONS
+        section: await _write_section(release, connection, settings, section, redirects)
+        for section in pages.SECTIONS
     }
     release.write([("redirects.json", _json(sorted(redirects, key=lambda r: r.source)))])
     release.write(
@@ -104,27 +103,28 @@ async def _write_section(
     release: Release,
     connection: Connection,
     settings: Settings,
-    section: Section,
+    section: str,
     redirects: list[Redirect],
 ) -> int:
     index: list[bytes] = []
 
-    def write(rows: list[Any]) -> None:
-        made = [section.page(row, settings) for row in rows]
-        release.write((f"{section.name}/{page.slug}.json", _json(page)) for page in made)
+    ladder = Ladder(settings)
+
+    def write(made: list[format.Page], rows: list[Any]) -> None:
+        release.write((f"{section}/{page.slug}.json", _json(page)) for page in made)
         for row, page in zip(rows, made, strict=True):
-            entry = msgspec.convert(page, section.entry, from_attributes=True)
+            entry = msgspec.convert(page, _ENTRIES[section], from_attributes=True)
             index.append(msgspec.json.encode(entry))
             redirects.extend(
-                Redirect(f"/{section.name}/{slug}", f"/{section.name}/{page.slug}")
+                Redirect(f"/{section}/{slug}", f"/{section}/{page.slug}")
                 for slug in row.get("former_slugs", [])
             )
 
-    cursor = await connection.cursor(SQL[section.name])
-    while rows := await cursor.fetch(_ROWS_AT_A_TIME):
-        await asyncio.to_thread(write, rows)
-    release.write([(f"{section.name}.json", b"[\n" + b",\n".join(index) + b"\n]\n")])
-    (release.path / section.name).mkdir(exist_ok=True)
+    async for batch in pages.read(connection, settings, section):
+        await ladder.dress(connection, batch.pages)
+        await asyncio.to_thread(write, *batch)
+    release.write([(f"{section}.json", b"[\n" + b",\n".join(index) + b"\n]\n")])
+    (release.path / section).mkdir(exist_ok=True)
     return len(index)
 
 

@@ -8,7 +8,6 @@ import structlog
 from ari_common import text
 from ari_common.database import LOADED_CHANNEL, Connection
 from ari_common.events import Event, Record
-from ari_common.events.base import Personal
 from ari_common.events.directory import AgencyEvent, SuburbEvent, SuburbsListed
 from ari_common.service import SERVER_TROUBLE
 from ari_loader.projections import PROJECTIONS
@@ -68,7 +67,7 @@ async def _advance(
     connection: Connection, log_id: str, after: int, batch: Sequence[Record]
 ) -> None:
     events = [(record.seq, record.event) for record in batch if record.event]
-    changes = [(seq, event) for seq, event in events if _changes_directory(event)]
+    changes = [(seq, event) for seq, event in events if event.changes_export]
     advanced = await connection.fetchval(
         SQL["advance"],
         after,
@@ -82,10 +81,6 @@ async def _advance(
     )
     if advanced is None:
         raise Fenced
-
-
-def _changes_directory(event: Event) -> bool:
-    return isinstance(event, Personal | AgencyEvent | SuburbEvent | SuburbsListed)
 
 
 def _is_dated_fact(event: Event) -> bool:

@@ -35,7 +35,7 @@ async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: 
         async with aclosing(Reader(log, after=0)) as reader:
             while (last_seq := await log.last_seq()) - reader.position > _NEARLY_THERE:
                 await _replay(connection, reader, log.id, last_seq, progress)
-                await connection.execute(SQL["analyse"])
+                await connection.execute(await connection.fetchval(SQL["analyse"]))
             async with connection.transaction():
                 await _lock_out_readers(connection)
                 # The old checkpoint is now fixed, so the new one will not be behind it.

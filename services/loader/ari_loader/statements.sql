@@ -32,7 +32,8 @@ select pg_advisory_lock(hashtext('ari rebuild'))
 select seq from checkpoint
 
 -- name: analyse
-analyze work, calls, suburbs, links, agencies, agents, listings
+select 'analyze ' || string_agg(quote_ident(tablename), ', ') from pg_tables
+where schemaname = current_schema()
 
 -- name: grant_to_readers
 select string_agg(format(

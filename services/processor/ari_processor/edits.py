@@ -6,7 +6,8 @@ from typing import Any
 from nats.js.errors import APIError
 
 from ari_common.broker import LOG_STREAM
-from ari_common.commands import Correct, Erase, Hide, PageCommand, Rejected, Unhide
+from ari_common.commands import Rejected
+from ari_common.commands.core import Correct, Erase, Hide, PageCommand, Unhide
 from ari_common.desk import Order
 from ari_common.directory.profiles import AgencyProfile, AgentProfile
 from ari_common.events import Event

@@ -1,7 +1,8 @@
 """Everything that processor reacts to."""
 
-from ari_common.commands import Correct, Erase, Hide, Unhide
-from ari_common.desk import Desk
+from ari_common.commands import Command
+from ari_common.commands.core import Correct, Erase, Hide, Unhide
+from ari_common.desk import Desk, OrderHandler
 from ari_common.planner import Planner
 from ari_common.service import Context, Loop
 from ari_common.worker import Worker
@@ -23,19 +24,16 @@ def loops(context: Context) -> list[Loop]:
     return [
         Worker(context, NAME, handlers),
         Planner(context, NAME, Refresher(context.settings), rest=2),
-        desk(context),
+        *desk(context),
     ]
 
 
-def desk(context: Context) -> Loop:
+def desk(context: Context) -> list[Loop]:
     edits = Edits(context)
-    return Desk(
-        context,
-        NAME,
-        {
-            Correct: edits.correct,
-            Hide: edits.set_hidden,
-            Unhide: edits.set_hidden,
-            Erase: edits.erase,
-        },
-    )
+    handlers: dict[type[Command], OrderHandler] = {
+        Correct: edits.correct,
+        Hide: edits.set_hidden,
+        Unhide: edits.set_hidden,
+        Erase: edits.erase,
+    }
+    return [Desk(context, NAME, handlers)]

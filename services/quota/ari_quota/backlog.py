@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
+import msgspec
 from msgspec import Struct, field
 
 from ari_common.clock import DAWN_OF_TIME
 from ari_common.events import Record
-from ari_common.events.work import RunStarted, TokenClaimed, TokenLapsed
+from ari_common.events.work import Json, Request, RunStarted, TokenClaimed, TokenLapsed
 from ari_common.ledger import Ledger, keys_named_by
 from ari_common.ledger.work import Work
 
@@ -26,12 +27,26 @@ class Presence(Struct):
     next_offer: datetime = DAWN_OF_TIME
 
 
+class Finished(Struct, array_like=True):
+    """What reopening needs of complete work. The request that reopens it brings the rest."""
+
+    began: int
+    revision: int
+    seq: int
+    held: bool
+    bookmark: Json | None
+
+
 class State(Struct):
-    """All that quota knows at `position`, which is what a snapshot holds."""
+    """All that quota knows at `position`, which is what a snapshot holds.
+
+    Complete work is most of it, and is kept packed in `finished` and not in the ledger.
+    """
 
     position: int = 0
     ledger: Ledger = field(default_factory=Ledger)
     services: dict[str, Presence] = {}
+    finished: dict[str, bytes] = {}
 
 
 class Backlog:
@@ -48,12 +63,17 @@ class Backlog:
     def apply(self, record: Record) -> None:
         self.state.position = record.seq
         keys = keys_named_by(record.event)
-        before = [self._queued_as(key) for key in keys]
-        self.ledger.apply(record)
-        self._note_presence(record)
-        for key, was in zip(keys, before, strict=True):
-            if self._queued_as(key) != was:
-                self._enqueue(self.ledger.work[key])
+        for key in keys:
+            self._unpack(key)
+        before = {key: self._queued_as(key) for key in keys}
+        try:
+            self.ledger.apply(record)
+            self._note_presence(record)
+        finally:
+            for key, was in before.items():
+                if self._queued_as(key) != was:
+                    self._enqueue(self.ledger.work[key])
+                self._pack_if_complete(key)
 
     def presence(self, service: str) -> Presence:
         return self.state.services.setdefault(service, Presence())
@@ -66,17 +86,33 @@ class Backlog:
 
     def next_retry(self, budget: str) -> Work | None:
         heap = self._retries[budget]
-        while heap and self.ledger.work[heap[0][1]].retry_at != heap[0][0]:
+        while heap:
+            if (work := self.ledger.work.get(heap[0][1])) and work.retry_at == heap[0][0]:
+                return work
             heapq.heappop(heap)
-        return self.ledger.work[heap[0][1]] if heap else None
+        return None
+
+    def _pack_if_complete(self, key: str) -> None:
+        if (work := self.ledger.work.get(key)) and work.state == "complete":
+            finished = Finished(work.began, work.revision, work.seq, work.held, work.bookmark)
+            self.state.finished[key] = msgspec.msgpack.encode(finished)
+            del self.ledger.work[key]
+
+    def _unpack(self, key: str) -> None:
+        if packed := self.state.finished.pop(key, None):
+            kept = msgspec.structs.asdict(msgspec.msgpack.decode(packed, type=Finished))
+            kind, id = key.split(":", 1)
+            blank = Request(kind=kind, id=id, service="", budget="", priority=0)
+            work = Work.of(blank, DAWN_OF_TIME, None)
+            self.ledger.work[key] = msgspec.structs.replace(work, state="complete", **kept)
 
     def _top(
         self, heap: list[tuple[float, str]], now: datetime, avoid: Collection[str]
     ) -> Work | None:
         set_aside, found = [], None
         while heap and not found:
-            work = self.ledger.work[heap[0][1]]
-            if not is_due(work, now) or work.priority != -heap[0][0]:
+            work = self.ledger.work.get(heap[0][1])
+            if not work or not is_due(work, now) or work.priority != -heap[0][0]:
                 heapq.heappop(heap)
             elif work.key in avoid:
                 set_aside.append(heapq.heappop(heap))

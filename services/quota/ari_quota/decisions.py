@@ -97,17 +97,15 @@ def _candidates(backlog: Backlog, budget: Budget, now: datetime) -> Iterator[tup
                 yield work, (True, override.priority, -override.id, work.priority)
     for work in backlog.best(budget.name, now, avoid=suspects):
         yield work, (False, 0, 0, work.priority)
-    for position, work in enumerate(work_of[key] for key in suspects):
-        if is_due(work, now):
-            yield work, (False, -1, -position, work.priority)
+    for position, suspect in enumerate(map(work_of.get, suspects)):
+        if suspect and is_due(suspect, now):
+            yield suspect, (False, -1, -position, suspect.priority)
     if later := backlog.next_retry(budget.name):
         yield later, (False, 0, 0, later.priority)
 
 
 def _has_room(budget: Budget) -> bool:
-    cautious = not budget.health.proven or budget.health.outage is not None
-    most = 1 if cautious else budget.limits.concurrency
-    return most is None or len(budget.leases) < most
+    return budget.concurrency is None or len(budget.leases) < budget.concurrency
 
 
 def _unpaused_at(budget: Budget, now: datetime) -> datetime:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from ari_common.commands import Cancel, Command, Pause, Rejected, Resume, Retry, Skip, WorkFilter
+from ari_common.commands import Command, Rejected
+from ari_common.commands.core import Cancel, Pause, Resume, Retry, Skip, WorkFilter
 from ari_common.desk import Order
 from ari_common.events.answers import (
     Answer,
@@ -61,19 +62,20 @@ ANSWERS: dict[type[Command], Callable[[Ledger, Order[Any]], Answer]] = {
 
 
 def _chosen(ledger: Ledger, wanted: WorkFilter, states: Collection[str]) -> tuple[list[str], str]:
-    if unknown := [key for key in wanted.keys if key not in ledger.work]:
-        raise Rejected(f"There is no work called {unknown[0]}. `ari work list` shows the keys.")
-    pool = [ledger.work[key] for key in dict.fromkeys(wanted.keys)] or ledger.work.values()
+    pool = map(ledger.work.get, dict.fromkeys(wanted.keys)) if wanted.keys else ledger.work.values()
     keys = [
         work.key
         for work in pool
-        if work.state in states
+        if work
+        and work.state in states
         and wanted.kind in (None, work.kind)
         and wanted.state in (None, work.state)
         and (wanted.matching or "").lower() in (work.reason or "").lower()
     ]
     if not keys:
-        raise Rejected(f"Nothing matches that is {' or '.join(sorted(states))}.")
+        raise Rejected(
+            f"No work that is {' or '.join(sorted(states))} matches. See `ari work list`."
+        )
     more = len(keys) - MOST_KEYS
     return keys[:MOST_KEYS], f" {more:,} more match: give the command again." if more > 0 else ""
 

@@ -167,7 +167,7 @@ class Quota(Loop):
     async def _rest(self) -> float:
         """Saves a snapshot if one is due, and says how long there will be nothing to do."""
         state = self._backlog.state
-        if state.position - self._snapshot_at >= max(SNAPSHOT_EVERY, len(state.ledger.work) // 4):
+        if state.position - self._snapshot_at >= max(SNAPSHOT_EVERY, len(state.finished) // 4):
             self._snapshot_at = state.position
             await snapshots.save(self._context.log, state)
         now = self._context.clock()

@@ -8,17 +8,17 @@ from nats.js.errors import DigestMismatchError
 
 from ari_common.blobs import Blobs
 from ari_common.log import Log
+from ari_common.sources import source_digest
 from ari_quota.backlog import State
 
 logger = structlog.get_logger()
 
 NAME = "snapshots/quota"
-# Raise this whenever the ledger would fold the same log differently.
-VERSION = 1
+VERSION = source_digest(__package__, "ari_common.ledger")
 
 
 class Snapshot(msgspec.Struct):
-    version: int
+    version: str
     log_id: str
     state: State
 

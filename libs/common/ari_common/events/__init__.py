@@ -6,10 +6,23 @@ from functools import reduce
 
 import msgspec
 
-from ari_common.events import answers, directory, work
+from ari_common.events import alerts, answers, content, directory, permits, work
 from ari_common.events.base import Event
 
-__all__ = ["EVENT_TYPES", "Event", "Record", "answers", "decode", "directory", "encode", "work"]
+# The modules are imported so that their events are known.
+__all__ = [
+    "EVENT_TYPES",
+    "Event",
+    "Record",
+    "alerts",
+    "answers",
+    "content",
+    "decode",
+    "directory",
+    "encode",
+    "permits",
+    "work",
+]
 
 
 def _leaves(family: type[Event]) -> Iterator[type[Event]]:

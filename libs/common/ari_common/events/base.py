@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -17,6 +18,11 @@ def subject_of(*parts: str | int) -> str:
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
+    """`changes_export`: the exporter must look again. `survives_purge`: none of it is Domain's."""
+
+    changes_export: ClassVar[bool] = False
+    survives_purge: ClassVar[bool] = False
+
     at: datetime
 
     @property
@@ -26,6 +32,8 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
 
 class Personal(Event, frozen=True, kw_only=True):
     """Identifies a person. It goes on their own subject, which takes nothing once erased."""
+
+    changes_export = True
 
     agent: int
 

@@ -20,6 +20,9 @@ Route = Literal["agency_search", "listing_search"]
 
 
 class SuburbsListed(Event, frozen=True, kw_only=True):
+    changes_export = True
+    survives_purge = True
+
     origin: Origin
     suburbs: list[Suburb]
 
@@ -29,6 +32,8 @@ class SuburbsListed(Event, frozen=True, kw_only=True):
 
 
 class SuburbEvent(Event, frozen=True, kw_only=True):
+    changes_export = True
+
     suburb: str
     token: int
 
@@ -62,6 +67,8 @@ class AgenciesFound(SuburbEvent, frozen=True, kw_only=True):
 
 
 class AgencyEvent(Event, frozen=True, kw_only=True):
+    changes_export = True
+
     agency: int
 
     @property
@@ -88,6 +95,8 @@ class ListingsFetched(AgencyEvent, frozen=True, kw_only=True):
 
 
 class AgencySeeded(AgencyEvent, frozen=True, kw_only=True):
+    survives_purge = True
+
     profile: AgencyProfile
     suburbs: list[str]
 
@@ -95,11 +104,15 @@ class AgencySeeded(AgencyEvent, frozen=True, kw_only=True):
 class AgencyCorrected(AgencyEvent, frozen=True, kw_only=True):
     """An empty string blanks a field, and None withdraws its correction."""
 
+    survives_purge = True
+
     received: datetime
     fields: Json
 
 
 class AgencyHidden(AgencyEvent, frozen=True, kw_only=True):
+    survives_purge = True
+
     received: datetime
     hidden: bool
 
@@ -120,6 +133,8 @@ class AgentFetched(Personal, frozen=True, kw_only=True):
 
 
 class AgentSeeded(Personal, frozen=True, kw_only=True):
+    survives_purge = True
+
     agency: int
     profile: AgentProfile
 
@@ -127,11 +142,15 @@ class AgentSeeded(Personal, frozen=True, kw_only=True):
 class AgentCorrected(Personal, frozen=True, kw_only=True):
     """An empty string blanks a field, and None withdraws its correction."""
 
+    survives_purge = True
+
     received: datetime
     fields: Json
 
 
 class AgentHidden(Personal, frozen=True, kw_only=True):
+    survives_purge = True
+
     received: datetime
     hidden: bool
 

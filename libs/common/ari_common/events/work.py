@@ -48,7 +48,11 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Limits(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """None means no such limit. A window is a day that ends at `resets_at`, in UTC."""
+    """None means no such limit. A window is a day that ends at `resets_at`, in UTC.
+
+    With `backs_off`, trouble halves the concurrency, and it creeps back. With `probes_on_start`,
+    a new process ends the wait between probes, which suits a source whose failures cost nothing.
+    """
 
     calls: int | None = None
     money: int | None = None
@@ -57,6 +61,8 @@ class Limits(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spacing_seconds: float = 0
     reserve: int = 0
     resets_at: time = time(0)
+    backs_off: bool = False
+    probes_on_start: bool = False
 
 
 class Call(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -163,6 +169,8 @@ class WorkSettled(TokenEvent, frozen=True, kw_only=True):
 
 
 class RunEvent(Event, frozen=True, kw_only=True):
+    survives_purge = True
+
     run: str
 
     @property

@@ -106,7 +106,7 @@ class Ledger(Struct):
                 budget.carry(event)
             case RunStarted():
                 for name in self.budgets.keys() & event.budgets:
-                    self.budgets[name].health.new_credentials()
+                    self.budgets[name].restart(event.at)
             case _:
                 self._apply_order(record)
 
@@ -209,6 +209,8 @@ def _account(budget: Budget, lease: Lease, work: Work, event: WorkSettled) -> No
     if call is None:
         return
     health.observe(call, reason, budget.window_end)
+    if budget.limits.backs_off and budget.limits.concurrency:
+        health.adapt(call, budget.limits.concurrency)
     # An item that kept failing while others succeeded says nothing about the source.
     telling = lease.probe or work.attempts == 0 or work.key in health.suspects
     if call.verdict == "trouble" and telling:

@@ -64,6 +64,19 @@ class Budget(Struct, kw_only=True):
         """Calls kept back for overrides and probes."""
         return self.limits.reserve if now < self.window_end - RESERVE_OPENS_BEFORE_RESET else 0
 
+    @property
+    def concurrency(self) -> int | None:
+        """One at a time until the credentials have worked, and during an outage."""
+        health, most = self.health, self.limits.concurrency
+        if not health.proven or health.outage:
+            return 1
+        return min(int(health.width), most) if health.width and most else most
+
+    def restart(self, at: datetime) -> None:
+        self.health.new_credentials()
+        if self.limits.probes_on_start:
+            self.health.probe_now(at)
+
     def issue(self, token: int, event: TokenIssued) -> None:
         if event.at >= self.window_end:
             self._open_window(event.at)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ari_common.events.work import Call
 
+SUCCESSES_TO_WIDEN = 20
 TROUBLES_TO_PAUSE = 5
 # With these, a six-hour outage costs 15 probes.
 FIRST_PROBE_AFTER = timedelta(seconds=10)
@@ -21,7 +22,10 @@ class Pause(Struct, frozen=True):
 
 
 class Health(Struct, kw_only=True):
-    """`suspects` are the keys in the present run of troubles, least recently tried first."""
+    """`suspects` are the keys in the present run of troubles, least recently tried first.
+
+    `width` is the concurrency that it has backed off to.
+    """
 
     proven: bool = False
     paused_by_operator: bool = False
@@ -32,6 +36,7 @@ class Health(Struct, kw_only=True):
     troubled_since: datetime | None = None
     probes: int = 0
     outage: Pause | None = None
+    width: float | None = None
 
     def pause(self, now: datetime) -> Pause | None:
         """What holds ordinary calls back. An outage's `until` is the time of its next probe."""
@@ -45,6 +50,18 @@ class Health(Struct, kw_only=True):
 
     def new_credentials(self) -> None:
         self.denial, self.proven = None, False
+
+    def probe_now(self, now: datetime) -> None:
+        if self.outage:
+            self.outage = Pause("outage", self.outage.reason, now)
+
+    def adapt(self, call: Call, most: int) -> None:
+        width = min(self.width or most, most)
+        if call.verdict in ("trouble", "exhausted"):
+            self.width = max(width / 2, 1)
+        elif call.verdict == "ok" and self.width:
+            widened = width + 1 / SUCCESSES_TO_WIDEN
+            self.width = None if widened >= most else widened
 
     def resume(self) -> None:
         self.paused_by_operator, self.wait = False, None

@@ -59,6 +59,7 @@ class Work(Struct, kw_only=True):
         if self.state in OPEN:
             self.priority = max(self.priority, request.priority)
         elif newer and not self.held:
+            self.service, self.budget = request.service, request.budget
             self.priority, self.trace = request.priority, trace
             self._start_over(at)
 

@@ -3,6 +3,24 @@
 The fold is plain Python, one event at a time, so the tables are the same for any batch size.
 """
 
-from ari_loader.projections import history, ledger, listings, people, suburbs
+from ari_loader.projections import (
+    alerts,
+    content,
+    history,
+    ledger,
+    listings,
+    people,
+    permits,
+    suburbs,
+)
 
-PROJECTIONS = (ledger.project, history.project, suburbs.project, people.project, listings.project)
+PROJECTIONS = (
+    ledger.project,
+    history.project,
+    suburbs.project,
+    people.project,
+    listings.project,
+    content.project,
+    permits.project,
+    alerts.project,
+)

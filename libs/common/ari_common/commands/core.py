@@ -1,33 +1,13 @@
-"""The orders that an operator can give, as they are written on `ari.commands.<name>`."""
+"""Orders about work, budgets and pages."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-LARGEST_COMMAND = 256_000
+from ari_common.commands.base import Command, Id, Words
+
 URGENT = 1000
-
-Id = Annotated[int, Meta(gt=0, le=2**63 - 1)]
-Words = Annotated[str, Meta(max_length=500)]
-
-
-class Rejected(Exception):
-    """The reason is kept in the log, so it must quote nothing that could identify a person."""
-
-    def __init__(self, reason: str, candidates: list[str] | None = None) -> None:
-        super().__init__(reason)
-        self.candidates = candidates or []
-
-
-class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    reason: Words | None = None
-    requester: Words | None = None
-
-    def _require_one_of(self, *fields: str) -> None:
-        if sum(getattr(self, field) is not None for field in fields) != 1:
-            raise ValueError(f"give exactly one of {', '.join(fields)}")
 
 
 class Override(Command, frozen=True, kw_only=True):
@@ -118,32 +98,3 @@ OWNERS: dict[type[Command], str] = {
     Unhide: "processor",
     Erase: "processor",
 }
-OWNER_OF_THE_UNKNOWN = "quota"
-
-
-def name_of(kind: type[Command]) -> str:
-    return kind.__name__.lower()
-
-
-COMMANDS = {name_of(kind): kind for kind in OWNERS}
-
-
-def owner_of(name: str) -> str:
-    return OWNERS[COMMANDS[name]] if name in COMMANDS else OWNER_OF_THE_UNKNOWN
-
-
-def parse(name: str, body: bytes) -> Command:
-    if name not in COMMANDS:
-        raise Rejected("There is no such command.", sorted(COMMANDS))
-    if len(body) > LARGEST_COMMAND:
-        raise Rejected(f"The command is larger than {LARGEST_COMMAND:,} bytes.")
-    kind = COMMANDS[name]
-    try:
-        return msgspec.json.decode(
-            body.decode("utf-8-sig").strip() or "{}", type=kind, strict=False
-        )
-    except msgspec.ValidationError as error:
-        fields = ", ".join(kind.__struct_fields__)
-        raise Rejected(f"The command is malformed: {error}. Its fields are {fields}.") from None
-    except (ValueError, RecursionError) as error:
-        raise Rejected(f"The command is not JSON: {error}.") from None

@@ -7,9 +7,9 @@ import msgspec
 
 from ari_common.directory.brands import brand_of, tier_of
 from ari_common.events.work import Json
+from ari_common.pages.format import AgencyPage, AgentPage, SuburbPage
 from ari_common.settings import Settings
 from ari_common.text import counted
-from ari_exporter.format import AgencyPage, AgentPage, SuburbPage
 
 Row = Mapping[str, Any]
 
@@ -110,7 +110,7 @@ def _common(row: Row, settings: Settings) -> Json:
         "id": str(row["id"]),
         "slug": row["slug"],
         "name": row["name"],
-        "email": row["profile"].get("email") if settings.export_emails else None,
+        "email": row["profile"].get("email") if settings.export.emails else None,
         "source": "seed" if row["seeded"] else "domain",
         "updated_on": row["updated_on"],
     }

@@ -1,0 +1,5 @@
+"""Orders about content."""
+
+from ari_common.commands.base import Command
+
+OWNERS: dict[type[Command], str] = {}

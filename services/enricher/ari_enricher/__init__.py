@@ -1,0 +1,1 @@
+"""Internal: the service that writes page text with a language model."""

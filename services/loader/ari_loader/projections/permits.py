@@ -1,0 +1,10 @@
+"""The tables about permits."""
+
+from collections.abc import Sequence
+
+from ari_common.database import Connection
+from ari_common.events import Record
+
+
+async def project(connection: Connection, records: Sequence[Record]) -> None:
+    pass

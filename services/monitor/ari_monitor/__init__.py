@@ -1,0 +1,1 @@
+"""Internal: the dashboard, alerts and reports."""

@@ -1,0 +1,1 @@
+"""Internal: the service that harvests building permits from county portals."""
