@@ -23,6 +23,7 @@ COMMANDS = {
         "runs": ("looking", "List the runs, and where each stopped."),
         "find": ("looking", "Find an agent or agency by name, email or page URL."),
         "explain": ("looking", "Show where each field of a page came from."),
+        "report": ("report", "Report on the last day or week, and send it."),
         "doctor": ("doctor", "Check the settings, the servers and the key."),
     },
     "Steer": {
@@ -36,10 +37,18 @@ COMMANDS = {
         "erase": ("steering", "Remove a person for good."),
         "env": ("steering", "Print what `nats pub` needs to send commands."),
     },
+    "Publish": {
+        "export": ("export", "Write the directory's JSON files."),
+        "site": ("site", "Build a static site from the export."),
+        "content": ("content", "Report on, preview, regenerate or pin page text."),
+        "traffic": ("content", "Import page traffic from Search Console."),
+    },
+    "Permits": {
+        "permits": ("permits", "Harvest building permits from county portals."),
+    },
     "Data": {
         "suburbs": ("data", "Import a list of suburbs."),
         "seed": ("data", "Load curated agencies and agents."),
-        "export": ("data", "Write the directory's JSON files."),
         "rebuild": ("data", "Replay the log into new Postgres tables."),
         "backup": ("backups", "Save the log and the object store to a file."),
         "restore": ("backups", "Replace them from such a file."),

@@ -10,7 +10,8 @@ from ari.backups import rewriting
 from ari.backups.archive import Archive
 from ari.backups.rewriting import Progress
 from ari.commands import asynchronous, configured, json_option
-from ari.commands.data import describe_export, existing_file, rebuild_tables
+from ari.commands.data import existing_file, rebuild_tables
+from ari.commands.export import describe_export
 from ari.reports import status
 from ari.session import CONNECT_PATIENCE, servers, session
 from ari_common import broker

@@ -1,4 +1,4 @@
-"""`ari suburbs import`, `ari seed`, `ari export` and `ari rebuild`."""
+"""`ari suburbs import`, `ari seed` and `ari rebuild`."""
 
 from pathlib import Path
 
@@ -12,12 +12,10 @@ from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.directory.places import state_code
 from ari_common.errors import AriError
-from ari_common.pages.format import Manifest
 from ari_common.service import Context
 from ari_common.text import counted
 from ari_discovery import importing
 from ari_discovery.suburb_file import Unusable, read_suburbs
-from ari_exporter import export as exporting
 from ari_loader import rebuild as rebuilding
 from ari_processor.seed import read_seeds
 
@@ -111,21 +109,6 @@ async def seed(file: Path, as_json: bool) -> None:
     counts = {"agents": len(seeds.agents), "agencies": len(seeds.agencies)}
     message = f"Seeded {pages(counts)}. `ari export` publishes them."
     output.show(counts, as_json, lambda _: output.say(message))
-
-
-@click.command()
-@json_option
-@asynchronous
-async def export(as_json: bool) -> None:
-    """Write the directory's JSON files from everything in the log. Makes no call."""
-    async with session(configured()) as context:
-        await services.catch_up(context)
-        manifest = await exporting.export(context, even_if_current=True)
-    output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))
-
-
-def describe_export(context: Context, manifest: Manifest) -> None:
-    output.say(f"Exported {pages(manifest.counts)} to {context.settings.exports / 'current'}")
 
 
 @click.command()

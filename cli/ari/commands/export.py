@@ -1,0 +1,26 @@
+"""`ari export`."""
+
+import click
+
+from ari import output, services
+from ari.commands import asynchronous, configured, json_option
+from ari.reports.status import pages
+from ari.session import session
+from ari_common.pages.format import Manifest
+from ari_common.service import Context
+from ari_exporter import export as exporting
+
+
+@click.command()
+@json_option
+@asynchronous
+async def export(as_json: bool) -> None:
+    """Write the directory's JSON files from everything in the log. Makes no call."""
+    async with session(configured()) as context:
+        await services.catch_up(context)
+        manifest = await exporting.export(context, even_if_current=True)
+    output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))
+
+
+def describe_export(context: Context, manifest: Manifest) -> None:
+    output.say(f"Exported {pages(manifest.counts)} to {context.settings.exports / 'current'}")
