@@ -17,10 +17,23 @@ class Ref(Struct, kw_only=True):
 
 
 class Content(Struct):
-    """Plain text, with a blank line between paragraphs."""
+    """Plain text, with a blank line between paragraphs, and what it was made by and from."""
 
     text: str
     tier: Literal["seeded", "fallback", "generated"]
+    model: str | None = None
+    prompt_version: str | None = None
+    facts_fingerprint: str | None = None
+    written_on: date | None = None
+
+
+class Claim(Struct):
+    """Something found on the web about an agent, with the words that it rests on."""
+
+    field: str
+    value: str | int
+    source_url: str
+    quote: str
 
 
 class Figures(Struct, kw_only=True):
@@ -93,6 +106,7 @@ class AgentPage(Page, kw_only=True):
     figures: AgentFigures
     main_suburb: Activity | None
     suburbs: list[Activity]
+    research: list[Claim] = []
 
 
 class Member(Ref, kw_only=True):
