@@ -18,6 +18,7 @@ from ari_common.service import Context
 from ari_common.settings import Settings
 from ari_common.sources import source_digest
 from ari_exporter import releases
+from ari_exporter.parcels import parcel_files
 from ari_exporter.releases import Release
 
 SQL = named_sql(__package__, "queries.sql")
@@ -89,6 +90,8 @@ async def _fill(release: Release, connection: Connection, settings: Settings) ->
         section: await _write_section(release, connection, settings, section, redirects)
         for section in pages.SECTIONS
     }
+    async for files in parcel_files(connection):
+        await asyncio.to_thread(release.write, files)
     release.write([("redirects.json", _json(sorted(redirects, key=lambda r: r.source)))])
     release.write(
         (f"schema/{name}.json", _json(msgspec.json.schema(kind)))
