@@ -1,0 +1,1 @@
+"""Building permits, as the services share them."""

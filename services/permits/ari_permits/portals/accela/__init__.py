@@ -1,0 +1,1 @@
+"""Accela Citizen Access, an ASP.NET WebForms application."""

@@ -1,0 +1,111 @@
+"""What every vendor's adapter is asked, and what it answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from datetime import date
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from ari_common.errors import AriError
+from ari_common.permits.records import Permit
+from ari_permits.portals.config import Portal
+from ari_permits.portals.trace import RawPage, Trace
+
+if TYPE_CHECKING:
+    from ari_permits.portals.session import Session
+
+Options = TypeVar("Options")
+
+
+class ByParcel(Struct, frozen=True, tag="parcel"):
+    """The id as the appraiser writes it. The adapter applies the portal's `parcel_format`."""
+
+    parcel: str
+
+
+class ByNumber(Struct, frozen=True, tag="number"):
+    """Finds the permit with exactly this number, or none."""
+
+    number: str
+
+
+class ByAddress(Struct, frozen=True, tag="address"):
+    """A street address without its city, such as `7800 N University Dr`."""
+
+    address: str
+
+
+class ByDates(Struct, frozen=True, tag="dates"):
+    """Permits opened from `first` to `last`, both included. Start with about a month.
+
+    The portal's export is tried first. Without one that agrees with the count, a window under
+    the cap is paged to its end. One at the cap, or with no total, gives its first page and
+    `complete` false, so that the caller can halve it. `to_the_end` pages even that window: use
+    it for a single day.
+    """
+
+    first: date
+    last: date
+    to_the_end: bool = False
+
+
+Query = ByParcel | ByNumber | ByAddress | ByDates
+
+
+class Listing(Struct, frozen=True, kw_only=True):
+    """The answer to a search. It is empty only if the portal said that it found nothing.
+
+    `permits` are distinct by number. `total` is the portal's own count of rows, if it gave one;
+    with `capped` it means "at least". `complete` says that nothing is missing. It is false for
+    a window that should be halved, and where a portal will not page past its cap. `exported`
+    says that the permits came from the portal's CSV, which has no keys and seldom a parcel.
+    """
+
+    permits: tuple[Permit, ...] = ()
+    total: int | None = None
+    capped: bool = False
+    complete: bool = True
+    exported: bool = False
+    trace: Trace = field(default_factory=Trace)
+
+
+class Detail(Struct, frozen=True):
+    permit: Permit
+    trace: Trace
+
+
+class Adapter(ABC):
+    """One vendor's protocol, for one portal. It keeps nothing between operations.
+
+    `searches` has the kinds of query that it supports. `experimental` marks an adapter that
+    rests on no captured reply.
+    """
+
+    searches: ClassVar[frozenset[type[Query]]]
+    experimental: ClassVar[bool] = False
+
+    def __init__(self, portal: Portal) -> None:
+        self.portal = portal
+
+    @abstractmethod
+    async def search(self, session: "Session", query: Query) -> Listing: ...
+
+    @abstractmethod
+    async def fetch(self, session: "Session", hit: Permit) -> None:
+        """Request every page that `extract` needs. The session keeps them."""
+
+    @abstractmethod
+    def extract(self, hit: Permit, pages: Sequence[RawPage]) -> Permit:
+        """The permit in the pages of its `Detail`, with no request. May raise `UnknownPage`.
+
+        The hit fills in what the pages lack. Only its number is needed, and an earlier result
+        of `extract` will do as well.
+        """
+
+    def read_options(self, shape: type[Options]) -> Options:
+        try:
+            return msgspec.convert(self.portal.options, shape)
+        except msgspec.ValidationError as error:
+            raise AriError(f"The options of {self.portal.base_url} are wrong: {error}.") from None

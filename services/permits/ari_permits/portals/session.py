@@ -1,0 +1,163 @@
+"""One visitor's requests to one portal: paced, counted, and kept to its host."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from typing import Any
+
+import httpx2
+
+from ari_common.secrets import Secret
+from ari_permits.portals.errors import Blocked, TimedOut, Transient, UnknownPage
+from ari_permits.portals.refusals import check_destination, check_reply
+from ari_permits.portals.robots import Robots, robots_url
+from ari_permits.portals.trace import Pace, RawPage, Trace
+
+LARGEST_REPLY = 20_000_000
+LARGEST_OPERATION = 200_000_000
+MOST_REQUESTS = 1_000
+MOST_REDIRECTS = 5
+
+
+class Shared:
+    """What outlives a session. An adapter may leave things in `kept`, to be closed by `exits`."""
+
+    def __init__(self, user_agent: str, proxy: Secret | None, timeout: float) -> None:
+        self.user_agent = user_agent
+        self.proxy = proxy
+        self.timeout = timeout
+        self.robots = Robots(user_agent)
+        self.transport = httpx2.AsyncHTTPTransport(proxy=proxy.reveal() if proxy else None)
+        self.locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.kept: dict[str, Any] = {}
+        self.exits = AsyncExitStack()
+        self.exits.push_async_callback(self.transport.aclose)
+
+    def session(self, base_url: str, pace: Pace) -> "Session":
+        return Session(self, base_url, pace)
+
+    async def close(self) -> None:
+        await self.exits.aclose()
+
+
+class Session:
+    """Has cookies of its own, since a portal remembers one search and one record a visitor."""
+
+    def __init__(self, shared: Shared, base_url: str, pace: Pace) -> None:
+        self.shared = shared
+        self.trace = Trace()
+        self._base_url = base_url
+        self._pace = pace
+        self._cookies = httpx2.Cookies()
+
+    async def get(self, name: str, url: str, headers: Mapping[str, str] | None = None) -> RawPage:
+        return await self._page(name, self._request("GET", url, headers))
+
+    async def post(self, name: str, url: str, headers: Mapping[str, str], **body: Any) -> RawPage:
+        """The body is `data` for a form, or `json`."""
+        return await self._page(name, self._request("POST", url, headers, **body))
+
+    def keep(self, name: str, url: str, body: str) -> RawPage:
+        self.trace.pages.append(page := RawPage(name, url, body))
+        return page
+
+    async def check_allowed(self, url: str) -> None:
+        check_destination(self._base_url, url)
+        async with self.shared.locks[robots_url(url)]:
+            if not self.shared.robots.knows(url):
+                self.shared.robots.learn(url, await self._read_robots(robots_url(url)))
+        if not self.shared.robots.allows(url):
+            raise Blocked("robots", f"robots.txt forbids {url.partition('?')[0]}")
+
+    async def take_turn(self) -> None:
+        """Wait until one more request may be sent, and count it."""
+        if self.trace.requests >= MOST_REQUESTS or self.trace.bytes > LARGEST_OPERATION:
+            raise UnknownPage(
+                f"no end after {self.trace.requests:,} requests and {self.trace.bytes:,} bytes"
+            )
+        await self._pace()
+        self.trace.requests += 1
+
+    async def _page(self, name: str, request: httpx2.Request) -> RawPage:
+        await self.check_allowed(str(request.url))
+        reply, url, body = await self._follow(request, ask_robots=True)
+        page = self.keep(name, url, body)
+        check_reply(reply.status_code, reply.headers, body)
+        if reply.status_code != 200:
+            raise UnknownPage(f"HTTP {reply.status_code} from {url.partition('?')[0]}")
+        return page
+
+    async def _read_robots(self, url: str) -> str:
+        """As in RFC 9309, a file that is not to be had allows all, and a server error nothing."""
+        try:
+            reply, _, body = await self._follow(self._request("GET", url), ask_robots=False)
+        except (Blocked, UnknownPage):  # Sites send unknown paths to a login or a home page.
+            return ""
+        if reply.status_code == 429 or reply.status_code >= 500:
+            check_reply(reply.status_code, reply.headers, body)
+        return body if reply.status_code == 200 else ""
+
+    async def _follow(
+        self, request: httpx2.Request, ask_robots: bool
+    ) -> tuple[httpx2.Response, str, str]:
+        for _ in range(MOST_REDIRECTS + 1):
+            reply, body = await self._exchange(request)
+            if not reply.has_redirect_location:
+                return reply, str(request.url), body
+            request = self._redirected(request, reply)
+            check_destination(self._base_url, str(request.url))
+            if ask_robots:
+                await self.check_allowed(str(request.url))
+        raise UnknownPage("the portal redirects in a circle")
+
+    def _redirected(self, request: httpx2.Request, reply: httpx2.Response) -> httpx2.Request:
+        try:
+            url = str(request.url.join(reply.headers["location"]))
+        except (httpx2.InvalidURL, ValueError):
+            raise UnknownPage("the portal redirects to a malformed address") from None
+        headers = {name: value for name, value in request.headers.items() if name != "cookie"}
+        if reply.status_code in (307, 308):
+            return self._request(request.method, url, headers, content=request.content)
+        return self._request("GET", url, {k: v for k, v in headers.items() if k == "referer"})
+
+    def _request(
+        self, method: str, url: str, headers: Mapping[str, str] | None = None, **body: Any
+    ) -> httpx2.Request:
+        ours = {"user-agent": self.shared.user_agent, "accept": "*/*", "accept-encoding": "gzip"}
+        try:
+            return httpx2.Request(
+                method, url, headers={**ours, **(headers or {})}, cookies=self._cookies, **body
+            )
+        except (httpx2.InvalidURL, ValueError):
+            raise UnknownPage("the portal points to a malformed address") from None
+
+    async def _exchange(self, request: httpx2.Request) -> tuple[httpx2.Response, str]:
+        await self.take_turn()
+        started = time.monotonic()
+        try:
+            async with asyncio.timeout(self.shared.timeout):
+                reply = await self.shared.transport.handle_async_request(request)
+                reply.request = request
+                body = await self._read(reply)
+        except TimeoutError:
+            raise TimedOut(f"no reply within {self.shared.timeout:g} s") from None
+        except httpx2.HTTPError as error:
+            raise Transient(f"no reply: {type(error).__name__} {error}") from None
+        finally:
+            self.trace.seconds += time.monotonic() - started
+        self._cookies.extract_cookies(reply)
+        return reply, body.decode(reply.encoding or "utf-8", "replace").removeprefix("\ufeff")
+
+    async def _read(self, reply: httpx2.Response) -> bytearray:
+        body = bytearray()
+        try:
+            async for chunk in reply.aiter_bytes():
+                body += chunk
+                self.trace.bytes += len(chunk)
+                if len(body) > LARGEST_REPLY:
+                    raise UnknownPage(f"the reply is larger than {LARGEST_REPLY:,} bytes")
+        finally:
+            await reply.aclose()
+        return body

@@ -1,0 +1,159 @@
+"""Turns labelled text into a permit, whichever vendor wrote it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from ari_common.permits.records import People, Permit
+from ari_common.text import LONGEST_PROSE, one_line
+from ari_permits.portals.errors import UnknownPage, Unsearchable
+
+LONGEST_NUMBER = 100
+
+LABELS: Mapping[str, tuple[str, ...]] = {
+    "number": (
+        "Record Number", "Record No.", "Record #", "Permit Number", "Permit No.", "Permit #",
+        "Permit/Application Number", "Application Number", "Application #", "Case Number",
+        "Building Number",
+    ),
+    "type": ("Record Type", "Permit Type", "Application Type", "Case Type", "Type"),
+    "status": ("Record Status", "Permit Status", "Application Status", "Status"),
+    "opened": ("Date", "Date Opened", "Opened Date", "Application Date", "Applied on", "File Date"),
+    "issued": ("Permit Issued Date", "Issued Date", "Issue Date", "Date Issued", "Issued on"),
+    "expires": ("Expiration Date",),
+    "address": ("Address", "Work Location"),
+    "parcel": ("Parcel Number", "Parcel ID", "Parcel"),
+    "description": ("Project Description", "Description"),
+    "valuation": ("Valuation", "Estimated Job Value", "Total Project Value", "Job Value"),
+}  # fmt: skip
+"""The labels under which portals show each part of a permit, best first."""
+
+DATES = ("opened", "issued", "expires")
+
+_PERSONAL_LABEL = re.compile(
+    r"owner|applicant|tenant|occupant|contact|agent|phone|mobile|\bcell\b|\bfax|e-?mail|mailing"
+    r"|signature|signed|birth|\bby\b|(?<!project )(?<!subdivision )(?<!street )name\b",
+    re.IGNORECASE,
+)
+_CONTACT_DETAIL = re.compile(r"\w@[\w-]+\.\w|(?<![\d-])\(?\d{3}\)?[-. ]\d{3}[-. ]\d{4}(?![\d-])")
+_US_DATE = re.compile(r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>\d{4}|\d\d)(?: .*)?")
+_ISO_DATE = re.compile(r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:[ T].*)?")
+_MONEY = re.compile(r"(-|\()?\$? ?(-)?(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(\.\d+)?\)?")
+_ADDRESS = re.compile(
+    r"(?:(?P<number>\d+[A-Z]?) )?(?:(?P<direction>[NS][EW]?|[EW]) )?(?P<street>.+?)"
+    r"(?: (?P<suffix>AVE?|BLVD|CIR|CT|DR|HWY|LN|PKWY|PL|RD|ST|TER|TRL|WAY))?"
+)
+_LAST_SHORT_YEAR = 68  # As POSIX has it. Not from the clock, so that a page always reads the same.
+
+
+def read_date(text: str) -> date | None:
+    """Month first, as US portals write it, or year first."""
+    match = _US_DATE.fullmatch(text) or _ISO_DATE.fullmatch(text)
+    if match:
+        year = int(match["year"])
+        if len(match["year"]) == 2:
+            year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+        with suppress(ValueError):
+            return date(year, int(match["month"]), int(match["day"]))
+    return None
+
+
+def read_money(text: str) -> float | None:
+    match = _MONEY.fullmatch(text)
+    if not match:
+        return None
+    amount = float(match[3].replace(",", "") + (match[4] or ""))
+    return -amount if match[1] or match[2] else amount
+
+
+def split_address(address: str) -> dict[str, str]:
+    """The `number`, `direction`, `street` and `suffix`, as search forms want them."""
+    match = _ADDRESS.fullmatch(one_line(address.partition(",")[0].replace(".", "")).upper())
+    if not match or match["street"].isdigit():
+        raise Unsearchable("an address needs a street name")
+    return match.groupdict("")
+
+
+def same_number(one: str, other: str) -> bool:
+    return one_line(one).casefold() == one_line(other).casefold()
+
+
+def read_permit(
+    shown: Iterable[tuple[str, str]], custom: Iterable[tuple[str, str]] = (), **known: Any
+) -> Permit:
+    """A permit from pairs of label and value. What has no place of its own goes in `fields`.
+
+    An agency's `custom` fields are all kept there. They can give the valuation and the issue
+    date, but no more, since their "Type" or "Status" may be that of anything.
+    """
+    values, extras = _numbered(shown), _numbered(custom)
+    parts: dict[str, Any] = {}
+    for part in LABELS:
+        if found := _find(part, values):
+            parts[part] = found[1]
+            del values[found[0]]
+        elif part in ("valuation", "issued") and (found := _find(part, extras)):
+            parts[part] = found[1]
+    if not 0 < len(parts.get("number", "")) <= LONGEST_NUMBER:
+        raise UnknownPage("a record has no readable number")
+    owner, applicant = values.pop("Owner", None), values.pop("Applicant", None)
+    rest = _numbered([*values.items(), *extras.items()])
+    personal = {label: value for label, value in rest.items() if _is_personal(label, value)}
+    return Permit(
+        **parts | known,
+        fields={label: value for label, value in rest.items() if label not in personal},
+        people=People(owner=owner, applicant=applicant, fields=personal),
+    )
+
+
+def filled_from(hit: Permit, permit: Permit) -> Permit:
+    """The permit, with what only its row in a list said."""
+    gaps = {name: getattr(hit, name) for name, value in asdict(permit).items() if value is None}
+    people = replace(permit.people, fields=hit.people.fields | permit.people.fields)
+    return replace(permit, **gaps, fields=hit.fields | permit.fields, people=people)
+
+
+def distinct(permits: Iterable[Permit]) -> tuple[Permit, ...]:
+    """The first of each number."""
+    first: dict[str, Permit] = {}
+    for permit in permits:
+        first.setdefault(permit.number, permit)
+    return tuple(first.values())
+
+
+@lru_cache(maxsize=1024)
+def label_key(label: str) -> str:
+    return re.sub(r"[\W_]", "", label.casefold())
+
+
+def _numbered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The pairs that have a value. A label that repeats becomes "Label (2)"."""
+    values: dict[str, str] = {}
+    for label, text in pairs:
+        if value := one_line(text, LONGEST_PROSE):
+            name = first = one_line(label).rstrip(": ") or "Other"
+            count = 1
+            while name in values:
+                count += 1
+                name = f"{first} ({count})"
+            values[name] = value
+    return values
+
+
+def _find(part: str, values: Mapping[str, str]) -> tuple[str, object] | None:
+    read = read_date if part in DATES else read_money if part == "valuation" else str
+    labels = {label_key(label): label for label in values}
+    for wanted in LABELS[part]:
+        label = labels.get(label_key(wanted))
+        if label and (value := read(values[label])) is not None:
+            return label, value
+    return None
+
+
+def _is_personal(label: str, value: str) -> bool:
+    return bool(_PERSONAL_LABEL.search(label) or _CONTACT_DETAIL.search(value))

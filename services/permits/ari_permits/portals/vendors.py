@@ -1,0 +1,23 @@
+"""The vendors that a catalog may name."""
+
+from pkgutil import resolve_name
+
+from ari_common.errors import AriError
+from ari_permits.portals.adapter import Adapter
+from ari_permits.portals.config import Portal
+
+# Named, not imported: every `ari` command loads this module, and few of them visit a portal.
+VENDORS = {
+    "accela": "ari_permits.portals.accela.adapter:Accela",
+    "browser": "ari_permits.portals.browser:BrowserPortal",
+    "click2gov": "ari_permits.portals.click2gov:Click2Gov",
+    "maintstar": "ari_permits.portals.maintstar:MaintStar",
+}
+
+
+def adapter_for(portal: Portal) -> Adapter:
+    """Cheap, and requests nothing. An `AriError` says what is wrong with the catalog's entry."""
+    if portal.vendor not in VENDORS:
+        raise AriError(f"No adapter for vendor {portal.vendor!r}. Use {', '.join(VENDORS)}.")
+    adapter: Adapter = resolve_name(VENDORS[portal.vendor])(portal)
+    return adapter
