@@ -1,0 +1,122 @@
+"""One look at how things stand: all that the alert rules go by."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from msgspec import Struct
+
+from ari_common.broker import COMMAND_STREAM
+from ari_common.database import Connection, fetch
+from ari_common.directory import calls, forecast
+from ari_common.events.base import subject_of
+from ari_common.ledger.budget import WINDOW, Budget
+from ari_common.log import Log
+from ari_common.receipts import Receipt, last_receipt
+from ari_common.service import Context
+from ari_monitor.sql import SQL, rows
+
+
+class Source(Struct, kw_only=True):
+    """A budget in its present window. `waiting` are the services with work due on it."""
+
+    budget: Budget
+    last_call_at: datetime | None = None
+    last_success_at: datetime | None = None
+    exhausted_at: datetime | None = None
+    waiting: list[str] = []
+    dearest_call: int = 0
+
+
+class Run(Struct, kw_only=True):
+    """It `repeats` if the run of its command just before it, that day, ended the same way."""
+
+    id: str
+    command: str
+    services: list[str]
+    status: str
+    started_at: datetime
+    ended_at: datetime | None = None
+    replaced_at: datetime | None = None
+    reason: str | None = None
+    repeats: bool = False
+
+
+class Situation(Struct, kw_only=True):
+    """`born` is when the log was made, or last restored or purged."""
+
+    now: datetime
+    born: datetime
+    sources: dict[str, Source]
+    runs: list[Run] = []
+    last_window_was_idle: bool = False
+    last_seq: int = 0
+    loaded_seq: int = 0
+    directory_seq: int = 0
+    database_uptime: float = 0
+    commands_waiting: int = 0
+    first_command: int = 0
+    export: Receipt | None = None
+
+    @property
+    def domain(self) -> Budget:
+        return self.sources[calls.BUDGET].budget
+
+    @property
+    def running(self) -> set[str]:
+        return {name for run in self.runs if run.status == "running" for name in run.services}
+
+    @property
+    def loader_lag(self) -> int:
+        return max(self.last_seq - self.loaded_seq, 0)
+
+    @property
+    def export_is_behind(self) -> bool:
+        return self.directory_seq > (self.export.seq if self.export else 0)
+
+
+async def birth_of(log: Log) -> datetime:
+    created = await log.last(subject_of("log"))
+    assert created
+    assert created.event
+    return created.event.at
+
+
+async def observe(context: Context, seen_alive: Collection[str] = ()) -> Situation:
+    log, now = context.log, context.clock()
+    async with context.database.snapshot() as connection:
+        [position] = await rows(connection, "position")
+        sources = await _sources(context, connection, now)
+        runs = await fetch(connection, Run, SQL["runs"], now, list(seen_alive))
+        start = sources[calls.BUDGET].budget.window_end - WINDOW
+        idle = await connection.fetchval(SQL["window_was_idle"], start - WINDOW, start)
+    # A run that has just ended has no session, and its end may not be in the tables yet.
+    if (latest := await log.last(subject_of("runs"))) and latest.seq > position["seq"]:
+        runs, idle = [run for run in runs if run.status != "crashed"], False
+    commands = (await log.jetstream.stream_info(COMMAND_STREAM)).state
+    return Situation(
+        now=now,
+        born=await birth_of(log),
+        sources=sources,
+        runs=runs,
+        last_window_was_idle=idle,
+        last_seq=await log.last_seq(),
+        loaded_seq=position["seq"],
+        directory_seq=position["directory_seq"],
+        database_uptime=position["database_uptime"],
+        commands_waiting=commands.messages,
+        first_command=commands.first_seq,
+        export=await last_receipt(log),
+    )
+
+
+async def _sources(context: Context, connection: Connection, now: datetime) -> dict[str, Source]:
+    budgets = {calls.BUDGET: await forecast.domain_budget(connection, context.settings, now)}
+    budgets |= {b.name: b.as_of(now) for b in await fetch(connection, Budget, SQL["budgets"])}
+    due = {row["budget"]: row for row in await rows(connection, "due", now)}
+    sources = {}
+    for name, budget in budgets.items():
+        [activity] = await rows(connection, "activity", name, budget.window_end - WINDOW)
+        source = sources[name] = Source(budget=budget, **activity)
+        if name in due:
+            source.waiting, source.dearest_call = due[name]["services"], due[name]["cost"]
+    return sources

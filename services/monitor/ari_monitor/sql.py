@@ -1,0 +1,13 @@
+"""monitor's queries, by name."""
+
+from typing import Any
+
+from ari_common.database import Connection, named_sql
+
+SQL = named_sql(__package__, "queries.sql")
+
+Row = dict[str, Any]
+
+
+async def rows(connection: Connection, query: str, *args: object) -> list[Row]:
+    return [dict(row) for row in await connection.fetch(SQL[query], *args)]
