@@ -6,14 +6,17 @@ import msgspec
 from msgspec import Struct
 
 from ari import services
-from ari_common import commands
+from ari.reports import SQL
+from ari_common import commands, events
 from ari_common.broker import COMMAND_PREFIX
 from ari_common.commands import Command
 from ari_common.errors import AriError
-from ari_common.events.answers import Answer, answer_subject
-from ari_common.service import Context
+from ari_common.events.answers import Answer
+from ari_common.service import Context, Loop
 
+# An erasure takes a while. With no service running, an operator should hear of it sooner.
 _LONGEST_WAIT = 300
+_LONGEST_WAIT_FOR_OTHERS = 20
 
 
 class Answered(Struct, frozen=True):
@@ -22,29 +25,34 @@ class Answered(Struct, frozen=True):
 
 
 async def send(context: Context, command: Command) -> Answered:
-    """Stands in for the service that owns it, in case none is running. No call is made."""
-    log, name = context.log, commands.name_of(type(command))
-    body = msgspec.json.encode(command)
+    """Stands in for the service that owns it if our credentials allow. No call is made."""
+    name, body = commands.name_of(type(command)), msgspec.json.encode(command)
     if len(body) > commands.LARGEST_COMMAND:
         raise AriError(f"The command is larger than {commands.LARGEST_COMMAND:,} bytes.")
     await services.catch_up(context)
-    before = await log.last_seq()
-    ack = await log.jetstream.publish(COMMAND_PREFIX + name, body)
-
-    async def answered() -> Answered:
-        while True:
-            record = await log.next_on(answer_subject(ack.seq), after=before)
-            # The desk is done once it has also taken the command out of its stream.
-            if record and isinstance(record.event, Answer) and await desk[-1].is_done(record.seq):
-                await context.database.wait_for(log.id, record.seq)
-                return Answered(record.seq, record.event)
-            await asyncio.sleep(0.02)
-
+    before = await context.database.checkpoint(context.log.id)
+    ack = await context.log.jetstream.publish(COMMAND_PREFIX + name, body)
     stand_in = services.SERVICES[commands.owner_of(name)].desk
-    assert stand_in
-    desk = stand_in(context)
+    desk = stand_in(context) if stand_in and context.log.is_accessible else []
     try:
-        async with asyncio.timeout(_LONGEST_WAIT):
-            return await services.with_loader(context, answered, desk)
+        async with asyncio.timeout(_LONGEST_WAIT if desk else _LONGEST_WAIT_FOR_OTHERS):
+            return await services.with_loader(
+                context, lambda: _answer(context, ack.seq, before, desk), desk
+            )
     except TimeoutError:
-        raise AriError("The command is stored, but not answered yet. See `ari status`.") from None
+        raise AriError(
+            f"The command is stored, but {commands.owner_of(name)} has not answered. "
+            "It will when it and loader are running."
+        ) from None
+
+
+async def _answer(context: Context, command: int, after: int, desk: list[Loop]) -> Answered:
+    while True:
+        async with context.database.connection() as connection:
+            found = await connection.fetchrow(SQL["answer"], command, after)
+        # The desk is done once it has also taken the command out of its stream.
+        if found and (not desk or await desk[-1].is_done(found["seq"])):
+            answer = events.decode(found["seq"], "", found["event"].encode()).event
+            assert isinstance(answer, Answer)
+            return Answered(found["seq"], answer)
+        await context.database.next_commit()

@@ -10,7 +10,14 @@ from ari_common import text
 from ari_common.directory import calls
 from ari_common.errors import AriError
 from ari_common.events.work import Limits, RunEnded, RunStarted, RunStatus
-from ari_common.service import SERVER_TROUBLE, Context, Loop, cancel, despite_outages, run_until
+from ari_common.service import (
+    SERVER_TROUBLE,
+    Context,
+    Loop,
+    despite_outages,
+    first_of,
+    run_until,
+)
 from ari_common.settings import Settings
 from ari_discovery import service as discovery
 from ari_enricher import service as enricher
@@ -73,6 +80,7 @@ class Ending:
 async def recorded_run(
     context: Context, command: str, names: Sequence[str]
 ) -> AsyncIterator[Ending]:
+    context.log.require_access()
     started = RunStarted(
         at=context.clock(),
         run=context.run,
@@ -130,7 +138,7 @@ async def until_done(context: Context, loops: Sequence[Loop], stop: asyncio.Even
         while not (stop.is_set() or await despite_outages("The run", all_done, patience=PATIENCE)):
             await asyncio.sleep(_CHECK_EVERY)
 
-    await run_until(loops, lambda: _first_of(finish(), stop.wait()), patience=PATIENCE)
+    await run_until(loops, lambda: first_of(finish(), stop.wait()), patience=PATIENCE)
 
 
 async def until_stopped(context: Context, loops: Sequence[Loop], stop: asyncio.Event) -> None:
@@ -139,31 +147,33 @@ async def until_stopped(context: Context, loops: Sequence[Loop], stop: asyncio.E
             await despite_outages("session", context.database.stay_connected, patience=None)
             await asyncio.sleep(1)
 
-    await run_until(loops, lambda: _first_of(stay_visible(), stop.wait()), patience=None)
+    await run_until(loops, lambda: first_of(stay_visible(), stop.wait()), patience=None)
 
 
 async def with_loader(
     context: Context, action: Callable[[], Awaitable[T]], also: Sequence[Loop] = ()
 ) -> T:
     """For commands that need current tables when no loader may be running."""
-    return await run_until([*loader.loops(context), *also], action, patience=PATIENCE)
+    stand_in = loader.loops(context) if _may_load(context) else []
+    return await run_until([*stand_in, *also], action, patience=PATIENCE)
 
 
 async def catch_up(context: Context) -> None:
+    """Returns when the tables hold all that is in the log; at once if we cannot see the log."""
+    if not context.log.is_accessible:
+        return
     last_seq = await context.log.last_seq()
 
     async def arrived() -> None:
         while not await loader.is_level(context, last_seq):
             await context.database.next_commit()
 
+    async def watched() -> None:
+        await first_of(arrived(), loader.require_progress(context, PATIENCE))
+
     if not await loader.is_level(context, last_seq):
-        await with_loader(context, lambda: despite_outages("loader", arrived, patience=PATIENCE))
+        await with_loader(context, lambda: despite_outages("loader", watched, patience=PATIENCE))
 
 
-async def _first_of(*awaitables: Awaitable[object]) -> None:
-    tasks = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        done.pop().result()
-    finally:
-        await cancel(tasks)
+def _may_load(context: Context) -> bool:
+    return context.log.is_accessible and context.settings.database_url is not None

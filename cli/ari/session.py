@@ -10,13 +10,15 @@ import structlog
 from msgspec import structs
 
 from ari import embedded
+from ari.reports import SQL
 from ari_common import broker
+from ari_common.broker import Broker
 from ari_common.clock import Clock, system_clock
 from ari_common.database import Database
 from ari_common.errors import AriError
 from ari_common.log import Log
 from ari_common.secrets import Secret
-from ari_common.service import Context, cancel, despite_outages
+from ari_common.service import Context, cancel, despite_outages, first_of
 from ari_common.settings import Settings
 
 logger = structlog.get_logger()
@@ -44,18 +46,26 @@ async def session(
     """Waits `patience` seconds for servers that are not up yet, or for ever."""
     async with AsyncExitStack() as resources:
         settings = await resources.enter_async_context(servers(settings))
-        assert settings.nats_url
-        assert settings.database_url
-        client = await resources.enter_async_context(
-            broker.connect(settings.nats_url, wait=patience)
-        )
-        log = await despite_outages("Opening the log", lambda: Log.open(client, clock), patience=60)
-        run = uuid.uuid4().hex[:12]
-        read_url = settings.database_read_url or settings.database_url
+        client = await resources.enter_async_context(broker.connect(settings, wait=patience))
+        run, read_url = uuid.uuid4().hex[:12], settings.database_read_url or settings.database_url
+        assert read_url
         database = Database(read_url, run, settings.max_age_days)
         resources.push_async_callback(database.close)
+        log = await _open_log(client, clock, patience and broker.PATIENCE_SECONDS)
         await despite_outages("Connecting to Postgres", database.stay_connected, patience=patience)
+        if not log.is_accessible:
+            async with database.snapshot() as connection:
+                log.id = await connection.fetchval(SQL["log_id"])
         yield Context(settings, clock, log, database, run, resources)
+
+
+async def _open_log(client: Broker, clock: Clock, patience: float | None) -> Log:
+    async def refused() -> Log:
+        await client.refused.wait()
+        return Log(client)
+
+    opening = despite_outages("Opening the log", lambda: Log.open(client, clock), patience=patience)
+    return await first_of(opening, refused())
 
 
 def _join_embedded(settings: Settings, held: ExitStack) -> Settings:
@@ -65,7 +75,7 @@ def _join_embedded(settings: Settings, held: ExitStack) -> Settings:
     if settings.nats_url is None:
         url = held.enter_context(embedded.nats(settings.home, say))
         settings = structs.replace(settings, nats_url=Secret(url))
-    if settings.database_url is None:
+    if settings.database_url is None and settings.database_read_url is None:
         urls = held.enter_context(embedded.postgres(settings.home, say))
         settings = structs.replace(
             settings, database_url=Secret(urls.writer), database_read_url=Secret(urls.reader)

@@ -11,7 +11,6 @@ from itertools import islice
 from pathlib import Path
 
 import asyncpg
-from nats.js.api import StreamConfig
 from nats.js.errors import NotFoundError
 
 from ari.backups import contents
@@ -19,7 +18,7 @@ from ari.backups.archive import Archive, Manifest, writing
 from ari.backups.contents import Obligations
 from ari.reports import SQL
 from ari_common.blobs import BUCKET, Blobs
-from ari_common.broker import LOG_STREAM, STREAM_SUBJECTS
+from ari_common.broker import LOG_STREAM, stream_config
 from ari_common.errors import AriError
 from ari_common.events import Record
 from ari_common.events.base import AgentErased, subject_of
@@ -27,7 +26,7 @@ from ari_common.log import BEING_REWRITTEN, Log
 from ari_common.reader import Reader
 from ari_common.service import Context
 from ari_common.settings import Settings
-from ari_common.telemetry import TRACE_HEADER
+from ari_common.tracing import TRACE_HEADER
 
 Progress = Callable[[int, int], None]
 
@@ -86,7 +85,7 @@ async def require_solitude(context: Context) -> None:
 async def install_staged(log: Log, settings: Settings, progress: Progress) -> None:
     """Can be repeated from the start after an interruption."""
     staged, jetstream = Archive(staged_path(settings)), log.jetstream
-    config = StreamConfig(name=LOG_STREAM, subjects=[STREAM_SUBJECTS[LOG_STREAM]])
+    config = stream_config(LOG_STREAM, settings.nats_replicas)
     with suppress(NotFoundError):
         config = (await jetstream.stream_info(LOG_STREAM)).config
         await jetstream.delete_stream(LOG_STREAM)

@@ -20,6 +20,7 @@ from ari_common.service import Context
 from ari_common.settings import Settings
 from ari_common.text import counted
 from ari_exporter.export import export
+from ari_loader import rebuild as rebuilding
 
 
 @click.command()
@@ -69,6 +70,7 @@ async def purge(as_json: bool) -> None:
 
 async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_json: bool) -> None:
     async with servers(configured()) as settings:
+        rebuilding.require_writer(settings)
         if rewriting.staged_path(settings).exists():
             await _install(settings)
         async with session(settings) as context:
@@ -88,7 +90,6 @@ async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_jso
 
 
 async def _install(settings: Settings) -> None:
-    assert settings.nats_url
-    async with broker.connect(settings.nats_url, wait=CONNECT_PATIENCE) as client:
+    async with broker.connect(settings, wait=CONNECT_PATIENCE) as client:
         with progress.showing("Writing") as update:
             await rewriting.install_staged(Log(client), settings, update)

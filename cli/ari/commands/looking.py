@@ -18,7 +18,7 @@ async def status(as_json: bool) -> None:
     """Show the budget, the work by kind and state, what is published, and the loader's lag."""
     async with session(configured()) as context:
         # Not level with the log: the lag is part of the report.
-        if not await is_level(context, 1):
+        if context.log.is_accessible and not await is_level(context, 1):
             await services.catch_up(context)
         report = await standing.gather(context)
     output.show(report, as_json, standing.describe)

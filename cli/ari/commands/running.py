@@ -1,6 +1,7 @@
 """`ari run`, `ari up` and `ari serve`."""
 
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 
 import click
 
@@ -12,6 +13,7 @@ from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.directory import calls
 from ari_common.errors import AriError
+from ari_common.service import Context, first_of
 from ari_common.text import counted
 from ari_domain_api.credentials import credentials_from
 
@@ -48,14 +50,23 @@ async def serve(name: str) -> None:
 
 
 async def _stay_up(command: str, names: Sequence[str]) -> None:
+    from ari import health  # Only now, since its web server is slow to import.
+
     settings = configured("info")
     if any(calls.BUDGET in services.SERVICES[name].budgets(settings) for name in names):
         credentials_from(settings, system_clock)
-    async with session(settings, patience=None) as context:
-        stop = stop_on_signal()
-        loops = services.loops_of(context, names)
+    stop = stop_on_signal()
+    async with AsyncExitStack() as held:
+        vitals = health.Vitals()
+        if settings.health_port:
+            await held.enter_async_context(health.serving(vitals, settings))
+        opening = held.enter_async_context(session(settings, patience=None))
+        context = await first_of(opening, stop.wait())
+        if not isinstance(context, Context):
+            return
+        vitals.context, vitals.loops = context, services.loops_of(context, names)
         async with services.recorded_run(context, command, names) as ending:
-            await services.until_stopped(context, loops, stop)
+            await services.until_stopped(context, vitals.loops, stop)
             ending.status = "interrupted"
 
 

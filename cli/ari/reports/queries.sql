@@ -144,3 +144,9 @@ select id from agents where status = 'erased'
 
 -- name: probe
 select state, reason, coalesce(cursor, bookmark, '{}') as findings from work where key = $1
+
+-- name: answer
+select seq, event::text from answers where command = $1 and seq > $2
+
+-- name: log_id
+select log_id from checkpoint

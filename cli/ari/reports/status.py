@@ -36,15 +36,15 @@ class Status(Struct):
     published: dict[str, int]
     suburbs: dict[str, int]
     active_overrides: int
-    loader_lag: int
-    commands_waiting: int
+    loader_lag: int | None
+    commands_waiting: int | None
     rejected_commands: list[Row]
     quarantined: int
     quarantine: list[Row]
 
 
 async def gather(context: Context) -> Status:
-    now = context.clock()
+    now, log = context.clock(), context.log
     async with context.database.snapshot() as connection:
         budgets = {calls.BUDGET: await forecast.domain_budget(connection, context.settings, now)}
         budgets |= {b.name: b.as_of(now) for b in await fetch(connection, Budget, SQL["budgets"])}
@@ -52,14 +52,15 @@ async def gather(context: Context) -> Status:
         for kind, state, count in await connection.fetch(SQL["work_counts"]):
             work.setdefault(kind, {})[state] = count
         quarantine = await rows(connection, "quarantine")
+        loaded = await connection.fetchval(SQL["checkpoint"])
         return Status(
             budgets={name: _budget_status(budget, now) for name, budget in budgets.items()},
             work=work,
             published=(await rows(connection, "published"))[0],
             suburbs=(await rows(connection, "suburb_counts"))[0],
             active_overrides=await connection.fetchval(SQL["active_overrides"]),
-            loader_lag=await context.log.last_seq() - await connection.fetchval(SQL["checkpoint"]),
-            commands_waiting=await desk.unanswered(context.log),
+            loader_lag=await log.last_seq() - loaded if log.is_accessible else None,
+            commands_waiting=await desk.unanswered(log) if log.is_accessible else None,
             rejected_commands=await rows(connection, "rejected", now),
             quarantined=max((row.pop("total") for row in quarantine), default=0),
             quarantine=quarantine,
@@ -102,8 +103,9 @@ def describe(status: Status) -> None:
     describe_briefly(status)
     for event in status.quarantine:
         output.say("           event {seq} on {subject}: {reason}".format(**event), "red")
-    lag = status.loader_lag
-    output.say(f"Loader     {counted(lag, 'event') + ' behind the log' if lag else 'up to date'}")
+    if (lag := status.loader_lag) is not None:
+        behind = f"{counted(lag, 'event')} behind the log"
+        output.say(f"Loader     {behind if lag else 'up to date'}")
     if status.active_overrides:
         output.say(f"Overrides  {status.active_overrides} active; see `ari override list`")
     if status.commands_waiting:

@@ -14,6 +14,7 @@ BUCKET = "ARI_BLOBS"
 class Blobs:
     def __init__(self, log: Log) -> None:
         self._jetstream = log.jetstream
+        self._replicas = log.client.replicas
 
     async def put(self, name: str, data: bytes) -> None:
         await (await self._store()).put(name, await asyncio.to_thread(zlib.compress, data, 1))
@@ -39,4 +40,4 @@ class Blobs:
         try:
             return await self._jetstream.object_store(BUCKET)
         except NotFoundError:
-            return await self._jetstream.create_object_store(BUCKET)
+            return await self._jetstream.create_object_store(BUCKET, replicas=self._replicas)

@@ -1,10 +1,14 @@
 """The connection to NATS, and the streams that ARI keeps there."""
 
 import asyncio
+import re
+import ssl
 import time
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import TypeVar
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import nats.errors
 import structlog
@@ -15,7 +19,8 @@ from nats.js.errors import NoStreamResponseError, NotFoundError, ServiceUnavaila
 
 from ari_common.errors import AriError
 from ari_common.events.base import ALL_SUBJECTS
-from ari_common.secrets import Secret, redact
+from ari_common.secrets import redact
+from ari_common.settings import Settings
 
 T = TypeVar("T")
 logger = structlog.get_logger()
@@ -36,22 +41,31 @@ UNANSWERED = (
 )
 
 
+class Broker(Client):
+    """`refused` is set when the server denies us a subject, which otherwise looks like silence."""
+
+    def __init__(self, replicas: int) -> None:
+        super().__init__()
+        self.replicas = replicas
+        self.refused = asyncio.Event()
+
+
 @asynccontextmanager
-async def connect(url: Secret, *, wait: float | None) -> AsyncIterator[Client]:
+async def connect(settings: Settings, *, wait: float | None) -> AsyncIterator[Broker]:
     """Waits `wait` seconds for a first connection, or for ever; then reconnects without limit."""
-    client = Client()
-    problems: asyncio.Queue[Exception] = asyncio.Queue(maxsize=1)
+    client, problems = Broker(settings.nats_replicas), deque[Exception](maxlen=1)
 
     async def note(problem: Exception) -> None:
+        problems.append(problem)
+        if "permissions violation" in str(problem).lower():
+            client.refused.set()
         if client.is_connected or client.is_reconnecting or wait is None:
             logger.warning("NATS connection problem", problem=repr(problem))
-        with suppress(asyncio.QueueFull):
-            problems.put_nowait(problem)
 
     try:
         async with asyncio.timeout(wait):
             await client.connect(
-                url.reveal().split(","),
+                **_address(settings),
                 name="ari",
                 error_cb=note,
                 max_reconnect_attempts=-1,
@@ -59,8 +73,8 @@ async def connect(url: Secret, *, wait: float | None) -> AsyncIterator[Client]:
                 ping_interval=5,
             )
     except (OSError, nats.errors.Error) as error:
-        cause = error if problems.empty() else problems.get_nowait()
-        raise AriError(redact(f"Cannot connect to NATS ({cause}). Check ARI_NATS_URL.")) from None
+        cause = problems[0] if problems else error
+        raise AriError(redact(f"Cannot connect to NATS ({cause}). Check ARI_NATS_*.")) from None
     try:
         yield client
     finally:
@@ -68,11 +82,32 @@ async def connect(url: Secret, *, wait: float | None) -> AsyncIterator[Client]:
             await client.close()
 
 
-async def ensure_stream(jetstream: JetStreamContext, name: str) -> None:
+def _address(settings: Settings) -> dict[str, Any]:
+    assert settings.nats_url
+    servers = [url.strip() for url in settings.nats_url.reveal().split(",")]
+    options: dict[str, Any] = {"servers": servers}
+    if settings.nats_user:
+        options["user"] = settings.nats_user
+        options["password"] = settings.nats_password and settings.nats_password.reveal()
+    if user := settings.nats_user or urlsplit(servers[0]).username:
+        # An inbox of its own, so that a user can be allowed its replies and nobody else's.
+        options["inbox_prefix"] = "_INBOX_" + re.sub(r"[^\w-]", "_", user)
+    if settings.nats_ca_file or settings.nats_cert_file:
+        options["tls"] = ssl.create_default_context(cafile=settings.nats_ca_file)
+    if settings.nats_cert_file:
+        options["tls"].load_cert_chain(settings.nats_cert_file, settings.nats_key_file)
+    return options
+
+
+def stream_config(name: str, replicas: int) -> StreamConfig:
+    return StreamConfig(name=name, subjects=[STREAM_SUBJECTS[name]], num_replicas=replicas)
+
+
+async def ensure_stream(jetstream: JetStreamContext, name: str, replicas: int) -> None:
     try:
         await jetstream.stream_info(name)
     except NotFoundError:
-        await jetstream.add_stream(StreamConfig(name=name, subjects=[STREAM_SUBJECTS[name]]))
+        await jetstream.add_stream(stream_config(name, replicas))
 
 
 async def until_answered(request: Callable[[], Awaitable[T]]) -> T:

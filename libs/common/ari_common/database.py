@@ -43,7 +43,7 @@ async def connect(url: Secret, **session: str) -> Connection:
         asyncpg.InvalidAuthorizationSpecificationError,
         asyncpg.InvalidCatalogNameError,
     ) as error:
-        raise AriError(redact(f"Cannot use Postgres ({error}). Check ARI_DATABASE_URL.")) from None
+        raise AriError(redact(f"Cannot use Postgres ({error}). Check ARI_DATABASE_*.")) from None
     await connection.set_type_codec(
         "jsonb",
         schema="pg_catalog",
@@ -109,6 +109,10 @@ class Database:
     async def wait_for(self, log_id: str, seq: int) -> None:
         while await self.wait_beyond(log_id, seq - 1) < seq:
             pass
+
+    async def ping(self) -> None:
+        async with self.connection() as connection:
+            await connection.execute("select")
 
     async def next_commit(self) -> None:
         """Or a moment, since the commit may have been just before."""

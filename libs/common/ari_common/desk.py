@@ -22,7 +22,7 @@ from ari_common.events.answers import Answer, CommandExplained, CommandRejected,
 from ari_common.events.directory import AgentCommandExplained
 from ari_common.log import Conflict, Log
 from ari_common.service import SERVER_TROUBLE, Context, Loop
-from ari_common.telemetry import span
+from ari_common.tracing import span
 
 C = TypeVar("C", bound=Command | None, covariant=True)
 A = TypeVar("A", bound=Answer)

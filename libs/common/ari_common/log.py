@@ -7,17 +7,16 @@ from contextlib import suppress
 from functools import partial
 from typing import Self
 
-from nats.aio.client import Client
 from nats.js.api import RawStreamMsg
 from nats.js.errors import APIError, NotFoundError
 
 from ari_common import events
-from ari_common.broker import LOG_STREAM, STREAM_SUBJECTS, ensure_stream, until_answered
+from ari_common.broker import LOG_STREAM, STREAM_SUBJECTS, Broker, ensure_stream, until_answered
 from ari_common.clock import Clock
 from ari_common.errors import AriError
 from ari_common.events import Event, Record
 from ari_common.events.base import AgentErased, LogCreated, Personal
-from ari_common.telemetry import trace_headers
+from ari_common.tracing import trace_headers
 
 # Under the server's 1 MiB with room for headers: nats-py's connection dies beyond either.
 LARGEST_EVENT = 1_000_000
@@ -39,16 +38,20 @@ class TooLarge(AriError):
 
 
 class Log:
-    def __init__(self, client: Client) -> None:
+    """It is not accessible to an operator whose NATS user may only publish commands."""
+
+    def __init__(self, client: Broker) -> None:
         self.client = client
         self.jetstream = client.jetstream(timeout=3)
         self.id = ""
+        self.is_accessible = False
 
     @classmethod
-    async def open(cls, client: Client, clock: Clock) -> Self:
+    async def open(cls, client: Broker, clock: Clock) -> Self:
         log = cls(client)
+        log.is_accessible = True
         for stream in STREAM_SUBJECTS:
-            await until_answered(partial(ensure_stream, log.jetstream, stream))
+            await until_answered(partial(ensure_stream, log.jetstream, stream, client.replicas))
         if await log.is_being_rewritten():
             raise AriError(
                 "A restore or a purge has not finished. If it was interrupted, run it again."
@@ -60,6 +63,10 @@ class Log:
         assert isinstance(first.event, LogCreated)
         log.id = first.event.id
         return log
+
+    def require_access(self) -> None:
+        if not self.is_accessible:
+            raise AriError("This needs the log, and this NATS user may only publish commands.")
 
     async def append(self, event: Event) -> int:
         """Returns the event's sequence. It may be stored twice, so it must mean the same twice."""
@@ -103,6 +110,7 @@ class Log:
         return await self._get(subject=subject, seq=after + 1)
 
     async def last_seq(self) -> int:
+        self.require_access()
         info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
         return info.state.last_seq
 
@@ -130,6 +138,7 @@ class Log:
                 return last_seq
 
     async def _publish(self, subject: str, data: bytes, headers: dict[str, str]) -> int:
+        self.require_access()
         ack = await self.jetstream.publish(subject, data, headers=trace_headers() | headers or None)
         return ack.seq
 

@@ -8,7 +8,7 @@ from ari_common.clock import DAWN_OF_TIME
 from ari_common.database import Connection
 from ari_common.events import Event
 from ari_common.service import Context, Loop
-from ari_common.telemetry import span
+from ari_common.tracing import span
 
 Plan = Callable[[Connection, datetime], Awaitable[Sequence[Event]]]
 

@@ -15,7 +15,7 @@ from ari_common import events
 from ari_common.broker import LOG_STREAM
 from ari_common.events import Record
 from ari_common.log import Log
-from ari_common.telemetry import TRACE_HEADER
+from ari_common.tracing import TRACE_HEADER
 
 _PULL_SECONDS = 3
 _PULL_BYTES = 4_000_000

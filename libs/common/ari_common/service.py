@@ -5,7 +5,8 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import NoReturn, TypeVar
 
 import asyncpg
 import nats.errors
@@ -17,6 +18,7 @@ from ari_common.errors import AriError
 from ari_common.log import Log
 from ari_common.secrets import redact
 from ari_common.settings import Settings
+from ari_common.tracing import current_service
 
 T = TypeVar("T")
 logger = structlog.get_logger()
@@ -47,7 +49,14 @@ class Context:
 class Loop:
     """One duty of a service. Any step may be cancelled, or die with the process, at no loss."""
 
+    # Its first word is the service's name.
     name: str
+    stepped_at: float | None = None
+    is_failing = False
+
+    @property
+    def is_ready(self) -> bool:
+        return self.stepped_at is not None and not self.is_failing
 
     async def step(self) -> None:
         """Does the next piece of work, after waiting about a second at most for there to be one."""
@@ -87,24 +96,26 @@ async def run_until(
 ) -> T:
     """Runs the loops until `finish` returns. An error in one loop ends all, and is raised."""
     async with _running(loops, patience) as tasks:
-        finishing = asyncio.ensure_future(finish())
-        try:
-            await asyncio.wait([finishing, *tasks], return_when=asyncio.FIRST_COMPLETED)
-            for task in tasks:
-                if task.done():
-                    task.result()
-            return finishing.result()
-        finally:
-            await cancel([finishing])
+        return await first_of(finish(), *tasks)
 
 
 @asynccontextmanager
 async def _running(
     loops: Sequence[Loop], patience: float | None
-) -> AsyncIterator[list[asyncio.Task[None]]]:
-    async def keep_stepping(loop: Loop) -> None:
+) -> AsyncIterator[list[asyncio.Task[NoReturn]]]:
+    async def step(loop: Loop) -> None:
+        loop.stepped_at = time.monotonic()
+        try:
+            await loop.step()
+        except SERVER_TROUBLE:
+            loop.is_failing = True
+            raise
+        loop.is_failing = False
+
+    async def keep_stepping(loop: Loop) -> NoReturn:
+        current_service.set(loop.name.split()[0])
         while True:
-            await despite_outages(loop.name, loop.step, patience=patience)
+            await despite_outages(loop.name, partial(step, loop), patience=patience)
 
     tasks = [asyncio.create_task(keep_stepping(loop), name=loop.name) for loop in loops]
     try:
@@ -113,6 +124,15 @@ async def _running(
         await cancel(tasks)
         await asyncio.gather(*(loop.drain() for loop in loops))
         await asyncio.gather(*(loop.close() for loop in loops))
+
+
+async def first_of(*awaitables: Awaitable[T]) -> T:
+    tasks = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        return done.pop().result()
+    finally:
+        await cancel(tasks)
 
 
 async def cancel(tasks: Sequence[asyncio.Future[T]]) -> None:

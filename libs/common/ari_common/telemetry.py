@@ -1,38 +1,15 @@
-"""Structured logs, and the W3C trace context that travels in message headers."""
+"""Structured logs."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import structlog
-from opentelemetry import trace
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 from structlog.typing import EventDict
 
 from ari_common.secrets import redact
+from ari_common.tracing import TRACE_HEADER, span, trace_id
 
-TRACE_HEADER = "traceparent"
-
-_propagator = TraceContextTextMapPropagator()
-_tracer = TracerProvider().get_tracer("ari")
-
-
-@contextmanager
-def span(name: str, parent: str | None = None, **attributes: str | int) -> Iterator[None]:
-    """A span under `parent`, a `traceparent` value. Exception text is left out: it may be data."""
-    context = _propagator.extract({TRACE_HEADER: parent}) if parent else None
-    with _tracer.start_as_current_span(
-        name, context, attributes=attributes, record_exception=False, set_status_on_exception=False
-    ):
-        yield
-
-
-def trace_headers() -> dict[str, str]:
-    headers: dict[str, str] = {}
-    _propagator.inject(headers)
-    return headers
+__all__ = ["TRACE_HEADER", "configure_logging", "span"]
 
 
 def configure_logging(level: str) -> None:
@@ -58,10 +35,7 @@ def configure_logging(level: str) -> None:
 
 
 def _add_trace_id(_logger: Any, _method: str, line: EventDict) -> EventDict:
-    context = trace.get_current_span().get_span_context()
-    if context.is_valid:
-        line["trace_id"] = trace.format_trace_id(context.trace_id)
-    return line
+    return {**line, "trace_id": id} if (id := trace_id()) else line
 
 
 def _redact_values(_logger: Any, _method: str, line: EventDict) -> EventDict:

@@ -24,7 +24,7 @@ from ari_common.inbox import Inbox
 from ari_common.log import Conflict, TooLarge
 from ari_common.outcomes import Outcome, Unsuccessful, settle
 from ari_common.service import SERVER_TROUBLE, Context, Loop, cancel
-from ari_common.telemetry import TRACE_HEADER, span
+from ari_common.tracing import TRACE_HEADER, span
 
 T = TypeVar("T")
 logger = structlog.get_logger()

@@ -14,6 +14,7 @@ from ari_common.directory.profiles import Listing
 from ari_common.events.work import Call
 from ari_common.outcomes import Outcome, Unsuccessful
 from ari_common.service import Context
+from ari_common.tracing import span
 from ari_common.worker import Job
 from ari_domain_api import bodies, verdicts
 from ari_domain_api.credentials import ScopeRefused, credentials_from
@@ -119,7 +120,9 @@ class Domain:
         method, url = "POST" if "json" in request else "GET", self._url + endpoint.format(id=id)
         lost = Call(endpoint=endpoint, verdict="trouble")
         job.check()
-        reply = await exchange(self._http, lost, method, url, headers=headers, **request)
+        with span(f"{method} {endpoint}") as traced:
+            reply = await exchange(self._http, lost, method, url, headers=headers, **request)
+            traced.set_attribute("http.response.status_code", reply.status)
         # The locator belongs to another package, whose count says nothing of ours.
         remaining = None if endpoint == _LOCATOR else reply.count("x-quota-perday-remaining")
         call = Call(endpoint=endpoint, verdict="ok", status=reply.status, remaining=remaining)

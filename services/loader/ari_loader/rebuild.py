@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from ari_common import database
 from ari_common.database import LOADED_CHANNEL, SCHEMA, Connection
+from ari_common.errors import AriError
 from ari_common.log import Log
 from ari_common.reader import Reader
 from ari_common.secrets import Secret
@@ -20,10 +21,15 @@ _NEXT = f"{SCHEMA}_next"
 _NEARLY_THERE = 2000
 
 
+def require_writer(settings: Settings) -> Secret:
+    if settings.database_url is None:
+        raise AriError("This writes to Postgres, so it needs ARI_DATABASE_URL.")
+    return settings.database_url
+
+
 async def connect_as_writer(settings: Settings, **session: str) -> Connection:
-    assert settings.database_url
     # A commit lost in a crash takes its checkpoint with it, and is replayed from the log.
-    return await database.connect(settings.database_url, synchronous_commit="off", **session)
+    return await database.connect(require_writer(settings), synchronous_commit="off", **session)
 
 
 async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: None) -> int:

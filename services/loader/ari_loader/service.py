@@ -1,12 +1,16 @@
 """The loader's loop: keep the tables level with the log."""
 
 import asyncio
+import time
+from contextlib import ExitStack
 
 import asyncpg
 import structlog
 
+from ari_common import tracing
 from ari_common.database import Connection
 from ari_common.errors import AriError
+from ari_common.events.work import WorkSettled
 from ari_common.reader import Reader
 from ari_common.service import Context, Loop
 from ari_loader import batches
@@ -34,6 +38,22 @@ async def is_level(context: Context, seq: int) -> bool:
     return bool(seq <= found["seq"] <= await context.log.last_seq())
 
 
+async def require_progress(context: Context, seconds: float) -> None:
+    """Raises once the checkpoint has stood still for that long with no rebuild under way."""
+    last, moved_at = None, time.monotonic()
+    while time.monotonic() - moved_at < seconds:
+        await asyncio.sleep(1)
+        async with context.database.connection() as connection:
+            found = await _checkpoint(connection)
+            if found != last or await connection.fetchval(SQL["is_rebuilding"]):
+                last, moved_at = found, time.monotonic()
+    if last and last["version"] != VERSION:
+        raise AriError(
+            "The loader at work is another version of ARI. Restart it."
+        )
+    raise AriError("Postgres is behind the log, and no loader is catching it up.")
+
+
 async def _checkpoint(connection: Connection) -> asyncpg.Record | None:
     try:
         return await connection.fetchrow(SQL["checkpoint"])
@@ -50,6 +70,12 @@ class Loader(Loop):
         self._context = context
         self._connection: Connection | None = None
         self._reader: Reader | None = None
+        self._standing_by = False
+
+    @property
+    def is_ready(self) -> bool:
+        """A standby is ready too, or an upgrade could never replace the one at work."""
+        return super().is_ready and (self._reader is not None or self._standing_by)
 
     async def step(self) -> None:
         try:
@@ -81,7 +107,8 @@ class Loader(Loop):
             context.settings
         )
         if self._reader is None:
-            if not await connection.fetchval(SQL["become_the_loader"]):
+            self._standing_by = not await connection.fetchval(SQL["become_the_loader"])
+            if self._standing_by:
                 await asyncio.sleep(_STANDBY_SECONDS)
                 return
             self._reader = Reader(context.log, after=await self._starting_point(connection))
@@ -91,7 +118,11 @@ class Loader(Loop):
             if await connection.fetchval(SQL["position"]) != after:
                 raise batches.Fenced
             return
-        await batches.commit(connection, context.log.id, after, batch)
+        with ExitStack() as spans:
+            for record in batch if tracing.is_exporting() else []:
+                if isinstance(record.event, WorkSettled):
+                    spans.enter_context(tracing.span("project", record.trace, seq=record.seq))
+            await batches.commit(connection, context.log.id, after, batch)
         if len(batch) < _SMALL_BATCH:
             await asyncio.sleep(_GATHER_SECONDS)
 

@@ -41,3 +41,8 @@ select string_agg(format(
     $1::text, rolname
 ), '')
 from pg_roles where rolname in ('ari_reader', $2)
+
+-- name: is_rebuilding
+select exists (
+    select from pg_locks where locktype = 'advisory' and objid = hashtext('ari rebuild')::oid
+)

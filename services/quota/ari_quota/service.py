@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -17,7 +18,7 @@ from ari_common.ledger.work import Work
 from ari_common.log import Conflict
 from ari_common.reader import Reader
 from ari_common.service import Context, Loop
-from ari_common.telemetry import span
+from ari_common.tracing import span
 from ari_quota import orders, snapshots
 from ari_quota.backlog import Backlog, State
 from ari_quota.decisions import Decision, decide, next_token_at
@@ -67,6 +68,10 @@ class Quota(Loop):
         self._snapshot_at = 0
         self._hold_until = time.monotonic() + _WAIT_FOR_EARLIER_COMMANDS
         self._advanced = asyncio.Condition()
+
+    @property
+    def is_ready(self) -> bool:
+        return super().is_ready and not self._unset
 
     async def step(self) -> None:
         reader = self._reader or await self._start()
@@ -141,8 +146,7 @@ class Quota(Loop):
 
     async def _carry_out(self, decision: Decision) -> None:
         event, log = decision.event, self._context.log
-        work = self._backlog.ledger.work.get(getattr(event, "key", ""))
-        with span(type(event).__name__, work.trace if work else None):
+        with self._traced(event):
             try:
                 self._must_see = await self._append(event, decision.after)
             except Conflict:
@@ -150,6 +154,22 @@ class Quota(Loop):
                 return
         if isinstance(event, TokenIssued) and event.budget in self._tokens:
             self._tokens[event.budget].add(self._must_see)
+
+    @contextmanager
+    def _traced(self, event: Event) -> Iterator[None]:
+        """Each piece of work has a trace, linked to what asked for it and to its overrides."""
+        ledger = self._backlog.ledger
+        work = ledger.work.get(getattr(event, "key", ""))
+        with ExitStack() as spans:
+            if work:
+                links = [o.trace for o in ledger.active_overrides if work.key in o.keys]
+                if not work.trace:
+                    request = span(
+                        f"request {work.kind}", links=[work.cause, *links], work=work.key
+                    )
+                    spans.enter_context(request)
+                spans.enter_context(span(type(event).__name__, work.trace, links=links))
+            yield
 
     async def _append(self, event: Event, after: int | None) -> int:
         log = self._context.log

@@ -54,6 +54,7 @@ class Override(Struct, kw_only=True):
     calls: int = 0
     failures: int = 0
     keys: list[str] = []
+    trace: str | None = None
 
     def end(self, status: OverrideStatus, at: datetime) -> None:
         if self.status == "active":
@@ -89,7 +90,7 @@ class Ledger(Struct):
                 budget, work = self.budgets[event.budget], self.work[event.key]
                 budget.seq = record.seq
                 budget.issue(record.seq, event)
-                work.start(record.seq, event.at)
+                work.start(record.seq, event.at, record.trace)
             case TokenEvent():
                 self._apply_to_token(event, record)
             case WorkRequested():
@@ -176,6 +177,7 @@ class Ledger(Struct):
             estimated_calls=event.estimated_calls,
             estimated_finish=event.estimated_finish,
             expires_at=event.expires_at,
+            trace=record.trace,
         )
         for key in self.work.keys() & keys_named_by(event):
             self.work[key].retry(event.at)

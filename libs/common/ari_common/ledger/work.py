@@ -15,6 +15,7 @@ class Work(Struct, kw_only=True):
 
     One trip from first call to last is a pass, and `began` is the token that started it.
     `bookmark` is the cursor that the last complete pass left for the next one.
+    `cause` is the span that asked for this pass, and `trace` that of its first token.
     """
 
     key: str
@@ -35,6 +36,7 @@ class Work(Struct, kw_only=True):
     bookmark: Json | None = None
     held: bool = False
     seq: int = 0
+    cause: str | None = None
     trace: str | None = None
 
     @classmethod
@@ -49,7 +51,7 @@ class Work(Struct, kw_only=True):
             cost=request.cost,
             revision=request.revision,
             updated_at=at,
-            trace=trace,
+            cause=trace,
         )
 
     def request_again(self, request: Request, at: datetime, trace: str | None) -> None:
@@ -60,10 +62,11 @@ class Work(Struct, kw_only=True):
             self.priority = max(self.priority, request.priority)
         elif newer and not self.held:
             self.service, self.budget = request.service, request.budget
-            self.priority, self.trace = request.priority, trace
+            self.priority, self.cause = request.priority, trace
             self._start_over(at)
 
-    def start(self, token: int, at: datetime) -> None:
+    def start(self, token: int, at: datetime, trace: str | None) -> None:
+        self.trace = self.trace or trace
         if self.cursor is None:
             self.began = token
         self._become("in_progress", at, self.reason)
@@ -98,7 +101,7 @@ class Work(Struct, kw_only=True):
             self._become("skipped", at, "skipped by an operator")
 
     def _start_over(self, at: datetime) -> None:
-        self.cursor, self.attempts = None, 0
+        self.cursor, self.attempts, self.trace = None, 0, None
         self._become("pending", at)
 
     def _become(

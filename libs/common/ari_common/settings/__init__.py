@@ -39,6 +39,12 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     home: Path = field(default_factory=lambda: platformdirs.user_data_path("ari"))
     nats_url: Secret | None = None
+    nats_user: str | None = None
+    nats_password: Secret | None = None
+    nats_ca_file: Path | None = None
+    nats_cert_file: Path | None = None
+    nats_key_file: Path | None = None
+    nats_replicas: Annotated[int, Meta(ge=1, le=5)] = 1
     database_url: Secret | None = None
     database_read_url: Secret | None = None
 
@@ -67,6 +73,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     monitor: MonitorSettings = MonitorSettings()
 
     lease_seconds: Annotated[float, Meta(ge=0.5, le=600)] = 10
+    health_host: str = "127.0.0.1"
+    health_port: Annotated[int, Meta(ge=1, le=65535)] | None = None
     log_level: Literal["debug", "info", "warning", "error"] | None = None
 
     @property

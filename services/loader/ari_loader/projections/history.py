@@ -69,6 +69,8 @@ class Reply(Struct):
     message: str
     candidates: list[str]
     at: datetime
+    command: int
+    event: Answer
 
 
 class Explanation(Struct):
@@ -120,11 +122,7 @@ async def _project_commands(connection: Connection, records: Sequence[Record]) -
     for record in records:
         match e := record.event:
             case Answer():
-                rejected = isinstance(e, CommandRejected)
-                candidates = e.candidates if isinstance(e, CommandRejected) else []
-                replies.append(
-                    Reply(record.seq, e.received, e.name, not rejected, e.message, candidates, e.at)
-                )
+                replies.append(_reply(record.seq, e))
             case CommandExplained() | AgentCommandExplained():
                 agent = e.agent if isinstance(e, AgentCommandExplained) else None
                 explanations[e.received] = Explanation(e.received, agent, e.reason, e.requester)
@@ -134,3 +132,17 @@ async def _project_commands(connection: Connection, records: Sequence[Record]) -
     await EXPLANATIONS.store(connection, explanations.values())
     if erased:
         await connection.execute(SQL["forget_agents"], erased)
+
+
+def _reply(seq: int, answer: Answer) -> Reply:
+    return Reply(
+        seq=seq,
+        received=answer.received,
+        name=answer.name,
+        accepted=not isinstance(answer, CommandRejected),
+        message=answer.message,
+        candidates=answer.candidates if isinstance(answer, CommandRejected) else [],
+        at=answer.at,
+        command=answer.command,
+        event=answer,
+    )

@@ -33,6 +33,7 @@ create table work (
     bookmark jsonb,
     held boolean not null,
     seq bigint not null,
+    cause text,
     trace text
 );
 create index on work (kind, state);
@@ -65,7 +66,8 @@ create table overrides (
     ended_at timestamptz,
     calls bigint not null,
     failures bigint not null,
-    keys text[] not null
+    keys text[] not null,
+    trace text
 );
 
 -- One row for each claimed token. `state` is that of its work afterwards.
@@ -106,7 +108,9 @@ create table answers (
     accepted boolean not null,
     message text not null,
     candidates text[] not null,
-    at timestamptz not null
+    at timestamptz not null,
+    command bigint not null,
+    event jsonb not null
 );
 
 create table explanations (

@@ -1,0 +1,78 @@
+"""`/healthz` and `/readyz`, for a process that is meant to stay up."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from ari_common.errors import AriError
+from ari_common.service import SERVER_TROUBLE, Context, Loop
+from ari_common.settings import Settings
+
+# Far longer than the longest step, which is a rebuild or an export.
+STUCK_AFTER_SECONDS = 900
+_PROBE_SECONDS = 2
+
+
+@dataclass
+class Vitals:
+    """Filled in once the servers have been reached."""
+
+    context: Context | None = None
+    loops: Sequence[Loop] = ()
+
+    async def illnesses(self) -> list[str]:
+        """What only a restart can cure. A server that is down is not such a thing."""
+        since = time.monotonic() - STUCK_AFTER_SECONDS
+        stuck = [loop for loop in self.loops if loop.stepped_at and loop.stepped_at < since]
+        closed = self.context is not None and self.context.log.client.is_closed
+        return [f"{loop.name} is stuck" for loop in stuck] + ["NATS has closed for good"] * closed
+
+    async def obstacles(self) -> list[str]:
+        """What keeps it from its work just now."""
+        if self.context is None:
+            return ["waiting for NATS and Postgres"]
+        servers = {"NATS": self.context.log.last_seq, "Postgres": self.context.database.ping}
+        silent = [
+            f"{name} does not answer" for name, ask in servers.items() if not await _answers(ask)
+        ]
+        return silent + [f"{loop.name} is not ready" for loop in self.loops if not loop.is_ready]
+
+
+@asynccontextmanager
+async def serving(vitals: Vitals, settings: Settings) -> AsyncIterator[None]:
+    app = web.Application()
+    app.router.add_get("/healthz", _route(vitals.illnesses))
+    app.router.add_get("/readyz", _route(vitals.obstacles))
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, settings.health_host, settings.health_port).start()
+        except OSError as error:
+            raise AriError(f"Cannot listen on ARI_HEALTH_PORT: {error}") from None
+        yield
+    finally:
+        await runner.cleanup()
+
+
+def _route(
+    problems: Callable[[], Awaitable[list[str]]],
+) -> Callable[[web.Request], Awaitable[web.Response]]:
+    async def respond(_: web.Request) -> web.Response:
+        found = await problems()
+        return web.Response(status=503 if found else 200, text="\n".join(found or ["ok"]) + "\n")
+
+    return respond
+
+
+async def _answers(ask: Callable[[], Awaitable[object]]) -> bool:
+    try:
+        async with asyncio.timeout(_PROBE_SECONDS):
+            await ask()
+    except (*SERVER_TROUBLE, AriError):
+        return False
+    return True
