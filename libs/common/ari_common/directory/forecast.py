@@ -1,12 +1,13 @@
 """What work will cost, going by what such work has cost so far."""
 
-from datetime import datetime
+from datetime import date, datetime
 from math import ceil
 
 from msgspec import Struct
 
 from ari_common.database import Connection, fetch, named_sql
 from ari_common.directory import calls
+from ari_common.events.work import Limits
 from ari_common.ledger.budget import WINDOW, Budget
 from ari_common.settings import Depth, Settings
 
@@ -31,6 +32,31 @@ class Averages(Struct, frozen=True):
         return 1 + self.calls_after_roster(depth)
 
 
+class Backlog(Struct):
+    """`unlocated` are among `suburbs`. The rest count what is already known to exist."""
+
+    suburbs: int
+    unlocated: int
+    rosters: int
+    listings: int
+    agents: int
+
+
+class Estimate(Struct):
+    """`days` counts today. Both it and `finish` are None if the limit pays for nothing."""
+
+    depth: Depth
+    daily_limit: int
+    calls: int
+    days: int | None
+    finish: date | None
+
+
+async def known_backlog(connection: Connection) -> Backlog:
+    [backlog] = await fetch(connection, Backlog, _SQL["backlog"])
+    return backlog
+
+
 async def observed_averages(connection: Connection) -> Averages:
     [row] = await connection.fetch(_SQL["averages"])
     return Averages(**{name: float(value) for name, value in row.items() if value is not None})
@@ -53,3 +79,36 @@ def finish_time(
         return None
     days = ceil((needed - left_today) / per_day) - 1
     return budget.window_end + WINDOW * days if days < 100_000 else None
+
+
+def calls_for(backlog: Backlog, averages: Averages, depth: Depth) -> int:
+    rosters = backlog.rosters + backlog.suburbs * averages.new_agencies_per_suburb
+    return ceil(
+        backlog.unlocated * averages.locates_per_suburb
+        + backlog.suburbs * averages.searches_per_suburb
+        + rosters * averages.calls_per_agency(depth)
+        + (0 if depth == "roster" else backlog.listings * averages.listing_calls_per_agency)
+        + (backlog.agents if depth == "full" else 0)
+    )
+
+
+def allowance(limits: Limits, budget: Budget) -> tuple[int, int]:
+    """Calls for the rest of today, and for each later day, under `limits`.
+
+    The reserve is left out, since only a run in a window's last hour can spend it.
+    """
+    per_day = (limits.calls or 0) - limits.reserve
+    used = (budget.limits.calls or 0) - (budget.calls_left or 0)
+    return max(per_day - used, 0), per_day
+
+
+def estimate(
+    depth: Depth, needed: int, settings: Settings, budget: Budget, now: datetime
+) -> Estimate:
+    limit = settings.domain_daily_limit
+    left_today, per_day = allowance(calls.limits(settings), budget)
+    finish = finish_time(needed, left_today=left_today, per_day=per_day, budget=budget, now=now)
+    if finish is None:
+        return Estimate(depth, limit, needed, None, None)
+    later_days = (finish - budget.window_end).days + 1 if needed > left_today else 0
+    return Estimate(depth, limit, needed, later_days + bool(needed), finish.date())
