@@ -22,6 +22,8 @@ from ari_common.reader import Reader
 from ari_common.secrets import Secret
 from ari_common.settings.loading import load_settings
 from ari_exporter.export import export
+from ari_loader import batches
+from ari_loader.rebuild import connect_as_writer, create_tables
 from ari_sandbox.domain import DomainSandbox, World
 from tests.support.waiting import eventually
 
@@ -222,6 +224,31 @@ class Rig:
     async def until(self, sql, *args):
         """Waits for the query to give rows."""
         return await eventually(lambda: self.query(sql, *args))
+
+    async def tables(self):
+        """Every table's rows, as sorted text."""
+        names = await self.query("select tablename from pg_tables where schemaname = 'ari'")
+        return {
+            name: [row["t"] for row in await self.query(f"select t::text from {name} t order by 1")]
+            for name in sorted(row["tablename"] for row in names)
+        }
+
+    async def everything_stored(self):
+        """The log, the tables and every release of the export, as one text to search."""
+        files = [path.read_bytes() for path in self.settings().exports.rglob("*") if path.is_file()]
+        messages = [record.data for record in await self.records()]
+        return b"\n".join(files + messages).decode(errors="replace") + str(await self.tables())
+
+    async def replay_in_batches(self, records, size):
+        """Makes the tables anew from these records, `size` to a transaction."""
+        await self.servers.wipe_postgres()
+        connection, after = await connect_as_writer(self.settings()), 0
+        await create_tables(connection, "ari", records[0].event.id, None)
+        for start in range(0, len(records), size):
+            batch = records[start : start + size]
+            await batches.commit(connection, records[0].event.id, after, batch)
+            after = batch[-1].seq
+        await connection.close()
 
     async def work(self):
         return {row["key"]: row for row in await self.query("select * from work")}

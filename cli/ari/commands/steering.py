@@ -26,7 +26,7 @@ id_argument = click.argument("id", type=id_type)
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 
-async def give(kind: type[Command], as_json: bool, **fields: Any) -> None:
+async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
     """Sends the command and prints its answer. An order about a page also updates the export."""
     given = {name: value for name, value in fields.items() if value is not None}
     try:

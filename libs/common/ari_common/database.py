@@ -129,7 +129,9 @@ class Database:
 
     async def close(self) -> None:
         for connection in filter(None, [*self._idle, self._listener]):
-            with suppress(OSError, asyncpg.PostgresError, asyncpg.InterfaceError):
+            with suppress(
+                OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError
+            ):
                 await connection.close(timeout=2)
 
     def _wake_waiters(self, *_: object) -> None:

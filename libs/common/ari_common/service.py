@@ -24,7 +24,13 @@ T = TypeVar("T")
 logger = structlog.get_logger()
 
 # What a server that is starting, restarting or out of reach looks like from here.
-SERVER_TROUBLE = (OSError, nats.errors.Error, asyncpg.PostgresError, asyncpg.InterfaceError)
+SERVER_TROUBLE = (
+    OSError,
+    nats.errors.Error,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+)
 
 
 @dataclass(frozen=True)

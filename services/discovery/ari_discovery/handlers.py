@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+import msgspec
 from msgspec import Struct, structs
 
 from ari_common.directory import calls
@@ -37,6 +38,7 @@ class Search(Struct, frozen=True, omit_defaults=True):
     page: Page = Page()
     listing_type: str = "Sold"
     agencies: tuple[int, ...] = ()
+    project_refused: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,13 @@ class Discovery:
 
     async def listing_search(self, job: Job) -> Outcome:
         suburb, search = job.args(SuburbArgs), job.cursor(Search) or Search(job.token)
-        answer = await self.domain.search_listings(
-            job, suburb, search.listing_type, search.page.number
-        )
+        try:
+            answer = await self.domain.search_listings(
+                job, suburb, search.listing_type, search.page.number
+            )
+        except ScopeRefused as refusal:
+            cursor = msgspec.to_builtins(structs.replace(search, project_refused=True))
+            return structs.replace(refusal.outcome, cursor=cursor)
         oldest = (job.issued.at - RECENT_SALES).date()
         recent = [hit for hit in answer.value.items if not hit.sold_on or hit.sold_on >= oldest]
         seen = {hit.advertiser.agency: hit.advertiser for hit in recent if hit.advertiser}
@@ -85,7 +91,8 @@ class Discovery:
         dry = len(recent) < len(answer.value.items) or (answer.value.size >= PAGE_SIZE and not new)
         after = _after_listings(search, "finished" if dry else page, new)
         # Only now is it known that the refusal was the locator's, and not the whole project's.
-        refused = [LocatorRefused(**job.stamp, suburb=suburb.id)] if suburb.locator_refused else []
+        alone = suburb.locator_refused and not search.project_refused
+        refused = [LocatorRefused(**job.stamp, suburb=suburb.id)] if alone else []
         return self._found(job, answer.call, "listing_search", search, new, after, refused)
 
     def _found(

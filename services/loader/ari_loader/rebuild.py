@@ -37,7 +37,7 @@ async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: 
     connection = await connect_as_writer(settings, search_path=_NEXT)
     try:
         await connection.execute(SQL["become_the_rebuilder"])
-        await _create_next(connection, log.id, settings.database_read_url)
+        await create_tables(connection, _NEXT, log.id, settings.database_read_url)
         async with aclosing(Reader(log, after=0)) as reader:
             while (last_seq := await log.last_seq()) - reader.position > _NEARLY_THERE:
                 await _replay(connection, reader, log.id, last_seq, progress)
@@ -52,12 +52,14 @@ async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: 
         connection.terminate()
 
 
-async def _create_next(connection: Connection, log_id: str, read_url: Secret | None) -> None:
-    await connection.execute(f"drop schema if exists {_NEXT} cascade; create schema {_NEXT}")
+async def create_tables(
+    connection: Connection, schema: str, log_id: str, read_url: Secret | None
+) -> None:
+    await connection.execute(f"drop schema if exists {schema} cascade; create schema {schema}")
     await connection.execute(DEFINITIONS)
     await connection.execute(SQL["begin_projection"], log_id, VERSION)
     reader = unquote(urlsplit(read_url.reveal()).username or "") if read_url else ""
-    if grant := await connection.fetchval(SQL["grant_to_readers"], _NEXT, reader):
+    if grant := await connection.fetchval(SQL["grant_to_readers"], schema, reader):
         await connection.execute(grant)
 
 

@@ -48,9 +48,7 @@ async def require_progress(context: Context, seconds: float) -> None:
             if found != last or await connection.fetchval(SQL["is_rebuilding"]):
                 last, moved_at = found, time.monotonic()
     if last and last["version"] != VERSION:
-        raise AriError(
-            "The loader at work is another version of ARI. Restart it."
-        )
+        raise AriError("The loader at work is another version of ARI. Restart it.")
     raise AriError("Postgres is behind the log, and no loader is catching it up.")
 
 
