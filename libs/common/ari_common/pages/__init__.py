@@ -1,7 +1,7 @@
 """The directory's pages, as the exporter publishes them and the enricher writes about them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from typing import NamedTuple
 
 from ari_common.database import Connection, named_sql
@@ -11,6 +11,14 @@ from ari_common.settings import Settings
 
 _SQL = named_sql(__package__, "queries.sql")
 _ROWS_AT_A_TIME = 500
+# Past this many pages, finding their listings costs more than reading them all.
+_FEW = 1000
+# The joins are over whole tables, whose statistics lag behind a harvest.
+_PLANNING = """
+    set local enable_nestloop = off;
+    set local work_mem = '128MB';
+    set local plan_cache_mode = force_custom_plan
+"""
 
 _ASSEMBLERS: dict[str, Callable[[assembly.Row, Settings], Page]] = {
     "agents": assembly.agent_page,
@@ -27,15 +35,24 @@ class Batch(NamedTuple):
     rows: list[assembly.Row]
 
 
-async def read(connection: Connection, settings: Settings, section: str) -> AsyncIterator[Batch]:
-    """Every published page of a section, by slug. `connection` must be in a snapshot."""
+async def read(
+    connection: Connection, settings: Settings, section: str, ids: Collection[str] | None = None
+) -> AsyncIterator[Batch]:
+    """A section's pages, or those of `ids`, by slug. `connection` must be in a snapshot."""
+    if ids is not None and not ids:
+        return
 
     def assemble(rows: list[assembly.Row]) -> Batch:
         return Batch([_ASSEMBLERS[section](row, settings) for row in rows], rows)
 
-    # The joins are over whole tables, whose statistics lag behind a harvest.
-    await connection.execute("set local enable_nestloop = off; set local work_mem = '64MB'")
-    cursor = await connection.cursor(_SQL[section])
+    keys = None if ids is None else [id if section == "suburbs" else int(id) for id in ids]
+    scope = None
+    if not settings.export.listing_figures:
+        scope = []
+    elif keys and len(keys) <= _FEW:
+        scope = await connection.fetchval(_SQL[f"scope_of_{section}"], keys)
+    await connection.execute(_PLANNING)
+    cursor = await connection.cursor(_SQL[section], keys, scope)
     await connection.execute("set local enable_nestloop = on")
     while rows := await cursor.fetch(_ROWS_AT_A_TIME):
         yield await asyncio.to_thread(assemble, [dict(row) for row in rows])

@@ -7,7 +7,7 @@ import msgspec
 
 from ari_common.directory.brands import brand_of, tier_of
 from ari_common.events.work import Json
-from ari_common.pages.format import AgencyPage, AgentPage, SuburbPage
+from ari_common.pages.format import AgencyPage, AgentPage, Attribution, SuburbPage
 from ari_common.settings import Settings
 from ari_common.text import counted
 
@@ -15,12 +15,14 @@ Row = Mapping[str, Any]
 
 _SALES_COUNTS = ("sales", "lead_sales", "joint_sales", "priced_sales")
 _LISTING_COUNTS = ("current_listings", "current_rentals")
+POWERED_BY_DOMAIN = Attribution("Powered by Domain", "https://www.domain.com.au/")
 
 
 def agent_page(row: Row, settings: Settings) -> AgentPage:
     profile = row["profile"]
     hides_sales = "hides_sales" in profile
-    suburbs = row["suburbs"] if row["has_figures"] else []
+    known = _has_figures(row, settings)
+    suburbs = row["suburbs"] if known else []
     suburbs = [suburb | {"sales": None} for suburb in suburbs] if hides_sales else suburbs
     where = f" in {row['office_suburb']}" if row["office_suburb"] else ""
     fallback = f"{row['name']} works at {row['agency']['name']}{where}."
@@ -28,7 +30,7 @@ def agent_page(row: Row, settings: Settings) -> AgentPage:
         "content": _content(profile.get("profile_text"), fallback),
         "agency": row["agency"],
         "agency_history": row["history"],
-        "figures": _figures(row["figures"], known=row["has_figures"], hides_sales=hides_sales),
+        "figures": _figures(row["figures"], known=known, hides_sales=hides_sales),
         "main_suburb": next(iter(suburbs), None),
         "suburbs": suburbs,
     }
@@ -49,16 +51,15 @@ def agency_page(row: Row, settings: Settings) -> AgencyPage:
         "agent_count": len(agents),
         "agents": agents,
         "suburbs": row["suburbs"],
-        "figures": _figures(row["figures"], known=row["has_figures"]),
+        "figures": _figures(row["figures"], known=_has_figures(row, settings)),
     }
+    if not settings.export.listing_figures:
+        page |= {"for_sale": None, "for_rent": None}
     return msgspec.convert(page, AgencyPage)
 
 
 def suburb_page(row: Row, settings: Settings) -> SuburbPage:
-    agencies, agents = ranked(row["agencies"]), ranked(row["agents"])
-    missing = row["rosters_missing"] + (
-        0 if settings.depth == "roster" else row["listings_missing"]
-    )
+    agencies, agents = ranked(row["agencies"], settings), ranked(row["agents"], settings)
     fallback = (
         f"This directory lists {counted(len(agencies), 'agency', 'agencies')} and "
         f"{counted(len(agents), 'agent')} for {row['name']}, {row['state']}."
@@ -66,31 +67,47 @@ def suburb_page(row: Row, settings: Settings) -> SuburbPage:
     page = dict(row) | {
         "slug": row["id"],
         "content": _content(None, fallback),
-        "harvest": "complete" if row["searched"] and not missing else "partial",
+        "harvest": "complete" if is_complete(row, settings) else "partial",
         "agency_count": len(agencies),
         "agent_count": len(agents),
         "agencies": agencies,
         "agents": agents,
-        "figures": _figures(row["figures"], known=row["has_figures"]),
+        "figures": _figures(row["figures"], known=_has_figures(row, settings)),
+        "attribution": _attribution(row),
     }
     return msgspec.convert(page, SuburbPage)
 
 
-def ranked(entries: list[Json]) -> list[Json]:
+def is_complete(progress: Row, settings: Settings) -> bool:
+    """Whether a row of `suburb_progress` needs no more calls at this depth."""
+    listings_missing = settings.depth != "roster" and progress["listings_missing"]
+    return bool(progress["searched"]) and not (progress["rosters_missing"] or listings_missing)
+
+
+def ranked(entries: list[Json], settings: Settings) -> list[Json]:
     """The rule that docs/directory.md states."""
 
     def standing(entry: Json) -> tuple[Any, ...]:
         figures = ("sales", "lead_sales", "total_value", "current_listings", "is_primary_office")
         return (*(-(entry.get(name) or 0) for name in figures), entry["slug"])
 
-    shown = [entry | _local_figures(entry) for entry in entries]
+    shown = [entry | _local_figures(entry, settings) for entry in entries]
     return [entry | {"rank": rank} for rank, entry in enumerate(sorted(shown, key=standing), 1)]
 
 
-def _local_figures(entry: Json) -> Json:
-    figures = _figures(entry, known=entry["known"], hides_sales=entry.get("hides_sales", False))
+def _local_figures(entry: Json, settings: Settings) -> Json:
+    known = entry["known"] and settings.export.listing_figures
+    figures = _figures(entry, known=known, hides_sales=entry.get("hides_sales", False))
     names = ("sales", "lead_sales", "total_value", "current_listings")
     return {name: figures.get(name) for name in names}
+
+
+def _has_figures(row: Row, settings: Settings) -> bool:
+    return bool(row["has_figures"]) and settings.export.listing_figures
+
+
+def _attribution(row: Row) -> Attribution | None:
+    return None if row["seeded"] and not row["has_figures"] else POWERED_BY_DOMAIN
 
 
 def _figures(figures: Json | None, *, known: bool, hides_sales: bool = False) -> Json:
@@ -113,6 +130,8 @@ def _common(row: Row, settings: Settings) -> Json:
         "email": row["profile"].get("email") if settings.export.emails else None,
         "source": "seed" if row["seeded"] else "domain",
         "updated_on": row["updated_on"],
+        "lastmod": row["lastmod"],
+        "attribution": _attribution(row),
     }
 
 

@@ -1,7 +1,7 @@
 """The export's format, which is public: fields may be added, but none changed or removed."""
 
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -78,9 +78,23 @@ class Post(Struct, kw_only=True):
     until: date | None
 
 
+class Attribution(Struct, frozen=True):
+    """A link that the page must show."""
+
+    text: str
+    url: str
+
+
 class Page(Ref, kw_only=True):
+    """`updated_on` is when its source was last asked, and `lastmod` when it last changed."""
+
     content: Content
     updated_on: date | None
+    lastmod: date | None = None
+    indexable: bool = False
+    url: str | None = None
+    attribution: Attribution | None = None
+    json_ld: dict[str, Any] = {}
 
 
 class AgentPage(Page, kw_only=True):
@@ -180,23 +194,49 @@ class SuburbPage(Page, kw_only=True):
     figures: Figures
 
 
-class AgentEntry(Ref, kw_only=True):
+class Entry(Ref, kw_only=True):
+    """A page, as an index lists it."""
+
+    lastmod: date | None
+    indexable: bool
+
+
+class AgentEntry(Entry, kw_only=True):
     agency: Ref
 
 
-class AgencyEntry(Ref, kw_only=True):
+class AgencyEntry(Entry, kw_only=True):
     brand: str | None
     suburb: str | None
     state: str | None
     agent_count: int
 
 
-class SuburbEntry(Ref, kw_only=True):
+class SuburbEntry(Entry, kw_only=True):
     state: str
     postcode: str | None
     harvest: Literal["complete", "partial"]
     agency_count: int
     agent_count: int
+
+
+class StatePage(Page, kw_only=True):
+    """Its id is the state's code, such as `NSW`."""
+
+    suburb_count: int
+    suburbs: list[SuburbEntry]
+
+
+class StateEntry(Entry, kw_only=True):
+    suburb_count: int
+
+
+class SearchEntry(Struct):
+    """`detail` tells namesakes apart."""
+
+    path: str
+    name: str
+    detail: str
 
 
 class Redirect(Struct, rename={"source": "from", "target": "to"}):
@@ -213,15 +253,31 @@ class Manifest(Struct, kw_only=True):
     as_of: date | None
     counts: dict[str, int]
     digest: str
+    base_url: str | None = None
 
 
+PAGES: dict[str, type[Page]] = {
+    "agents": AgentPage,
+    "agencies": AgencyPage,
+    "suburbs": SuburbPage,
+    "states": StatePage,
+}
+ENTRIES: dict[str, type[Entry]] = {
+    "agents": AgentEntry,
+    "agencies": AgencyEntry,
+    "suburbs": SuburbEntry,
+    "states": StateEntry,
+}
 SCHEMAS = {
     "manifest": Manifest,
     "agent": AgentPage,
     "agency": AgencyPage,
     "suburb": SuburbPage,
+    "state": StatePage,
     "agents": list[AgentEntry],
     "agencies": list[AgencyEntry],
     "suburbs": list[SuburbEntry],
+    "states": list[StateEntry],
+    "search": list[SearchEntry],
     "redirects": list[Redirect],
 }

@@ -1,6 +1,10 @@
+-- In the three queries for pages, $1 is the ids wanted and $2 the agencies whose listings count.
+-- Null means all.
+
 -- name: agents
 select agents.id, agents.slug, agents.name, agents.former_slugs, agents.profile, agents.seeded,
     agents.fetched_at::date as updated_on,
+    greatest(agents.changed_on, agency.card_changed_on, figures.changed_on) as lastmod,
     agents.has_figures,
     jsonb_build_object('id', agency.id::text, 'slug', agency.slug, 'name', agency.name) as agency,
     agency.profile ->> 'suburb' as office_suburb,
@@ -19,31 +23,39 @@ select agents.id, agents.slug, agents.name, agents.former_slugs, agents.profile,
     coalesce(activity.suburbs, '[]') as suburbs
 from published_agents as agents
 join agencies as agency on agency.id = agents.agency_id
-left join figures on kind = 'agent' and owner = agents.id::text
+left join figures_from($2) as figures on kind = 'agent' and owner = agents.id::text
 left join (
     select owner, jsonb_agg(jsonb_build_object(
         'id', suburb_id,
         'slug', page.id,
-        'name', coalesce(page.name, suburb),
+        'name', coalesce(listed.name, suburb),
         'state', local_figures.state,
         'sales', sales,
         'current_listings', current_listings,
         'current_rentals', current_rentals
     ) order by sales + current_listings + current_rentals desc, sales desc, suburb_id collate "C")
     as suburbs
-    from local_figures left join published_suburbs as page on page.id = suburb_id
+    from local_figures_from($2) as local_figures
+    left join suburbs as listed on listed.id = suburb_id
+    left join published_suburbs as page on page.id = suburb_id
     where kind = 'agent' group by owner
 ) as activity on activity.owner = agents.id::text
+where $1::bigint[] is null or agents.id = any($1)
 order by agents.slug collate "C"
 
 -- name: agencies
 select agency.id, slug, name, former_slugs, profile, seeded, has_figures,
     fetched_at::date as updated_on,
+    greatest(
+        agency.changed_on, figures.changed_on, teams.changed_on,
+        (select max(changed_on) from links where agency_id = agency.id)
+    ) as lastmod,
     to_jsonb(figures) as figures,
     coalesce(team.agents, '[]') as agents,
     coalesce(served.suburbs, '[]') as suburbs
 from published_agencies as agency
-left join figures on kind = 'agency' and owner = agency.id::text
+left join team_changes as teams on teams.agency_id = agency.id
+left join figures_from($2) as figures on kind = 'agency' and owner = agency.id::text
 left join (
     select agency_id, jsonb_agg(jsonb_build_object(
         'id', id::text,
@@ -52,23 +64,32 @@ left join (
         'job_position', profile -> 'job_position',
         'photo_url', profile -> 'photo_url'
     ) order by slug collate "C") as agents
-    from published_agents group by agency_id
+    from published_agents where $1::bigint[] is null or agency_id = any($1) group by agency_id
 ) as team on team.agency_id = agency.id
 left join (
     select agency_id, jsonb_agg(jsonb_build_object(
         'id', id, 'slug', id, 'name', name, 'state', state, 'is_primary_office', is_primary
     ) order by is_primary desc, id collate "C") as suburbs
-    from published_links join suburbs on id = suburb_id group by agency_id
+    from published_links join suburbs on id = suburb_id
+    where $1 is null or agency_id = any($1) group by agency_id
 ) as served on served.agency_id = agency.id
+where $1 is null or agency.id = any($1)
 order by slug collate "C"
 
 -- name: suburbs
 -- A suburb lists the agencies that Domain links to it, their agents, and whoever else sold there.
 with local as materialized (
     select kind, owner::bigint, suburb_id, sales, lead_sales, total_value, current_listings
-    from local_figures
+    from local_figures_from($2) where $1::text[] is null or suburb_id = any($1)
+), link_changes as (
+    select suburb_id,
+        max(greatest(links.changed_on, card_changed_on, teams.changed_on)) as changed_on
+    from links
+    join agencies on id = agency_id
+    left join team_changes as teams using (agency_id)
+    where $1 is null or suburb_id = any($1) group by suburb_id
 ), links as materialized (
-    select * from published_links
+    select * from published_links where $1 is null or suburb_id = any($1)
 ), agency_places as (
     select suburb_id, agency_id as id from links
     union
@@ -79,7 +100,8 @@ with local as materialized (
     select suburb_id, owner from local where kind = 'agent' and sales > 0
 ), agency_lists as (
     select place.suburb_id, bool_or(has_figures) as has_figures,
-        max(fetched_at)::date as updated_on,
+        max(fetched_at)::date as updated_on, bool_and(seeded) as seeded,
+        max(card_changed_on) as changed_on,
         jsonb_agg(jsonb_build_object(
             'id', id::text, 'slug', slug, 'name', name, 'known', has_figures,
             'is_primary_office', coalesce(is_primary, false),
@@ -91,7 +113,7 @@ with local as materialized (
     left join local on kind = 'agency' and owner = id and local.suburb_id = place.suburb_id
     group by place.suburb_id
 ), agent_lists as (
-    select place.suburb_id,
+    select place.suburb_id, max(card_changed_on) as changed_on,
         jsonb_agg(jsonb_build_object(
             'id', id::text, 'slug', slug, 'name', name, 'agency_id', agents.agency_id::text,
             'known', has_figures, 'hides_sales', profile ? 'hides_sales',
@@ -106,13 +128,31 @@ with local as materialized (
     group by place.suburb_id
 )
 select id, name, state, postcode, latitude, longitude, population, has_figures, updated_on,
-    searched, rosters_missing, listings_missing,
+    searched, rosters_missing, listings_missing, seeded,
+    greatest(
+        suburbs.changed_on, link_changes.changed_on, agency_lists.changed_on,
+        agent_lists.changed_on, figures.changed_on
+    ) as lastmod,
     to_jsonb(figures) as figures,
     agency_lists.agencies,
     coalesce(agent_lists.agents, '[]') as agents
-from published_suburbs
+from published_suburbs as suburbs
 join suburb_progress using (id)
+join link_changes on link_changes.suburb_id = id
 join agency_lists on agency_lists.suburb_id = id
 left join agent_lists on agent_lists.suburb_id = id
-left join figures on kind = 'suburb' and owner = id
+left join figures_from($2) as figures on kind = 'suburb' and owner = id
 order by id collate "C"
+
+-- name: scope_of_agents
+select array(select distinct agency_id from listings where agent_ids && $1::bigint[])
+
+-- name: scope_of_agencies
+select $1::bigint[]
+
+-- name: scope_of_suburbs
+-- A listing's suburb may have a postcode that the list of suburbs lacks.
+select array(
+    select distinct agency_id from listings
+    where suburb_id = any($1::text[]) or left(suburb_id, -5) = any($1)
+)

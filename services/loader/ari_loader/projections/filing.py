@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import NamedTuple
 
 import msgspec
 
@@ -36,15 +37,25 @@ from ari_common.events.directory import (
 )
 
 
+class Opened(NamedTuple):
+    """The dossiers that one event may have changed."""
+
+    agencies: dict[int, AgencyDossier]
+    agents: dict[int, AgentDossier]
+
+
 class Cabinet:
     def __init__(self, agencies: Iterable[AgencyDossier], agents: Iterable[AgentDossier]) -> None:
         self.agencies = {dossier.id: dossier for dossier in agencies}
         self.agents = {dossier.id: dossier for dossier in agents}
+        self._opened = Opened({}, {})
 
-    def file(self, record: Record) -> None:
+    def file(self, record: Record) -> Opened:
+        self._opened = Opened({}, {})
         match event := record.event:
             case AgentErased():
                 self.agents[event.agent] = AgentDossier(id=event.agent, erased=True)
+                self._agent(event.agent)
             case Personal():
                 if not (agent := self._agent(event.agent)).erased:
                     _file_for_agent(agent, event, record.seq)
@@ -54,6 +65,7 @@ class Cabinet:
                 for sighting in event.sightings:
                     said = _said("search", sighting.profile, event, record.seq, event.token)
                     _hear_sighting(self._agency(sighting.agency), said, event)
+        return self._opened
 
     def _file_for_agency(self, agency: AgencyDossier, event: AgencyEvent, seq: int) -> None:
         match event:
@@ -97,10 +109,14 @@ class Cabinet:
         agency.roster = roster
 
     def _agency(self, id: int) -> AgencyDossier:
-        return self.agencies.get(id) or self.agencies.setdefault(id, AgencyDossier(id=id))
+        agency = self.agencies.get(id) or AgencyDossier(id=id)
+        self.agencies[id] = self._opened.agencies[id] = agency
+        return agency
 
     def _agent(self, id: int) -> AgentDossier:
-        return self.agents.get(id) or self.agents.setdefault(id, AgentDossier(id=id))
+        agent = self.agents.get(id) or AgentDossier(id=id)
+        self.agents[id] = self._opened.agents[id] = agent
+        return agent
 
 
 def _file_for_agent(agent: AgentDossier, event: Personal, seq: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -9,9 +10,10 @@ from ari_common.database import Connection
 from ari_common.directory.dossiers import AgencyDossier, AgentDossier, Dossier, name_in, slug_of
 from ari_common.directory.places import suburb_id
 from ari_common.events import Event, Record
-from ari_common.events.base import Personal
+from ari_common.events.base import AgentErased, Personal
 from ari_common.events.directory import AgenciesFound, AgencyClosed, AgencyEvent, AgencyFetched
 from ari_common.events.work import Json
+from ari_loader.projections.changes import day_of, digest_of
 from ari_loader.projections.filing import Cabinet
 from ari_loader.table import Table
 
@@ -25,6 +27,14 @@ class Row(Struct, kw_only=True):
     profile: Json
     seeded: bool
     fetched_at: datetime | None
+    digest: int = 0
+    changed_on: date | None = None
+    card_digest: int = 0
+    card_changed_on: date | None = None
+
+    def digests(self) -> tuple[int, int]:
+        """Of what its own page shows, and of what other pages do."""
+        raise NotImplementedError
 
 
 class AgencyRow(Row, kw_only=True):
@@ -32,6 +42,10 @@ class AgencyRow(Row, kw_only=True):
     roster_size: int
     figures_at: datetime | None
     dossier: AgencyDossier
+
+    def digests(self) -> tuple[int, int]:
+        card = (self.status, self.name, self.figures_at is None, "hides_prices" in self.profile)
+        return digest_of(card, self.profile, sorted(self.dossier.roster)), digest_of(card)
 
 
 class Post(Struct):
@@ -45,6 +59,13 @@ class AgentRow(Row, kw_only=True):
     history: list[Post]
     dossier: AgentDossier
 
+    def digests(self) -> tuple[int, int]:
+        shown = map(self.profile.get, ("job_position", "photo_url", "hides_sales"))
+        card = (self.status, self.name, self.agency_id, *shown)
+        return digest_of(card, self.profile, self.history), digest_of(card)
+
+
+R = TypeVar("R", bound=Row)
 
 AGENCIES = Table("agencies", AgencyRow, "id")
 AGENTS = Table("agents", AgentRow, "id")
@@ -53,14 +74,33 @@ AGENTS = Table("agents", AgentRow, "id")
 async def project(connection: Connection, records: Sequence[Record]) -> None:
     events = [record.event for record in records]
     agency_ids = {id for event in events for id in _agencies_named_by(event)}
-    agencies = await AGENCIES.load_column(connection, "dossier", AgencyDossier, agency_ids)
-    agent_ids = set(_agents_touched(events, agencies))
-    agents = await AGENTS.load_column(connection, "dossier", AgentDossier, agent_ids)
-    cabinet = Cabinet(agencies, agents)
+    agencies = {row.id: row for row in await AGENCIES.load(connection, agency_ids)}
+    agency_dossiers = [row.dossier for row in agencies.values()]
+    agent_ids = set(_agents_touched(events, agency_dossiers))
+    agents = {row.id: row for row in await AGENTS.load(connection, agent_ids)}
+    cabinet = Cabinet(agency_dossiers, (row.dossier for row in agents.values()))
     for record in records:
-        cabinet.file(record)
-    await AGENCIES.store(connection, map(agency_row, cabinet.agencies.values()))
-    await AGENTS.store(connection, map(agent_row, cabinet.agents.values()))
+        if record.event is None:
+            continue
+        if isinstance(record.event, AgentErased):
+            # Not even a date may depend on the events that are about to be deleted.
+            agents.pop(record.event.agent, None)
+        opened = cabinet.file(record)
+        for agency in opened.agencies.values():
+            _replace(agencies, agency_row(agency), record.event)
+        for agent in opened.agents.values():
+            _replace(agents, agent_row(agent), record.event)
+    await AGENCIES.store(connection, agencies.values())
+    await AGENTS.store(connection, agents.values())
+
+
+def _replace(rows: dict[int, R], row: R, cause: Event) -> None:
+    old, day = rows.get(row.id), day_of(cause)
+    row.digest, row.card_digest = row.digests()
+    row.changed_on = old.changed_on if old and old.digest == row.digest else day
+    same_card = old is not None and old.card_digest == row.card_digest
+    row.card_changed_on = old.card_changed_on if old and same_card else day
+    rows[row.id] = row
 
 
 def _agencies_named_by(event: Event | None) -> list[int]:

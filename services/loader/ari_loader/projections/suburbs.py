@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import get_args
 
 import msgspec
@@ -20,6 +20,7 @@ from ari_common.events.directory import (
     SuburbLocated,
     SuburbsListed,
 )
+from ari_loader.projections.changes import day_of
 from ari_loader.table import Table
 
 _AUTHORITY = get_args(Origin)
@@ -40,6 +41,11 @@ class SuburbRow(Struct, kw_only=True):
     longitude: float | None = None
     searched_at: datetime | None = None
     locator_refused_at: datetime | None = None
+    changed_on: date | None = None
+
+    @property
+    def shown(self) -> tuple[object, ...]:
+        return self.name, self.population, self.latitude, self.longitude
 
 
 class Link(Struct, kw_only=True):
@@ -50,6 +56,7 @@ class Link(Struct, kw_only=True):
     is_current: bool = True
     is_primary: bool | None = None
     value: float | None = None
+    changed_on: date
 
 
 SUBURBS = Table("suburbs", SuburbRow, "id")
@@ -87,7 +94,7 @@ class Places:
         match event:
             case SuburbsListed():
                 for suburb in event.suburbs:
-                    self._list(suburb, event.origin)
+                    self._list(suburb, event.origin, day_of(event))
             case SuburbLocated():
                 self.suburbs[event.suburb].domain_id = event.domain_id
             case LocatorRefused():
@@ -96,23 +103,35 @@ class Places:
                 self._link(event)
             case AgencySeeded():
                 for id in event.suburbs:
-                    seeded = Link(suburb_id=id, agency_id=event.agency, source="seed")
+                    seeded = Link(
+                        suburb_id=id,
+                        agency_id=event.agency,
+                        source="seed",
+                        changed_on=day_of(event),
+                    )
                     self.links[id].setdefault(event.agency, seeded)
 
-    def _list(self, suburb: Suburb, origin: Origin) -> None:
+    def _list(self, suburb: Suburb, origin: Origin, day: date) -> None:
         given = msgspec.to_builtins(suburb)
         known = self.suburbs.get(suburb.id)
         if known is None:
             row = SuburbRow(id=suburb.id, name_key=name_key(suburb.name), origin=origin, **given)
-            self.suburbs[suburb.id] = row
         elif _AUTHORITY.index(origin) >= _AUTHORITY.index(known.origin):
-            self.suburbs[suburb.id] = msgspec.structs.replace(known, origin=origin, **given)
+            row = msgspec.structs.replace(known, origin=origin, **given)
+        else:
+            return
+        if known is None or known.shown != row.shown:
+            row.changed_on = day
+        self.suburbs[suburb.id] = row
 
     def _link(self, found: AgenciesFound) -> None:
         suburb, links = self.suburbs[found.suburb], self.links[found.suburb]
         if any(link.token > found.token for link in links.values()):
             return
+        day = day_of(found)
         for sighting in found.sightings:
+            old = links.get(sighting.agency)
+            same = old and old.is_current and old.is_primary == sighting.in_suburb
             links[sighting.agency] = Link(
                 suburb_id=found.suburb,
                 agency_id=sighting.agency,
@@ -120,11 +139,12 @@ class Places:
                 token=found.token,
                 is_primary=sighting.in_suburb,
                 value=found.value,
+                changed_on=old.changed_on if old and same else day,
             )
         if found.last_page:
             suburb.searched_at = found.at
         # Listing search misses an agency that has nothing listed, so its silence proves nothing.
         if found.last_page and found.route == "agency_search":
             for link in links.values():
-                if link.token < found.first_token:
-                    link.is_current = False
+                if link.is_current and link.token < found.first_token:
+                    link.is_current, link.changed_on = False, day

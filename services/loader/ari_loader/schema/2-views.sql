@@ -66,74 +66,134 @@ left join links on suburb_id = suburbs.id and is_current
 left join agencies on agencies.id = agency_id
 group by suburbs.id;
 
--- Residential sales of the last 12 months, and what is on the market now. Sydney is a day ahead
--- of UTC for part of each day, so a sale may be dated tomorrow.
-create view counted_listings as
-select listings.id, agency_id, agent_ids, suburb, state, postcode,
-    coalesce(
-        (select id from suburbs where id = suburb_id),
-        (select id from suburbs where id = regexp_replace(suburb_id, '-\d{4}$', '')),
-        suburb_id
-    ) as suburb_id,
-    listings.status = 'sold' as sold,
-    listings.status = 'live' and listing_type = 'sale' as for_sale,
-    listings.status = 'live' and listing_type = 'rent' as for_rent,
-    case when not profile ? 'hides_prices' then sold_price end as price,
-    days_on_market
-from listings join agencies on agencies.id = agency_id, dates
-where agencies.status in ('open', 'closed') and figures_at >= oldest_allowed
-    and coalesce(channel, 'residential') = 'residential'
-    and case listings.status
-        when 'sold' then listing_type = 'sale'
-            and sold_date > today - interval '12 months' and sold_date <= today + 1
-        when 'live' then agencies.status = 'open' and not is_delisted(agency_id)
-    end;
+-- The functions below look only at the listings of `scope`'s agencies, or of all if it is null.
+-- That is how a few pages are made without reading every listing.
+
+-- `sold`: a residential sale of the last 12 months. Sydney is a day ahead of UTC for part of each
+-- day, so a sale may be dated tomorrow. A listing that no longer counts is here for `changed_on`.
+create function judged_listings(scope bigint[]) returns table (
+    id bigint, agency_id bigint, agent_ids bigint[], suburb text, state text, postcode text,
+    suburb_id text, sold boolean, for_sale boolean, for_rent boolean, counts boolean,
+    price bigint, days_on_market int, changed_on date
+) stable language sql begin atomic
+    with period as materialized (
+        select today, oldest_allowed, (today - interval '12 months')::date as year_ago from dates
+    ), sources as materialized (
+        select id, profile ? 'hides_prices' as hides_prices,
+            status = 'open' and not is_delisted(id) as trading
+        from agencies, period
+        where status in ('open', 'closed') and figures_at >= oldest_allowed
+            and (scope is null or id = any(scope))
+    )
+    select listings.id, agency_id, agent_ids, suburb, listings.state, listings.postcode,
+        coalesce(
+            suburbs.id,
+            (select id from suburbs where id = regexp_replace(suburb_id, '-\d{4}$', '')),
+            suburb_id
+        ),
+        sold, live and listing_type = 'sale', live and listing_type = 'rent', sold or live,
+        case when (sold or live) and not hides_prices then sold_price end,
+        case when sold or live then days_on_market end,
+        greatest(
+            listings.changed_on,
+            case when sold_date <= (select year_ago from period)
+                then (sold_date + interval '12 months')::date end
+        )
+    from listings
+    join sources on sources.id = agency_id
+    left join suburbs on suburbs.id = suburb_id
+    cross join lateral (
+        select status = 'live' and trading as live,
+            (status = 'sold' and listing_type = 'sale' and sold_date > (select year_ago from period)
+                and sold_date <= (select today + 1 from period)) is true as sold
+    ) as judgement
+    where coalesce(channel, 'residential') = 'residential'
+        and (scope is null or agency_id = any(scope));
+end;
+
+create view counted_listings as select * from judged_listings(null) where counts;
 
 -- Whom each listing counts for. An agent keeps their sales when they move, but not their stock.
-create view credits as
-select 'agency' as kind, agency_id::text as owner, true as lead, listing.*
-from counted_listings as listing
-union all
-(
-    select distinct on (listing.id, agents.id) 'agent', agents.id::text, position = 1, listing.*
-    from counted_listings as listing
-    cross join unnest(agent_ids) with ordinality as contact (id, position)
-    join agents on agents.id = contact.id
-    where case when sold then not profile ? 'hides_sales'
-        else agents.agency_id = listing.agency_id end
-    order by listing.id, agents.id, position, price nulls first
-)
-union all
-(
-    select distinct on (id) 'suburb', suburb_id, true, listing.*
-    from counted_listings as listing
-    order by id, price nulls first, agency_id
-);
+create function credits_from(scope bigint[]) returns table (
+    kind text, owner text, lead boolean, id bigint, agency_id bigint, agent_ids bigint[],
+    suburb text, state text, postcode text, suburb_id text, sold boolean, for_sale boolean,
+    for_rent boolean, counts boolean, price bigint, days_on_market int, changed_on date
+) stable language sql begin atomic
+    select 'agency', agency_id::text, true, listing.* from judged_listings(scope) as listing
+    union all
+    (
+        select distinct on (agents.id, listing.id) 'agent', agents.id::text, position = 1, listing.*
+        from judged_listings(scope) as listing
+        cross join unnest(agent_ids) with ordinality as contact (id, position)
+        join (select id, agency_id, profile ? 'hides_sales' as hides_sales from agents offset 0)
+            as agents on agents.id = contact.id
+        where case when sold then not hides_sales
+            else not counts or agents.agency_id = listing.agency_id end
+        order by agents.id, listing.id, counts desc, position, price nulls first, listing.agency_id
+    )
+    union all
+    (
+        select distinct on (id, suburb_id) 'suburb', suburb_id, true, listing.*
+        from judged_listings(scope) as listing
+        order by id, suburb_id, counts desc, price nulls first, agency_id
+    );
+end;
+
+create view credits as select * from credits_from(null) where counts;
 
 -- An average of fewer than three says little, and is left null.
-create view figures as
-select kind, owner,
-    count(*) filter (where sold) as sales,
-    count(*) filter (where sold and lead) as lead_sales,
-    count(*) filter (where sold and not lead) as joint_sales,
-    count(price) as priced_sales,
-    sum(price) as total_value,
-    case when count(price) >= 3 then round(avg(price)) end as mean_price,
-    case when count(price) >= 3
-        then round(percentile_cont(0.5) within group (order by price)::numeric) end as median_price,
-    case when count(days_on_market) >= 3
-        then round(percentile_cont(0.5) within group (order by days_on_market)::numeric) end
-        as median_days_on_market,
-    count(*) filter (where for_sale) as current_listings,
-    count(*) filter (where for_rent) as current_rentals
-from credits group by kind, owner;
+create function figures_from(scope bigint[]) returns table (
+    kind text, owner text, sales bigint, lead_sales bigint, joint_sales bigint,
+    priced_sales bigint, total_value numeric, mean_price numeric, median_price numeric,
+    median_days_on_market numeric, current_listings bigint, current_rentals bigint,
+    counts boolean, changed_on date
+) stable language sql begin atomic
+    select kind, owner,
+        count(*) filter (where sold),
+        count(*) filter (where sold and lead),
+        count(*) filter (where sold and not lead),
+        count(price),
+        sum(price),
+        case when count(price) >= 3 then round(avg(price)) end,
+        case when count(price) >= 3
+            then round(percentile_cont(0.5) within group (order by price)::numeric) end,
+        case when count(days_on_market) >= 3
+            then round(percentile_cont(0.5) within group (order by days_on_market)::numeric) end,
+        count(*) filter (where for_sale),
+        count(*) filter (where for_rent),
+        bool_or(counts),
+        max(changed_on)
+    from credits_from(scope) group by kind, owner;
+end;
 
-create view local_figures as
-select kind, owner, suburb_id, min(suburb) as suburb, min(state) as state,
-    count(*) filter (where sold) as sales,
-    count(*) filter (where sold and lead) as lead_sales,
-    sum(price) as total_value,
-    count(*) filter (where for_sale) as current_listings,
-    count(*) filter (where for_rent) as current_rentals
-from credits where kind <> 'suburb' and suburb_id is not null
-group by kind, owner, suburb_id;
+create view figures as select * from figures_from(null) where counts;
+
+create function local_figures_from(scope bigint[]) returns table (
+    kind text, owner text, suburb_id text, suburb text, state text, sales bigint,
+    lead_sales bigint, total_value numeric, current_listings bigint, current_rentals bigint
+) stable language sql begin atomic
+    select kind, owner, suburb_id, min(suburb), min(state),
+        count(*) filter (where sold),
+        count(*) filter (where sold and lead),
+        sum(price),
+        count(*) filter (where for_sale),
+        count(*) filter (where for_rent)
+    from credits_from(scope) where counts and kind <> 'suburb' and suburb_id is not null
+    group by kind, owner, suburb_id;
+end;
+
+create view local_figures as select * from local_figures_from(null);
+
+-- When the list of an agency's agents last changed. An erased agent's row names no agency, but
+-- their id is still on its roster.
+create view team_changes as
+select agency_id, max(card_changed_on) as changed_on
+from (
+    select agency_id, card_changed_on from agents where status in ('listed', 'hidden')
+    union all
+    select agencies.id, agents.card_changed_on
+    from agencies
+    cross join jsonb_array_elements_text(dossier -> 'roster') as roster (id)
+    join agents on agents.id = roster.id::bigint
+) as members
+group by agency_id;
