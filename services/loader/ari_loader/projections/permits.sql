@@ -1,0 +1,65 @@
+-- name: index
+insert into permit_targets
+select $1, (t->>0)::int, t->>1, t->>2, t->>3, t->>4, t->>5, t->>6, t->>7, t->>8
+from jsonb_array_elements($2) t
+on conflict do nothing
+
+-- name: drop_index
+delete from permit_targets where index = $1
+
+-- name: forget_probe
+delete from permit_effort where job = $1
+
+-- name: want_open_and_unread
+update permits set wanted_by = $1, wanted_since = $2, work = null
+where wanted_by is distinct from $1
+    and (is_open or detail is null and problem is null and not listed @> '{"has_detail": false}')
+    and id in (
+        select permit_id from permit_job_searches join permit_links using (search) where job = $1
+    )
+
+-- name: sweep
+update permit_jobs set swept = $3 where job = $1 and began = $2 and swept is null
+
+-- name: finish
+update permit_jobs set finished_at = $3 where job = $1 and began = $2 and finished_at is null
+
+-- name: void_empty_searches
+-- A parcel that once had permits keeps its row, and so its page.
+with void as (
+    select search, exists (select from permit_links l where l.search = s.search) as had_permits
+    from permit_searches s
+    where portal = $1 and permits = 0 and token > $2 and (first_day is null or $3)
+), kept as (
+    update permit_searches set complete = false
+    where search in (select search from void where had_permits)
+)
+delete from permit_searches where search in (select search from void where not had_permits)
+
+-- name: link
+insert into permit_links select * from unnest($1::text[], $2::text[]) on conflict do nothing
+
+-- name: clear_parts
+with contractors as (delete from permit_contractors where permit_id = any($1)),
+    inspections as (delete from permit_inspections where permit_id = any($1)),
+    fees as (delete from permit_fees where permit_id = any($1))
+delete from permit_related_records where permit_id = any($1)
+
+-- name: fill_parts
+with read as (select id, detail from permits where id = any($1)),
+contractors as (
+    insert into permit_contractors
+    select id, n, x->>'name', x->>'person', x->>'license_type', x->>'license_number'
+    from read, jsonb_array_elements(detail->'contractors') with ordinality part (x, n)
+), inspections as (
+    insert into permit_inspections
+    select id, n, x->>'type', x->>'result', (x->>'on')::date, x->>'inspector'
+    from read, jsonb_array_elements(detail->'inspections') with ordinality part (x, n)
+), fees as (
+    insert into permit_fees
+    select id, n, (x->>'amount')::numeric, (x->>'paid')::boolean, (x->>'on')::date, x->>'invoice'
+    from read, jsonb_array_elements(detail->'fees') with ordinality part (x, n)
+)
+insert into permit_related_records
+select id, n, x->>'number', x->>'type', (x->>'opened')::date
+from read, jsonb_array_elements(detail->'related') with ordinality part (x, n)
