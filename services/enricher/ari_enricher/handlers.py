@@ -1,0 +1,180 @@
+"""The two kinds of call: write a page's text, and research an agent."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec import Struct
+
+from ari_common import text
+from ari_common.content.facts import fingerprint, fingerprint_of_some
+from ari_common.content.templating import Templates
+from ari_common.errors import AriError
+from ari_common.events import Event
+from ari_common.events.content import (
+    AgentResearched,
+    AgentTextWritten,
+    ModelAnswered,
+    TextWritten,
+    Writing,
+)
+from ari_common.events.work import Call
+from ari_common.outcomes import Outcome, Unsuccessful
+from ari_common.service import SERVER_TROUBLE, Context
+from ari_common.worker import Job
+from ari_enricher import grounding, money, research
+from ari_enricher.needs import Args, Need
+from ari_enricher.planner import Agenda
+from ari_enricher.providers import LazyProvider
+from ari_enricher.providers.base import Provider, Reply
+from ari_enricher.survey import SQL
+
+SHORTEST_TEXT, LONGEST_TEXT = 40, 2000
+SCHEMA = {
+    "type": "object",
+    "properties": {"summary": {"type": "string"}},
+    "required": ["summary"],
+    "additionalProperties": False,
+}
+REJECTIONS = {
+    "refusal": "the model refused",
+    "cut_off": "the reply was cut off; see ARI_MODEL_MAX_TOKENS",
+    "malformed": "the reply is not in the form that was asked for",
+    "search_failed": "the web search failed",
+    "length": f"the text is not {SHORTEST_TEXT} to {LONGEST_TEXT:,} characters long",
+    "markup": "the text holds markup",
+    "link": "the text holds a link or contact details",
+    "figure": "the text has a figure that the facts do not",
+    "year": "the text has a year that the facts do not",
+    "award": "the text has an award or praise that the facts do not",
+    "name": "the text names a place, person or body that the facts do not",
+}
+
+
+class Summary(Struct):
+    summary: str
+
+
+class Done(Struct):
+    """The bookmark of finished work, which stops a stale request from paying for it again."""
+
+    basis: str
+
+
+def judge(reply: Reply, need: Need) -> tuple[str, str | None]:
+    """The text, and the cause for rejecting it if there is one."""
+    if reply.defect:
+        return "", reply.defect
+    try:
+        summary = msgspec.json.decode(reply.text, type=Summary).summary
+    except (ValueError, RecursionError):
+        return "", "malformed"
+    lines = (text.one_line(line, LONGEST_TEXT + 1) for line in summary.splitlines())
+    prose = "\n\n".join(filter(None, lines))
+    if not SHORTEST_TEXT <= len(prose) <= LONGEST_TEXT:
+        return prose, "length"
+    objection = grounding.objection(prose, need.facts)
+    return prose, objection.cause if objection else None
+
+
+@dataclass(frozen=True)
+class Enricher:
+    context: Context
+    templates: Templates
+    agenda: Agenda
+    provider: LazyProvider
+    # Without it, each call in a burst would open a connection of its own.
+    _querying: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+
+    async def text(self, job: Job) -> Outcome:
+        need, provider = await self._prepare(job)
+        system, prompt = self._prompt("system", need), self._prompt(need.prompt, need)
+        reply = await provider.write(system, prompt, SCHEMA, job.issued.cost)
+        prose, rejection = judge(reply, need)
+        facts = [] if rejection else [self._written(job, need, prose, provider.model)]
+        return self._outcome(job, need, provider, reply, rejection, facts)
+
+    async def research(self, job: Job) -> Outcome:
+        need, provider = await self._prepare(job)
+        assert need.agent
+        prompt = self._prompt(need.prompt, need)
+        reply = await provider.search(prompt, money.MOST_SEARCHES, job.issued.cost)
+        found = research.findings(reply, **need.facts)
+        fact = AgentResearched(**job.stamp, agent=need.agent, identity=need.basis, findings=found)
+        facts = [] if reply.defect else [fact]
+        return self._outcome(job, need, provider, reply, reply.defect, facts)
+
+    async def _prepare(self, job: Job) -> tuple[Need, Provider]:
+        try:
+            need = await self.agenda.need(job.issued.key, job.args(Args).basis)
+            hindrance = await self._hindrance(need) if need else "it is not needed now"
+        except SERVER_TROUBLE as error:
+            reason = f"its facts could not be read: {type(error).__name__}"
+            raise Unsuccessful(Outcome("transient", reason=reason)) from None
+        if hindrance or not need:
+            raise Unsuccessful(Outcome("skipped", reason=hindrance))
+        if job.cursor(Done) == Done(need.basis):
+            raise Unsuccessful(Outcome("complete", cursor=job.issued.cursor))
+        provider = await self.provider()
+        job.check()
+        return need, provider
+
+    async def _hindrance(self, need: Need) -> str | None:
+        """The facts may be some seconds old, and an erasure or a pin must not wait that long."""
+        async with self._querying, self.context.database.connection() as connection:
+            ids = (need.page, need.agent, need.agency, need.kind == "text")
+            found: str | None = await connection.fetchval(SQL["hindrance"], *ids)
+        return found
+
+    def _prompt(self, name: str, need: Need) -> str:
+        try:
+            return self.templates.prompt(name, need.facts)
+        except AriError as error:
+            raise Unsuccessful(Outcome("failed", reason=str(error))) from None
+
+    def _written(self, job: Job, need: Need, prose: str, model: str) -> Event:
+        relies_on = grounding.relied_on(prose, need.facts)
+        writing = Writing(
+            text=prose,
+            model=model,
+            prompt_version=self.templates.prompt_version(need.prompt),
+            facts_fingerprint=fingerprint(need.facts),
+            relies_on=relies_on,
+            relied_fingerprint=fingerprint_of_some(need.facts, relies_on),
+        )
+        if need.agent:
+            return AgentTextWritten(**job.stamp, agent=need.agent, writing=writing)
+        return TextWritten(**job.stamp, page=need.page, writing=writing)
+
+    def _outcome(
+        self,
+        job: Job,
+        need: Need,
+        provider: Provider,
+        reply: Reply,
+        rejection: str | None,
+        facts: Sequence[Event],
+    ) -> Outcome:
+        read, wrote, cost = reply.input_tokens, reply.output_tokens, job.issued.cost
+        if read is not None and wrote is not None:
+            cost = money.cost(provider.settings, read, wrote, reply.searches)
+        bill = ModelAnswered(
+            **job.stamp,
+            work=need.key,
+            model=provider.model,
+            input_tokens=read,
+            output_tokens=wrote,
+            searches=reply.searches,
+            cost=cost,
+            rejection=rejection,
+        )
+        call = Call(endpoint=provider.endpoint, verdict="ok", status=200, cost=cost)
+        if rejection:
+            return Outcome("unreadable", call, REJECTIONS[rejection], [bill])
+        return Outcome("complete", call, facts=[*facts, bill], cursor={"basis": need.basis})
+
+
+async def unwanted(_: Job) -> Outcome:
+    """For work left from when a provider was set. It is asked for again once one is."""
+    return Outcome("skipped", reason="no model is configured")

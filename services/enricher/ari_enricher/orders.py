@@ -1,0 +1,79 @@
+"""An operator's orders about one page's text: regenerate, pin and unpin."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from ari_common import text
+from ari_common.commands import Rejected
+from ari_common.commands.content import Pin, Regenerate, TextCommand, Unpin
+from ari_common.content import Ladder
+from ari_common.content.facts import key_of
+from ari_common.database import Connection, fetch
+from ari_common.desk import Order
+from ari_common.errors import AriError
+from ari_common.events import Event
+from ari_common.events.answers import CommandApplied
+from ari_common.events.content import AgentTextPinned, PinnedText, RewriteOrdered, TextPinned
+from ari_common.pages.format import Page
+from ari_common.service import Context
+from ari_enricher.needs import Standing
+from ari_enricher.survey import SQL
+
+
+@dataclass(frozen=True)
+class Orders:
+    context: Context
+
+    async def regenerate(self, order: Order[Regenerate]) -> list[Event]:
+        page, standing = await self._page(order.command)
+        if standing.pinned:
+            raise Rejected(f"The text of {_named(order)} is pinned. Unpin it first.")
+        message = f"The text of {_named(order)} is first in line, for the next run with a model."
+        ordered = RewriteOrdered(at=order.now, page=key_of(page))
+        return [ordered, order.answer(CommandApplied, message)]
+
+    async def pin(self, order: Order[Pin]) -> list[Event]:
+        page, _ = await self._page(order.command)
+        if order.command.text is None:
+            pinned = msgspec.convert(page.content, PinnedText, from_attributes=True)
+        elif own_words := text.prose(order.command.text):
+            pinned = PinnedText(own_words, "seeded")
+        else:
+            raise Rejected("The text is empty.")
+        message = f"Pinned the text of {_named(order)}. It stays, even if the facts change."
+        return [_pinning(order, page, pinned), order.answer(CommandApplied, message)]
+
+    async def unpin(self, order: Order[Unpin]) -> list[Event]:
+        page, _ = await self._page(order.command)
+        message = f"The text of {_named(order)} is no longer pinned."
+        return [_pinning(order, page, None), order.answer(CommandApplied, message)]
+
+    async def _page(self, command: TextCommand) -> tuple[Page, Standing]:
+        kind, id = command.target
+        async with self.context.current_tables() as connection:
+            try:
+                page = await published(Ladder(self.context.settings), connection, kind, id)
+            except AriError as error:
+                raise Rejected(str(error)) from None
+            [standing] = await fetch(connection, Standing, SQL["standings"], [key_of(page)])
+        return page, standing
+
+
+async def published(ladder: Ladder, connection: Connection, kind: str, id: str) -> Page:
+    if page := await ladder.page(connection, kind, id):
+        return page
+    hint = "A suburb's id is its slug" if kind == "suburb" else "`ari find` shows ids"
+    raise AriError(f"No published {kind} has that id. {hint}.")
+
+
+def _named(order: Order[TextCommand]) -> str:
+    return " ".join(order.command.target)
+
+
+def _pinning(order: Order[TextCommand], page: Page, pinned: PinnedText | None) -> Event:
+    said: dict[str, Any] = {"at": order.now, "received": order.received, "pinned": pinned}
+    if agent := order.command.agent:
+        return AgentTextPinned(**said, agent=agent)
+    return TextPinned(**said, page=key_of(page))

@@ -1,0 +1,90 @@
+"""Keeps the most valuable calls open, and keeps their facts to hand for the worker."""
+
+import asyncio
+import heapq
+from datetime import datetime
+
+from ari_common.database import Connection
+from ari_common.events import Event
+from ari_common.events.work import Request, WorkRequested
+from ari_common.service import Context
+from ari_enricher import money, needs
+from ari_enricher.needs import Assessor, Known, Need
+from ari_enricher.survey import SQL, awaited_pages, survey
+
+# A survey reads the whole directory, so they are few, and each asks for enough to last.
+REST_SECONDS = 20
+WINDOW = 2000
+_REQUESTS_AN_EVENT = 500
+
+Candidate = tuple[Need, int, Known | None]
+
+
+class Agenda:
+    """Work holds ids only, so a worker finds a page's facts here.
+
+    They are only a cache of Postgres: a token for work that the last survey did not see, as after
+    a restart or on another replica, brings on a new survey.
+    """
+
+    def __init__(self, context: Context, assessor: Assessor) -> None:
+        self._context = context
+        self._assessor = assessor
+        self._needs: dict[str, Need] = {}
+        self._open: dict[str, str] = {}
+        self._surveying = asyncio.Lock()
+        self._planned_from: object = None
+        self._has_more = False
+
+    async def plan(self, connection: Connection, now: datetime) -> list[Event]:
+        awaited = await awaited_pages(connection, self._context.settings)
+        # The date is there for failed work, whose next round is on another day.
+        inputs = (await connection.fetchval(SQL["inputs"]), awaited, now.date())
+        runs_low = self._has_more and len(await _open_work(connection)) <= WINDOW // 2
+        if inputs == self._planned_from and not runs_low:
+            return []
+        async with self._surveying:
+            best = await self._survey(connection, now)
+        self._planned_from, self._has_more = inputs, len(best) == WINDOW
+        requests = list(filter(None, (self._request(*candidate) for candidate in best)))
+        return [
+            WorkRequested(at=now, requests=requests[start : start + _REQUESTS_AN_EVENT])
+            for start in range(0, len(requests), _REQUESTS_AN_EVENT)
+        ]
+
+    async def need(self, key: str, basis: str) -> Need | None:
+        """What the work is for, or None if it is no longer wanted."""
+        if not self._knows(key, basis):
+            async with self._surveying:
+                if not self._knows(key, basis):
+                    async with self._context.current_tables() as connection:
+                        await self._survey(connection, self._context.clock())
+        return self._needs.get(key)
+
+    def _knows(self, key: str, basis: str) -> bool:
+        need = self._needs.get(key)
+        return (need is not None and need.basis == basis) or self._open.get(key) == basis
+
+    async def _survey(self, connection: Connection, now: datetime) -> list[Candidate]:
+        best: list[Candidate] = []
+        open_needs: list[Need] = []
+        open_work = await _open_work(connection)
+        async for entries in survey(connection, self._context.settings, self._assessor):
+            for need, known in (pair for e in entries if not e.awaited for pair in e.needs):
+                if need.key in open_work:
+                    open_needs.append(need)
+                if round := needs.next_round(need, known, now):
+                    best.append((need, round, known))
+            best = heapq.nlargest(WINDOW, best, key=lambda candidate: candidate[0].priority)
+        self._needs = {need.key: need for need in (*open_needs, *(need for need, _, _ in best))}
+        self._open = open_work
+        return best
+
+    def _request(self, need: Need, round: int, known: Known | None) -> Request | None:
+        cost = money.worst_case(self._context.settings.model, self._assessor.templates, need.prompt)
+        return needs.request(need, round, known, cost)
+
+
+async def _open_work(connection: Connection) -> dict[str, str]:
+    """The basis of each, by key."""
+    return {row["key"]: row["basis"] for row in await connection.fetch(SQL["open_work"])}

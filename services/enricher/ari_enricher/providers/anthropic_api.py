@@ -1,0 +1,110 @@
+"""Anthropic's Messages API."""
+
+from typing import Any
+
+import anthropic
+from msgspec import Struct
+
+from ari_common.clock import Clock
+from ari_common.events.work import Json
+from ari_common.settings.model import ModelSettings
+from ari_enricher.providers.base import Citation, Provider, Reply
+
+_DEFECTS = {
+    "end_turn": None,
+    "refusal": "refusal",
+    "max_tokens": "cut_off",
+    "model_context_window_exceeded": "cut_off",
+    # Going on would mean keeping pages about a person between two calls.
+    "pause_turn": "cut_off",
+}
+
+
+class _Source(Struct):
+    url: str = ""
+    title: str | None = None
+    cited_text: str = ""
+
+
+class _Block(Struct):
+    type: str
+    text: str = ""
+    citations: list[_Source] | None = None
+    content: list[_Source] | dict[str, Any] | None = None
+
+
+class _ToolUse(Struct):
+    web_search_requests: int = 0
+
+
+class _Usage(Struct):
+    input_tokens: int
+    output_tokens: int
+    cache_creation_input_tokens: int | None = None
+    cache_read_input_tokens: int | None = None
+    server_tool_use: _ToolUse | None = None
+
+
+class _Message(Struct):
+    content: list[_Block]
+    usage: _Usage
+    stop_reason: str | None = None
+
+
+class Client(Provider):
+    endpoint = "messages"
+    status_error = anthropic.APIStatusError
+    connection_error = anthropic.APIConnectionError
+
+    def __init__(self, settings: ModelSettings, clock: Clock) -> None:
+        super().__init__(settings, clock)
+        assert settings.api_key
+        self._messages = anthropic.AsyncAnthropic(
+            api_key=settings.api_key.reveal(),
+            base_url=settings.url or "https://api.anthropic.com",
+            max_retries=0,
+            timeout=settings.timeout,
+            http_client=self.http,
+            open_telemetry=False,
+        ).messages.with_streaming_response
+
+    async def write(self, system: str, prompt: str, schema: Json, worst_case: int) -> Reply:
+        shape = {"format": {"type": "json_schema", "schema": schema}}
+        return await self._ask(prompt, worst_case, system=system, output_config=shape)
+
+    async def search(self, prompt: str, most_searches: int, worst_case: int) -> Reply:
+        """Not structured output, which cannot be relied on to come with citations."""
+        tool = {"type": "web_search_20250305", "name": "web_search", "max_uses": most_searches}
+        return await self._ask(prompt, worst_case, tools=[tool])
+
+    async def _ask(self, prompt: str, worst_case: int, **options: Any) -> Reply:
+        request = self._messages.create(
+            model=self.model,
+            max_tokens=self.settings.max_tokens,
+            messages=[{"role": "user", "content": prompt}],
+            **options,
+        )
+        return _reply(await self.exchange(request, _Message, worst_case))
+
+
+def _reply(message: _Message) -> Reply:
+    usage, blocks = message.usage, message.content
+    searches = [block.content for block in blocks if block.type == "web_search_tool_result"]
+    # A search that failed gives an error in place of its list.
+    results = [search for search in searches if isinstance(search, list)]
+    returned = {page.url for result in results for page in result}
+    defect = _DEFECTS.get(message.stop_reason or "", "malformed")
+    cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
+    return Reply(
+        text="".join(block.text if block.type == "text" else "\n" for block in blocks),
+        defect=defect or ("search_failed" if searches and not results else None),
+        input_tokens=usage.input_tokens + cached,
+        output_tokens=usage.output_tokens,
+        searches=usage.server_tool_use.web_search_requests if usage.server_tool_use else 0,
+        citations=[
+            Citation(source.url, source.title or "", source.cited_text)
+            for block in blocks
+            for source in block.citations or []
+            if source.url in returned
+        ],
+    )

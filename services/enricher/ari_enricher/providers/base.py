@@ -1,0 +1,99 @@
+"""One request to a model, never repeated or redirected: each would be a call without a token."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from contextlib import AbstractAsyncContextManager
+from typing import Any, TypeVar
+
+import httpx2
+import msgspec
+from msgspec import Struct
+
+from ari_common.clock import Clock
+from ari_common.errors import AriError
+from ari_common.events.work import Call, Json
+from ari_common.outcomes import Outcome, Unsuccessful
+from ari_common.settings.model import ModelSettings
+from ari_enricher.providers import verdicts
+
+T = TypeVar("T")
+
+LARGEST_REPLY = 5_000_000
+DEFAULT_ANTHROPIC_MODEL = "claude-haiku-4-5"
+
+
+class Citation(Struct, frozen=True):
+    """Words that the provider, and not the model, copied from a page that its search returned."""
+
+    url: str
+    title: str
+    quote: str
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    """`defect` says why the text cannot be used. Token counts are None if they were not given."""
+
+    text: str
+    defect: str | None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    searches: int = 0
+    citations: list[Citation] = []
+
+
+def model_name(settings: ModelSettings) -> str:
+    if settings.provider == "openai" and not settings.name:
+        raise AriError("Set ARI_MODEL_NAME to the model that the endpoint is to use.")
+    return settings.name or DEFAULT_ANTHROPIC_MODEL
+
+
+class Provider(ABC):
+    """`worst_case` is what a call is taken to have cost when its reply is lost."""
+
+    endpoint: str
+    status_error: type[Exception]
+    connection_error: type[Exception]
+
+    def __init__(self, settings: ModelSettings, clock: Clock) -> None:
+        self.settings = settings
+        self.model = model_name(settings)
+        self._clock = clock
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=settings.concurrency)
+        self.http = httpx2.AsyncClient(limits=limits, timeout=settings.timeout)
+
+    @abstractmethod
+    async def write(self, system: str, prompt: str, schema: Json, worst_case: int) -> Reply: ...
+
+    async def search(self, prompt: str, most_searches: int, worst_case: int) -> Reply:
+        raise AriError("This provider has no web search.")
+
+    async def close(self) -> None:
+        await self.http.aclose()
+
+    async def exchange(
+        self, request: AbstractAsyncContextManager[Any], kind: type[T], worst_case: int
+    ) -> T:
+        """The SDKs build their replies unchecked, so the body is decoded here, and strictly."""
+        lost = Call(endpoint=self.endpoint, verdict="trouble", cost=worst_case)
+        try:
+            # The SDKs' own timeout is for each read, which a slow drip would never reach.
+            async with asyncio.timeout(self.settings.timeout), request as response:
+                return msgspec.json.decode(await _body(response), type=kind)
+        except self.status_error as error:
+            refusal: httpx2.Response = error.response  # type: ignore[attr-defined]
+            raise Unsuccessful(verdicts.failure(refusal, self.endpoint, self._clock())) from None
+        except (self.connection_error, httpx2.HTTPError, TimeoutError) as error:
+            cause = error.__cause__ if isinstance(error, self.connection_error) else error
+            raise Unsuccessful(verdicts.silence(cause, lost)) from None
+        except (ValueError, RecursionError):
+            reason = f"the reply is not this API's JSON, or is over {LARGEST_REPLY:,} bytes"
+            raise Unsuccessful(Outcome("unreadable", lost, reason)) from None
+
+
+async def _body(response: Any) -> bytearray:
+    body = bytearray()
+    async for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > LARGEST_REPLY:
+            raise ValueError
+    return body

@@ -1,0 +1,56 @@
+"""What a provider's errors mean for the work and for the budget."""
+
+import re
+from datetime import datetime, timedelta
+
+import httpx2
+from msgspec import structs
+
+from ari_common.events.work import Call, Verdict
+from ari_common.outcomes import Outcome
+
+_SPEND_CAP = re.compile(
+    r"spend[ _]limit|usage limits?|credit balance|insufficient_quota|billing_", re.IGNORECASE
+)
+# Only an error's code is recorded. Its message may quote the prompt, and so a person.
+_CODE = re.compile(r'"(?:type|code)":\s*"((?!error")[a-z_]{1,60})"')
+_ADVICE = {
+    401: "Check ARI_MODEL_API_KEY.",
+    403: "Check what ARI_MODEL_API_KEY is allowed to use.",
+    404: "Check ARI_MODEL_NAME and ARI_MODEL_URL.",
+}
+_LONGEST_WAIT = 86_400
+
+
+def failure(reply: httpx2.Response, endpoint: str, now: datetime) -> Outcome:
+    """Providers do not charge for errors."""
+    status, body = reply.status_code, reply.text[:2000]
+    codes = ", ".join(dict.fromkeys(_CODE.findall(body)))
+    problem = f"HTTP {status}" + (f" ({codes})" if codes else "")
+
+    def call(verdict: Verdict, resume_at: datetime | None = None) -> Call:
+        return Call(endpoint=endpoint, verdict=verdict, status=status, resume_at=resume_at)
+
+    if status == 402 or (status in (400, 429) and _SPEND_CAP.search(body)):
+        reason = f"The model's provider says that its spend cap is reached: {problem}."
+        return Outcome("blocked", call("exhausted"), reason)
+    if status in _ADVICE:
+        reason = f"The model's provider refused: {problem}. {_ADVICE[status]}"
+        return Outcome("blocked", call("denied"), reason)
+    if status >= 500 or status in (408, 409, 429):
+        return Outcome("transient", call("trouble", _retry_at(reply, now)), problem)
+    # If it refuses every request, that soon counts as an outage.
+    return Outcome("unreadable", call("trouble"), problem)
+
+
+def silence(error: BaseException | None, lost: Call) -> Outcome:
+    """A request that was sent may have been charged for, though its reply never came."""
+    unsent = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
+    timed_out = isinstance(error, TimeoutError | httpx2.TimeoutException)
+    reason = "no reply in time" if timed_out else f"no reply: {type(error).__name__}"
+    return Outcome("transient", structs.replace(lost, cost=0) if unsent else lost, reason)
+
+
+def _retry_at(reply: httpx2.Response, now: datetime) -> datetime | None:
+    seconds = re.fullmatch(r"([0-9]{1,9})(\.\d+)?", reply.headers.get("retry-after", ""))
+    return now + timedelta(seconds=min(float(seconds[0]), _LONGEST_WAIT)) if seconds else None

@@ -1,0 +1,87 @@
+-- name: inputs
+select seq from content_inputs
+
+-- name: awaited
+-- Pages whose facts are about to change. $1: whether listings are harvested at all.
+with open_work as (
+    select kind, split_part(key, ':', 2) as id from work
+    where kind in ('agency', 'listings', 'agent', 'locate', 'search', 'listing_search')
+        and state in ('pending', 'in_progress', 'retry')
+), awaited_agencies as (
+    select id::bigint from open_work where kind in ('agency', 'listings')
+    union
+    select id from agencies
+    where $1 and status = 'open' and not seeded
+        and not exists (select from work where key = 'listings:' || agencies.id)
+)
+select 'agency-' || id as page from awaited_agencies
+union select 'agent-' || id from open_work where kind = 'agent'
+union select 'suburb-' || id from open_work where kind in ('locate', 'search', 'listing_search')
+union select 'suburb-' || suburb_id from links
+where is_current and agency_id in (select id from awaited_agencies)
+
+-- name: values
+select 'agency-' || agency_id as page, max(value) as value from links group by agency_id
+union all
+select 'suburb-' || suburb_id, max(value) from links group by suburb_id
+
+-- name: standings
+select page, pinned is not null as pinned,
+    texts.token as written_by,
+    writing ->> 'facts_fingerprint' as facts_fingerprint,
+    writing ->> 'prompt_version' as prompt_version,
+    coalesce(rewrites.seq, 0) as rewrite_ordered,
+    identity as researched_as,
+    coalesce(clicks, 0) as clicks,
+    coalesce(impressions, 0) as impressions
+from unnest($1::text[]) as page
+left join texts using (page)
+left join pins using (page)
+left join rewrites using (page)
+left join research using (page)
+left join traffic using (page)
+
+-- name: work
+select key, state, args, cost, priority, held, updated_at, greatest(began, revision) as position
+from work where key = any($1)
+
+-- name: open_work
+select key, args ->> 'basis' as basis from work
+where kind in ('text', 'research') and state in ('pending', 'in_progress', 'retry')
+
+-- name: hindrance
+-- What may have happened to page $1 since it was planned. $2: its agent, $3: its agency.
+select case
+    when exists (select from agents where id = $2 and status <> 'listed')
+        or exists (select from agencies where id = $3 and status <> 'open')
+        then 'the page is not published'
+    when $4 and exists (select from pins where page = $1 and pinned is not null)
+        then 'the text is pinned'
+    when exists (
+        select from work
+        where key in ('agency:' || $3, 'listings:' || $3, 'agent:' || $2)
+            and state in ('pending', 'in_progress', 'retry')
+    ) then 'its facts are about to change'
+end
+
+-- name: slugs
+select 'agents' as section, slug, former_slugs, 'agent-' || id as page from published_agents
+union all
+select 'agencies', slug, former_slugs, 'agency-' || id from published_agencies
+union all
+select 'suburbs', id, '{}', 'suburb-' || id from published_suburbs
+
+-- name: rejections
+select rejection, count(*) from model_replies where rejection is not null
+group by rejection order by count(*) desc, rejection
+
+-- name: usage
+select count(*) as replies,
+    coalesce(sum(input_tokens), 0)::bigint as input_tokens,
+    coalesce(sum(output_tokens), 0)::bigint as output_tokens,
+    coalesce(sum(searches), 0)::bigint as searches,
+    (select coalesce(sum(cost), 0)::bigint from calls where budget = 'model') as cost
+from model_replies
+
+-- name: budget
+select to_jsonb(budgets) from budgets where name = 'model'

@@ -1,0 +1,98 @@
+"""The state of the directory's text, for `ari content`."""
+
+from collections import Counter
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from ari_common.content import Ladder
+from ari_common.content.facts import SECTION_OF, kind_of
+from ari_common.database import Connection
+from ari_common.ledger.budget import Budget
+from ari_common.ledger.work import DEAD
+from ari_common.pages.format import AgentPage
+from ari_common.settings import Settings
+from ari_enricher.money import MILLION
+from ari_enricher.needs import Assessor, can_be_researched
+from ari_enricher.providers.base import model_name
+from ari_enricher.survey import SQL, Entry, survey
+
+TIERS = ("seeded", "fallback", "generated")
+UPGRADES = ("current", "queued", "awaiting_facts", "failed", "pinned")
+RESEARCH = ("pending", "complete", "skipped", "failed")
+
+
+class Spend(Struct):
+    """Money is in dollars. The counts are for all time."""
+
+    today: float
+    daily_cap: float
+    total: float
+    replies: int
+    input_tokens: int
+    output_tokens: int
+    searches: int
+
+
+class Report(Struct):
+    """`model` is None if none is configured, and `research` if it is off."""
+
+    model: str | None
+    paused: str | None
+    tiers: dict[str, dict[str, int]]
+    upgrades: dict[str, int]
+    research: dict[str, int] | None
+    rejections: dict[str, int]
+    spend: Spend
+
+
+async def report(connection: Connection, settings: Settings, now: datetime) -> Report:
+    ladder, tally = Ladder(settings), Counter[tuple[str, str]]()
+    model = model_name(settings.model) if settings.model.is_configured else None
+    async for entries in survey(
+        connection, settings, Assessor(ladder.templates, model or "", True)
+    ):
+        await ladder.dress(connection, [entry.page for entry in entries])
+        for entry in entries:
+            tally[kind_of(entry.page), entry.page.content.tier] += 1
+            tally["upgrade", upgrade_status(entry)] += 1
+            tally["research", research_status(entry) or ""] += 1
+    stored = await connection.fetchval(SQL["budget"])
+    budget = msgspec.convert(stored, Budget, str_keys=True).as_of(now) if stored else None
+    pause = budget.health.pause(now) if budget else None
+    usage = dict((await connection.fetch(SQL["usage"]))[0])
+    total, today = usage.pop("cost") / MILLION, budget.money / MILLION if budget else 0
+    return Report(
+        model=model,
+        paused=pause.reason if pause else None,
+        tiers={name: {t: tally[kind, t] for t in TIERS} for kind, name in SECTION_OF.items()},
+        upgrades={status: tally["upgrade", status] for status in UPGRADES},
+        research={s: tally["research", s] for s in RESEARCH} if settings.model.research else None,
+        rejections={row[0]: row[1] for row in await connection.fetch(SQL["rejections"])},
+        spend=Spend(today, settings.model.daily_dollars, total, **usage),
+    )
+
+
+def upgrade_status(entry: Entry) -> str:
+    if entry.standing.pinned:
+        return "pinned"
+    waiting = "awaiting_facts" if entry.awaited else "queued"
+    return {"met": "current", "open": waiting}.get(_progress(entry, "text"), "failed")
+
+
+def research_status(entry: Entry) -> str | None:
+    if not isinstance(entry.page, AgentPage):
+        return None
+    progress = _progress(entry, "research") if can_be_researched(entry.page) else "held"
+    return {"met": "complete", "open": "pending", "held": "skipped", "dead": "failed"}[progress]
+
+
+def _progress(entry: Entry, kind: str) -> str:
+    for need, known in entry.needs:
+        if need.kind == kind:
+            if known and known.held:
+                return "held"
+            is_dead = known and known.state in DEAD and known.args["basis"] == need.basis
+            return "dead" if is_dead else "open"
+    return "met"

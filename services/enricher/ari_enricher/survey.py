@@ -1,0 +1,55 @@
+"""One pass over the directory, to see what each page needs."""
+
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from ari_common import pages
+from ari_common.content.facts import key_of
+from ari_common.database import Connection, fetch, named_sql
+from ari_common.directory.calls import VALUE_OF_NO_PLACE
+from ari_common.events.content import page_key
+from ari_common.pages.format import Page
+from ari_common.settings import Settings
+from ari_enricher.needs import Assessor, Known, Need, Standing, agency_of
+
+SQL = named_sql(__package__, "queries.sql")
+
+
+class Entry(NamedTuple):
+    """An `awaited` page has calls to Domain coming that will change its facts."""
+
+    page: Page
+    standing: Standing
+    awaited: bool
+    needs: list[tuple[Need, Known | None]]
+
+
+async def awaited_pages(connection: Connection, settings: Settings) -> frozenset[str]:
+    """An agent is also awaited when their agency is."""
+    rows = await connection.fetch(SQL["awaited"], settings.depth != "roster")
+    return frozenset(row["page"] for row in rows)
+
+
+async def survey(
+    connection: Connection, settings: Settings, assessor: Assessor
+) -> AsyncIterator[list[Entry]]:
+    awaited = await awaited_pages(connection, settings)
+    values = {row["page"]: row["value"] for row in await connection.fetch(SQL["values"])}
+
+    def assess(page: Page, standing: Standing) -> tuple[bool, list[Need]]:
+        agency = agency_of(page)
+        place = page_key("agency", agency) if agency else standing.page
+        needs = assessor.needs(page, standing, values.get(place) or VALUE_OF_NO_PLACE)
+        return not awaited.isdisjoint((place, standing.page)), list(needs)
+
+    for section in pages.SECTIONS:
+        async for batch in pages.read(connection, settings, section):
+            by_key = {key_of(page): page for page in batch.pages}
+            standings = await fetch(connection, Standing, SQL["standings"], list(by_key))
+            assessed = [(s, *assess(by_key[s.page], s)) for s in standings]
+            keys = [need.key for _, _, needs in assessed for need in needs]
+            work = {known.key: known for known in await fetch(connection, Known, SQL["work"], keys)}
+            yield [
+                Entry(by_key[s.page], s, waits, [(need, work.get(need.key)) for need in needs])
+                for s, waits, needs in assessed
+            ]
