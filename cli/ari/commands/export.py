@@ -12,13 +12,14 @@ from ari_exporter import export as exporting
 
 
 @click.command()
+@click.option("--force", is_flag=True, help="Publish however many pages it loses.")
 @json_option
 @asynchronous
-async def export(as_json: bool) -> None:
+async def export(force: bool, as_json: bool) -> None:
     """Write the directory's JSON files from everything in the log. Makes no call."""
     async with session(configured()) as context:
         await services.catch_up(context)
-        manifest = await exporting.export(context, even_if_current=True)
+        manifest = await exporting.export(context, even_if_current=True, force=force)
     output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))
 
 

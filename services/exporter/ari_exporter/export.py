@@ -1,135 +1,188 @@
-"""Writes one snapshot of the tables as one release."""
+"""Writes one snapshot of the tables as one release, and delivers it."""
 
 import asyncio
 import hashlib
-import shutil
+import sqlite3
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
+import structlog
 
 from ari_common import pages
 from ari_common.content import Ladder
-from ari_common.database import Connection, named_sql
+from ari_common.database import Connection
 from ari_common.errors import AriError
-from ari_common.pages import format
-from ari_common.pages.format import Manifest, Redirect, Ref
+from ari_common.pages.format import Manifest
 from ari_common.service import Context
 from ari_common.settings import Settings
 from ari_common.sources import source_digest
-from ari_exporter import releases
+from ari_exporter import changes, guard, releases
+from ari_exporter.catalogue import Origin
+from ari_exporter.changes import Changes
+from ari_exporter.delivery import deliver
+from ari_exporter.guard import Lost
 from ari_exporter.parcels import parcel_files
 from ari_exporter.releases import Release
+from ari_exporter.selection import SQL, Selection, holds_back_by_tier, select
+from ari_exporter.takedown import take_down
+from ari_exporter.threads import in_thread
+from ari_exporter.writer import Writer, writing
 
-SQL = named_sql(__package__, "queries.sql")
+logger = structlog.get_logger()
 
 _CODE = source_digest(__package__, "ari_common.pages", "ari_common.content")
-_ENTRIES: dict[str, type[Ref]] = {
-    "agents": format.AgentEntry,
-    "agencies": format.AgencyEntry,
-    "suburbs": format.SuburbEntry,
-}
 
 
 class Version(NamedTuple):
+    """`basis` stands for all that the bytes depend on but the events, and `stamp` for all."""
+
     lineage: str
+    basis: str
     stamp: str
 
 
-async def export(context: Context, *, even_if_current: bool = False) -> Manifest:
-    root = context.settings.exports
+async def export(
+    context: Context, *, even_if_current: bool = False, force: bool = False
+) -> Manifest:
+    """`even_if_current` checks and mends an export that is up to date. `force` allows any loss."""
+    root = context.settings.exports.resolve()
     try:
-        while True:
-            with releases.try_lock(root) as locked:
-                if locked:
-                    # The snapshot is taken under the lock, so a newer export is never replaced.
-                    await _export(context, root, even_if_current)
-                    manifest = (root / "current" / "manifest.json").read_bytes()
-                    return msgspec.json.decode(manifest, type=Manifest)
-            await asyncio.sleep(0.1)
-    except OSError as error:
-        if isinstance(error, ConnectionError | TimeoutError):
-            raise
+        # The snapshot is taken under the lock, so a newer export is never replaced.
+        async with releases.locked(root):
+            try:
+                await _export(context, root, even_if_current, force)
+            except (AriError, OSError, sqlite3.Error):
+                await _honour_withdrawals(context, root)
+                raise
+            release = releases.current(root)
+            assert release
+            await deliver(root, release, context.settings.export)
+            return release.manifest
+    except (ConnectionError, TimeoutError):
+        raise
+    except (OSError, sqlite3.Error) as error:
         raise AriError(
             f"Cannot write the export in {root}: {error}. The last one stands."
         ) from None
 
 
 async def version_of(connection: Connection, settings: Settings) -> Version:
-    [row] = await connection.fetch(SQL["version"])
-    inputs = (
-        *row,
-        _CODE,
-        Ladder(settings).fingerprint,
-        settings.depth,
-        settings.export,
-        settings.brand_tiers,
-    )
-    stamp = hashlib.sha256(msgspec.json.encode(inputs, enc_hook=str)).hexdigest()[:16]
-    return Version(f"{row['log_id'][:8]}-{row['erasures']}", stamp)
+    [position] = await connection.fetch(SQL["position"])
+    lineage = _lineage(dict(position))
+    tables = [position[name] for name in ("version", "today", "oldest_allowed", "expiries")]
+    options = settings.depth, settings.export, settings.brand_tiers
+    basis = _digest(lineage, tables, options, _CODE, Ladder(settings).fingerprint)
+    return Version(lineage, basis, _digest(basis, position["directory_seq"]))
 
 
-async def _export(context: Context, root: Path, even_if_current: bool) -> None:
+def _lineage(position: pages.assembly.Row) -> str:
+    return f"{position['log_id'][:8]}-{position['erasures']}"
+
+
+def _digest(*inputs: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(inputs, enc_hook=str)).hexdigest()[:16]
+
+
+async def _export(context: Context, root: Path, even_if_current: bool, force: bool) -> None:
+    settings, last = context.settings, releases.current(root)
     async with context.database.snapshot() as connection:
-        wanted = await version_of(connection, context.settings)
-        if not even_if_current and releases.is_current(root, *wanted):
-            await asyncio.to_thread(releases.prune_other_lineages, root, wanted.lineage)
+        version = await version_of(connection, settings)
+        is_current = last is not None and last.stamp == version.stamp
+        if is_current and not even_if_current:
+            # For after a crash between a swap and its pruning.
+            await in_thread(releases.prune, root, version.lineage)
             return
-        release = Release(root, *wanted)
+        [(seq, today)] = await connection.fetch("select seq, today from checkpoint, dates")
+        ladder = Ladder(settings)
+        selection = await select(connection, settings, ladder)
+        job = _Job(context, connection, ladder, selection, Origin(version.basis, seq), today)
+        # A purge or a restore makes a new log, to which the last release owes nothing.
+        if last and last.lineage.startswith(context.log.id[:8]):
+            await job.compare_with(last, guarded=not force, make_all=is_current)
+        base = last if job.changes else None
+        with writing(root, version.lineage, version.stamp, settings.export, base) as writer:
+            await job.write(writer)
+
+
+async def _honour_withdrawals(context: Context, root: Path) -> None:
+    """Whatever stops an export, it must not keep an erased or hidden page in public."""
+    async with context.database.snapshot() as connection:
+        [position] = await connection.fetch(SQL["position"])
+        withdrawn = {(section, id) for section, id in await connection.fetch(SQL["withdrawn"])}
+    settings = context.settings.export
+    await in_thread(take_down, root, _lineage(dict(position)), withdrawn, settings)
+    if release := releases.current(root):
         try:
-            await _fill(release, connection, context.settings)
-        except Exception:
-            shutil.rmtree(release.path, ignore_errors=True)
-            raise
-    await asyncio.to_thread(release.publish)
+            await deliver(root, release, settings)
+        except AriError as error:
+            logger.error("delivery failed", problem=str(error))
 
 
-async def _fill(release: Release, connection: Connection, settings: Settings) -> None:
-    redirects: list[Redirect] = []
-    counts = {
-        section: await _write_section(release, connection, settings, section, redirects)
-        for section in pages.SECTIONS
-    }
-    async for files in parcel_files(connection):
-        await asyncio.to_thread(release.write, files)
-    release.write([("redirects.json", _json(sorted(redirects, key=lambda r: r.source)))])
-    release.write(
-        (f"schema/{name}.json", _json(msgspec.json.schema(kind)))
-        for name, kind in format.SCHEMAS.items()
-    )
-    as_of = await connection.fetchval("select today from dates")
-    manifest = Manifest(as_of=as_of, counts=counts, digest=release.digest)
-    release.write([("manifest.json", _json(manifest))])
+@dataclass
+class _Job:
+    """Makes every page, unless `compare_with` has found `changes`."""
 
+    context: Context
+    connection: Connection
+    ladder: Ladder
+    selection: Selection
+    origin: Origin
+    today: date | None
+    changes: Changes | None = None
 
-async def _write_section(
-    release: Release,
-    connection: Connection,
-    settings: Settings,
-    section: str,
-    redirects: list[Redirect],
-) -> int:
-    index: list[bytes] = []
+    async def compare_with(self, last: Release, *, guarded: bool, make_all: bool) -> None:
+        settings = self.context.settings
+        with last.catalogue() as published:
+            lost = await in_thread(guard.lost_pages, published, self.selection)
+            counts = {section: published.count(section) for section in pages.SECTIONS}
+            basis, seq = published.origin
+        if guarded:
+            await guard.check(self.connection, lost, sum(counts.values()), settings.export.max_loss)
+        if make_all or basis != self.origin.basis or holds_back_by_tier(settings):
+            return
+        if self._has_same_places(counts, lost) and await in_thread(last.is_whole):
+            self.changes = await changes.between(self.context.log, seq, self.origin.seq)
+        if self.changes:
+            self.changes.facts["agents"].update(page.id for page in lost)
 
-    ladder = Ladder(settings)
+    def _has_same_places(self, counts: dict[str, int], lost: list[Lost]) -> bool:
+        """Any page may link to an agency or a suburb, so none may have come or gone."""
+        places = ("agencies", "suburbs")
+        none_went = not any(page.section in places for page in lost)
+        return none_went and all(counts[name] == len(self.selection[name]) for name in places)
 
-    def write(made: list[format.Page], rows: list[Any]) -> None:
-        release.write((f"{section}/{page.slug}.json", _json(page)) for page in made)
-        for row, page in zip(rows, made, strict=True):
-            entry = msgspec.convert(page, _ENTRIES[section], from_attributes=True)
-            index.append(msgspec.json.encode(entry))
-            redirects.extend(
-                Redirect(f"/{section}/{slug}", f"/{section}/{page.slug}")
-                for slug in row.get("former_slugs", [])
+    async def write(self, writer: Writer) -> None:
+        stale = await self.changes.pages(self.connection) if self.changes else {}
+        writer.catalogue.forget_pages((section, id) for section in stale for id in stale[section])
+        for section in pages.SECTIONS:
+            await self._write_section(writer, section, stale.get(section))
+        if self.changes is None or self.changes.parcels:
+            writer.catalogue.forget_parcels()
+            async for files in parcel_files(self.connection):
+                await in_thread(writer.add_files, files)
+        self.selection.clear()
+        await in_thread(writer.publish, self.today, self.origin)
+
+    async def _write_section(self, writer: Writer, section: str, ids: set[str] | None) -> None:
+        """Each batch is written while the next is read."""
+        batches = self._dressed(section, ids)
+        batch = await anext(batches, None)
+        while batch:
+            former_slugs = (row.get("former_slugs", []) for row in batch.rows)
+            made = zip(batch.pages, former_slugs, strict=True)
+            written = asyncio.create_task(
+                in_thread(writer.add_pages, section, made, self.selection)
             )
+            try:
+                batch = await anext(batches, None)
+            finally:
+                await written
 
-    async for batch in pages.read(connection, settings, section):
-        await ladder.dress(connection, batch.pages)
-        await asyncio.to_thread(write, *batch)
-    release.write([(f"{section}.json", b"[\n" + b",\n".join(index) + b"\n]\n")])
-    (release.path / section).mkdir(exist_ok=True)
-    return len(index)
-
-
-def _json(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n"
+    async def _dressed(self, section: str, ids: set[str] | None) -> AsyncIterator[pages.Batch]:
+        async for batch in pages.read(self.connection, self.context.settings, section, ids):
+            await self.ladder.dress(self.connection, batch.pages)
+            yield batch

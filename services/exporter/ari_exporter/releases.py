@@ -1,16 +1,23 @@
 """The export folder. `current` is a link to one whole release, and is replaced in one step."""
 
+import asyncio
 import fcntl
+import filecmp
 import hashlib
+import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-from ari_common.errors import AriError
+import msgspec
 
-_RELEASES = ".releases"
+from ari_common.errors import AriError
+from ari_common.pages.format import Manifest
+from ari_exporter.catalogue import Catalogue, Origin
+
+PRIVATE = ".releases"
 
 
 class Release:
@@ -20,73 +27,159 @@ class Release:
     gone from older releases too: with an erasure, a purge or a restore.
     """
 
-    def __init__(self, root: Path, lineage: str, stamp: str) -> None:
-        self.path = root / _RELEASES / f"{lineage}.{stamp}.{uuid.uuid4().hex[:8]}"
-        self._root = root
-        self._lineage = lineage
-        self._digest = hashlib.sha256()
-        self._folders: set[Path] = set()
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.catalogue_path = path.with_name(f"{path.name}.sqlite")
+        self.lineage, self.stamp, _ = path.name.split(".")
 
     @property
-    def digest(self) -> str:
-        return self._digest.hexdigest()
+    def manifest(self) -> Manifest:
+        return msgspec.json.decode((self.path / "manifest.json").read_bytes(), type=Manifest)
 
-    def write(self, files: Iterable[tuple[str, bytes]]) -> None:
-        """A file that has not changed is linked, so it keeps its time and takes no more room."""
-        for name, data in files:
-            self._digest.update(f"{name} {len(data)}\n".encode() + data)
-            old, new = self._root / "current" / name, self.path / name
-            if new.parent not in self._folders:
-                new.parent.mkdir(parents=True, exist_ok=True)
-                self._folders.add(new.parent)
-            with suppress(OSError):
-                if old.read_bytes() == data:
-                    new.hardlink_to(old)
-                    continue
-            new.write_bytes(data)
+    def catalogue(self) -> closing[Catalogue]:
+        return closing(Catalogue(self.catalogue_path))
 
-    def publish(self) -> None:
-        link = self._root / _RELEASES / "next"
+    def is_whole(self) -> bool:
+        with self.catalogue() as catalogue:
+            return catalogue.file_count == sum(len(files) for *_, files in os.walk(self.path))
+
+    def remove(self) -> None:
+        self.catalogue_path.unlink(missing_ok=True)
+        if self.path.exists():
+            shutil.rmtree(self.path)
+
+
+class Draft(Release):
+    """Until it is published, its folder has only the files that differ from the current ones."""
+
+    def __init__(self, root: Path, lineage: str, stamp: str) -> None:
+        super().__init__(root / PRIVATE / f"{lineage}.{stamp}.{uuid.uuid4().hex[:8]}")
+        self._root = root
+        self._current = (root / "current").resolve()
+        self._folders: set[str] = set()
+        self._written = 0
+
+    def write(self, name: str, data: bytes) -> str:
+        """Returns the MD5, which is what a bucket knows a file by."""
+        if _bytes_of(f"{self._current}/{name}") != data:
+            with open(self._place_for(name), "wb") as file:  # noqa: PTH123 (a Path each is slow)
+                file.write(data)
+        return hashlib.md5(data, usedforsecurity=False).hexdigest()
+
+    def write_large(self, name: str, parts: Iterable[bytes]) -> str:
+        md5, new, old = hashlib.md5(usedforsecurity=False), self.path / name, self._current / name
+        with Path(self._place_for(name)).open("wb") as file:
+            for part in parts:
+                md5.update(part)
+                file.write(part)
+        if old.exists() and filecmp.cmp(old, new, shallow=False):
+            new.unlink()
+        return md5.hexdigest()
+
+    def publish(self, catalogue: Catalogue, origin: Origin, folders: Iterable[str]) -> None:
+        catalogue.seal(origin)
+        self._complete(catalogue)
+        for folder in folders:
+            (self.path / folder).mkdir(exist_ok=True)
+        link = self._root / PRIVATE / "next"
         link.unlink(missing_ok=True)
         link.symlink_to(self.path.relative_to(self._root))
-        previous = _current(self._root)
         link.replace(self._root / "current")
         # The one before stays for readers who are half-way through it.
-        prune(self._root, keep=previous if previous.startswith(f"{self._lineage}.") else "")
+        prune(self._root, self.lineage, keep=self._current.name)
+
+    def _place_for(self, name: str) -> str:
+        if (folder := name.rpartition("/")[0]) not in self._folders:
+            (self.path / folder).mkdir(parents=True, exist_ok=True)
+            self._folders.add(folder)
+        self._written += 1
+        return f"{self.path}/{name}"
+
+    def _complete(self, catalogue: Catalogue) -> None:
+        """Links the unchanged files, so that they keep their times and take no more room.
+
+        The release that is about to be pruned has nearly all of those links, and is reused.
+        """
+        wanted: dict[str, set[str]] = {}
+        for path, _ in catalogue.files():
+            folder, _, name = path.rpartition("/")
+            wanted.setdefault(folder, set()).add(name)
+        changes = self.path
+        spare = next((r for r in _all(self._root) if r.path not in (changes, self._current)), None)
+        if spare and spare.path.exists() and self._written < catalogue.file_count / 2:
+            changes = self.path.rename(self.path.with_suffix(".changes"))
+            spare.path.rename(self.path)
+        for folder in sorted({*wanted, *_folders_in(self.path)}, reverse=True):
+            sources = changes / folder, self._current / folder
+            _fill_folder(self.path / folder, wanted.get(folder, set()), *sources)
 
 
-def is_current(root: Path, lineage: str, stamp: str) -> bool:
-    published = (root / "current" / "manifest.json").exists()
-    return published and _current(root).startswith(f"{lineage}.{stamp}.")
+def _fill_folder(folder: Path, names: set[str], changes: Path, current: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    changed, unchanged = _inodes(changes), _inodes(current)
+    for file in os.scandir(folder):
+        if file.name in names and file.inode() == changed.get(file.name, unchanged.get(file.name)):
+            names.remove(file.name)
+        elif not file.is_dir():
+            Path(file).unlink()
+    for name in names:
+        source, target = f"{changes if name in changed else current}/{name}", f"{folder}/{name}"
+        try:
+            os.link(source, target)
+        except OSError:  # Some volumes have no hard links.
+            shutil.copy2(source, target)
+    if not any(folder.iterdir()):
+        folder.rmdir()
 
 
-def prune(root: Path, *, keep: str) -> None:
-    """Removes every release but the current one and `keep`."""
-    for release in (root / _RELEASES).iterdir():
-        if release.is_dir() and release.name not in (_current(root), keep):
-            shutil.rmtree(release)
+def _inodes(folder: Path) -> dict[str, int]:
+    return {file.name: file.inode() for file in os.scandir(folder)} if folder.is_dir() else {}
 
 
-def prune_other_lineages(root: Path, lineage: str) -> None:
-    """For after a crash between a swap and its pruning."""
-    for release in (root / _RELEASES).iterdir():
-        if release.is_dir() and not release.name.startswith(f"{lineage}."):
-            shutil.rmtree(release)
+def _folders_in(top: Path) -> list[str]:
+    return [folder[len(str(top)) + 1 :] for folder, *_ in os.walk(top)]
 
 
-@contextmanager
-def try_lock(root: Path) -> Iterator[bool]:
+def _bytes_of(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
+    except FileNotFoundError:
+        return None
+
+
+def current(root: Path) -> Release | None:
+    path = (root / "current").resolve()
+    release = next((release for release in _all(root) if release.path == path), None)
+    usable = release and release.catalogue_path.exists() and (path / "manifest.json").exists()
+    return release if usable else None
+
+
+def prune(root: Path, lineage: str, *, keep: str | None = None) -> None:
+    """Removes the releases of other lineages, and with `keep` all others. Never the current one."""
+    in_use = (root / "current").resolve()
+    for release in _all(root):
+        is_wanted = release.lineage == lineage and keep in (None, release.path.name)
+        if release.path != in_use and not is_wanted:
+            release.remove()
+
+
+def _all(root: Path) -> list[Release]:
+    """With whatever a crash left of any."""
+    names = {path.name.removesuffix(".sqlite") for path in (root / PRIVATE).glob("*.*.*")}
+    return [Release(root / PRIVATE / name) for name in sorted(names) if name.count(".") == 2]
+
+
+@asynccontextmanager
+async def locked(root: Path) -> AsyncIterator[None]:
     if (root / "current").exists() and not (root / "current").is_symlink():
         raise AriError(f"{root / 'current'} is in the way: ARI keeps a link there. Move it.")
-    (root / _RELEASES).mkdir(parents=True, exist_ok=True)
-    with (root / _RELEASES / "lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            yield False
-        else:
-            yield True
-
-
-def _current(root: Path) -> str:
-    return (root / "current").resolve().name
+    (root / PRIVATE).mkdir(parents=True, exist_ok=True)
+    with (root / PRIVATE / "lock").open("w") as lock:
+        while True:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                await asyncio.sleep(0.1)
+        yield

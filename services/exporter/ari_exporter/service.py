@@ -29,21 +29,32 @@ class Exporter(Loop):
         self._seen: Version | None = None
         self._exported: Version | None = None
         self._exported_at = time.monotonic()
+        self._failed: Version | None = None
+        self._retry_at = 0.0
 
     async def step(self) -> None:
         await asyncio.sleep(_LOOK_EVERY)
         if not await self._context.database.checkpoint(self._context.log.id):
             return
-        async with self._context.database.snapshot() as connection:
-            latest = await version_of(connection, self._context.settings)
+        latest = await self._latest()
         quiet, self._seen = latest == self._seen, latest
         if latest == self._exported:
             self._exported_at = time.monotonic()
+        elif latest == self._failed and time.monotonic() < self._retry_at:
+            return
         elif quiet or time.monotonic() - self._exported_at > _LONGEST_DELAY:
             await self._export(latest)
 
     async def is_done(self, last_seq: int) -> bool:
         return self._exported == self._seen
+
+    async def _latest(self) -> Version:
+        try:
+            async with self._context.database.snapshot() as connection:
+                return await version_of(connection, self._context.settings)
+        except AriError as error:
+            # Such as a broken template. The export will report it, and honour any erasure.
+            return Version("", "", str(error))
 
     async def _export(self, version: Version) -> None:
         try:
@@ -51,7 +62,9 @@ class Exporter(Loop):
         except AriError as error:
             # A full disk must not stop the harvest, whose results are safe in the log.
             logger.error("export failed", problem=str(error))
-            await asyncio.sleep(_AFTER_FAILURE)
-            return
-        self._exported, self._exported_at = version, time.monotonic()
-        logger.info("exported", **manifest.counts)
+            self._exported, self._failed = None, version
+            self._retry_at = time.monotonic() + _AFTER_FAILURE
+        else:
+            self._exported = version
+            logger.info("exported", **manifest.counts)
+        self._exported_at = time.monotonic()

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 FORMAT_VERSION = 1
 
+# From the lowest to the highest.
+Tier = Literal["seeded", "fallback", "generated"]
+
 
 class Ref(Struct, kw_only=True):
     """Names a page of this export."""
@@ -20,7 +23,7 @@ class Content(Struct):
     """Plain text, with a blank line between paragraphs, and what it was made by and from."""
 
     text: str
-    tier: Literal["seeded", "fallback", "generated"]
+    tier: Tier
     model: str | None = None
     prompt_version: str | None = None
     facts_fingerprint: str | None = None

@@ -1,0 +1,115 @@
+"""Makes an S3-compatible bucket hold what a release holds."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from ari_common.errors import AriError
+from ari_common.pages.format import PAGES
+from ari_exporter.releases import Release
+
+_MANIFEST = "manifest.json"
+_OUR_NAMES = {*PAGES, "parcels", "schema", "search", "redirects", "manifest", "sitemap"}
+_UPLOADS_AT_ONCE = 16
+# The most that one request may delete.
+_AT_A_TIME = 1000
+
+
+class Plan(NamedTuple):
+    """In this order, so that no index in the bucket ever names a page that is not there."""
+
+    pages: list[str]
+    indexes: list[str]
+    deletions: list[str]
+    manifest: list[str]
+
+
+def plan(files: Iterable[tuple[str, str]], stored: Mapping[str, str]) -> Plan:
+    """Both have paths and MD5s. What the export could not have put there is left alone."""
+    extra, changed = set(stored), []
+    for path, md5 in files:
+        extra.discard(path)
+        if stored.get(path) != md5:
+            changed.append(path)
+    return Plan(
+        pages=[path for path in changed if "/" in path],
+        indexes=[path for path in changed if "/" not in path and path != _MANIFEST],
+        deletions=sorted(filter(_is_ours, extra)),
+        manifest=[path for path in changed if path == _MANIFEST],
+    )
+
+
+def _is_ours(path: str) -> bool:
+    if path.startswith("sitemap"):
+        return path == "sitemap.xml" or path.startswith(tuple(f"sitemap-{s}-" for s in PAGES))
+    return path.endswith(".json") and path.removesuffix(".json").split("/")[0] in _OUR_NAMES
+
+
+def upload(release: Release, url: str, endpoint: str | None) -> None:
+    """Compares with the bucket itself, so it mends whatever an earlier failure left."""
+    try:
+        import boto3
+        from botocore.config import Config
+        from botocore.exceptions import BotoCoreError, ClientError
+    except ImportError:
+        raise AriError(
+            "ARI_EXPORT_BUCKET needs boto3, which the extra `ari[s3]` installs"
+        ) from None
+    config = Config(
+        max_pool_connections=_UPLOADS_AT_ONCE,
+        connect_timeout=10,
+        retries={"mode": "standard"},
+        # Many S3-compatible stores refuse the newer checksums.
+        request_checksum_calculation="when_required",
+    )
+    try:
+        client = boto3.session.Session().client("s3", endpoint_url=endpoint, config=config)
+        _Bucket(client, url).mirror(release)
+    except (BotoCoreError, ClientError) as error:
+        raise AriError(f"the upload to {url} failed: {error}") from None
+
+
+class _Bucket:
+    def __init__(self, client: Any, url: str) -> None:
+        self._client = client
+        self._name, _, folder = url.removeprefix("s3://").partition("/")
+        self._prefix = f"{folder.strip('/')}/".lstrip("/")
+
+    def mirror(self, release: Release) -> None:
+        with release.catalogue() as catalogue:
+            steps = plan(catalogue.files(), self._stored())
+        self._put(release, steps.pages)
+        self._put(release, steps.indexes)
+        self._delete(steps.deletions)
+        self._put(release, steps.manifest)
+
+    def _stored(self) -> dict[str, str]:
+        lister = self._client.get_paginator("list_objects_v2")
+        return {
+            found["Key"].removeprefix(self._prefix): found["ETag"].strip('"')
+            for page in lister.paginate(Bucket=self._name, Prefix=self._prefix)
+            for found in page.get("Contents", [])
+        }
+
+    def _put(self, release: Release, paths: list[str]) -> None:
+        def put(path: str) -> None:
+            kind = "application/xml" if path.endswith(".xml") else "application/json"
+            with (release.path / path).open("rb") as body:
+                key = self._prefix + path
+                self._client.put_object(Bucket=self._name, Key=key, Body=body, ContentType=kind)
+
+        with ThreadPoolExecutor(_UPLOADS_AT_ONCE) as pool:
+            for some in _batches(paths):
+                list(pool.map(put, some))
+
+    def _delete(self, paths: list[str]) -> None:
+        for some in _batches(paths):
+            keys = {"Objects": [{"Key": self._prefix + path} for path in some], "Quiet": True}
+            reply = self._client.delete_objects(Bucket=self._name, Delete=keys)
+            if refused := reply.get("Errors"):
+                # Not the keys, which may name someone who has been erased.
+                raise AriError(f"the bucket would not delete old pages: {refused[0].get('Code')}")
+
+
+def _batches(paths: list[str]) -> list[list[str]]:
+    return [paths[start : start + _AT_A_TIME] for start in range(0, len(paths), _AT_A_TIME)]

@@ -1,0 +1,59 @@
+"""Which pages the events since the last export can have changed."""
+
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+from ari_common.database import Connection
+from ari_common.events import Event, permits
+from ari_common.events.base import Personal
+from ari_common.events.directory import AgencyCorrected, AgencyFetched, AgentSeeded
+from ari_common.log import Log
+from ari_common.reader import Reader
+from ari_exporter.selection import SQL, Selection
+
+# Past this, making every page is no slower than working out which to make.
+_MOST_EVENTS = 20_000
+_SECTIONS = {"agent": "agents", "agency": "agencies", "suburb": "suburbs"}
+
+
+def _no_pages() -> Selection:
+    return {section: set() for section in _SECTIONS.values()}
+
+
+@dataclass
+class Changes:
+    """A change to `facts` can show on other pages too. A change to `texts` cannot."""
+
+    facts: Selection = field(default_factory=_no_pages)
+    texts: Selection = field(default_factory=_no_pages)
+    parcels: bool = False
+
+    def note(self, event: Event) -> bool:
+        """False if the event could have changed any page, as any kind not named here could."""
+        if isinstance(event, Personal) and not isinstance(event, AgentSeeded):
+            self.facts["agents"].add(str(event.agent))
+        elif isinstance(event, AgencyFetched | AgencyCorrected):
+            self.facts["agencies"].add(str(event.agency))
+        elif type(event).__module__ == permits.__name__:
+            self.parcels = True
+        else:
+            return False
+        return True
+
+    async def pages(self, connection: Connection) -> Selection:
+        changed = (list(map(int, self.facts[section])) for section in ("agents", "agencies"))
+        [reached] = await connection.fetch(SQL["reached"], *changed)
+        return {section: ids | set(reached[section]) for section, ids in self.texts.items()}
+
+
+async def between(log: Log, after: int, last: int) -> Changes | None:
+    """None if every page must be made again."""
+    if not 0 <= last - after <= _MOST_EVENTS:
+        return None
+    changes = Changes()
+    async with aclosing(Reader(log, after=after)) as reader:
+        async for batch in reader.up_to(last):
+            events = (record.event for record in batch if record.event and record.seq <= last)
+            if not all(changes.note(event) for event in events if event.changes_export):
+                return None
+    return changes

@@ -1,0 +1,53 @@
+"""Refuses an export that would lose much of the site, as it might after a fault at the source."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ari_common.database import Connection
+from ari_common.errors import AriError
+from ari_common.text import counted
+from ari_exporter.catalogue import Catalogue
+from ari_exporter.selection import SQL, Selection
+
+# In a small directory, a few people leaving is a large share.
+_FEWEST_TO_MATTER = 10
+
+
+class Lost(NamedTuple):
+    section: str
+    id: str
+    agency: str | None
+
+
+def lost_pages(published: Catalogue, selection: Selection) -> list[Lost]:
+    return [
+        Lost(section, id, agency)
+        for section, ids in selection.items()
+        for id, _, agency in published.pages(section)
+        if id not in ids
+    ]
+
+
+def is_too_much(lost: Sequence[Lost], published: int, max_loss: float) -> bool:
+    """One agency closing is never too much, however many agents and suburbs go with it."""
+    agencies = {page.agency for page in lost} - {None}
+    return (
+        len(agencies) != 1 and len(lost) >= _FEWEST_TO_MATTER and len(lost) > max_loss * published
+    )
+
+
+async def check(
+    connection: Connection, lost: Sequence[Lost], published: int, max_loss: float
+) -> None:
+    if not is_too_much(lost, published, max_loss):
+        return
+    meant = set(map(tuple, await connection.fetch(SQL["meant_to_go"])))
+    unexplained = [
+        page for page in lost if not meant & {(page.section, page.id), ("agencies", page.agency)}
+    ]
+    if is_too_much(unexplained, published, max_loss):
+        raise AriError(
+            f"This export would lose {len(unexplained):,} of the {counted(published, 'page')} now "
+            f"published, more than the {max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows. The last "
+            "one stands. If the loss is meant, run `ari export --force`."
+        )

@@ -1,0 +1,96 @@
+"""Which pages the settings let out, and pages without links to the others."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from ari_common import pages
+from ari_common.content import Ladder
+from ari_common.database import Connection, named_sql
+from ari_common.directory.places import name_key
+from ari_common.errors import AriError
+from ari_common.pages.assembly import is_complete
+from ari_common.pages.format import AgencyPage, AgentPage, Page, SuburbPage, Tier
+from ari_common.settings import Settings
+
+SQL = named_sql(__package__, "queries.sql")
+
+# The ids in each section.
+Selection = dict[str, set[str]]
+
+_TIERS = get_args(Tier)
+
+
+async def select(connection: Connection, settings: Settings, ladder: Ladder) -> Selection:
+    """An agency goes with any of its suburbs, and an agent only with their agency."""
+    suburbs = await _chosen_suburbs(connection, settings)
+    agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs))
+    agencies -= await _below_tier(connection, settings, ladder, "agencies")
+    agents = set(await connection.fetchval(SQL["agents_at"], list(map(int, agencies))))
+    agents -= await _below_tier(connection, settings, ladder, "agents")
+    places = set(await connection.fetchval(SQL["suburbs_among"], suburbs))
+    places -= await _below_tier(connection, settings, ladder, "suburbs")
+    return {"agents": agents, "agencies": agencies, "suburbs": places}
+
+
+def holds_back_by_tier(settings: Settings) -> bool:
+    return settings.export.min_tier != _TIERS[0]
+
+
+async def _chosen_suburbs(connection: Connection, settings: Settings) -> list[str] | None:
+    chosen = None
+    if names := settings.export.suburbs:
+        chosen = _suburbs_named(names, await connection.fetch(SQL["suburb_names"]))
+    if settings.export.complete_only:
+        progress = await connection.fetch(SQL["progress"], chosen)
+        chosen = [row["id"] for row in progress if is_complete(dict(row), settings)]
+    return chosen
+
+
+def _suburbs_named(names: Sequence[str], known: Sequence[Sequence[str]]) -> list[str]:
+    """By name, by name and state, or by slug."""
+    ids: dict[str, list[str]] = {}
+    for id, *spellings in known:
+        for spelling in (id, *spellings):
+            ids.setdefault(spelling, []).append(id)
+    # A log with no suburbs yet has nothing to publish, and no way to tell a slip from a name.
+    if known and (unknown := [name for name in names if name_key(name) not in ids]):
+        raise AriError(
+            f"ARI_EXPORT_SUBURBS has {unknown[0]!r}, which is not in the list of suburbs. "
+            "Give a name such as Bondi, or a slug such as bondi-nsw-2026."
+        )
+    return [id for name in names for id in ids.get(name_key(name), [])]
+
+
+async def _below_tier(
+    connection: Connection, settings: Settings, ladder: Ladder, section: str
+) -> set[str]:
+    below: set[str] = set()
+    if holds_back_by_tier(settings):
+        too_low = _TIERS[: _TIERS.index(settings.export.min_tier)]
+        async for batch in pages.read(connection, settings, section):
+            await ladder.dress(connection, batch.pages)
+            below.update(page.id for page in batch.pages if page.content.tier in too_low)
+    return below
+
+
+def unlink_others(page: Page, selection: Selection) -> None:
+    """In place. Ranks are kept, since closing a gap would claim a place that was not earned."""
+    agents, agencies, suburbs = selection["agents"], selection["agencies"], selection["suburbs"]
+    match page:
+        case AgentPage():
+            for activity in filter(None, [page.main_suburb, *page.suburbs]):
+                if activity.id not in suburbs:
+                    activity.slug = None
+            for post in page.agency_history:
+                if post.agency_id not in agencies:
+                    post.agency_slug = None
+        case AgencyPage():
+            page.agents = [agent for agent in page.agents if agent.id in agents]
+            page.agent_count = len(page.agents)
+            page.suburbs = [suburb for suburb in page.suburbs if suburb.id in suburbs]
+            if page.principal and page.principal.id not in agents:
+                page.principal = page.principal_name = None
+        case SuburbPage():
+            page.agents = [agent for agent in page.agents if agent.id in agents]
+            page.agencies = [agency for agency in page.agencies if agency.id in agencies]
+            page.agent_count, page.agency_count = len(page.agents), len(page.agencies)
