@@ -1,12 +1,107 @@
-"""The export's files about parcels and their permits."""
+"""The export's files about parcels and their permits.
 
-from collections.abc import AsyncIterator
+Only the fields named here are published: no owner, applicant, inspector or contact details.
+"""
 
-from ari_common.database import Connection
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from datetime import date
+
+import msgspec
+from msgspec import Struct
+
+from ari_common.database import Connection, named_sql
+from ari_common.permits.names import safe_name
+
+SQL = named_sql(__package__, "parcels.sql")
+
+_PARCELS_A_BATCH = 500
+
+
+class Contractor(Struct):
+    name: str
+    license_type: str | None = None
+    license_number: str | None = None
+
+
+class Inspection(Struct):
+    type: str
+    result: str | None = None
+    on: date | None = None
+
+
+class Fee(Struct):
+    amount: float
+    paid: bool
+    on: date | None = None
+
+
+class RelatedRecord(Struct):
+    number: str
+    type: str | None = None
+
+
+class Permit(Struct):
+    """Unless it is `detailed`, only a list has shown it, and its own lists are not known."""
+
+    number: str
+    portal: str
+    type: str | None
+    status: str | None
+    opened: date | None
+    issued: date | None
+    expires: date | None
+    address: str | None
+    shown_parcel: str | None
+    description: str | None
+    valuation: float | None
+    url: str | None
+    detailed: bool
+    fields: dict[str, str]
+    contractors: list[Contractor]
+    inspections: list[Inspection]
+    fees: list[Fee]
+    related: list[RelatedRecord]
+
+
+class ParcelEntry(Struct):
+    id: str
+    slug: str
+    name: str
+    county: str
+    permit_count: int
+
+
+class ParcelPage(ParcelEntry):
+    searched_on: date
+    permits: list[Permit]
 
 
 async def parcel_files(connection: Connection) -> AsyncIterator[list[tuple[str, bytes]]]:
     """Batches of path and bytes. Nothing at all when there are no parcels."""
-    batches: list[list[tuple[str, bytes]]] = []
-    for batch in batches:
-        yield batch
+    index = bytearray()
+    cursor = await connection.cursor(SQL["parcels"])
+    while parcels := await cursor.fetch(_PARCELS_A_BATCH):
+        found = await permits_by_search(connection, [s for p in parcels for s in p["searches"]])
+        files = []
+        for county, key, name, searched_on, searches in parcels:
+            permits = {(p.portal, p.number): p for s in sorted(searches) for p in found[s]}
+            entry = (f"{county}/{key}", f"{county}-{safe_name(key)}", name, county, len(permits))
+            page = ParcelPage(*entry, searched_on, list(permits.values()))
+            data = msgspec.json.format(msgspec.json.encode(page), indent=1) + b"\n"
+            files.append((f"parcels/{page.slug}.json", data))
+            index += (b",\n" if index else b"[\n") + msgspec.json.encode(ParcelEntry(*entry))
+        yield files
+    if index:
+        index += b"\n]\n"
+        yield [("parcels.json", bytes(index))]
+
+
+async def permits_by_search(
+    connection: Connection, searches: Sequence[str]
+) -> defaultdict[str, list[Permit]]:
+    """Newest first."""
+    found: defaultdict[str, list[Permit]] = defaultdict(list)
+    for row in await connection.fetch(SQL["permits"], searches):
+        found[row["search"]].append(msgspec.convert(dict(row), Permit))
+    return found

@@ -1,0 +1,287 @@
+"""`ari permits`."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from ari import output, services
+from ari.commands import asynchronous, configured, json_option, stop_on_signal, tables
+from ari.commands.steering import give
+from ari.permits import running, samples
+from ari.permits import status as statuses
+from ari.session import session
+from ari_common.blobs import Blobs
+from ari_common.clock import system_clock
+from ari_common.commands.permits import Throttle
+from ari_common.database import Connection
+from ari_common.errors import AriError
+from ari_common.permits.names import safe_name
+from ari_common.service import Context
+from ari_common.settings import Settings
+from ari_common.text import counted
+from ari_permits import jobs, offline
+from ari_permits.catalog import Catalog, county_key, read_catalog
+from ari_permits.dump import Dump
+from ari_permits.portals import read_export
+from ari_permits.routing import parcel_key
+
+_EARLIEST_YEAR = 1900
+
+existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+day = click.DateTime(["%Y-%m-%d"])
+catalog_argument = click.argument(
+    "catalog", type=existing_file, callback=lambda _ctx, _param, path: read_catalog(path)
+)
+encoding_option = click.option("--encoding", default="utf-8-sig", help="If the file is not UTF-8.")
+wait_option = click.option("--wait", is_flag=True, help="Stay through pauses of over a minute.")
+
+
+def _place_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--address", default="", help="For a portal that has no search by parcel."),
+        click.option("--jurisdiction", help="The catalog's name for where it is."),
+        click.option("--city", default="", help="Its situs city."),
+    ):
+        command = option(command)
+    return command
+
+
+@click.group()
+def permits() -> None:
+    """Harvest building permits from county portals. A CATALOG is a county's YAML file."""
+
+
+@permits.command()
+@catalog_argument
+@click.option("--parcel", "parcels", multiple=True, metavar="ID...", help="Parcels to try.")
+@click.argument("more", nargs=-1, metavar="")
+@_place_options
+@click.option(
+    "--county-parcels",
+    type=click.IntRange(1, 10**8),
+    default=100_000,
+    show_default=True,
+    help="How many parcels to estimate for.",
+)
+@json_option
+@asynchronous
+async def probe(
+    catalog: Catalog,
+    parcels: tuple[str, ...],
+    more: tuple[str, ...],
+    county_parcels: int,
+    as_json: bool,
+    jurisdiction: str | None,
+    **place: str,
+) -> None:
+    """Try a few parcels, and estimate the county. One of them must be known to have permits."""
+    advice = (
+        "a parcel known to have permits, since a wrong parcel_format looks like an empty county"
+    )
+    if not parcels:
+        raise click.UsageError(f"Give --parcel with {advice}.")
+    targets = samples.targets(catalog, parcels + more, jurisdiction, **place)
+    job = jobs.job_name(catalog, "probe")
+    plan = jobs.of_parcels(catalog, "probe", job, targets, system_clock())
+    async with session(configured()) as context:
+        ended = await _run(context, catalog, plan)
+        found = await samples.findings(context, job, plan.start.county, county_parcels)
+    output.show(found, as_json, samples.describe_findings)
+    _require_finished(ended)
+    if not found.estimate:
+        raise AriError(f"No permit was found, so there is no estimate. Try {advice}.")
+
+
+@permits.command()
+@catalog_argument
+@click.argument("id")
+@_place_options
+@json_option
+@asynchronous
+async def parcel(
+    catalog: Catalog, id: str, as_json: bool, jurisdiction: str | None, **place: str
+) -> None:
+    """Fetch one parcel's permits now, ahead of any harvest."""
+    [target] = samples.targets(catalog, [id], jurisdiction, **place)
+    job = jobs.job_name(catalog, "lookup", safe_name(parcel_key(target.search) or ""))
+    plan = jobs.of_parcels(catalog, "lookup", job, [target], system_clock())
+    async with session(configured()) as context:
+        ended = await _run(context, catalog, plan)
+        async with context.database.snapshot() as connection:
+            found = await samples.looked_up(connection, job)
+    output.show(found, as_json, samples.describe_lookup)
+    _require_finished(ended)
+    if found.state != "done":
+        raise AriError(f"{id} could not be fetched: {found.reason}.")
+
+
+@permits.command()
+@catalog_argument
+@click.argument("parcels", type=existing_file)
+@click.option("--yes", is_flag=True, help="Go ahead even if it will take over 48 hours.")
+@click.option("--again", is_flag=True, help="Search even the parcels that were searched lately.")
+@wait_option
+@encoding_option
+@json_option
+@asynchronous
+async def harvest(
+    catalog: Catalog,
+    parcels: Path,
+    yes: bool,
+    again: bool,
+    wait: bool,
+    encoding: str,
+    as_json: bool,
+) -> None:
+    """Fetch the permits of the parcels or permit numbers in a CSV or JSON Lines file.
+
+    Running it again resumes the job. Once that has finished, it takes only what is new, and
+    revisits the permits that are still open.
+    """
+    settings = configured()
+    refresh_days = 0 if again else settings.permits.refresh_days
+    plan = jobs.of_file(catalog, parcels, encoding, refresh_days, system_clock())
+    await _run_in_bulk(settings, catalog, plan, as_json, wait=wait, yes=yes)
+
+
+@permits.command()
+@catalog_argument
+@click.option("--from", "first", type=day, required=True, help="The first day, as 1990-01-01.")
+@click.option("--to", "last", type=day, help="The last day.  [default: today]")
+@click.option("--lists-only", is_flag=True, help="Take what the lists show, and open no permit.")
+@wait_option
+@json_option
+@asynchronous
+async def backfill(
+    catalog: Catalog,
+    first: datetime,
+    last: datetime | None,
+    lists_only: bool,
+    wait: bool,
+    as_json: bool,
+) -> None:
+    """Fetch every permit opened in a span of days.
+
+    Running it again takes only the days not yet covered, and revisits permits still open.
+    """
+    if first.year < _EARLIEST_YEAR:
+        raise click.BadParameter(f"It is before {_EARLIEST_YEAR}.", param_hint="--from")
+    now = system_clock()
+    plan = jobs.of_days(
+        catalog, first.date(), min(now.date(), (last or now).date()), not lists_only, now
+    )
+    await _run_in_bulk(configured(), catalog, plan, as_json, wait=wait)
+
+
+@permits.command("import")
+@click.argument("file", type=existing_file)
+@click.option("--county", required=True, help="The county's name, as in its catalog.")
+@click.option("--portal", help="The catalog's key for the portal that the file is from.")
+@encoding_option
+@json_option
+@asynchronous
+async def import_export(
+    file: Path, county: str, portal: str | None, encoding: str, as_json: bool
+) -> None:
+    """Load a file saved with Accela's "Download results". Makes no request."""
+    settings, found = configured(), read_export(file, encoding)
+    async with session(settings) as context:
+        await services.catch_up(context)
+        imported = await offline.import_permits(context, found, county, portal)
+        await services.catch_up(context)
+    message = f"{counted(imported.permits, 'permit')} of {imported.portal}, {imported.new:,} new."
+    output.show(imported, as_json, lambda _: output.say(message))
+
+
+@permits.command()
+@click.argument("job", required=False)
+@json_option
+@asynchronous
+async def status(job: str | None, as_json: bool) -> None:
+    """Show each job's progress, by jurisdiction."""
+    async with tables() as (_, connection):
+        found = await statuses.gather(connection, job and await _known_job(connection, job))
+    output.show({"jobs": found}, as_json, lambda _: statuses.describe_all(found))
+
+
+@permits.command()
+@click.argument("job", required=False)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write.  [default: ./JOB]",
+)
+@json_option
+@asynchronous
+async def dump(job: str | None, out: Path | None, as_json: bool) -> None:
+    """Write a job as permit-lists/, raw/, extracted/ and status/. They hold personal details."""
+    async with tables() as (context, connection):
+        job = await _known_job(connection, job)
+        written = Dump(connection, Blobs(context.log), job, out or Path(job))
+        await written.write()
+    message = f"Wrote {counted(written.files.total(), 'file')} to {written.root}."
+    report = {"job": job, "folder": written.root, "files": dict(written.files)}
+    output.show(report, as_json, lambda _: output.say(message))
+
+
+@permits.command()
+@click.option("--county", help="Only this county.")
+@json_option
+@asynchronous
+async def reparse(county: str | None, as_json: bool) -> None:
+    """Extract each permit again from its stored pages. Makes no request."""
+    async with session(configured()) as context:
+        await services.catch_up(context)
+        done = await offline.reparse(context, county and county_key(county))
+        await services.catch_up(context)
+    message = f"Extracted {counted(done.permits, 'permit')} again, and {done.changed:,} changed."
+    output.show(done, as_json, lambda _: output.say(message))
+    for id, reason in done.unreadable.items():
+        raise AriError(f"{len(done.unreadable):,} could not be read, such as {id}: {reason}.")
+
+
+@permits.command()
+@click.argument("portal")
+@click.option("--concurrency", type=int, help="The most sessions at once.")
+@click.option("--spacing", "spacing_seconds", type=float, help="Seconds between requests.")
+@json_option
+@asynchronous
+async def throttle(as_json: bool, **fields: object) -> None:
+    """Change a portal's limits, for every replica and at once."""
+    await give(Throttle, as_json, **fields)
+
+
+async def _run(
+    context: Context, catalog: Catalog, plan: jobs.Plan, *, wait: bool = False, yes: bool = True
+) -> running.Ended:
+    await running.start(context, catalog, plan, yes=yes)
+    return await running.run(context, plan, stop_on_signal(), wait=wait)
+
+
+async def _run_in_bulk(
+    settings: Settings, catalog: Catalog, plan: jobs.Plan, as_json: bool, **how: bool
+) -> None:
+    async with session(settings) as context:
+        ended = await _run(context, catalog, plan, **how)
+        async with context.database.snapshot() as connection:
+            [job] = await statuses.gather(connection, plan.start.job)
+    job.holdups = ended.holdups
+    output.show(job, as_json, statuses.describe)
+    ended.raise_any_problem()
+
+
+def _require_finished(ended: running.Ended) -> None:
+    if not ended.finished:
+        reasons = [f"{holdup.portal} is held up: {holdup.reason}" for holdup in ended.holdups]
+        raise AriError("\n".join(reasons) or "Interrupted.")
+
+
+async def _known_job(connection: Connection, job: str | None) -> str:
+    names: list[str] = [row["job"] for row in await connection.fetch(running.SQL["job_names"], job)]
+    if job in names or (job is None and len(names) == 1):
+        return job or names[0]
+    raise AriError(
+        f"Name one of the jobs: {', '.join(names)}." if names else "There is no job yet."
+    )

@@ -1,0 +1,1 @@
+"""What the `ari permits` commands do."""

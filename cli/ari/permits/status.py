@@ -1,0 +1,114 @@
+"""Where each job stands, by jurisdiction."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from ari import output
+from ari.permits.running import SQL
+from ari.reports import Row
+from ari_common.database import Connection
+from ari_common.text import counted
+from ari_permits.outlook import Holdup
+
+COUNTS = ["eligible", "done", "without_permits", "unrouted", "unsupported", "blocked", "failed"]
+COUNTS += ["waiting", "malformed", "permits"]
+_OF_THE_JOB = ("job", "county", "kind", "started_at", "finished_at")
+_ROWS_SHOWN = 5
+
+
+class JobStatus(Struct):
+    """`skipped_rows` are the first few that were malformed or unrouted."""
+
+    job: str
+    kind: str
+    county: str
+    policy: str | None
+    ineligible: int
+    started_at: datetime
+    finished_at: datetime | None
+    totals: dict[str, int]
+    jurisdictions: list[Row]
+    skipped_rows: list[Row]
+    holdups: list[Holdup] = []
+
+
+async def gather(connection: Connection, job: str | None) -> list[JobStatus]:
+    everywhere, found = await connection.fetch(SQL["status"], job), []
+    for known in await connection.fetch(SQL["jobs"], job):
+        rows = [
+            {name: value for name, value in row.items() if name not in _OF_THE_JOB}
+            for row in everywhere
+            if row["job"] == known["job"]
+        ]
+        skipped = await connection.fetch(SQL["skipped_rows"], known["job"], _ROWS_SHOWN)
+        found.append(
+            JobStatus(
+                **known,
+                totals={name: sum(row[name] for row in rows) for name in COUNTS},
+                jurisdictions=rows,
+                skipped_rows=[dict(row) for row in skipped],
+            )
+        )
+    return found
+
+
+def describe_all(jobs: list[JobStatus]) -> None:
+    if not jobs:
+        output.say("No job yet. Start with `ari permits probe`, or try `ari demo --permits`.")
+    for place, job in enumerate(jobs):
+        if place:
+            output.say()
+        describe(job)
+
+
+def describe(job: JobStatus) -> None:
+    state = f"finished {output.cell_text(job.finished_at)}" if job.finished_at else "not finished"
+    output.say(f"{job.job}: {counted(job.totals['permits'], 'permit')}, {state}", "bold")
+    if job.kind == "harvest":
+        columns = COUNTS[:-2]
+    else:
+        columns = ["days_covered", "permits", "done", "blocked", "failed", "waiting"]
+    output.records(map(_for_people, job.jurisdictions), ["jurisdiction", *columns, "time_left"])
+    if job.ineligible:
+        output.say(f"{counted(job.ineligible, 'row')} not eligible under policy {job.policy}.")
+    for warning in _warnings(job):
+        output.say(warning, "yellow")
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
+def _for_people(row: Row) -> Row:
+    covered = f"{row['days_covered']:,} of {row['days']:,}" if row["days"] else None
+    return row | {
+        "jurisdiction": row["jurisdiction"] or "(none)",
+        "days_covered": covered if row["portal"] else "unsupported",
+        "time_left": duration(row["seconds_left"]) if row["seconds_left"] else None,
+    }
+
+
+def _warnings(job: JobStatus) -> list[str]:
+    totals, said = job.totals, []
+    if skipped := totals["malformed"] + totals["unrouted"]:
+        said.append(f"{counted(skipped, 'row')} malformed or unrouted:")
+        said += [f"  line {row['line']}: {row['reason']}" for row in job.skipped_rows]
+    if skipped > len(job.skipped_rows):
+        said.append("  ... `ari permits dump` writes them all.")
+    if totals["failed"]:
+        said.append(f"{totals['failed']:,} failed. `ari work list --dead` says why.")
+    for row in job.jurisdictions:
+        if row["paused"]:
+            said.append(f"{row['jurisdiction']} is paused: {row['paused']}")
+        elif row["without_permits"] == row["eligible"] > 0:
+            said.append(f"No parcel in {row['jurisdiction']} has a permit. Check parcel_format.")
+    return said + [
+        f"{holdup.portal} can go on at {output.cell_text(holdup.until)} ({holdup.reason}). "
+        "Run this again then, or add --wait."
+        for holdup in job.holdups
+        if holdup.until
+    ]

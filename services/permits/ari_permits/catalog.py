@@ -1,0 +1,154 @@
+"""A county's catalog: its portals, and which parcels go to which."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct, field
+from slugify import slugify
+
+from ari_common import text
+from ari_common.errors import AriError
+from ari_common.events.permits import PortalLimits
+from ari_common.permits.names import fingerprint
+from ari_permits.portals import VENDORS, Portal, adapter_for
+
+LARGEST_CATALOG = 1_000_000
+
+Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]*\w[^\x00-\x1f]*\Z", max_length=80)]
+PortalKey = Annotated[str, Meta(pattern=r"\A[a-z0-9][a-z0-9-]{0,39}\Z")]
+
+
+def match_key(name: str) -> str:
+    """Names and codes match whatever their case, punctuation or leading zeros."""
+    key = re.sub(r"[\W_]", "", name.casefold())
+    return key.lstrip("0") or key[:1]
+
+
+def county_key(county: str) -> str:
+    if not (key := slugify(county, max_length=60).removesuffix("-county")):
+        raise AriError(f"{county!r} is not the name of a county.")
+    return key
+
+
+def portal_name(county: str, key: str) -> str:
+    """Also the name of its budget."""
+    return f"portal-{county_key(county)}-{key}"
+
+
+class Policy(Struct, frozen=True, forbid_unknown_fields=True):
+    """With no usage types, every parcel is eligible."""
+
+    usage_types: list[Name] = []
+
+    @property
+    def admitted(self) -> frozenset[str]:
+        return frozenset(map(match_key, self.usage_types))
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.admitted)
+
+
+class Jurisdiction(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Name
+    portal: PortalKey | None = None
+    codes: list[Name] = []
+    cities: list[Name] = []
+
+
+class Entry(Struct, frozen=True):
+    """A portal that some adapter can work with."""
+
+    name: str
+    portal: Portal
+    limits: PortalLimits
+
+
+class Catalog(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """`code_digits`: the municipality code is this many first characters of a parcel's id."""
+
+    county: Name
+    portals: dict[PortalKey, dict[str, Any]]
+    jurisdictions: Annotated[list[Jurisdiction], Meta(min_length=1)]
+    fallback: Name | None = None
+    code_digits: Annotated[int, Meta(ge=0, le=20)] = 0
+    eligibility: Policy = field(default_factory=Policy)
+
+    def __post_init__(self) -> None:
+        names = [jurisdiction.name for jurisdiction in self.jurisdictions]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two jurisdictions are called {twice[0]}")
+        if self.fallback not in (None, *names):
+            raise ValueError(f"fallback must be one of the jurisdictions: {', '.join(names)}")
+        for jurisdiction in self.jurisdictions:
+            if jurisdiction.portal not in (None, *self.portals):
+                raise ValueError(f"{jurisdiction.portal} is not listed under portals")
+
+    def entries(self) -> dict[str, Entry]:
+        """By jurisdiction, leaving out those with no portal or no adapter."""
+        usable = {
+            key: self._entry(key, dict(fields))
+            for key, fields in self.portals.items()
+            if _vendor(key, fields) in VENDORS
+        }
+        urls = [entry.portal.url("").casefold() for entry in usable.values()]
+        if twice := [url for url in urls if urls.count(url) > 1]:
+            raise AriError(f"{twice[0]} is listed twice, which would double its cap. List it once.")
+        return {j.name: usable[j.portal] for j in self.jurisdictions if j.portal in usable}
+
+    def why_unsupported(self, jurisdiction: Jurisdiction) -> str:
+        if jurisdiction.portal is None:
+            return "the catalog names no portal"
+        return text.reason(f"there is no adapter for {self.portals[jurisdiction.portal]['vendor']}")
+
+    def _entry(self, key: str, fields: dict[str, Any]) -> Entry:
+        try:
+            limits = msgspec.convert(fields.pop("limits", {}), PortalLimits, strict=False)
+            portal = msgspec.convert(
+                fields | {"vendor": _vendor(key, fields)}, Portal, strict=False
+            )
+        except msgspec.ValidationError as error:
+            raise AriError(f"Portal {key} is not usable: {error}.") from None
+        adapter_for(portal)
+        return Entry(portal_name(self.county, key), portal, limits)
+
+
+def read_catalog(path: Path) -> Catalog:
+    try:
+        catalog = msgspec.convert(_read_yaml(path), Catalog, strict=False)
+        catalog.entries()
+    except (msgspec.ValidationError, AriError) as error:
+        raise AriError(f"{path}: {str(error).rstrip('.')}. See docs/permits.md.") from None
+    return catalog
+
+
+def _vendor(key: str, fields: dict[str, Any]) -> str:
+    if not isinstance(vendor := fields.get("vendor"), str):
+        raise AriError(f"Portal {key} needs a vendor")
+    return vendor.casefold()
+
+
+def _read_yaml(path: Path) -> object:
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        """Leaves numbers as written, since YAML would read the code 010 as eight."""
+
+        def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+            keys = [key.value for key, _ in node.value]
+            if twice := [key for key in keys if keys.count(key) > 1]:
+                raise yaml.YAMLError(f"{twice[0]} is given twice{node.start_mark}")
+            return super().construct_mapping(node, deep)
+
+    for kind in ("int", "float", "timestamp"):
+        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", Loader.construct_yaml_str)
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_CATALOG + 1)
+        if len(data) > LARGEST_CATALOG:
+            raise AriError(f"it is larger than {LARGEST_CATALOG:,} bytes")
+        return yaml.load(data, Loader)
+    except (OSError, yaml.YAMLError, RecursionError) as error:
+        raise AriError(f"it cannot be read as YAML: {text.reason(str(error))}") from None

@@ -1,0 +1,68 @@
+"""Writes a job as files. They hold all that the portals showed, personal details included."""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ari_common.blobs import Blobs
+from ari_common.database import Connection
+from ari_common.permits.names import safe_name
+from ari_permits import facts, work
+from ari_permits.feeder import SQL
+
+FOLDERS = ("permit-lists", "raw", "extracted", "status")
+
+
+@dataclass
+class Dump:
+    connection: Connection
+    blobs: Blobs
+    job: str
+    root: Path
+    files: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(FOLDERS, 0)))
+
+    async def write(self) -> None:
+        for folder in FOLDERS:
+            (self.root / folder).mkdir(parents=True, exist_ok=True)
+        async for target in self._rows("dump_targets"):
+            search = target.pop("search")
+            self._json("status", _stem(search) if search else f"line-{target['line']}", target)
+        async for search in self._rows("dump_searches"):
+            stem = _stem(search["search"])
+            await self._pages(f"search-{stem}", search.pop("raw"))
+            self._json("permit-lists", stem, search)
+            if search["first_day"]:
+                self._json("status", stem, search | {"permits": len(search["permits"])})
+        async for permit in self._rows("dump_permits"):
+            await self._pages(f"permit-{_stem(permit['id'])}", permit.pop("raw"))
+            self._json("extracted", _stem(permit["id"]), permit)
+        async for failed in self._rows("dump_failures", list(work.PRIORITIES)):
+            key = failed["key"]
+            await self._pages(f"failed-{safe_name(key)}", facts.raw_name("failed", key))
+
+    async def _rows(self, query: str, *args: object) -> AsyncIterator[dict[str, Any]]:
+        async for row in self.connection.cursor(SQL[query], self.job, *args):
+            yield dict(row)
+
+    async def _pages(self, folder: str, blob: str | None) -> None:
+        for place, page in enumerate(await facts.pages_of(self.blobs, blob) if blob else [], 1):
+            # Not .html, which a browser would run along with the portal's scripts.
+            self._file("raw", f"{folder}/{place:03}-{page.name}.txt", page.body.encode())
+
+    def _json(self, folder: str, stem: str, value: object) -> None:
+        self._file(folder, f"{stem}.json", msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+    def _file(self, folder: str, name: str, data: bytes) -> None:
+        path = self.root / folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(data)
+        self.files[folder] += 1
+
+
+def _stem(id: str) -> str:
+    portal, _, rest = id.removeprefix("portal-").partition("/")
+    return f"{portal}_{safe_name(rest)}"

@@ -1,0 +1,38 @@
+"""Raw pages in the object store, and lists of permits cut to fit the log."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+
+from ari_common.blobs import Blobs
+from ari_common.permits.names import safe_name
+from ari_common.permits.records import Permit
+from ari_permits.portals import RawPage
+
+_BYTES_AN_EVENT = 200_000
+
+
+def in_parts(permits: Iterable[Permit]) -> Iterator[list[Permit]]:
+    part: list[Permit] = []
+    size = 0
+    for permit in permits:
+        part.append(permit)
+        if (size := size + len(msgspec.json.encode(permit))) > _BYTES_AN_EVENT:
+            yield part
+            part, size = [], 0
+    if part:
+        yield part
+
+
+def raw_name(kind: str, id: str) -> str:
+    """A later visit replaces the pages of the last, so the store grows only with the county."""
+    return f"permits/{kind}/{safe_name(id)}"
+
+
+async def keep_pages(blobs: Blobs, name: str, pages: Sequence[RawPage]) -> str:
+    await blobs.put(name, msgspec.json.encode(pages))
+    return name
+
+
+async def pages_of(blobs: Blobs, name: str) -> list[RawPage]:
+    return msgspec.json.decode(await blobs.get(name) or b"[]", type=list[RawPage])

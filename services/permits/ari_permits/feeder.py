@@ -1,0 +1,170 @@
+"""The feeder. It keeps a bounded window of each job's work open, and says when the job is over."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from itertools import islice
+
+from msgspec import Struct
+
+from ari_common.database import Connection, fetch, named_sql
+from ari_common.events import Event
+from ari_common.events.permits import JobFinished, JobKind, JobSwept
+from ari_common.events.work import Json, Request, WorkRequested
+from ari_common.permits.names import DETAILS, LOOKUP_DETAILS, fingerprint
+from ari_permits import work
+from ari_permits.windows import Window, still_to_ask
+
+SQL = named_sql(__package__, "queries.sql")
+
+# For each job and portal. The feeder tops up when half is gone.
+OPEN_SEARCHES = 200
+OPEN_BATCHES = 20
+PERMITS_A_BATCH = 20
+_NO_MORE_LINES = 2**31 - 1
+
+
+class JobState(Struct, frozen=True):
+    job: str
+    kind: JobKind
+    portals: list[str]
+    index: str | None
+    fresh_since: datetime | None
+    first_day: date | None
+    last_day: date | None
+    began: int
+    swept: int | None
+    finished: bool
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.kind in ("lookup", "probe")
+
+
+class PortalState(Struct, frozen=True):
+    portal: str
+    voided: int
+    empty_run: int
+    plausible_run: int
+    doubts: int
+    canary: Json | None
+    check_skipped: bool
+
+    @property
+    def is_suspect(self) -> bool:
+        """Each resume doubles the run, so that a county with no permits does come to an end."""
+        return not self.check_skipped and self.empty_run >= self.plausible_run << self.doubts
+
+
+class Feeder:
+    def __init__(self) -> None:
+        self._feeds: dict[tuple[str, str, int], Feed] = {}
+
+    async def __call__(self, connection: Connection, now: datetime) -> list[Event]:
+        known, self._feeds = self._feeds, {}
+        events: list[Event] = []
+        for job in await fetch(connection, JobState, SQL["jobs_to_feed"]):
+            busy = False
+            for name in job.portals:
+                [portal] = await fetch(connection, PortalState, SQL["portal"], name)
+                key = (job.job, name, max(job.began, job.swept or 0, portal.voided))
+                feed = self._feeds[key] = known.get(key) or Feed(*key)
+                if requests := await feed.top_up(connection, job, portal):
+                    events.append(WorkRequested(at=now, requests=requests))
+                busy |= bool(requests or feed.open)
+            if not (busy or job.finished):
+                events.append(await _ending(connection, job, now))
+        return events
+
+
+async def _ending(connection: Connection, job: JobState, now: datetime) -> Event:
+    sweep = not (job.swept or job.is_urgent) and await connection.fetchval(
+        SQL["has_dead_letters"], job.job
+    )
+    return (JobSwept if sweep else JobFinished)(at=now, job=job.job, began=job.began)
+
+
+@dataclass
+class Feed:
+    """One job at one portal. Work last begun before `revision` is asked for again.
+
+    `passed` only saves time: no target up to that line needs asking for. `open` has every kind
+    with open work, but does not count work that waits for a retry, which must hold nothing up.
+    """
+
+    job: str
+    portal: str
+    revision: int
+    passed: int = 0
+    open: Counter[str] = field(default_factory=Counter)
+
+    async def top_up(
+        self, connection: Connection, job: JobState, portal: PortalState
+    ) -> list[Request]:
+        kinds = work.URGENT_KINDS if job.is_urgent else list(work.PRIORITIES)
+        counts = await connection.fetch(SQL["open_work"], self.job, self.portal, kinds)
+        self.open = Counter(dict(map(tuple, counts)))
+        if job.kind == "harvest" and portal.is_suspect:
+            return [] if work.CHECK in self.open else [await self._check(connection, portal)]
+        searching = self.open[work.PARCEL] + self.open[work.LOOKUP] + self.open[work.WINDOW]
+        requests: list[Request] = []
+        if searching <= OPEN_SEARCHES // 2 and not job.finished:
+            find = self._windows if job.kind == "backfill" else self._searches
+            requests = await find(connection, job, OPEN_SEARCHES - searching)
+        reading = self.open[DETAILS] + self.open[LOOKUP_DETAILS]
+        if reading <= OPEN_BATCHES // 2:
+            more_to_come = bool(searching or requests) and not job.is_urgent
+            requests += await self._details(connection, job, OPEN_BATCHES - reading, more_to_come)
+        if not (requests or self.open or job.finished):
+            args = (self.job, self.portal, self.revision, OPEN_SEARCHES)
+            return await fetch(connection, Request, SQL["dead_to_retry"], *args)
+        return requests
+
+    async def _check(self, connection: Connection, portal: PortalState) -> Request:
+        args = work.CheckArgs(self.job, portal.empty_run, portal.canary)
+        now = await connection.fetchval("select seq + 1 from checkpoint")
+        return work.request(work.CHECK, self.portal, self.portal, args, now)
+
+    async def _searches(self, connection: Connection, job: JobState, room: int) -> list[Request]:
+        kind = work.LOOKUP if job.is_urgent else work.PARCEL
+        targets = await connection.fetch(
+            SQL["unasked_targets"],
+            *(job.index, self.portal, self.passed, job.began, job.fresh_since),
+            *(self.revision, kind, room),
+        )
+        self.passed = targets[0]["line"] - 1 if targets else _NO_MORE_LINES
+        return [
+            work.request(
+                kind, self.portal, search, work.SearchArgs(self.job, *asked), self.revision
+            )
+            for _, search, *asked in targets
+        ]
+
+    async def _windows(self, connection: Connection, job: JobState, room: int) -> list[Request]:
+        assert job.first_day
+        assert job.last_day
+        taken = await connection.fetch(SQL["windows_taken"], self.job, self.portal, self.revision)
+        windows = still_to_ask(Window(job.first_day, job.last_day), (Window(*w) for w in taken))
+        return [
+            work.window_request(self.job, self.portal, window, self.revision)
+            for window in islice(windows, room)
+        ]
+
+    async def _details(
+        self, connection: Connection, job: JobState, room: int, more_to_come: bool
+    ) -> list[Request]:
+        """A batch's key comes from its contents, so two replicas ask for the same work."""
+        kind, size = (LOOKUP_DETAILS, 1) if job.is_urgent else (DETAILS, PERMITS_A_BATCH)
+        unread = await connection.fetch(SQL["unread"], self.job, self.portal, room * size)
+        batches = (unread[start : start + size] for start in range(0, len(unread), size))
+        return [
+            work.request(
+                kind,
+                self.portal,
+                f"{self.portal}/{fingerprint([tuple(row)[:2] for row in batch])}",
+                work.DetailsArgs(self.job, [work.Hit(*tuple(row)[2:]) for row in batch]),
+                self.revision,
+            )
+            for batch in batches
+            if len(batch) == size or not more_to_come
+        ]

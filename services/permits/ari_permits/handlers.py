@@ -1,0 +1,166 @@
+"""What one token does: a search, a window of days, one permit, or a check on a portal."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct, structs
+
+from ari_common.events import Event
+from ari_common.events.permits import (
+    Effort,
+    EmptyRunChecked,
+    PermitRead,
+    PermitsListed,
+    PermitUnavailable,
+    SearchFinished,
+)
+from ari_common.events.work import Call
+from ari_common.outcomes import Outcome
+from ari_common.permits.names import permit_id
+from ari_common.permits.records import Permit
+from ari_permits import facts, failures, work
+from ari_permits.portals import (
+    BrokenRecord,
+    ByDates,
+    ByNumber,
+    Detail,
+    Listing,
+    PortalError,
+    Query,
+    Trace,
+    Unsearchable,
+)
+from ari_permits.portals.errors import TimedOut
+from ari_permits.routing import parcel_key
+from ari_permits.visits import Visit
+from ari_permits.work import CheckArgs, DetailsArgs, Hit, SearchArgs, WindowArgs
+
+
+class Position(Struct, frozen=True):
+    next: int = 0
+
+
+async def search(visit: Visit) -> Outcome:
+    args = visit.job.args(SearchArgs)
+    listing = await visit.search(args.query)
+    asked = {"parcel": args.parcel or None, "parcel_key": parcel_key(_id(visit))}
+    return await _listed(visit, args.query, listing, **asked)
+
+
+async def window(visit: Visit) -> Outcome:
+    args = visit.job.args(WindowArgs)
+    halves = [work.window_request(args.job, visit.name, half) for half in args.window.halves()]
+    query = ByDates(*args.window, to_the_end=not halves)
+    try:
+        listing = await visit.search(query)
+    except TimedOut as error:
+        # Once may be chance, but twice suggests that the window is too much for the portal.
+        if not (halves and visit.job.issued.attempts):
+            raise
+        return structs.replace(await visit.failure(error), result="complete", follow_ups=halves)
+    days = {"first_day": query.first, "last_day": query.last}
+    if listing.complete or not halves:
+        return await _listed(visit, query, listing, **days)
+    outcome = await _listed(visit, query, structs.replace(listing, permits=()), **days)
+    return structs.replace(outcome, result="complete", reason="halved", follow_ups=halves)
+
+
+async def details(visit: Visit) -> Outcome:
+    """Reads the next permit of a batch. One that fails leaves it, and is retried by itself."""
+    args, at = visit.job.args(DetailsArgs), (visit.job.cursor(Position) or Position()).next
+    hit = args.hits[at]
+    try:
+        outcome = await _read(visit, hit)
+    except PortalError as error:
+        outcome = await visit.failure(error)
+        if outcome.result == "blocked" or len(args.hits) == 1:
+            return outcome
+        id, alone = permit_id(visit.name, hit.number), DetailsArgs(args.job, [hit])
+        retry = work.request(visit.job.issued.kind, visit.name, id, alone, visit.job.token)
+        outcome = structs.replace(outcome, result="complete", follow_ups=[retry])
+    if at + 1 == len(args.hits):
+        return outcome
+    return structs.replace(outcome, result="more", cursor=msgspec.to_builtins(Position(at + 1)))
+
+
+async def check(visit: Visit) -> Outcome:
+    """A run of empty results is genuine if a search that found permits before still does."""
+    args = visit.job.args(CheckArgs)
+    why = f"{args.empty_run:,} parcels in a row had no permits"
+    if args.canary is None:
+        why += ", and none ever has: check parcel_format, or raise limits.empty_run"
+    elif (await visit.search(msgspec.convert(args.canary, Query))).permits:
+        return Outcome("complete", _ok(visit), facts=[EmptyRunChecked(**visit.stamp, genuine=True)])
+    else:
+        why += ", and nor has one that had before"
+    verdict = EmptyRunChecked(**visit.stamp, genuine=False)
+    paused = failures.denial(work.CHECK, visit.name, why)
+    return structs.replace(paused, result="complete", facts=[verdict])
+
+
+async def _listed(visit: Visit, query: Query, listing: Listing, **asked: Any) -> Outcome:
+    id, found = _id(visit), listing.permits
+    # Empty pages are all alike, and a county may have a million.
+    raw = await visit.keep("search", id, listing.trace) if found else None
+    events: list[Event] = [
+        PermitsListed(**visit.stamp, county=visit.county, search=id, permits=part)
+        for part in facts.in_parts(found)
+    ]
+    if raw:
+        events += [
+            PermitRead(**visit.stamp, permit=permit, raw=raw, effort=Effort())
+            for permit in found
+            if permit.detailed
+        ]
+    finished = SearchFinished(
+        **visit.stamp,
+        **asked,
+        search=id,
+        query=msgspec.to_builtins(query),
+        permits=len(found),
+        complete=listing.complete,
+        effort=_effort(listing.trace),
+        raw=raw,
+    )
+    if listing.complete:
+        return Outcome("complete", _ok(visit), facts=[*events, finished])
+    reason = f"the portal shows only the first {len(found):,} of its results"
+    return Outcome("failed", _ok(visit), reason, [*events, finished])
+
+
+async def _read(visit: Visit, hit: Hit) -> Outcome:
+    try:
+        detail = await _detail(visit, hit)
+    except (BrokenRecord, Unsearchable) as error:
+        noted = PermitUnavailable(**visit.stamp, number=hit.number, reason=str(error))
+        return structs.replace(await visit.failure(error), result="complete", facts=[noted])
+    read = PermitRead(
+        **visit.stamp,
+        # A page may spell the number in another way, and the list's spelling identifies it.
+        permit=structs.replace(detail.permit, number=hit.number),
+        raw=await visit.keep("permit", permit_id(visit.name, hit.number), detail.trace),
+        effort=_effort(detail.trace),
+    )
+    return Outcome("complete", _ok(visit), facts=[read])
+
+
+async def _detail(visit: Visit, hit: Hit) -> Detail:
+    """An open permit that has no page of its own is revisited by searching for it."""
+    if hit.has_detail:
+        return await visit.detail(Permit(number=hit.number, key=hit.key))
+    listing = await visit.search(ByNumber(hit.number))
+    if not listing.permits:
+        raise BrokenRecord("the portal no longer lists it")
+    return Detail(listing.permits[0], listing.trace)
+
+
+def _id(visit: Visit) -> str:
+    return visit.job.issued.key.partition(":")[2]
+
+
+def _ok(visit: Visit) -> Call:
+    return Call(endpoint=visit.job.issued.kind, verdict="ok")
+
+
+def _effort(trace: Trace) -> Effort:
+    return Effort(trace.requests, trace.bytes, round(trace.seconds * 1000))

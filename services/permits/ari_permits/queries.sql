@@ -1,0 +1,116 @@
+-- name: jobs_to_feed
+-- A finished job comes back if a dead letter that an operator retried has found permits.
+select job, kind, index, fresh_since, first_day, last_day, began, swept,
+    finished_at is not null as finished,
+    array(select distinct value from jsonb_each_text(portals) where value is not null) as portals
+from permit_jobs j
+where finished_at is null
+    or (select true from permits where wanted_by = j.job and work is null limit 1)
+order by job
+
+-- name: portal
+select portal, voided, empty_run, doubts, canary, (limits->>'empty_run')::int as plausible_run,
+    exists (select from work where key = 'portal-check:' || portal and held) as check_skipped
+from permit_portals where portal = $1
+
+-- name: open_work
+select kind, count(*) filter (where state <> 'retry') from work
+where kind = any($3) and state in ('pending', 'in_progress', 'retry')
+    and budget = $2 and (args->>'job' = $1 or kind = 'portal-check')
+group by kind
+
+-- name: unasked_targets
+-- The subqueries keep this to a walk along the index, whatever Postgres guesses of new tables.
+select line, search, parcel, number, address from permit_targets t
+where index = $1 and portal = $2 and line > $3
+    and (select complete and (token > $4 or at >= $5) from permit_searches where search = t.search)
+        is not true
+    and (select greatest(revision, began) >= $6 from work where key = $7 || ':' || t.search)
+        is not true
+order by line limit $8
+
+-- name: windows_taken
+select lower(span), upper(span) - 1 from permit_coverage, unnest(days) span
+where job = $1 and portal = $2
+union all
+select (args->'window'->>0)::date, (args->'window'->>1)::date from work
+where kind = 'window' and budget = $2 and (state <> 'complete' or greatest(revision, began) >= $3)
+
+-- name: unread
+select id, wanted_since, number, coalesce(detail->>'key', listed->>'key') as key,
+    coalesce((listed->>'has_detail')::boolean, true) as has_detail
+from permits where wanted_by = $1 and portal = $2 and work is null
+order by wanted_since, id limit $3
+
+-- name: dead_to_retry
+-- Parcels are left to the feeder, which knows whether they are still eligible.
+select kind, substr(key, length(kind) + 2) as id, service, budget, priority, args,
+    $3::bigint as revision
+from work
+where kind in ('window', 'details', 'lookup-details') and state in ('failed', 'abandoned')
+    and args->>'job' = $1 and budget = $2 and not held and greatest(revision, began) < $3
+order by key limit $4
+
+-- name: has_dead_letters
+select exists (select from permit_dead_work where args->>'job' = $1)
+
+-- name: outlook
+-- When each portal's next work for the job is due, whatever its budget says.
+select budget as portal, min(coalesce(retry_at, $3)) as due, bool_or(state = 'in_progress') as busy,
+    (select health from budgets where name = budget), (array_agg(reason order by retry_at))[1] as reason
+from work
+where kind = any($2) and state in ('pending', 'in_progress', 'retry') and args->>'job' = $1
+group by budget order by budget
+
+-- name: rates
+select *, (
+    select count(*) from permit_searches s
+    where s.portal = r.portal and complete and first_day is null and at >= $2
+) as fresh
+from permit_rates r where portal = any($1) order by portal
+
+-- name: job
+select * from permit_jobs where job = $1
+
+-- name: accela_portals
+select portal from permit_portals where county = $1 and entry->>'vendor' = 'accela' order by 1
+
+-- name: portal_names
+select portal from permit_portals order by 1
+
+-- name: count_known
+select count(*) from permits where id = any($1)
+
+-- name: to_reparse
+select portal, entry, listed, detail, detail_token as token, raw, id
+from permits join permit_portals using (portal)
+where id > $1 and detail @> '{"detailed": true}' and ($2::text is null or permits.county = $2)
+order by id limit 200
+
+-- name: dump_targets
+select line, parcel, number, jurisdiction, nullif(portal, '') as portal, state, permits, reason,
+    search
+from permit_job_targets where job = $1
+
+-- name: dump_searches
+select search, portal, parcel, parcel_key, first_day, last_day, complete, at, raw, (
+    select coalesce(jsonb_agg(listed order by number), '[]') from permit_links l
+    join permits p on p.id = permit_id where l.search = s.search
+) as permits, (
+    select coalesce(jsonb_object_agg(number, problem), '{}') from permit_links l
+    join permits p on p.id = permit_id where l.search = s.search and problem is not null
+) as problems
+from permit_job_searches join permit_searches s using (search, portal)
+where job = $1 and (complete or permits > 0)
+
+-- name: dump_permits
+select id, p.portal, number, type, status, opened, issued, expires, address, shown_parcel,
+    description, valuation, url, p.problem, listed, detail, raw, array(
+        select distinct parcel_key from permit_links join permit_searches using (search)
+        where permit_id = id and parcel_key is not null order by 1
+    ) as parcels
+from permit_job_permits join permits p using (id) where job = $1
+
+-- name: dump_failures
+select key from work
+where kind = any($2) and state <> 'complete' and reason is not null and args->>'job' = $1

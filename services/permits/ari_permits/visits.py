@@ -1,0 +1,114 @@
+"""One token's session with a portal."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+
+import msgspec
+
+from ari_common.blobs import Blobs
+from ari_common.events.permits import PortalDeclared, portal_subject
+from ari_common.outcomes import Outcome
+from ari_common.permits.records import Permit
+from ari_common.service import SERVER_TROUBLE, Context
+from ari_common.worker import Handler, Job, Stamp
+from ari_permits import facts, failures, pacing
+from ari_permits.portals import Client, Detail, Listing, Portal, PortalError, Query, Trace
+
+
+class FactStamp(Stamp):
+    portal: str
+    job: str
+
+
+@dataclass(frozen=True)
+class Visit:
+    context: Context
+    job: Job
+    county: str
+    portal: Portal
+    client: Client
+    turns: pacing.Turns
+
+    @property
+    def name(self) -> str:
+        return self.job.issued.budget
+
+    @property
+    def stamp(self) -> FactStamp:
+        return {**self.job.stamp, "portal": self.name, "job": self.job.issued.args["job"]}
+
+    async def search(self, query: Query) -> Listing:
+        return await self.client.search(self.portal, query, self._pace)
+
+    async def detail(self, hit: Permit) -> Detail:
+        return await self.client.detail(self.portal, hit, self._pace)
+
+    async def keep(self, kind: str, id: str, trace: Trace) -> str:
+        blobs = Blobs(self.context.log)
+        return await facts.keep_pages(blobs, facts.raw_name(kind, id), trace.pages)
+
+    async def failure(self, error: PortalError) -> Outcome:
+        issued = self.job.issued
+        outcome = failures.outcome_of(error, issued.kind, self.name, self.context.clock())
+        if failures.stops_everyone(outcome):
+            await self.turns.halt_others()
+        if error.trace.pages:
+            await self.keep("failed", issued.key, error.trace)
+        return outcome
+
+    async def _pace(self) -> None:
+        await self.turns.take()
+        # Once the lease is over, quota may have given this place under the cap to another.
+        self.job.check()
+
+
+class Visitor:
+    """Makes handlers. A token keeps to one proxy, and the limits know nothing of proxies."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def handler(self, act: Callable[[Visit], Awaitable[Outcome]]) -> Handler:
+        async def handle(job: Job) -> Outcome:
+            try:
+                visit = await self._visit(job)
+                try:
+                    return await act(visit)
+                except PortalError as error:
+                    return await visit.failure(error)
+            except pacing.Halted:
+                return Outcome("blocked", reason="the portal told another session to stop")
+            except SERVER_TROUBLE as error:
+                return Outcome("transient", reason=f"NATS did not answer: {type(error).__name__}")
+
+        return handle
+
+    async def _visit(self, job: Job) -> Visit:
+        log = self._context.log
+        record = await log.last(portal_subject(job.issued.budget))
+        assert record
+        assert isinstance(declared := record.event, PortalDeclared)
+        portal = msgspec.convert(declared.entry, Portal)
+        client = self._clients[job.token % len(self._clients)]
+
+        def spacing() -> float:
+            return max(declared.limits.spacing_seconds, client.crawl_delay(portal) or 0)
+
+        turns = pacing.Turns(await pacing.open_store(log), portal.url(""), spacing)
+        return Visit(self._context, job, declared.county, portal, client, turns)
+
+    @cached_property
+    def _clients(self) -> list[Client]:
+        settings = self._context.settings.permits
+        about = "; ".join(filter(None, ["building-permit harvester", settings.contact]))
+        clients = [
+            Client(
+                user_agent=f"ARI/{version('ari')} ({about})", proxy=proxy, timeout=settings.timeout
+            )
+            for proxy in settings.proxies or [None]
+        ]
+        for client in clients:
+            self._context.resources.push_async_callback(client.close)
+        return clients
