@@ -98,7 +98,7 @@ class Adapter(ABC):
 
     @abstractmethod
     def extract(self, hit: Permit, pages: Sequence[RawPage]) -> Permit:
-        """The permit in the pages of its `Detail`, with no request. May raise `UnknownPage`.
+        """The permit in the pages of its `Detail`, with no request. May raise a `PortalError`.
 
         The hit fills in what the pages lack. Only its number is needed, and an earlier result
         of `extract` will do as well.

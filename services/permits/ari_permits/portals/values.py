@@ -9,11 +9,12 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from ari_common.permits.records import People, Permit
+from ari_common.permits.records import Contractor, People, Permit
 from ari_common.text import LONGEST_PROSE, one_line
-from ari_permits.portals.errors import UnknownPage, Unsearchable
+from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable
 
 LONGEST_NUMBER = 100
+OWNER_BUILDER = "Owner-builder"
 
 LABELS: Mapping[str, tuple[str, ...]] = {
     "number": (
@@ -83,6 +84,11 @@ def same_number(one: str, other: str) -> bool:
     return one_line(one).casefold() == one_line(other).casefold()
 
 
+def check_number(asked: Permit, shown: Permit) -> None:
+    if not same_number(asked.number, shown.number):
+        raise BrokenRecord(f"asked for record {asked.number}, the portal shows {shown.number}")
+
+
 def read_permit(
     shown: Iterable[tuple[str, str]], custom: Iterable[tuple[str, str]] = (), **known: Any
 ) -> Permit:
@@ -91,7 +97,7 @@ def read_permit(
     An agency's `custom` fields are all kept there. They can give the valuation and the issue
     date, but no more, since their "Type" or "Status" may be that of anything.
     """
-    values, extras = _numbered(shown), _numbered(custom)
+    values, extras = numbered(shown), numbered(custom)
     parts: dict[str, Any] = {}
     for part in LABELS:
         if found := _find(part, values):
@@ -102,7 +108,7 @@ def read_permit(
     if not 0 < len(parts.get("number", "")) <= LONGEST_NUMBER:
         raise UnknownPage("a record has no readable number")
     owner, applicant = values.pop("Owner", None), values.pop("Applicant", None)
-    rest = _numbered([*values.items(), *extras.items()])
+    rest = numbered([*values.items(), *extras.items()])
     personal = {label: value for label, value in rest.items() if _is_personal(label, value)}
     return Permit(
         **parts | known,
@@ -118,6 +124,21 @@ def filled_from(hit: Permit, permit: Permit) -> Permit:
     return replace(permit, **gaps, fields=hit.fields | permit.fields, people=people)
 
 
+def with_contractors(permit: Permit, contractors: Iterable[Contractor]) -> Permit:
+    """People often take out their own permits. Their names must not go public as contractors."""
+    owner = set(re.findall(r"\w+", (permit.people.owner or "").casefold()))
+
+    def is_owner(name: str | None) -> bool:
+        words = set(re.findall(r"\w\w+", (name or "").casefold()))
+        return bool(words) and words <= owner
+
+    public = (
+        Contractor(name=OWNER_BUILDER) if is_owner(found.name) or is_owner(found.person) else found
+        for found in contractors
+    )
+    return replace(permit, contractors=tuple(dict.fromkeys(public)))
+
+
 def distinct(permits: Iterable[Permit]) -> tuple[Permit, ...]:
     """The first of each number."""
     first: dict[str, Permit] = {}
@@ -131,7 +152,7 @@ def label_key(label: str) -> str:
     return re.sub(r"[\W_]", "", label.casefold())
 
 
-def _numbered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+def numbered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     """The pairs that have a value. A label that repeats becomes "Label (2)"."""
     values: dict[str, str] = {}
     for label, text in pairs:

@@ -1,0 +1,16 @@
+"""Stand-ins for county permit portals, over an invented county.
+
+    county = County(parcels=500, permits=2_000)     # the truth, which a test may read and change
+    portal = AccelaPortal(county=county)            # or Click2Gov, MaintStar or Browser
+    async with portal.serving():
+        portal.catalog_entry                        # vendor, base_url and options
+
+`Portal` has the switches and the measurements. For a county with several portals, give each a
+`County` of its own, with another `code` and `city`.
+"""
+
+from ari_sandbox.portals.accela import AccelaPortal
+from ari_sandbox.portals.county import County, Parcel, Permit
+from ari_sandbox.portals.portal import Portal
+
+__all__ = ["AccelaPortal", "County", "Parcel", "Permit", "Portal"]
