@@ -1,0 +1,48 @@
+"""`ari site`. It reads the exported files, and needs no server."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from ari import output
+from ari.commands import configured, json_option
+from ari.reports.status import pages
+from ari.site.building import build
+from ari.site.preview import previewing
+from ari.site.rendering import Site
+
+_folder = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option("--out", type=_folder, help="Write the site to this folder.")
+@click.option("--serve", is_flag=True, help="Preview it on this machine, until Ctrl-C.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--from", "export", type=_folder, help="The export, if not in ARI_EXPORT_DIR.")
+@click.option("--title", default="Agent Directory", show_default=True, help="The site's name.")
+@json_option
+def site(
+    out: Path | None, serve: bool, port: int, export: Path | None, title: str, as_json: bool
+) -> None:
+    """Build a static directory site from the exported JSON, or preview it."""
+    if not (out or serve):
+        raise click.UsageError("Give --out DIR to build the site, or --serve to preview it.")
+    export = export or configured().exports
+    if out:
+        built = Site(export, title)
+        build(built, out)
+        message = f"Built a site of {pages(built.manifest.counts)} in {out}"
+        report = {"out": out.absolute(), "counts": built.manifest.counts}
+        output.show(report, as_json, lambda _: output.say(message))
+    if serve:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(_serve(export, title, port, as_json))
+
+
+async def _serve(export: Path, title: str, port: int, as_json: bool) -> None:
+    async with previewing(export, title, port) as url:
+        message = f"The site is at {url} (Ctrl-C stops it)."
+        output.show({"url": url}, as_json, lambda _: output.say(message))
+        await asyncio.Event().wait()
