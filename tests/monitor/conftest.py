@@ -6,6 +6,9 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from ari_monitor.server import WebServer
+from ari_monitor.watch import Watch
+
 
 @dataclass
 class Webhook:
@@ -61,3 +64,17 @@ async def mailbox(rig):
         monitor_mail_to="ops@example.com, oncall@example.com",
     )
     return mail
+
+
+@pytest.fixture
+def dashboard(rig):
+    """Starts monitor's web server, and gives its address."""
+
+    async def start(**settings):
+        context = await rig.enter(rig.session(monitor_port=0, **settings))
+        server = WebServer(context, Watch(context))
+        context.resources.push_async_callback(server.close)
+        await server.listen()
+        return server.url
+
+    return start

@@ -204,6 +204,7 @@ async def test_a_stalled_loader_is_told_though_the_tables_never_hear_of_it(rig, 
     context = await rig.enter(rig.session())
     await services.catch_up(context)
     await rig.append(started(rig, context.run))
+    await rig.enter(rig.session())
     alerter = Alerter(context, Watch(context))
 
     await alerter.look_and_send()

@@ -24,7 +24,7 @@ _LOOK_EVERY = 10
 
 
 class Alerter(Loop):
-    name = "alerts"
+    name = "monitor alerts"
 
     def __init__(self, context: Context, watch: Watch) -> None:
         self._context = context

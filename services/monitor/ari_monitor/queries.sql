@@ -1,6 +1,11 @@
 -- name: position
 select seq, directory_seq,
-    extract(epoch from now() - pg_postmaster_start_time())::float as database_uptime
+    extract(epoch from now() - pg_postmaster_start_time())::float as database_uptime,
+    exists (
+        select from pg_stat_activity where datname = current_database()
+            and application_name like 'ari %'
+            and application_name <> current_setting('application_name')
+    ) as has_company
 from checkpoint
 
 -- name: budgets
@@ -21,16 +26,19 @@ group by budget
 
 -- name: runs
 -- Those that are alive, and those that have lately come to grief. Nobody records when a run
--- crashed, so the next start of its command stands in for that. $2 were last seen alive.
+-- crashed, so the start of its successor stands in for that. $2 were last seen alive.
 with history as (
     select id, command, services, status, reason, started_at, ended_at,
-        lead(started_at) over (partition by command order by seq) as replaced_at,
+        coalesce(
+            lead(started_at) over (partition by command order by seq),
+            (select min(started_at) from runs where seq > run.seq and services && run.services)
+        ) as replaced_at,
         coalesce(
             status = lag(status) over that_day
                 and started_at < lag(started_at) over that_day + interval '2 hours',
             false
         ) as repeats
-    from run_states
+    from run_states as run
     window that_day as (partition by command, started_at::date order by seq)
 )
 select * from history
@@ -55,3 +63,150 @@ where at > $1 and not $2::text[] <@ array(
     select channel from deliveries where alert = id and status = 'sent'
 )
 order by seq
+
+-- name: totals
+select (select count(*) from published_agents) as agents,
+    (select count(*) from published_agencies) as agencies,
+    (select count(*) from published_suburbs) as suburbs,
+    (select count(*) from wanted_suburbs) as listed,
+    (select count(searched_at) from wanted_suburbs) as searched,
+    (select count(*) from quarantine) as quarantined,
+    (select count(*) from overrides where status = 'active') as overrides
+
+-- name: work_counts
+select kind, state, count(*) from work group by kind, state order by kind
+
+-- name: call_totals
+select * from call_totals
+
+-- name: failing_deliveries
+select channel, count(*) as alerts, (array_agg(reason order by at desc))[1] as reason
+from deliveries where reason is not null and alert in (select id from alerts where at > $1)
+group by channel
+
+-- name: alerts
+select id, kind, title, text, at,
+    (select coalesce(jsonb_agg(deliveries order by channel), '[]') from deliveries where alert = id)
+        as deliveries
+from alerts order by seq desc limit $1 offset $2
+
+-- name: spending
+-- An error is any call but a success. A retry is a call that has to be made again.
+select budget, kind, count(*) as calls, sum(cost)::bigint as cost,
+    count(*) filter (where state <> 'in_progress' and verdict is distinct from 'ok') as errors,
+    count(*) filter (
+        where state in ('retry', 'pending') and (attempt is not null or verdict <> 'ok')
+    ) as retries
+from calls where budget in (select name from budgets) and at >= $1 and sent
+group by budget, kind order by budget <> 'domain', budget, calls desc, kind
+
+-- name: fetched
+-- What Domain has given since $1, whether new or refreshed.
+with rosters as (select id from agencies where fetched_at >= $1 and not seeded and status = 'open')
+select (select count(*) from suburbs where searched_at >= $1) as suburbs,
+    (select count(*) from rosters) as agencies,
+    (select count(*) from agents
+        where agency_id in (select id from rosters) and status = 'listed' and not seeded) as agents,
+    (select count(*) from listings
+        where agency_id in (
+            select split_part(key, ':', 2)::bigint from calls
+            where budget = 'domain' and at >= $1 and kind = 'listings'
+        ) and token >= (select min(token) from (
+            select token from calls where budget = 'domain' and at >= $1 offset 0
+        ) as since)) as listings
+
+-- name: burn
+select date_bin('5 minutes', at, $1) as at, count(*) as calls
+from calls where budget = 'domain' and at >= $1 and sent group by 1 order by 1
+
+-- name: searched_by
+select (select count(*) from wanted_suburbs where searched_at < moment)
+from unnest($1::timestamptz[]) with ordinality as moments (moment, position) order by position
+
+-- name: suburbs
+with page as (
+    select id, name, state, postcode, population, searched_at from wanted_suburbs
+    where strpos(lower(concat_ws(' ', name, state, postcode)), lower($3)) > 0
+    order by searched_at desc nulls last, population desc nulls last, id
+    limit $1 offset $2
+)
+select page.*, agencies, rosters_missing, listings_missing,
+    (select coalesce(sum(roster_size), 0) from links join agencies on agencies.id = agency_id
+        where suburb_id = page.id and is_current and status = 'open') as agents
+from page, lateral (select * from suburb_progress where id = page.id offset 0) as progress
+order by searched_at desc nulls last, population desc nulls last, page.id
+
+-- name: overrides
+select id, target, status, priority, calls, estimated_calls, failures, accepted_at
+from overrides order by status <> 'active', id desc limit $1 offset $2
+
+-- name: dead_letters
+select key, kind, state, attempts, reason, updated_at from work
+where state in ('failed', 'abandoned') order by updated_at desc, key limit $1 offset $2
+
+-- name: history
+select key, at, run, endpoint, status, verdict, state, reason
+from calls where key = any($1) order by token
+
+-- name: outcomes
+select budget, count(*) as processed,
+    count(*) filter (where state in ('failed', 'abandoned')) as failed
+from work where updated_at >= $1 and state in ('complete', 'failed', 'abandoned')
+group by budget
+
+-- name: abandoned
+select key, count(*) over () as total from work
+where state = 'abandoned' and updated_at >= $1 order by updated_at desc, key limit 5
+
+-- name: errors
+select budget, coalesce(endpoint, kind) as endpoint, status, count(*) as calls
+from calls
+where budget in (select name from budgets) and at >= $1 and sent
+    and state <> 'in_progress' and verdict is distinct from 'ok'
+group by 1, 2, 3 order by calls desc, 1, 2, 3 limit 10
+
+-- name: run_counts
+select status, count(*) from run_states
+where status = 'running' or coalesce(ended_at, started_at) >= $1 group by status order by status
+
+-- name: quality
+-- Among what was fetched since $1. Examples are ids.
+with offices as (
+    select * from agencies where fetched_at >= $1 and not seeded and status = 'open'
+), people as (
+    select * from agents
+    where agency_id in (select id from offices) and not seeded and status in ('listed', 'nameless')
+), checks (position, name, id, fails) as (
+    select 1, 'agents with no name', id::text, name is null from people
+    union all
+    select 2, 'agents with no phone or email', id::text,
+        not profile ?| array['phone', 'mobile', 'email'] from people
+    union all
+    select 3, 'agencies with no agents', id::text, roster_size = 0 from offices
+    union all
+    select 4, 'agencies with no phone or email', id::text,
+        not profile ?| array['phone', 'email'] from offices
+    union all
+    select 5, 'agencies with no suburb', id::text, office_suburb_id is null from offices
+    union all
+    select 6, 'suburbs with no agency', id,
+        not exists (select from links where suburb_id = id and is_current)
+    from suburbs where searched_at >= $1
+)
+select name, count(*) as checked, count(*) filter (where fails) as failing,
+    coalesce((array_agg(id order by id) filter (where fails))[:3], '{}') as examples
+from checks group by position, name order by position
+
+-- name: permit_jobs
+select job, county, kind, started_at, finished_at,
+    sum(eligible)::bigint as eligible, sum(done)::bigint as done, sum(permits)::bigint as permits,
+    sum(failed)::bigint as failed, sum(blocked)::bigint as blocked,
+    sum(unrouted + unsupported)::bigint as uncovered, sum(waiting)::bigint as waiting,
+    make_interval(secs => max(seconds_left)) as time_left, min(paused) as paused
+from permit_job_status
+group by job, county, kind, started_at, finished_at
+order by finished_at is not null, started_at desc, job limit $1 offset $2
+
+-- name: permit_job_counts
+select count(*) - count(finished_at) as open, count(finished_at) as finished
+from permit_jobs where kind in ('harvest', 'backfill')

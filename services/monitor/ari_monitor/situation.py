@@ -1,6 +1,7 @@
 """One look at how things stand: all that the alert rules go by."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import AsyncIterator, Collection
 from datetime import datetime
 
 from msgspec import Struct
@@ -8,12 +9,17 @@ from msgspec import Struct
 from ari_common.broker import COMMAND_STREAM
 from ari_common.database import Connection, fetch
 from ari_common.directory import calls, forecast
-from ari_common.events.base import subject_of
+from ari_common.events.base import Event, subject_of
+from ari_common.events.work import RunEnded, RunStarted
 from ari_common.ledger.budget import WINDOW, Budget
 from ari_common.log import Log
 from ari_common.receipts import Receipt, last_receipt
 from ari_common.service import Context
 from ari_monitor.sql import SQL, rows
+
+SERVICES = (
+    "quota", "loader", "discovery", "processor", "enricher", "permits", "exporter", "monitor"
+)  # fmt: skip
 
 
 class Source(Struct, kw_only=True):
@@ -42,7 +48,10 @@ class Run(Struct, kw_only=True):
 
 
 class Situation(Struct, kw_only=True):
-    """`born` is when the log was made, or last restored or purged."""
+    """`born` is when the log was made, or last restored or purged.
+
+    `has_company` says that some other ARI process is connected.
+    """
 
     now: datetime
     born: datetime
@@ -53,6 +62,7 @@ class Situation(Struct, kw_only=True):
     loaded_seq: int = 0
     directory_seq: int = 0
     database_uptime: float = 0
+    has_company: bool = False
     commands_waiting: int = 0
     first_command: int = 0
     export: Receipt | None = None
@@ -62,8 +72,9 @@ class Situation(Struct, kw_only=True):
         return self.sources[calls.BUDGET].budget
 
     @property
-    def running(self) -> set[str]:
-        return {name for run in self.runs if run.status == "running" for name in run.services}
+    def running(self) -> Counter[str]:
+        """The replicas of each service."""
+        return Counter(name for r in self.runs if r.status == "running" for name in r.services)
 
     @property
     def loader_lag(self) -> int:
@@ -90,8 +101,11 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Situati
         start = sources[calls.BUDGET].budget.window_end - WINDOW
         idle = await connection.fetchval(SQL["window_was_idle"], start - WINDOW, start)
     # A run that has just ended has no session, and its end may not be in the tables yet.
-    if (latest := await log.last(subject_of("runs"))) and latest.seq > position["seq"]:
-        runs, idle = [run for run in runs if run.status != "crashed"], False
+    async for event in _run_events(log, after=position["seq"]):
+        if isinstance(event, RunEnded):
+            runs = [run for run in runs if run.id != event.run]
+        elif isinstance(event, RunStarted) and "quota" in event.services:
+            idle = False
     commands = (await log.jetstream.stream_info(COMMAND_STREAM)).state
     return Situation(
         now=now,
@@ -103,10 +117,17 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Situati
         loaded_seq=position["seq"],
         directory_seq=position["directory_seq"],
         database_uptime=position["database_uptime"],
+        has_company=position["has_company"],
         commands_waiting=commands.messages,
         first_command=commands.first_seq,
         export=await last_receipt(log),
     )
+
+
+async def _run_events(log: Log, *, after: int) -> AsyncIterator[Event | None]:
+    while record := await log.next_on(subject_of("runs"), after=after):
+        yield record.event
+        after = record.seq
 
 
 async def _sources(context: Context, connection: Connection, now: datetime) -> dict[str, Source]:

@@ -60,8 +60,8 @@ def troubles_in(situation: Situation) -> list[Trouble]:
 
 
 def unreadable_tables(now: datetime) -> Trouble:
-    text = "monitor cannot read Postgres, so it can see no other trouble. Run `ari doctor`."
-    return _stall("postgres", f"{now:%Y%m%d}", "Postgres is not answering", text, now)
+    text = "Until it can, it sees no other trouble. Run `ari doctor`."
+    return _stall("postgres", f"{now:%Y%m%d}", "monitor cannot read Postgres", text, now)
 
 
 def source_name(budget: str) -> str:
@@ -131,7 +131,8 @@ def _no_run(situation: Situation) -> Iterator[Trouble]:
 
 def _stalled_services(situation: Situation) -> Iterator[Trouble]:
     now, running = situation.now, situation.running
-    if situation.loader_lag:
+    # A monitor on its own, between runs of `ari run`, has no loader to wait for.
+    if situation.loader_lag and (situation.has_company or "loader" in running):
         text = f"The tables are {counted(situation.loader_lag, 'event')} behind, and not moving."
         yield _stall("loader", situation.loaded_seq, "loader has stalled", text, now)
     if situation.export_is_behind and "exporter" in running:

@@ -1,0 +1,75 @@
+"""The dashboard's first line: is ARI healthy, and if not, why not."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from ari_common.text import counted
+from ari_monitor.situation import Situation
+from ari_monitor.totals import Totals
+from ari_monitor.troubles import Trouble, source_name
+
+Level = Literal["good", "idle", "warning", "bad"]
+
+
+class Concern(Struct):
+    level: Level
+    title: str
+    text: str
+
+
+class Verdict(Struct):
+    level: Level
+    headline: str
+    doing: str
+    concerns: list[Concern]
+
+
+def verdict(situation: Situation, troubles: Sequence[Trouble], totals: Totals) -> Verdict:
+    concerns = [Concern("warning" if t.is_over else "bad", t.title, t.text) for t in troubles]
+    concerns += _lesser_concerns(situation, troubles, totals)
+    concerns.sort(key=lambda concern: concern.level != "bad")
+    doing = _doing(situation, totals)
+    if concerns and concerns[0].level == "bad":
+        return Verdict("bad", "ARI needs you", doing, concerns)
+    if concerns:
+        return Verdict("warning", "Worth a look", doing, concerns)
+    if not totals.work:
+        return Verdict("idle", "Nothing has been harvested yet", doing, [])
+    return Verdict("good", "All is well", doing, [])
+
+
+def _lesser_concerns(
+    situation: Situation, troubles: Sequence[Trouble], totals: Totals
+) -> Iterator[Concern]:
+    for failing in totals.failing_channels:
+        title = f"{counted(failing.alerts, 'alert')} not delivered by {failing.channel}"
+        yield Concern("bad", title, f"At the last try, {failing.reason}. ARI will try again.")
+    if totals.quarantined:
+        title = f"{counted(totals.quarantined, 'event')} could not be applied"
+        yield Concern("warning", title, "`ari status` lists them.")
+    told = {trouble.title for trouble in troubles}
+    for name, source in situation.sources.items():
+        pause = source.budget.health.pause(situation.now)
+        down = f"{source_name(name)} seems to be down"
+        if pause and pause.cause == "operator":
+            yield Concern("warning", f"An operator has paused {name}", f"`ari resume {name}`")
+        elif pause and pause.cause == "outage" and down not in told:
+            yield Concern("warning", down, pause.reason)
+
+
+def _doing(situation: Situation, totals: Totals) -> str:
+    budget, now = situation.domain, situation.now
+    if not totals.work:
+        return "`ari run` or `ari up` starts the harvest, and `ari demo` tries it without a key."
+    if pause := budget.health.pause(now):
+        until = f" until {pause.until:%H:%M} UTC" if pause.until else ""
+        return f"Calls to Domain are on hold{until}."
+    if (budget.calls_left or 0) <= budget.reserved(now):
+        return f"Today's budget is spent. The next opens at {budget.window_end:%H:%M} UTC."
+    if "quota" not in situation.running:
+        return "No run is going on. The next `ari run` has calls to spend."
+    if situation.sources[budget.name].waiting:
+        return "Harvesting now."
+    return "Nothing is due from Domain."
