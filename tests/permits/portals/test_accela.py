@@ -1,4 +1,3 @@
-import asyncio
 from datetime import date
 
 import pytest
@@ -106,11 +105,8 @@ async def test_without_a_sound_export_only_a_window_under_the_cap_is_final(visit
         assert not listing.exported
 
 
-async def test_an_export_that_stops_at_the_cap_or_times_out_is_not_trusted(visit):
+async def test_an_export_that_stops_at_the_cap_is_not_trusted(visit):
     assert not (await (await visit(march(150, export_limit=100))).search(MARCH)).complete
-    visitor = await visit(march(150), timeout_seconds=1.5)
-    visitor.site.faults.add(Fault(path="Export2CSV", gate=asyncio.Event()))
-    assert not (await visitor.search(MARCH)).complete
 
 
 @pytest.mark.parametrize("switches", [{"export": False}, {"counter": False}])

@@ -10,7 +10,19 @@
 """
 
 from ari_sandbox.portals.accela import AccelaPortal
+from ari_sandbox.portals.browser import BrowserPortal
+from ari_sandbox.portals.click2gov import Click2GovPortal
 from ari_sandbox.portals.county import County, Parcel, Permit
+from ari_sandbox.portals.maintstar import MaintStarPortal
 from ari_sandbox.portals.portal import Portal
 
-__all__ = ["AccelaPortal", "County", "Parcel", "Permit", "Portal"]
+__all__ = [
+    "AccelaPortal",
+    "BrowserPortal",
+    "Click2GovPortal",
+    "County",
+    "MaintStarPortal",
+    "Parcel",
+    "Permit",
+    "Portal",
+]

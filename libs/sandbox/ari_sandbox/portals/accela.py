@@ -255,7 +255,7 @@ class AccelaPortal(Portal):
 
 
 def _from_this_site(request: web.Request) -> bool:
-    origin = f"{request.scheme}://{request.host}"
+    origin = f"{request.scheme}://{request.headers.get('Host')}"
     referer = request.headers.get("Referer", "")
     return request.headers.get("Origin") == origin and referer.startswith(origin + "/")
 

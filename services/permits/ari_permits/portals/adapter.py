@@ -101,7 +101,8 @@ class Adapter(ABC):
         """The permit in the pages of its `Detail`, with no request. May raise a `PortalError`.
 
         The hit fills in what the pages lack. Only its number is needed, and an earlier result
-        of `extract` will do as well.
+        of `extract` will do as well. A hit that has no detail, or came `detailed`, is extracted
+        from the pages of its `Listing`.
         """
 
     def read_options(self, shape: type[Options]) -> Options:

@@ -11,7 +11,7 @@ from ari_common.secrets import Secret
 from ari_permits.portals.adapter import Detail, Listing, Query
 from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import PortalError, Unsearchable
-from ari_permits.portals.trace import Pace
+from ari_permits.portals.trace import Pace, Trace
 from ari_permits.portals.vendors import adapter_for
 
 if TYPE_CHECKING:
@@ -52,10 +52,11 @@ class Client:
 
         A record that turns out to have no page comes back with `has_detail` false.
         """
+        if not hit.has_detail:
+            return Detail(hit, Trace())
         adapter = adapter_for(portal)
         async with self._session(portal, pace) as session:
-            if hit.has_detail:
-                await adapter.fetch(session, hit)
+            await adapter.fetch(session, hit)
             return Detail(adapter.extract(hit, session.trace.pages), session.trace)
 
     def crawl_delay(self, portal: Portal) -> float | None:

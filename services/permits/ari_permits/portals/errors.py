@@ -38,6 +38,10 @@ class TimedOut(Transient):
     """The reply took too long."""
 
 
+class ErrorPage(Transient):
+    """Vendors show the same page for a passing fault and for a record that is damaged."""
+
+
 class UnknownPage(PortalError):
     """A reply that cannot be read: maintenance, a redesign or a wrong catalog entry."""
 

@@ -35,6 +35,13 @@ def lines(node: LexborNode) -> list[str]:
     return [line for line in found if line]
 
 
+def following(node: LexborNode) -> LexborNode | None:
+    sibling = node.next
+    while sibling and not sibling.is_element_node:
+        sibling = sibling.next
+    return sibling
+
+
 def cells(row: LexborNode) -> list[LexborNode]:
     """The row's own cells, and not those of tables inside them."""
     return [child for child in row.iter() if child.tag in ("td", "th")]

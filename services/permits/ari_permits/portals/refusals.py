@@ -17,6 +17,8 @@ _LOGIN = re.compile(r"//login\.|/(login|signin)(\.\w+)?/?$", re.IGNORECASE)
 def check_reply(status: int, headers: Mapping[str, str], body: str) -> None:
     if headers.get("cf-mitigated") == "challenge" or _CHALLENGE.search(body):
         raise Blocked("challenge", "the portal asks for proof of a human visitor")
+    if "Requests quota exceeded" in body[:500]:  # MaintStar's throttle, with any status.
+        status = 429
     if status == 401:
         raise Blocked("login", "the portal asks for a login (HTTP 401)")
     if status in (403, 451):
@@ -29,20 +31,22 @@ def check_reply(status: int, headers: Mapping[str, str], body: str) -> None:
 
 
 def check_destination(base_url: str, url: str) -> None:
-    """Refuses a login page, another host or port, and a step down from https."""
+    address, _, route = url.partition("#")
+    address = address.partition("?")[0]
+    if _LOGIN.search(address) or _LOGIN.search(route.partition("?")[0]):
+        raise Blocked("login", "the portal asks for a login")
+    if not is_same_site(base_url, url):
+        raise UnknownPage(f"the portal points to another site, {address}; check base_url")
+
+
+def is_same_site(base_url: str, url: str) -> bool:
+    """The same host and port, and no step down from https."""
     try:
         home, there = urlsplit(base_url), urlsplit(url)
-        ports = [None if u.port in (80, 443) else u.port for u in (home, there)]
+        sites = {(u.hostname, None if u.port in (80, 443) else u.port) for u in (home, there)}
     except ValueError:
-        raise UnknownPage("the portal points to a malformed address") from None
-    if _LOGIN.search(f"//{there.hostname}{there.path}") or _LOGIN.search(there.fragment):
-        raise Blocked("login", "the portal asks for a login")
-    same_site = (home.hostname, ports[0]) == (there.hostname, ports[1])
-    if not same_site or there.scheme not in (home.scheme, "https"):
-        raise UnknownPage(
-            f"the portal points to another site, {there.scheme}://{there.netloc}; "
-            "if it has moved, change base_url"
-        )
+        return False
+    return len(sites) == 1 and there.scheme in (home.scheme, "https")
 
 
 def retry_after(header: str, now: datetime) -> float | None:

@@ -9,8 +9,8 @@ from typing import Any
 
 import httpx2
 
-from ari_common.secrets import Secret
-from ari_permits.portals.errors import Blocked, TimedOut, Transient, UnknownPage
+from ari_common.secrets import REDACTED, Secret
+from ari_permits.portals.errors import Blocked, PortalError, TimedOut, Transient, UnknownPage
 from ari_permits.portals.refusals import check_destination, check_reply
 from ari_permits.portals.robots import Robots, robots_url
 from ari_permits.portals.trace import Pace, RawPage, Trace
@@ -48,22 +48,52 @@ class Session:
     def __init__(self, shared: Shared, base_url: str, pace: Pace) -> None:
         self.shared = shared
         self.trace = Trace()
+        self.cookies = httpx2.Cookies()
         self._base_url = base_url
         self._pace = pace
-        self._cookies = httpx2.Cookies()
+        self._concealed: list[str] = []
 
     async def get(self, name: str, url: str, headers: Mapping[str, str] | None = None) -> RawPage:
-        return await self._page(name, self._request("GET", url, headers))
+        return self._page(name, *await self.send("GET", url, headers))
 
     async def post(self, name: str, url: str, headers: Mapping[str, str], **body: Any) -> RawPage:
         """The body is `data` for a form, or `json`."""
-        return await self._page(name, self._request("POST", url, headers, **body))
+        return self._page(name, *await self.send("POST", url, headers, **body))
+
+    async def send(
+        self, method: str, url: str, headers: Mapping[str, str] | None, **body: Any
+    ) -> tuple[httpx2.Response, str, str]:
+        """The reply, with its address after redirects and its text. Only a refusal is kept."""
+        await self._check_allowed(url)
+        request = self._request(method, url, headers, **body)
+        reply, url, text = await self._follow(request, ask_robots=True)
+        try:
+            check_reply(reply.status_code, reply.headers, text)
+        except PortalError:
+            self.keep("refusal", url, text)
+            raise
+        return reply, url, text
 
     def keep(self, name: str, url: str, body: str) -> RawPage:
+        for token in self._concealed:
+            url, body = url.replace(token, REDACTED), body.replace(token, REDACTED)
         self.trace.pages.append(page := RawPage(name, url, body))
         return page
 
-    async def check_allowed(self, url: str) -> None:
+    def conceal(self, token: str) -> None:
+        """Keep a session's token out of its pages, both those kept already and those to come."""
+        self._concealed.append(token)
+        kept, self.trace.pages = self.trace.pages, []
+        for page in kept:
+            self.keep(page.name, page.url, page.body)
+
+    def _page(self, name: str, reply: httpx2.Response, url: str, body: str) -> RawPage:
+        page = self.keep(name, url, body)
+        if reply.status_code != 200:
+            raise UnknownPage(f"HTTP {reply.status_code} from {url.partition('?')[0]}")
+        return page
+
+    async def _check_allowed(self, url: str) -> None:
         check_destination(self._base_url, url)
         async with self.shared.locks[robots_url(url)]:
             if not self.shared.robots.knows(url):
@@ -71,7 +101,7 @@ class Session:
         if not self.shared.robots.allows(url):
             raise Blocked("robots", f"robots.txt forbids {url.partition('?')[0]}")
 
-    async def take_turn(self) -> None:
+    async def _take_turn(self) -> None:
         """Wait until one more request may be sent, and count it."""
         if self.trace.requests >= MOST_REQUESTS or self.trace.bytes > LARGEST_OPERATION:
             raise UnknownPage(
@@ -79,15 +109,6 @@ class Session:
             )
         await self._pace()
         self.trace.requests += 1
-
-    async def _page(self, name: str, request: httpx2.Request) -> RawPage:
-        await self.check_allowed(str(request.url))
-        reply, url, body = await self._follow(request, ask_robots=True)
-        page = self.keep(name, url, body)
-        check_reply(reply.status_code, reply.headers, body)
-        if reply.status_code != 200:
-            raise UnknownPage(f"HTTP {reply.status_code} from {url.partition('?')[0]}")
-        return page
 
     async def _read_robots(self, url: str) -> str:
         """As in RFC 9309, a file that is not to be had allows all, and a server error nothing."""
@@ -109,7 +130,7 @@ class Session:
             request = self._redirected(request, reply)
             check_destination(self._base_url, str(request.url))
             if ask_robots:
-                await self.check_allowed(str(request.url))
+                await self._check_allowed(str(request.url))
         raise UnknownPage("the portal redirects in a circle")
 
     def _redirected(self, request: httpx2.Request, reply: httpx2.Response) -> httpx2.Request:
@@ -128,13 +149,13 @@ class Session:
         ours = {"user-agent": self.shared.user_agent, "accept": "*/*", "accept-encoding": "gzip"}
         try:
             return httpx2.Request(
-                method, url, headers={**ours, **(headers or {})}, cookies=self._cookies, **body
+                method, url, headers={**ours, **(headers or {})}, cookies=self.cookies, **body
             )
         except (httpx2.InvalidURL, ValueError):
             raise UnknownPage("the portal points to a malformed address") from None
 
     async def _exchange(self, request: httpx2.Request) -> tuple[httpx2.Response, str]:
-        await self.take_turn()
+        await self._take_turn()
         started = time.monotonic()
         try:
             async with asyncio.timeout(self.shared.timeout):
@@ -147,7 +168,7 @@ class Session:
             raise Transient(f"no reply: {type(error).__name__} {error}") from None
         finally:
             self.trace.seconds += time.monotonic() - started
-        self._cookies.extract_cookies(reply)
+        self.cookies.extract_cookies(reply)
         return reply, body.decode(reply.encoding or "utf-8", "replace").removeprefix("\ufeff")
 
     async def _read(self, reply: httpx2.Response) -> bytearray:

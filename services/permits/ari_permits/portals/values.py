@@ -1,7 +1,7 @@
 """Turns labelled text into a permit, whichever vendor wrote it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
@@ -49,7 +49,7 @@ _ADDRESS = re.compile(
     r"(?:(?P<number>\d+[A-Z]?) )?(?:(?P<direction>[NS][EW]?|[EW]) )?(?P<street>.+?)"
     r"(?: (?P<suffix>AVE?|BLVD|CIR|CT|DR|HWY|LN|PKWY|PL|RD|ST|TER|TRL|WAY))?"
 )
-_LAST_SHORT_YEAR = 68  # As POSIX has it. Not from the clock, so that a page always reads the same.
+_LAST_SHORT_YEAR = 49  # Not from the clock, so that a page always reads the same.
 
 
 def read_date(text: str) -> date | None:
@@ -98,13 +98,10 @@ def read_permit(
     date, but no more, since their "Type" or "Status" may be that of anything.
     """
     values, extras = numbered(shown), numbered(custom)
-    parts: dict[str, Any] = {}
-    for part in LABELS:
-        if found := _find(part, values):
-            parts[part] = found[1]
-            del values[found[0]]
-        elif part in ("valuation", "issued") and (found := _find(part, extras)):
-            parts[part] = found[1]
+    parts: dict[str, Any] = {p: value for p, _, value in _find(("valuation", "issued"), extras)}
+    for part, label, value in list(_find(LABELS, values)):
+        parts[part] = value
+        del values[label]
     if not 0 < len(parts.get("number", "")) <= LONGEST_NUMBER:
         raise UnknownPage("a record has no readable number")
     owner, applicant = values.pop("Owner", None), values.pop("Applicant", None)
@@ -115,6 +112,17 @@ def read_permit(
         fields={label: value for label, value in rest.items() if label not in personal},
         people=People(owner=owner, applicant=applicant, fields=personal),
     )
+
+
+def flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """A JSON object as pairs of label and text. Nested values get dotted labels."""
+    for name, value in row.items():
+        if isinstance(value, list):
+            value = {str(place): item for place, item in enumerate(value, 1)}
+        if isinstance(value, dict):
+            yield from flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, "" if value is None else str(value)
 
 
 def filled_from(hit: Permit, permit: Permit) -> Permit:
@@ -129,7 +137,7 @@ def with_contractors(permit: Permit, contractors: Iterable[Contractor]) -> Permi
     owner = set(re.findall(r"\w+", (permit.people.owner or "").casefold()))
 
     def is_owner(name: str | None) -> bool:
-        words = set(re.findall(r"\w\w+", (name or "").casefold()))
+        words = set(re.findall(r"\w\w+", (name or "").casefold())) - {"owner", "builder"}
         return bool(words) and words <= owner
 
     public = (
@@ -166,14 +174,15 @@ def numbered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return values
 
 
-def _find(part: str, values: Mapping[str, str]) -> tuple[str, object] | None:
-    read = read_date if part in DATES else read_money if part == "valuation" else str
+def _find(parts: Iterable[str], values: Mapping[str, str]) -> Iterator[tuple[str, str, object]]:
+    """Each part that is among the values in a readable form, with its label and its value."""
     labels = {label_key(label): label for label in values}
-    for wanted in LABELS[part]:
-        label = labels.get(label_key(wanted))
-        if label and (value := read(values[label])) is not None:
-            return label, value
-    return None
+    for part in parts:
+        read = read_date if part in DATES else read_money if part == "valuation" else str
+        for label in filter(None, map(labels.get, map(label_key, LABELS[part]))):
+            if (value := read(values[label])) is not None:
+                yield part, label, value
+                break
 
 
 def _is_personal(label: str, value: str) -> bool:

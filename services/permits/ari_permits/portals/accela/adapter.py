@@ -11,7 +11,7 @@ from ari_permits.portals.accela import sections
 from ari_permits.portals.accela.detail import is_detail, read_detail
 from ari_permits.portals.accela.results import read_results
 from ari_permits.portals.accela.searching import Options, Search
-from ari_permits.portals.accela.webforms import MAIN, ErrorPage, Form, next_link, read_page
+from ari_permits.portals.accela.webforms import MAIN, Form, next_link, read_page
 from ari_permits.portals.adapter import (
     Adapter,
     ByAddress,
@@ -22,7 +22,7 @@ from ari_permits.portals.adapter import (
     Query,
 )
 from ari_permits.portals.config import Portal
-from ari_permits.portals.errors import BrokenRecord, UnknownPage
+from ari_permits.portals.errors import BrokenRecord, ErrorPage, UnknownPage
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
 from ari_permits.portals.values import check_number, filled_from, same_number

@@ -85,9 +85,7 @@ def _custom_fields(page: LexborHTMLParser) -> Iterator[tuple[str, str]]:
 
 def _pair(label: LexborNode, prefix: str) -> Iterator[tuple[str, str]]:
     """Nothing for the title of a group, which has a label's class but no value beside it."""
-    value = label.next
-    while value and not value.is_element_node:
-        value = value.next
+    value = markup.following(label)
     if "MoreDetail_ItemCol2" in markup.attribute(value, "class"):
         yield prefix + markup.text(label), markup.text(value)
 
@@ -98,7 +96,8 @@ def _contractor(row: LexborNode) -> Contractor | None:
     cell.strip_tags(["table", "a"])
     lines = [_EMAIL.sub("", line).strip() for line in markup.lines(cell.body)] if cell.body else []
     lines = [line for line in lines if line]
-    licence = _LICENSE.fullmatch(lines[-1]) if len(lines) > 1 else None
+    may_be_licence = len(lines) > 1 and not _STREET.match(lines[-1])
+    licence = _LICENSE.fullmatch(lines[-1]) if may_be_licence else None
     names = []
     for line in lines[: -1 if licence else None][:2]:
         if names and _STREET.match(line):

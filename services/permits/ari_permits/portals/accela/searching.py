@@ -1,5 +1,6 @@
 """One Accela search: the form, then the export or the grid's pages."""
 
+import asyncio
 import time
 from contextlib import suppress
 from datetime import date
@@ -13,10 +14,10 @@ from ari_common.errors import AriError
 from ari_common.permits.records import Permit
 from ari_permits.portals.accela.export import export_rows
 from ari_permits.portals.accela.results import Results, read_results
-from ari_permits.portals.accela.webforms import MAIN, ErrorPage, Form, read_page
+from ari_permits.portals.accela.webforms import MAIN, Form, read_page
 from ari_permits.portals.adapter import ByAddress, ByDates, ByNumber, ByParcel, Listing, Query
 from ari_permits.portals.config import Portal
-from ari_permits.portals.errors import TimedOut, Transient, UnknownPage, Unsearchable
+from ari_permits.portals.errors import ErrorPage, TimedOut, Transient, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
 from ari_permits.portals.values import distinct, same_number, split_address
@@ -25,6 +26,7 @@ Section = Literal["inspections", "fees", "related", "workflow"]
 
 _CRITERION = MAIN + "generalSearchForm$"
 _FROM, _TO = "txtGSStartDate", "txtGSEndDate"
+_REFINEMENTS = {"ddlGSDirection", "ddlGSStreetSuffix"}
 _UNUSED_NUMBER = "ARI-NO-SUCH-RECORD"
 _GATEWAY_TIMEOUTS = (504, 524)
 
@@ -95,7 +97,7 @@ class Search:
         if not offered:
             raise UnknownPage("the page has no search form")
         # A portal ignores a field that its form lacks, and would answer with the wrong records.
-        if absent := sorted(criteria.keys() - offered):
+        if absent := sorted(criteria.keys() - offered - _REFINEMENTS):
             raise Unsearchable(f"the portal's search form has no field {absent[0]}")
         # The dates come filled in, and would hide older permits.
         earliest = self._options.earliest_date
@@ -109,11 +111,7 @@ class Search:
             return replace(_listing(first), permits=distinct(rows), complete=True, exported=True)
         if first.next_target and (first.capped or first.total is None) and not query.to_the_end:
             return _listing(first)
-        listing = await self._page_to_the_end(first)
-        days = [hit.opened for hit in listing.permits if hit.opened]
-        if days and not any(query.first <= day <= query.last for day in days):
-            raise UnknownPage("the portal ignores the dates of a search")
-        return listing
+        return await self._page_to_the_end(first)
 
     async def _export(self, grid: Results) -> list[Permit]:
         """Nothing if the portal has no export, or none that can be trusted."""
@@ -123,7 +121,7 @@ class Search:
         with suppress(TimedOut, ErrorPage, UnknownPage, AriError):
             order = await self._post_back("export-order", grid.export_target)
             self._form = Form.of(read_page(order), order.url)
-            rows = export_rows(await self._download())
+            rows = await asyncio.to_thread(export_rows, await self._download())
             return rows if reconciles(grid, rows) else []
         return []
 

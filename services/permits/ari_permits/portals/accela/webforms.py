@@ -9,7 +9,7 @@ from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ari_permits.portals import markup
-from ari_permits.portals.errors import Blocked, Transient, UnknownPage
+from ari_permits.portals.errors import Blocked, ErrorPage, UnknownPage
 from ari_permits.portals.trace import RawPage
 
 MAIN = "ctl00$PlaceHolderMain$"
@@ -18,10 +18,6 @@ MAIN_ID = "#ctl00_PlaceHolderMain_"
 _POSTBACK = re.compile(r"__doPostBack\('([^']+)'")
 _DELTA_HEAD = re.compile(r"(\d{1,9})\|(\w+|#)\|([^|]*)\|")
 _ERROR_BOXES = f".ACA_Message_Error, {MAIN_ID}systemErrorMessage_lblMessageTitle"
-
-
-class ErrorPage(Transient):
-    """Accela shows the same page for a passing fault and for a record that is damaged."""
 
 
 class Form(Struct, frozen=True):
