@@ -151,6 +151,7 @@ def test_an_export_reads_the_same_as_sent_and_as_saved_again(tmp_path):
     ("text", "message"),
     [
         ("An error occurred while exporting.", "no Record Number column"),
+        ("Record Number,Date\nB-1,1/2/2025\nTotal: 1", "line 3: 'Total: 1' is not a record"),
         ("Record Number,Date\nB-1,1/2/2025\nB-2,25/1/2025", "line 3: '25/1/2025' is not a date"),
         ('"Record Number","Date",\n,"01/02/2025",\n', "line 2: a record has no readable number"),
         (

@@ -98,7 +98,7 @@ def _contractor(row: LexborNode) -> Contractor | None:
     lines = [line for line in lines if line]
     may_be_licence = len(lines) > 1 and not _STREET.match(lines[-1])
     licence = _LICENSE.fullmatch(lines[-1]) if may_be_licence else None
-    names = []
+    names: list[str] = []
     for line in lines[: -1 if licence else None][:2]:
         if names and _STREET.match(line):
             break

@@ -61,7 +61,10 @@ def _permit(row: tabular.Row) -> Permit:
     for part in DATES:
         if (written := row[LABELS[part][0]]) and not read_date(written):
             raise ValueError(f"{written!r} is not a date. Write it as MM/DD/YYYY or YYYY-MM-DD")
-    return read_permit((label, value) for label, found in row.cells.items() for value in found)
+    shown = [(label, value) for label, found in row.cells.items() for value in found if value]
+    if len(shown) == 1 and not re.fullmatch(r"\S*\d\S*", shown[0][1]):
+        raise ValueError(f"{shown[0][1][:40]!r} is not a record. Remove the line")
+    return read_permit(shown)
 
 
 def _other_columns(text: str) -> dict[str, tuple[str, ...]]:
