@@ -1,0 +1,87 @@
+"""`ari report`."""
+
+import pytest
+from msgspec import structs
+
+from ari import services
+from ari_common import outcomes
+from ari_monitor import report as reporting
+from ari_monitor.report import Outcomes
+from ari_monitor.totals import Spending
+from ari_sandbox.faults import Fault
+
+
+async def gathered(rig, period="day"):
+    async with rig.session() as context:
+        await services.catch_up(context)
+        async with context.database.snapshot() as connection:
+            return await reporting.gather(context, connection, period)
+
+
+@pytest.fixture
+async def rough_day(rig, monkeypatch):
+    """Of three agencies, one never answers and one has agents who cannot be reached."""
+    monkeypatch.setattr(outcomes, "MOST_ATTEMPTS", 2)
+    monkeypatch.setattr(outcomes, "RETRY_SECONDS", (0,))
+    sandbox = await rig.start_sandbox()
+    broken, bare, _ = rig.agencies()
+
+    def without_contacts(body):
+        agents = [{key: agent[key] for key in ("id", "firstName")} for agent in body["agents"]]
+        return body | {"agents": agents}
+
+    sandbox.faults.add(Fault(path=f"/agencies/{broken.id}$", status=500, times=None))
+    sandbox.faults.add(Fault(path=f"/agencies/{bare.id}$", rewrite=without_contacts))
+    await rig.run()
+    return broken, bare
+
+
+async def test_the_daily_report_warns_and_is_sent_once(rig, rough_day, webhook):
+    broken, bare = rough_day
+    webhook.status = 503
+    assert "HTTP 503" in (await rig.cli("report", code=1)).err
+    webhook.status = 200
+
+    printed, again = await rig.cli("report"), (await rig.cli("report", "--json")).json
+
+    examples = ", ".join(sorted(str(agent.id) for agent in bare.agents))
+    assert again["warnings"] == [
+        "domain: 1 of 5 items (20.0%) failed, which is over 5%.",
+        "domain: 1 of 6 calls (16.7%) needed a retry, which is over 10%.",
+        f"1 item ran out of attempts: agency:{broken.id}.",
+        f"Data quality: 3 of 6 agents with no phone or email (50.0%), such as {examples}.",
+    ]
+    assert again["deliveries"] == [{"channel": "webhook", "result": "passed", "reason": None}]
+    assert "Sent by webhook." in printed.out
+    [sent] = webhook.texts
+    assert all(warning in sent and warning in printed.out for warning in again["warnings"])
+    assert not any(agent.first_name in sent for agent in bare.agents)
+
+
+async def test_the_weekly_report_covers_what_the_daily_has_forgotten(rig, rough_day):
+    rig.next_day(2)
+
+    day, week = await gathered(rig), await gathered(rig, "week")
+
+    assert day.warnings == ["Nothing ran."]
+    assert {
+        "- 1 of 1 suburbs searched",
+        "- agent: 1",
+        "- domain /v1/agencies/{id}: 2 with HTTP 500",
+        "- agency: 1 abandoned",
+    } <= set(reporting.lines(week))
+
+
+async def test_a_rate_is_a_warning_only_above_its_threshold(rig):
+    empty = await gathered(rig, "week")
+
+    def warnings(failed, retries):
+        report = structs.replace(
+            empty,
+            outcomes=[Outcomes("domain", 100, failed)],
+            spending=[Spending("domain", "agency", 100, retries, retries, 0)],
+        )
+        return len(list(reporting.warnings_of_work(report)))
+
+    assert [warnings(5, 10), warnings(6, 10), warnings(5, 11)] == [0, 1, 1]
+    assert "- No calls" in reporting.lines(empty)
