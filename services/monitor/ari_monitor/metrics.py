@@ -16,7 +16,8 @@ from ari_common.log import Log
 from ari_common.service import SERVER_TROUBLE, Context
 from ari_monitor.situation import SERVICES, Situation
 from ari_monitor.sql import Row, rows
-from ari_monitor.totals import Totals, dollars, totals
+from ari_monitor.tallies import Tallies
+from ari_monitor.totals import Totals, dollars
 from ari_monitor.troubles import Kind, Trouble
 from ari_monitor.watch import Watch
 
@@ -56,13 +57,13 @@ METRICS = {
 }
 
 
-async def scrape(context: Context, watch: Watch) -> bytes:
+async def scrape(context: Context, watch: Watch, tallies: Tallies) -> bytes:
     """With a server away there is still an answer, which says just that."""
     samples: list[Sample] = []
     if nats_is_up := context.log.client.is_connected:
         with suppress(*SERVER_TROUBLE):
             async with asyncio.timeout(_PATIENCE):
-                samples = await _samples(context, watch)
+                samples = await _samples(context, watch, tallies)
         samples.append(("ari_server_up", bool(samples), "postgres"))
     registry = CollectorRegistry()
     registry.register(_Collected([*samples, ("ari_server_up", nats_is_up, "nats")]))
@@ -86,11 +87,11 @@ class _Collected:
         return list(families.values())
 
 
-async def _samples(context: Context, watch: Watch) -> list[Sample]:
+async def _samples(context: Context, watch: Watch, tallies: Tallies) -> list[Sample]:
     situation = await watch.look()
     health = list(_of_health(situation, watch.troubles))
     async with context.database.snapshot() as connection:
-        counts = await totals(connection, situation.now)
+        counts = await tallies.totals(connection, situation.now)
         made = await rows(connection, "call_totals")
         [jobs] = await rows(connection, "permit_job_counts")
     return [

@@ -7,8 +7,8 @@ from ari_common.ledger.budget import WINDOW
 from ari_common.service import Context
 from ari_monitor import charts, totals
 from ari_monitor.health import verdict
-from ari_monitor.outlook import outlook
 from ari_monitor.sql import SQL, Row, rows
+from ari_monitor.tallies import Tallies
 from ari_monitor.watch import Watch
 
 PAGE_SIZE = 50
@@ -16,12 +16,12 @@ PAGE_SIZE = 50
 LISTS = ("suburbs", "overrides", "dead_letters", "alerts", "permit_jobs")
 
 
-async def overview(context: Context, watch: Watch) -> dict[str, Any]:
+async def overview(context: Context, watch: Watch, tallies: Tallies) -> dict[str, Any]:
     situation = await watch.look()
     troubles, now, budget = watch.troubles, situation.now, situation.domain
     start = budget.window_end - WINDOW
     async with context.database.snapshot() as connection:
-        counts = await totals.totals(connection, now)
+        counts = await tallies.totals(connection, now)
         steps = [(at, made) for at, made in await connection.fetch(SQL["burn"], start)]
         spent = await totals.spending(connection, start)
         return {
@@ -31,7 +31,7 @@ async def overview(context: Context, watch: Watch) -> dict[str, Any]:
             "burn": charts.burn(steps, budget, now),
             "spending": [row for row in spent if row.budget == calls.BUDGET],
             "fetched": await totals.fetched(connection, start),
-            "outlook": await outlook(connection, context.settings, budget, now),
+            "outlook": await tallies.outlook(connection, budget, now),
             "suburbs": await rows(connection, "suburbs", 7, 0, ""),
         } | {name: await rows(connection, name, 4, 0) for name in LISTS if name != "suburbs"}
 

@@ -11,6 +11,7 @@ from ari_common import text
 from ari_common.service import SERVER_TROUBLE, Context
 from ari_monitor import metrics, pages
 from ari_monitor.rendering import render
+from ari_monitor.tallies import Tallies
 from ari_monitor.watch import Watch
 
 _PATIENCE = 20
@@ -27,6 +28,7 @@ class Routes:
     def __init__(self, context: Context, watch: Watch) -> None:
         self._context = context
         self._watch = watch
+        self._tallies = Tallies(context.settings)
         # However many tabs are open, the harvest keeps most of Postgres.
         self._turns = asyncio.Semaphore(2)
 
@@ -58,7 +60,8 @@ class Routes:
         if not self._context.log.client.is_connected:
             raise ConnectionError
         async with self._turns:
-            return self._page("overview", **await pages.overview(self._context, self._watch))
+            shown = await pages.overview(self._context, self._watch, self._tallies)
+        return self._page("overview", **shown)
 
     async def _listing(self, request: web.Request) -> web.Response:
         name, page = request.match_info.route.name or "", request.query.get("page", "1")
@@ -69,7 +72,7 @@ class Routes:
             return self._page(name, **await pages.listing(self._context, name, int(page), words))
 
     async def _metrics(self, _: web.Request) -> web.Response:
-        body = await metrics.scrape(self._context, self._watch)
+        body = await metrics.scrape(self._context, self._watch, self._tallies)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
     async def _style(self, _: web.Request) -> web.Response:

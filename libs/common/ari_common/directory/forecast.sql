@@ -1,7 +1,9 @@
 -- name: averages
 with calls_per_key as (
-    select kind, count(*)::float / count(distinct key) as calls
-    from calls where sent group by kind
+    select kind, avg(calls)::float as calls from (
+        select kind, count(*) as calls from calls
+        where sent and kind in ('search', 'listing_search') group by kind, key
+    ) as searches group by kind
 ), searched as (
     select nullif(count(*), 0)::float as suburbs from suburbs where searched_at is not null
 )
@@ -10,8 +12,7 @@ select
     (select 0 from calls_per_key where kind = 'listing_search'
         and exists (select from suburbs where locator_refused_at is not null))
         as locates_per_suburb,
-    (select max(calls) from calls_per_key where kind in ('search', 'listing_search'))
-        as searches_per_suburb,
+    (select max(calls) from calls_per_key) as searches_per_suburb,
     (select count(*) from links where is_current) / suburbs as agencies_per_suburb,
     (select count(distinct agency_id) from links where is_current) / suburbs
         as new_agencies_per_suburb,
@@ -19,7 +20,8 @@ select
         as agents_per_agency,
     (select avg(pages) from (
         select count(*) as pages from calls join work using (key)
-        where calls.kind = 'listings' and sent and token >= began group by key
+        where work.kind = 'listings' and calls.kind = 'listings' and sent and token >= began
+        group by key
     ) as last_passes) as listing_calls_per_agency
 from searched
 
@@ -29,12 +31,12 @@ select * from budgets where name = $1
 -- name: backlog
 -- What no call has fetched yet. Parked work is left out, since it costs nothing until retried.
 with parked as (
-    select key from work where held or state in ('failed', 'abandoned')
+    select key, kind from work where held or state in ('failed', 'abandoned')
 ), suburbs_left as (
     select domain_id from wanted_suburbs
-    where searched_at is null and not exists (
-        select from parked
-        where key in ('locate:' || id, 'search:' || id, 'listing_search:' || id)
+    where searched_at is null and id not in (
+        select split_part(key, ':', 2) from parked
+        where kind in ('locate', 'search', 'listing_search')
     )
 ), live as (
     select id, fetched_at, dossier ? 'listings_at' as has_listings from agencies
