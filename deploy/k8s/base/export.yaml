@@ -16,7 +16,7 @@ spec:
             - configMapRef: {name: environment}
             - secretRef: {name: nats-services}
             - secretRef: {name: database-reader}
-            - secretRef: {name: bucket, optional: true}
+            - secretRef: {name: delivery, optional: true}
           env:
             - {name: ARI_EXPORT_DIR, value: /export}
           volumeMounts:

@@ -105,6 +105,7 @@ spec:
             - configMapRef: {name: environment}
             - secretRef: {name: nats-services}
             - secretRef: {name: database-reader}
+            - secretRef: {name: proxies, optional: true}
 ---
 apiVersion: apps/v1
 kind: Deployment
