@@ -61,10 +61,10 @@ async def an_operator_can_look(demo, agent):
     assert "serve quota" in json.dumps(runs)
     assert "crashed" not in json.dumps(runs)
     assert agent["slug"] in json.dumps(await demo.exec("operator", "find", agent["name"]))
-    assert agent["name"] in json.dumps(await demo.exec("operator", "explain", "agent", agent["id"]))
+    assert (await demo.exec("operator", "explain", "agent", agent["id"]))["status"] == "listed"
     assert await demo.exec("operator", "plan")
-    assert await demo.exec("operator", "work", "list")
-    assert "Error: " in await demo.exec("operator", "rebuild", code=1)
+    assert "agency:" in json.dumps(await demo.exec("operator", "work", "list"))
+    assert "may only publish commands" in await demo.exec("operator", "backup", "/tmp/x", code=1)
 
 
 async def an_operator_can_steer(demo, agent, other):
@@ -75,7 +75,7 @@ async def an_operator_can_steer(demo, agent, other):
 
     async def is_published():
         found = await names()
-        return found[agent["id"]] == "Sam Example" and other["id"] not in found
+        return found.get(agent["id"]) == "Sam Example" and other["id"] not in found
 
     async def override_is_done():
         [override] = await demo.exec("operator", "override", "list")
@@ -85,6 +85,8 @@ async def an_operator_can_steer(demo, agent, other):
         ("pause", "domain"),
         ("override", "--agent", agent["id"]),
         ("resume", "domain"),
+        ("hide", "agent", agent["id"]),
+        ("unhide", "agent", agent["id"]),
         ("correct", "agent", agent["id"], "name=Sam Example"),
         ("erase", "agent", other["id"], "--yes"),
     ]:

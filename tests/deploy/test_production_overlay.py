@@ -39,7 +39,8 @@ async def test_an_embedded_home_moves_into_the_cluster_and_outlives_a_node(rig, 
     assert files(current) == rig.files()
     assert len(rig.urls) == 7
 
-    await production.kill(await leader(production))
+    node = await leader(production)
+    await production.kill(node)
     await eventually(lambda: has_leaders(production), 120)
     await production.until_probes("readiness", services)
     await production.exec("operator", "resume", "domain")
@@ -47,6 +48,9 @@ async def test_an_embedded_home_moves_into_the_cluster_and_outlives_a_node(rig, 
 
     assert len(rig.urls) == len(set(rig.urls)) == 10
     assert (await production.exec("operator", "status"))["budgets"]["domain"]["spent"] == 10
+
+    await production.start(node)
+    await production.until_probes("startup", [node])
     await the_jobs_run(production, backups)
 
 
