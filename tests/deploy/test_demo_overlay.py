@@ -87,7 +87,7 @@ async def an_operator_can_steer(demo, agent, other):
         ("resume", "domain"),
         ("hide", "agent", agent["id"]),
         ("unhide", "agent", agent["id"]),
-        ("correct", "agent", agent["id"], "name=Sam Example"),
+        ("correct", "agent", agent["id"], "first_name=Sam", "last_name=Example"),
         ("erase", "agent", other["id"], "--yes"),
     ]:
         assert (await demo.exec("operator", *order))["accepted"]
