@@ -60,6 +60,7 @@ def test_a_secret_goes_only_to_the_pods_that_need_it(overlay):
     assert holders("database-writer") == {"loader", "admin"}
     assert holders("nats-admin") == {"admin"}
     assert holders("domain") == {"discovery", "processor"}
+    assert holders("model") == {"enricher", "quota"}
     assert "operator" not in holders("nats-services")
     assert overlay.all("Deployment")["admin"]["spec"]["replicas"] == 0
 

@@ -16,6 +16,8 @@ spec:
             - configMapRef: {name: environment}
             - secretRef: {name: nats-services}
             - secretRef: {name: database-reader}
+            # It calls nothing, but keeps a budget for the model only if there is a key.
+            - secretRef: {name: model, optional: true}
 ---
 apiVersion: apps/v1
 kind: Deployment
