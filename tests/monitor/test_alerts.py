@@ -81,7 +81,7 @@ async def test_quota_spent_elsewhere_and_a_day_with_no_run_are_told(rig, webhook
 
 
 async def test_rivals_send_one_message_between_them(rig, webhook):
-    await rig.append()
+    await check(rig)
     await rig.append(started(rig, "gone"))
     contexts = [await rig.enter(rig.session()) for _ in range(4)]
     await services.catch_up(contexts[0])
@@ -142,7 +142,7 @@ async def test_a_claim_whose_sender_died_is_taken_over_and_says_so(rig, webhook)
 
 
 async def test_switching_alerts_on_tells_only_the_news(rig, webhook):
-    await rig.append()
+    await check(rig)
     for day in range(30):
         await rig.append(started(rig, f"day-{day}"), raised(rig, f"stalled-{day}"))
         rig.next_day()
@@ -214,6 +214,26 @@ async def test_a_stalled_loader_is_told_though_the_tables_never_hear_of_it(rig, 
         await alerter.look_and_send()
 
     assert webhook.titles == ["loader has stalled"]
+
+
+async def test_a_monitor_on_its_own_tells_of_a_missed_day_and_of_losing_postgres(rig, webhook):
+    context = await rig.enter(rig.session())
+    await rig.append(started(rig, "last"), RunEnded(at=rig.clock(), run="last", status="completed"))
+    await services.catch_up(context)
+    await rig.append(started(rig, context.run, "serve monitor", ["monitor"]))
+    alerter = Alerter(context, Watch(context))
+
+    for _ in range(2):
+        await alerter.look_and_send()
+        rig.next_day(2)
+    assert webhook.titles == ["A day passed with no run"]
+
+    await rig.servers.wipe_postgres()
+    rig.clock.advance(rig.clock().replace(hour=1) - rig.clock())
+    for _ in range(3):
+        await alerter.look_and_send()
+        rig.clock.advance(STALL_AFTER)
+    assert webhook.titles[1:] == ["monitor cannot read Postgres"]
 
 
 async def test_outside_text_stays_text(rig, webhook, mailbox):

@@ -16,6 +16,7 @@ from ari_monitor.troubles import troubles_in
 NOW = datetime(2030, 1, 10, 12, tzinfo=UTC)
 HOUR = timedelta(hours=1)
 UP = Run(id="r", command="up", services=["quota", "exporter"], status="running", started_at=NOW)
+UNTIL_THE_RESET = Pause("waiting", "HTTP 402", NOW + 12 * HOUR)
 DOWN = Pause("outage", "HTTP 503", NOW + HOUR)
 
 
@@ -43,6 +44,10 @@ def titles(*sources, **facts):
         (
             source("model", health=Health(denial="401")),
             "The model's provider refuses ARI's credentials",
+        ),
+        (
+            source("model", exhausted_at=NOW, health=Health(wait=UNTIL_THE_RESET)),
+            "The model's provider has no credit left for ARI",
         ),
         (source(spent=290, reported=10), "Domain's quota has gone early"),
         (source(spent=499, exhausted_at=NOW), "Domain's quota has gone early"),

@@ -94,18 +94,18 @@ async def _send(context: Context, troubles: Sequence[Trouble], *, eager: bool) -
         for trouble in troubles
         if trouble.at >= born
     }
-    # These go out even when the tables cannot tell us of earlier ones.
-    for alert in alerts.values():
+    earlier = {alert.id: alert for alert in await _undelivered(context)}
+    for alert in (earlier | alerts).values():
         await outbox.deliver(context, alert, eager=eager)
-    for alert in await _undelivered(context):
-        if alert.id not in alerts:
-            await outbox.deliver(context, alert, eager=eager)
 
 
 async def _undelivered(context: Context) -> list[AlertRaised]:
+    """None while the tables cannot be read, which is a trouble of its own."""
     since, names = context.clock() - outbox.GIVE_UP_AFTER, list(channels(context.settings.monitor))
-    async with context.database.snapshot() as connection:
-        return await fetch(connection, AlertRaised, SQL["undelivered"], since, names)
+    with suppress(*SERVER_TROUBLE):
+        async with asyncio.timeout(TIMEOUT), context.database.snapshot() as connection:
+            return await fetch(connection, AlertRaised, SQL["undelivered"], since, names)
+    return []
 
 
 def _alert(context: Context, trouble: Trouble) -> AlertRaised:

@@ -68,7 +68,7 @@ def _doing(situation: Situation, totals: Totals) -> str:
         return f"Calls to Domain are on hold{until}."
     if (budget.calls_left or 0) <= budget.reserved(now):
         return f"Today's budget is spent. The next opens at {budget.window_end:%H:%M} UTC."
-    if "quota" not in situation.running:
+    if not situation.is_harvesting:
         return "No run is going on. The next `ari run` has calls to spend."
     if situation.sources[budget.name].waiting:
         return "Harvesting now."

@@ -45,11 +45,13 @@ select * from history
 where status = 'running' or status in ('crashed', 'error')
     and (id = any($2) or coalesce(ended_at, replaced_at, $1) > $1::timestamptz - interval '2 days')
     -- A refused key ends a run too, and has an alert of its own.
-    and not (status = 'error' and exists (select from calls where run = id and verdict = 'denied'))
+    and not (status = 'error' and exists (
+        select from calls where run = id and budget = 'domain' and verdict = 'denied'
+    ))
 order by started_at
 
 -- name: window_was_idle
-with harvests as (select * from run_states where 'quota' = any(services))
+with harvests as (select * from run_states where command = any($3))
 select exists (select from harvests where started_at < $1)
     and not exists (
         select from harvests where started_at < $2

@@ -20,6 +20,8 @@ from ari_monitor.sql import SQL, rows
 SERVICES = (
     "quota", "loader", "discovery", "processor", "enricher", "permits", "exporter", "monitor"
 )  # fmt: skip
+# The commands that spend Domain's budget. Others run quota too, but for their own work alone.
+HARVESTS = ["run", "up", "serve quota", "demo"]
 
 
 class Source(Struct, kw_only=True):
@@ -77,6 +79,10 @@ class Situation(Struct, kw_only=True):
         return Counter(name for r in self.runs if r.status == "running" for name in r.services)
 
     @property
+    def is_harvesting(self) -> bool:
+        return any(run.status == "running" and run.command in HARVESTS for run in self.runs)
+
+    @property
     def loader_lag(self) -> int:
         return max(self.last_seq - self.loaded_seq, 0)
 
@@ -99,12 +105,12 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Situati
         sources = await _sources(context, connection, now)
         runs = await fetch(connection, Run, SQL["runs"], now, list(seen_alive))
         start = sources[calls.BUDGET].budget.window_end - WINDOW
-        idle = await connection.fetchval(SQL["window_was_idle"], start - WINDOW, start)
+        idle = await connection.fetchval(SQL["window_was_idle"], start - WINDOW, start, HARVESTS)
     # A run that has just ended has no session, and its end may not be in the tables yet.
     async for event in _run_events(log, after=position["seq"]):
         if isinstance(event, RunEnded):
             runs = [run for run in runs if run.id != event.run]
-        elif isinstance(event, RunStarted) and "quota" in event.services:
+        elif isinstance(event, RunStarted) and event.command in HARVESTS:
             idle = False
     commands = (await log.jetstream.stream_info(COMMAND_STREAM)).state
     return Situation(

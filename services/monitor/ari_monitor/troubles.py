@@ -86,6 +86,9 @@ def _refusals(source: Source, situation: Situation) -> Iterator[Trouble]:
     elif pause.cause == "outage" and at - (health.troubled_since or at) >= OUTAGE_AFTER:
         text = f"Since {_when(health.troubled_since or at)}, {pause.reason}\nARI keeps probing."
         yield Trouble("source-down", case, f"{who} seems to be down", text, at)
+    elif name == "model" and source.exhausted_at and pause.until == source.budget.window_end:
+        text = f"{pause.reason}\nARI tries again each day, or at once after `ari resume model`."
+        yield Trouble("quota-gone", case, f"{who} has no credit left for ARI", text, at)
 
 
 def _quota_gone(situation: Situation) -> Iterator[Trouble]:
@@ -124,7 +127,7 @@ def _no_run(situation: Situation) -> Iterator[Trouble]:
             f"Nothing ran in the day that ended at {_when(end)}, so its calls are lost. "
             "Check cron, or that quota is running."
         )
-        is_over = bool(situation.domain.spent) or "quota" in situation.running
+        is_over = bool(situation.domain.spent) or situation.is_harvesting
         title = "A day passed with no run"
         yield Trouble("no-run", _stamp(end), title, text, end - WINDOW, is_over=is_over)
 
@@ -139,7 +142,7 @@ def _stalled_services(situation: Situation) -> Iterator[Trouble]:
         last = _stamp(situation.export.at if situation.export else situation.born)
         text = "The directory has changed, and no export has followed. Check the disk and its log."
         yield _stall("exporter", last, "exporter has stalled", text, now)
-    if situation.commands_waiting and "quota" in running:
+    if situation.commands_waiting and situation.is_harvesting:
         text = f"No service answers: {counted(situation.commands_waiting, 'command')} waiting."
         yield _stall("commands", situation.first_command, "Commands go unanswered", text, now)
 
@@ -147,7 +150,7 @@ def _stalled_services(situation: Situation) -> Iterator[Trouble]:
 def _stalled_budget(source: Source, situation: Situation) -> Iterator[Trouble]:
     budget, now = source.budget, situation.now
     # Between runs of `ari run`, work is meant to wait.
-    if "quota" not in situation.running or not _could_call(source, now):
+    if not situation.is_harvesting or not _could_call(source, now):
         return
     offered = now - budget.last_issued_at < STALL_AFTER
     suspects = " or ".join(source.waiting) if offered else "quota"

@@ -1,10 +1,14 @@
 """Looks again and again, to tell a trouble that lasts from one that passes."""
 
+import asyncio
 from datetime import datetime
 
 from ari_common.service import SERVER_TROUBLE, Context
 from ari_monitor.situation import Situation, observe
 from ari_monitor.troubles import Trouble, troubles_in, unreadable_tables
+
+# A server that hangs must count as one that is away.
+_PATIENCE = 60
 
 
 class Watch:
@@ -18,7 +22,8 @@ class Watch:
 
     async def look(self) -> Situation:
         try:
-            situation = await observe(self._context, self._seen_alive)
+            async with asyncio.timeout(_PATIENCE):
+                situation = await observe(self._context, self._seen_alive)
         except SERVER_TROUBLE:
             # If it is NATS that is away, no alert can be raised before the next good look.
             self._note([unreadable_tables(self._context.clock())])
