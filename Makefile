@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo install test lint constraints
+.PHONY: demo install test lint bench chaos constraints
 
 demo: install
 	@$(BIN)/ari demo
@@ -17,6 +17,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(BENCHMARKS)
+
+chaos: .venv/installed-dev
+	$(BIN)/python -m tests.chaos
 
 # Pins the newest versions that pyproject.toml allows.
 constraints: | $(BIN)/python

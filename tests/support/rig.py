@@ -55,7 +55,7 @@ class Rig:
         self.folder = folder
         self.clock = ShiftedClock(system_clock())
         reset = self.clock() + timedelta(hours=12)
-        self._reset = timedelta(hours=reset.hour, minutes=reset.minute)
+        self.day_offset = timedelta(hours=reset.hour, minutes=reset.minute)
         self.env = {
             "ARI_HOME": str(folder / "home"),
             "ARI_NATS_URL": servers.nats_url,
@@ -90,7 +90,7 @@ class Rig:
             suburbs=[(suburb.name, suburb.state, suburb.postcode) for suburb in suburbs],
             **world,
         )
-        self.sandbox = DomainSandbox(self.world, clock=lambda: self.clock() - self._reset)
+        self.sandbox = DomainSandbox(self.world, clock=lambda: self.clock() - self.day_offset)
         url = await self.enter(self.sandbox.serving())
         self.set(
             domain_api_url=url,

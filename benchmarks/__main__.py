@@ -1,0 +1,14 @@
+"""`python -m benchmarks [NAME]...` prints the table in docs/performance.md."""
+
+import asyncio
+import importlib
+import sys
+
+from ari_common.telemetry import configure_logging
+
+NAMES = ("coverage", "pace", "replay", "scale")
+
+configure_logging("error")
+print("| Measure | Result | Target |\n|---|---|---|")
+for name in sys.argv[1:] or NAMES:
+    asyncio.run(importlib.import_module(f"benchmarks.{name}").main())

@@ -1,0 +1,74 @@
+"""What the benchmarks share: servers of their own, timed child processes, and a results table."""
+
+import asyncio
+import statistics
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from tests.support import servers
+from tests.support.rig import Rig
+
+REPEATS = 3
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+@asynccontextmanager
+async def own_rig() -> AsyncIterator[Rig]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        servers.started(Path(folder, "servers")) as started,
+    ):
+        async with Rig(started, Path(folder)) as rig:
+            rig.set(monitor_port=0)
+            yield rig
+
+
+async def median_of(measure: Callable[[], Awaitable[float]]) -> float:
+    return statistics.median([await measure() for _ in range(REPEATS)])
+
+
+async def median_cost(measure: Callable[[], Awaitable[Cost]]) -> Cost:
+    costs = [await measure() for _ in range(REPEATS)]
+    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+
+
+async def seconds_of(action: Awaitable[object]) -> float:
+    started = time.perf_counter()
+    await action
+    return time.perf_counter() - started
+
+
+async def cost_of(rig: Rig, *args: object, **settings: object) -> Cost:
+    """Of one `ari` command, from its start to its exit."""
+    started, child, peak = time.perf_counter(), await rig.spawn(*args, **settings), 0.0
+    while child.returncode is None:
+        peak = max(peak, megabytes_of(child.pid))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(child.wait(), 0.1)
+    assert child.returncode == 0, rig.output_of(child).err
+    return Cost(time.perf_counter() - started, peak)
+
+
+def megabytes_of(pid: int) -> float:
+    try:
+        return psutil.Process(pid).memory_info().rss / 1e6
+    except psutil.Error:
+        return 0
+
+
+def report(measure: str, value: float, unit: str, *, under: float = 0, least: float = 0) -> None:
+    """One row of a Markdown table."""
+    target = f"under {under:g}" if under else f"at least {least:g}" if least else ""
+    missed = value >= under if under else value < least
+    shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    print(f"| {measure} | {shown} {unit} | {target}{', **missed**' * missed} |", flush=True)

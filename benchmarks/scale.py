@@ -1,0 +1,118 @@
+"""The size of Australia: rebuild, export, restart, status and memory."""
+
+import asyncio
+import shutil
+import socket
+import time
+from itertools import count
+
+import httpx2
+
+from ari.backups import rewriting
+from ari.backups.archive import writing
+from ari.services import SERVICES
+from ari_common.commands.core import Correct
+from benchmarks.measuring import (
+    Cost,
+    cost_of,
+    median_cost,
+    median_of,
+    megabytes_of,
+    own_rig,
+    report,
+)
+from benchmarks.nation import Nation
+from tests.support.rig import Rig
+from tests.support.waiting import eventually
+
+AUSTRALIA = 15_000
+
+
+async def load_nation(rig: Rig, suburbs: int) -> None:
+    await rig.servers.wipe()
+    settings = rig.settings()
+    settings.home.mkdir(exist_ok=True)
+    with writing(rewriting.staged_path(settings)) as archive:
+        for record in Nation(suburbs).records():
+            archive.add(record)
+    async with rig.session() as context:
+        await rewriting.install_staged(context.log, settings, lambda *_: None)
+
+
+async def full_export(rig: Rig) -> Cost:
+    shutil.rmtree(rig.settings().exports, ignore_errors=True)
+    return await cost_of(rig, "export")
+
+
+async def rebuild_and_export(rig: Rig, suburbs: int) -> tuple[Cost, Cost]:
+    await load_nation(rig, suburbs)
+    rebuild = await median_cost(lambda: cost_of(rig, "rebuild"))
+    return rebuild, await median_cost(lambda: full_export(rig))
+
+
+async def serve_until_ready(rig: Rig, name: str) -> tuple[asyncio.subprocess.Process, float]:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    started, child = time.perf_counter(), await rig.spawn("serve", name, health_port=port)
+
+    async def ready() -> bool:
+        try:
+            return (await http.get(f"http://127.0.0.1:{port}/readyz")).is_success
+        except httpx2.ConnectError:
+            return False
+
+    async with httpx2.AsyncClient(trust_env=False) as http:
+        await eventually(ready, seconds=300)
+    return child, time.perf_counter() - started
+
+
+async def stop(child: asyncio.subprocess.Process) -> None:
+    child.terminate()
+    await child.wait()
+
+
+async def quota_restart(rig: Rig) -> float:
+    child, seconds = await serve_until_ready(rig, "quota")
+    await stop(child)
+    return seconds
+
+
+async def memory_of(rig: Rig, name: str) -> float:
+    """The most that it takes in its first ten seconds at work."""
+    child, _ = await serve_until_ready(rig, name)
+    peak = 0.0
+    for _ in range(100):
+        peak = max(peak, megabytes_of(child.pid))
+        await asyncio.sleep(0.1)
+    await stop(child)
+    return peak
+
+
+async def main() -> None:
+    async with own_rig() as rig:
+        await rig.start_sandbox([])
+        rig.set(depth="sales")
+        tenth = await rebuild_and_export(rig, AUSTRALIA // 10)
+        whole = await rebuild_and_export(rig, AUSTRALIA)
+        for name, small, large in zip(("Rebuild", "Full export"), tenth, whole, strict=True):
+            report(f"{name} of Australia", large.seconds, "s", under=60)
+            report(f"{name}: memory", large.megabytes, "MB", under=300)
+            report(f"{name}: ten times the data", large.seconds / small.seconds, "times", under=12)
+        names = count()
+
+        async def one_change() -> Cost:
+            await rig.order(Correct(agent=100, fields={"last_name": f"Name{next(names)}"}))
+            return await cost_of(rig, "export")
+
+        report(
+            "Export after one agent changes", (await median_cost(one_change)).seconds, "s", under=10
+        )
+        report("quota ready, with no snapshot", await quota_restart(rig), "s")
+        report(
+            "quota ready after a restart", await median_of(lambda: quota_restart(rig)), "s", under=3
+        )
+        for args, limit in ((["status"], 1), (["--help"], 0.3)):
+            cost = await median_cost(lambda args=args: cost_of(rig, *args))
+            report(f"`ari {args[0]}`", cost.seconds, "s", under=limit)
+        for name in SERVICES:
+            report(f"{name} at rest: memory", await memory_of(rig, name), "MB", under=300)
