@@ -10,15 +10,18 @@ from ari import services
 from ari.progress import showing_calls
 from ari.reports import SQL
 from ari.reports.status import Status, gather
-from ari_common.directory import calls, forecast
+from ari_common.directory import calls
+from ari_common.errors import AriError
 from ari_common.events.work import RunStatus
+from ari_common.ledger.health import Pause
 from ari_common.service import Context, despite_outages
 from ari_exporter.export import export
+from ari_monitor.service import send_due_alerts
 from ari_quota.service import Restraint
 
 
 class Harvest(Struct):
-    """`gained` is the change in published pages. `export` is None if the run was interrupted."""
+    """`gained` is the change in published pages. `export` is None if none was written."""
 
     run: str
     outcome: RunStatus
@@ -40,16 +43,19 @@ async def harvest(
     restraint = Restraint({} if most_calls is None else {calls.BUDGET: most_calls})
     loops = services.loops_of(context, services.HARVESTERS, restraint)
     await services.catch_up(context)
-    before = await gather(context)
+    before, exported = await gather(context), False
     async with services.recorded_run(context, command, services.HARVESTERS) as ending:
         async with showing_calls(context, most_calls) if show_progress else nullcontext():
             await services.until_done(context, loops, stop)
         if stop.is_set():
             ending.status = "interrupted"
         else:
-            await despite_outages("The export", lambda: export(context), patience=services.PATIENCE)
-            if problem := await _source_problem(context):
-                ending.status, ending.reason = "error", problem
+            export_problem = await _try_to_export(context)
+            exported = not export_problem
+            if problems := [*await _source_problems(context), *export_problem]:
+                ending.status, ending.reason = "error", " ".join(problems)
+    await services.catch_up(context)
+    await send_due_alerts(context)
     await services.catch_up(context)
     after = await gather(context)
     async with context.database.snapshot() as connection:
@@ -60,21 +66,34 @@ async def harvest(
         problem=ending.reason,
         calls=made,
         gained={name: count - before.published[name] for name, count in after.published.items()},
-        export=None if ending.status == "interrupted" else context.settings.exports / "current",
+        export=context.settings.exports / "current" if exported else None,
         status=after,
     )
 
 
-async def _source_problem(context: Context) -> str | None:
-    """A pause that neither the operator asked for nor the quota explains."""
-    now = context.clock()
-    async with context.database.snapshot() as connection:
-        budget = await forecast.domain_budget(connection, context.settings, now)
-    match pause := budget.health.pause(now):
-        case None:
-            return None
-        case _ if pause.cause == "denied":
-            return f"{pause.reason} The backlog is untouched; the next start tries with one call."
-        case _ if pause.cause == "outage":
-            return f"Domain seems to be down: {pause.reason}. Next try: {pause.until:%H:%M} UTC."
-    return None
+async def _try_to_export(context: Context) -> list[str]:
+    """What went wrong, if anything. The harvest is safe either way, and is still reported."""
+    try:
+        await despite_outages("The export", lambda: export(context), patience=services.PATIENCE)
+    except AriError as error:
+        return [str(error)]
+    return []
+
+
+async def _source_problems(context: Context) -> list[str]:
+    """Pauses that neither the operator asked for nor a quota explains.
+
+    An outage of the model is not one: its pages have their fallback text meanwhile.
+    """
+    problems, standing = [], (await gather(context)).budgets
+    for name in standing.keys() & services.budgets(context.settings).keys():
+        match pause := standing[name].pause:
+            case Pause(cause="denied"):
+                problems += [
+                    pause.reason,
+                    "The backlog is untouched; the next start tries one call.",
+                ]
+            case Pause(cause="outage") if name == calls.BUDGET:
+                problems += [f"Domain seems to be down: {pause.reason}."]
+                problems += [f"The next try is at {pause.until:%H:%M} UTC."]
+    return problems
