@@ -1,7 +1,7 @@
 """Chooses each page's text: a pin, else generated text that still holds, else the fallback."""
 
+import re
 from collections.abc import Sequence
-from contextlib import aclosing
 from datetime import date
 
 from msgspec import Struct, structs
@@ -62,14 +62,13 @@ class Ladder:
                 page.research = [Claim(*structs.astuple(finding)) for finding in found_here]
 
     async def page(self, connection: Connection, kind: str, id: str) -> Page | None:
-        """One published page, dressed. It costs a pass over its section."""
-        section = directory.read(connection, self._settings, SECTION_OF[kind])
-        async with aclosing(section) as batches:  # type: ignore[type-var]
-            async for batch in batches:
-                if found := [page for page in batch.pages if page.id == id]:
-                    await self.dress(connection, found)
-                    return found[0]
-        return None
+        """One published page, dressed."""
+        if kind != "suburb" and not re.fullmatch("[0-9]{1,18}", id):
+            return None
+        batches = directory.read(connection, self._settings, SECTION_OF[kind], [id])
+        found = [page async for batch in batches for page in batch.pages]
+        await self.dress(connection, found)
+        return next(iter(found), None)
 
     def content(self, page: Page, stored: Stored) -> Content:
         if stored.pinned:

@@ -32,7 +32,7 @@ _UNITS = {
     r"joint": ("joint_sales",),
     r"(published|disclosed|priced|prices)\b": ("priced_sales",),
     r"for rent|rentals?|to rent|for lease": ("for_rent",),
-    r"for sale": ("for_sale",),
+    r"for sale|sales? listing": ("for_sale",),
     r"sales?|sold|transactions?": ("sales", "busiest_agencies"),
     r"days?": ("median_days_on_market",),
     r"agents?|staff": ("agent_count",),

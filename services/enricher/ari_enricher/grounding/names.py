@@ -10,35 +10,26 @@ _MASK = "\N{OBJECT REPLACEMENT CHARACTER}"
 _WORD = re.compile(r"[^\W\d_]+")
 _ALWAYS_KNOWN = {"australia", "australian", "i"}
 _SENTENCE_START = re.compile(r"(?:^|[.!?:]\s+|\n)[\"'(\u2018\u201c]*$")
-# A capital says nothing at the start of a sentence, so a word there must be an ordinary one.
-_OPENERS = frozenset(
-    re.findall(
-        r"\w+",
-        """a about according across activity after against agencies agency agent agents all along
-        alongside already also although among an and another any anyone apart are around as ask at
-        based bear because before being below between beyond both business but buyers by check
-        choice choosing clients compare compared comparing consider counts coverage current data
-        days despite details do does during each either even every expect few fewer figures first
-        for from further given half has having he her here his home homeowners homes how however
-        if in information instead investors is it its just keep landlords less like listing
-        listings little local look looking many median more most much neither no none nor not
-        note nothing now of on once one only or other others our out outside over overall owners
-        people please potential price prices properties property prospective published rather
-        readers recent record recorded remember rental rentals renters residential results sale
-        sales sellers selling several she should since so some someone still such taken team
-        tenants that the their there these they this those though three through time to today
-        together treat two typical under unlike until use vendors we what when where whether which
-        while who with within without work working worth would yet you your
-        four five six seven eight nine ten eleven twelve""",
-    )
+# A capital says nothing at the start of a sentence. There, a word is taken for a name if it comes
+# before what a name would ("Manly sellers", "Dana runs"), unless it is one of the ordinary words.
+_FOLLOWS_A_NAME = re.compile(
+    r"['\u2019]s\b| (?:[A-Z]|and [A-Z]|(?:sell|buy|own|homeown|rent)ers|vendors|landlords|residents"
+    r"|locals|homes|houses|is (?:also|near|close|next)|leads|runs|heads|founded|manages|works)"
 )
-_ORDINARY_ENDING = re.compile(r"..(?:ally|ntly|ably|tely|ised|ated|ising|ating|tions?|ness)$")
+_ORDINARY = re.compile(
+    r"\w+ed|a|about|across|all|although|among|and|any|around|as|at|because|before|between|beyond"
+    r"|both|but|by|choosing|comparing|consider|contact|current|despite|either|family|few|fewer|for"
+    r"|from|given|he|here|his|home|her|if|in|it|its|like|local|many|more|most|neither|new|no|of|on"
+    r"|other|outside|over|potential|property|prospective|she|since|so|some|such|that|the|their"
+    r"|there|these|they|this|those|though|to|under|unlike|what|when|whether|while|with|within|yet"
+)
 
 
 def masked(text: str, facts: Facts) -> str:
     """The text, with a mark in place of each name that the facts give in full."""
     for name in sorted(_names(facts), key=len, reverse=True):
-        text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", _MASK, text)
+        if name in text:
+            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", _MASK, text)
     return text
 
 
@@ -51,7 +42,9 @@ def unknown(text: str, facts: Facts) -> Iterator[str]:
         if found[0].islower() or word in known:
             continue
         opens = _SENTENCE_START.search(text, 0, found.start())
-        if not (opens and (word in _OPENERS or _ORDINARY_ENDING.search(word))):
+        if not opens or (
+            _FOLLOWS_A_NAME.match(text, found.end()) and not _ORDINARY.fullmatch(word)
+        ):
             yield found[0]
 
 
