@@ -4,6 +4,11 @@ import asyncpg
 import nats.errors
 import pytest
 
+from ari_common import broker
+from ari_common.blobs import Blobs
+from ari_common.log import Log
+from ari_common.settings.loading import load_settings
+from ari_permits import pacing
 from tests.support.waiting import eventually
 
 
@@ -57,6 +62,21 @@ async def test_each_nats_user_can_do_its_own_job_and_no_more(demo):
     await admin.close()
     with pytest.raises(nats.errors.Error, match="Authorization"):
         await demo.connect_as("admin", password="demo-operator", allow_reconnect=False)
+
+
+async def test_a_service_may_use_the_object_store_and_the_portals_bucket(demo):
+    await demo.start("nats-0")
+    await demo.until_probes("startup", ["nats-0"])
+
+    async with broker.connect(load_settings(demo.environment("permits")), wait=60) as client:
+        blobs, turns = Blobs(Log(client)), await pacing.open_store(Log(client))
+        await blobs.put("page", b"old")
+        await blobs.put("page", b"new")
+        await turns.update("portal", b"now", 0)
+
+        assert (await blobs.names(), await blobs.get("page")) == (["page"], b"new")
+        assert (await turns.get("portal")).value == b"now"
+        assert not client.refused.is_set()
 
 
 async def test_the_reading_role_reads_every_table_and_can_write_nothing(demo, postgres):
