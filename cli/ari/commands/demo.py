@@ -28,14 +28,18 @@ _MORNING = time(1, tzinfo=UTC)
 
 
 @click.command()
+@click.option("--permits", is_flag=True, help="Harvest an invented county's permits instead.")
 @json_option
 @asynchronous
-async def demo(as_json: bool) -> None:
+async def demo(permits: bool, as_json: bool) -> None:
     """Harvest one day's budget from the sandbox, and export it. All the data is invented.
 
     It has a home of its own, and never touches your servers, key or export. Each run is a day
     later than the last.
     """
+    if permits:
+        await _demo_permits(as_json)
+        return
     clock = ShiftedClock(datetime.combine(system_clock().date(), _MORNING))
     stop = stop_on_signal()
     async with session(_own_settings(configured()), clock) as context:
@@ -55,6 +59,23 @@ async def demo(as_json: bool) -> None:
     output.show(result, as_json, lambda result: _describe(result, context.settings))
     if result.problem:
         raise AriError(result.problem)
+
+
+async def _demo_permits(as_json: bool) -> None:
+    from ari.permits import demo as permits_demo
+
+    settings = Settings(home=configured().home / "demo-permits")
+    if not as_json:
+        output.say("ARI permits demo. The county, its portals and its people are invented.", "bold")
+    async with session(settings) as context:
+        shown = await permits_demo.run(context, stop_on_signal(), quietly=as_json)
+    in_demo = _in_home(settings)
+    next_steps = {
+        "See where the jobs stand": f"{in_demo} permits status",
+        "Write a job as files": f"{in_demo} permits dump {shown.harvest.job}",
+        "Start on a real county": f"{_program()} permits probe CATALOG --parcel ID",
+    }
+    output.show(shown, as_json, lambda _: _suggest(next_steps))
 
 
 def _own_settings(users: Settings) -> Settings:
@@ -85,13 +106,28 @@ async def _world(context: Context) -> World:
 
 def _describe(result: Harvest, settings: Settings) -> None:
     describe(result)
-    ari = shlex.quote(sys.argv[0]) if sys.argv[0].endswith("ari") else "ari"
-    in_demo = f"ARI_HOME={shlex.quote(str(settings.home))} {ari}"
+    ari, in_demo = _program(), _in_home(settings)
+    _suggest(
+        {
+            "Browse the directory": f"{in_demo} site --serve",
+            "Go on to the next day": f"{ari} demo",
+            "See the budget and the work": f"{in_demo} status",
+            "Have a suburb fetched first": f"{in_demo} override --suburb Manly",
+            "See building permits": f"{ari} demo --permits",
+            "Start on the real thing": f"ARI_DOMAIN_API_KEY=... {ari} run --max-calls 20",
+        }
+    )
+
+
+def _program() -> str:
+    return shlex.quote(sys.argv[0]) if sys.argv[0].endswith("ari") else "ari"
+
+
+def _in_home(settings: Settings) -> str:
+    return f"ARI_HOME={shlex.quote(str(settings.home))} {_program()}"
+
+
+def _suggest(steps: dict[str, str]) -> None:
     output.say("\nTry next", "bold")
-    for what, how in {
-        "Go on to the next day": f"{ari} demo",
-        "See the budget and the work": f"{in_demo} status",
-        "Have a suburb fetched first": f"{in_demo} override --suburb Manly",
-        "Start on the real thing": f"ARI_DOMAIN_API_KEY=... {ari} run --max-calls 20",
-    }.items():
+    for what, how in steps.items():
         output.say(f"  {what:29}{how}")

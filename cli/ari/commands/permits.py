@@ -87,7 +87,7 @@ async def probe(
     plan = jobs.of_parcels(catalog, "probe", job, targets, system_clock())
     async with session(configured()) as context:
         ended = await _run(context, catalog, plan)
-        found = await samples.findings(context, job, plan.start.county, county_parcels)
+        found = await samples.findings(context, plan.start, county_parcels)
     output.show(found, as_json, samples.describe_findings)
     _require_finished(ended)
     if not found.estimate:
@@ -265,9 +265,7 @@ async def _run_in_bulk(
 ) -> None:
     async with session(settings) as context:
         ended = await _run(context, catalog, plan, **how)
-        async with context.database.snapshot() as connection:
-            [job] = await statuses.gather(connection, plan.start.job)
-    job.holdups = ended.holdups
+        job = await statuses.after_run(context, plan.start.job, ended)
     output.show(job, as_json, statuses.describe)
     ended.raise_any_problem()
 

@@ -13,7 +13,7 @@ from ari.permits.running import HOURS_WITHOUT_ASKING, SQL
 from ari.permits.status import duration
 from ari_common.database import Connection, fetch
 from ari_common.errors import AriError
-from ari_common.events.permits import Target
+from ari_common.events.permits import JobStarted, Target
 from ari_common.service import Context
 from ari_common.text import counted, one_line
 from ari_exporter.parcels import Permit, permits_by_search
@@ -100,8 +100,9 @@ def describe_lookup(found: LookedUp) -> None:
         output.records(map(msgspec.structs.asdict, found.permits), columns)
 
 
-async def findings(context: Context, job: str, county: str, county_parcels: int) -> Findings:
+async def findings(context: Context, probe: JobStarted, county_parcels: int) -> Findings:
     """The county's parcels are taken to be shared among the portals as the sample's are."""
+    job, county = probe.job, probe.county
     async with context.database.snapshot() as connection:
         sample = await fetch(connection, Sampled, SQL["targets"], job)
         shares = Counter(parcel.portal for parcel in sample)

@@ -5,9 +5,10 @@ from datetime import datetime
 from msgspec import Struct
 
 from ari import output
-from ari.permits.running import SQL
+from ari.permits.running import SQL, Ended
 from ari.reports import Row
 from ari_common.database import Connection
+from ari_common.service import Context
 from ari_common.text import counted
 from ari_permits.outlook import Holdup
 
@@ -51,6 +52,13 @@ async def gather(connection: Connection, job: str | None) -> list[JobStatus]:
             )
         )
     return found
+
+
+async def after_run(context: Context, job: str, ended: Ended) -> JobStatus:
+    async with context.database.snapshot() as connection:
+        [status] = await gather(connection, job)
+    status.holdups = ended.holdups
+    return status
 
 
 def describe_all(jobs: list[JobStatus]) -> None:

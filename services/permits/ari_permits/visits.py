@@ -8,6 +8,7 @@ from importlib.metadata import version
 import msgspec
 
 from ari_common.blobs import Blobs
+from ari_common.errors import AriError
 from ari_common.events.permits import PortalDeclared, portal_subject
 from ari_common.outcomes import Outcome
 from ari_common.permits.records import Permit
@@ -78,6 +79,9 @@ class Visitor:
                     return await act(visit)
                 except PortalError as error:
                     return await visit.failure(error)
+            except AriError as error:
+                # This installation cannot work with the portal, whichever parcel it is asked for.
+                return failures.denial(job.issued.kind, job.issued.budget, str(error).rstrip("."))
             except pacing.Halted:
                 return Outcome("blocked", reason="the portal told another session to stop")
             except SERVER_TROUBLE as error:
@@ -88,8 +92,8 @@ class Visitor:
     async def _visit(self, job: Job) -> Visit:
         log = self._context.log
         record = await log.last(portal_subject(job.issued.budget))
-        assert record
-        assert isinstance(declared := record.event, PortalDeclared)
+        declared = record and record.event
+        assert isinstance(declared, PortalDeclared)
         portal = msgspec.convert(declared.entry, Portal)
         client = self._clients[job.token % len(self._clients)]
 

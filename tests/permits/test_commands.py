@@ -1,0 +1,52 @@
+import json
+
+
+async def test_probe_refusal_lookup_harvest_and_dump_as_an_operator_types_them(heron):
+    rig, portal = heron.rig, await heron.open(parcels=3, permits=4)
+    county, catalog = portal.county, heron.catalog
+    busy, empty = county.parcel(0), county.parcel(2)
+
+    probe = await rig.cli("permits", "probe", catalog, "--parcel", empty.id, code=1)
+    assert "known to have permits" in probe.err
+    probe = await rig.cli("permits", "probe", catalog, "--parcel", busy.id, empty.id, "--json")
+    assert probe.json["portals"][0]["permits"] == len(county.by_parcel(busy.id))
+    assert probe.json["estimate"]["requests"] > 100_000
+    assert json.loads((rig.folder / probe.json["saved_to"]).read_text()) == probe.json
+
+    many = rig.folder / "many.csv"
+    many.write_text("parcel,city\n" + "".join(f"{n},Sandpiper\n" for n in range(500)))
+    heron.write_catalog({"spacing_seconds": 600})
+    assert "--yes" in (await rig.cli("permits", "harvest", catalog, many, code=1)).err
+    heron.write_catalog()
+
+    await heron.start()
+    found = (await rig.cli("permits", "parcel", catalog, county.parcel(1).id, "--json")).json
+    assert {p["number"] for p in found["permits"]} == {
+        p.number for p in county.by_parcel(county.parcel(1).id)
+    }
+    assert not await rig.query("select from calls where kind = 'parcel'")
+
+    job = (await rig.cli("permits", "harvest", catalog, heron.parcels, "--json")).json
+    assert (job["totals"]["done"], job["totals"]["permits"]) == (3, 4)
+    files = (await rig.cli("permits", "dump", job["job"], "--json")).json["files"]
+    assert (files["permit-lists"], files["extracted"], files["status"]) == (3, 4, 3)
+    assert files["raw"] == len(list((rig.folder / job["job"] / "raw").rglob("*.txt"))) > 4
+    status = rig.folder / job["job"] / "status" / f"heron-accela_{empty.id}.json"
+    assert json.loads(status.read_text()).items() >= {"state": "done", "permits": 0}.items()
+
+
+async def test_the_real_export_imports_as_its_distinct_records_once(rig, outside_data):
+    file = outside_data / "permits" / "accela" / "ontario-ca-export.csv"
+    for new in (2534, 0):
+        report = (await rig.cli("permits", "import", file, "--county", "Ontario", "--json")).json
+        assert (report["permits"], report["new"]) == (2534, new)
+    assert await rig.query("select count(*) from permits") == [{"count": 2534}]
+
+
+async def test_the_demo_shows_every_outcome(rig):
+    shown = (await rig.cli("demo", "--permits", "--json")).json
+
+    totals = shown["harvest"]["totals"]
+    assert (totals["unrouted"], totals["unsupported"], totals["malformed"]) == (1, 1, 1)
+    assert totals["done"] == totals["eligible"] - 2 == len(list((rig.folder / shown["export"]).iterdir()))
+    assert shown["backfill"]["totals"]["permits"] == 40
