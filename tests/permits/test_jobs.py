@@ -36,7 +36,7 @@ async def test_a_later_pass_takes_only_what_is_new_or_open_and_a_rebuild_agrees(
     county = portal.county
     for permit in county.all_permits():
         county.change(permit.number, status="Issued" if permit.serial == 1 else "Closed")
-    portal.broken = {county.permit(2).number}
+    portal.broken = {county.permit(6).number}
 
     totals = (await heron.harvest()).totals
 
@@ -45,7 +45,7 @@ async def test_a_later_pass_takes_only_what_is_new_or_open_and_a_rebuild_agrees(
     noted = await rig.query("select number from permits where problem is not null")
     assert {row["number"] for row in noted} == portal.broken
     fees = await rig.query("select count(*) from permit_fees")
-    assert fees[0]["count"] == sum(len(p.fees) for p in county.all_permits() if p.serial != 2)
+    assert fees[0]["count"] == sum(len(p.fees) for p in county.all_permits() if p.serial != 6)
     asked = [[r for r in e.requests if r.kind == "parcel"] for e in await rig.events(WorkRequested)]
     assert max(map(len, asked)) == 4
     assert sum(map(len, asked)) == 9
