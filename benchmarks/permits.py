@@ -5,13 +5,13 @@ from datetime import date
 from itertools import islice, pairwise
 
 import msgspec
+from benchmarks.measuring import megabytes_of, own_rig, report
 
 from ari_common import events
 from ari_common.commands.core import Resume
 from ari_common.events.permits import Effort, SearchFinished
 from ari_quota import snapshots
 from ari_quota.backlog import Backlog, Finished, State
-from benchmarks.measuring import megabytes_of, own_rig, report
 from tests.permits.heron import Heron
 from tests.support.rig import Rig
 
@@ -25,7 +25,9 @@ LEFT_TO_SEARCH = 500
 async def requests_a_permit(rig: Rig, permits: int, *, export: bool) -> float:
     await rig.servers.wipe()
     heron = Heron(rig)
-    portal = await heron.open(parcels=permits, permits=permits, switches={"export": export}, **DECADE)
+    portal = await heron.open(
+        parcels=permits, permits=permits, switches={"export": export}, **DECADE
+    )
     job = await heron.backfill(*DECADE.values(), details=False)
     assert job.totals["permits"] == permits
     return len(portal.requests) / permits
@@ -49,7 +51,9 @@ async def memory_on_a_large_county(rig: Rig) -> dict[str, float]:
     """The real job is begun and ended. Its middle would take hours, so it is made up."""
     await rig.servers.wipe()
     heron = Heron(rig)
-    portal = await heron.open(parcels=PARCELS, permits=PARCELS // 5, switches={"block": "forbidden"})
+    portal = await heron.open(
+        parcels=PARCELS, permits=PARCELS // 5, switches={"block": "forbidden"}
+    )
     harvest = await rig.spawn("permits", "harvest", heron.catalog, heron.parcels, "--yes")
     peaks = {"the harvest command": 0.0}
     while harvest.returncode is None:
@@ -105,7 +109,9 @@ def searched(rig: Rig, parcel: str, token: int) -> SearchFinished:
 
 async def is_exported(rig: Rig) -> bool:
     last = rig.current / "parcels" / f"heron-10{PARCELS - 1:010}.json"
-    return last.exists() and bool(await rig.query("select from permit_jobs where finished_at is not null"))
+    return last.exists() and bool(
+        await rig.query("select from permit_jobs where finished_at is not null")
+    )
 
 
 async def stop(children: list[asyncio.subprocess.Process]) -> None:
@@ -121,7 +127,9 @@ async def main() -> None:
         paged = await requests_a_permit(rig, 5_000, export=False)
         report("Listing 5,000 permits by paging", paged, "requests a permit")
         gaps = await gaps_with_three_replicas(rig)
-        report("Allowed rate used by 3 replicas", 100 * SPACING * len(gaps) / sum(gaps), "%", least=90)
+        report(
+            "Allowed rate used by 3 replicas", 100 * SPACING * len(gaps) / sum(gaps), "%", least=90
+        )
         report(f"Shortest gap at a spacing of {SPACING} s", min(gaps), "s", least=SPACING)
         for name, megabytes in (await memory_on_a_large_county(rig)).items():
             report(f"Memory of {name}, {PARCELS:,} parcels", megabytes, "MB", under=300)

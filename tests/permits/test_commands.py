@@ -48,5 +48,9 @@ async def test_the_demo_shows_every_outcome(rig):
 
     totals = shown["harvest"]["totals"]
     assert (totals["unrouted"], totals["unsupported"], totals["malformed"]) == (1, 1, 1)
-    assert totals["done"] == totals["eligible"] - 2 == len(list((rig.folder / shown["export"]).iterdir()))
-    assert shown["backfill"]["totals"]["permits"] == 40
+    assert (
+        totals["done"]
+        == totals["eligible"] - 2
+        == len(list((rig.folder / shown["export"]).iterdir()))
+    )
+    assert shown["backfill"]["totals"]["permits"] == 24

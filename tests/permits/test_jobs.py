@@ -102,7 +102,9 @@ async def test_reparse_mends_a_permit_from_its_stored_pages_with_no_request(hero
 
 async def test_without_an_export_a_backfill_halves_and_later_takes_only_new_days(heron):
     first, last = date(2024, 1, 30), date(2024, 2, 2)
-    portal = await heron.open(permits=150, first_day=first, last_day=last, switches={"export": False})
+    portal = await heron.open(
+        permits=150, first_day=first, last_day=last, switches={"export": False}
+    )
     for _ in range(70):
         portal.county.add(portal.county.parcel(1).id, last)
 
@@ -160,7 +162,9 @@ async def test_a_failing_permit_holds_up_no_other_and_gets_one_more_sweep(heron,
     await rig.order(Retry(all=True))
     async with rig.up("quota", "loader", "permits"):
         await rig.until("select from permit_job_status where done = 3")
-    assert await rig.query("select from permits where number = $1 and raw <> ''", added.number) != []
+    assert (
+        await rig.query("select from permits where number = $1 and raw <> ''", added.number) != []
+    )
 
 
 async def test_a_block_pauses_the_portal_until_an_operator_resumes_it(heron):

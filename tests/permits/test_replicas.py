@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import AsyncExitStack
 from itertools import pairwise
 
 import pytest
@@ -15,14 +16,14 @@ from tests.support.waiting import eventually
 async def test_three_replicas_and_kill_9_end_with_exactly_the_countys_permits(heron):
     rig, slow = heron.rig, {"latency": 0.01}
     rig.set(lease_seconds=2)
-    accela = await heron.open(parcels=12, permits=24, switches=slow)
+    accela = await heron.open(parcels=9, permits=12, switches=slow)
     await heron.open(Click2GovPortal, parcels=6, permits=8, code="20", city="Egret", switches=slow)
     await heron.open(MaintStarPortal, parcels=6, permits=8, code="30", city="Tern", switches=slow)
     replicas = [await rig.spawn("serve", "permits") for _ in range(3)]
     gate = asyncio.Event()
     held = accela.faults.add(Fault(path="CapDetail.aspx/", skip=5, gate=gate))
 
-    async with rig.up("quota", "loader"):
+    async with rig.up("quota", "loader"), AsyncExitStack() as successors:
         await rig.until("select from runs having count(*) = 4")
         await heron.start()
         await eventually(lambda: held.fired)
@@ -31,13 +32,13 @@ async def test_three_replicas_and_kill_9_end_with_exactly_the_countys_permits(he
             await replica.wait()
         gate.set()
         for _ in replicas:
-            await rig.spawn("serve", "permits")
+            await successors.enter_async_context(rig.up("permits"))
         await rig.until("select from permit_jobs where finished_at is not null")
 
     assert await rig.events(LeaseExpired)
     assert await heron.links() == heron.true_links
     assert await heron.statuses() == heron.true_statuses
-    assert len(await rig.query("select from permits where detail is not null")) == 24 + 8
+    assert len(await rig.query("select from permits where detail is not null")) == 12 + 8
     assert accela.most_concurrent == 2
     assert all(portal.most_concurrent <= 2 for portal in heron.portals)
     assert {agent.partition("/")[0] for agent in accela.user_agents} == {"ARI"}

@@ -80,7 +80,7 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
 
 def _portals() -> list[Portal]:
     first, last = _DAYS
-    main = County(parcels=24, permits=40, first_day=first, last_day=last)
+    main = County(parcels=15, permits=24, first_day=first, last_day=last)
     return [
         AccelaPortal(county=main, broken={main.permit(0).number}),
         Click2GovPortal(county=County(parcels=9, permits=9, code="20", city="Egret Point")),
@@ -90,7 +90,7 @@ def _portals() -> list[Portal]:
 
 def _write_catalog(path: Path, portals: list[Portal]) -> Catalog:
     entries = {
-        portal.catalog_entry["vendor"]: portal.catalog_entry | {"limits": {"spacing_seconds": 0.02}}
+        portal.catalog_entry["vendor"]: portal.catalog_entry | {"limits": {"spacing_seconds": 0.01}}
         for portal in portals
     }
     cities = [portal.county.city for portal in portals]

@@ -17,7 +17,7 @@ from ari_permits.portals import VENDORS, Portal, adapter_for
 LARGEST_CATALOG = 1_000_000
 
 Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]*\w[^\x00-\x1f]*\Z", max_length=80)]
-PortalKey = Annotated[str, Meta(pattern=r"\A[a-z0-9][a-z0-9-]{0,39}\Z")]
+PortalKey = Annotated[str, Meta(pattern=r"\A[a-z0-9]+(-[a-z0-9]+)*\Z", max_length=40)]
 
 
 def match_key(name: str) -> str:
@@ -34,7 +34,7 @@ def county_key(county: str) -> str:
 
 def portal_name(county: str, key: str) -> str:
     """Also the name of its budget."""
-    return f"portal-{county_key(county)}-{key}"
+    return f"portal-{county_key(county)}-{slugify(key, max_length=40)}"
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):
