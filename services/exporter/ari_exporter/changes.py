@@ -3,21 +3,23 @@
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
+from ari_common.content.facts import SECTION_OF
 from ari_common.database import Connection
-from ari_common.events import Event, permits
+from ari_common.events import Event
 from ari_common.events.base import Personal
+from ari_common.events.content import AgentResearched, AgentTextPinned, AgentTextWritten, PageEvent
 from ari_common.events.directory import AgencyCorrected, AgencyFetched, AgentSeeded
+from ari_common.events.permits import PermitEvent
 from ari_common.log import Log
 from ari_common.reader import Reader
 from ari_exporter.selection import SQL, Selection
 
 # Past this, making every page is no slower than working out which to make.
 _MOST_EVENTS = 20_000
-_SECTIONS = {"agent": "agents", "agency": "agencies", "suburb": "suburbs"}
 
 
 def _no_pages() -> Selection:
-    return {section: set() for section in _SECTIONS.values()}
+    return {section: set() for section in SECTION_OF.values()}
 
 
 @dataclass
@@ -30,11 +32,16 @@ class Changes:
 
     def note(self, event: Event) -> bool:
         """False if the event could have changed any page, as any kind not named here could."""
-        if isinstance(event, Personal) and not isinstance(event, AgentSeeded):
+        if isinstance(event, PageEvent):
+            kind, _, id = event.page.partition("-")
+            self.texts[SECTION_OF[kind]].add(id)
+        elif isinstance(event, AgentTextWritten | AgentTextPinned | AgentResearched):
+            self.texts["agents"].add(str(event.agent))
+        elif isinstance(event, Personal) and not isinstance(event, AgentSeeded):
             self.facts["agents"].add(str(event.agent))
         elif isinstance(event, AgencyFetched | AgencyCorrected):
             self.facts["agencies"].add(str(event.agency))
-        elif type(event).__module__ == permits.__name__:
+        elif isinstance(event, PermitEvent):
             self.parcels = True
         else:
             return False

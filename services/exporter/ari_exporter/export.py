@@ -1,9 +1,8 @@
 """Writes one snapshot of the tables as one release, and delivers it."""
 
-import asyncio
 import hashlib
 import sqlite3
-from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -26,6 +25,7 @@ from ari_exporter.changes import Changes
 from ari_exporter.delivery import deliver
 from ari_exporter.guard import Lost
 from ari_exporter.parcels import parcel_files
+from ari_exporter.reading import reading_ahead
 from ari_exporter.releases import Release
 from ari_exporter.selection import SQL, Selection, holds_back_by_tier, select
 from ari_exporter.takedown import take_down
@@ -35,6 +35,7 @@ from ari_exporter.writer import Writer, writing
 logger = structlog.get_logger()
 
 _CODE = source_digest(__package__, "ari_common.pages", "ari_common.content")
+_QUICKEST_FIRST = ("agencies", "agents", "suburbs")
 
 
 class Version(NamedTuple):
@@ -158,8 +159,7 @@ class _Job:
     async def write(self, writer: Writer) -> None:
         stale = await self.changes.pages(self.connection) if self.changes else {}
         writer.catalogue.forget_pages((section, id) for section in stale for id in stale[section])
-        for section in pages.SECTIONS:
-            await self._write_section(writer, section, stale.get(section))
+        await self._write_pages(writer, stale)
         if self.changes is None or self.changes.parcels:
             writer.catalogue.forget_parcels()
             async for files in parcel_files(self.connection):
@@ -167,22 +167,17 @@ class _Job:
         self.selection.clear()
         await in_thread(writer.publish, self.today, self.origin)
 
-    async def _write_section(self, writer: Writer, section: str, ids: set[str] | None) -> None:
-        """Each batch is written while the next is read."""
-        batches = self._dressed(section, ids)
-        batch = await anext(batches, None)
-        while batch:
-            former_slugs = (row.get("former_slugs", []) for row in batch.rows)
-            made = zip(batch.pages, former_slugs, strict=True)
-            written = asyncio.create_task(
-                in_thread(writer.add_pages, section, made, self.selection)
-            )
-            try:
-                batch = await anext(batches, None)
-            finally:
-                await written
-
-    async def _dressed(self, section: str, ids: set[str] | None) -> AsyncIterator[pages.Batch]:
-        async for batch in pages.read(self.connection, self.context.settings, section, ids):
-            await self.ladder.dress(self.connection, batch.pages)
-            yield batch
+    async def _write_pages(self, writer: Writer, stale: Selection) -> None:
+        async with AsyncExitStack() as readers:
+            sources = {
+                section: await readers.enter_async_context(
+                    reading_ahead(self.context, self.connection, section, stale.get(section))
+                )
+                for section in _QUICKEST_FIRST
+            }
+            for section, batches in sources.items():
+                async for batch in batches:
+                    await self.ladder.dress(self.connection, batch.pages)
+                    former_slugs = (row.get("former_slugs", []) for row in batch.rows)
+                    made = zip(batch.pages, former_slugs, strict=True)
+                    await in_thread(writer.add_pages, section, made, self.selection)

@@ -1,31 +1,34 @@
 -- In the three queries for pages, $1 is the ids wanted and $2 the agencies whose listings count.
--- Null means all.
+-- Null means all. They build json, which Postgres does several times faster than jsonb.
 
 -- name: agents
 select agents.id, agents.slug, agents.name, agents.former_slugs, agents.profile, agents.seeded,
     agents.fetched_at::date as updated_on,
     greatest(agents.changed_on, agency.card_changed_on, figures.changed_on) as lastmod,
     agents.has_figures,
-    jsonb_build_object('id', agency.id::text, 'slug', agency.slug, 'name', agency.name) as agency,
+    json_build_object('id', agency.id::text, 'slug', agency.slug, 'name', agency.name) as agency,
     agency.profile ->> 'suburb' as office_suburb,
     (
-        select coalesce(jsonb_agg(jsonb_build_object(
+        select coalesce(json_agg(json_build_object(
             'agency_id', post ->> 'agency',
-            'agency_slug', (select slug from published_agencies where id = past.id),
-            'agency_name', case when past.status in ('open', 'closed') then past.name end,
+            'agency_slug', case when past.id = agency.id then agency.slug
+                else (select slug from published_agencies where id = past.id) end,
+            'agency_name', case when past.id = agency.id then agency.name
+                else (select name from agencies where id = past.id and status in ('open', 'closed'))
+                end,
             'first_seen', post -> 'first_seen',
             'until', post -> 'until'
         ) order by position), '[]')
         from jsonb_array_elements(history) with ordinality as posts (post, position)
-        join agencies as past on past.id = (post ->> 'agency')::bigint
+        cross join lateral (select (post ->> 'agency')::bigint as id) as past
     ) as history,
-    to_jsonb(figures) as figures,
+    to_json(figures) as figures,
     coalesce(activity.suburbs, '[]') as suburbs
 from published_agents as agents
 join agencies as agency on agency.id = agents.agency_id
-left join figures_from($2) as figures on kind = 'agent' and owner = agents.id::text
+left join figures_from('agent', $2) as figures on owner = agents.id::text
 left join (
-    select owner, jsonb_agg(jsonb_build_object(
+    select owner, json_agg(json_build_object(
         'id', suburb_id,
         'slug', page.id,
         'name', coalesce(listed.name, suburb),
@@ -35,10 +38,10 @@ left join (
         'current_rentals', current_rentals
     ) order by sales + current_listings + current_rentals desc, sales desc, suburb_id collate "C")
     as suburbs
-    from local_figures_from($2) as local_figures
+    from local_figures_from('agent', $2) as local_figures
     left join suburbs as listed on listed.id = suburb_id
     left join published_suburbs as page on page.id = suburb_id
-    where kind = 'agent' group by owner
+    group by owner
 ) as activity on activity.owner = agents.id::text
 where $1::bigint[] is null or agents.id = any($1)
 order by agents.slug collate "C"
@@ -50,14 +53,15 @@ select agency.id, slug, name, former_slugs, profile, seeded, has_figures,
         agency.changed_on, figures.changed_on, teams.changed_on,
         (select max(changed_on) from links where agency_id = agency.id)
     ) as lastmod,
-    to_jsonb(figures) as figures,
+    to_json(figures) as figures,
     coalesce(team.agents, '[]') as agents,
     coalesce(served.suburbs, '[]') as suburbs
 from published_agencies as agency
-left join team_changes as teams on teams.agency_id = agency.id
-left join figures_from($2) as figures on kind = 'agency' and owner = agency.id::text
+left join team_changes as teams
+    on teams.agency_id = agency.id and ($1::bigint[] is null or teams.agency_id = any($1))
+left join figures_from('agency', $2) as figures on owner = agency.id::text
 left join (
-    select agency_id, jsonb_agg(jsonb_build_object(
+    select agency_id, json_agg(json_build_object(
         'id', id::text,
         'slug', slug,
         'name', name,
@@ -67,7 +71,7 @@ left join (
     from published_agents where $1::bigint[] is null or agency_id = any($1) group by agency_id
 ) as team on team.agency_id = agency.id
 left join (
-    select agency_id, jsonb_agg(jsonb_build_object(
+    select agency_id, json_agg(json_build_object(
         'id', id, 'slug', id, 'name', name, 'state', state, 'is_primary_office', is_primary
     ) order by is_primary desc, id collate "C") as suburbs
     from published_links join suburbs on id = suburb_id
@@ -79,8 +83,12 @@ order by slug collate "C"
 -- name: suburbs
 -- A suburb lists the agencies that Domain links to it, their agents, and whoever else sold there.
 with local as materialized (
-    select kind, owner::bigint, suburb_id, sales, lead_sales, total_value, current_listings
-    from local_figures_from($2) where $1::text[] is null or suburb_id = any($1)
+    select 'agency' as kind, owner::bigint, suburb_id, sales, lead_sales, total_value,
+        current_listings
+    from local_figures_from('agency', $2) where $1::text[] is null or suburb_id = any($1)
+    union all
+    select 'agent', owner::bigint, suburb_id, sales, lead_sales, total_value, current_listings
+    from local_figures_from('agent', $2) where $1 is null or suburb_id = any($1)
 ), link_changes as (
     select suburb_id,
         max(greatest(links.changed_on, card_changed_on, teams.changed_on)) as changed_on
@@ -102,7 +110,7 @@ with local as materialized (
     select place.suburb_id, bool_or(has_figures) as has_figures,
         max(fetched_at)::date as updated_on, bool_and(seeded) as seeded,
         max(card_changed_on) as changed_on,
-        jsonb_agg(jsonb_build_object(
+        json_agg(json_build_object(
             'id', id::text, 'slug', slug, 'name', name, 'known', has_figures,
             'is_primary_office', coalesce(is_primary, false),
             'sales', sales, 'total_value', total_value, 'current_listings', current_listings
@@ -114,7 +122,7 @@ with local as materialized (
     group by place.suburb_id
 ), agent_lists as (
     select place.suburb_id, max(card_changed_on) as changed_on,
-        jsonb_agg(jsonb_build_object(
+        json_agg(json_build_object(
             'id', id::text, 'slug', slug, 'name', name, 'agency_id', agents.agency_id::text,
             'known', has_figures, 'hides_sales', profile ? 'hides_sales',
             'is_primary_office', coalesce(is_primary, false),
@@ -133,7 +141,7 @@ select id, name, state, postcode, latitude, longitude, population, has_figures, 
         suburbs.changed_on, link_changes.changed_on, agency_lists.changed_on,
         agent_lists.changed_on, figures.changed_on
     ) as lastmod,
-    to_jsonb(figures) as figures,
+    to_json(figures) as figures,
     agency_lists.agencies,
     coalesce(agent_lists.agents, '[]') as agents
 from published_suburbs as suburbs
@@ -141,7 +149,8 @@ join suburb_progress using (id)
 join link_changes on link_changes.suburb_id = id
 join agency_lists on agency_lists.suburb_id = id
 left join agent_lists on agent_lists.suburb_id = id
-left join figures_from($2) as figures on kind = 'suburb' and owner = id
+left join figures_from('suburb', $2) as figures on owner = id
+where $1 is null or (suburbs.id = any($1) and suburb_progress.id = any($1))
 order by id collate "C"
 
 -- name: scope_of_agents

@@ -19,8 +19,13 @@ where origin <> 'built-in' or searched_at is not null
     or not exists (select from suburbs where origin = 'imported');
 
 -- Every search that once gave this agency has stopped giving it, as happens when it is archived.
+create view delisted as
+select agency_id from links as old
+where not is_current
+    and not exists (select from links where agency_id = old.agency_id and is_current);
+
 create function is_delisted(agency bigint) returns boolean stable language sql
-return (select coalesce(not bool_or(is_current), false) from links where agency_id = agency);
+return exists (select from delisted where agency_id = agency);
 
 -- A reader sets ari.max_age_days for its session. Age runs to the log's newest event, and
 -- not to the clock, so that one log always gives one export.
@@ -37,7 +42,8 @@ from checkpoint;
 create view published_agencies as
 select agencies.*, coalesce(figures_at >= oldest_allowed, false) as has_figures
 from agencies, dates
-where status = 'open' and (seeded or fetched_at >= oldest_allowed) and not is_delisted(id);
+where status = 'open' and (seeded or fetched_at >= oldest_allowed)
+    and id not in (select * from delisted);
 
 create view published_agents as
 select agents.*, agency.has_figures
@@ -80,7 +86,7 @@ create function judged_listings(scope bigint[]) returns table (
         select today, oldest_allowed, (today - interval '12 months')::date as year_ago from dates
     ), sources as materialized (
         select id, profile ? 'hides_prices' as hides_prices,
-            status = 'open' and not is_delisted(id) as trading
+            status = 'open' and id not in (select * from delisted) as trading
         from agencies, period
         where status in ('open', 'closed') and figures_at >= oldest_allowed
             and (scope is null or id = any(scope))
@@ -114,41 +120,48 @@ end;
 create view counted_listings as select * from judged_listings(null) where counts;
 
 -- Whom each listing counts for. An agent keeps their sales when they move, but not their stock.
-create function credits_from(scope bigint[]) returns table (
-    kind text, owner text, lead boolean, id bigint, agency_id bigint, agent_ids bigint[],
-    suburb text, state text, postcode text, suburb_id text, sold boolean, for_sale boolean,
-    for_rent boolean, counts boolean, price bigint, days_on_market int, changed_on date
+create function credits_from(kind text, scope bigint[]) returns table (
+    owner text, lead boolean, id bigint, suburb text, state text, suburb_id text, sold boolean,
+    for_sale boolean, for_rent boolean, counts boolean, price bigint, days_on_market int,
+    changed_on date
 ) stable language sql begin atomic
-    select 'agency', agency_id::text, true, listing.* from judged_listings(scope) as listing
+    select agency_id::text, true, id, suburb, state, suburb_id,
+        sold, for_sale, for_rent, counts, price, days_on_market, changed_on
+    from judged_listings(scope) where kind = 'agency'
     union all
     (
-        select distinct on (agents.id, listing.id) 'agent', agents.id::text, position = 1, listing.*
-        from judged_listings(scope) as listing
-        cross join unnest(agent_ids) with ordinality as contact (id, position)
+        select distinct on (contact, listing.id)
+            contact::text, contact = agent_ids[1], listing.id, suburb, state, suburb_id,
+            sold, for_sale, for_rent, counts, price, days_on_market, changed_on
+        from (select *, unnest(agent_ids) as contact from judged_listings(scope)) as listing
         join (select id, agency_id, profile ? 'hides_sales' as hides_sales from agents offset 0)
-            as agents on agents.id = contact.id
-        where case when sold then not hides_sales
+            as agents on agents.id = contact
+        where kind = 'agent' and case when sold then not hides_sales
             else not counts or agents.agency_id = listing.agency_id end
-        order by agents.id, listing.id, counts desc, position, price nulls first, listing.agency_id
+        order by contact, listing.id, counts desc, contact = agent_ids[1] desc, price nulls first,
+            listing.agency_id
     )
     union all
     (
-        select distinct on (id, suburb_id) 'suburb', suburb_id, true, listing.*
-        from judged_listings(scope) as listing
+        select distinct on (id, suburb_id) suburb_id, true, id, suburb, state, suburb_id,
+            sold, for_sale, for_rent, counts, price, days_on_market, changed_on
+        from judged_listings(scope) where kind = 'suburb'
         order by id, suburb_id, counts desc, price nulls first, agency_id
     );
 end;
 
-create view credits as select * from credits_from(null) where counts;
+create view credits as
+select * from unnest('{agency,agent,suburb}'::text[]) as kind, credits_from(kind, null)
+where counts;
 
 -- An average of fewer than three says little, and is left null.
-create function figures_from(scope bigint[]) returns table (
-    kind text, owner text, sales bigint, lead_sales bigint, joint_sales bigint,
+create function figures_from(kind text, scope bigint[]) returns table (
+    owner text, sales bigint, lead_sales bigint, joint_sales bigint,
     priced_sales bigint, total_value numeric, mean_price numeric, median_price numeric,
     median_days_on_market numeric, current_listings bigint, current_rentals bigint,
     counts boolean, changed_on date
 ) stable language sql begin atomic
-    select kind, owner,
+    select owner,
         count(*) filter (where sold),
         count(*) filter (where sold and lead),
         count(*) filter (where sold and not lead),
@@ -163,26 +176,29 @@ create function figures_from(scope bigint[]) returns table (
         count(*) filter (where for_rent),
         bool_or(counts),
         max(changed_on)
-    from credits_from(scope) group by kind, owner;
+    from credits_from(kind, scope) group by owner;
 end;
 
-create view figures as select * from figures_from(null) where counts;
+create view figures as
+select * from unnest('{agency,agent,suburb}'::text[]) as kind, figures_from(kind, null)
+where counts;
 
-create function local_figures_from(scope bigint[]) returns table (
-    kind text, owner text, suburb_id text, suburb text, state text, sales bigint,
+create function local_figures_from(kind text, scope bigint[]) returns table (
+    owner text, suburb_id text, suburb text, state text, sales bigint,
     lead_sales bigint, total_value numeric, current_listings bigint, current_rentals bigint
 ) stable language sql begin atomic
-    select kind, owner, suburb_id, min(suburb), min(state),
+    select owner, suburb_id, min(suburb), min(state),
         count(*) filter (where sold),
         count(*) filter (where sold and lead),
         sum(price),
         count(*) filter (where for_sale),
         count(*) filter (where for_rent)
-    from credits_from(scope) where counts and kind <> 'suburb' and suburb_id is not null
-    group by kind, owner, suburb_id;
+    from credits_from(kind, scope) where counts and suburb_id is not null
+    group by owner, suburb_id;
 end;
 
-create view local_figures as select * from local_figures_from(null);
+create view local_figures as
+select * from unnest('{agency,agent}'::text[]) as kind, local_figures_from(kind, null);
 
 -- When the list of an agency's agents last changed. An erased agent's row names no agency, but
 -- their id is still on its roster.
@@ -191,9 +207,14 @@ select agency_id, max(card_changed_on) as changed_on
 from (
     select agency_id, card_changed_on from agents where status in ('listed', 'hidden')
     union all
-    select agencies.id, agents.card_changed_on
+    select (post ->> 'agency')::bigint, (post ->> 'until')::date
+    from agents, jsonb_array_elements(history) as post
+    where jsonb_array_length(history) > 1 or agency_id is null
+    union all
+    select agencies.id, erased.card_changed_on
     from agencies
     cross join jsonb_array_elements_text(dossier -> 'roster') as roster (id)
-    join agents on agents.id = roster.id::bigint
+    join agents as erased on erased.id = roster.id::bigint and erased.status = 'erased'
+    where exists (select from agents where status = 'erased')
 ) as members
 group by agency_id;

@@ -1,0 +1,83 @@
+"""The bucket and the webhook."""
+
+import pytest
+
+from ari_common.errors import AriError
+from ari_common.events.base import AgentErased
+from ari_exporter import service
+from ari_sandbox.faults import Fault
+from tests.export.helpers import BASE_URL, corrected, mentions
+from tests.export.receivers import Receivers
+from tests.support.waiting import eventually
+
+TOKEN = "a-secret-token"
+
+
+@pytest.fixture
+async def receivers(rig, monkeypatch):
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+        monkeypatch.setenv(name, "invented")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    receivers = Receivers()
+    url = await rig.enter(receivers.serving())
+    rig.set(export_base_url=BASE_URL, export_webhook_url=f"{url}/hooks/{TOKEN}")
+    await rig.start_sandbox()
+    return receivers
+
+
+async def test_the_bucket_gets_what_changed_with_the_manifest_last(rig, receivers):
+    pytest.importorskip("boto3")
+    rig.set(export_bucket="s3://site/data", export_bucket_endpoint=receivers.url)
+    others = {"index.html": b"theirs", "data/notes.json": b"theirs", "data2/agents/x.json": b""}
+    receivers.objects |= others
+    agent = rig.agencies()[0].agents[0]
+    agent.last_name = "Zanzibar"
+
+    def is_mirrored():
+        return receivers.objects == others | {f"data/{n}": data for n, data in rig.files().items()}
+
+    await rig.run()
+    assert is_mirrored()
+    before, slug = rig.files(), rig.page("agents", agent.id)["slug"]
+    receivers.history.clear()
+
+    await rig.append(AgentErased(at=rig.clock(), agent=agent.id))
+    receivers.faults.add(Fault(path="agents.json", status=403))
+    with pytest.raises(AriError, match="the upload to s3://site/data failed"):
+        await rig.export()
+    assert receivers.objects["data/manifest.json"] == before["manifest.json"]
+    manifest = await rig.export()
+
+    assert is_mirrored()
+    assert mentions(receivers.objects, agent) == []
+    assert receivers.history[-3:] == [
+        ("delete", f"data/agents/{slug}.json"),
+        ("put", "data/manifest.json"),
+        ("hook", manifest.digest),
+    ]
+    changed = [f"data/{name}" for name, data in rig.files().items() if before.get(name) != data]
+    assert sorted(key for action, key in receivers.history if action == "put") == sorted(changed)
+
+
+async def test_the_webhook_is_called_once_for_each_change_until_it_answers(
+    rig, receivers, monkeypatch, capfd
+):
+    agent = rig.agencies()[0].agents[0]
+    receivers.faults.add(Fault(status=500))
+    with pytest.raises(AriError, match="ARI_EXPORT_WEBHOOK_URL failed: status 500"):
+        await rig.run()
+    first = await rig.export()
+    await rig.append(corrected(rig, agent, first_name=agent.first_name))
+    await rig.export()
+    assert receivers.history == [("hook", first.digest)]
+
+    monkeypatch.setattr(service, "_LOOK_EVERY", 0.02)
+    monkeypatch.setattr(service, "_AFTER_FAILURE", 0)
+    dropped = receivers.faults.add(Fault(reset=True))
+    await rig.append(corrected(rig, agent, first_name="Renamed"))
+    async with rig.up("loader", "exporter"):
+        await eventually(lambda: len(receivers.history) == 2)
+
+    assert dropped.fired
+    assert receivers.history[1] == ("hook", rig.read("manifest")["digest"])
+    assert TOKEN not in f"{capfd.readouterr()} {await rig.records()}"
