@@ -39,6 +39,9 @@ class Release:
     def catalogue(self) -> closing[Catalogue]:
         return closing(Catalogue(self.catalogue_path))
 
+    def is_finished(self) -> bool:
+        return self.catalogue_path.exists() and (self.path / "manifest.json").exists()
+
     def is_whole(self) -> bool:
         with self.catalogue() as catalogue:
             return catalogue.file_count == sum(len(files) for *_, files in os.walk(self.path))
@@ -107,7 +110,7 @@ class Draft(Release):
         changes = self.path
         spare = next((r for r in _all(self._root) if r.path not in (changes, self._current)), None)
         if spare and spare.path.exists() and self._written < catalogue.file_count / 2:
-            changes = self.path.rename(self.path.with_suffix(".changes"))
+            changes = self.path.rename(f"{self.path}-changes")
             spare.path.rename(self.path)
         for folder in sorted({*wanted, *_folders_in(self.path)}, reverse=True):
             sources = changes / folder, self._current / folder
@@ -150,17 +153,15 @@ def _bytes_of(path: str) -> bytes | None:
 
 def current(root: Path) -> Release | None:
     path = (root / "current").resolve()
-    release = next((release for release in _all(root) if release.path == path), None)
-    usable = release and release.catalogue_path.exists() and (path / "manifest.json").exists()
-    return release if usable else None
+    return next((r for r in _all(root) if r.path == path and r.is_finished()), None)
 
 
 def prune(root: Path, lineage: str, *, keep: str | None = None) -> None:
-    """Removes the releases of other lineages, and with `keep` all others. Never the current one."""
+    """Removes drafts and other lineages, and with `keep` all else. Never the current release."""
     in_use = (root / "current").resolve()
     for release in _all(root):
         is_wanted = release.lineage == lineage and keep in (None, release.path.name)
-        if release.path != in_use and not is_wanted:
+        if release.path != in_use and not (is_wanted and release.is_finished()):
             release.remove()
 
 
