@@ -39,22 +39,25 @@ async def rough_day(rig, monkeypatch):
 async def test_the_daily_report_warns_and_is_sent_once(rig, rough_day, webhook):
     broken, bare = rough_day
     webhook.status = 503
-    assert "HTTP 503" in (await rig.cli("report", code=1)).err
+    failed = await rig.cli("report", "--json", code=1)
     webhook.status = 200
 
-    printed, again = await rig.cli("report"), (await rig.cli("report", "--json")).json
+    printed = await rig.cli("report")
+    async with rig.session() as context:
+        [again] = await reporting.send(context, await gathered(rig))
 
     examples = ", ".join(sorted(str(agent.id) for agent in bare.agents))
-    assert again["warnings"] == [
+    assert failed.json["warnings"] == [
         "domain: 1 of 5 items (20.0%) failed, which is over 5%.",
         "domain: 1 of 6 calls (16.7%) needed a retry, which is over 10%.",
         f"1 item ran out of attempts: agency:{broken.id}.",
         f"Data quality: 3 of 6 agents with no phone or email (50.0%), such as {examples}.",
     ]
-    assert again["deliveries"] == [{"channel": "webhook", "result": "passed", "reason": None}]
+    assert "HTTP 503" in failed.err
+    assert again.result == "passed"
     assert "Sent by webhook." in printed.out
     [sent] = webhook.texts
-    assert all(warning in sent and warning in printed.out for warning in again["warnings"])
+    assert all(warning in sent and warning in printed.out for warning in failed.json["warnings"])
     assert not any(agent.first_name in sent for agent in bare.agents)
 
 

@@ -29,7 +29,7 @@ def channels(settings: MonitorSettings) -> dict[Channel, Send]:
     if settings.webhook_url:
         found["webhook"] = partial(_post, settings.webhook_url)
     if settings.smtp_url or settings.mail_to:
-        found["mail"] = partial(asyncio.to_thread, _mail, settings)
+        found["mail"] = lambda alert: asyncio.to_thread(_mail, settings, alert)
     return found
 
 
