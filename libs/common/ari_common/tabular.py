@@ -17,6 +17,9 @@ MAX_HEADER_LINE = 100
 Columns = Mapping[str, Sequence[str]]
 """For each field, the column names that may hold it, best first."""
 
+Source = Path | str
+"""What an error calls the text."""
+
 _DELIMITERS = ",;\t|"
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m"  # Terminal colours, which would otherwise leave "[32m" behind.
@@ -34,11 +37,15 @@ _SCALES = {"": 0, "k": 3, "m": 6}
 
 
 class Row(Struct, frozen=True):
-    """One row. `overflows` means that its values may have slipped into the wrong columns."""
+    """One row. `others` are the columns that nobody asked for, by their headings.
+
+    `overflows` means that its values may have slipped into the wrong columns.
+    """
 
     line: int
     cells: dict[str, list[str]]
     overflows: bool
+    others: dict[str, str]
 
     def __getitem__(self, field: str) -> str:
         """The value in the field's best-named column; empty if there is none."""
@@ -48,6 +55,7 @@ class Row(Struct, frozen=True):
 class _Header(Struct, frozen=True):
     last_line: int
     delimiter: str
+    headings: list[str]
     names: list[str]
     positions: dict[str, list[int]]
 
@@ -56,12 +64,20 @@ def read_rows(
     path: Path, columns: Columns, required: Collection[str], encoding: str = "utf-8-sig"
 ) -> Iterator[Row]:
     """The rows below the first line that names every required field."""
-    text = _INVISIBLE.sub("", _read_text(path, encoding))
-    lines = io.StringIO(text, newline=None).readlines()
-    header = _find_header(path, lines, columns, required)
+    return rows_in(read_text(path, encoding), path, columns, required)
+
+
+def rows_in(
+    text: str, source: Source, columns: Columns, required: Collection[str], *, prose: bool = False
+) -> Iterator[Row]:
+    """With `prose`, a cell may hold line breaks and many delimiters without looking like rows."""
+    lines = io.StringIO(_INVISIBLE.sub("", text), newline=None).readlines()
+    header = _find_header(source, lines, columns, required)
+    asked_for = {i for found in header.positions.values() for i in found}
+    unasked = [(i, name) for i, name in enumerate(header.headings) if name and i not in asked_for]
     records = [
         (line, cells)
-        for line, cells in _records(path, lines, header)
+        for line, cells in _records(source, lines, header, prose)
         if any(cells) and not _repeats(header, cells)
     ]
     # Some programs end every row with a delimiter. On only some rows, it is a value that split.
@@ -70,7 +86,7 @@ def read_rows(
         overflows = len(cells) > width or any(cells[len(header.names) :])
         cells += [""] * (width - len(cells))
         fields = {field: [cells[i] for i in found] for field, found in header.positions.items()}
-        yield Row(line, fields, overflows)
+        yield Row(line, fields, overflows, {name: cells[i] for i, name in unasked})
 
 
 def read_number(text: str) -> Decimal:
@@ -89,7 +105,7 @@ def read_number(text: str) -> Decimal:
     return number
 
 
-def _read_text(path: Path, encoding: str) -> str:
+def read_text(path: Path, encoding: str) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -109,15 +125,15 @@ def _read_text(path: Path, encoding: str) -> str:
 
 
 def _find_header(
-    path: Path, lines: list[str], columns: Columns, required: Collection[str]
+    source: Source, lines: list[str], columns: Columns, required: Collection[str]
 ) -> _Header:
     def missing(header: _Header) -> list[str]:
         return [field for field in required if not header.positions[field]]
 
     header = min(_possible_headers(lines, columns), key=lambda h: len(missing(h)), default=None)
     if header is None:
-        raise AriError(f"{path} has no rows. Save it as CSV, with a header row.")
-    where = f"{path}, line {header.last_line}"
+        raise AriError(f"{source} has no rows. Save it as CSV, with a header row.")
+    where = f"{source}, line {header.last_line}"
     if absent := missing(header):
         raise AriError(
             f"{where}: no {absent[0]} column. The file needs a header row with a column "
@@ -136,18 +152,21 @@ def _possible_headers(lines: list[str], columns: Columns) -> Iterator[_Header]:
         for delimiter in _DELIMITERS:
             reader = csv.reader(top[start:], delimiter=delimiter, skipinitialspace=True)
             try:
-                names = [_column_key(cell) for cell in next(reader)]
+                headings = [cell.strip() for cell in next(reader)]
             except csv.Error:
                 continue
+            names = [_column_key(heading) for heading in headings]
             positions = {
                 field: [names.index(key) for key in accepted if key in names]
                 for field, accepted in keys.items()
             }
             if any(names):
-                yield _Header(start + reader.line_num, delimiter, names, positions)
+                yield _Header(start + reader.line_num, delimiter, headings, names, positions)
 
 
-def _records(path: Path, lines: list[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+def _records(
+    source: Source, lines: list[str], header: _Header, prose: bool
+) -> Iterator[tuple[int, list[str]]]:
     delimiter = header.delimiter
     # A strict reader notices broken quotes, but would also refuse padding after a sound one.
     padding = re.compile(rf'" +(?=[{delimiter}]|$)')
@@ -157,13 +176,16 @@ def _records(path: Path, lines: list[str], header: _Header) -> Iterator[tuple[in
     try:
         for cells in reader:
             # Two stray quotes make valid CSV, with the rows between them inside one cell.
-            if any("\n" in c and c.count(delimiter) >= len(header.names) - 1 for c in cells):
+            rowlike = (
+                c for c in cells if "\n" in c and c.count(delimiter) >= len(header.names) - 1
+            )
+            if not prose and any(rowlike):
                 raise csv.Error("one cell holds several rows")
             yield line, [_clean(cell) for cell in cells]
             line = header.last_line + reader.line_num + 1
     except csv.Error as error:
         raise AriError(
-            f"{path}, line {line}: a quotation mark seems to be out of place ({error}). "
+            f"{source}, line {line}: a quotation mark seems to be out of place ({error}). "
             "Close it or remove it."
         ) from error
 
