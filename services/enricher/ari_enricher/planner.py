@@ -4,7 +4,7 @@ import asyncio
 import heapq
 from datetime import datetime
 
-from ari_common.database import Connection
+from ari_common.database import Connection, fetch
 from ari_common.events import Event
 from ari_common.events.work import Request, WorkRequested
 from ari_common.service import Context
@@ -35,18 +35,20 @@ class Agenda:
         self._surveying = asyncio.Lock()
         self._planned_from: object = None
         self._has_more = False
+        self._last_request: Request | None = None
 
     async def plan(self, connection: Connection, now: datetime) -> list[Event]:
         awaited = await awaited_pages(connection, self._context.settings)
         # The date is there for failed work, whose next round is on another day.
         inputs = (await connection.fetchval(SQL["inputs"]), awaited, now.date())
         runs_low = self._has_more and len(await _open_work(connection)) <= WINDOW // 2
-        if inputs == self._planned_from and not runs_low:
+        if inputs == self._planned_from and not runs_low and await self._was_heard(connection):
             return []
         async with self._surveying:
             best = await self._survey(connection, now)
         self._planned_from, self._has_more = inputs, len(best) == WINDOW
         requests = list(filter(None, (self._request(*candidate) for candidate in best)))
+        self._last_request = requests[-1] if requests else None
         return [
             WorkRequested(at=now, requests=requests[start : start + _REQUESTS_AN_EVENT])
             for start in range(0, len(requests), _REQUESTS_AN_EVENT)
@@ -60,6 +62,13 @@ class Agenda:
                     async with self._context.current_tables() as connection:
                         await self._survey(connection, self._context.clock())
         return self._needs.get(key)
+
+    async def _was_heard(self, connection: Connection) -> bool:
+        """Whether the last plan reached the log, which an outage may have prevented."""
+        if not (request := self._last_request):
+            return True
+        found = await fetch(connection, Known, SQL["work"], [request.key])
+        return any(known.position >= request.revision for known in found)
 
     def _knows(self, key: str, basis: str) -> bool:
         need = self._needs.get(key)
