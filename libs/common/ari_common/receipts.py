@@ -25,7 +25,8 @@ class Receipt(msgspec.Struct, frozen=True):
 
 
 async def leave_receipt(log: Log, receipt: Receipt) -> None:
-    await Blobs(log).put(_NAME, msgspec.json.encode(receipt))
+    if log.is_accessible:
+        await Blobs(log).put(_NAME, msgspec.json.encode(receipt))
 
 
 async def last_receipt(log: Log) -> Receipt | None:
