@@ -79,11 +79,9 @@ async def pretend_searched(rig: Rig, parcels: list[str]) -> None:
         backlog.apply(record)
     seq, rest = backlog.state.position, iter(parcels)
     for n, id in enumerate(parcels):
-        packed = msgspec.msgpack.encode(Finished(seq, seq, seq + n, False, None))
-        backlog.state.finished[f"parcel:{PORTAL}/{id}"] = packed
-    backlog.ledger.work = {
-        key: work for key, work in backlog.ledger.work.items() if key not in backlog.state.finished
-    }
+        if (key := f"parcel:{PORTAL}/{id}") not in backlog.ledger.work:
+            finished = Finished(seq, seq, seq + n, False, None)
+            backlog.state.finished[key] = msgspec.msgpack.encode(finished)
     async with rig.session() as context:
         await snapshots.save(context.log, backlog.state)
         while some := list(islice(rest, 500)):

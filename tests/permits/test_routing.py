@@ -108,7 +108,7 @@ def test_an_index_belongs_to_its_policy_even_when_the_same_parcels_are_chosen(ca
 
 
 def test_a_file_with_nothing_to_fetch_is_refused(catalog, write):
-    with pytest.raises(AriError, match="1 not eligible, 1 malformed. Line 3: a spreadsheet"):
+    with pytest.raises(AriError, match=r"1 not eligible, 1 malformed\. Line 3: a spreadsheet"):
         jobs.of_file(catalog(), write("a.csv", "parcel\n0001\n1E+11\n"), "utf-8", 0, NOW)
 
 

@@ -143,7 +143,7 @@ def _read_yaml(path: Path) -> object:
             return super().construct_mapping(node, deep)
 
     for kind in ("int", "float", "timestamp"):
-        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", Loader.construct_yaml_str)
+        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", lambda _, node: node.value)
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_CATALOG + 1)

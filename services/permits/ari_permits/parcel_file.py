@@ -58,7 +58,9 @@ def _json_lines(path: Path, encoding: str) -> Iterator[ParcelRow]:
         if path.stat().st_size > LARGEST_JSON_LINES:
             raise AriError(f"{path} is larger than {LARGEST_JSON_LINES // 10**6} MB. Split it.")
         with path.open(encoding=encoding) as file:
-            yield from (_json_row(n, line) for n, line in enumerate(file, 1) if line.strip())
+            # An array with one object to a line will do as well.
+            lines = ((n, line.strip(" \t\n[],")) for n, line in enumerate(file, 1))
+            yield from (_json_row(n, line) for n, line in lines if line)
     except (OSError, LookupError, UnicodeError) as error:
         raise AriError(
             f"Cannot read {path} as {encoding} text: {error}. --encoding names another."
