@@ -8,7 +8,7 @@ import pytest
 from ari.backups import rewriting
 from ari.backups.archive import Archive
 from ari_common.blobs import Blobs
-from ari_common.commands.core import Correct, Override
+from ari_common.commands.core import Correct, Erase, Override
 from ari_common.events.base import AgentErased
 from tests.support.rig import BONDI, MANLY
 
@@ -152,3 +152,13 @@ async def test_a_purge_keeps_only_our_own_data_the_tombstones_and_the_spend(rig,
     await rig.run()
     assert str(other.id) not in rig.ids("agents")
     assert len(rig.ids("agents")) == 3
+
+
+async def test_someone_erased_before_any_harvest_costs_no_call(rig):
+    await rig.start_sandbox(agencies=1)
+    agent = rig.agencies()[0].agents[0]
+    await rig.order(Erase(agent=agent.id))
+
+    result = await rig.run(depth="full")
+
+    assert (result.calls, len(rig.ids("agents"))) == (6, 2)

@@ -145,7 +145,7 @@ async def test_seeds_are_published_before_any_call_and_superseded_by_domain(rig)
         {"id": agency.agents[0].id, "first_name": "Seeded", "last_name": "Guess", "mobile": "0"},
         {"id": "77", "first_name": "Long", "last_name": "Gone"},
     ]
-    office = {"suburb": "Bondi", "state": "New South Wales", "postcode": 2026}
+    office = {"suburb": "Bondi", "state": "New South Wales"}
     seeds = {"agencies": [{"id": agency.id, "name": "Curated", **office, "agents": agents}]}
     (rig.folder / "seeds.json").write_text(json.dumps(seeds), encoding="utf-8-sig")
 
@@ -158,3 +158,45 @@ async def test_seeds_are_published_before_any_call_and_superseded_by_domain(rig)
     assert rig.ids("agents") == {str(agent.id) for agent in agency.agents}
     page = rig.page("agents", agency.agents[0].id)
     assert (page["source"], page["mobile"]) == ("domain", agency.agents[0].mobile)
+
+
+async def test_a_mistyped_address_closes_no_agency(rig):
+    await rig.start_sandbox(agencies=8, agents=1)
+    await rig.run()
+    rig.next_day(31)
+    outage = "select from budgets where health ->> 'outage' like '%ARI_DOMAIN_API_URL%'"
+
+    async with rig.up("quota", "loader", "processor", domain_api_url=f"{rig.sandbox.url}/v1"):
+        await rig.until(outage)
+    await rig.export()
+
+    assert len(rig.ids("agencies")) == 8
+
+
+async def test_data_ages_while_nothing_happens_but_is_refreshed_in_time_if_it_may_be(rig):
+    await rig.start_sandbox(agencies=1)
+    await rig.run()
+
+    async with rig.up("loader", "processor", refresh_days=0, max_age_days=7) as context:
+        rig.next_day(8)
+        await rig.until(
+            "select from checkpoint where newest_event_at::date = $1", rig.clock().date()
+        )
+        async with context.database.snapshot() as connection:
+            assert await connection.fetch("select from published_agents") == []
+
+    assert (await rig.run(max_age_days=7)).status.published["agents"] == 3
+
+
+async def test_a_failed_refresh_is_tried_at_the_next(rig):
+    sandbox = await rig.start_sandbox(agencies=1)
+    await rig.run()
+    sandbox.faults.add(Fault(path="agencies/", status=400))
+    rig.world.remove_agent(rig.agencies()[0].agents[0].id)
+
+    published = []
+    for _ in range(2):
+        rig.next_day(31)
+        published.append((await rig.run()).status.published["agents"])
+
+    assert published == [3, 2]

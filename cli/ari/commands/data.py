@@ -9,13 +9,12 @@ from ari import output, progress, services
 from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
 from ari.session import session
-from ari_common.clock import system_clock
 from ari_common.directory.places import state_code
 from ari_common.errors import AriError
 from ari_common.service import Context
 from ari_common.text import counted
 from ari_discovery import importing
-from ari_discovery.suburb_file import Unusable, read_suburbs
+from ari_discovery.suburb_file import Unusable, built_in, read_suburbs
 from ari_loader import rebuild as rebuilding
 from ari_processor.seed import read_seeds
 
@@ -101,9 +100,12 @@ def _describe_import(imported: Imported) -> None:
 @asynchronous
 async def seed(file: Path, as_json: bool) -> None:
     """Load curated agencies and agents from JSON. What Domain says supersedes them."""
-    settings, now = configured(), system_clock()
-    seeds = read_seeds(file, now)
-    async with session(settings) as context:
+    async with session(configured()) as context:
+        await services.catch_up(context)
+        async with context.database.snapshot() as connection:
+            known = [entry.suburb for entry in await importing.known_suburbs(connection)]
+        now = context.clock()
+        seeds = read_seeds(file, now, known or built_in())
         await context.log.append_all(list(seeds.events(now)))
         await services.catch_up(context)
     counts = {"agents": len(seeds.agents), "agencies": len(seeds.agencies)}

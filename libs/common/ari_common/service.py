@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import asyncpg
 import nats.errors
@@ -43,6 +43,14 @@ class Context:
     database: Database
     run: str
     resources: AsyncExitStack
+    _shared: dict[object, Any] = field(default_factory=dict, init=False)
+
+    def shared(self, make: Callable[["Context"], T]) -> T:
+        """One for all the services in this process."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        made: T = self._shared[make]
+        return made
 
     @asynccontextmanager
     async def current_tables(self) -> AsyncIterator[Connection]:

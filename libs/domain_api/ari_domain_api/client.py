@@ -53,6 +53,7 @@ class Domain:
         settings = context.settings
         self._url = settings.domain_api_url.rstrip("/")
         self._clock = context.clock
+        self._is_domain = False
         self._credentials = credentials_from(settings, context.clock)
         self._http = httpx2.AsyncClient(
             timeout=settings.domain_timeout,
@@ -100,17 +101,20 @@ class Domain:
         self, job: Job, endpoint: str, read: Callable[[Any], T], id: int = 0, **request: Any
     ) -> Answered[T]:
         reply, call = await self._send(job, endpoint, id, request)
+        self._is_domain |= "x-quota-perday-remaining" in reply.headers
+        if reply.status == 404 and not self._is_domain:
+            # Taken at its word, a mistyped address would close every agency.
+            reason = "HTTP 404, and nothing yet shows that ARI_DOMAIN_API_URL is Domain's API"
+            raise Unsuccessful(verdicts.unreadable(call, reason))
         if not 200 <= reply.status < 300:
             outcome = verdicts.failure(reply, call, self._clock())
             raise (ScopeRefused if reply.status == 403 else Unsuccessful)(outcome)
         try:
-            return Answered(read(reply.json()), call, reply)
+            value = read(reply.json())
         except bodies.Unreadable as problem:
-            # Domain is known to answer a misspelt suburb with nothing, and would do so again.
-            misspelt = endpoint == _LOCATOR and not reply.body.strip() and not job.issued.probe
-            call = structs.replace(call, verdict="trouble")
-            outcome = Outcome("failed" if misspelt else "unreadable", call, str(problem))
-            raise Unsuccessful(outcome) from None
+            raise Unsuccessful(verdicts.unreadable(call, str(problem))) from None
+        self._is_domain = True
+        return Answered(value, call, reply)
 
     async def _send(
         self, job: Job, endpoint: str, id: int, request: dict[str, Any]

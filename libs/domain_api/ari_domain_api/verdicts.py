@@ -16,7 +16,8 @@ from ari_domain_api.fields import Fields
 PERMANENT = (400, 404, 422)
 BAD_KEY_ADVICE = "Check ARI_DOMAIN_API_KEY, or ARI_DOMAIN_CLIENT_ID and ARI_DOMAIN_CLIENT_SECRET."
 NO_PACKAGE_ADVICE = (
-    "Add the Agents & Listings package to the key's project in Domain's developer portal."
+    "Add the Agents & Listings package to the key's project in Domain's developer portal. "
+    "If it refuses only listings, set ARI_DEPTH=roster."
 )
 
 _WHOLE_PROJECT = re.compile(r"project|package|scope|environment|key|token", re.IGNORECASE)
@@ -65,14 +66,18 @@ def failure(reply: Reply, call: Call, now: datetime) -> Outcome:
     if reply.status == 401:
         return denied(call, f"Domain refused the credentials: {problem}. {BAD_KEY_ADVICE}")
     if reply.status == 403 and _WHOLE_PROJECT.search(problem):
-        return denied(call, f"Domain refused this project: {problem}. {NO_PACKAGE_ADVICE}")
+        return denied(call, f"Domain refused {call.endpoint}: {problem}. {NO_PACKAGE_ADVICE}")
     if reply.status == 429:
         return _rate_limited(reply, call, now)
     if reply.status in PERMANENT:
         return Outcome("failed", structs.replace(call, verdict="refused"), problem)
-    transient = reply.status >= 500 or reply.status == 408
-    trouble = structs.replace(call, verdict="trouble")
-    return Outcome("transient" if transient else "unreadable", trouble, problem)
+    if reply.status >= 500 or reply.status == 408:
+        return Outcome("transient", structs.replace(call, verdict="trouble"), problem)
+    return unreadable(call, problem)
+
+
+def unreadable(call: Call, reason: str) -> Outcome:
+    return Outcome("unreadable", structs.replace(call, verdict="trouble"), reason)
 
 
 def denied(call: Call, reason: str) -> Outcome:

@@ -115,7 +115,9 @@ class Discovery:
             value=suburb.value,
             sightings=sightings,
         )
-        rosters = [self._roster(sighting, suburb.value) for sighting in sightings]
+        # Not the suburb's own value, so that what a refresh leads to weighs as a refresh.
+        value = job.issued.priority / self.settings.weights.search
+        rosters = [self._roster(sighting, value) for sighting in sightings]
         return paging.outcome(after, call, facts=[*also, found], follow_ups=rosters)
 
     def _roster(self, sighting: Sighting, place_value: float) -> Request:

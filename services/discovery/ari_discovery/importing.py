@@ -1,14 +1,13 @@
 """Decides what a suburb list adds to the log."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from ari_common.database import Connection
-from ari_common.directory.places import Suburb, name_key
+from ari_common.directory.places import Gazetteer, Suburb
 from ari_common.events.directory import SuburbsListed
 from ari_discovery import priority
 from ari_discovery.planner import SQL
@@ -53,14 +52,11 @@ async def known_suburbs(connection: Connection) -> list[Known]:
 
 def changes(listed: Sequence[Suburb], known: Sequence[Known]) -> Changes:
     by_id = {entry.suburb.id: entry for entry in known}
-    postcodes = defaultdict(list)
-    for suburb in (entry.suburb for entry in known):
-        postcodes[name_key(suburb.name), suburb.state].append(suburb.postcode)
+    ours, theirs = Gazetteer(entry.suburb for entry in known), Gazetteer(listed)
     added, updated = [], []
     for suburb in listed:
-        namesakes = postcodes.get((name_key(suburb.name), suburb.state), [])
-        if suburb.postcode is None and len(namesakes) == 1:
-            suburb = structs.replace(suburb, postcode=namesakes[0])
+        if suburb.postcode is None or len(theirs.namesakes(suburb)) == 1:
+            suburb = ours.as_known(suburb)
         before = by_id.get(suburb.id)
         if before is None or not before.imported:
             added.append(suburb)

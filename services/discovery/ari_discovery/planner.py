@@ -82,7 +82,7 @@ def _needs_search(suburb: Candidate, settings: Settings, now: datetime) -> bool:
     if not _was_searched(suburb):
         # It is parked, but a list has since given an id that has not been tried.
         return suburb.domain_id not in (None, suburb.searched_domain_id)
-    return 0 < settings.refresh_days <= (now - suburb.tried_at).days
+    return settings.stale_after is not None and now - suburb.tried_at >= settings.stale_after
 
 
 def _first_call(suburb: Candidate, value: float, settings: Settings, use_locator: bool) -> Request:

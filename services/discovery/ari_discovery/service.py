@@ -23,7 +23,7 @@ def loops(context: Context) -> list[Loop]:
 
 
 def worker(context: Context) -> Loop:
-    domain = Domain(context)
+    domain = context.shared(Domain)
     discovery = Discovery(domain, context.settings)
     handlers = {
         "locate": discovery.locate,

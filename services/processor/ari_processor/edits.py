@@ -11,7 +11,7 @@ from ari_common.commands.core import Correct, Erase, Hide, PageCommand, Unhide
 from ari_common.desk import Order
 from ari_common.directory.profiles import AgencyProfile, AgentProfile
 from ari_common.events import Event
-from ari_common.events.answers import CommandApplied, WorkSkipped
+from ari_common.events.answers import CommandApplied
 from ari_common.events.base import AgentErased
 from ari_common.events.directory import AgencyCorrected, AgencyHidden, AgentCorrected, AgentHidden
 from ari_common.log import Log
@@ -31,6 +31,9 @@ class Edits:
             fields = cleaned(profile, order.command.fields)
         except BadField as problem:
             raise Rejected(f"Not corrected: {problem}.", field_names(profile)) from None
+        blanked = {name for name, value in fields.items() if value == ""}
+        if "name" in blanked or blanked >= {"first_name", "last_name"}:
+            raise Rejected("A page needs a name. To unpublish it, hide it.")
         said: dict[str, Any] = {"at": order.now, "received": order.received, kind: id}
         corrected = (AgentCorrected if kind == "agent" else AgencyCorrected)(**said, fields=fields)
         message = f"Corrected {', '.join(sorted(fields))} of {kind} {id}."
@@ -52,7 +55,7 @@ class Edits:
         id = order.command.agent
         await erase(self.context.log, AgentErased(at=order.now, agent=id))
         message = f"Erased agent {id}. No later harvest will bring them back."
-        return [order.answer(WorkSkipped, message, keys=[f"agent:{id}"])]
+        return [order.answer(CommandApplied, message)]
 
     async def _page(self, command: PageCommand) -> tuple[str, int]:
         kind, id = ("agent", command.agent) if command.agent else ("agency", command.agency or 0)

@@ -1,5 +1,6 @@
 """Checks the field values that an operator gives, in a correction or a seed file."""
 
+import re
 from typing import Any, TypeVar
 
 import msgspec
@@ -53,6 +54,8 @@ def _cleaned_text(name: str, value: str) -> str:
         if url := text.web_url(value):
             return url
         raise BadField(f"{name} must be an http or https address")
+    if name == "email" and not re.fullmatch(r"\s*[^@\s]+@[^@\s]+\s*", value):
+        raise BadField("email must be one address")
     if name == "state":
         if code := state_code(value):
             return code

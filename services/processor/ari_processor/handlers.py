@@ -9,6 +9,7 @@ from ari_common.directory import calls
 from ari_common.directory.calls import AgencyArgs, AgentArgs
 from ari_common.directory.profiles import Listing, are_bare
 from ari_common.events import Event
+from ari_common.events.base import AgentErased, subject_of
 from ari_common.events.directory import (
     AgencyClosed,
     AgencyFetched,
@@ -17,6 +18,7 @@ from ari_common.events.directory import (
     ListingsFetched,
 )
 from ari_common.events.work import Request
+from ari_common.log import Log
 from ari_common.outcomes import Outcome, Unsuccessful
 from ari_common.settings import Settings
 from ari_common.text import counted
@@ -27,20 +29,38 @@ from ari_domain_api.paging import Page
 
 # Domain's times may be Sydney's or UTC whatever they say, so passes overlap by a day.
 OVERLAP = timedelta(days=1)
+# A listing that Domain has deleted is no change, and shows only by its absence.
+WHOLE_PASS_EVERY = timedelta(days=90)
 
 
 class ListingsPass(Struct, frozen=True, omit_defaults=True):
-    """Asks for changes `since` then, or for everything."""
+    """Asks for changes `since` then, or for everything, which it last did at `whole_at`."""
 
     since: datetime | None = None
+    whole_at: datetime | None = None
     started_at: datetime | None = None
+    first_token: int = 0
     page: Page = Page()
+
+    def begun(self, token: int, now: datetime) -> "ListingsPass":
+        if self.first_token:
+            return self
+        if self.since and self.whole_at and now - self.whole_at < WHOLE_PASS_EVERY:
+            return ListingsPass(self.since, self.whole_at, now, token)
+        return ListingsPass(None, now, now, token)
+
+    def next_pass(self, last_page: list[Listing]) -> "ListingsPass":
+        """Bare listings are fetched whole again, in case the key has been given more access."""
+        if self.started_at is None or are_bare(last_page):
+            return ListingsPass()
+        return ListingsPass(self.started_at - OVERLAP, self.whole_at)
 
 
 @dataclass(frozen=True)
 class Processor:
     domain: Domain
     settings: Settings
+    log: Log
 
     async def agency(self, job: Job) -> Outcome:
         id = job.args(AgencyArgs).agency
@@ -48,7 +68,7 @@ class Processor:
             answer = await self.domain.agency(job, id)
         except Unsuccessful as unsuccessful:
             outcome = unsuccessful.outcome
-            if not outcome.call or outcome.call.status != 404:
+            if outcome.result != "failed" or not outcome.call or outcome.call.status != 404:
                 raise
             return structs.replace(outcome, facts=[AgencyClosed(**job.stamp, agency=id)])
         agency = answer.value
@@ -64,24 +84,31 @@ class Processor:
     async def listings(self, job: Job) -> Outcome:
         if self.settings.depth == "roster":
             return self._too_deep()
-        id, this = job.args(AgencyArgs).agency, job.cursor(ListingsPass) or ListingsPass()
-        started_at = this.started_at or job.issued.at
+        id = job.args(AgencyArgs).agency
+        this = (job.cursor(ListingsPass) or ListingsPass()).begun(job.token, job.issued.at)
         answer = await self.domain.listings(job, id, this.page.number, this.since)
         page = paging.turn(this.page, answer.value, answer.total)
         fetched = ListingsFetched(
-            **job.stamp, agency=id, last_page=page == "finished", listings=answer.value.items
+            **job.stamp,
+            agency=id,
+            last_page=page == "finished",
+            listings=answer.value.items,
+            whole_from=this.first_token if page == "finished" and not this.since else None,
         )
         return paging.outcome(
-            ListingsPass(this.since, started_at, page) if isinstance(page, Page) else page,
+            structs.replace(this, page=page) if isinstance(page, Page) else page,
             answer.call,
             facts=[fetched],
-            bookmark=_next_pass(answer.value, started_at),
+            bookmark=this.next_pass(answer.value.items),
         )
 
     async def agent(self, job: Job) -> Outcome:
         args, weights = job.args(AgentArgs), self.settings.weights
         if self.settings.depth != "full" and not args.ordered:
             return self._too_deep()
+        last_word = await self.log.last(subject_of("agent", args.agent))
+        if last_word and isinstance(last_word.event, AgentErased):
+            return Outcome("skipped", reason="erased")
         answer = await self.domain.agent(job, args.agent)
         agent, follow_ups = answer.value, []
         if agent.employer and agent.employer != args.agency:
@@ -118,8 +145,3 @@ def _roster_facts(job: Job, id: int, agency: bodies.Agency) -> list[Event]:
     ]
     roster = None if agency.agents is None else [agent.id for agent in agency.agents]
     return [*entries, AgencyFetched(**job.stamp, agency=id, profile=agency.profile, roster=roster)]
-
-
-def _next_pass(last_page: bodies.Results[Listing], started_at: datetime) -> ListingsPass:
-    """Bare listings are fetched whole again, in case the key has been given more access."""
-    return ListingsPass(since=None if are_bare(last_page.items) else started_at - OVERLAP)

@@ -1,7 +1,7 @@
 """Asks for what has gone stale, and for what a greater depth or a seed file now calls for."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from ari_common.clock import DAWN_OF_TIME
 from ari_common.database import Connection, fetch, named_sql
 from ari_common.directory import calls
 from ari_common.events import Event
+from ari_common.events.directory import DayPassed
 from ari_common.events.work import Request, WorkRequested
 from ari_common.settings import Settings
 
@@ -56,7 +57,7 @@ class Refresher:
 
     async def __call__(self, connection: Connection, now: datetime) -> list[Event]:
         settings = self.settings
-        stale_by = now - timedelta(settings.refresh_days) if settings.refresh_days else DAWN_OF_TIME
+        stale_by = now - age if (age := settings.stale_after) else DAWN_OF_TIME
         due = await fetch(
             connection,
             Due,
@@ -68,4 +69,8 @@ class Refresher:
             settings.weights.refresh,
         )
         requests = [request_for(entry, settings) for entry in due]
-        return [WorkRequested(at=now, requests=requests)] if requests else []
+        if requests:
+            return [WorkRequested(at=now, requests=requests)]
+        newest_event_at = await connection.fetchval(SQL["newest_event_at"])
+        is_new_day = newest_event_at.date() < now.date()
+        return [DayPassed(at=now)] if settings.max_age_days and is_new_day else []

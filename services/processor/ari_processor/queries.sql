@@ -17,7 +17,7 @@ with agency_values as (
 ), ranked as (
     select needs.kind, entity, id as agency, name, roster_size, for_sale, value,
         coalesce(began, 0) as began,
-        coalesce(state = 'complete', false) as is_refresh,
+        coalesce(state in ('complete', 'failed', 'abandoned'), false) as is_refresh,
         coalesce(state in ('pending', 'in_progress'), false) as is_open,
         row_number() over (
             partition by needs.kind
@@ -27,9 +27,12 @@ with agency_values as (
     where key is null
         or state in ('pending', 'in_progress')
         or (state = 'skipped' and not held)
-        or (state = 'complete' and updated_at <= $2)
+        or (state in ('complete', 'failed', 'abandoned') and not held and updated_at <= $2)
 )
 select * from ranked where place <= $3 and not is_open
+
+-- name: newest_event_at
+select newest_event_at from checkpoint
 
 -- name: agent
 select status from agents where id = $1

@@ -1,6 +1,7 @@
 """Reads a file of curated agencies and agents. docs/directory.md gives the format."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from ari_common.directory.dossiers import name_in
-from ari_common.directory.places import Suburb
+from ari_common.directory.places import Gazetteer, Suburb
 from ari_common.directory.profiles import AgencyProfile, AgentProfile
 from ari_common.errors import AriError
 from ari_common.events import Event
@@ -41,15 +42,16 @@ class Seeds(Struct):
         yield from self.agents.values()
 
 
-def read_seeds(path: Path, now: datetime) -> Seeds:
+def read_seeds(path: Path, now: datetime, known: Iterable[Suburb] = ()) -> Seeds:
     """All or nothing: the first problem stops it, before anything is stored."""
     file, seeds = _decoded(path), Seeds()
+    gazetteer = Gazetteer(known)
     where = ""
     try:
         for number, entry in enumerate(file.agencies, 1):
             where = f"agency {number}"
             agents = _objects(entry.pop("agents", None), "agents")
-            agency = _add_agency(seeds, entry, now)
+            agency = _add_agency(seeds, entry, now, gazetteer)
             for position, agent in enumerate(agents, 1):
                 where = f"agent {position} of agency {number}"
                 _add_agent(seeds, agent | {"agency_id": agency}, now)
@@ -65,7 +67,7 @@ def _decoded(path: Path) -> SeedFile:
     if path.stat().st_size > LARGEST_FILE:
         raise AriError(f"{path} is larger than {LARGEST_FILE:,} bytes. Split it.")
     try:
-        file = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=SeedFile)
+        file = msgspec.convert(json.loads(path.read_text(encoding="utf-8-sig")), SeedFile)
     except UnicodeDecodeError:
         raise AriError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
@@ -75,14 +77,14 @@ def _decoded(path: Path) -> SeedFile:
     return file
 
 
-def _add_agency(seeds: Seeds, entry: Json, now: datetime) -> int:
+def _add_agency(seeds: Seeds, entry: Json, now: datetime, gazetteer: Gazetteer) -> int:
     id = _new_id(entry, seeds.agencies)
     served = _objects(entry.pop("suburbs", None), "suburbs")
     profile = _profile(AgencyProfile, entry)
     places = [_suburb(place) for place in served]
     if profile.suburb and profile.state:
         places.append(Suburb(profile.suburb, profile.state, profile.postcode))
-    suburbs = {suburb.id: suburb for suburb in places}
+    suburbs = {suburb.id: suburb for suburb in map(gazetteer.as_known, places)}
     seeds.suburbs |= suburbs
     seeds.agencies[id] = AgencySeeded(at=now, agency=id, profile=profile, suburbs=list(suburbs))
     return id
@@ -99,7 +101,9 @@ def _add_agent(seeds: Seeds, entry: Json, now: datetime) -> None:
 def _new_id(entry: Json, taken: dict[int, Any]) -> int:
     id = as_id(entry.pop("id", None))
     if id is None:
-        raise BadField("id must be Domain's number for it, so that a harvest can supersede it")
+        raise BadField(
+            "id must be Domain's number for it, in plain digits, so that a harvest can supersede it"
+        )
     if id in taken:
         raise BadField(f"the id {id} is used twice")
     return id

@@ -15,7 +15,7 @@ NAME = "processor"
 
 
 def loops(context: Context) -> list[Loop]:
-    processor = Processor(Domain(context), context.settings)
+    processor = Processor(context.shared(Domain), context.settings, context.log)
     handlers = {
         "agency": processor.agency,
         "listings": processor.listings,

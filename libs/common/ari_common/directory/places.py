@@ -1,5 +1,7 @@
 """Suburbs and states, and when two spellings name the same one."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct, structs
@@ -61,3 +63,22 @@ def name_key(name: str) -> str:
 def suburb_id(name: str, state: str, postcode: str | None) -> str:
     """A suburb's id, which is also its slug: `bondi-nsw-2026`."""
     return "-".join(filter(None, (name_key(name), state.lower(), postcode)))
+
+
+class Gazetteer:
+    """Knows that "Bondi NSW" and "Bondi NSW 2026" are one suburb, if there is only one Bondi."""
+
+    def __init__(self, known: Iterable[Suburb]) -> None:
+        self._postcodes: dict[tuple[str, str], set[str | None]] = defaultdict(set)
+        for suburb in known:
+            self._postcodes[name_key(suburb.name), suburb.state].add(suburb.postcode)
+
+    def namesakes(self, suburb: Suburb) -> set[str | None]:
+        return self._postcodes.get((name_key(suburb.name), suburb.state), set())
+
+    def as_known(self, suburb: Suburb) -> Suburb:
+        """Under the id that it already has."""
+        match list(self.namesakes(suburb)):
+            case [postcode] if None in (postcode, suburb.postcode):
+                return structs.replace(suburb, postcode=postcode)
+        return suburb

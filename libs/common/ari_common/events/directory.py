@@ -31,6 +31,14 @@ class SuburbsListed(Event, frozen=True, kw_only=True):
         return subject_of("suburbs")
 
 
+class DayPassed(Event, frozen=True, kw_only=True):
+    """Age is measured on the log's time, which would stand still while nothing else happens."""
+
+    @property
+    def subject(self) -> str:
+        return subject_of("days")
+
+
 class SuburbEvent(Event, frozen=True, kw_only=True):
     changes_export = True
 
@@ -89,9 +97,12 @@ class AgencyClosed(AgencyEvent, frozen=True, kw_only=True):
 
 
 class ListingsFetched(AgencyEvent, frozen=True, kw_only=True):
+    """`whole_from` is set on the last page of a pass that gave every listing: its first token."""
+
     token: int
     last_page: bool
     listings: list[Listing]
+    whole_from: int | None = None
 
 
 class AgencySeeded(AgencyEvent, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """Every setting, with its default."""
 
-from datetime import time
+from datetime import time, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -80,6 +80,12 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def exports(self) -> Path:
         return self.export.dir or self.home / "export"
+
+    @property
+    def stale_after(self) -> timedelta | None:
+        """Soon enough that a page is refreshed before a maximum age unpublishes it."""
+        days = min(self.refresh_days, 0.75 * self.max_age_days or self.refresh_days)
+        return timedelta(days=days) or None
 
     @property
     def brand_tiers(self) -> dict[str, int]:

@@ -90,4 +90,9 @@ def _checked(name: str, value: Any, origin: str) -> Any:
 def _from_text(wanted: type, value: Any) -> Path | Secret:
     if not isinstance(value, str):
         raise TypeError("Expected text")
-    return Secret(value.strip()) if wanted is Secret else Path(value).expanduser().absolute()
+    if wanted is Secret:
+        return Secret(value.strip())
+    try:
+        return Path(value).expanduser().absolute()
+    except RuntimeError as error:
+        raise ValueError(error) from None
