@@ -98,8 +98,9 @@ async def test_a_backup_restores_onto_empty_servers_with_the_same_export(rig, pe
     before, spent = rig.files(), len(rig.urls)
     await rig.servers.wipe()
     rig.set(export_dir=rig.folder / "elsewhere")
+    await rig.run(most_calls=0)
 
-    budget = (await rig.cli("restore", "all.zip", "--json")).json["budgets"]["domain"]
+    budget = (await rig.cli("restore", "all.zip", "--yes", "--json")).json["budgets"]["domain"]
 
     assert rig.files() == before
     assert (budget["spent"], budget["pause"]["cause"]) == (spent, "waiting")

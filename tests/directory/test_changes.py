@@ -1,10 +1,11 @@
 """A world that changes between days."""
 
 import json
+from datetime import timedelta
 
 import pytest
 
-from ari_common.commands.core import Correct, Override
+from ari_common.commands.core import Correct, Override, Resume
 from ari_common.directory.profiles import AgentProfile
 from ari_common.events.directory import AgencyFetched, AgentListed
 from ari_sandbox.faults import Fault
@@ -171,6 +172,12 @@ async def test_a_mistyped_address_closes_no_agency(rig):
     await rig.export()
 
     assert len(rig.ids("agencies")) == 8
+    rig.world.close_agency(closed := rig.agencies()[0].id)
+    await rig.order(Resume(budget="domain"))
+    await rig.order(Override(agency=closed))
+    rig.clock.advance(timedelta(seconds=5))
+    await rig.run(most_calls=1)
+    assert len(rig.ids("agencies")) == 7
 
 
 async def test_data_ages_while_nothing_happens_but_is_refreshed_in_time_if_it_may_be(rig):

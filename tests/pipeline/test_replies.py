@@ -48,13 +48,13 @@ async def test_an_error_page_from_search_is_not_an_empty_suburb(rig):
     ("answer", "calls"), [("empty_array", 1), ("not_found", 1), ("empty_body", 2)]
 )
 async def test_a_suburb_that_domain_does_not_know_is_parked(rig, answer, calls):
-    sandbox = await rig.start_sandbox([BONDI, MANLY], unknown_suburbs=["Bondi"])
+    sandbox = await rig.start_sandbox([BONDI, MANLY], unknown_suburbs=["Manly"])
     sandbox.unknown_suburb = answer
 
     result = await rig.run()
 
-    assert list(await parked(rig)) == [f"locate:{BONDI.id}"]
-    assert (result.calls, rig.ids("suburbs")) == (calls + 5, {MANLY.id})
+    assert list(await parked(rig)) == [f"locate:{MANLY.id}"]
+    assert (result.calls, rig.ids("suburbs")) == (calls + 5, {BONDI.id})
 
 
 async def test_missing_fields_nul_bytes_and_html_give_clean_text(rig):

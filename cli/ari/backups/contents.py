@@ -22,7 +22,7 @@ from ari_common.events.base import AgentErased, LogCreated
 from ari_common.events.directory import SuburbsListed
 from ari_common.events.work import BudgetEvent, BudgetSet, SpendCarried, TokenEvent, WorkRequested
 from ari_common.ledger import Ledger
-from ari_common.ledger.budget import Budget
+from ari_common.ledger.budget import WINDOW, Budget
 
 # The model's work is about Domain's data, so it goes too.
 _PURGED_BUDGETS = (calls.BUDGET, "model")
@@ -34,12 +34,27 @@ class Obligations:
     def __init__(self) -> None:
         self.tombstones: dict[str, AgentErased] = {}
         self.ledger = Ledger()
+        self._created: LogCreated | None = None
+        self._carried: set[str] = set()
 
     def note(self, record: Record) -> None:
-        if isinstance(record.event, AgentErased):
-            self.tombstones[record.subject] = record.event
+        match event := record.event:
+            case AgentErased():
+                self.tombstones[record.subject] = event
+            case LogCreated():
+                self._created = event
+            case SpendCarried():
+                self._carried.add(event.budget)
         with suppress(KeyError):
             self.ledger.apply(record)
+
+    def knows_spend(self, name: str, earlier: "Obligations", now: datetime) -> bool:
+        """A log that was begun today cannot know what an earlier one went on to spend."""
+        if name not in self.ledger.budgets or self._created is None:
+            return False
+        window_start = self.ledger.budgets[name].as_of(now).window_end - WINDOW
+        is_successor = self._created == earlier._created or name in self._carried
+        return is_successor or self._created.at < window_start
 
 
 def restored(
@@ -56,7 +71,7 @@ def restored(
     unknown = [
         SpendCarried(at=now, budget=name, calls=None)
         for name, budget in then.ledger.budgets.items()
-        if name not in live.ledger.budgets and (budget.limits.calls or budget.limits.money)
+        if (budget.limits.calls or budget.limits.money) and not live.knows_spend(name, then, now)
     ]
     yield from _numbered([*tombstones.values(), *unknown, *_spending(live, now)], after=last_seq)
 

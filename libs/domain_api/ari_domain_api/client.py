@@ -13,6 +13,7 @@ from ari_common.directory.calls import SuburbArgs
 from ari_common.directory.profiles import Listing
 from ari_common.events.work import Call
 from ari_common.outcomes import Outcome, Unsuccessful
+from ari_common.secrets import redact
 from ari_common.service import Context
 from ari_common.tracing import span
 from ari_common.worker import Job
@@ -30,6 +31,10 @@ SEARCH_REACH = 1000
 _LOCATOR = "/v1/addressLocators"
 _LISTINGS = "/v1/agencies/{id}/listings"
 _LISTING_SEARCH = "/v1/listings/residential/_search"
+_HAS_WORKED = """select exists (
+    select from runs join calls on run = id
+    where rtrim(settings ->> 'domain_api_url', '/') = $1 and budget = 'domain' and verdict = 'ok'
+)"""
 _SCOPES = {
     _LOCATOR: "api_addresslocators_read",
     _LISTINGS: "api_listings_read",
@@ -53,7 +58,8 @@ class Domain:
         settings = context.settings
         self._url = settings.domain_api_url.rstrip("/")
         self._clock = context.clock
-        self._is_domain = False
+        self._database = context.database
+        self._has_worked = False
         self._credentials = credentials_from(settings, context.clock)
         self._http = httpx2.AsyncClient(
             timeout=settings.domain_timeout,
@@ -101,10 +107,9 @@ class Domain:
         self, job: Job, endpoint: str, read: Callable[[Any], T], id: int = 0, **request: Any
     ) -> Answered[T]:
         reply, call = await self._send(job, endpoint, id, request)
-        self._is_domain |= "x-quota-perday-remaining" in reply.headers
-        if reply.status == 404 and not self._is_domain:
+        if reply.status == 404 and not await self._address_has_worked():
             # Taken at its word, a mistyped address would close every agency.
-            reason = "HTTP 404, and nothing yet shows that ARI_DOMAIN_API_URL is Domain's API"
+            reason = "HTTP 404, and no call to this ARI_DOMAIN_API_URL has worked yet"
             raise Unsuccessful(verdicts.unreadable(call, reason))
         if not 200 <= reply.status < 300:
             outcome = verdicts.failure(reply, call, self._clock())
@@ -113,8 +118,14 @@ class Domain:
             value = read(reply.json())
         except bodies.Unreadable as problem:
             raise Unsuccessful(verdicts.unreadable(call, str(problem))) from None
-        self._is_domain = True
+        self._has_worked = True
         return Answered(value, call, reply)
+
+    async def _address_has_worked(self) -> bool:
+        if not self._has_worked:
+            async with self._database.connection() as connection:
+                self._has_worked |= await connection.fetchval(_HAS_WORKED, redact(self._url))
+        return self._has_worked
 
     async def _send(
         self, job: Job, endpoint: str, id: int, request: dict[str, Any]
