@@ -1,22 +1,15 @@
-"""How near the enricher comes to the ideal rate, and what choosing text adds to an export.
-
-python -m benchmarks.content [anthropic|openai]
-"""
+"""How near the enricher comes to the ideal rate, and what choosing text adds to an export."""
 
 import asyncio
 import multiprocessing
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 from ari_common import pages
 from ari_common.content import Ladder
 from ari_common.events.work import WorkSettled
-from ari_common.telemetry import configure_logging
 from ari_sandbox.model import ModelSandbox
-from tests.support import servers
-from tests.support.rig import BONDI, MANLY, RYDE, Rig
+from benchmarks.measuring import own_rig, report
+from tests.support.rig import BONDI, MANLY, RYDE
 
 LATENCY, CONCURRENCY = 0.2, 16
 NATIONAL_PAGES = 180_000
@@ -34,7 +27,7 @@ def serve_model(provider, pipe):
     asyncio.run(serve())
 
 
-async def dressing(rig, tier):
+async def dressing(rig):
     async with rig.session() as context, context.database.snapshot() as connection:
         ladder = Ladder(context.settings)
         batches = [batch async for batch in pages.read(connection, context.settings, "agents")]
@@ -43,7 +36,7 @@ async def dressing(rig, tier):
         for batch in batches * 5:
             await ladder.dress(connection, batch.pages)
         each = (time.process_time() - started) / (5 * sum(len(batch.pages) for batch in batches))
-    print(f"Choosing {tier} text: {each * NATIONAL_PAGES:.1f} CPU s for {NATIONAL_PAGES:,} pages")
+    report(f"CPU for the fallback text of {NATIONAL_PAGES:,} pages", each * NATIONAL_PAGES, "s")
 
 
 async def upgrading(rig, provider, url):
@@ -61,31 +54,20 @@ async def upgrading(rig, provider, url):
     assert {event.state for event in settled} == {"complete"}
     # From the first reply, since one call goes alone until the key has worked.
     rate = (len(settled) - 1) / (settled[-1].at - settled[0].at).total_seconds()
-    print(
-        f"{provider}: {len(settled):,} pages at {rate:.1f} a second, "
-        f"{rate * LATENCY / CONCURRENCY:.0%} of the ideal; {cpu:.1f} CPU s for the run"
-    )
+    ideal = CONCURRENCY / LATENCY
+    report("Pages written, at 200 ms a reply and 16 at once", rate, "a second", least=0.9 * ideal)
+    report("CPU for each page written", 1000 * cpu / len(settled), "ms")
 
 
-async def measure(folder, provider, url):
-    with servers.started(folder / "servers") as started:
-        async with Rig(started, folder) as rig:
-            await rig.start_sandbox([BONDI, MANLY, RYDE], agencies=30, agents=15, listings=40)
-            rig.set(depth="sales")
-            await rig.run()
-            await dressing(rig, "fallback")
-            await upgrading(rig, provider, url)
-            await dressing(rig, "generated")
-
-
-def main(provider="anthropic"):
-    configure_logging("error")
-    ours, theirs = multiprocessing.Pipe()
-    model = multiprocessing.Process(target=serve_model, args=(provider, theirs), daemon=True)
+async def main(provider="anthropic"):
+    processes = multiprocessing.get_context("spawn")
+    ours, theirs = processes.Pipe()
+    model = processes.Process(target=serve_model, args=(provider, theirs), daemon=True)
     model.start()
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(measure(Path(folder), provider, ours.recv()))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    async with own_rig() as rig:
+        await rig.start_sandbox([BONDI, MANLY, RYDE], agencies=30, agents=15, listings=40)
+        rig.set(depth="sales")
+        await rig.run()
+        await dressing(rig)
+        await upgrading(rig, provider, ours.recv())
+    model.terminate()
