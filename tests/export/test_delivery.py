@@ -64,8 +64,7 @@ async def test_the_webhook_is_called_once_for_each_change_until_it_answers(
 ):
     agent = rig.agencies()[0].agents[0]
     receivers.faults.add(Fault(status=500))
-    with pytest.raises(AriError, match="ARI_EXPORT_WEBHOOK_URL failed: status 500"):
-        await rig.run()
+    assert "ARI_EXPORT_WEBHOOK_URL failed: status 500" in (await rig.run()).problem
     first = await rig.export()
     await rig.append(corrected(rig, agent, first_name=agent.first_name))
     await rig.export()

@@ -1,5 +1,7 @@
 """One release after another: what is rewritten, what is refused, and what must be gone."""
 
+import asyncio
+
 import pytest
 from msgspec import structs
 
@@ -14,6 +16,7 @@ from ari_common.events.directory import (
 )
 from ari_exporter import writer
 from ari_exporter.guard import Lost, is_too_much
+from ari_exporter.reading import reading_ahead
 from ari_exporter.takedown import without_sentences_naming
 from ari_loader.rebuild import rebuild
 from tests.export.helpers import (
@@ -148,6 +151,23 @@ async def test_hiding_is_never_refused_and_outlasts_a_broken_template(rig):
         await rig.export(model_templates=rig.folder / "missing")
     assert rig.read("manifest")["counts"] == {"agents": 6, "agencies": 2, "suburbs": 1}
     assert_no_dangling_links(rig)
+
+
+async def test_a_rebuild_that_waits_for_the_export_does_not_stop_it(rig):
+    await rig.start_sandbox()
+    await rig.run()
+
+    async with (
+        rig.session() as context,
+        asyncio.TaskGroup() as tasks,
+        context.database.snapshot() as connection,
+    ):
+        tasks.create_task(rebuild(context.log, context.settings))
+        await rig.until("select 1 from pg_locks where not granted")
+        async with reading_ahead(context, connection, "agents", None) as batches:
+            read = {page.id async for batch in batches for page in batch.pages}
+
+    assert read == rig.ids("agents")
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ class Site:
         suburbs = self._read("suburbs.json", list[format.SuburbEntry])
         agencies = self._read("agencies.json", list[format.AgencyEntry])
         states = self._read("states.json", list[format.StateEntry])
-        first = states and self._read(f"states/{states[0].slug}.json", format.StatePage)
+        first = self._read(f"states/{states[0].slug}.json", format.StatePage) if states else None
         return self._render(
             "home.html",
             root="./",

@@ -48,9 +48,9 @@ def _is_ours(path: str) -> bool:
 def upload(release: Release, url: str, endpoint: str | None) -> None:
     """Compares with the bucket itself, so it mends whatever an earlier failure left."""
     try:
-        import boto3
-        from botocore.config import Config
-        from botocore.exceptions import BotoCoreError, ClientError
+        import boto3  # type: ignore[import-untyped]
+        from botocore.config import Config  # type: ignore[import-untyped]
+        from botocore.exceptions import BotoCoreError, ClientError  # type: ignore[import-untyped]
     except ImportError:
         raise AriError(
             "ARI_EXPORT_BUCKET needs boto3, which the extra `ari[s3]` installs"

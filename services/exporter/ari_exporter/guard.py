@@ -49,5 +49,6 @@ async def check(
         raise AriError(
             f"This export would lose {len(unexplained):,} of the {counted(published, 'page')} now "
             f"published, more than the {max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows. The last "
-            "one stands. If the loss is meant, run `ari export --force`."
+            "one stands, less any page that has been erased or hidden. If the loss is meant, run "
+            "`ari export --force`."
         )

@@ -1,6 +1,6 @@
 """Which pages the settings let out, and pages without links to the others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from ari_common import pages
@@ -17,7 +17,7 @@ SQL = named_sql(__package__, "queries.sql")
 # The ids in each section.
 Selection = dict[str, set[str]]
 
-_TIERS = get_args(Tier)
+_TIERS: tuple[str, ...] = get_args(Tier)
 
 
 async def select(connection: Connection, settings: Settings, ladder: Ladder) -> Selection:
@@ -46,7 +46,7 @@ async def _chosen_suburbs(connection: Connection, settings: Settings) -> list[st
     return chosen
 
 
-def _suburbs_named(names: Sequence[str], known: Sequence[Sequence[str]]) -> list[str]:
+def _suburbs_named(names: Sequence[str], known: Sequence[Iterable[str]]) -> list[str]:
     """By name, by name and state, or by slug."""
     ids: dict[str, list[str]] = {}
     for id, *spellings in known:

@@ -68,7 +68,7 @@ class Writer:
             page.slug,
             self._draft.write(f"{path}.json", _json(page)),
             _agency_of(page),
-            page.lastmod and page.lastmod.isoformat(),
+            page.lastmod.isoformat() if page.lastmod else None,
             page.indexable,
             page.attribution is not None,
             msgspec.json.encode(entry),
