@@ -29,7 +29,6 @@ async def own_rig() -> AsyncIterator[Rig]:
         servers.started(Path(folder, "servers")) as started,
     ):
         async with Rig(started, Path(folder)) as rig:
-            rig.set(monitor_port=0)
             yield rig
 
 

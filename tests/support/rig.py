@@ -64,6 +64,7 @@ class Rig:
             "ARI_DOMAIN_RESET": f"{reset:%H:%M}",
             "ARI_DOMAIN_RESERVE": "0",
             "ARI_DEPTH": "roster",
+            "ARI_MONITOR_PORT": "0",
         }
         self.sandbox = None
         self.world = None

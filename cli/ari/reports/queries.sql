@@ -110,30 +110,6 @@ select status, dossier from agents where id = $1
 -- name: agency_dossier
 select status, dossier from agencies where id = $1
 
--- name: backlog
--- What no call has fetched yet. Parked work is left out, since it costs nothing until retried.
-with parked as (
-    select key from work where held or state in ('failed', 'abandoned')
-), suburbs_left as (
-    select domain_id from wanted_suburbs
-    where searched_at is null and not exists (
-        select from parked
-        where key in ('locate:' || id, 'search:' || id, 'listing_search:' || id)
-    )
-), live as (
-    select id, fetched_at, dossier ? 'listings_at' as has_listings from agencies
-    where status in ('found', 'open') and not is_delisted(id)
-)
-select (select count(*) from suburbs_left) as suburbs,
-    (select count(*) from suburbs_left where domain_id is null) as unlocated,
-    (select count(*) from live where fetched_at is null
-        and 'agency:' || id not in (select key from parked)) as rosters,
-    (select count(*) from live where fetched_at is not null and not has_listings
-        and 'listings:' || id not in (select key from parked)) as listings,
-    (select count(*) from published_agents where not seeded
-        and not dossier -> 'statements' ? 'agent'
-        and 'agent:' || id not in (select key from parked)) as agents
-
 -- name: other_sessions
 select count(distinct application_name) from pg_stat_activity
 where datname = current_database() and application_name like 'ari %'
