@@ -22,6 +22,8 @@ from ari_common.permits.names import fingerprint
 BUCKET = "ARI_PACE"
 # Added to the spacing, for the time between taking a turn and the request's arrival.
 MARGIN = 0.04
+# A process's first request leaves late, as the HTTP client then loads much of its code.
+COLD_START_SECONDS = 0.5
 _SLOWEST_WRITE = 0.005
 
 
@@ -37,7 +39,10 @@ class _Last(Struct, frozen=True):
 class Turns:
     """One session's turns at one portal."""
 
-    def __init__(self, store: KeyValue, url: str, spacing: Callable[[], float]) -> None:
+    def __init__(
+        self, store: KeyValue, url: str, spacing: Callable[[], float], *, cold: bool = False
+    ) -> None:
+        self._delay = COLD_START_SECONDS if cold else 0
         self._store = store
         self._key = fingerprint(url)
         self._spacing = spacing
@@ -52,16 +57,10 @@ class Turns:
             if self._halts not in (None, last.halts):
                 raise Halted
             self._halts = last.halts
-            # Never more than one gap, however far ahead another replica's clock is.
-            await asyncio.sleep(min(last.at + gap - time.time(), gap))
+            # Bounded, however far ahead another replica's clock is.
+            await asyncio.sleep(min(last.at + gap - time.time(), gap + COLD_START_SECONDS))
             with suppress(KeyWrongLastSequenceError):
-                while True:
-                    now = time.time()
-                    revision = await self._write(_Last(now, last.halts), revision)
-                    if time.time() - now <= allowance:
-                        return
-                    # So late that the next request could follow too closely: write the time again.
-                    allowance *= 1.5
+                return await self._stamp(last.halts, revision, allowance)
 
     async def halt_others(self) -> None:
         while True:
@@ -69,6 +68,16 @@ class Turns:
             with suppress(KeyWrongLastSequenceError):
                 await self._write(_Last(last.at, last.halts + 1), revision)
                 return
+
+    async def _stamp(self, halts: int, revision: int, allowance: float) -> None:
+        """Writes again if the write was so slow that the next request could follow too closely."""
+        while True:
+            now = time.time()
+            revision = await self._write(_Last(now + self._delay, halts), revision)
+            if time.time() - now <= allowance:
+                self._delay = 0
+                return
+            allowance *= 1.5
 
     async def _read(self) -> tuple[_Last, int]:
         try:

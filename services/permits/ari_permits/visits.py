@@ -70,6 +70,7 @@ class Visitor:
 
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._cold = True
 
     def handler(self, act: Callable[[Visit], Awaitable[Outcome]]) -> Handler:
         async def handle(job: Job) -> Outcome:
@@ -79,6 +80,8 @@ class Visitor:
                     return await act(visit)
                 except PortalError as error:
                     return await visit.failure(error)
+                finally:
+                    self._cold = False
             except AriError as error:
                 # This installation cannot work with the portal, whichever parcel it is asked for.
                 return failures.denial(job.issued.kind, job.issued.budget, str(error).rstrip("."))
@@ -100,7 +103,7 @@ class Visitor:
         def spacing() -> float:
             return max(declared.limits.spacing_seconds, client.crawl_delay(portal) or 0)
 
-        turns = pacing.Turns(await pacing.open_store(log), portal.url(""), spacing)
+        turns = pacing.Turns(await pacing.open_store(log), portal.url(""), spacing, cold=self._cold)
         return Visit(self._context, job, declared.county, portal, client, turns)
 
     @cached_property
