@@ -1,3 +1,4 @@
+import socket
 from datetime import date, timedelta
 
 import pytest
@@ -223,3 +224,16 @@ async def test_a_portal_that_starts_to_find_nothing_empties_no_page(heron):
     assert "nor has one that had before" in job.holdups[0].reason
     assert job.totals["done"] == 0
     assert heron.rig.read("parcels/heron-100000000000")["permits"] == before != []
+
+
+async def test_sessions_go_through_a_proxy_and_name_a_contact(heron):
+    """The portal's address serves nothing, and the sandbox answers as its proxy."""
+    portal, unused = await heron.open(parcels=2, permits=1), socket.socket()
+    with unused:
+        unused.bind(("127.0.0.1", 0))
+        heron.write_catalog(base_url=f"http://127.0.0.1:{unused.getsockname()[1]}/SANDBOX")
+        heron.rig.set(permits_proxies=portal.url, permits_contact="ops@example.org")
+
+        assert (await heron.harvest()).totals["done"] == 2
+
+    assert all(agent.endswith("ops@example.org)") for agent in portal.user_agents)

@@ -56,7 +56,7 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
             await serving.enter_async_context(portal.serving())
         catalog = _write_catalog(home / "catalog.yaml", portals)
         parcels = _write_parcels(home / "parcels.csv", portals)
-        known = portals[0].county.parcel(3)
+        known = portals[0].county.parcel(4)
         sample = samples.targets(catalog, [known.id], None, known.city, "")
         probe = jobs.of_parcels(catalog, "probe", jobs.job_name(catalog, "probe"), sample, now)
         await work_on(probe)
