@@ -5,15 +5,20 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import aiohttp
 import pytest
 import yaml
+from nats.js.errors import ServiceUnavailableError
 from prometheus_client.parser import text_string_to_metric_families
 
 from ari import services
+from ari_common.log import Log
 from ari_monitor.metrics import METRICS
 from ari_monitor.situation import SERVICES
+from ari_monitor.troubles import STALL_AFTER
+from ari_monitor.watch import Watch
 from tests.monitor.scenes import busy_day
 
 ROOT = Path(__file__).parents[2]
@@ -91,6 +96,25 @@ async def test_a_scrape_tells_the_truth_and_has_all_that_the_rules_and_panels_as
         await services.catch_up(context)
     rebuilt = await scrape(url)
     assert (total(rebuilt, "ari_calls_total"), total(rebuilt, "ari_export_behind")) == (10, 1)
+
+
+async def test_postgres_is_not_blamed_when_nats_is_connected_but_cannot_serve_the_log(
+    rig, dashboard, monkeypatch
+):
+    url, context = await dashboard(), await rig.enter(rig.session())
+    await services.catch_up(context)
+    monkeypatch.setattr(Log, "last_seq", AsyncMock(side_effect=ServiceUnavailableError))
+    watch = Watch(context)
+
+    for _ in range(2):
+        with pytest.raises(ServiceUnavailableError):
+            await watch.look()
+        rig.clock.advance(STALL_AFTER)
+
+    assert watch.troubles == []
+    assert [(s.labels, s.value) for s in await scrape(url)] == [({"server": "nats"}, 0)]
+    async with aiohttp.request("GET", url) as reply:
+        assert "NATS cannot be read" in await reply.text()
 
 
 @needs_promtool

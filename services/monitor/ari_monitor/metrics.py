@@ -14,7 +14,7 @@ from ari_common.events.alerts import Channel
 from ari_common.events.work import State, Verdict
 from ari_common.log import Log
 from ari_common.service import SERVER_TROUBLE, Context
-from ari_monitor.situation import SERVICES, Situation
+from ari_monitor.situation import SERVICES, Situation, is_readable
 from ari_monitor.sql import Row, rows
 from ari_monitor.tallies import Tallies
 from ari_monitor.totals import Totals, dollars
@@ -60,7 +60,7 @@ METRICS = {
 async def scrape(context: Context, watch: Watch, tallies: Tallies) -> bytes:
     """With a server away there is still an answer, which says just that."""
     samples: list[Sample] = []
-    if nats_is_up := context.log.client.is_connected:
+    if nats_is_up := await is_readable(context.log):
         with suppress(*SERVER_TROUBLE):
             async with asyncio.timeout(_PATIENCE):
                 samples = await _samples(context, watch, tallies)

@@ -11,6 +11,7 @@ from ari_common import text
 from ari_common.service import SERVER_TROUBLE, Context
 from ari_monitor import metrics, pages
 from ari_monitor.rendering import render
+from ari_monitor.situation import is_readable
 from ari_monitor.tallies import Tallies
 from ari_monitor.watch import Watch
 
@@ -50,14 +51,14 @@ class Routes:
             async with asyncio.timeout(_PATIENCE):
                 reply = await handler(request)
         except SERVER_TROUBLE as error:
-            server = "Postgres" if self._context.log.client.is_connected else "NATS"
+            server = "Postgres" if await is_readable(self._context.log) else "NATS"
             reply = self._page("unavailable", server=server, problem=type(error).__name__)
             reply.set_status(503)
         reply.headers.update(_HEADERS)
         return reply
 
     async def _overview(self, _: web.Request) -> web.Response:
-        if not self._context.log.client.is_connected:
+        if not await is_readable(self._context.log):
             raise ConnectionError
         async with self._turns:
             shown = await pages.overview(self._context, self._watch, self._tallies)

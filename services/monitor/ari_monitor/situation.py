@@ -1,7 +1,9 @@
 """One look at how things stand: all that the alert rules go by."""
 
+import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Collection
+from contextlib import suppress
 from datetime import datetime
 
 from msgspec import Struct
@@ -14,7 +16,7 @@ from ari_common.events.work import RunEnded, RunStarted
 from ari_common.ledger.budget import WINDOW, Budget
 from ari_common.log import Log
 from ari_common.receipts import Receipt, last_receipt
-from ari_common.service import Context
+from ari_common.service import SERVER_TROUBLE, Context
 from ari_monitor.sql import SQL, rows
 
 SERVICES = (
@@ -22,6 +24,7 @@ SERVICES = (
 )  # fmt: skip
 # The commands that spend Domain's budget. Others run quota too, but for their own work alone.
 HARVESTS = ["run", "up", "serve quota", "demo"]
+_LOG_PATIENCE = 3
 
 
 class Source(Struct, kw_only=True):
@@ -89,6 +92,15 @@ class Situation(Struct, kw_only=True):
     @property
     def export_is_behind(self) -> bool:
         return self.directory_seq > (self.export.seq if self.export else 0)
+
+
+async def is_readable(log: Log) -> bool:
+    """Being connected is not enough: a node that has lost its majority serves no stream."""
+    if log.client.is_connected:
+        with suppress(*SERVER_TROUBLE):
+            await asyncio.wait_for(log.last_seq(), _LOG_PATIENCE)
+            return True
+    return False
 
 
 async def birth_of(log: Log) -> datetime:

@@ -4,7 +4,7 @@ import asyncio
 from datetime import datetime
 
 from ari_common.service import SERVER_TROUBLE, Context
-from ari_monitor.situation import Situation, observe
+from ari_monitor.situation import Situation, is_readable, observe
 from ari_monitor.troubles import Trouble, troubles_in, unreadable_tables
 
 # A server that hangs must count as one that is away.
@@ -25,8 +25,8 @@ class Watch:
             async with asyncio.timeout(_PATIENCE):
                 situation = await observe(self._context, self._seen_alive)
         except SERVER_TROUBLE:
-            # If it is NATS that is away, no alert can be raised before the next good look.
-            self._note([unreadable_tables(self._context.clock())])
+            postgres_is_to_blame = await is_readable(self._context.log)
+            self._note([unreadable_tables(self._context.clock())] if postgres_is_to_blame else [])
             raise
         self._note(troubles_in(situation))
         self._seen_alive |= {run.id for run in situation.runs if run.status == "running"}
