@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from ari_common.events.alerts import AlertRaised, DeliveryFailed
 from ari_common.events.work import Limits
@@ -89,6 +90,13 @@ def test_waiting_for_a_good_reason_is_no_trouble(state):
 def test_what_stands_still_is_a_stall_only_while_ari_is_up(facts, title):
     assert titles(runs=[UP], has_company=True, **facts) == [title]
     assert titles(source(waiting=["processor"]), **facts) == []
+
+
+def test_a_deployment_that_lacks_quota_has_stalled_but_a_lone_monitor_has_not():
+    work = source(waiting=["processor"])
+
+    assert titles(work, runs=[replace(UP, command="serve processor")]) == ["quota has stalled"]
+    assert titles(work, runs=[replace(UP, command="serve monitor")]) == []
 
 
 def test_a_failed_delivery_backs_off_and_is_given_up_after_a_week():

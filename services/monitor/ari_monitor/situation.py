@@ -86,6 +86,12 @@ class Situation(Struct, kw_only=True):
         return any(run.status == "running" and run.command in HARVESTS for run in self.runs)
 
     @property
+    def is_meant_to_work(self) -> bool:
+        """Also while quota is missing from among services that stay up."""
+        served = {run.command for run in self.runs if run.status == "running"} - {"serve monitor"}
+        return self.is_harvesting or any(command.startswith("serve ") for command in served)
+
+    @property
     def loader_lag(self) -> int:
         return max(self.last_seq - self.loaded_seq, 0)
 

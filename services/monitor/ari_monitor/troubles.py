@@ -142,7 +142,7 @@ def _stalled_services(situation: Situation) -> Iterator[Trouble]:
         last = _stamp(situation.export.at if situation.export else situation.born)
         text = "The directory has changed, and no export has followed. Check the disk and its log."
         yield _stall("exporter", last, "exporter has stalled", text, now)
-    if situation.commands_waiting and situation.is_harvesting:
+    if situation.commands_waiting and situation.is_meant_to_work:
         text = f"No service answers: {counted(situation.commands_waiting, 'command')} waiting."
         yield _stall("commands", situation.first_command, "Commands go unanswered", text, now)
 
@@ -150,7 +150,7 @@ def _stalled_services(situation: Situation) -> Iterator[Trouble]:
 def _stalled_budget(source: Source, situation: Situation) -> Iterator[Trouble]:
     budget, now = source.budget, situation.now
     # Between runs of `ari run`, work is meant to wait.
-    if not situation.is_harvesting or not _could_call(source, now):
+    if not situation.is_meant_to_work or not _could_call(source, now):
         return
     offered = now - budget.last_issued_at < STALL_AFTER
     suspects = " or ".join(source.waiting) if offered else "quota"
