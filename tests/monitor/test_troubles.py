@@ -99,6 +99,15 @@ def test_a_deployment_that_lacks_quota_has_stalled_but_a_lone_monitor_has_not():
     assert titles(work, runs=[replace(UP, command="serve monitor")]) == []
 
 
+@pytest.mark.parametrize(("replaced_at", "is_over"), [(None, False), (NOW, True)])
+def test_a_command_that_keeps_failing_is_one_trouble_which_lasts(replaced_at, is_over):
+    first = replace(UP, command="run", status="error", replaced_at=NOW - HOUR)
+    again = replace(first, id="again", repeats=True, replaced_at=replaced_at)
+    situation = Situation(now=NOW, born=NOW, sources={"domain": source()}, runs=[first, again])
+
+    assert [(t.case, t.is_over) for t in troubles_in(situation)] == [(first.id, is_over)]
+
+
 def test_a_failed_delivery_backs_off_and_is_given_up_after_a_week():
     alert = AlertRaised(at=NOW, id="a", kind="stalled", title="", text="")
     failed = DeliveryFailed(

@@ -55,7 +55,7 @@ def troubles_in(situation: Situation) -> list[Trouble]:
         found += [*_refusals(source, situation), *_stalled_budget(source, situation)]
     for run in situation.runs:
         if run.status != "running" and not run.repeats:
-            found.append(_ended_badly(run))
+            found.append(_ended_badly(run, situation))
     return found
 
 
@@ -108,7 +108,10 @@ def _quota_gone(situation: Situation) -> Iterator[Trouble]:
         yield Trouble("quota-gone", _stamp(budget.window_end), title, text, at)
 
 
-def _ended_badly(run: Run) -> Trouble:
+def _ended_badly(run: Run, situation: Situation) -> Trouble:
+    """It speaks for its repeats too, so it is over only when the last of them has a successor."""
+    alike = (r for r in situation.runs if (r.command, r.status) == (run.command, run.status))
+    is_over = all(other.replaced_at for other in alike if other is run or other.repeats)
     which = f"Run {run.id}, started at {_when(run.started_at)},"
     kind: Kind = "run-crashed" if run.status == "crashed" else "run-failed"
     if kind == "run-crashed":
@@ -117,7 +120,7 @@ def _ended_badly(run: Run) -> Trouble:
     else:
         title, patience = f"`ari {run.command}` failed", timedelta(0)
         text = f"{which} ended with: {run.reason}"
-    return Trouble(kind, run.id, title, text, run.started_at, patience, bool(run.replaced_at))
+    return Trouble(kind, run.id, title, text, run.started_at, patience, is_over)
 
 
 def _no_run(situation: Situation) -> Iterator[Trouble]:
