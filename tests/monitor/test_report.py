@@ -75,6 +75,18 @@ async def test_the_weekly_report_covers_what_the_daily_has_forgotten(rig, rough_
     } <= set(reporting.lines(week))
 
 
+async def test_all_is_not_well_while_the_key_is_refused_and_only_monitor_runs(rig):
+    await rig.start_sandbox()
+    await rig.run(domain_api_key="key_" + "0" * 32)
+    rig.next_day(2)
+
+    async with rig.session() as context, services.recorded_run(context, "serve monitor", []):
+        held, idle = (await gathered(rig)).warnings
+
+    assert held.startswith("domain is on hold: ")
+    assert idle == "Nothing ran."
+
+
 async def test_a_rate_is_a_warning_only_above_its_threshold(rig):
     empty = await gathered(rig, "week")
 

@@ -168,8 +168,11 @@ where budget in (select name from budgets) and at >= $1 and sent
 group by 1, 2, 3 order by calls desc, 1, 2, 3 limit 10
 
 -- name: run_counts
+-- A monitor that is up says nothing of whether anything ran.
 select status, count(*) from run_states
-where status = 'running' or coalesce(ended_at, started_at) >= $1 group by status order by status
+where (status = 'running' or coalesce(ended_at, started_at) >= $1)
+    and (command <> 'serve monitor' or status in ('crashed', 'error'))
+group by status order by status
 
 -- name: quality
 -- Among what was fetched since $1. Examples are ids.

@@ -1,6 +1,6 @@
 """The daily and the weekly report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -10,6 +10,7 @@ from ari_common.database import Connection, fetch
 from ari_common.directory import calls, forecast
 from ari_common.directory.forecast import Estimate
 from ari_common.events.alerts import AlertRaised
+from ari_common.ledger.budget import Budget
 from ari_common.service import Context
 from ari_common.text import counted
 from ari_monitor import outbox, outlook, totals
@@ -94,7 +95,8 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
         estimate=(await outlook.estimate(connection, context.settings, budget, now))[0],
     )
     report.calls_per_entity = _calls_per_entity(report)
-    report.warnings = [*warnings_of_work(report), *_other_warnings(report)]
+    held = _held_back(await fetch(connection, Budget, SQL["budgets"]), now)
+    report.warnings = [*held, *warnings_of_work(report), *_other_warnings(report)]
     return report
 
 
@@ -130,6 +132,13 @@ def warnings_of_work(report: Report) -> Iterator[str]:
     for check in report.quality:
         if check.failing > check.checked * MOST_INCOMPLETE:
             yield f"Data quality: {_described(check)}."
+
+
+def _held_back(budgets: Sequence[Budget], now: datetime) -> Iterator[str]:
+    """These make no calls, so no rate would show that anything is wrong."""
+    for budget in budgets:
+        if (pause := budget.health.pause(now)) and pause.cause != "waiting":
+            yield f"{budget.name} is on hold: {pause.reason}"
 
 
 def _other_warnings(report: Report) -> Iterator[str]:
