@@ -83,13 +83,12 @@ class Situation(Struct, kw_only=True):
 
     @property
     def is_harvesting(self) -> bool:
-        return any(run.status == "running" and run.command in HARVESTS for run in self.runs)
+        return self._runs_any(HARVESTS)
 
     @property
     def is_meant_to_work(self) -> bool:
-        """Also while quota is missing from among services that stay up."""
-        served = {run.command for run in self.runs if run.status == "running"} - {"serve monitor"}
-        return self.is_harvesting or any(command.startswith("serve ") for command in served)
+        """Also while Domain's workers stand waiting for a quota that is not there."""
+        return self._runs_any([*HARVESTS, "serve discovery", "serve processor"])
 
     @property
     def loader_lag(self) -> int:
@@ -98,6 +97,9 @@ class Situation(Struct, kw_only=True):
     @property
     def export_is_behind(self) -> bool:
         return self.directory_seq > (self.export.seq if self.export else 0)
+
+    def _runs_any(self, commands: Collection[str]) -> bool:
+        return any(run.status == "running" and run.command in commands for run in self.runs)
 
 
 async def is_readable(log: Log) -> bool:
