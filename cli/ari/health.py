@@ -12,7 +12,7 @@ from ari_common.errors import AriError
 from ari_common.service import SERVER_TROUBLE, Context, Loop
 from ari_common.settings import Settings
 
-# Far longer than the longest step, which is a rebuild or an export.
+# Far longer than the longest step, which is an export.
 STUCK_AFTER_SECONDS = 900
 _PROBE_SECONDS = 2
 
@@ -26,10 +26,9 @@ class Vitals:
 
     async def illnesses(self) -> list[str]:
         """What only a restart can cure. A server that is down is not such a thing."""
-        since = time.monotonic() - STUCK_AFTER_SECONDS
-        stuck = [loop for loop in self.loops if loop.stepped_at and loop.stepped_at < since]
-        closed = self.context is not None and self.context.log.client.is_closed
-        return [f"{loop.name} is stuck" for loop in stuck] + ["NATS has closed for good"] * closed
+        if self.context and self.context.log.client.is_closed:
+            return ["NATS has closed for good"]
+        return [f"{loop.name} is stuck" for loop in self.loops if _is_stuck(loop)]
 
     async def obstacles(self) -> list[str]:
         """What keeps it from its work just now."""
@@ -57,6 +56,13 @@ async def serving(vitals: Vitals, settings: Settings) -> AsyncIterator[None]:
         yield
     finally:
         await runner.cleanup()
+
+
+def _is_stuck(loop: Loop) -> bool:
+    """One that is still getting ready may be replaying the log, and a restart would begin again."""
+    if loop.stepped_at is None or not (loop.is_ready or loop.is_failing):
+        return False
+    return time.monotonic() - loop.stepped_at > STUCK_AFTER_SECONDS
 
 
 def _route(
