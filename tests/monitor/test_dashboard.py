@@ -10,6 +10,8 @@ from playwright.async_api import async_playwright
 
 from ari import services
 from ari_monitor import pages
+from ari_monitor.server import WebServer
+from ari_monitor.watch import Watch
 from tests.monitor.scenes import MARKUP, busy_day
 from tests.support.waiting import eventually
 
@@ -121,3 +123,15 @@ async def test_a_port_in_use_stops_nothing_and_is_taken_once_free(rig, webhook):
         async with aiohttp.request("GET", f"http://127.0.0.1:{port}/metrics") as reply:
             assert 'ari_service_replicas{service="quota"} 1.0' in await reply.text()
     assert webhook.texts == []
+
+
+async def test_monitor_is_not_ready_until_it_has_its_port(rig):
+    with socket.create_server(("127.0.0.1", 0)) as rival:
+        context = await rig.enter(rig.session(monitor_port=rival.getsockname()[1]))
+        server = WebServer(context, Watch(context))
+        context.resources.push_async_callback(server.close)
+        server.stepped_at = 1
+        await server.listen()
+        assert not server.is_ready
+    await server.listen()
+    assert server.is_ready

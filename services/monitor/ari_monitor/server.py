@@ -26,6 +26,10 @@ class WebServer(Loop):
         self._runner: web.AppRunner | None = None
         self._has_complained = False
 
+    @property
+    def is_ready(self) -> bool:
+        return super().is_ready and self.url is not None
+
     async def step(self) -> None:
         if self.url is None:
             await self.listen()
