@@ -6,7 +6,7 @@ import sys
 
 from ari_common.telemetry import configure_logging
 
-NAMES = ("coverage", "pace", "replay", "scale")
+NAMES = ("coverage", "pace", "replay", "scale", "content", "permits")
 
 configure_logging("error")
 print("| Measure | Result | Target |\n|---|---|---|")

@@ -1,7 +1,8 @@
 """One run: harvest until nothing more can be done now, then export."""
 
 import asyncio
-from contextlib import nullcontext
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -44,7 +45,10 @@ async def harvest(
     loops = services.loops_of(context, services.HARVESTERS, restraint)
     await services.catch_up(context)
     before, exported = await gather(context), False
-    async with services.recorded_run(context, command, services.HARVESTERS) as ending:
+    async with (
+        _alerting(context),
+        services.recorded_run(context, command, services.HARVESTERS) as ending,
+    ):
         async with showing_calls(context, most_calls) if show_progress else nullcontext():
             await services.until_done(context, loops, stop)
         if stop.is_set():
@@ -54,9 +58,6 @@ async def harvest(
             exported = not export_problem
             if problems := [*await _source_problems(context), *export_problem]:
                 ending.status, ending.reason = "error", " ".join(problems)
-    await services.catch_up(context)
-    await send_due_alerts(context)
-    await services.catch_up(context)
     after = await gather(context)
     async with context.database.snapshot() as connection:
         made = await connection.fetchval(SQL["calls_of_run"], context.run)
@@ -69,6 +70,24 @@ async def harvest(
         export=context.settings.exports / "current" if exported else None,
         status=after,
     )
+
+
+@asynccontextmanager
+async def _alerting(context: Context) -> AsyncIterator[None]:
+    """Alerts go out however the run ends, but after a failure they must not hide it."""
+
+    async def alert() -> None:
+        await services.catch_up(context)
+        await send_due_alerts(context)
+        await services.catch_up(context)
+
+    try:
+        yield
+    except Exception:
+        with suppress(Exception):
+            await asyncio.wait_for(alert(), services.PATIENCE)
+        raise
+    await alert()
 
 
 async def _try_to_export(context: Context) -> list[str]:

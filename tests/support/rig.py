@@ -7,6 +7,8 @@ import sys
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import asyncpg
@@ -25,6 +27,7 @@ from ari_exporter.export import export
 from ari_loader import batches
 from ari_loader.rebuild import connect_as_writer, create_tables
 from ari_sandbox.domain import DomainSandbox, World
+from tests.support.servers import started
 from tests.support.waiting import eventually
 
 BONDI = Suburb("Bondi", "NSW", "2026", population=30_000)
@@ -273,6 +276,14 @@ class Rig:
         return {
             str(p.relative_to(current)): p.read_bytes() for p in current.rglob("*") if p.is_file()
         }
+
+
+@asynccontextmanager
+async def own_rig():
+    """With servers of its own, for use outside pytest."""
+    with TemporaryDirectory() as folder, started(Path(folder, "servers")) as servers:
+        async with Rig(servers, Path(folder)) as rig:
+            yield rig
 
 
 def _variables(settings):

@@ -12,7 +12,6 @@ from ari import orders, output
 from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.reports import rows
 from ari.session import servers, session
-from ari_common import commands
 from ari_common.clock import system_clock
 from ari_common.commands import Command, core
 from ari_common.errors import AriError
@@ -23,6 +22,7 @@ reason_option = click.option("--reason", help="Why, for the record.")
 kind_argument = click.argument("kind", type=click.Choice(["agent", "agency"]))
 id_argument = click.argument("id", type=id_type)
 
+_CHANGE_PAGES = (core.Correct, core.Hide, core.Unhide, core.Erase, content.Pin, content.Unpin)
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 
@@ -37,7 +37,7 @@ async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
         answered = await orders.send(context, command)
         answer, exports = answered.answer, context.settings.exports
         rejected = isinstance(answer, CommandRejected)
-        if commands.OWNERS[kind] == "processor" and not rejected and (exports / "current").exists():
+        if kind in _CHANGE_PAGES and not rejected and (exports / "current").exists():
             await export(context)
     report = {"accepted": not rejected, "message": answer.message}
     if isinstance(answer, OverrideAccepted):
