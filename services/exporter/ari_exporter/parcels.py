@@ -93,8 +93,9 @@ async def parcel_files(connection: Connection) -> AsyncIterator[list[tuple[str, 
             index += (b",\n" if index else b"[\n") + msgspec.json.encode(ParcelEntry(*entry))
         yield files
     if index:
-        index += b"\n]\n"
-        yield [("parcels.json", bytes(index))]
+        whole = b"".join([index, b"\n]\n"])
+        index.clear()  # For a large county, each copy is 50 MB.
+        yield [("parcels.json", whole)]
 
 
 async def permits_by_search(
