@@ -134,7 +134,7 @@ def _affordable_at(budget: Budget, work: Work, now: datetime, *, use_reserve: bo
         return budget.window_end
     if left is not None and not use_reserve and left <= budget.reserved(now):
         return budget.window_end - RESERVE_OPENS_BEFORE_RESET
-    return now
+    return now if left is None else budget.surely_reset_at
 
 
 def _offerable_at(backlog: Backlog, budget: Budget, service: str) -> datetime:

@@ -60,6 +60,11 @@ class Budget(Struct, kw_only=True):
         counts = [ours, None if theirs is None else theirs - len(self.leases)]
         return min((max(count, 0) for count in counts if count is not None), default=None)
 
+    @property
+    def surely_reset_at(self) -> datetime:
+        """Until then the source may still be counting its old window, which may be spent."""
+        return self.window_end - WINDOW + CLOCK_MARGIN
+
     def reserved(self, now: datetime) -> int:
         """Calls kept back for overrides and probes."""
         return self.limits.reserve if now < self.window_end - RESERVE_OPENS_BEFORE_RESET else 0
@@ -114,9 +119,7 @@ class Budget(Struct, kw_only=True):
             return
         self.money += call.cost - lease.cost if call else 0
         self.near_reset += at >= self.window_end - CLOCK_MARGIN
-        # Just after our reset, the source may still be counting its old window.
-        same_window = lease.issued_at >= self.window_end - WINDOW + CLOCK_MARGIN
-        if call and call.remaining is not None and same_window:
+        if call and call.remaining is not None and lease.issued_at >= self.surely_reset_at:
             # Replies arrive in any order, but the source's count only falls.
             lowest = call.remaining if self.reported is None else self.reported
             self.reported, self.unreported = min(lowest, call.remaining), 0
