@@ -23,6 +23,7 @@ LARGEST_EVENT = 1_000_000
 LONGEST_SUBJECT = 1_000
 
 BEING_REWRITTEN = "being rewritten"
+OLDEST_NATS_FOR_REPLICAS = (2, 11)
 
 _EXPECTED_SEQ = "Nats-Expected-Last-Subject-Sequence"
 _WRONG_LAST_SEQ = (10071, 10164)
@@ -50,6 +51,7 @@ class Log:
     async def open(cls, client: Broker, clock: Clock) -> Self:
         log = cls(client)
         log.is_accessible = True
+        await log._require_one_winner()
         for stream in STREAM_SUBJECTS:
             await until_answered(partial(ensure_stream, log.jetstream, stream, client.replicas))
         if await log.is_being_rewritten():
@@ -117,6 +119,21 @@ class Log:
     async def is_being_rewritten(self) -> bool:
         info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
         return info.config.description == BEING_REWRITTEN
+
+    async def _require_one_winner(self) -> None:
+        """On a replicated stream, 2.9 can accept every one of several conditional appends."""
+        version, replicas = self.client.connected_server_version, self.client.replicas
+        if (version.major, version.minor) >= OLDEST_NATS_FOR_REPLICAS:
+            return
+        with suppress(NotFoundError):
+            info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
+            replicas = info.config.num_replicas or 1
+        if replicas > 1:
+            raise AriError(
+                f"A log with {replicas} replicas needs nats-server 2.11 or later, or a budget "
+                f"could be spent twice. This one is {version.major}.{version.minor}. Upgrade it, "
+                "or keep one replica (ARI_NATS_REPLICAS)."
+            )
 
     async def _get(self, *, subject: str, seq: int | None = None) -> Record | None:
         get = partial(self.jetstream.get_msg, LOG_STREAM, seq, subject, next=seq is not None)
