@@ -1,0 +1,61 @@
+"""`python -m tests.chaos`: the long round, on one nats-server and then on three."""
+
+import asyncio
+import random
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from ari_common.telemetry import configure_logging
+from tests.chaos.faults import catalogue
+from tests.chaos.fleet import can_cluster
+from tests.chaos.round import playing, schedule
+from tests.chaos.verdicts import breaches
+
+
+@click.command()
+@click.option("--passes", default=5, help="How many times each fault strikes, in each half.")
+@click.option("--nodes", type=click.Choice([1, 3]), multiple=True, default=[1, 3])
+@click.option("--seed", default=0, help="Sets the order of the faults, but not their timing.")
+def main(passes, nodes, seed):
+    configure_logging("error")
+    found = []
+    for size in nodes:
+        if size > 1 and not can_cluster():
+            print("Skipping the cluster: it needs nats-server 2.11 or later first on PATH.")
+            continue
+        folder = Path(tempfile.mkdtemp(prefix="ari-chaos-"))
+        print(f"NATS nodes: {size}. Logs are in {folder}, and stay there if the round fails.")
+        if breached := asyncio.run(play(folder, passes, size, seed)):
+            found += breached
+        else:
+            shutil.rmtree(folder)
+    print("\n".join(found) or "G1 to G8 held.")
+    sys.exit(bool(found))
+
+
+async def play(folder, passes, nodes, seed):
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
+    faults = list(catalogue(nodes).values()) * passes
+    random.Random(seed).shuffle(faults)
+    days = schedule(faults, most_a_day=5)
+    async with playing(folder, len(days), nodes=nodes, seed=seed) as round:
+        for number, today in enumerate(days, 1):
+            print(f"Day {number} of {len(days)}:", "; ".join(f.name for f in today), flush=True)
+            await round.day(today)
+        await round.calm()
+        found = await breaches(round)
+        urls = round.rig.urls
+        print(
+            f"{round.fired.total()} faults fired. {len(urls)} calls, {len(urls) - len(set(urls))} "
+            f"of them repeats; {len(round.seen)} events; {round.reader.releases} exports read."
+        )
+    return found
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,124 @@
+"""The processes of a round: ARI's services, and one nats-server or three."""
+
+import asyncio
+import json
+import multiprocessing
+import os
+import subprocess
+from contextlib import suppress
+from urllib.request import ProxyHandler, build_opener
+
+from ari.embedded._programs import find_nats
+from ari.embedded._server import _free_port
+from ari_common.log import OLDEST_NATS_FOR_REPLICAS
+from tests.chaos import launcher
+from tests.support.waiting import eventually
+
+# Forking from a process that has ARI imported makes a restart cost next to nothing.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["ari.commands.running", "ari.health", "ari.main", "pytest"])
+
+
+class Fleet:
+    """Restarts whatever dies, as a supervisor would. `accidents` are deaths we did not cause."""
+
+    def __init__(self, rig, sabotage):
+        self.traps = rig.folder / "traps"
+        self.traps.mkdir()
+        self.days = _FORKS.RawValue("i", 0)
+        self.children = []
+        self.accidents = []
+        self._rig = rig
+        self._sabotage = sabotage
+
+    def start(self, name):
+        ours, theirs = _FORKS.Pipe(duplex=False)
+        env = {k: v for k, v in os.environ.items() if not k.startswith("ARI_")} | self._rig.env
+        child = _FORKS.Process(
+            name=name,
+            target=launcher.serve,
+            args=(name, env, theirs, self.traps, self.days, self._sabotage),
+        )
+        child.start()
+        theirs.close()
+        self.children.append(child)
+        asyncio.get_running_loop().add_reader(ours, self._copy_output, ours, name)
+
+    def replicas(self, name):
+        return [child for child in self.children if child.name == name and child.is_alive()]
+
+    def with_pid(self, pid):
+        return next(child for child in reversed(self.children) if child.pid == pid)
+
+    def output(self, name):
+        return self._log(name).read_text(errors="replace") if self._log(name).exists() else ""
+
+    def revive_accidents(self):
+        for child in self.children[:]:
+            if child.exitcode is not None and child.exitcode >= 0:
+                self.children.remove(child)
+                self.accidents.append(f"{child.name} died: {self.output(child.name)[-1500:]}")
+                self.start(child.name)
+
+    def stop(self):
+        for child in self.children:
+            child.kill()
+            child.join()
+
+    def _log(self, name):
+        return self._rig.folder / f"{name}.log"
+
+    def _copy_output(self, pipe, name):
+        """Through a pipe, which a limit on the size of the child's files does not touch."""
+        if data := os.read(pipe.fileno(), 65536):
+            with self._log(name).open("ab") as log:
+                log.write(data)
+        else:
+            asyncio.get_running_loop().remove_reader(pipe)
+            pipe.close()
+
+
+def can_cluster():
+    return find_nats(print).version >= OLDEST_NATS_FOR_REPLICAS
+
+
+class Brokers:
+    def __init__(self, folder, nodes):
+        self.nodes = {}
+        self._folder = folder
+        self._program = find_nats(print).path
+        ports = set()
+        while len(ports) < 3 * nodes:
+            ports.add(_free_port())
+        self._ports = {f"n{n}": (ports.pop(), ports.pop(), ports.pop()) for n in range(nodes)}
+        self.url = ",".join(f"nats://127.0.0.1:{client}" for client, *_ in self._ports.values())
+
+    async def start(self, *names):
+        for name in names or self._ports:
+            with (self._folder / f"nats-{name}.log").open("a") as log:
+                self.nodes[name] = subprocess.Popen(  # noqa: ASYNC220
+                    [self._program, *self._flags(name)], stdout=log, stderr=log
+                )
+        for name in names or self._ports:
+            await eventually(lambda name=name: asyncio.to_thread(self._is_healthy, name))
+
+    def stop(self):
+        for node in self.nodes.values():
+            node.kill()
+            node.wait()
+
+    def _flags(self, name):
+        client, monitor, route = self._ports[name]
+        flags = ["-js", "-sd", self._folder / name, "-n", name, "-a", "127.0.0.1"]
+        flags += ["-p", client, "-m", monitor]
+        if len(self._ports) > 1:
+            routes = ",".join(f"nats://127.0.0.1:{port}" for *_, port in self._ports.values())
+            flags += ["--cluster_name", "ari", "--cluster", f"nats://127.0.0.1:{route}"]
+            flags += ["--routes", routes]
+        return map(str, flags)
+
+    def _is_healthy(self, name):
+        url = f"http://127.0.0.1:{self._ports[name][1]}/healthz"
+        with suppress(OSError), build_opener(ProxyHandler({})).open(url, timeout=2) as reply:
+            return json.load(reply)["status"] == "ok"
+        return False

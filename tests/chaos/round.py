@@ -1,0 +1,198 @@
+"""A harvest of many short days, each with a few faults. docs/faults.md describes it."""
+
+import asyncio
+import json
+import random
+from collections import Counter
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+
+from ari import embedded
+from ari.services import SERVICES
+from ari_common.broker import COMMAND_PREFIX, until_answered
+from ari_common.directory.calls import BUDGET
+from ari_common.directory.places import Suburb
+from ari_common.ledger import Ledger
+from ari_common.ledger.work import DEAD, OPEN
+from ari_common.reader import Reader
+from ari_common.service import cancel, despite_outages
+from ari_sandbox.faults import Fault
+from tests.chaos.faults import LEASE_SECONDS, small_disk
+from tests.chaos.fleet import Brokers, Fleet
+from tests.chaos.verdicts import ExportReader
+from tests.support.rig import Rig
+from tests.support.servers import Servers
+from tests.support.waiting import eventually
+
+DAILY_LIMIT = 10
+AGENCIES_PER_SUBURB = 18
+EVERYTHING = (*SERVICES, "quota", "loader", "processor")
+
+
+def schedule(faults, most_a_day):
+    """Keeps their order as far as it can."""
+    days = []
+    for fault in faults:
+        free = (d for d in days if len(d) < most_a_day and fault.target not in d)
+        if (day := next(free, None)) is None:
+            days.append(day := {})
+        day[fault.target] = fault
+    return [list(day.values()) for day in days]
+
+
+@asynccontextmanager
+async def playing(folder, days, *, nodes=1, seed=0, services=EVERYTHING, sabotage=None):
+    """A round on servers of its own, with work enough for that many days of faults."""
+    async with AsyncExitStack() as held:
+        brokers = Brokers(folder, nodes)
+        held.callback(brokers.stop)
+        await brokers.start()
+        urls = held.enter_context(embedded.postgres(folder / "servers"))
+        held.enter_context(small_disk(folder / "export"))
+        rig = Rig(_Unused(brokers.url, urls.writer, urls.reader, folder / "servers"), folder)
+        round = Round(await held.enter_async_context(rig), brokers, seed, sabotage)
+        await round.invent_a_world(days)
+        round.context = await held.enter_async_context(rig.session())
+        held.push_async_callback(round.stop)
+        await round.start(services)
+        yield round
+
+
+class _Unused(Servers):
+    async def wipe(self):
+        """There is nothing to wipe, and a new cluster may not be ready to be asked."""
+
+
+class Round:
+    """`seen` and `ledger` follow the log from outside. `commands` are those NATS acknowledged."""
+
+    patience = 120
+
+    def __init__(self, rig, brokers, seed, sabotage):
+        self.rig, self.brokers = rig, brokers
+        self.chance = random.Random(seed)
+        self.fleet = Fleet(rig, sabotage)
+        self.reader = ExportReader(rig.folder / "export" / "current")
+        self.context = None
+        self.fired = Counter()
+        self.seen, self.ledger = [], Ledger()
+        self.commands = []
+        self.agencies, self.erased = [], None
+        self.days_with_a_freeze = set()
+        self._calls_before_today = 0
+        self._watchers = []
+        rig.set(
+            nats_replicas=len(brokers.nodes),
+            export_dir=rig.folder / "export",
+            domain_daily_limit=DAILY_LIMIT,
+            lease_seconds=LEASE_SECONDS,
+            refresh_days=0,
+            monitor_port=0,
+        )
+
+    async def invent_a_world(self, days):
+        suburbs = [
+            Suburb(f"Place {number}", "NSW", str(2000 + number), population=10_000)
+            for number in range((days + 1) * DAILY_LIMIT // (AGENCIES_PER_SUBURB + 2) + 1)
+        ]
+        await self.rig.start_sandbox(suburbs, agencies=AGENCIES_PER_SUBURB, agents=2, listings=0)
+        self.agencies = [agency for suburb in suburbs for agency in self.rig.agencies(suburb)]
+        for agency in self.agencies:
+            agency.description = "An agency."
+            agency.agents[1].last_name = f"Quillon{agency.agents[1].id}x"
+        self.inject()
+
+    async def start(self, services):
+        """The first day is calm, so that there is an export to be spoilt."""
+        self._watchers = [asyncio.create_task(watch()) for watch in (self._follow, self._supervise)]
+        for name in services:
+            self.fleet.start(name)
+        await eventually(lambda: self.is_day_over() and self.reader.agents, self.patience)
+
+    async def stop(self):
+        failed = [task for task in self._watchers if task.done() and not task.cancelled()]
+        await cancel(self._watchers)
+        self.fleet.stop()
+        for task in failed:
+            task.result()
+
+    async def day(self, faults=()):
+        """The clock moves only between days, when no call is in flight."""
+        self._calls_before_today = len(self.rig.sandbox.requests)
+        strikes = [asyncio.create_task(self._strike(fault)) for fault in faults]
+        try:
+            await asyncio.sleep(0)
+            if faults:
+                await self._give_an_order()
+            self.rig.next_day()
+            self.fleet.days.value += 1
+            await asyncio.gather(*strikes)
+            await eventually(self.is_day_over, self.patience)
+        finally:
+            await cancel(strikes)
+
+    async def calm(self):
+        """Days without faults until the work is done. What was parked gets one more chance."""
+        for _ in range(2):
+            for _ in range(len(self.agencies) // DAILY_LIMIT + 2):
+                if not self._is_harvested():
+                    await self.day()
+            if parked := [key for key, work in self.ledger.work.items() if work.state in DEAD]:
+                await self._send("retry", keys=parked)
+                await eventually(lambda key=parked[0]: self.ledger.work[key].state not in DEAD)
+
+    def is_day_over(self):
+        if (budget := self.ledger.budgets.get(BUDGET)) is None or budget.leases:
+            return False
+        return budget.as_of(self.rig.clock()).calls_left == 0 or self._is_harvested()
+
+    async def mid_harvest(self):
+        calls = self._calls_before_today + self.chance.randint(1, 4)
+        await eventually(lambda: len(self.rig.sandbox.requests) >= calls, self.patience)
+
+    def inject(self, *faults):
+        """All other calls are a little slow, so that faults find some in flight."""
+        self.rig.sandbox.faults.clear()
+        for fault in (*faults, Fault(times=None, delay=0.1)):
+            self.rig.sandbox.faults.add(fault)
+
+    def _is_harvested(self):
+        work = self.ledger.work
+        is_all_known = all(f"agency:{agency.id}" in work for agency in self.agencies)
+        return is_all_known and not any(item.state in OPEN for item in work.values())
+
+    async def _strike(self, fault):
+        try:
+            await fault.strike(self)
+        except TimeoutError:
+            raise AssertionError(f"{fault.name}: it never fired, or never healed") from None
+        self.fired[fault.name] += 1
+
+    async def _give_an_order(self):
+        agents = (agency.agents[1] for agency in self.agencies)
+        if self.erased is None:
+            self.erased = next(agent for agent in agents if str(agent.id) in self.reader.agents)
+            self.reader.may_go.add(str(self.erased.id))
+            await self._send("erase", agent=self.erased.id)
+        else:
+            phone = f"02 9000 {len(self.commands):04}"
+            await self._send(
+                "correct", agency=self.chance.choice(self.agencies).id, fields={"phone": phone}
+            )
+
+    async def _send(self, name, **command):
+        publish, body = self.context.log.jetstream.publish, json.dumps(command).encode()
+        ack = await until_answered(lambda: publish(COMMAND_PREFIX + name, body))
+        self.commands.append(ack.seq)
+
+    async def _follow(self):
+        async with aclosing(Reader(self.context.log, after=0)) as reader:
+            while True:
+                for record in await despite_outages("round", lambda: reader.read(1), patience=None):
+                    self.seen.append(record)
+                    self.ledger.apply(record)
+
+    async def _supervise(self):
+        while True:
+            self.fleet.revive_accidents()
+            self.reader.look()
+            await asyncio.sleep(0.3)
