@@ -13,6 +13,7 @@ from ari_common.commands.core import Correct, Erase
 from ari_common.events.answers import CommandRejected
 from ari_enricher import planner
 from ari_enricher.report import report
+from ari_sandbox.faults import Fault
 from ari_sandbox.model.author import faithful_summary
 
 BONDI = "bondi-nsw-2026"
@@ -40,7 +41,7 @@ async def hurried_run(rig, **settings):
     """A run in which the waits between retries and probes pass quickly."""
     running = asyncio.create_task(rig.run(lease_seconds=600, **settings))
     while not (await asyncio.wait([running], timeout=0.05))[0]:
-        if await rig.query("select from work where kind = 'text' and state = 'retry'"):
+        if await rig.query("select from work where budget = 'model' and state = 'retry'"):
             rig.clock.advance(timedelta(seconds=3))
     return running.result()
 
@@ -197,6 +198,28 @@ async def test_research_is_published_with_its_source_and_erased_with_the_person(
         await rebuild_tables(context)
     await rig.export()
     assert rig.files() == files
+
+
+async def test_a_paused_search_is_taken_up_again_but_not_for_ever(rig, model):
+    await rig.start_sandbox(agencies=1, agents=2)
+    await rig.run()
+    rig.set(model_provider="anthropic", model_url=model.url, model_research=True)
+    model.requests.clear()
+    model.fail("anthropic", "paused_turn")
+    ending = [{"type": "text", "text": "That is all."}]
+    model.faults.add(Fault(rewrite=lambda reply: reply | {"content": ending}))
+    model.fail("anthropic", "paused_turn", times=None)
+
+    await hurried_run(rig, model_concurrency=1)
+
+    asked = [json.loads(request.body)["messages"] for request in model.requests]
+    assert [len(messages) for messages in asked] == [1, 2, 1, 2, 2, 1]
+    assert asked[1][1]["content"][1]["content"][0]["encrypted_content"] == "x"
+    found = await reported(rig)
+    assert (found.research["complete"], found.research["failed"]) == (1, 1)
+    assert sorted(len(rig.page("agents", id)["research"]) for id in rig.ids("agents")) == [0, 1]
+    quoting = [r.subject for r in await rig.records() if b"years of experience in" in r.data]
+    assert all(subject.startswith("ari.events.agent.") for subject in quoting)
 
 
 async def test_the_commands_put_visited_pages_first_and_report_on_them(rig, model):

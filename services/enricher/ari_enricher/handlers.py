@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ari_common import text
 from ari_common.content.facts import fingerprint, fingerprint_of_some
@@ -19,7 +19,7 @@ from ari_common.events.content import (
     TextWritten,
     Writing,
 )
-from ari_common.events.work import Call
+from ari_common.events.work import Call, Json
 from ari_common.outcomes import Outcome, Unsuccessful
 from ari_common.service import SERVER_TROUBLE, Context
 from ari_common.worker import Job
@@ -31,6 +31,7 @@ from ari_enricher.providers.base import Provider, Reply
 from ari_enricher.survey import SQL
 
 SHORTEST_TEXT, LONGEST_TEXT = 40, 2000
+MOST_PAUSES = 2
 SCHEMA = {
     "type": "object",
     "properties": {"summary": {"type": "string"}},
@@ -56,10 +57,11 @@ class Summary(Struct):
     summary: str
 
 
-class Done(Struct):
-    """The bookmark of finished work, which stops a stale request from paying for it again."""
+class Progress(Struct):
+    """With no `pauses` the work is finished, which stops a stale request from paying again."""
 
     basis: str
+    pauses: int = 0
 
 
 def judge(reply: Reply, need: Need) -> tuple[str, str | None]:
@@ -86,6 +88,9 @@ class Enricher:
     provider: LazyProvider
     # Without it, each call in a burst would open a connection of its own.
     _querying: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+    # By work and basis. They are about a person, so no cursor may hold them, and a search whose
+    # turn is not here, as after a restart, starts again.
+    _paused_turns: dict[tuple[str, str], list[Json]] = field(default_factory=dict)
 
     async def text(self, job: Job) -> Outcome:
         need, provider = await self._prepare(job)
@@ -96,10 +101,18 @@ class Enricher:
         return self._outcome(job, need, provider, reply, rejection, facts)
 
     async def research(self, job: Job) -> Outcome:
+        paused_turn = self._paused_turns.pop((job.issued.key, job.args(Args).basis), [])
         need, provider = await self._prepare(job)
         assert need.agent
         prompt = self._prompt(need.prompt, need)
-        reply = await provider.search(prompt, money.MOST_SEARCHES, job.issued.cost)
+        reply = await provider.search(prompt, money.MOST_SEARCHES, job.issued.cost, paused_turn)
+        progress = job.cursor(Progress)
+        pauses = progress.pauses if progress and progress.basis == need.basis else 0
+        if reply.paused_turn and pauses < MOST_PAUSES:
+            self._paused_turns[need.key, need.basis] = reply.paused_turn
+            billed = self._outcome(job, need, provider, reply, None, [])
+            cursor = msgspec.to_builtins(Progress(need.basis, pauses + 1))
+            return structs.replace(billed, result="more", cursor=cursor)
         found = research.findings(reply, **need.facts)
         fact = AgentResearched(**job.stamp, agent=need.agent, identity=need.basis, findings=found)
         facts = [] if reply.defect else [fact]
@@ -114,7 +127,7 @@ class Enricher:
             raise Unsuccessful(Outcome("transient", reason=reason)) from None
         if hindrance or not need:
             raise Unsuccessful(Outcome("skipped", reason=hindrance))
-        if job.cursor(Done) == Done(need.basis):
+        if job.cursor(Progress) == Progress(need.basis):
             raise Unsuccessful(Outcome("complete", cursor=job.issued.cursor))
         provider = await self.provider()
         job.check()

@@ -82,4 +82,4 @@ def _provider(request: Request) -> str:
 
 
 def _facts(asked: Json) -> Json:
-    return facts_in(asked["messages"][-1]["content"])
+    return facts_in(next(m["content"] for m in asked["messages"] if m["role"] == "user"))

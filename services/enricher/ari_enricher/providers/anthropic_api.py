@@ -1,8 +1,10 @@
 """Anthropic's Messages API."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import anthropic
+import msgspec
 from msgspec import Struct
 
 from ari_common.clock import Clock
@@ -15,7 +17,6 @@ _DEFECTS = {
     "refusal": "refusal",
     "max_tokens": "cut_off",
     "model_context_window_exceeded": "cut_off",
-    # Going on would mean keeping pages about a person between two calls.
     "pause_turn": "cut_off",
 }
 
@@ -46,9 +47,14 @@ class _Usage(Struct):
 
 
 class _Message(Struct):
-    content: list[_Block]
+    """`content` is checked but kept whole, since a paused turn must go back unchanged."""
+
+    content: list[Json]
     usage: _Usage
     stop_reason: str | None = None
+
+    def __post_init__(self) -> None:
+        msgspec.convert(self.content, list[_Block])
 
 
 class Client(Provider):
@@ -70,25 +76,30 @@ class Client(Provider):
 
     async def write(self, system: str, prompt: str, schema: Json, worst_case: int) -> Reply:
         shape = {"format": {"type": "json_schema", "schema": schema}}
-        return await self._ask(prompt, worst_case, system=system, output_config=shape)
+        return await self._ask(prompt, (), worst_case, system=system, output_config=shape)
 
-    async def search(self, prompt: str, most_searches: int, worst_case: int) -> Reply:
+    async def search(
+        self, prompt: str, most_searches: int, worst_case: int, paused_turn: Sequence[Json] = ()
+    ) -> Reply:
         """Not structured output, which cannot be relied on to come with citations."""
         tool = {"type": "web_search_20250305", "name": "web_search", "max_uses": most_searches}
-        return await self._ask(prompt, worst_case, tools=[tool])
+        return await self._ask(prompt, paused_turn, worst_case, tools=[tool])
 
-    async def _ask(self, prompt: str, worst_case: int, **options: Any) -> Reply:
+    async def _ask(
+        self, prompt: str, so_far: Sequence[Json], worst_case: int, **options: Any
+    ) -> Reply:
+        messages: list[Any] = [{"role": "user", "content": prompt}]
+        if so_far:
+            messages.append({"role": "assistant", "content": list(so_far)})
         request = self._messages.create(
-            model=self.model,
-            max_tokens=self.settings.max_tokens,
-            messages=[{"role": "user", "content": prompt}],
-            **options,
+            model=self.model, max_tokens=self.settings.max_tokens, messages=messages, **options
         )
-        return _reply(await self.exchange(request, _Message, worst_case))
+        return _reply(await self.exchange(request, _Message, worst_case), so_far)
 
 
-def _reply(message: _Message) -> Reply:
-    usage, blocks = message.usage, message.content
+def _reply(message: _Message, so_far: Sequence[Json]) -> Reply:
+    turn = [*so_far, *message.content]
+    usage, blocks = message.usage, msgspec.convert(turn, list[_Block])
     searches = [block.content for block in blocks if block.type == "web_search_tool_result"]
     # A search that failed gives an error in place of its list.
     results = [search for search in searches if isinstance(search, list)]
@@ -107,4 +118,5 @@ def _reply(message: _Message) -> Reply:
             for source in block.citations or []
             if source.url in returned
         ],
+        paused_turn=turn if message.stop_reason == "pause_turn" else [],
     )

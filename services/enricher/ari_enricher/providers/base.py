@@ -2,6 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
@@ -31,7 +32,10 @@ class Citation(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True, kw_only=True):
-    """`defect` says why the text cannot be used. Token counts are None if they were not given."""
+    """`defect` says why the text cannot be used. Token counts are None if they were not given.
+
+    `paused_turn` is all of a turn that the provider paused, which `search` can take up again.
+    """
 
     text: str
     defect: str | None
@@ -39,6 +43,7 @@ class Reply(Struct, frozen=True, kw_only=True):
     output_tokens: int | None = None
     searches: int = 0
     citations: list[Citation] = []
+    paused_turn: list[Json] = []
 
 
 def model_name(settings: ModelSettings) -> str:
@@ -64,7 +69,9 @@ class Provider(ABC):
     @abstractmethod
     async def write(self, system: str, prompt: str, schema: Json, worst_case: int) -> Reply: ...
 
-    async def search(self, prompt: str, most_searches: int, worst_case: int) -> Reply:
+    async def search(
+        self, prompt: str, most_searches: int, worst_case: int, paused_turn: Sequence[Json] = ()
+    ) -> Reply:
         raise AriError("This provider has no web search.")
 
     async def close(self) -> None:
