@@ -129,6 +129,11 @@ DROPPED = [
     WebPage(*OWN, "Acme won Agency of the Year.", "award: Agency of the Year"),
     WebPage("javascript:alert(1)", OWN[1], "Jo speaks Thai.", "language: Thai"),
     WebPage(*OWN, "Jo began her career at 19 years old.", "years_experience: 19"),
+    WebPage(*OWN, "Jo has 2.5 years of experience.", "years_experience: 5"),
+    WebPage(*OWN, "Jo doesn\u2019t speak Dutch.", "language: Dutch"),
+    WebPage(*OWN, "Her assistant Sam speaks Urdu.", "language: Urdu"),
+    WebPage(*TEAM, "Jo Lee and Sam have a combined 40 years' experience.", "years_experience: 40"),
+    WebPage(*OWN, "Jo was a finalist for the Rising Star award.", "award: Rising Star"),
 ]
 
 
@@ -149,3 +154,12 @@ async def test_research_keeps_only_what_a_returned_page_says_of_this_person_at_t
     )
     assert research.findings(never_returned, name="Jo Lee", agency="Acme Realty") == []
     assert (reply.searches, failed.defect) == (1, "search_failed")
+
+
+def test_an_agency_that_is_named_after_the_person_does_not_stand_for_them():
+    quotes = ["Sam, of Jo O'Dea Realty, speaks Korean.", "Jo O\u2019Dea speaks Greek."]
+    sources = [base.Citation("https://a.example", "Jo O'Dea Realty", quote) for quote in quotes]
+    reply = base.Reply(text="language: Korean\nlanguage: Greek", defect=None, citations=sources)
+
+    found = research.findings(reply, name="Jo O'Dea", agency="Jo O'Dea Realty")
+    assert [finding.value for finding in found] == ["Greek"]

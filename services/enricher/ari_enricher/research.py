@@ -23,6 +23,12 @@ _CUES = {
 }
 # How a page speaks of its own subject.
 _THE_PERSON = r"he|she|his|her|i|my"
+# A quote with any of these may deny the claim, or make it of somebody else.
+_DOUBT = re.compile(
+    r"\b(not|never|no|cannot|(do|does|did|is|was|has|have|ca)nt|learning|nomin\w+|finalists?"
+    r"|shortlisted|combined|together|we|our|they|their|team|assistant|colleagues?|partner|husband"
+    r"|wife|father|mother|son|daughter|brother|sister)\b"
+)
 
 
 def findings(reply: Reply, *, name: str, agency: str) -> list[Finding]:
@@ -47,9 +53,10 @@ def _is_about(source: Citation, name: str, agency: str) -> bool:
     """The quote names them, or else it is from their own page and speaks of its subject."""
     if not any(_has(words, agency) for words in (source.title, source.quote, source.url)):
         return False
-    subject = f"{_THE_PERSON}|{slugify(name).split('-')[0]}"
-    speaks_of_subject = re.search(rf"\b({subject})\b", slugify(source.quote))
-    return _has(source.quote, name) or (_has(source.title, name) and bool(speaks_of_subject))
+    # To name Jo Lee Realty is not to name Jo Lee.
+    title, quote = (_slug(w).replace(_slug(agency), "agency") for w in (source.title, source.quote))
+    speaks_of_subject = re.search(rf"\b({_THE_PERSON}|{_slug(name).split('-')[0]})\b", quote)
+    return _has(quote, name) or (_has(title, name) and bool(speaks_of_subject))
 
 
 def _value(field: str, said: str) -> str | int | None:
@@ -60,15 +67,21 @@ def _value(field: str, said: str) -> str | int | None:
 
 
 def _states(quote: str, field: str, value: str | int) -> bool:
-    words = slugify(quote)
-    if re.search(r"\b(not|never|no|doesn-t|isn-t|hasn-t)\b", words):
+    words = _slug(quote)
+    if _DOUBT.search(words):
         return False
     if field == "years_experience":
-        stated = re.search(rf"\b{value}-years?\b(?!-old|-ago)", words) is not None
+        # Not the 5 of "2.5 years".
+        stated = re.search(rf"(?<!\d-)\b{value}-years?\b(?!-old|-ago)", words) is not None
     else:
         stated = _has(quote, str(value))
     return stated and re.search(_CUES[field], words) is not None
 
 
 def _has(words: str, phrase: str) -> bool:
-    return bool(slugify(phrase)) and f"-{slugify(phrase)}-" in f"-{slugify(words)}-"
+    return bool(_slug(phrase)) and f"-{_slug(phrase)}-" in f"-{_slug(words)}-"
+
+
+def _slug(words: str) -> str:
+    """The same for a straight apostrophe as for a curly one. A possessive is a word of its own."""
+    return slugify(re.sub(r"'(?!s\b)", "", words.replace("\u2019", "'")))
