@@ -30,7 +30,7 @@ def limits(settings: Settings) -> Limits:
 
 def cost(settings: ModelSettings, input_tokens: int, output_tokens: int, searches: int = 0) -> int:
     tokens = input_tokens * settings.input_price + output_tokens * settings.output_price
-    return ceil(max(tokens + searches * settings.search_price * MILLION, 0))
+    return ceil(tokens + searches * settings.search_price * MILLION)
 
 
 def worst_case(settings: ModelSettings, templates: Templates, prompt: str) -> int:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ari_common.clock import Clock
 from ari_common.events.work import Json
 from ari_common.settings.model import ModelSettings
-from ari_enricher.providers.base import Citation, Provider, Reply
+from ari_enricher.providers.base import Citation, Count, Provider, Reply
 
 _DEFECTS = {
     "end_turn": None,
@@ -35,14 +35,14 @@ class _Block(Struct):
 
 
 class _ToolUse(Struct):
-    web_search_requests: int = 0
+    web_search_requests: Count = 0
 
 
 class _Usage(Struct):
-    input_tokens: int
-    output_tokens: int
-    cache_creation_input_tokens: int | None = None
-    cache_read_input_tokens: int | None = None
+    input_tokens: Count
+    output_tokens: Count
+    cache_creation_input_tokens: Count | None = None
+    cache_read_input_tokens: Count | None = None
     server_tool_use: _ToolUse | None = None
 
 

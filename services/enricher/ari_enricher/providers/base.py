@@ -4,11 +4,11 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import httpx2
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ari_common.clock import Clock
 from ari_common.errors import AriError
@@ -18,6 +18,8 @@ from ari_common.settings.model import ModelSettings
 from ari_enricher.providers import verdicts
 
 T = TypeVar("T")
+# Any other count would hide spending from the cap, or be too large for the tables.
+Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 LARGEST_REPLY = 5_000_000
 DEFAULT_ANTHROPIC_MODEL = "claude-haiku-4-5"

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from ari_common.clock import Clock
 from ari_common.events.work import Json
 from ari_common.settings.model import ModelSettings
-from ari_enricher.providers.base import Provider, Reply
+from ari_enricher.providers.base import Count, Provider, Reply
 
 _DEFECTS = {"stop": None, "length": "cut_off", "content_filter": "refusal"}
 # These refuse `max_tokens` for newer models, and other servers may know nothing else.
@@ -26,8 +26,8 @@ class _Choice(Struct):
 
 
 class _Usage(Struct):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
+    prompt_tokens: Count | None = None
+    completion_tokens: Count | None = None
 
 
 class _Completion(Struct):
