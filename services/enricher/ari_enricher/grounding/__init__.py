@@ -20,6 +20,11 @@ _HONOURS = re.compile(
     r"|\bbest (?:agen|in\b))|#1",
     re.IGNORECASE,
 )
+_ATTRIBUTION = re.compile(
+    r"\b(bio|biography|profile|own (account|words)|according to|says|describes|claims|reports)\b",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?!\d)")
 # The words by which a text speaks of a fact, whether or not it gives the figure.
 _TOPICS = {
     name: re.compile(words, re.IGNORECASE)
@@ -64,13 +69,22 @@ def relied_on(text: str, facts: Facts) -> list[str]:
 
 def _objections(text: str, facts: Facts) -> Iterator[Objection]:
     # A name is not a claim, even if it is Century 21 or Award Realty.
-    plain, bio = names.masked(text, facts), (facts.get("bio") or "").casefold()
+    plain = names.masked(text, facts)
     # Even one from the bio, or a bio could put any link it liked in the directory's own voice.
     yield from (Objection("link", found[0]) for found in _LINK.finditer(plain))
     yield from (Objection("markup", found[0]) for found in _MARKUP.finditer(plain))
-    for found in _HONOURS.finditer(plain):
-        if found[0].casefold() not in bio:
-            yield Objection("award", found[0])
+    yield from (Objection("award", words) for words in _unearned(plain, facts.get("bio") or ""))
     for figure in figures.unsupported(plain, facts):
         yield Objection("year" if figure.is_year else "figure", figure.words)
     yield from (Objection("name", word) for word in names.unknown(plain, facts))
+
+
+def _unearned(text: str, bio: str) -> Iterator[str]:
+    """Praise from a bio must be given as the bio's, or a bio could have the directory say it."""
+    claimed = _honours(bio)
+    for sentence in _SENTENCE_END.split(text):
+        yield from _honours(sentence) - (claimed if _ATTRIBUTION.search(sentence) else set())
+
+
+def _honours(text: str) -> set[str]:
+    return {found[0].casefold() for found in _HONOURS.finditer(text)}

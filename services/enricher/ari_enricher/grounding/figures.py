@@ -17,10 +17,16 @@ _WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
 }
 _SCALES = {"hundred": 100, "k": 1000, "thousand": 1000, "m": 10**6, "million": 10**6}
 _WORD = "|".join(_WORDS)
+# "No sales" is a figure, but "no sales data" is not.
+_NONE = (
+    r"no(?=[ ](?:(?:recorded|current|joint|lead)[ ])?(?:sales|rentals|\w+[ ]for[ ](?:sale|rent))\b"
+    r"(?![^.,;]*\b(?:figures?|data|information|prices?)\b))"
+)
 _FIGURE = re.compile(
     rf"""(?P<dollar>\$)?
     (?: (?P<digits>\d+(?:,\d{{3}})*(?:\.\d+)?) | \b(?P<words>(?:{_WORD})(?:-(?:{_WORD}))?)\b )
     (?: [ ]?(?P<scale>{"|".join(_SCALES)})\b )?
+    | \b(?P<none>{_NONE})
     | \b(?P<vague>dozens?|hundreds|thousands|millions|decades?|twice|doubled?|tripled?)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -114,6 +120,8 @@ def _figures(text: str) -> Iterator[Figure]:
 
 
 def _value(found: re.Match[str]) -> tuple[float, float]:
+    if found["none"]:
+        return 0, 1
     scale = _SCALES.get((found["scale"] or "").lower(), 1)
     if found["words"]:
         return scale * sum(_WORDS[word] for word in found["words"].lower().split("-")), scale
