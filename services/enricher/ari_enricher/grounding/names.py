@@ -28,8 +28,11 @@ _ORDINARY = re.compile(
 def masked(text: str, facts: Facts) -> str:
     """The text, with a mark in place of each name that the facts give in full."""
     for name in sorted(_names(facts), key=len, reverse=True):
-        if name in text:
-            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", _MASK, text)
+        # Not a pattern, which would have to be compiled for each person.
+        text, *pieces = text.split(name)
+        for piece in pieces:
+            is_inside_a_word = text[-1:].isalnum() or piece[:1].isalnum()
+            text += (name if is_inside_a_word else _MASK) + piece
     return text
 
 
