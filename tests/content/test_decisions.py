@@ -105,6 +105,11 @@ def test_text_holds_until_a_fact_that_it_rests_on_changes(change, holds):
     assert still_holds(writing, PRIYA | change) == holds
 
 
+def test_a_claim_with_no_figure_in_it_rests_on_its_fact_too():
+    facts = PRIYA | {"sales": 0}
+    assert not still_holds(written("Priya has yet to sell a home.", facts), PRIYA)
+
+
 def test_the_tiers_of_a_page_with_few_facts():
     ladder, bio = Ladder(Settings()), "I sell houses."
 

@@ -29,11 +29,11 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?!\d)")
 _TOPICS = {
     name: re.compile(words, re.IGNORECASE)
     for name, words in {
-        "sales": r"\bsales|\bsold|transaction|\ba sale|record|activ|bus[iy]",
+        "sales": r"\bsales|\bsold|\bsell(?!er)|transaction|\ba sale|record|activ|bus[iy]",
         "priced_sales": r"price",
         "lead_sales": r"\blead\b|\bled\b|\bfirst",
         "joint_sales": r"joint|colleague|shared|support",
-        "median_price": r"price|\$|afford|premium|prestige",
+        "median_price": r"price|\$|afford|premium|prestige|expensive|costly|cheap|luxury|-end\b",
         "median_days_on_market": r"\bday|quick|fast|slow|week",
         "for_sale": r"for sale|listing|stock|on the market",
         "for_rent": r"rent|leas|landlord|tenant|listing",
