@@ -16,7 +16,7 @@ from ari_common.content import Ladder
 from ari_common.content.facts import SECTION_OF, Facts, facts_of
 from ari_common.content.templating import BUILT_IN
 from ari_common.errors import AriError
-from ari_common.pages.format import Claim, Content
+from ari_common.pages.format import AgentPage, Claim, Content
 from ari_common.text import counted
 from ari_enricher import traffic as search_console
 from ari_enricher.handlers import REJECTIONS
@@ -83,6 +83,9 @@ async def preview(kind: str, id: str, as_json: bool) -> None:
         ladder = Ladder(context.settings)
         page = await published(ladder, connection, kind, id)
     facts, templates = facts_of(page), ladder.templates
+    if isinstance(page, AgentPage) and context.settings.model.research:
+        # Only so that a mistake in it is named.
+        templates.prompt("research", {"name": page.name, "agency": page.agency.name})
     found = Preview(
         content=page.content,
         research=getattr(page, "research", []),

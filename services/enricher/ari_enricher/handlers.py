@@ -144,7 +144,10 @@ class Enricher:
         try:
             return self.templates.prompt(name, need.facts)
         except AriError as error:
-            raise Unsuccessful(Outcome("failed", reason=str(error))) from None
+            # Not the error's own words, which may quote a fact about a person.
+            problem = type(error.__cause__).__name__
+            reason = f"{name}.prompt.j2 failed with {problem}; try `ari content preview`"
+            raise Unsuccessful(Outcome("failed", reason=reason)) from None
 
     def _written(self, job: Job, need: Need, prose: str, model: str) -> Event:
         relies_on = grounding.relied_on(prose, need.facts)
