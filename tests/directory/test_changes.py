@@ -207,3 +207,31 @@ async def test_a_failed_refresh_is_tried_at_the_next(rig):
         published.append((await rig.run()).status.published["agents"])
 
     assert published == [3, 2]
+
+
+async def test_an_agent_who_goes_back_is_published_where_they_now_are(rig):
+    await rig.start_sandbox(agencies=2)
+    first, second = rig.agencies()
+    agent = first.agents[1]
+    await rig.run()
+
+    for agency in (second, first):
+        rig.world.move_agent(agent.id, agency.id)
+        await refetch(rig, agency=agency.id)
+
+    history = rig.page("agents", agent.id)["agency_history"]
+    assert [(int(post["agency_id"]), bool(post["until"])) for post in history] == [
+        (first.id, True),
+        (second.id, True),
+        (first.id, False),
+    ]
+
+
+async def test_one_empty_search_does_not_unpublish_a_suburb(rig):
+    sandbox = await rig.start_sandbox()
+    await rig.run()
+    empty = sandbox.faults.add(Fault(path="q=", body=b"[]", headers={"X-Total-Count": "0"}))
+
+    await refetch(rig, suburb="Bondi")
+
+    assert (empty.fired, len(rig.ids("agents"))) == (1, 9)

@@ -139,3 +139,18 @@ async def test_a_later_pass_asks_only_for_changes_and_finds_a_new_sale(rig):
 
     assert ["dateUpdatedSince" in url for url in rig.urls if "/listings" in url] == [False, True]
     assert rig.page("agencies", agency.id)["figures"] == expected(agency.listings, now.date())
+
+
+async def test_a_listing_that_domain_deletes_leaves_the_market_at_the_next_whole_pass(rig):
+    await rig.start_sandbox(agencies=1, listings=30)
+    [agency] = rig.agencies()
+    await rig.run(depth="sales")
+    assert rig.page("agencies", agency.id)["figures"]["current_listings"] > 0
+    agency.listings[:] = [listing for listing in agency.listings if not listing.is_live]
+    rig.next_day(91)
+
+    await rig.run(depth="sales")
+
+    assert rig.page("agencies", agency.id)["figures"] == expected(
+        agency.listings, rig.clock().date()
+    )

@@ -117,6 +117,21 @@ async def test_postgres_is_not_blamed_when_nats_is_connected_but_cannot_serve_th
         assert "NATS cannot be read" in await reply.text()
 
 
+async def test_an_export_leaves_word_of_itself_and_nothing_in_the_log(rig, dashboard):
+    await rig.start_sandbox()
+    await rig.run()
+    before = len(await rig.records())
+    rig.next_day()
+
+    await rig.export()
+
+    samples, pages = await scrape(await dashboard()), len(list(rig.current.glob("[as]*s/*.json")))
+    assert total(samples, "ari_content_pages", tier="fallback") == pages
+    assert total(samples, "ari_export_age_seconds") < 86_400
+    assert total(samples, "ari_export_behind") == 0
+    assert len(await rig.records()) == before
+
+
 @needs_promtool
 def test_promtool_accepts_the_rules_and_every_panels_query(tmp_path):
     recordings = [{"record": f"q{number}", "expr": query} for number, query in enumerate(QUERIES)]

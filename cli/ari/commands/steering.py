@@ -13,7 +13,7 @@ from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.reports import rows
 from ari.session import servers, session
 from ari_common.clock import system_clock
-from ari_common.commands import Command, core
+from ari_common.commands import Command, content, core
 from ari_common.errors import AriError
 from ari_common.events.answers import CommandRejected, OverrideAccepted
 from ari_exporter.export import export
@@ -35,11 +35,15 @@ async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
         raise click.UsageError(str(error)) from None
     async with session(configured()) as context:
         answered = await orders.send(context, command)
-        answer, exports = answered.answer, context.settings.exports
-        rejected = isinstance(answer, CommandRejected)
-        if kind in _CHANGE_PAGES and not rejected and (exports / "current").exists():
+        _print_answer(answered, as_json)
+        if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
             await export(context)
-    report = {"accepted": not rejected, "message": answer.message}
+
+
+def _print_answer(answered: orders.Answered, as_json: bool) -> None:
+    """A rejection is raised."""
+    answer = answered.answer
+    report = {"accepted": not isinstance(answer, CommandRejected), "message": answer.message}
     if isinstance(answer, OverrideAccepted):
         report |= {"override": answered.seq, "estimated_calls": answer.estimated_calls}
         report |= {"estimated_finish": answer.estimated_finish}

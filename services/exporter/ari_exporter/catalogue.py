@@ -28,6 +28,7 @@ class Card(NamedTuple):
     entry: bytes
     search: bytes
     former_slugs: str
+    tier: str
 
 
 class Origin(NamedTuple):
@@ -82,6 +83,10 @@ class Catalogue:
     def file_count(self) -> int:
         query = "select (select count(*) from pages) + (select count(*) from other_files)"
         return int(self._db.execute(query).fetchone()[0])
+
+    @property
+    def tiers(self) -> dict[str, int]:
+        return dict(self._db.execute("select tier, count(*) from pages group by 1 order by 1"))
 
     def count(self, section: str) -> int:
         query = "select count(*) from pages where section = ?"

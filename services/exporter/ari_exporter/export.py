@@ -16,6 +16,7 @@ from ari_common.content import Ladder
 from ari_common.database import Connection
 from ari_common.errors import AriError
 from ari_common.pages.format import Manifest
+from ari_common.receipts import Receipt, leave_receipt
 from ari_common.service import Context
 from ari_common.settings import Settings
 from ari_common.sources import source_digest
@@ -54,6 +55,7 @@ async def export(
     try:
         # The snapshot is taken under the lock, so a newer export is never replaced.
         async with releases.locked(root):
+            seq = await context.database.checkpoint(context.log.id)
             try:
                 await _export(context, root, even_if_current, force)
             except (AriError, OSError, sqlite3.Error):
@@ -62,6 +64,7 @@ async def export(
             release = releases.current(root)
             assert release
             await deliver(root, release, context.settings.export)
+            await leave_receipt(context.log, Receipt(context.clock(), seq, release.manifest.tiers))
             return release.manifest
     except (ConnectionError, TimeoutError):
         raise

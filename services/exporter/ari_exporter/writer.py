@@ -52,6 +52,7 @@ class Writer:
         manifest = Manifest(
             as_of=as_of,
             counts={section: catalogue.count(section) for section in SECTIONS},
+            tiers=catalogue.tiers,
             digest=_digest(catalogue),
             base_url=settings.base_url and settings.base_url.rstrip("/"),
         )
@@ -74,6 +75,7 @@ class Writer:
             msgspec.json.encode(entry),
             msgspec.json.encode(SearchEntry(f"/{path}", page.name, _detail(page))),
             " ".join(former_slugs),
+            page.content.tier,
         )
 
 

@@ -1,13 +1,12 @@
 """Set-based reads and writes of structs whose fields are a table's columns."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from ari_common.database import Connection
 
-T = TypeVar("T")
 Row = TypeVar("Row", bound=msgspec.Struct)
 
 
@@ -16,7 +15,8 @@ class Table(Generic[Row]):
 
     def __init__(self, name: str, row: type[Row], *key: str, newest: str | None = None) -> None:
         self._name = name
-        self._row = row
+        rows: Any = list[row]  # type: ignore[valid-type]
+        self._decode: Callable[[str], list[Row]] = msgspec.json.Decoder(rows).decode
         self._key = key
         rest = [column for column in row.__struct_fields__ if column not in key]
         self._upsert = (
@@ -30,36 +30,16 @@ class Table(Generic[Row]):
         self, connection: Connection, keys: Collection[Any], column: str | None = None
     ) -> list[Row]:
         """The rows whose `column`, by default the first of the key, is among `keys`."""
-        return await self._select(connection, self._row, self._name, keys, column)
-
-    async def load_column(
-        self, connection: Connection, column: str, kind: type[T], keys: Collection[Any]
-    ) -> list[T]:
-        return await self._select(connection, kind, column, keys, None)
+        if not keys:
+            return []
+        where = f"{column or self._key[0]} = any($1)"
+        query = f"select json_agg({self._name}) from {self._name} where {where}"
+        return self._decode(await connection.fetchval(query, list(keys)) or "[]")
 
     async def load_all(self, connection: Connection) -> list[Row]:
         found = await connection.fetchval(f"select json_agg({self._name}) from {self._name}")
-        return _decoded(found, self._row)
+        return self._decode(found or "[]")
 
     async def store(self, connection: Connection, rows: Iterable[Row]) -> None:
         if rows := list(rows):
             await connection.execute(self._upsert, rows)
-
-    async def _select(
-        self,
-        connection: Connection,
-        kind: type[T],
-        what: str,
-        keys: Collection[Any],
-        column: str | None,
-    ) -> list[T]:
-        if not keys:
-            return []
-        query = (
-            f"select json_agg({what}) from {self._name} where {column or self._key[0]} = any($1)"
-        )
-        return _decoded(await connection.fetchval(query, list(keys)), kind)
-
-
-def _decoded(rows: str | None, kind: type[T]) -> list[T]:
-    return msgspec.json.decode(rows or "[]", type=list[kind])  # type: ignore[valid-type]

@@ -106,6 +106,10 @@ class AgentDossier(Dossier, kw_only=True):
         ]
         return min(filter(None, [stint.missed, *moves]), default=None)
 
+    def has_returned_to(self, stint: Stint) -> bool:
+        """Asked when its roster shows them again: had they moved away meanwhile?"""
+        return self.end_of(stint) is not None and not self._is_guest(stint)
+
     def _is_guest(self, stint: Stint) -> bool:
         """On this roster, though the entry itself names another agency."""
         entry = self.statements.get(roster_slot(stint.agency))

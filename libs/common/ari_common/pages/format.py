@@ -255,6 +255,7 @@ class Manifest(Struct, kw_only=True):
     format_version: int = FORMAT_VERSION
     as_of: date | None
     counts: dict[str, int]
+    tiers: dict[str, int] = {}
     digest: str
     base_url: str | None = None
 

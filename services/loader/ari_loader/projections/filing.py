@@ -95,6 +95,8 @@ class Cabinet:
             if agent.erased:
                 continue
             stint = next((s for s in agent.stints if s.agency == agency.id and not s.missed), None)
+            if stint and agent.id in present and agent.has_returned_to(stint):
+                stint.missed, stint = agent.end_of(stint), None
             if stint and agent.id in present:
                 stint.last_token = token
             elif stint:

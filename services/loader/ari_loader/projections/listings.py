@@ -1,6 +1,6 @@
 """Listings, each as its agency last gave it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from msgspec import structs
@@ -23,30 +23,31 @@ class ListingRow(Listing, frozen=True, kw_only=True, omit_defaults=False):
     changed_on: date | None
 
 
-# A row's token, digest and changed_on.
-Version = tuple[int, int, date | None]
-
 LISTINGS = Table("listings", ListingRow, "agency_id", "id")
-_VERSIONS = (
-    "select agency_id, id, token, digest, changed_on from listings where agency_id = any($1)"
-)
 
 
 async def project(connection: Connection, records: Sequence[Record]) -> None:
     pages = [record.event for record in records if isinstance(record.event, ListingsFetched)]
-    if not pages:
-        return
-    stored = await connection.fetch(_VERSIONS, list({page.agency for page in pages}))
-    versions: dict[tuple[int, int], Version] = {row[:2]: row[2:] for row in map(tuple, stored)}
-    rows = {}
+    books: dict[int, dict[int, ListingRow]] = {page.agency: {} for page in pages}
+    for row in await LISTINGS.load(connection, books):
+        books[row.agency_id][row.id] = row
+    changed = {}
     for page in pages:
-        day = day_of(page)
-        for listing in page.listings:
-            key = page.agency, listing.id
-            if (old := versions.get(key)) is None or old[0] <= page.token:
-                row = rows[key] = _row(page, listing, old, day)
-                versions[key] = row.token, row.digest, row.changed_on
-    await LISTINGS.store(connection, rows.values())
+        book = books[page.agency]
+        for row in _revised(book, page):
+            book[row.id] = changed[row.agency_id, row.id] = row
+    await LISTINGS.store(connection, changed.values())
+
+
+def _revised(book: dict[int, ListingRow], page: ListingsFetched) -> Iterator[ListingRow]:
+    day = day_of(page)
+    for listing in page.listings:
+        if (old := book.get(listing.id)) is None or old.token <= page.token:
+            yield _row(page, listing, old, day)
+    # Domain has deleted what a whole pass did not give. A past sale is still a sale.
+    for row in list(book.values()) if page.whole_from else []:
+        if row.status == "live" and row.token < (page.whole_from or 0):
+            yield structs.replace(row, status="archived", digest=0, changed_on=day)
 
 
 def _counted_digest(listing: Listing) -> int:
@@ -58,8 +59,8 @@ def _counted_digest(listing: Listing) -> int:
     return digest_of(kind, sale, listing.agent_ids, listing.suburb, listing.postcode)
 
 
-def _row(page: ListingsFetched, listing: Listing, old: Version | None, day: date) -> ListingRow:
-    _, old_digest, changed_on = old or (0, 0, None)
+def _row(page: ListingsFetched, listing: Listing, old: ListingRow | None, day: date) -> ListingRow:
+    old_digest, changed_on = (old.digest, old.changed_on) if old else (0, None)
     digest = _counted_digest(listing)
     suburb, state = listing.suburb, listing.state
     listed, sold = listing.listed_date, listing.sold_date

@@ -145,6 +145,9 @@ class Places:
             suburb.searched_at = found.at
         # Listing search misses an agency that has nothing listed, so its silence proves nothing.
         if found.last_page and found.route == "agency_search":
-            for link in links.values():
-                if link.is_current and link.token < found.first_token:
+            current = [link for link in links.values() if link.is_current]
+            missed = [link for link in current if link.token < found.first_token]
+            # That all of a suburb's agencies closed at once is less likely than a bad reply.
+            if len(missed) < len(current) or len(missed) == 1:
+                for link in missed:
                     link.is_current, link.changed_on = False, day
