@@ -5,13 +5,13 @@ from datetime import date
 from itertools import islice, pairwise
 
 import msgspec
-from benchmarks.measuring import megabytes_of, own_rig, report
 
 from ari_common import events
 from ari_common.commands.core import Resume
 from ari_common.events.permits import Effort, SearchFinished
 from ari_quota import snapshots
 from ari_quota.backlog import Backlog, Finished, State
+from benchmarks.measuring import megabytes_of, own_rig, report
 from tests.permits.heron import Heron
 from tests.support.rig import Rig
 

@@ -60,7 +60,8 @@ class Turns:
             # Bounded, however far ahead another replica's clock is.
             await asyncio.sleep(min(last.at + gap - time.time(), gap + COLD_START_SECONDS))
             with suppress(KeyWrongLastSequenceError):
-                return await self._stamp(last.halts, revision, allowance)
+                await self._stamp(last.halts, revision, allowance)
+                return
 
     async def halt_others(self) -> None:
         while True:
