@@ -8,8 +8,8 @@ from ari_common import pages
 from ari_common.content import Ladder
 from ari_common.events.work import WorkSettled
 from ari_sandbox.model import ModelSandbox
-from benchmarks.measuring import own_rig, report
-from tests.support.rig import BONDI, MANLY, RYDE
+from benchmarks.measuring import report
+from tests.support.rig import BONDI, MANLY, RYDE, own_rig
 
 LATENCY, CONCURRENCY = 0.2, 16
 NATIONAL_PAGES = 180_000

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator
 
 import httpx2
 
-from benchmarks.measuring import own_rig, report
+from benchmarks.measuring import report
 from benchmarks.pace import fresh_world, suburbs
-from tests.support.rig import Rig
+from tests.support.rig import Rig, own_rig
 
 SYDNEY = 650
 

@@ -6,8 +6,8 @@ from itertools import count
 
 from ari_common.directory.places import Suburb
 from ari_sandbox.faults import Fault
-from benchmarks.measuring import median_of, own_rig, report
-from tests.support.rig import Rig
+from benchmarks.measuring import median_of, report
+from tests.support.rig import Rig, own_rig
 from tests.support.waiting import eventually
 
 TOKENS = 1500

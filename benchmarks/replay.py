@@ -16,8 +16,9 @@ from ari_common.reader import Reader
 from ari_common.service import Context
 from ari_loader import batches
 from ari_loader.rebuild import connect_as_writer, create_tables, rebuild
-from benchmarks.measuring import median_of, own_rig, report, seconds_of
+from benchmarks.measuring import median_of, report, seconds_of
 from benchmarks.scale import load_nation
+from tests.support.rig import own_rig
 
 SUBURBS = 2000
 
@@ -61,24 +62,25 @@ async def with_faststream(context: Context, last_seq: int) -> float:
 
 
 class Recorder:
-    """Stands in for a connection, and keeps each statement with its JSON already encoded."""
+    """Stands in for a connection, and keeps each statement with its rows already made."""
 
     def __init__(self, connection: Connection) -> None:
-        self.statements: list[tuple[str, list[Any]]] = []
+        self.statements: list[tuple[str, list[Any], dict[str, Any]]] = []
         self.transaction = connection.transaction
         self._connection = connection
 
     def __getattr__(self, method: str) -> Any:
-        async def recorded(query: str, *args: Any) -> Any:
+        async def recorded(query: str, *args: Any, **options: Any) -> Any:
             is_json = "jsonb_populate_recordset" in query
             ready = [msgspec.Raw(msgspec.json.encode(arg)) if is_json else arg for arg in args]
-            self.statements.append((query, ready))
-            return await getattr(self._connection, method)(query, *args)
+            options = {name: list(value) for name, value in options.items()}
+            self.statements.append((method, [query, *ready], options))
+            return await getattr(self._connection, method)(query, *args, **options)
 
         return recorded
 
 
-async def recorded_statements(context: Context, last_seq: int) -> list[tuple[str, list[Any]]]:
+async def recording(context: Context, last_seq: int) -> Recorder:
     connection, after = await empty_tables(context), 0
     recorder = Recorder(connection)
     async with aclosing(Reader(context.log, after=0)) as reader:
@@ -86,15 +88,15 @@ async def recorded_statements(context: Context, last_seq: int) -> list[tuple[str
             await batches.commit(recorder, context.log.id, after, batch)
             after = reader.position
     await connection.close()
-    return recorder.statements
+    return recorder
 
 
-async def sql_alone(context: Context, statements: list[tuple[str, list[Any]]]) -> float:
+async def sql_alone(context: Context, recorder: Recorder) -> float:
     connection = await empty_tables(context)
 
     async def execute() -> None:
-        for query, args in statements:
-            await connection.execute(query, *args)
+        for method, args, options in recorder.statements:
+            await getattr(connection, method)(*args, **options)
 
     seconds = await seconds_of(execute())
     await connection.close()
@@ -106,10 +108,10 @@ async def main() -> None:
         await load_nation(rig, SUBURBS)
         async with rig.session() as context:
             last_seq = await context.log.last_seq()
-            statements = await recorded_statements(context, last_seq)
+            recorder = await recording(context, last_seq)
             ours = await median_of(lambda: seconds_of(rebuild(context.log, context.settings)))
             theirs = await median_of(lambda: with_faststream(context, last_seq))
-            floor = await median_of(lambda: sql_alone(context, statements))
+            floor = await median_of(lambda: sql_alone(context, recorder))
     report("Rebuild, every table", last_seq / ours, "events a second")
     report("Rebuild against FastStream", theirs / ours, "times its rate", least=2)
     report("Rebuild against its SQL alone", 100 * floor / ours, "% of its rate", least=70)

@@ -18,11 +18,10 @@ from benchmarks.measuring import (
     median_cost,
     median_of,
     megabytes_of,
-    own_rig,
     report,
 )
 from benchmarks.nation import Nation
-from tests.support.rig import Rig
+from tests.support.rig import Rig, own_rig
 from tests.support.waiting import eventually
 
 AUSTRALIA = 15_000

@@ -1,6 +1,7 @@
 """Set-based reads and writes of structs whose fields are a table's columns."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -18,6 +19,8 @@ class Table(Generic[Row]):
         rows: Any = list[row]  # type: ignore[valid-type]
         self._decode: Callable[[str], list[Row]] = msgspec.json.Decoder(rows).decode
         self._key = key
+        self._key_of = attrgetter(*key)
+        self._columns = row.__struct_fields__
         rest = [column for column in row.__struct_fields__ if column not in key]
         self._upsert = (
             f"insert into {name} select * from jsonb_populate_recordset(null::{name}, $1) "
@@ -40,6 +43,17 @@ class Table(Generic[Row]):
         found = await connection.fetchval(f"select json_agg({self._name}) from {self._name}")
         return self._decode(found or "[]")
 
-    async def store(self, connection: Connection, rows: Iterable[Row]) -> None:
-        if rows := list(rows):
-            await connection.execute(self._upsert, rows)
+    async def store(
+        self, connection: Connection, rows: Iterable[Row], *, loaded: Container[Any] | None = None
+    ) -> None:
+        """Given the keys that were `loaded`, the rest are new, and are copied in for speed."""
+        new: list[Row] = []
+        known: list[Row] = []
+        for row in rows:
+            (known if loaded is None or self._key_of(row) in loaded else new).append(row)
+        if known:
+            await connection.execute(self._upsert, known)
+        if new:
+            await connection.copy_records_to_table(
+                self._name, records=map(msgspec.structs.astuple, new), columns=self._columns
+            )

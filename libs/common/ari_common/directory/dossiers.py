@@ -48,11 +48,7 @@ class Dossier(Struct, kw_only=True, omit_defaults=True):
         return corrections + self._ranked_sources()
 
     def merged(self) -> Json:
-        fields: Json = {}
-        for statement in reversed(self.ranked()):
-            fields |= statement.fields
-        # Only a correction can be an empty string, which blanks the field.
-        return {name: value for name, value in fields.items() if value != ""}
+        return merge(self.ranked())
 
     def _ranked_sources(self) -> list[Statement]:
         raise NotImplementedError
@@ -91,6 +87,8 @@ class AgentDossier(Dossier, kw_only=True):
 
     @property
     def current_stint(self) -> Stint | None:
+        if len(self.stints) == 1:
+            return None if self.stints[0].missed else self.stints[0]
         ongoing = [stint for stint in self.stints if self.end_of(stint) is None]
         return max(ongoing, key=lambda s: (not self._is_guest(s), s.first_token), default=None)
 
@@ -125,6 +123,14 @@ class AgentDossier(Dossier, kw_only=True):
             own = {k: v for k, v in direct[0].fields.items() if k in _ONLY_FROM_AGENT_ENDPOINT}
             direct = [structs.replace(direct[0], fields=own)]
         return direct + roster + self._said("research")
+
+
+def merge(ranked: list[Statement]) -> Json:
+    fields: Json = {}
+    for statement in reversed(ranked):
+        fields |= statement.fields
+    # Only a correction can be an empty string, which blanks the field.
+    return {name: value for name, value in fields.items() if value != ""}
 
 
 def roster_slot(agency: int) -> str:

@@ -21,8 +21,9 @@ async def project(connection: Connection, records: Sequence[Record]) -> None:
         {budget.name: budget for budget in await BUDGETS.load_all(connection)},
         {active.id: active for active in await OVERRIDES.load(connection, ["active"], "status")},
     )
+    loaded = set(ledger.work)
     for record in records:
         ledger.apply(record)
-    await WORK.store(connection, ledger.work.values())
+    await WORK.store(connection, ledger.work.values(), loaded=loaded)
     await BUDGETS.store(connection, ledger.budgets.values())
     await OVERRIDES.store(connection, ledger.overrides.values())

@@ -31,12 +31,12 @@ async def project(connection: Connection, records: Sequence[Record]) -> None:
     books: dict[int, dict[int, ListingRow]] = {page.agency: {} for page in pages}
     for row in await LISTINGS.load(connection, books):
         books[row.agency_id][row.id] = row
-    changed = {}
+    loaded, changed = {(agency, id) for agency in books for id in books[agency]}, {}
     for page in pages:
         book = books[page.agency]
         for row in _revised(book, page):
             book[row.id] = changed[row.agency_id, row.id] = row
-    await LISTINGS.store(connection, changed.values())
+    await LISTINGS.store(connection, changed.values(), loaded=loaded)
 
 
 def _revised(book: dict[int, ListingRow], page: ListingsFetched) -> Iterator[ListingRow]:

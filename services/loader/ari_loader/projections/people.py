@@ -7,7 +7,14 @@ from typing import TypeVar
 from msgspec import Struct
 
 from ari_common.database import Connection
-from ari_common.directory.dossiers import AgencyDossier, AgentDossier, Dossier, name_in, slug_of
+from ari_common.directory.dossiers import (
+    AgencyDossier,
+    AgentDossier,
+    Dossier,
+    merge,
+    name_in,
+    slug_of,
+)
 from ari_common.directory.places import suburb_id
 from ari_common.events import Event, Record
 from ari_common.events.base import AgentErased, Personal
@@ -78,6 +85,7 @@ async def project(connection: Connection, records: Sequence[Record]) -> None:
     agency_dossiers = [row.dossier for row in agencies.values()]
     agent_ids = set(_agents_touched(events, agency_dossiers))
     agents = {row.id: row for row in await AGENTS.load(connection, agent_ids)}
+    loaded_agencies, loaded_agents = set(agencies), set(agents)
     cabinet = Cabinet(agency_dossiers, (row.dossier for row in agents.values()))
     for record in records:
         if record.event is None:
@@ -90,8 +98,8 @@ async def project(connection: Connection, records: Sequence[Record]) -> None:
             _replace(agencies, agency_row(agency), record.event)
         for agent in opened.agents.values():
             _replace(agents, agent_row(agent), record.event)
-    await AGENCIES.store(connection, agencies.values())
-    await AGENTS.store(connection, agents.values())
+    await AGENCIES.store(connection, agencies.values(), loaded=loaded_agencies)
+    await AGENTS.store(connection, agents.values(), loaded=loaded_agents)
 
 
 def _replace(rows: dict[int, R], row: R, cause: Event) -> None:
@@ -143,7 +151,8 @@ def agency_row(dossier: AgencyDossier) -> AgencyRow:
 
 
 def agent_row(dossier: AgentDossier) -> AgentRow:
-    profile, stint = dossier.merged(), dossier.current_stint
+    ranked, stint = dossier.ranked(), dossier.current_stint
+    profile = merge(ranked)
     seed = None if dossier.stints else dossier.statements.get("seed")
     conditions = {
         "erased": dossier.erased,
@@ -151,7 +160,7 @@ def agent_row(dossier: AgentDossier) -> AgentRow:
         "left": not stint and bool(dossier.stints),
         "found": not (stint or seed) or not name_in(profile),
     }
-    fetched = [said.at for said in dossier.ranked() if said.source == "roster"]
+    fetched = [said.at for said in ranked if said.source == "roster"]
     return AgentRow(
         **_names(dossier, profile),
         status=_first_true(conditions, "listed"),
