@@ -162,7 +162,7 @@ async def test_a_pinned_page_is_not_written_even_if_it_was_queued(rig, model):
     await rig.order(Pin(suburb=BONDI))
     pinned_fallback = rig.page("suburbs", BONDI)["content"]
 
-    await rig.run()
+    await rig.run(export_min_tier="generated")
     assert len(model.requests) == 1
     assert rig.page("agencies", agency.id)["content"]["text"] == "Our own words."
     assert rig.page("suburbs", BONDI)["content"] == pinned_fallback

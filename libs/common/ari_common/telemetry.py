@@ -7,9 +7,7 @@ import structlog
 from structlog.typing import EventDict
 
 from ari_common.secrets import redact
-from ari_common.tracing import TRACE_HEADER, span, trace_id
-
-__all__ = ["TRACE_HEADER", "configure_logging", "span"]
+from ari_common.tracing import trace_id
 
 
 def configure_logging(level: str) -> None:

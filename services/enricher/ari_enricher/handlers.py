@@ -22,6 +22,7 @@ from ari_common.events.content import (
 from ari_common.events.work import Call, Json
 from ari_common.outcomes import Outcome, Unsuccessful
 from ari_common.service import SERVER_TROUBLE, Context
+from ari_common.tracing import span
 from ari_common.worker import Job
 from ari_enricher import grounding, money, research
 from ari_enricher.needs import Args, Need
@@ -95,7 +96,8 @@ class Enricher:
     async def text(self, job: Job) -> Outcome:
         need, provider = await self._prepare(job)
         system, prompt = self._prompt("system", need), self._prompt(need.prompt, need)
-        reply = await provider.write(system, prompt, SCHEMA, job.issued.cost)
+        with span(f"POST {provider.endpoint}"):
+            reply = await provider.write(system, prompt, SCHEMA, job.issued.cost)
         prose, rejection = judge(reply, need)
         facts = [] if rejection else [self._written(job, need, prose, provider.model)]
         return self._outcome(job, need, provider, reply, rejection, facts)
@@ -105,7 +107,8 @@ class Enricher:
         need, provider = await self._prepare(job)
         assert need.agent
         prompt = self._prompt(need.prompt, need)
-        reply = await provider.search(prompt, money.MOST_SEARCHES, job.issued.cost, paused_turn)
+        with span(f"POST {provider.endpoint}"):
+            reply = await provider.search(prompt, money.MOST_SEARCHES, job.issued.cost, paused_turn)
         progress = job.cursor(Progress)
         pauses = progress.pauses if progress and progress.basis == need.basis else 0
         if reply.paused_turn and pauses < MOST_PAUSES:

@@ -77,3 +77,6 @@ select array(select id::text from people) as agents,
         union select suburb_id from markets
         union select left(suburb_id, -5) from markets
     ) as suburbs
+
+-- name: pinned
+select array(select page from pins where pinned is not null)

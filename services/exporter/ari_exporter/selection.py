@@ -5,6 +5,7 @@ from typing import get_args
 
 from ari_common import pages
 from ari_common.content import Ladder
+from ari_common.content.facts import key_of
 from ari_common.database import Connection, named_sql
 from ari_common.directory.places import name_key
 from ari_common.errors import AriError
@@ -67,9 +68,12 @@ async def _below_tier(
     below: set[str] = set()
     if holds_back_by_tier(settings):
         too_low = _TIERS[: _TIERS.index(settings.export.min_tier)]
+        # A pinned page is never upgraded, so it would be held back for ever.
+        pinned = set(await connection.fetchval(SQL["pinned"]))
         async for batch in pages.read(connection, settings, section):
-            await ladder.dress(connection, batch.pages)
-            below.update(page.id for page in batch.pages if page.content.tier in too_low)
+            unpinned = [page for page in batch.pages if key_of(page) not in pinned]
+            await ladder.dress(connection, unpinned)
+            below.update(page.id for page in unpinned if page.content.tier in too_low)
     return below
 
 
