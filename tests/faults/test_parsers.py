@@ -175,11 +175,9 @@ def test_a_message_is_an_event_or_has_a_problem(data, kind):
     "value",
     [
         *("NaN", "1e999", "-1", "²", "9" * 30, "true", "[", "{}", '{"a": null}', ",", "http://["),
-        *(
-            pytest.param(value, marks=pytest.mark.xfail(reason="it is not refused by name"))
-            # The second is how a byte that is not UTF-8 reaches Python's environment.
-            for value in ("~no-such-user/export", "\udcff")
-        ),
+        "~no-such-user/export",
+        # How a byte that is not UTF-8 reaches Python's environment.
+        pytest.param("\udcff", marks=pytest.mark.xfail(reason="it is not refused by name")),
     ],
     ids=ascii,
 )
