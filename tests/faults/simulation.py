@@ -17,7 +17,7 @@ from ari_common.ledger import Ledger
 from ari_common.ledger.budget import CLOCK_MARGIN
 from ari_common.ledger.work import OPEN
 from ari_common.log import Log
-from ari_common.service import SERVER_TROUBLE, Context
+from ari_common.service import SERVER_TROUBLE, Context, first_of
 from ari_common.settings import Settings
 from ari_common.worker import Worker
 from ari_quota.decisions import next_token_at
@@ -29,6 +29,7 @@ from tests.faults.virtual import Process, Stream, later, now
 SETTINGS = Settings()
 ROLES = ["quota", "quota", "finder", "finder", "fetcher", "fetcher"]
 STORMS = 4
+MOST_TURNS_A_STORM = 15_000
 DAYS_TO_RECOVER = 365
 
 
@@ -50,7 +51,7 @@ class Simulation:
         self.stream = Stream(chance, self.fired)
         self.upstream = Upstream(self.stream, chance, self.limits, self._skew())
         self.ledger = Ledger()
-        self.senseless = []
+        self.senseless, self.mishaps = [], []
         self.processes = {}
         self._storms = storms
         self._folded = 0
@@ -224,9 +225,12 @@ def _reraise(*_, **__):
 
 def simulate(seed, storms=STORMS):
     simulation = Simulation(seed, storms)
-    with _stand_ins(simulation.chance), asyncio.Runner(loop_factory=virtual.VirtualLoop) as runner:
-        runner.run(simulation.run())
+    loop = virtual.VirtualLoop(storms * MOST_TURNS_A_STORM)
+    with _stand_ins(simulation.chance), asyncio.Runner(loop_factory=lambda: loop) as runner:
+        if runner.run(first_of(simulation.run(), loop.overrun.wait())):
+            simulation.mishaps.append("it never came to rest")
         for process in simulation.processes.values():
             if process.task.done() and not process.task.cancelled():
-                process.task.result()
+                simulation.mishaps.append(f"a process crashed: {process.task.exception()!r}")
+            process.is_dead = True
     return simulation

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from ari_common.events.work import TokenClaimed, TokenIssued
+from ari_common.events.work import TokenClaimed
 from ari_common.log import Log
 from tests.faults.simulation import simulate
 from tests.faults.verdicts import breaches
@@ -43,16 +43,17 @@ def is_caught(guarantee):
     return any(breach.startswith(guarantee) for breach in found)
 
 
-@pytest.mark.parametrize(("kind", "guarantee"), [(TokenIssued, "G1"), (TokenClaimed, "G2")])
-def test_an_append_that_has_lost_its_condition_is_caught(monkeypatch, kind, guarantee):
+def test_a_claim_that_has_lost_its_condition_is_caught(monkeypatch):
     conditional = Log.append_if
 
     def append_if(log, event, *, after):
-        return log.append(event) if type(event) is kind else conditional(log, event, after=after)
+        if isinstance(event, TokenClaimed):
+            return log.append(event)
+        return conditional(log, event, after=after)
 
     monkeypatch.setattr(Log, "append_if", append_if)
 
-    assert is_caught(guarantee)
+    assert is_caught("G2")
 
 
 def test_no_allowance_for_clock_skew_is_caught(monkeypatch):

@@ -59,6 +59,7 @@ def _repeats(simulation):
 
 
 def _endings(simulation):
+    yield from (f"G4: {mishap}" for mishap in simulation.mishaps)
     ledger = simulation.ledger
     fetched = {(call.key, call.page) for call in simulation.upstream.calls if call.succeeded}
     for key, work in ledger.work.items():
@@ -73,6 +74,8 @@ def _endings(simulation):
 
 def _replicas(simulation):
     """Whatever snapshot a replica started from, it knows what the whole log would tell it."""
+    if simulation.mishaps:
+        return
     if simulation.senseless:
         yield f"G3: event {simulation.senseless[0].seq} makes no sense after those before it"
         return

@@ -16,10 +16,12 @@ REQUEST_TIMEOUT = 3
 
 
 class VirtualLoop(asyncio.BaseEventLoop):
-    """Where a real loop would sleep, this one moves its clock on."""
+    """Where a real loop would sleep, this one moves its clock on. A livelock sets `overrun`."""
 
-    def __init__(self):
+    def __init__(self, most_turns):
         super().__init__()
+        self.overrun = asyncio.Event()
+        self._turns_left = most_turns
         self._now = 0.0
         self._selector = self
         # Years from zero, a float cannot tell nanoseconds apart.
@@ -29,6 +31,10 @@ class VirtualLoop(asyncio.BaseEventLoop):
         return self._now
 
     def select(self, timeout):
+        self._turns_left -= 1
+        if self._turns_left == 0:
+            self.overrun.set()
+            return
         assert timeout is not None, "every task is waiting for another"
         self._now += timeout
 
