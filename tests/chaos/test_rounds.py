@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from ari_common.errors import AriError
 from tests.chaos import sabotage
 from tests.chaos.faults import catalogue
 from tests.chaos.fleet import can_cluster
@@ -42,14 +41,6 @@ async def test_a_cluster_harvests_on_without_its_leader(tmp_path):
 
         assert await breaches(round) == []
     assert round.fired == {"NATS leader lost": 1}
-
-
-async def test_replicas_are_refused_on_a_server_that_would_let_two_rivals_win(rig, monkeypatch):
-    monkeypatch.setattr("ari_common.log.OLDEST_NATS_FOR_REPLICAS", (99, 0))
-
-    with pytest.raises(AriError, match="3 replicas needs nats-server"):
-        await rig.run(nats_replicas=3)
-    assert await rig.records()
 
 
 @pytest.mark.parametrize(

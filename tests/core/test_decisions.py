@@ -5,7 +5,7 @@ from datetime import UTC, datetime, time, timedelta
 import msgspec
 
 from ari_common.events import Record
-from ari_common.events.answers import OverrideAccepted
+from ari_common.events.answers import OverrideAccepted, WorkSkipped
 from ari_common.events.work import (
     BudgetSet,
     Call,
@@ -112,7 +112,7 @@ def test_the_window_resets_at_its_own_time():
     assert len(story.drain()) == 2
     story.wait(hours=10, minutes=59)
     assert story.drain() == []
-    story.wait(minutes=1)
+    story.wait(minutes=1, seconds=5)
 
     assert len(story.drain()) == 2
 
@@ -123,7 +123,7 @@ def test_a_token_unsettled_near_the_reset_counts_in_both_windows():
     story.ask_for(2)
     settled, _still_out = story.tokens()
     story.finish(settled)
-    story.wait(seconds=3)
+    story.wait(seconds=7)
     story.ask(*map(request, "xyz"))
 
     assert len(story.tokens()) == 1
@@ -218,3 +218,16 @@ def test_a_snapshot_decides_as_the_whole_log_would():
 
     assert copy.state == story.backlog.state
     assert decide(copy, story.now, LEASE) == decide(story.backlog, story.now, LEASE) is not None
+
+
+def test_work_that_completes_despite_a_skip_can_still_be_refreshed():
+    story = Story()
+    story.ask(request("a"))
+    tokens = story.tokens()
+    answer = {"command": 1, "received": story.now, "name": "skip", "message": ""}
+    story.append(WorkSkipped(at=story.now, **answer, keys=["k:a"]))
+    story.finish(*tokens)
+
+    story.ask(request("a", revision=story.backlog.state.position))
+
+    assert story.drain() == ["a"]

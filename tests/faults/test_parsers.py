@@ -177,7 +177,7 @@ def test_a_message_is_an_event_or_has_a_problem(data, kind):
         *("NaN", "1e999", "-1", "²", "9" * 30, "true", "[", "{}", '{"a": null}', ",", "http://["),
         "~no-such-user/export",
         # How a byte that is not UTF-8 reaches Python's environment.
-        pytest.param("\udcff", marks=pytest.mark.xfail(reason="it is not refused by name")),
+        "\udcff",
     ],
     ids=ascii,
 )
@@ -245,7 +245,6 @@ def test_a_backup_gives_back_what_it_was_given(folder, messages, blobs):
     assert contents(folder / "backup.zip") == (messages, blobs)
 
 
-@pytest.mark.xfail(reason="damage to the zip's directory can hide a blob")
 def test_a_backup_that_is_damaged_anywhere_is_refused_or_still_gives_the_same(tmp_path):
     path, stored = tmp_path / "backup.zip", ([ENDED, b"junk"], {"pages/1": b"page"})
     backed_up(path, *stored)

@@ -17,6 +17,9 @@ from ari_common.events import Record
 
 FORMAT_VERSION = 1
 
+# zipfile has a different complaint for each place that may be damaged.
+_DAMAGED = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, ValueError)
+
 
 class Manifest(Struct):
     format_version: int = FORMAT_VERSION
@@ -87,6 +90,8 @@ class Archive:
         self._path = path
         with self._opened() as file:
             self.manifest = msgspec.json.decode(file.read("manifest.json"), type=Manifest)
+            if sum(name.startswith("blobs/") for name in file.namelist()) != self.manifest.blobs:
+                raise zipfile.BadZipFile("some of its files are missing")
         if self.manifest.format_version > FORMAT_VERSION:
             raise AriError(f"{path} was made by a newer ARI. Upgrade to restore it.")
 
@@ -107,5 +112,5 @@ class Archive:
         try:
             with zipfile.ZipFile(self._path) as file:
                 yield file
-        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, msgspec.DecodeError) as error:
+        except _DAMAGED as error:
             raise AriError(f"{self._path} is not a whole ARI backup: {error}") from None

@@ -18,6 +18,7 @@ from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.commands import core
 from ari_common.errors import AriError
+from ari_common.log import OLD_CLUSTER
 from ari_common.service import Context
 from ari_common.settings import Settings
 from ari_common.text import counted
@@ -98,6 +99,8 @@ async def _servers(context: Context) -> AsyncIterator[Check]:
     yield Check("ok", "NATS", f"Version {version.major}.{version.minor}, with {events}.")
     if (version.major, version.minor) < (2, 10):
         yield Check("note", "NATS", "Before 2.10, a power cut can lose the last two minutes.")
+    if await context.log.lets_rivals_both_win():
+        yield Check("problem", "NATS", OLD_CLUSTER)
     await services.catch_up(context)
     status = await gather(context)
     yield Check("ok", "Postgres", "Its tables are level with the log.")

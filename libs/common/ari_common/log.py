@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Self
 
+import structlog
 from nats.js.api import RawStreamMsg
 from nats.js.errors import APIError, NotFoundError
 
@@ -18,12 +19,18 @@ from ari_common.events import Event, Record
 from ari_common.events.base import AgentErased, LogCreated, Personal
 from ari_common.tracing import trace_headers
 
+logger = structlog.get_logger()
+
 # Under the server's 1 MiB with room for headers: nats-py's connection dies beyond either.
 LARGEST_EVENT = 1_000_000
 LONGEST_SUBJECT = 1_000
 
 BEING_REWRITTEN = "being rewritten"
 OLDEST_NATS_FOR_REPLICAS = (2, 11)
+OLD_CLUSTER = (
+    "On a cluster, nats-server before 2.11 can let two replicas of quota spend the same call. "
+    "Upgrade it, and until then run one of each service."
+)
 
 _EXPECTED_SEQ = "Nats-Expected-Last-Subject-Sequence"
 _WRONG_LAST_SEQ = (10071, 10164)
@@ -51,13 +58,14 @@ class Log:
     async def open(cls, client: Broker, clock: Clock) -> Self:
         log = cls(client)
         log.is_accessible = True
-        await log._require_one_winner()
         for stream in STREAM_SUBJECTS:
             await until_answered(partial(ensure_stream, log.jetstream, stream, client.replicas))
         if await log.is_being_rewritten():
             raise AriError(
                 "A restore or a purge has not finished. If it was interrupted, run it again."
             )
+        if await log.lets_rivals_both_win():
+            logger.error(OLD_CLUSTER)
         created = LogCreated(at=clock(), id=uuid.uuid4().hex)
         while not (first := await log.last(created.subject)):
             with suppress(Conflict):
@@ -120,20 +128,13 @@ class Log:
         info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
         return info.config.description == BEING_REWRITTEN
 
-    async def _require_one_winner(self) -> None:
+    async def lets_rivals_both_win(self) -> bool:
         """On a replicated stream, 2.9 can accept every one of several conditional appends."""
-        version, replicas = self.client.connected_server_version, self.client.replicas
+        version = self.client.connected_server_version
         if (version.major, version.minor) >= OLDEST_NATS_FOR_REPLICAS:
-            return
-        with suppress(NotFoundError):
-            info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
-            replicas = info.config.num_replicas or 1
-        if replicas > 1:
-            raise AriError(
-                f"A log with {replicas} replicas needs nats-server 2.11 or later, or a budget "
-                f"could be spent twice. This one is {version.major}.{version.minor}. Upgrade it, "
-                "or keep one replica (ARI_NATS_REPLICAS)."
-            )
+            return False
+        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
+        return (info.config.num_replicas or 1) > 1
 
     async def _get(self, *, subject: str, seq: int | None = None) -> Record | None:
         get = partial(self.jetstream.get_msg, LOG_STREAM, seq, subject, next=seq is not None)

@@ -12,7 +12,7 @@ from nats.aio.subscription import Subscription
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
 from ari_common import events
-from ari_common.broker import LOG_STREAM
+from ari_common.broker import LOG_STREAM, until_answered
 from ari_common.events import Record
 from ari_common.log import Log
 from ari_common.tracing import TRACE_HEADER
@@ -83,7 +83,9 @@ class _Pull:
             mem_storage=True,
             num_replicas=1,
         )
-        pull = cls(log, (await log.jetstream.add_consumer(LOG_STREAM, config)).name, batch)
+        # A cluster may place it on a node that is down, and then says nothing.
+        consumer = await until_answered(lambda: log.jetstream.add_consumer(LOG_STREAM, config))
+        pull = cls(log, consumer.name, batch)
         pull._subscription = await log.client.subscribe(pull._inbox, cb=pull._receive)
         return pull
 

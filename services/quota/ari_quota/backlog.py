@@ -33,7 +33,6 @@ class Finished(Struct, array_like=True):
     began: int
     revision: int
     seq: int
-    held: bool
     bookmark: Json | None
 
 
@@ -94,7 +93,7 @@ class Backlog:
 
     def _pack_if_complete(self, key: str) -> None:
         if (work := self.ledger.work.get(key)) and work.state == "complete":
-            finished = Finished(work.began, work.revision, work.seq, work.held, work.bookmark)
+            finished = Finished(work.began, work.revision, work.seq, work.bookmark)
             self.state.finished[key] = msgspec.msgpack.encode(finished)
             del self.ledger.work[key]
 

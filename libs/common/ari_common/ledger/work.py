@@ -82,7 +82,7 @@ class Work(Struct, kw_only=True):
         self.attempts = event.attempts
         self._become(event.state, event.at, event.reason, event.retry_at)
         if event.state == "complete":
-            self.cursor, self.bookmark = None, event.cursor
+            self.cursor, self.bookmark, self.held = None, event.cursor, False
         elif event.cursor is not None:
             self.cursor = event.cursor
         if self.state not in OPEN and self.revision > self.began:
@@ -95,8 +95,11 @@ class Work(Struct, kw_only=True):
             self._become("pending", at)
 
     def skip(self, at: datetime) -> None:
-        """It is `held`: only an operator's retry or override brings it back."""
-        self.held = True
+        """It is `held`: only an operator's retry or override brings it back.
+
+        A call in flight goes on, and if that completes the work there is nothing left to skip.
+        """
+        self.held = self.state != "complete"
         if self.state not in ("in_progress", "complete"):
             self._become("skipped", at, "skipped by an operator")
 

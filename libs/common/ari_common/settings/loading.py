@@ -83,7 +83,7 @@ def _checked(name: str, value: Any, origin: str) -> Any:
         elif isinstance(value, str) and get_origin(wanted) in (list, tuple):
             value = [part.strip() for part in value.split(",") if part.strip()]
         return msgspec.convert(value, wanted, strict=False, dec_hook=_from_text)
-    except msgspec.MsgspecError as error:
+    except (msgspec.MsgspecError, UnicodeError) as error:
         raise AriError(f"{origin} is not usable: {error}. See docs/settings.md.") from None
 
 
