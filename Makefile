@@ -7,10 +7,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 demo: install
 	@$(BIN)/ari demo
 
+# Compiled here, since where Python may not write bytecode every command would compile it again.
 install: .venv/installed
+	@$(BIN)/python -m compileall -q cli libs services
 
-test: lint
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(TESTS)
+test: lint install
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -18,10 +20,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-dev
+bench: .venv/installed-dev install
 	$(BIN)/python -m benchmarks $(BENCHMARKS)
 
-chaos: .venv/installed-dev
+chaos: .venv/installed-dev install
 	$(BIN)/python -m tests.chaos
 
 # Pins the newest versions that pyproject.toml allows.
