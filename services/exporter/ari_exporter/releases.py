@@ -59,14 +59,14 @@ class Draft(Release):
         super().__init__(root / PRIVATE / f"{lineage}.{stamp}.{uuid.uuid4().hex[:8]}")
         self._root = root
         self._current = (root / "current").resolve()
+        self._has_current = self._current.exists()
         self._folders: set[str] = set()
         self._written = 0
 
     def write(self, name: str, data: bytes) -> str:
         """Returns the MD5, which is what a bucket knows a file by."""
-        if _bytes_of(f"{self._current}/{name}") != data:
-            with open(self._place_for(name), "wb") as file:  # noqa: PTH123 (a Path each is slow)
-                file.write(data)
+        if not (self._has_current and _holds(f"{self._current}/{name}", data)):
+            _create(self._place_for(name), data)
         return hashlib.md5(data, usedforsecurity=False).hexdigest()
 
     def write_large(self, name: str, parts: Iterable[bytes]) -> str:
@@ -143,12 +143,27 @@ def _folders_in(top: Path) -> list[str]:
     return [folder[len(str(top)) + 1 :] for folder, *_ in os.walk(top)]
 
 
-def _bytes_of(path: str) -> bytes | None:
+# These two run once for each page, where `open` would make twice the system calls.
+
+
+def _holds(path: str, data: bytes) -> bool:
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            return file.read()
+        file = os.open(path, os.O_RDONLY)
     except FileNotFoundError:
-        return None
+        return False
+    try:
+        return os.read(file, len(data) + 1) == data
+    finally:
+        os.close(file)
+
+
+def _create(path: str, data: bytes) -> None:
+    file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+    try:
+        while data:
+            data = data[os.write(file, data) :]
+    finally:
+        os.close(file)
 
 
 def current(root: Path) -> Release | None:
