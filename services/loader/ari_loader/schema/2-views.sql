@@ -105,16 +105,17 @@ create function judged_listings(scope bigint[]) returns table (
             case when sold_date <= (select year_ago from period)
                 then (sold_date + interval '12 months')::date end
         )
-    from listings
-    join sources on sources.id = agency_id
-    left join suburbs on suburbs.id = suburb_id
-    cross join lateral (
-        select status = 'live' and trading as live,
+    from (
+        select listings.*, hides_prices, status = 'live' and trading as live,
             (status = 'sold' and listing_type = 'sale' and sold_date > (select year_ago from period)
                 and sold_date <= (select today + 1 from period)) is true as sold
-    ) as judgement
-    where coalesce(channel, 'residential') = 'residential'
-        and (scope is null or agency_id = any(scope));
+        from listings join sources on sources.id = agency_id
+        where coalesce(channel, 'residential') = 'residential'
+            and (scope is null or agency_id = any(scope))
+        -- Or `sold` and `live` would be worked out again wherever they are used.
+        offset 0
+    ) as listings
+    left join suburbs on suburbs.id = suburb_id;
 end;
 
 create view counted_listings as select * from judged_listings(null) where counts;
