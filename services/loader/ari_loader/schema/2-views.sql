@@ -118,8 +118,6 @@ create function judged_listings(scope bigint[]) returns table (
     left join suburbs on suburbs.id = suburb_id;
 end;
 
-create view counted_listings as select * from judged_listings(null) where counts;
-
 -- Whom each listing counts for. An agent keeps their sales when they move, but not their stock.
 create function credits_from(kind text, scope bigint[]) returns table (
     owner text, lead boolean, id bigint, suburb text, state text, suburb_id text, sold boolean,
@@ -151,16 +149,12 @@ create function credits_from(kind text, scope bigint[]) returns table (
     );
 end;
 
-create view credits as
-select * from unnest('{agency,agent,suburb}'::text[]) as kind, credits_from(kind, null)
-where counts;
-
 -- An average of fewer than three says little, and is left null.
 create function figures_from(kind text, scope bigint[]) returns table (
     owner text, sales bigint, lead_sales bigint, joint_sales bigint,
     priced_sales bigint, total_value numeric, mean_price numeric, median_price numeric,
     median_days_on_market numeric, current_listings bigint, current_rentals bigint,
-    counts boolean, changed_on date
+    changed_on date
 ) stable language sql begin atomic
     select owner,
         count(*) filter (where sold),
@@ -175,14 +169,9 @@ create function figures_from(kind text, scope bigint[]) returns table (
             then round(percentile_cont(0.5) within group (order by days_on_market)::numeric) end,
         count(*) filter (where for_sale),
         count(*) filter (where for_rent),
-        bool_or(counts),
         max(changed_on)
     from credits_from(kind, scope) group by owner;
 end;
-
-create view figures as
-select * from unnest('{agency,agent,suburb}'::text[]) as kind, figures_from(kind, null)
-where counts;
 
 create function local_figures_from(kind text, scope bigint[]) returns table (
     owner text, suburb_id text, suburb text, state text, sales bigint,
@@ -197,9 +186,6 @@ create function local_figures_from(kind text, scope bigint[]) returns table (
     from credits_from(kind, scope) where counts and suburb_id is not null
     group by owner, suburb_id;
 end;
-
-create view local_figures as
-select * from unnest('{agency,agent}'::text[]) as kind, local_figures_from(kind, null);
 
 -- When the list of an agency's agents last changed. An erased agent's row names no agency, but
 -- their id is still on its roster.
