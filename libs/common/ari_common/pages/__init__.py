@@ -43,7 +43,7 @@ class Batch(NamedTuple):
 async def read(
     connection: Connection, settings: Settings, section: str, ids: Collection[str] | None = None
 ) -> AsyncIterator[Batch]:
-    """A section's pages, or those of `ids`, by slug. `connection` must be in a snapshot."""
+    """A section's pages, or those of `ids`, in any order. `connection` must be in a snapshot."""
     if ids is not None and not ids:
         return
 
@@ -65,7 +65,7 @@ async def read(
 
 
 def _decoded(record: asyncpg.Record) -> assembly.Row:
-    row = dict(record)
+    row = dict(record.items())
     for column in _JSON_COLUMNS & row.keys():
         row[column] = row[column] and msgspec.json.decode(row[column])
     return row

@@ -15,6 +15,9 @@ Row = Mapping[str, Any]
 
 _SALES_COUNTS = ("sales", "lead_sales", "joint_sales", "priced_sales")
 _LISTING_COUNTS = ("current_listings", "current_rentals")
+_NO_LISTINGS = dict.fromkeys(_SALES_COUNTS + _LISTING_COUNTS, 0)
+_LOCAL_SALES = ("sales", "lead_sales", "total_value")
+_LOCAL_FIGURES = (*_LOCAL_SALES, "current_listings")
 POWERED_BY_DOMAIN = Attribution("Powered by Domain", "https://www.domain.com.au/")
 
 
@@ -59,7 +62,7 @@ def agency_page(row: Row, settings: Settings) -> AgencyPage:
 
 
 def suburb_page(row: Row, settings: Settings) -> SuburbPage:
-    agencies, agents = ranked(row["agencies"], settings), ranked(row["agents"], settings)
+    agencies, agents = _ranked(row["agencies"], settings), _ranked(row["agents"], settings)
     fallback = (
         f"This directory lists {counted(len(agencies), 'agency', 'agencies')} and "
         f"{counted(len(agents), 'agent')} for {row['name']}, {row['state']}."
@@ -84,22 +87,22 @@ def is_complete(progress: Row, settings: Settings) -> bool:
     return bool(progress["searched"]) and not (progress["rosters_missing"] or listings_missing)
 
 
-def ranked(entries: list[Json], settings: Settings) -> list[Json]:
-    """The rule that docs/directory.md states."""
+def _ranked(entries: list[Json], settings: Settings) -> list[Json]:
+    """In place, by the rule that docs/directory.md states."""
+    for entry in entries:
+        if not (entry["known"] and settings.export.listing_figures):
+            entry |= dict.fromkeys(_LOCAL_FIGURES)
+        elif entry.get("hides_sales"):
+            entry |= dict.fromkeys(_LOCAL_SALES)
+    entries.sort(key=_standing)
+    for rank, entry in enumerate(entries, 1):
+        entry["rank"] = rank
+    return entries
 
-    def standing(entry: Json) -> tuple[Any, ...]:
-        figures = ("sales", "lead_sales", "total_value", "current_listings", "is_primary_office")
-        return (*(-(entry.get(name) or 0) for name in figures), entry["slug"])
 
-    shown = [entry | _local_figures(entry, settings) for entry in entries]
-    return [entry | {"rank": rank} for rank, entry in enumerate(sorted(shown, key=standing), 1)]
-
-
-def _local_figures(entry: Json, settings: Settings) -> Json:
-    known = entry["known"] and settings.export.listing_figures
-    figures = _figures(entry, known=known, hides_sales=entry.get("hides_sales", False))
-    names = ("sales", "lead_sales", "total_value", "current_listings")
-    return {name: figures.get(name) for name in names}
+def _standing(entry: Json) -> tuple[list[int], str]:
+    figures = (*_LOCAL_FIGURES, "is_primary_office")
+    return [-(entry.get(name) or 0) for name in figures], entry["slug"]
 
 
 def _has_figures(row: Row, settings: Settings) -> bool:
@@ -114,11 +117,8 @@ def _figures(figures: Json | None, *, known: bool, hides_sales: bool = False) ->
     """Once the listings are known, having none is a zero. Until then it is null."""
     if not known:
         return {}
-    counts = _LISTING_COUNTS if hides_sales else _LISTING_COUNTS + _SALES_COUNTS
-    given = {name: value for name, value in (figures or {}).items() if value is not None}
-    if hides_sales:
-        given = {name: given[name] for name in counts if name in given}
-    return dict.fromkeys(counts, 0) | given
+    figures = figures or _NO_LISTINGS
+    return {name: figures[name] for name in _LISTING_COUNTS} if hides_sales else figures
 
 
 def _common(row: Row, settings: Settings) -> Json:

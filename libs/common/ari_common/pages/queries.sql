@@ -44,7 +44,6 @@ left join (
     group by owner
 ) as activity on activity.owner = agents.id::text
 where $1::bigint[] is null or agents.id = any($1)
-order by agents.slug collate "C"
 
 -- name: agencies
 select agency.id, slug, name, former_slugs, profile, seeded, has_figures,
@@ -78,7 +77,6 @@ left join (
     where $1 is null or agency_id = any($1) group by agency_id
 ) as served on served.agency_id = agency.id
 where $1 is null or agency.id = any($1)
-order by slug collate "C"
 
 -- name: suburbs
 -- A suburb lists the agencies that Domain links to it, their agents, and whoever else sold there.
@@ -113,7 +111,8 @@ with local as materialized (
         json_agg(json_build_object(
             'id', id::text, 'slug', slug, 'name', name, 'known', has_figures,
             'is_primary_office', coalesce(is_primary, false),
-            'sales', sales, 'total_value', total_value, 'current_listings', current_listings
+            'sales', coalesce(sales, 0), 'total_value', total_value,
+            'current_listings', coalesce(current_listings, 0)
         )) as agencies
     from agency_places as place
     join published_agencies using (id)
@@ -126,8 +125,8 @@ with local as materialized (
             'id', id::text, 'slug', slug, 'name', name, 'agency_id', agents.agency_id::text,
             'known', has_figures, 'hides_sales', profile ? 'hides_sales',
             'is_primary_office', coalesce(is_primary, false),
-            'sales', sales, 'lead_sales', lead_sales, 'total_value', total_value,
-            'current_listings', current_listings
+            'sales', coalesce(sales, 0), 'lead_sales', coalesce(lead_sales, 0),
+            'total_value', total_value, 'current_listings', coalesce(current_listings, 0)
         )) as agents
     from agent_places as place
     join published_agents as agents using (id)
@@ -151,7 +150,6 @@ join agency_lists on agency_lists.suburb_id = id
 left join agent_lists on agent_lists.suburb_id = id
 left join figures_from('suburb', $2) as figures on owner = id
 where $1 is null or (suburbs.id = any($1) and suburb_progress.id = any($1))
-order by id collate "C"
 
 -- name: scope_of_agents
 select array(select distinct agency_id from listings where agent_ids && $1::bigint[])
