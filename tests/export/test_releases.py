@@ -136,7 +136,7 @@ async def test_a_large_loss_is_refused_but_an_erasure_still_gets_through(rig):
     assert rig.files() == await from_scratch(rig)
 
 
-async def test_hiding_is_never_refused_and_outlasts_a_broken_template(rig):
+async def test_hiding_is_never_refused_and_outlasts_any_failure(rig, monkeypatch):
     await rig.start_sandbox([BONDI, MANLY])
     await rig.run()
 
@@ -151,6 +151,12 @@ async def test_hiding_is_never_refused_and_outlasts_a_broken_template(rig):
         await rig.export(model_templates=rig.folder / "missing")
     assert rig.read("manifest")["counts"] == {"agents": 6, "agencies": 2, "suburbs": 1}
     assert_no_dangling_links(rig)
+
+    await rig.append(hiding(rig.agencies()[1]))
+    monkeypatch.setattr("ari_exporter.export.select", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        await rig.export()
+    assert rig.read("manifest")["counts"]["agencies"] == 1
 
 
 async def test_a_rebuild_that_waits_for_the_export_does_not_stop_it(rig):

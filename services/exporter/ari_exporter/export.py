@@ -58,7 +58,7 @@ async def export(
             seq = await context.database.checkpoint(context.log.id)
             try:
                 await _export(context, root, even_if_current, force)
-            except (AriError, OSError, sqlite3.Error):
+            except Exception:
                 await _honour_withdrawals(context, root)
                 raise
             release = releases.current(root)
