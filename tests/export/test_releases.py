@@ -94,6 +94,11 @@ async def test_a_damaged_export_is_mended(rig):
     await rig.export()
     assert rig.files() == await from_scratch(rig)
 
+    for catalogue in rig.settings().exports.rglob("*.sqlite"):
+        catalogue.write_bytes(b"")
+    await rig.export()
+    assert rig.files() == await from_scratch(rig)
+
     removed.unlink()
     await rig.append(generated(rig, "suburb", BONDI.id))
     await rig.export()

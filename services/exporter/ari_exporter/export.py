@@ -106,7 +106,10 @@ async def _export(context: Context, root: Path, even_if_current: bool, force: bo
         job = _Job(context, connection, ladder, selection, Origin(version.basis, seq), today)
         # A purge or a restore makes a new log, to which the last release owes nothing.
         if last and last.lineage.startswith(context.log.id[:8]):
-            await job.compare_with(last, guarded=not force, make_all=is_current)
+            try:
+                await job.compare_with(last, guarded=not force, make_all=is_current)
+            except sqlite3.DatabaseError as error:
+                logger.warning("cannot compare with the last export", problem=str(error))
         base = last if job.changes else None
         with writing(root, version.lineage, version.stamp, settings.export, base) as writer:
             await job.write(writer)
