@@ -46,6 +46,8 @@ class Catalogue:
         self._db = sqlite3.connect(path, check_same_thread=False)
         # A draft that fails is thrown away whole, so there is nothing to roll back.
         self._db.executescript("pragma journal_mode = off; pragma synchronous = off")
+        # A page that is forgotten may be of someone who is erased later.
+        self._db.execute("pragma secure_delete = on")
         if is_new:
             self._db.executescript(_SQL["create"])
 
