@@ -116,10 +116,8 @@ async def test_lastmod_moves_when_a_page_changes_and_not_when_it_is_only_fetched
 
 def test_sitemaps_are_split_at_50000_addresses(tmp_path):
     with closing(Catalogue(tmp_path / "catalogue")) as catalogue:
-        catalogue.add_pages(
-            Card("agents", str(n), f"jo-{n}", "", None, "2026-01-02", True, True, b"", b"", "")
-            for n in range(50_001)
-        )
+        card = Card("agents", "", "", "", None, "2026-01-02", True, True, b"", b"", "", "fallback")
+        catalogue.add_pages(card._replace(id=str(n), slug=f"jo-{n}") for n in range(50_001))
         made = indexes.files(catalogue, ExportSettings(base_url=f"{BASE_URL}/a&b"))
         maps = {name: b"".join(parts) for name, parts in made if name.endswith(".xml")}
 
