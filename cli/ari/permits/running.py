@@ -53,7 +53,10 @@ async def run(
 ) -> Ended:
     """Until the job is finished, or held up for over a minute. `wait` stays for any holdup."""
     job, is_bulk = plan.start.job, plan.start.kind in ("harvest", "backfill")
-    names = ["loader", "permits", *(["exporter"] if is_bulk else [])]
+    # One who may only read the tables leaves them, and the export, to the services that are up.
+    may_write = context.settings.database_url is not None
+    exports = may_write and is_bulk
+    names = [*(["loader"] if may_write else []), "permits", *(["exporter"] if exports else [])]
     # With no budgets of its own, this quota leaves Domain's limits as `ari up` set them.
     kinds = list(work.PRIORITIES) if is_bulk else work.URGENT_KINDS
     loops = [*quota.loops(context, {}, quota.Restraint(kinds=kinds))]
@@ -66,7 +69,7 @@ async def run(
         if stop.is_set():
             ending.status = "interrupted"
     await services.catch_up(context)
-    if is_bulk and not stop.is_set():
+    if exports and not stop.is_set():
         await despite_outages("The export", lambda: export(context), patience=services.PATIENCE)
     return ended
 
