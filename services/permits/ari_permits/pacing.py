@@ -96,4 +96,6 @@ async def open_store(log: Log) -> KeyValue:
     try:
         return await log.jetstream.key_value(BUCKET)
     except BucketNotFoundError:
-        return await log.jetstream.create_key_value(bucket=BUCKET, storage=StorageType.MEMORY)
+        return await log.jetstream.create_key_value(
+            bucket=BUCKET, storage=StorageType.MEMORY, replicas=log.client.replicas
+        )
