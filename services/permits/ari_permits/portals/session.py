@@ -10,6 +10,7 @@ from typing import Any
 import httpx2
 
 from ari_common.secrets import REDACTED, Secret
+from ari_common.tracing import span
 from ari_permits.portals.errors import Blocked, PortalError, TimedOut, Transient, UnknownPage
 from ari_permits.portals.refusals import check_destination, check_reply
 from ari_permits.portals.robots import Robots, robots_url
@@ -124,7 +125,10 @@ class Session:
         self, request: httpx2.Request, ask_robots: bool
     ) -> tuple[httpx2.Response, str, str]:
         for _ in range(MOST_REDIRECTS + 1):
-            reply, body = await self._exchange(request)
+            await self._take_turn()
+            with span("portal request", method=request.method) as traced:
+                reply, body = await self._exchange(request)
+                traced.set_attribute("status", reply.status_code)
             if not reply.has_redirect_location:
                 return reply, str(request.url), body
             request = self._redirected(request, reply)
@@ -155,7 +159,6 @@ class Session:
             raise UnknownPage("the portal points to a malformed address") from None
 
     async def _exchange(self, request: httpx2.Request) -> tuple[httpx2.Response, str]:
-        await self._take_turn()
         started = time.monotonic()
         try:
             async with asyncio.timeout(self.shared.timeout):
