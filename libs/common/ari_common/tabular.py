@@ -75,14 +75,16 @@ def rows_in(
     header = _find_header(source, lines, columns, required)
     asked_for = {i for found in header.positions.values() for i in found}
     unasked = [(i, name) for i, name in enumerate(header.headings) if name and i not in asked_for]
-    records = [
-        (line, cells)
-        for line, cells in _records(source, lines, header, prose)
-        if any(cells) and not _repeats(header, cells)
-    ]
+
+    def records() -> Iterator[tuple[int, list[str]]]:
+        """Parsed twice, since a county's worth of cells is too much to hold."""
+        for line, cells in _records(source, lines, header, prose):
+            if any(cells) and not _repeats(header, cells):
+                yield line, cells
+
     # Some programs end every row with a delimiter. On only some rows, it is a value that split.
-    width = max(len(header.names), min((len(cells) for _, cells in records), default=0))
-    for line, cells in records:
+    width = max(len(header.names), min((len(cells) for _, cells in records()), default=0))
+    for line, cells in records():
         overflows = len(cells) > width or any(cells[len(header.names) :])
         cells += [""] * (width - len(cells))
         fields = {field: [cells[i] for i in found] for field, found in header.positions.items()}
