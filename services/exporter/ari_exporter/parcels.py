@@ -3,6 +3,7 @@
 Only the fields named here are published: no owner, applicant, inspector or contact details.
 """
 
+import io
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from datetime import date
@@ -79,7 +80,7 @@ class ParcelPage(ParcelEntry):
 
 async def parcel_files(connection: Connection) -> AsyncIterator[list[tuple[str, bytes]]]:
     """Batches of path and bytes. Nothing at all when there are no parcels."""
-    index = bytearray()
+    index = io.BytesIO()  # It gives up its bytes without a copy, and a large county has 50 MB.
     cursor = await connection.cursor(SQL["parcels"])
     while parcels := await cursor.fetch(_PARCELS_A_BATCH):
         found = await permits_by_search(connection, [s for p in parcels for s in p["searches"]])
@@ -90,12 +91,12 @@ async def parcel_files(connection: Connection) -> AsyncIterator[list[tuple[str, 
             page = ParcelPage(*entry, searched_on, list(permits.values()))
             data = msgspec.json.format(msgspec.json.encode(page), indent=1) + b"\n"
             files.append((f"parcels/{page.slug}.json", data))
-            index += (b",\n" if index else b"[\n") + msgspec.json.encode(ParcelEntry(*entry))
+            index.write(b",\n" if index.tell() else b"[\n")
+            index.write(msgspec.json.encode(ParcelEntry(*entry)))
         yield files
-    if index:
-        whole = b"".join([index, b"\n]\n"])
-        index.clear()  # For a large county, each copy is 50 MB.
-        yield [("parcels.json", whole)]
+    if index.tell():
+        index.write(b"\n]\n")
+        yield [("parcels.json", index.getvalue())]
 
 
 async def permits_by_search(
