@@ -237,3 +237,14 @@ async def test_sessions_go_through_a_proxy_and_name_a_contact(heron):
         assert (await heron.harvest()).totals["done"] == 2
 
     assert all(agent.endswith("ops@example.org)") for agent in portal.user_agents)
+
+
+async def test_a_malformed_proxy_pauses_the_portal_and_its_password_is_kept_nowhere(heron):
+    portal = await heron.open(parcels=1, permits=1)
+    heron.rig.set(permits_proxies="user:hunter2@127.0.0.1:1")
+
+    [holdup] = (await heron.harvest()).holdups
+
+    assert "ARI_PERMITS_PROXIES" in holdup.reason
+    assert "hunter2" not in await heron.rig.everything_stored()
+    assert not portal.requests

@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx2
 
+from ari_common.errors import AriError
 from ari_common.secrets import REDACTED, Secret
 from ari_common.tracing import span
 from ari_permits.portals.errors import Blocked, PortalError, TimedOut, Transient, UnknownPage
@@ -30,7 +31,7 @@ class Shared:
         self.proxy = proxy
         self.timeout = timeout
         self.robots = Robots(user_agent)
-        self.transport = httpx2.AsyncHTTPTransport(proxy=proxy.reveal() if proxy else None)
+        self.transport = _transport(proxy)
         self.locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.kept: dict[str, Any] = {}
         self.exits = AsyncExitStack()
@@ -41,6 +42,16 @@ class Shared:
 
     async def close(self) -> None:
         await self.exits.aclose()
+
+
+def _transport(proxy: Secret | None) -> httpx2.AsyncHTTPTransport:
+    try:
+        return httpx2.AsyncHTTPTransport(proxy=proxy.reveal() if proxy else None)
+    except (ValueError, httpx2.InvalidURL, ImportError):  # Their text may quote the password.
+        raise AriError(
+            "ARI_PERMITS_PROXIES has an address that cannot be used. Write each as "
+            "http://user:password@host:port, with the password percent-encoded, and restart."
+        ) from None
 
 
 class Session:
