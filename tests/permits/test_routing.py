@@ -51,6 +51,8 @@ def catalog(write):
         ({}, "unrouted", ""),
         ({"code": "77", "city": "Osprey Key"}, "unsupported", "Key"),
         ({"city": "Tern"}, "unsupported", "Town"),
+        ({"city": "Tern", "address": "Main St"}, "unsupported", "Town"),
+        ({"city": "Tern", "address": "0 Main St"}, "unsupported", "Town"),
         ({"city": "Tern", "number": "B-1"}, "routed", "Town"),
         ({"city": "Sandpiper", "parcel": "123"}, "malformed", "County"),
         ({"city": "Sandpiper", "parcel": "8.46E+15"}, "malformed", ""),

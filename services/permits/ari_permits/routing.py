@@ -13,6 +13,8 @@ LONGEST_ID = 100
 
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "x"], True)
 _FLAGS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0"], False)
+# Without a number, or with the 0 that vacant lots share, it would find other parcels' permits.
+_HOUSE = re.compile(r"0*[1-9]\S* \S")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+|\d+[.,]\d+E\d+", re.IGNORECASE)
 
 
@@ -76,8 +78,8 @@ class Router:
     def _search(self, row: ParcelRow, place: Jurisdiction, entry: Entry) -> Target:
         searches, format = self._searches[entry.name], entry.portal.parcel_format
         query = ByNumber if row.number else ByParcel if ByParcel in searches else ByAddress
-        if query not in searches or (query is ByAddress and not row.address):
-            lack = "has no search by number" if row.number else "needs a street address"
+        if query not in searches or (query is ByAddress and not _HOUSE.match(row.address)):
+            lack = "has no search by number" if row.number else "needs a numbered street address"
             return _unsupported(row, place, f"{entry.portal.vendor} {lack}")
         try:
             if query is ByParcel:
