@@ -1,7 +1,8 @@
 """Writes a job as files. They hold all that the portals showed, personal details included."""
 
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import msgspec
 
 from ari_common.blobs import Blobs
 from ari_common.database import Connection
+from ari_common.errors import AriError
 from ari_common.permits.names import safe_name
 from ari_permits import facts, work
 from ari_permits.feeder import SQL
@@ -27,7 +29,8 @@ class Dump:
 
     async def write(self) -> None:
         for folder in FOLDERS:
-            (self.root / folder).mkdir(parents=True, exist_ok=True)
+            with _writing(self.root / folder):
+                (self.root / folder).mkdir(parents=True, exist_ok=True)
         async for target in self._rows("dump_targets"):
             search = target.pop("search")
             self._json("status", _stem(search) if search else f"line-{target['line']}", target)
@@ -58,9 +61,18 @@ class Dump:
 
     def _file(self, folder: str, name: str, data: bytes) -> None:
         path = self.root / folder / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(data)
+        with _writing(path):
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(data)
         self.files[folder] += 1
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AriError(f"Cannot write {path}: {error.strerror}. --out names a folder.") from error
 
 
 def _stem(id: str) -> str:
