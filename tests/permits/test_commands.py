@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 
 async def test_probe_refusal_lookup_harvest_and_dump_as_an_operator_types_them(heron):
@@ -54,3 +55,16 @@ async def test_the_demo_shows_every_outcome(rig):
         == len(list((rig.folder / shown["export"]).iterdir()))
     )
     assert shown["backfill"]["totals"]["permits"] == 24
+
+
+async def test_a_reader_of_the_tables_can_fetch_a_parcel_and_gets_no_contact_details(heron):
+    rig, county = heron.rig, (await heron.open(parcels=1, permits=1)).county
+    parcel, said = county.parcel(0).id, "Reroof 12-345-678. Call {} or {}."
+    written = said.format("(239) 555-0142", "pat@example.org")
+    county.add(parcel, date(2024, 12, 31), description=written)
+
+    async with rig.up("loader"):
+        del rig.env["ARI_DATABASE_URL"]
+        found = (await rig.cli("permits", "parcel", heron.catalog, parcel, "--json")).json
+
+    assert said.format("[removed]", "[removed]") in [p["description"] for p in found["permits"]]

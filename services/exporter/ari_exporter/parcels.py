@@ -4,6 +4,7 @@ Only the fields named here are published: no owner, applicant, inspector or cont
 """
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from datetime import date
@@ -17,6 +18,10 @@ from ari_common.permits.names import safe_name
 SQL = named_sql(__package__, "parcels.sql")
 
 _PARCELS_A_BATCH = 500
+_EMAIL_OR_PHONE = re.compile(
+    r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+    r"|(?<![\w-])(?:1-)?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}\b(?!-)"
+)
 
 
 class Contractor(Struct):
@@ -63,6 +68,9 @@ class Permit(Struct):
     inspections: list[Inspection]
     fees: list[Fee]
     related: list[RelatedRecord]
+
+    def __post_init__(self) -> None:
+        self.description = self.description and _EMAIL_OR_PHONE.sub("[removed]", self.description)
 
 
 class ParcelEntry(Struct):
