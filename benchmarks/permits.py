@@ -36,7 +36,7 @@ async def requests_a_permit(rig: Rig, permits: int, *, export: bool) -> float:
 async def gaps_with_three_replicas(rig: Rig) -> list[float]:
     await rig.servers.wipe()
     heron, limits = Heron(rig), {"spacing_seconds": SPACING}
-    portal = await heron.open(parcels=40, permits=40, limits=limits, switches={"latency": 0.2})
+    portal = await heron.open(parcels=20, permits=20, limits=limits, switches={"latency": 0.2})
     replicas = [await rig.spawn("serve", "permits") for _ in range(3)]
     async with rig.up("quota", "loader"):
         await rig.until("select from runs having count(*) = 4")
