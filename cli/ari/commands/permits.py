@@ -61,7 +61,7 @@ def permits() -> None:
 @click.option(
     "--county-parcels",
     type=click.IntRange(1, 10**8),
-    default=100_000,
+    default=samples.COUNTY_PARCELS,
     show_default=True,
     help="How many parcels to estimate for.",
 )

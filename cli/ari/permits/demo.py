@@ -22,7 +22,6 @@ from ari_sandbox.portals import AccelaPortal, Click2GovPortal, County, MaintStar
 T = TypeVar("T")
 
 _DAYS = (date(2025, 1, 1), date(2025, 12, 31))
-_COUNTY_PARCELS = 250_000
 
 
 class Shown(Struct):
@@ -60,9 +59,13 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
         sample = samples.targets(catalog, [known.id], None, known.city, "")
         probe = jobs.of_parcels(catalog, "probe", jobs.job_name(catalog, "probe"), sample, now)
         await work_on(probe)
-        found = await samples.findings(context, probe.start, _COUNTY_PARCELS)
+        found = await samples.findings(context, probe.start, samples.COUNTY_PARCELS)
         shown = Shown(
-            show(f"probe catalog.yaml --parcel {known.id}", found, samples.describe_findings),
+            show(
+                f"probe catalog.yaml --parcel {known.id} --city {known.city}",
+                found,
+                samples.describe_findings,
+            ),
             await in_bulk(
                 "harvest catalog.yaml parcels.csv",
                 jobs.of_file(catalog, parcels, "utf-8", 0, now),

@@ -22,6 +22,8 @@ from ari_permits.catalog import Catalog, match_key
 from ari_permits.parcel_file import ParcelRow
 from ari_permits.routing import Router
 
+COUNTY_PARCELS = 100_000
+
 
 class Sampled(Struct):
     parcel: str
