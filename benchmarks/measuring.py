@@ -22,16 +22,6 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-@asynccontextmanager
-async def own_rig() -> AsyncIterator[Rig]:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        servers.started(Path(folder, "servers")) as started,
-    ):
-        async with Rig(started, Path(folder)) as rig:
-            yield rig
-
-
 async def median_of(measure: Callable[[], Awaitable[float]]) -> float:
     return statistics.median([await measure() for _ in range(REPEATS)])
 

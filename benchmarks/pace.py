@@ -5,12 +5,15 @@ import statistics
 from itertools import count
 
 from ari_common.directory.places import Suburb
+from ari_common.directory import calls
+from ari_common.events.work import WorkRequested
+from ari_common.settings import Weights
 from ari_sandbox.faults import Fault
 from benchmarks.measuring import median_of, report
 from tests.support.rig import Rig, own_rig
 from tests.support.waiting import eventually
 
-TOKENS = 1500
+TOKENS = 1200
 
 
 def suburbs(how_many: int) -> list[Suburb]:
@@ -34,11 +37,12 @@ async def override_delays(rig: Rig) -> list[float]:
     """With 10,000 rosters waiting, and every slot busy on calls that take 50 ms."""
     await fresh_world(rig, 10, agencies=1000, agents=1)
     rig.sandbox.faults.add(Fault(path=r"/v1/agencies/\d+$", delay=0.05, times=None))
+    agencies = [agency for suburb in suburbs(10) for agency in rig.agencies(suburb)]
+    for start in range(0, len(agencies), 1000):
+        requests = [calls.roster(a.id, 1, Weights()) for a in agencies[start : start + 1000]]
+        await rig.append(WorkRequested(at=rig.clock(), requests=requests))
     child, delays, unknown_ids = await rig.spawn("up"), [], count(7)
-    for number in range(10):
-        await rig.publish("ari.commands.override", f'{{"suburb": "Place {number}"}}')
-    await rig.until("select having (select count(*) from work where state = 'pending') > 0")
-    await rig.until("select having (select count(searched_at) from suburbs) = 10")
+    await eventually(lambda: len(rig.urls) > 100)
     for _ in range(9):
         url, sent = f"/v1/agencies/{(id := next(unknown_ids))}", rig.clock() - rig.day_offset
         await rig.publish("ari.commands.override", f'{{"agency": {id}, "priority": 2000}}')

@@ -1,8 +1,10 @@
 """The `ari` command. A subcommand's code is imported only when it is used, so help is instant."""
 
+import gc
 import importlib
 import sys
 from io import TextIOWrapper
+from types import ModuleType
 
 import click
 
@@ -58,6 +60,23 @@ COMMANDS = {
 _MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
 
 
+def _import_quickly(name: str) -> ModuleType:
+    """Saves a third of a command's start.
+
+    nats-py loads aiohttp, if it can, for websockets that we do not use. And nothing that an import
+    makes is garbage, so the collector need not look at it, now or later.
+    """
+    gc.disable()
+    if "aiohttp" not in sys.modules:
+        sys.modules["aiohttp"] = None  # type: ignore[assignment]
+        importlib.import_module("nats")
+        del sys.modules["aiohttp"]
+    module = importlib.import_module(name)
+    gc.freeze()
+    gc.enable()
+    return module
+
+
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -65,7 +84,7 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        module = importlib.import_module(f"ari.commands.{_MODULES[cmd_name]}")
+        module = _import_quickly(f"ari.commands.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, cmd_name)
         return command
 

@@ -7,6 +7,7 @@ async def eventually(condition, seconds=60):
     async with asyncio.timeout(seconds):
         while True:
             result = condition()
-            if result := await result if inspect.isawaitable(result) else result:
+            asks_a_server = inspect.isawaitable(result)
+            if result := await result if asks_a_server else result:
                 return result
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.1 if asks_a_server else 0.02)
