@@ -3,12 +3,13 @@
 import asyncio
 import multiprocessing
 import time
+from itertools import count
 
 from ari_common import pages
 from ari_common.content import Ladder
 from ari_common.events.work import WorkSettled
 from ari_sandbox.model import ModelSandbox
-from benchmarks.measuring import report
+from benchmarks.measuring import median_of, report
 from tests.support.rig import BONDI, MANLY, RYDE, own_rig
 
 LATENCY, CONCURRENCY = 0.2, 16
@@ -39,24 +40,15 @@ async def dressing(rig):
     report(f"CPU for the fallback text of {NATIONAL_PAGES:,} pages", each * NATIONAL_PAGES, "s")
 
 
-async def upgrading(rig, provider, url):
-    started = time.process_time()
-    await rig.run(
-        model_provider=provider,
-        model_url=url,
-        model_api_key="any",
-        model_name="stand-in",
-        model_concurrency=CONCURRENCY,
-        model_daily_dollars=1000,
-    )
-    cpu = time.process_time() - started
-    settled = [event for event in await rig.events(WorkSettled) if event.budget == "model"]
+async def pages_a_second(rig, model_name):
+    """A new model's name makes every page due again."""
+    before = len(await rig.records())
+    await rig.cli("run", model_name=model_name)
+    events = [record.event for record in (await rig.records())[before:]]
+    settled = [e for e in events if isinstance(e, WorkSettled) and e.budget == "model"]
     assert {event.state for event in settled} == {"complete"}
     # From the first reply, since one call goes alone until the key has worked.
-    rate = (len(settled) - 1) / (settled[-1].at - settled[0].at).total_seconds()
-    ideal = CONCURRENCY / LATENCY
-    report("Pages written, at 200 ms a reply and 16 at once", rate, "a second", least=0.9 * ideal)
-    report("CPU for each page written", 1000 * cpu / len(settled), "ms")
+    return (len(settled) - 1) / (settled[-1].at - settled[0].at).total_seconds()
 
 
 async def main(provider="anthropic"):
@@ -69,5 +61,10 @@ async def main(provider="anthropic"):
         rig.set(depth="sales")
         await rig.run()
         await dressing(rig)
-        await upgrading(rig, provider, ours.recv())
+        rig.set(model_provider=provider, model_url=ours.recv(), model_api_key="any")
+        rig.set(model_concurrency=CONCURRENCY, model_daily_dollars=1000)
+        names = (f"stand-in-{number}" for number in count())
+        rate = await median_of(lambda: pages_a_second(rig, next(names)))
+    ideal = CONCURRENCY / LATENCY
+    report("Pages written, at 200 ms a reply and 16 at once", rate, "a second", least=0.9 * ideal)
     model.terminate()

@@ -2,16 +2,13 @@
 
 import asyncio
 import statistics
-import tempfile
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import psutil
 
-from tests.support import servers
 from tests.support.rig import Rig
 
 REPEATS = 3

@@ -4,8 +4,8 @@ import asyncio
 import statistics
 from itertools import count
 
-from ari_common.directory.places import Suburb
 from ari_common.directory import calls
+from ari_common.directory.places import Suburb
 from ari_common.events.work import WorkRequested
 from ari_common.settings import Weights
 from ari_sandbox.faults import Fault

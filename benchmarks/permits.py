@@ -11,9 +11,9 @@ from ari_common.commands.core import Resume
 from ari_common.events.permits import Effort, SearchFinished
 from ari_quota import snapshots
 from ari_quota.backlog import Backlog, Finished, State
-from benchmarks.measuring import megabytes_of, own_rig, report
+from benchmarks.measuring import megabytes_of, report
 from tests.permits.heron import Heron
-from tests.support.rig import Rig
+from tests.support.rig import Rig, own_rig
 
 PORTAL = "portal-heron-accela"
 DECADE = {"first_day": date(2015, 1, 1), "last_day": date(2024, 12, 31)}

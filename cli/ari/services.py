@@ -33,7 +33,7 @@ T = TypeVar("T")
 
 # How long a command that is meant to end puts up with a server that does not answer.
 PATIENCE = 60
-_CHECK_EVERY = 0.05
+_CHECK_EVERY = 0.1
 
 
 def budgets(settings: Settings) -> Mapping[str, Limits]:

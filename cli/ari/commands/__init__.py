@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from typing import Any, ParamSpec
 
 import click
+import uvloop
 
 from ari import services
 from ari.session import session
@@ -29,7 +30,7 @@ def asynchronous(command: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P,
     @functools.wraps(command)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
-            asyncio.run(command(*args, **kwargs))
+            uvloop.run(command(*args, **kwargs))
         except BrokenPipeError:
             raise
         except SERVER_TROUBLE as error:

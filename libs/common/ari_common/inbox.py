@@ -1,44 +1,72 @@
 """A durable consumer that the replicas of one service share."""
 
+import asyncio
+from collections import deque
 from contextlib import suppress
 
+import msgspec
 import nats.errors
+from nats.aio.client import Client
 from nats.aio.msg import Msg
-from nats.js import JetStreamContext
+from nats.aio.subscription import Subscription
 from nats.js.api import ConsumerConfig
+from nats.js.errors import NotFoundError
 
 _WAIT_SECONDS = 1
+# A request soon expires, so a replica that is frozen keeps few messages from the others.
+_BATCH = 16
+_REQUEST = msgspec.json.encode({"batch": _BATCH, "expires": _WAIT_SECONDS * 10**9})
 
 
 class Inbox:
-    def __init__(self, jetstream: JetStreamContext, stream: str, config: ConsumerConfig) -> None:
-        self._jetstream = jetstream
+    """Makes its own pull requests, since every worker is shown every token and `fetch` is slow."""
+
+    def __init__(self, client: Client, stream: str, config: ConsumerConfig) -> None:
+        self._client = client
         self._stream = stream
         self._config = config
-        self._subscription: JetStreamContext.PullSubscription | None = None
-
-    async def open(self) -> JetStreamContext.PullSubscription:
-        """Joins the consumer, and makes it if it is not there."""
-        self._subscription = self._subscription or await self._jetstream.pull_subscribe(
-            self._config.filter_subject or "", self._config.durable_name, self._stream, self._config
-        )
-        return self._subscription
+        self._subscription: Subscription | None = None
+        self._messages: deque[Msg] = deque()
+        self._arrived = asyncio.Event()
+        self._awaited = 0
 
     async def next(self) -> Msg | None:
-        subscription = await self.open()
-        try:
+        if not self._messages:
+            subscription = self._subscription or await self._open()
+            self._arrived.clear()
+            if not self._awaited:
+                self._awaited = _BATCH
+                subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._stream}.{self._config.durable_name}"
+                await self._client.publish(subject, _REQUEST, reply=subscription.subject)
             try:
-                return (await subscription.fetch(1, timeout=_WAIT_SECONDS))[0]
+                async with asyncio.timeout(1.5 * _WAIT_SECONDS):
+                    await self._arrived.wait()
             except TimeoutError:
-                # A consumer that is gone is as silent as one with nothing to give.
-                await subscription.consumer_info()
-                return None
-        except nats.errors.Error:
-            await self.close()
-            raise
+                # Not even word that the request expired: the consumer or the server has gone.
+                await self.close()
+        return self._messages.popleft() if self._messages else None
 
     async def close(self) -> None:
-        subscription, self._subscription = self._subscription, None
+        subscription, self._subscription, self._awaited = self._subscription, None, 0
         if subscription:
             with suppress(nats.errors.Error):
                 await subscription.unsubscribe()
+
+    async def _open(self) -> Subscription:
+        jetstream = self._client.jetstream(timeout=3)
+        try:
+            await jetstream.consumer_info(self._stream, self._config.durable_name or "")
+        except NotFoundError:
+            await jetstream.add_consumer(self._stream, self._config)
+        self._subscription = await self._client.subscribe(self._client.new_inbox(), cb=self._take)
+        return self._subscription
+
+    async def _take(self, message: Msg) -> None:
+        if message.reply:
+            self._messages.append(message)
+            self._awaited = max(self._awaited - 1, 0)
+        elif (message.headers or {}).get("Status") == "408":
+            self._awaited = 0
+        else:
+            return
+        self._arrived.set()

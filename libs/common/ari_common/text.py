@@ -15,6 +15,7 @@ LONGEST_REASON = 400
 
 # Postgres refuses NUL and lone surrogates; the other control characters are never meant.
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_PLAIN_URL = re.compile(r"https?://[a-z0-9.-]{1,250}(/[!-~]{0,1000})?")
 _BLOCKS = "br, p, div, li, tr, h1, h2, h3, h4, h5, h6, blockquote"
 
 
@@ -29,18 +30,25 @@ def reason(text: str) -> str:
 
 def prose(markup: str) -> str:
     """Plain paragraphs, separated by blank lines, from text that may hold HTML."""
-    page = LexborHTMLParser(_UNSTORABLE.sub("", markup))
-    page.strip_tags(["script", "style"])
-    for block in page.css(_BLOCKS):
-        block.insert_before("\n")
-        block.insert_after("\n")
-    lines = page.body.text().splitlines() if page.body else []
+    plain = _UNSTORABLE.sub("", markup)
+    lines = (_without_tags(plain) if "<" in plain or "&" in plain else plain).splitlines()
     paragraphs = (one_line(line, LONGEST_PROSE) for line in lines)
     return "\n\n".join(filter(None, paragraphs))[:LONGEST_PROSE]
 
 
+def _without_tags(markup: str) -> str:
+    page = LexborHTMLParser(markup)
+    page.strip_tags(["script", "style"])
+    for block in page.css(_BLOCKS):
+        block.insert_before("\n")
+        block.insert_after("\n")
+    return page.body.text() if page.body else ""
+
+
 def web_url(text: str) -> str | None:
     """An http(s) address, or None. People often leave the scheme off."""
+    if _PLAIN_URL.fullmatch(text):
+        return text
     url = one_line(text, LONGEST_URL)
     if re.match(r"(//)?[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(/|$)", url):
         url = "https://" + url.removeprefix("//")

@@ -160,7 +160,7 @@ class Worker(Loop):
             ack_policy=AckPolicy.EXPLICIT,
             inactive_threshold=600,
         )
-        return Inbox(self._context.log.jetstream, LOG_STREAM, config)
+        return Inbox(self._context.log.client, LOG_STREAM, config)
 
     async def _work(self, job: Job, trace: str | None) -> None:
         try:

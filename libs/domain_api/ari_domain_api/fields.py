@@ -28,7 +28,8 @@ class Fields:
         return [Fields(item) for item in self.array(name) or []]
 
     def text(self, name: str) -> str | None:
-        return text.one_line(self._string(name)) or None
+        value = self._string(name)
+        return (text.one_line(value) or None) if value else None
 
     def first_text(self, name: str) -> str | None:
         return Fields({name: next(iter(self.array(name) or []), None)}).text(name)

@@ -20,7 +20,7 @@ from ari_loader.sql import SQL, VERSION
 logger = structlog.get_logger()
 
 # Under load, a short wait makes for fewer and larger transactions.
-_GATHER_SECONDS = 0.015
+_GATHER_SECONDS = 0.03
 _SMALL_BATCH = 200
 _STANDBY_SECONDS = 0.2
 
