@@ -80,7 +80,7 @@ async def pretend_searched(rig: Rig, parcels: list[str]) -> None:
     seq, rest = backlog.state.position, iter(parcels)
     for n, id in enumerate(parcels):
         if (key := f"parcel:{PORTAL}/{id}") not in backlog.ledger.work:
-            finished = Finished(seq, seq, seq + n, False, None)
+            finished = Finished(seq, seq, seq + n, None)
             backlog.state.finished[key] = msgspec.msgpack.encode(finished)
     async with rig.session() as context:
         await snapshots.save(context.log, backlog.state)

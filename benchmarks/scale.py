@@ -77,10 +77,10 @@ async def quota_restart(rig: Rig) -> float:
 
 
 async def memory_of(rig: Rig, name: str) -> float:
-    """The most that it takes in its first ten seconds at work."""
+    """The most that it takes in its first five seconds at work."""
     child, _ = await serve_until_ready(rig, name)
     peak = 0.0
-    for _ in range(100):
+    for _ in range(50):
         peak = max(peak, megabytes_of(child.pid))
         await asyncio.sleep(0.1)
     await stop(child)

@@ -11,8 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-import asyncpg
-
 from ari import orders, services
 from ari.harvest import harvest
 from ari.session import session
@@ -217,11 +215,9 @@ class Rig:
         """Rows as dicts. There are none before the loader has made the tables."""
         connection = await database.connect(Secret(self.servers.database_read_url))
         try:
+            if not await connection.fetchval("select to_regclass('checkpoint')"):
+                return []
             return [dict(row) for row in await connection.fetch(sql, *args)]
-        except asyncpg.UndefinedTableError:
-            if await connection.fetchval("select to_regclass('checkpoint')"):
-                raise
-            return []
         finally:
             await connection.close()
 

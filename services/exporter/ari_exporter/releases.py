@@ -119,7 +119,8 @@ class Draft(Release):
 
 def _fill_folder(folder: Path, names: set[str], changes: Path, current: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    changed, unchanged = _inodes(changes), _inodes(current)
+    # Only a reused folder can hold links to unchanged files, and the list of them is large.
+    changed, unchanged = _inodes(changes), {} if folder == changes else _inodes(current)
     for file in os.scandir(folder):
         if file.name in names and file.inode() == changed.get(file.name, unchanged.get(file.name)):
             names.remove(file.name)
