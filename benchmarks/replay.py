@@ -1,6 +1,7 @@
 """A rebuild, beside a FastStream consumer with the same projections, and beside the SQL alone."""
 
 import asyncio
+import gc
 from contextlib import aclosing
 from typing import Any
 
@@ -109,6 +110,7 @@ async def main() -> None:
         async with rig.session() as context:
             last_seq = await context.log.last_seq()
             recorder = await recording(context, last_seq)
+            gc.freeze()  # Or the collector would go through the recording again and again.
             ours = await median_of(lambda: seconds_of(rebuild(context.log, context.settings)))
             theirs = await median_of(lambda: with_faststream(context, last_seq))
             floor = await median_of(lambda: sql_alone(context, recorder))

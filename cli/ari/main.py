@@ -104,6 +104,8 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         # cron's locale may be unable to spell a name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # A batch of events is many objects and few cycles, and the default looks at each many times.
+    gc.set_threshold(50_000)
     try:
         ari(prog_name="ari")
     except AriError as error:
