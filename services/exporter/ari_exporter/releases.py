@@ -8,7 +8,7 @@ import os
 import shutil
 import uuid
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 
 import msgspec
@@ -118,26 +118,30 @@ class Draft(Release):
 
 
 def _fill_folder(folder: Path, names: set[str], changes: Path, current: Path) -> None:
+    """Looks at the files one by one, as a list of half a million inodes would be too large."""
     folder.mkdir(parents=True, exist_ok=True)
-    # Only a reused folder can hold links to unchanged files, and the list of them is large.
-    changed, unchanged = _inodes(changes), {} if folder == changes else _inodes(current)
+    is_reused = folder != changes
+    changed = {file.name for file in os.scandir(changes)} if is_reused and changes.is_dir() else ()
+
+    def source_of(name: str) -> str:
+        return f"{changes if name in changed else current}/{name}"
+
     for file in os.scandir(folder):
-        if file.name in names and file.inode() == changed.get(file.name, unchanged.get(file.name)):
+        if file.name in names and (not is_reused or _is_link_to(file, source_of(file.name))):
             names.remove(file.name)
         elif not file.is_dir():
             Path(file).unlink()
     for name in names:
-        source, target = f"{changes if name in changed else current}/{name}", f"{folder}/{name}"
         try:
-            os.link(source, target)
+            os.link(source_of(name), f"{folder}/{name}")
         except OSError:  # Some volumes have no hard links.
-            shutil.copy2(source, target)
-    if not any(folder.iterdir()):
+            shutil.copy2(source_of(name), f"{folder}/{name}")
+    with suppress(OSError):  # It goes only if it is empty.
         folder.rmdir()
 
 
-def _inodes(folder: Path) -> dict[str, int]:
-    return {file.name: file.inode() for file in os.scandir(folder)} if folder.is_dir() else {}
+def _is_link_to(file: os.DirEntry[str], source: str) -> bool:
+    return file.inode() == os.lstat(source).st_ino
 
 
 def _folders_in(top: Path) -> list[str]:
