@@ -14,6 +14,9 @@ Plan = Callable[[Connection, datetime], Awaitable[Sequence[Event]]]
 
 # Things grow stale without any event.
 _REPLAN_SECONDS = 30
+# One whose plans keep finding nothing need not look after every commit of other services.
+_FRUITLESS_PLANS = 20
+_FRUITLESS_REST = 0.5
 
 
 class Planner(Loop):
@@ -32,13 +35,15 @@ class Planner(Loop):
         self._planned_seq = 0
         self._planned_at = DAWN_OF_TIME
         self._awaited = False
+        self._fruitless = 0
 
     async def step(self) -> None:
         log, database = self._context.log, self._context.database
         if self._must_see is None:
             self._must_see = await log.last_seq()
         since_plan = (self._context.clock() - self._planned_at).total_seconds()
-        if since_plan < self._rest and not self._awaited:
+        rest = max(self._rest, _FRUITLESS_REST * (self._fruitless >= _FRUITLESS_PLANS))
+        if since_plan < rest and not self._awaited:
             await asyncio.sleep(0.05)
             return
         seen = max(self._planned_seq, self._must_see - 1)
@@ -54,6 +59,7 @@ class Planner(Loop):
         self._awaited = False
         async with self._context.database.snapshot() as connection:
             planned = await self._plan(connection, self._context.clock())
+        self._fruitless = 0 if planned else self._fruitless + 1
         for event in planned:
             with span(self.name):
                 self._must_see = await self._context.log.append(event)
