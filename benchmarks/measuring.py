@@ -45,6 +45,12 @@ async def cost_of(rig: Rig, *args: object, **settings: object) -> Cost:
     return Cost(time.perf_counter() - started, peak)
 
 
+async def stop(*children: asyncio.subprocess.Process) -> None:
+    for child in children:
+        child.terminate()
+    await asyncio.gather(*(child.wait() for child in children))
+
+
 def megabytes_of(pid: int) -> float:
     try:
         return psutil.Process(pid).memory_info().rss / 1e6

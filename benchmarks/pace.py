@@ -1,7 +1,8 @@
-"""How fast tokens flow, and how soon an override is heard. ARI runs as a process of its own."""
+"""How fast tokens flow, and how soon an override is heard."""
 
 import asyncio
 import statistics
+from functools import partial
 from itertools import count
 
 from ari_common.directory import calls
@@ -9,11 +10,12 @@ from ari_common.directory.places import Suburb
 from ari_common.events.work import WorkRequested
 from ari_common.settings import Weights
 from ari_sandbox.faults import Fault
-from benchmarks.measuring import median_of, report
+from benchmarks.measuring import median_of, report, stop
 from tests.support.rig import Rig, own_rig
 from tests.support.waiting import eventually
 
-TOKENS = 1200
+WARM_UP, TOKENS = 100, 1200
+HARVESTERS = ("quota", "discovery", "processor", "loader")
 
 
 def suburbs(how_many: int) -> list[Suburb]:
@@ -26,11 +28,14 @@ async def fresh_world(rig: Rig, how_many: int, **world: int) -> None:
     sandbox.daily_limit = 10**6
 
 
-async def tokens_a_second(rig: Rig) -> float:
+async def tokens_a_second(rig: Rig, *commands: tuple[str, ...]) -> float:
+    """After a warm-up, since the first calls come before every process is ready."""
     await fresh_world(rig, 650)
-    await rig.cli("run", "--max-calls", TOKENS, export_dir=rig.folder / f"export-{id(rig.sandbox)}")
-    first, *_, last = rig.sandbox.requests
-    return (TOKENS - 1) / (last.at - first.at).total_seconds()
+    children = [await rig.spawn(*command) for command in commands]
+    await eventually(lambda: len(rig.sandbox.requests) > WARM_UP + TOKENS, seconds=120)
+    await stop(*children)
+    first, last = (rig.sandbox.requests[n] for n in (WARM_UP, WARM_UP + TOKENS))
+    return TOKENS / (last.at - first.at).total_seconds()
 
 
 async def override_delays(rig: Rig) -> list[float]:
@@ -49,15 +54,19 @@ async def override_delays(rig: Rig) -> list[float]:
         [call] = await eventually(lambda url=url: [r for r in rig.sandbox.requests if r.url == url])
         delays.append((call.at - sent).total_seconds())
         await asyncio.sleep(0.3)
-    child.terminate()
-    await child.wait()
+    await stop(child)
     return delays
 
 
 async def main() -> None:
     async with own_rig() as rig:
         rig.set(domain_daily_limit=10**6, domain_per_minute=10**6)
-        rate = await median_of(lambda: tokens_a_second(rig))
-        report("Tokens through the whole pipeline", rate, "a second", least=150)
+        layouts = {
+            "one process": [("run",)],
+            "a process for each service": [("serve", name) for name in HARVESTERS],
+        }
+        for layout, commands in layouts.items():
+            rate = await median_of(partial(tokens_a_second, rig, *commands))
+            report(f"Tokens through the pipeline, {layout}", rate, "a second", least=150)
         delay = statistics.median(await override_delays(rig))
         report("Override to its call", delay * 1000, "ms", under=200)

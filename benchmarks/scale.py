@@ -19,6 +19,7 @@ from benchmarks.measuring import (
     median_of,
     megabytes_of,
     report,
+    stop,
 )
 from benchmarks.nation import Nation
 from tests.support.rig import Rig, own_rig
@@ -63,11 +64,6 @@ async def serve_until_ready(rig: Rig, name: str) -> tuple[asyncio.subprocess.Pro
     async with httpx2.AsyncClient(trust_env=False) as http:
         await eventually(ready, seconds=300)
     return child, time.perf_counter() - started
-
-
-async def stop(child: asyncio.subprocess.Process) -> None:
-    child.terminate()
-    await child.wait()
 
 
 async def quota_restart(rig: Rig) -> float:

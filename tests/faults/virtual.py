@@ -183,8 +183,8 @@ class Inbox:
 
     async def next(self):
         record = await self._tokens.get()
+        await self._process.awake()
         return SimpleNamespace(
-            ack=self._process.awake,
             metadata=SimpleNamespace(sequence=SimpleNamespace(stream=record.seq)),
             subject=record.subject,
             data=record.data,

@@ -127,8 +127,6 @@ class Worker(Loop):
         self._inbox = self._inbox or await self._open_inbox()
         if not (message := await self._inbox.next()):
             return
-        # The claim is what counts. If we die before it, the token lapses and is refunded.
-        await message.ack()
         seq = message.metadata.sequence.stream
         issued = events.decode(seq, message.subject, message.data).event
         if not isinstance(issued, TokenIssued) or issued.service != self._service:
@@ -157,7 +155,8 @@ class Worker(Loop):
             filter_subject=TOKEN_SUBJECTS,
             deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
             opt_start_seq=max(await self._context.log.last_seq() - _LOOK_BACK, 1),
-            ack_policy=AckPolicy.EXPLICIT,
+            # The claim is what counts. If we die before it, the token lapses and is refunded.
+            ack_policy=AckPolicy.NONE,
             inactive_threshold=600,
         )
         return Inbox(self._context.log.client, LOG_STREAM, config)

@@ -10,6 +10,7 @@ import structlog
 from ari_common import tracing
 from ari_common.database import Connection
 from ari_common.errors import AriError
+from ari_common.events.content import ModelAnswered
 from ari_common.events.work import WorkSettled
 from ari_common.reader import Reader
 from ari_common.service import Context, Loop
@@ -21,6 +22,8 @@ logger = structlog.get_logger()
 
 # Under load, a short wait makes for fewer and larger transactions.
 _GATHER_SECONDS = 0.03
+# Discovery waits for each commit, but nothing waits for a model's text.
+_GATHER_SECONDS_FOR_TEXT = 0.2
 _SMALL_BATCH = 200
 _STANDBY_SECONDS = 0.2
 
@@ -122,7 +125,8 @@ class Loader(Loop):
                     spans.enter_context(tracing.span("project", record.trace, seq=record.seq))
             await batches.commit(connection, context.log.id, after, batch)
         if len(batch) < _SMALL_BATCH:
-            await asyncio.sleep(_GATHER_SECONDS)
+            is_writing = any(isinstance(record.event, ModelAnswered) for record in batch)
+            await asyncio.sleep(_GATHER_SECONDS_FOR_TEXT if is_writing else _GATHER_SECONDS)
 
     async def _starting_point(self, connection: Connection) -> int:
         log, found = self._context.log, await _checkpoint(connection)
