@@ -11,7 +11,7 @@ from ari_common.commands.core import Resume
 from ari_common.events.permits import Effort, SearchFinished
 from ari_quota import snapshots
 from ari_quota.backlog import Backlog, Finished, State
-from benchmarks.measuring import megabytes_of, report
+from benchmarks.measuring import megabytes_of, report, stop
 from tests.permits.heron import Heron
 from tests.support.rig import Rig, own_rig
 
@@ -43,7 +43,7 @@ async def gaps_with_three_replicas(rig: Rig) -> list[float]:
         await heron.start()
         while not await rig.query("select from permit_jobs where finished_at is not null"):
             await asyncio.sleep(1)
-    await stop(replicas)
+    await stop(*replicas)
     return [later - earlier for earlier, later in pairwise(portal.request_times)]
 
 
@@ -68,7 +68,7 @@ async def memory_on_a_large_county(rig: Rig) -> dict[str, float]:
             assert child.returncode is None, rig.output_of(child).err
             peaks[name] = max(peaks.get(name, 0), megabytes_of(child.pid))
         await asyncio.sleep(0.25)
-    await stop(list(children.values()))
+    await stop(*children.values())
     return peaks
 
 
@@ -110,12 +110,6 @@ async def is_exported(rig: Rig) -> bool:
     return last.exists() and bool(
         await rig.query("select from permit_jobs where finished_at is not null")
     )
-
-
-async def stop(children: list[asyncio.subprocess.Process]) -> None:
-    for child in children:
-        child.terminate()
-        await child.wait()
 
 
 async def main() -> None:

@@ -34,7 +34,10 @@ async def connect_as_writer(settings: Settings, **session: str) -> Connection:
 
 async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: None) -> int:
     """Returns the last sequence replayed. Until the swap, everyone keeps the old tables."""
-    connection = await connect_as_writer(settings, search_path=_NEXT)
+    # A small sample is enough to plan by, and the usual one would take seconds.
+    connection = await connect_as_writer(
+        settings, search_path=_NEXT, default_statistics_target="20"
+    )
     try:
         await connection.execute(SQL["become_the_rebuilder"])
         await create_tables(connection, _NEXT, log.id, settings.database_read_url)

@@ -139,8 +139,7 @@ def roster_slot(agency: int) -> str:
 
 def name_in(fields: Json) -> str | None:
     """Of an agency, or of an agent."""
-    parts = (fields.get(part) for part in ("name", "first_name", "last_name"))
-    return " ".join(filter(None, parts)) or None
+    return " ".join(filter(None, map(fields.get, ("name", "first_name", "last_name")))) or None
 
 
 @lru_cache(maxsize=4096)

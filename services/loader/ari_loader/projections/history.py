@@ -106,15 +106,17 @@ async def _project_runs(connection: Connection, records: Sequence[Record]) -> No
 
 
 async def _project_calls(connection: Connection, records: Sequence[Record]) -> None:
-    settled = {r.event.token for r in records if isinstance(r.event, WorkSettled | LeaseExpired)}
-    calls = {call.token: call for call in await CALLS.load(connection, settled)}
+    steps = (TokenClaimed, WorkSettled, LeaseExpired)
+    tokens = {record.event.token for record in records if isinstance(record.event, steps)}
+    calls = {call.token: call for call in await CALLS.load(connection, tokens)}
+    loaded = set(calls)
     for record in records:
         match e := record.event:
             case TokenClaimed():
                 calls[e.token] = Call(e.token, e.run, e.key, e.key.split(":")[0], e.budget, e.at)
             case WorkSettled() | LeaseExpired():
                 calls[e.token].settle(e)
-    await CALLS.store(connection, calls.values())
+    await CALLS.store(connection, calls.values(), loaded=loaded)
 
 
 async def _project_commands(connection: Connection, records: Sequence[Record]) -> None:

@@ -77,6 +77,8 @@ R = TypeVar("R", bound=Row)
 AGENCIES = Table("agencies", AgencyRow, "id")
 AGENTS = Table("agents", AgentRow, "id")
 
+_FILED = (Personal, AgencyEvent, AgenciesFound)
+
 
 async def project(connection: Connection, records: Sequence[Record]) -> None:
     events = [record.event for record in records]
@@ -88,22 +90,22 @@ async def project(connection: Connection, records: Sequence[Record]) -> None:
     loaded_agencies, loaded_agents = set(agencies), set(agents)
     cabinet = Cabinet(agency_dossiers, (row.dossier for row in agents.values()))
     for record in records:
-        if record.event is None:
+        if not isinstance(event := record.event, _FILED):
             continue
-        if isinstance(record.event, AgentErased):
+        if isinstance(event, AgentErased):
             # Not even a date may depend on the events that are about to be deleted.
-            agents.pop(record.event.agent, None)
-        opened = cabinet.file(record)
+            agents.pop(event.agent, None)
+        opened, day = cabinet.file(record), day_of(event)
         for agency in opened.agencies.values():
-            _replace(agencies, agency_row(agency), record.event)
+            _replace(agencies, agency_row(agency), day)
         for agent in opened.agents.values():
-            _replace(agents, agent_row(agent), record.event)
+            _replace(agents, agent_row(agent), day)
     await AGENCIES.store(connection, agencies.values(), loaded=loaded_agencies)
     await AGENTS.store(connection, agents.values(), loaded=loaded_agents)
 
 
-def _replace(rows: dict[int, R], row: R, cause: Event) -> None:
-    old, day = rows.get(row.id), day_of(cause)
+def _replace(rows: dict[int, R], row: R, day: date) -> None:
+    old = rows.get(row.id)
     row.digest, row.card_digest = row.digests()
     row.changed_on = old.changed_on if old and old.digest == row.digest else day
     same_card = old is not None and old.card_digest == row.card_digest
@@ -123,7 +125,7 @@ def _agents_touched(events: list[Event | None], agencies: list[AgencyDossier]) -
     for event in events:
         if isinstance(event, Personal):
             yield event.agent
-        elif isinstance(event, AgencyFetched | AgencyClosed):
+        elif isinstance(event, (AgencyFetched, AgencyClosed)):
             yield from rosters.get(event.agency, [])
             yield from getattr(event, "roster", None) or []
 
@@ -186,4 +188,4 @@ def _names(dossier: Dossier, profile: Json) -> Json:
 
 
 def _first_true(conditions: dict[str, bool], otherwise: str) -> str:
-    return next((status for status, holds in conditions.items() if holds), otherwise)
+    return next(filter(conditions.get, conditions), otherwise)
