@@ -18,6 +18,7 @@ portals:
   temple-terrace:
     vendor: click2gov
     base_url: https://temp-egov.aspgov.com/Click2GovBP
+    search_by: address   # Its parcel segments are not known.
   plant-city:
     vendor: maintstar   # Has no search by parcel, so its rows need an address.
     base_url: https://h8.maintstar.co/plantcity

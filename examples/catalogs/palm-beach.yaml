@@ -27,6 +27,8 @@ portals:
     base_url: https://h9.maintstar.co/palmsprings
 
 # ePZB serves only unincorporated land, so there is no fallback: the other cities are unrouted.
+# Add your appraiser's municipality `codes` to the last three. Until then, a parcel of another city
+# that has one of them as its postal city is asked of the wrong portal, and seems to have no permits.
 jurisdictions:
   - {name: Unincorporated, portal: epzb, codes: ["00"]}
   - {name: Boca Raton, codes: ["06"]}

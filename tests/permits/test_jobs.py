@@ -11,7 +11,9 @@ from ari_common.events.work import WorkRequested
 from ari_loader import batches
 from ari_loader.rebuild import rebuild
 from ari_permits import feeder, offline
+from ari_permits.portals.chromium import find_browser
 from ari_sandbox.faults import Fault
+from ari_sandbox.portals import BrowserPortal
 
 PORTAL = "portal-heron-accela"
 TABLES = "permits permit_links permit_searches permit_portals permit_effort permit_fees permit_jobs"
@@ -248,3 +250,20 @@ async def test_a_malformed_proxy_pauses_the_portal_and_its_password_is_kept_nowh
     assert "ARI_PERMITS_PROXIES" in holdup.reason
     assert "hunter2" not in await heron.rig.everything_stored()
     assert not portal.requests
+
+
+@pytest.mark.skipif(not find_browser(), reason="Chromium is not on the PATH")
+async def test_a_browser_portal_is_revisited_by_parcel_and_keeps_unnamed_values_private(heron):
+    portal = await heron.open(BrowserPortal, parcels=1, permits=1)
+    portal.county.add(portal.county.parcel(0).id, date(2024, 12, 31), status="Issued")
+    fields = {"number": "permitNo", "status": "state"}
+    heron.write_catalog(options=portal.catalog_entry["options"] | {"fields": fields})
+    await heron.harvest()
+    await heron.harvest()
+
+    rows = await heron.rig.query("select listed, detail, problem from permits where is_open")
+    assert rows
+    for row in rows:
+        assert (row["detail"], row["problem"]) == (row["listed"], None)
+        assert not row["listed"].get("fields")
+        assert row["listed"]["people"]["fields"]["party"]

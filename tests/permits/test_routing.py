@@ -70,6 +70,14 @@ def test_a_fallback_takes_what_is_unmatched_and_a_parcel_id_may_hold_the_code(ca
     assert router.route(ParcelRow(1, "1034", address="1 Main St")).jurisdiction == "Town"
 
 
+def test_a_catalog_may_ask_for_searches_by_address_and_write_a_bare_fraction(catalog):
+    extra = "agency: A, search_by: address, limits: {spacing_seconds: .5}"
+    edited = catalog(CATALOG.replace("agency: A", extra))
+    target = Router(edited).route(ParcelRow(1, parcel="123456", code="00", address="1 Elm St"))
+    assert (target.state, target.address) == ("routed", "1 Elm St")
+    assert edited.entries()["County"].limits.spacing_seconds == 0.5
+
+
 def test_csv_and_json_lines_give_the_same_targets(catalog, write):
     table = """Parcel ID;Situs City;Usage Type;Eligible
 00-01;Sandpiper;light-industrial;
@@ -124,6 +132,10 @@ def test_a_file_with_nothing_to_fetch_is_refused(catalog, write):
         ("  town:", "  main:", "main is given twice"),
         ("vendor: maintstar, ", "", "needs a vendor"),
         ("county: Heron County", "county: [", "cannot be read as YAML"),
+        ("county: Heron County", "county: !!bool x", "cannot be read as YAML"),
+        ("  other: {vendor: energov, anything: goes}", "  other:", "other needs a vendor"),
+        ("  other:", "  Other_Co:", "the key 'Other_Co'"),
+        ("1/town", "1/town/index.html", "root, with no page"),
     ],
 )
 def test_a_faulty_catalog_is_refused_with_the_cause(catalog, old, new, message):

@@ -68,6 +68,8 @@ class Writer:
 @contextmanager
 def writing(path: Path) -> Iterator[Writer]:
     """The file appears whole or not at all, and only its owner can read it."""
+    if not path.parent.is_dir():
+        raise AriError(f"There is no folder {path.parent}.")
     draft = path.with_name(f".{path.name}.part")
     try:
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as raw:

@@ -22,7 +22,7 @@ from ari_common.service import Context
 from ari_common.settings import Settings
 from ari_common.text import counted
 from ari_permits import jobs, offline
-from ari_permits.catalog import Catalog, county_key, read_catalog
+from ari_permits.catalog import Catalog, county_key, portal_name, read_catalog
 from ari_permits.dump import Dump
 from ari_permits.portals import read_export
 from ari_permits.routing import parcel_key
@@ -192,6 +192,8 @@ async def import_export(
         imported = await offline.import_permits(context, found, county, portal)
         await services.catch_up(context)
     message = f"{counted(imported.permits, 'permit')} of {imported.portal}, {imported.new:,} new."
+    if imported.portal == portal_name(county, offline.UNNAMED_PORTAL):
+        message += "\nWith no --portal, a later harvest will not know them for its own."
     output.show(imported, as_json, lambda _: output.say(message))
 
 

@@ -13,7 +13,7 @@ select finished_at is not null from permit_jobs where job = $1
 
 -- name: skipped_rows
 select line, state, reason from permit_targets join permit_jobs using (index)
-where job = $1 and state in ('malformed', 'unrouted') order by line limit $2
+where job = $1 and state <> 'routed' order by line limit $2
 
 -- name: targets
 select parcel, jurisdiction, portal, search, state, permits, reason from permit_job_targets

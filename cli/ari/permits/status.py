@@ -19,7 +19,7 @@ _ROWS_SHOWN = 5
 
 
 class JobStatus(Struct):
-    """`skipped_rows` are the first few that were malformed or unrouted."""
+    """`skipped_rows` are the first few that were malformed, unrouted or unsupported."""
 
     job: str
     kind: str
@@ -102,8 +102,8 @@ def _for_people(row: Row) -> Row:
 
 def _warnings(job: JobStatus) -> list[str]:
     totals, said = job.totals, []
-    if skipped := totals["malformed"] + totals["unrouted"]:
-        said.append(f"{counted(skipped, 'row')} malformed or unrouted:")
+    if skipped := totals["malformed"] + totals["unrouted"] + totals["unsupported"]:
+        said.append(f"{counted(skipped, 'row')} malformed, unrouted or unsupported:")
         said += [f"  line {row['line']}: {row['reason']}" for row in job.skipped_rows]
     if skipped > len(job.skipped_rows):
         said.append("  ... `ari permits dump` writes them all.")

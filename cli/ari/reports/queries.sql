@@ -26,7 +26,7 @@ select seq, subject, reason, count(*) over () as total from quarantine order by 
 
 -- name: rejected
 select at, name, message, candidates from answers
-where not accepted and at > $1::timestamptz - interval '7 days' order by seq desc limit 5
+where not accepted and at > $1::timestamptz - interval '7 days' order by seq desc limit 20
 
 -- name: overrides
 select id, target, status, priority, calls, estimated_calls, estimated_finish, failures,

@@ -17,7 +17,7 @@ from ari_permits.portals import VENDORS, Portal, adapter_for
 LARGEST_CATALOG = 1_000_000
 
 Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]*\w[^\x00-\x1f]*\Z", max_length=80)]
-PortalKey = Annotated[str, Meta(pattern=r"\A[a-z0-9]+(-[a-z0-9]+)*\Z", max_length=40)]
+_PORTAL_KEY = re.compile(r"(?=.{,40}\Z)[a-z0-9]+(-[a-z0-9]+)*")
 
 
 def match_key(name: str) -> str:
@@ -53,7 +53,7 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Jurisdiction(Struct, frozen=True, forbid_unknown_fields=True):
     name: Name
-    portal: PortalKey | None = None
+    portal: str | None = None
     codes: list[Name] = []
     cities: list[Name] = []
 
@@ -70,13 +70,18 @@ class Catalog(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """`code_digits`: the municipality code is this many first characters of a parcel's id."""
 
     county: Name
-    portals: dict[PortalKey, dict[str, Any]]
+    portals: dict[str, Any]
     jurisdictions: Annotated[list[Jurisdiction], Meta(min_length=1)]
     fallback: Name | None = None
     code_digits: Annotated[int, Meta(ge=0, le=20)] = 0
     eligibility: Policy = field(default_factory=Policy)
 
     def __post_init__(self) -> None:
+        for key, fields in self.portals.items():
+            if not _PORTAL_KEY.fullmatch(key):
+                raise ValueError(f"the key {key!r} must be up to 40 of a-z, 0-9 and single hyphens")
+            if not (isinstance(fields, dict) and isinstance(fields.get("vendor"), str)):
+                raise ValueError(f"portal {key} needs a vendor")
         names = [jurisdiction.name for jurisdiction in self.jurisdictions]
         if twice := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two jurisdictions are called {twice[0]}")
@@ -91,7 +96,7 @@ class Catalog(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         usable = {
             key: self._entry(key, dict(fields))
             for key, fields in self.portals.items()
-            if _vendor(key, fields) in VENDORS
+            if fields["vendor"].casefold() in VENDORS
         }
         urls = [entry.portal.url("").casefold() for entry in usable.values()]
         if twice := [url for url in urls if urls.count(url) > 1]:
@@ -106,9 +111,8 @@ class Catalog(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def _entry(self, key: str, fields: dict[str, Any]) -> Entry:
         try:
             limits = msgspec.convert(fields.pop("limits", {}), PortalLimits, strict=False)
-            portal = msgspec.convert(
-                fields | {"vendor": _vendor(key, fields)}, Portal, strict=False
-            )
+            fields["vendor"] = fields["vendor"].casefold()
+            portal = msgspec.convert(fields, Portal, strict=False)
         except msgspec.ValidationError as error:
             raise AriError(f"Portal {key} is not usable: {error}.") from None
         adapter_for(portal)
@@ -124,12 +128,6 @@ def read_catalog(path: Path) -> Catalog:
     return catalog
 
 
-def _vendor(key: str, fields: dict[str, Any]) -> str:
-    if not isinstance(vendor := fields.get("vendor"), str):
-        raise AriError(f"Portal {key} needs a vendor")
-    return vendor.casefold()
-
-
 def _read_yaml(path: Path) -> object:
     import yaml
 
@@ -142,13 +140,16 @@ def _read_yaml(path: Path) -> object:
                 raise yaml.YAMLError(f"{twice[0]} is given twice{node.start_mark}")
             return super().construct_mapping(node, deep)
 
+    def as_written(_: Loader, node: yaml.ScalarNode) -> str:
+        return re.sub(r"^\.(?=\d)", "0.", node.value)
+
     for kind in ("int", "float", "timestamp"):
-        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", lambda _, node: node.value)
+        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", as_written)
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_CATALOG + 1)
         if len(data) > LARGEST_CATALOG:
             raise AriError(f"it is larger than {LARGEST_CATALOG:,} bytes")
         return yaml.load(data, Loader)
-    except (OSError, yaml.YAMLError, RecursionError) as error:
+    except (OSError, yaml.YAMLError, RecursionError, LookupError, ValueError, TypeError) as error:
         raise AriError(f"it cannot be read as YAML: {text.reason(str(error))}") from None

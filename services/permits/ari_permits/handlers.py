@@ -22,7 +22,6 @@ from ari_permits import facts, failures, work
 from ari_permits.portals import (
     BrokenRecord,
     ByDates,
-    ByNumber,
     Detail,
     Listing,
     PortalError,
@@ -31,6 +30,7 @@ from ari_permits.portals import (
     Unsearchable,
 )
 from ari_permits.portals.errors import TimedOut
+from ari_permits.portals.values import same_number
 from ari_permits.routing import parcel_key
 from ari_permits.visits import Visit
 from ari_permits.work import CheckArgs, DetailsArgs, Hit, SearchArgs, WindowArgs
@@ -146,12 +146,14 @@ async def _read(visit: Visit, hit: Hit) -> Outcome:
 
 async def _detail(visit: Visit, hit: Hit) -> Detail:
     """An open permit that has no page of its own is revisited by searching for it."""
+    wanted = Permit(number=hit.number, key=hit.key)
     if hit.has_detail:
-        return await visit.detail(Permit(number=hit.number, key=hit.key))
-    listing = await visit.search(ByNumber(hit.number))
-    if not listing.permits:
-        raise BrokenRecord("the portal no longer lists it")
-    return Detail(listing.permits[0], listing.trace)
+        return await visit.detail(wanted)
+    listing = await visit.search_for(wanted)
+    for permit in listing.permits:
+        if same_number(permit.number, hit.number):
+            return Detail(permit, listing.trace)
+    raise BrokenRecord("the portal no longer lists it")
 
 
 def _id(visit: Visit) -> str:

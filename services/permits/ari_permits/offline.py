@@ -17,6 +17,8 @@ from ari_permits.catalog import county_key, portal_name
 from ari_permits.feeder import SQL
 from ari_permits.portals import Portal, PortalError, adapter_for
 
+UNNAMED_PORTAL = "imported"
+
 
 class Imported(Struct, frozen=True):
     county: str
@@ -48,7 +50,7 @@ async def import_permits(
 ) -> Imported:
     county = county_key(county)
     async with context.database.snapshot() as connection:
-        portal = portal_name(county, key) if key else await _accela_portal(connection, county)
+        portal = await _source_portal(connection, county, key)
         ids = [permit_id(portal, permit.number) for permit in permits]
         known = await connection.fetchval(SQL["count_known"], ids)
     for part in facts.in_parts(permits):
@@ -93,10 +95,18 @@ async def _extract(blobs: Blobs, stored: _Stored) -> Permit:
     return structs.replace(adapter_for(stored.entry).extract(hit, pages), number=hit.number)
 
 
-async def _accela_portal(connection: Connection, county: str) -> str:
+async def _source_portal(connection: Connection, county: str, key: str | None) -> str:
     """So that a permit that is both imported and harvested is one permit."""
-    portals = [row["portal"] for row in await connection.fetch(SQL["accela_portals"], county)]
-    if len(portals) > 1:
-        keys = " or ".join(name.removeprefix(portal_name(county, "")) for name in portals)
-        raise AriError(f"Say which portal the file is from: --portal {keys}.")
-    return str(portals[0]) if portals else portal_name(county, "imported")
+    prefix = portal_name(county, "")
+    known = [row["portal"] for row in await connection.fetch(SQL["accela_portals"], county)]
+    named = key and portal_name(county, key.removeprefix(prefix))
+    if not known:
+        return named or portal_name(county, UNNAMED_PORTAL)
+    match [portal for portal in known if named in (None, portal)]:
+        case [portal]:
+            return str(portal)
+    keys = " or ".join(portal.removeprefix(prefix) for portal in known)
+    raise AriError(
+        f"Say which portal the file is from: --portal {keys}. "
+        "For another, run `ari permits probe` on it first."
+    )

@@ -77,10 +77,14 @@ class Router:
 
     def _search(self, row: ParcelRow, place: Jurisdiction, entry: Entry) -> Target:
         searches, format = self._searches[entry.name], entry.portal.parcel_format
-        query = ByNumber if row.number else ByParcel if ByParcel in searches else ByAddress
-        if query not in searches or (query is ByAddress and not _HOUSE.match(row.address)):
-            lack = "has no search by number" if row.number else "needs a numbered street address"
-            return _unsupported(row, place, f"{entry.portal.vendor} {lack}")
+        by_parcel = ByParcel in searches and entry.portal.search_by == "parcel"
+        query = ByNumber if row.number else ByParcel if by_parcel else ByAddress
+        if query not in searches:
+            kind = "number" if row.number else "address"
+            return _unsupported(row, place, f"{entry.portal.vendor} has no search by {kind}")
+        if query is ByAddress and not _HOUSE.match(row.address):
+            lack = f"{entry.portal.vendor} needs a numbered street address"
+            return _unsupported(row, place, lack)
         try:
             if query is ByParcel:
                 format.split(row.parcel)

@@ -15,7 +15,16 @@ from ari_common.permits.records import Permit
 from ari_common.service import SERVER_TROUBLE, Context
 from ari_common.worker import Handler, Job, Stamp
 from ari_permits import facts, failures, pacing
-from ari_permits.portals import Client, Detail, Listing, Portal, PortalError, Query, Trace
+from ari_permits.portals import (
+    Client,
+    Detail,
+    Listing,
+    Portal,
+    PortalError,
+    Query,
+    Trace,
+    adapter_for,
+)
 
 
 class FactStamp(Stamp):
@@ -42,6 +51,9 @@ class Visit:
 
     async def search(self, query: Query) -> Listing:
         return await self.client.search(self.portal, query, self._pace)
+
+    async def search_for(self, hit: Permit) -> Listing:
+        return await self.search(adapter_for(self.portal).query_for(hit))
 
     async def detail(self, hit: Permit) -> Detail:
         return await self.client.detail(self.portal, hit, self._pace)

@@ -73,9 +73,8 @@ def _chosen(ledger: Ledger, wanted: WorkFilter, states: Collection[str]) -> tupl
         and (wanted.matching or "").lower() in (work.reason or "").lower()
     ]
     if not keys:
-        raise Rejected(
-            f"No work that is {' or '.join(sorted(states))} matches. See `ari work list`."
-        )
+        eligible = wanted.state if wanted.state in states else " or ".join(sorted(states))
+        raise Rejected(f"No work that is {eligible} matches. See `ari work list`.")
     more = len(keys) - MOST_KEYS
     return keys[:MOST_KEYS], f" {more:,} more match: give the command again." if more > 0 else ""
 

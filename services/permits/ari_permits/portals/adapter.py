@@ -79,12 +79,10 @@ class Detail(Struct, frozen=True):
 class Adapter(ABC):
     """One vendor's protocol, for one portal. It keeps nothing between operations.
 
-    `searches` has the kinds of query that it supports. `experimental` marks an adapter that
-    rests on no captured reply.
+    `searches` has the kinds of query that it supports.
     """
 
     searches: ClassVar[frozenset[type[Query]]]
-    experimental: ClassVar[bool] = False
 
     def __init__(self, portal: Portal) -> None:
         self.portal = portal
@@ -104,6 +102,10 @@ class Adapter(ABC):
         of `extract` will do as well. A hit that has no detail, or came `detailed`, is extracted
         from the pages of its `Listing`.
         """
+
+    def query_for(self, hit: Permit) -> Query:
+        """A search that lists the hit again, for one that has no page of its own."""
+        return ByNumber(hit.number)
 
     def read_options(self, shape: type[Options]) -> Options:
         try:

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ari_common.errors import AriError
 from ari_common.permits.records import Permit
@@ -19,7 +20,14 @@ from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import LABELS, distinct, flattened, read_permit, same_number
+from ari_permits.portals.values import (
+    LABELS,
+    distinct,
+    flattened,
+    numbered,
+    read_permit,
+    same_number,
+)
 
 Part = Literal[
     "number", "type", "status", "opened", "issued", "expires", "address", "parcel", "description",
@@ -41,8 +49,9 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class BrowserPortal(Adapter):
+    """A permit's `key` is the parcel that it was found under, as nothing else finds it again."""
+
     searches = frozenset({ByParcel})
-    experimental = True
 
     def __init__(self, portal: Portal) -> None:
         super().__init__(portal)
@@ -60,21 +69,24 @@ class BrowserPortal(Adapter):
         url = self.portal.url(options.parcel_page.replace("{parcel}", parcel).lstrip("/"))
         start = options.start_page and self.portal.url(options.start_page.lstrip("/"))
         tab = Tab.of(session.shared, self.portal.base_url)
-        return self._read(await tab.capture(session, start, url, options.data_call))
+        return self._read(await tab.capture(session, start, url, options.data_call), query.parcel)
+
+    def query_for(self, hit: Permit) -> Query:
+        return ByParcel(hit.key or "")
 
     async def fetch(self, session: Session, hit: Permit) -> None:
         raise Unsearchable("this portal is searched by parcel alone")
 
     def extract(self, hit: Permit, pages: Sequence[RawPage]) -> Permit:
         for raw in pages:
-            for permit in self._read(raw).permits if raw.name == "list" else ():
+            for permit in self._read(raw, hit.key).permits if raw.name == "list" else ():
                 if same_number(permit.number, hit.number):
                     return permit
         if not hit.has_detail:
             return hit
         raise BrokenRecord(f"the portal has no record {hit.number}")
 
-    def _read(self, raw: RawPage) -> Listing:
+    def _read(self, raw: RawPage, parcel: str | None) -> Listing:
         try:
             reply = msgspec.json.decode(raw.body)
             rows = msgspec.convert(_at(reply, self._options.rows), list[dict[str, Any]])
@@ -82,10 +94,10 @@ class BrowserPortal(Adapter):
             total = msgspec.convert(total, int | None, strict=False)
         except (msgspec.DecodeError, LookupError, TypeError, RecursionError):
             raise UnknownPage("the reply has no list of permits; check rows and total") from None
-        permits = distinct(map(self._permit, rows))
+        permits = distinct(self._permit(row, parcel) for row in rows)
         return Listing(permits=permits, total=total, complete=len(rows) >= (total or 0))
 
-    def _permit(self, row: dict[str, Any]) -> Permit:
+    def _permit(self, row: dict[str, Any], parcel: str | None) -> Permit:
         values = dict(flattened(row))
         if self._options.fields["number"] not in values:
             raise UnknownPage(f"check fields.number; the reply's rows have {', '.join(values)}")
@@ -93,7 +105,10 @@ class BrowserPortal(Adapter):
             (LABELS[part][0] if part in LABELS else part.title(), values.pop(name, ""))
             for part, name in self._options.fields.items()
         ]
-        return read_permit(shown, values.items(), has_detail=False)
+        permit = read_permit(shown, key=parcel, has_detail=False)
+        # Any value that the catalog does not name may be a person's.
+        private = permit.people.fields | numbered(values.items())
+        return replace(permit, people=replace(permit.people, fields=private))
 
 
 def _at(reply: Any, path: str) -> Any:

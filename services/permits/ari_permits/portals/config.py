@@ -2,7 +2,7 @@
 
 import re
 from itertools import accumulate, pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct, field
@@ -56,6 +56,7 @@ class Portal(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
     base_url: str
     agency: str = ""
     module: str = "Building"
+    search_by: Literal["parcel", "address"] = "parcel"
     parcel_format: ParcelFormat = field(default_factory=ParcelFormat)
     options: dict[str, Any] = {}
 
@@ -63,8 +64,9 @@ class Portal(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
         url = urlsplit(self.base_url)
         if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
             raise ValueError("base_url must be an http:// or https:// address")
-        if url.query or url.fragment or url.username:
-            raise ValueError("base_url must be the portal's root, with no query or password")
+        is_page = url.path.lower().endswith((".html", ".htm", ".aspx"))
+        if is_page or url.query or url.fragment or url.username:
+            raise ValueError("base_url must be the portal's root, with no page, query or password")
 
     def url(self, path: str) -> str:
         return f"{self.base_url.rstrip('/')}/{path}"
