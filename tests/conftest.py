@@ -22,6 +22,9 @@ def servers(tmp_path_factory):
 async def rig(servers, tmp_path, monkeypatch):
     """ARI on emptied servers. Call `start_sandbox` for a stand-in for Domain."""
     monkeypatch.chdir(tmp_path)
+    # Our own servers need no authorities, and each HTTP client would take 0.1 s to load them.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
     async with Rig(servers, tmp_path) as rig:
         yield rig
 
