@@ -77,10 +77,11 @@ class Quota(Loop):
         reader = self._reader or await self._start()
         wait = 0.02
         if reader.position >= self._must_see and not await self._held_for_commands():
+            await self._snapshot_if_due()
             if decision := self._decide():
                 await self._carry_out(decision)
             else:
-                wait = await self._rest()
+                wait = self._time_to_rest()
         for record in await reader.read(wait):
             self._apply(record)
         async with self._advanced:
@@ -184,12 +185,14 @@ class Quota(Loop):
                 raise
             return await log.append_if(event, after=last.seq)
 
-    async def _rest(self) -> float:
-        """Saves a snapshot if one is due, and says how long there will be nothing to do."""
+    async def _snapshot_if_due(self) -> None:
+        """Before deciding, so that a replica that is ready has saved what it had to read."""
         state = self._backlog.state
         if state.position - self._snapshot_at >= max(SNAPSHOT_EVERY, len(state.finished) // 4):
             self._snapshot_at = state.position
             await snapshots.save(self._context.log, state)
+
+    def _time_to_rest(self) -> float:
         now = self._context.clock()
         until_next = next_token_at(self._backlog, now, self._allows) - now
         return min(max(until_next.total_seconds(), 0.001), 0.25)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -52,16 +53,18 @@ class ModelSandbox(StandIn):
         return Admission(json_reply(refusal, 401))
 
     async def _answer(self, request: Request) -> Response:
+        due = time.monotonic() + self.latency
         provider, asked = _provider(request), await request.json()
         if problem := protocols.fault_in(provider, asked):
             return json_reply(protocols.error(provider, "invalid_request_error", problem), 400)
+        reply = json_reply(self._reply(provider, asked))
         self._at_once += 1
         self.most_at_once = max(self.most_at_once, self._at_once)
         try:
-            await asyncio.sleep(self.latency)
+            await asyncio.sleep(due - time.monotonic())
         finally:
             self._at_once -= 1
-        return json_reply(self._reply(provider, asked))
+        return reply
 
     def _reply(self, provider: str, asked: Json) -> Json:
         facts = _facts(asked)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -106,17 +107,18 @@ def _numbers(fact: object) -> list[int]:
     return [fact] if type(fact) is int else []
 
 
-def _figures(text: str) -> Iterator[Figure]:
-    text = _PERIOD.sub("year", text)
-    for found in _FIGURE.finditer(text):
-        if found["vague"]:
-            yield Figure(found[0], None)
-            continue
-        value, step = _value(found)
-        if found["dollar"]:
-            yield Figure(found[0], value, step, "$", ("median_price",))
-        else:
-            yield Figure(found[0], value, step, *_unit(text[found.end() :].lower()))
+@lru_cache(maxsize=2)  # A text that has passed is read again at once, for what it relies on.
+def _figures(text: str) -> tuple[Figure, ...]:
+    return tuple(map(_figure, _FIGURE.finditer(_PERIOD.sub("year", text))))
+
+
+def _figure(found: re.Match[str]) -> Figure:
+    if found["vague"]:
+        return Figure(found[0], None)
+    value, step = _value(found)
+    if found["dollar"]:
+        return Figure(found[0], value, step, "$", ("median_price",))
+    return Figure(found[0], value, step, *_unit(found.string[found.end() :].lower()))
 
 
 def _value(found: re.Match[str]) -> tuple[float, float]:

@@ -181,7 +181,8 @@ create table agents (
     fetched_at timestamptz,
     dossier jsonb not null
 );
-create index on agents (agency_id);
+-- The rows are wide, and with these columns published agents are counted from the index alone.
+create index on agents (agency_id) include (id, status, seeded, fetched_at);
 
 -- A listing that two agencies share has a row for each.
 create table listings (
