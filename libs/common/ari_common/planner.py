@@ -42,7 +42,8 @@ class Planner(Loop):
         if self._must_see is None:
             self._must_see = await log.last_seq()
         since_plan = (self._context.clock() - self._planned_at).total_seconds()
-        rest = max(self._rest, _FRUITLESS_REST * (self._fruitless >= _FRUITLESS_PLANS))
+        is_idle = self._fruitless >= _FRUITLESS_PLANS
+        rest = max(self._rest, _FRUITLESS_REST) if is_idle else self._rest
         if since_plan < rest and not self._awaited:
             await asyncio.sleep(0.05)
             return

@@ -77,8 +77,6 @@ R = TypeVar("R", bound=Row)
 AGENCIES = Table("agencies", AgencyRow, "id")
 AGENTS = Table("agents", AgentRow, "id")
 
-_FILED = (Personal, AgencyEvent, AgenciesFound)
-
 
 async def project(connection: Connection, records: Sequence[Record]) -> None:
     events = [record.event for record in records]
@@ -90,7 +88,7 @@ async def project(connection: Connection, records: Sequence[Record]) -> None:
     loaded_agencies, loaded_agents = set(agencies), set(agents)
     cabinet = Cabinet(agency_dossiers, (row.dossier for row in agents.values()))
     for record in records:
-        if not isinstance(event := record.event, _FILED):
+        if (event := record.event) is None:
             continue
         if isinstance(event, AgentErased):
             # Not even a date may depend on the events that are about to be deleted.
