@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 from msgspec import structs
 
-from ari import services
+from ari.catching_up import catch_up
 from ari_common.commands.core import Resume, Retry
 from ari_common.events.permits import JobSwept, PermitRead
 from ari_common.events.work import WorkRequested
@@ -68,11 +68,12 @@ async def test_a_later_pass_takes_only_what_is_new_or_open_and_a_rebuild_agrees(
 
     before, exported, whole = await tables(rig), rig.files(), batches.commit
 
-    async def one_at_a_time(connection, log_id, after, batch):
+    async def one_at_a_time(connection, log_id, after, batch, _others):
         for record in batch:
             await whole(connection, log_id, after, [record])
             after = record.seq
 
+    monkeypatch.setattr("ari_loader.rebuild._NEARLY_THERE", 0)
     for commit in (whole, one_at_a_time):
         monkeypatch.setattr(batches, "commit", commit)
         async with rig.session() as context:
@@ -93,10 +94,10 @@ async def test_reparse_mends_a_permit_from_its_stored_pages_with_no_request(hero
     await rig.append(structs.replace(read, permit=misread, effort=None))
 
     async with rig.session() as context:
-        await services.catch_up(context)
+        await catch_up(context)
         assert await tables(rig) != before
         report = await offline.reparse(context, "heron")
-        await services.catch_up(context)
+        await catch_up(context)
 
     assert (report.permits, report.changed, report.unreadable) == (2, 1, {})
     assert await tables(rig) == before

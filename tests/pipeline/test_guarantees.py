@@ -10,8 +10,9 @@ import pytest
 
 from ari import embedded
 from ari_common import events
-from ari_common.events.directory import SuburbLocated
-from ari_loader import batches
+from ari_common.directory.profiles import Listing
+from ari_common.events.directory import AgentHidden, ListingsFetched, SuburbLocated
+from ari_loader import batches, rebuild
 from ari_loader.rebuild import connect_as_writer
 from ari_sandbox.faults import Fault
 from tests.support.rig import BONDI, MANLY, RYDE
@@ -92,6 +93,12 @@ async def test_g3_the_tables_are_the_same_for_any_batch_size(rig):
     first.agents[0].last_name = "Renamed"
     rig.next_day(31)
     await rig.run(depth="sales")
+    # Changed and changed back within one day, which is still a change on that day.
+    rig.next_day()
+    for hidden in (True, False):
+        now, agent = rig.clock(), second.agents[0].id
+        await rig.append(AgentHidden(at=now, received=now, agent=agent, hidden=hidden))
+    await rig.export()
     live, records = await rig.tables(), await rig.records()
 
     for size in (1, 7, len(records)):
@@ -143,6 +150,22 @@ async def test_g4_what_is_no_event_or_cannot_be_applied_is_quarantined_and_the_r
 
     assert (result.status.quarantined, len(rig.ids("agencies"))) == (4, 3)
     assert "4 events could not be applied" in (await rig.cli("status")).out
+
+
+async def test_g5_a_rebuild_on_several_connections_quarantines_as_the_loader_did(rig, monkeypatch):
+    await rig.start_sandbox()
+    await rig.run(depth="sales")
+    too_long = Listing(id=2**64 - 1, status="live")
+    stamp = {"at": rig.clock(), "token": 10**6, "agency": rig.agencies()[0].id}
+    await rig.append(ListingsFetched(**stamp, last_page=True, listings=[too_long]))
+    await rig.export()
+    live = await rig.tables()
+
+    monkeypatch.setattr(rebuild, "_NEARLY_THERE", 0)
+    async with rig.session() as context:
+        await rebuild.rebuild(context.log, context.settings)
+    assert await rig.tables() == live
+    assert len(live["quarantine"]) == 1
 
 
 async def test_a_dead_service_is_refunded_and_starves_no_other(rig):

@@ -1,6 +1,9 @@
 """Commits a batch of events and the checkpoint after it, together or not at all."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from itertools import chain
 
 import asyncpg
 import structlog
@@ -10,7 +13,7 @@ from ari_common.database import LOADED_CHANNEL, Connection
 from ari_common.events import Event, Record
 from ari_common.events.directory import AgencyEvent, SuburbEvent, SuburbsListed
 from ari_common.service import SERVER_TROUBLE
-from ari_loader.projections import PROJECTIONS
+from ari_loader.projections import LANES
 from ari_loader.sql import SQL, VERSION
 
 logger = structlog.get_logger()
@@ -27,10 +30,20 @@ class Fenced(Exception):
     """The checkpoint is not where we left it: another loader or a rebuild has moved it."""
 
 
-async def commit(connection: Connection, log_id: str, after: int, batch: Sequence[Record]) -> None:
-    """A batch that fails is halved until the event at fault is alone, and that is quarantined."""
+async def commit(
+    connection: Connection,
+    log_id: str,
+    after: int,
+    batch: Sequence[Record],
+    others: Sequence[Connection] = (),
+) -> None:
+    """A batch that fails is halved until the event at fault is alone, and that is quarantined.
+
+    With `others`, Postgres stores one lane's rows while the next lane's are made. A crash can then
+    leave half a batch, so they are only for tables that a crash discards.
+    """
     try:
-        await _commit_whole(connection, log_id, after, batch)
+        await _commit_whole([connection, *others], log_id, after, batch)
     except Exception as error:
         if isinstance(error, (Fenced, *SERVER_TROUBLE)) and not isinstance(
             error, _REFUSED_BY_POSTGRES
@@ -40,7 +53,7 @@ async def commit(connection: Connection, log_id: str, after: int, batch: Sequenc
             # Only the error's kind: its message may quote a person's details.
             problem = f"could not be applied: {type(error).__name__}"
             spoilt = Record(batch[0].seq, batch[0].subject, None, problem=problem)
-            await _commit_whole(connection, log_id, after, [spoilt])
+            await _commit_whole([connection], log_id, after, [spoilt])
             return
         middle = len(batch) // 2
         await commit(connection, log_id, after, batch[:middle])
@@ -48,19 +61,31 @@ async def commit(connection: Connection, log_id: str, after: int, batch: Sequenc
 
 
 async def _commit_whole(
-    connection: Connection, log_id: str, after: int, batch: Sequence[Record]
+    connections: Sequence[Connection], log_id: str, after: int, batch: Sequence[Record]
 ) -> None:
-    spoilt = [record for record in batch if record.problem]
-    async with connection.transaction():
-        await _advance(connection, log_id, after, batch)
+    first, spoilt = connections[0], [record for record in batch if record.problem]
+    async with AsyncExitStack() as transactions:
+        for connection in connections:
+            await transactions.enter_async_context(connection.transaction())
+        await _advance(first, log_id, after, batch)
         for record in spoilt:
             subject, reason = text.one_line(record.subject), text.reason(record.problem or "")
-            await connection.execute(SQL["quarantine"], record.seq, subject, reason)
-        for project in PROJECTIONS:
-            await project(connection, batch)
-        await connection.execute(f"notify {LOADED_CHANNEL}")
+            await first.execute(SQL["quarantine"], record.seq, subject, reason)
+        await _project(connections, batch)
+        await first.execute(f"notify {LOADED_CHANNEL}")
     for record in spoilt:
         logger.error("event quarantined", seq=record.seq, problem=record.problem)
+
+
+async def _project(connections: Sequence[Connection], batch: Sequence[Record]) -> None:
+    async def run_share(number: int) -> None:
+        for project in chain(*LANES[number :: len(connections)]):
+            await project(connections[number], batch)
+
+    # All end before any error is raised, since a busy connection cannot roll back.
+    shares = map(run_share, range(len(connections)))
+    for error in filter(None, await asyncio.gather(*shares, return_exceptions=True)):
+        raise error
 
 
 async def _advance(

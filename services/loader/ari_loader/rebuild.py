@@ -1,7 +1,7 @@
 """Replays the log into a new schema, and swaps it in. It calls nothing outside."""
 
-from collections.abc import Callable
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import aclosing, asynccontextmanager
 from urllib.parse import unquote, urlsplit
 
 from ari_common import database
@@ -12,6 +12,7 @@ from ari_common.reader import Reader
 from ari_common.secrets import Secret
 from ari_common.settings import Settings
 from ari_loader import batches
+from ari_loader.projections import LANES
 from ari_loader.sql import DEFINITIONS, SQL, VERSION
 
 Progress = Callable[[int, int], None]
@@ -34,25 +35,33 @@ async def connect_as_writer(settings: Settings, **session: str) -> Connection:
 
 async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: None) -> int:
     """Returns the last sequence replayed. Until the swap, everyone keeps the old tables."""
-    # A small sample is enough to plan by, and the usual one would take seconds.
-    connection = await connect_as_writer(
-        settings, search_path=_NEXT, default_statistics_target="20"
-    )
-    try:
+    async with _builders(settings, 1) as [connection], aclosing(Reader(log, after=0)) as reader:
         await connection.execute(SQL["become_the_rebuilder"])
         await create_tables(connection, _NEXT, log.id, settings.database_read_url)
-        async with aclosing(Reader(log, after=0)) as reader:
-            while (last_seq := await log.last_seq()) - reader.position > _NEARLY_THERE:
-                await _replay(connection, reader, log.id, last_seq, progress)
-                await connection.execute(await connection.fetchval(SQL["analyse"]))
-            async with connection.transaction():
-                await _lock_out_readers(connection)
-                # The old checkpoint is now fixed, so the new one will not be behind it.
-                await _replay(connection, reader, log.id, await log.last_seq(), progress)
-                await _swap(connection)
-            return reader.position
+        while (last_seq := await log.last_seq()) - reader.position > _NEARLY_THERE:
+            async with _builders(settings, len(LANES) - 1) as others:
+                await _replay(connection, reader, log.id, last_seq, progress, others)
+            await connection.execute(await connection.fetchval(SQL["analyse"]))
+        async with connection.transaction():
+            await _lock_out_readers(connection)
+            # The old checkpoint is now fixed, so the new one will not be behind it.
+            await _replay(connection, reader, log.id, await log.last_seq(), progress)
+            await _swap(connection)
+        return reader.position
+
+
+@asynccontextmanager
+async def _builders(settings: Settings, how_many: int) -> AsyncIterator[list[Connection]]:
+    # A small sample is enough to plan by, and the usual one would take seconds.
+    session = {"search_path": _NEXT, "default_statistics_target": "20"}
+    connections: list[Connection] = []
+    try:
+        while len(connections) < how_many:
+            connections.append(await connect_as_writer(settings, **session))
+        yield connections
     finally:
-        connection.terminate()
+        for connection in connections:
+            connection.terminate()
 
 
 async def create_tables(
@@ -67,11 +76,16 @@ async def create_tables(
 
 
 async def _replay(
-    connection: Connection, reader: Reader, log_id: str, last_seq: int, progress: Progress
+    connection: Connection,
+    reader: Reader,
+    log_id: str,
+    last_seq: int,
+    progress: Progress,
+    others: Sequence[Connection] = (),
 ) -> None:
     after = reader.position
     async for batch in reader.up_to(last_seq):
-        await batches.commit(connection, log_id, after, batch)
+        await batches.commit(connection, log_id, after, batch, others)
         after = reader.position
         progress(after, max(last_seq, after))
 

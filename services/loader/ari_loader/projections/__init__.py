@@ -14,13 +14,11 @@ from ari_loader.projections import (
     suburbs,
 )
 
-PROJECTIONS = (
-    ledger.project,
-    history.project,
-    suburbs.project,
-    people.project,
-    listings.project,
-    content.project,
-    permits.project,
-    alerts.project,
+# No lane reads another's tables, so a rebuild can give each a connection. The first shares its
+# connection with the quarantine, from which `history` deletes.
+LANES = (
+    (history.project, content.project, permits.project, alerts.project),
+    (ledger.project, suburbs.project),
+    (people.project,),
+    (listings.project,),
 )

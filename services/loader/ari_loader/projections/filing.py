@@ -18,7 +18,7 @@ from ari_common.directory.dossiers import (
     slug_of,
 )
 from ari_common.directory.profiles import AgencyProfile, AgentProfile, are_bare
-from ari_common.events import Event, Record
+from ari_common.events import Event
 from ari_common.events.base import AgentErased, Personal
 from ari_common.events.directory import (
     AgenciesFound,
@@ -36,6 +36,8 @@ from ari_common.events.directory import (
     ListingsFetched,
 )
 
+FILED = (Personal, AgencyEvent, AgenciesFound)
+
 
 class Opened(NamedTuple):
     """The dossiers that one event may have changed."""
@@ -50,20 +52,20 @@ class Cabinet:
         self.agents = {dossier.id: dossier for dossier in agents}
         self._opened = Opened({}, {})
 
-    def file(self, record: Record) -> Opened:
+    def file(self, event: Event, seq: int) -> Opened:
         self._opened = Opened({}, {})
-        match event := record.event:
+        match event:
             case AgentErased():
                 self.agents[event.agent] = AgentDossier(id=event.agent, erased=True)
                 self._agent(event.agent)
             case Personal():
                 if not (agent := self._agent(event.agent)).erased:
-                    _file_for_agent(agent, event, record.seq)
+                    _file_for_agent(agent, event, seq)
             case AgencyEvent():
-                self._file_for_agency(self._agency(event.agency), event, record.seq)
+                self._file_for_agency(self._agency(event.agency), event, seq)
             case AgenciesFound():
                 for sighting in event.sightings:
-                    said = _said("search", sighting.profile, event, record.seq, event.token)
+                    said = _said("search", sighting.profile, event, seq, event.token)
                     _hear_sighting(self._agency(sighting.agency), said, event)
         return self._opened
 

@@ -1,8 +1,9 @@
 """Agencies and agents: dossiers in, and rows out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime
-from typing import TypeVar
+from itertools import groupby
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
@@ -21,7 +22,7 @@ from ari_common.events.base import AgentErased, Personal
 from ari_common.events.directory import AgenciesFound, AgencyClosed, AgencyEvent, AgencyFetched
 from ari_common.events.work import Json
 from ari_loader.projections.changes import day_of, digest_of
-from ari_loader.projections.filing import Cabinet
+from ari_loader.projections.filing import FILED, Cabinet
 from ari_loader.table import Table
 
 
@@ -72,52 +73,82 @@ class AgentRow(Row, kw_only=True):
         return digest_of(card, self.profile, self.history), digest_of(card)
 
 
+D = TypeVar("D", bound=Dossier)
 R = TypeVar("R", bound=Row)
 
 AGENCIES = Table("agencies", AgencyRow, "id")
 AGENTS = Table("agents", AgentRow, "id")
 
 
+class Rows(Generic[D, R]):
+    """Makes a row from its dossier after each event, unless it can wait with the same result."""
+
+    def __init__(self, loaded: list[R], make: Callable[[D], R]) -> None:
+        self._rows = {row.id: row for row in loaded}
+        self.loaded = set(self._rows)
+        self._make = make
+        self._waiting: dict[int, D] = {}
+
+    def note(self, dossier: D, day: date) -> None:
+        old = self._rows.get(dossier.id)
+        # The day's later events cannot move a date that is already that day.
+        if old is None or old.changed_on == old.card_changed_on == day:
+            self._waiting[dossier.id] = dossier
+        else:
+            self._remake(dossier, day)
+
+    def forget(self, id: int) -> None:
+        self._rows.pop(id, None)
+
+    def end_day(self, day: date) -> None:
+        for dossier in self._waiting.values():
+            self._remake(dossier, day)
+        self._waiting.clear()
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(self._rows.values())
+
+    def _remake(self, dossier: D, day: date) -> None:
+        old, row = self._rows.get(dossier.id), self._make(dossier)
+        row.digest, row.card_digest = row.digests()
+        row.changed_on = old.changed_on if old and old.digest == row.digest else day
+        same_card = old is not None and old.card_digest == row.card_digest
+        row.card_changed_on = old.card_changed_on if old and same_card else day
+        self._rows[row.id] = row
+
+
 async def project(connection: Connection, records: Sequence[Record]) -> None:
-    events = [record.event for record in records]
+    ours = [(r.seq, r.event) for r in records if isinstance(r.event, FILED)]
+    events = [event for _, event in ours]
     agency_ids = {id for event in events for id in _agencies_named_by(event)}
-    agencies = {row.id: row for row in await AGENCIES.load(connection, agency_ids)}
-    agency_dossiers = [row.dossier for row in agencies.values()]
+    agencies = Rows(await AGENCIES.load(connection, agency_ids), agency_row)
+    agency_dossiers = [row.dossier for row in agencies]
     agent_ids = set(_agents_touched(events, agency_dossiers))
-    agents = {row.id: row for row in await AGENTS.load(connection, agent_ids)}
-    loaded_agencies, loaded_agents = set(agencies), set(agents)
-    cabinet = Cabinet(agency_dossiers, (row.dossier for row in agents.values()))
-    for record in records:
-        if (event := record.event) is None:
-            continue
-        if isinstance(event, AgentErased):
-            # Not even a date may depend on the events that are about to be deleted.
-            agents.pop(event.agent, None)
-        opened, day = cabinet.file(record), day_of(event)
-        for agency in opened.agencies.values():
-            _replace(agencies, agency_row(agency), day)
-        for agent in opened.agents.values():
-            _replace(agents, agent_row(agent), day)
-    await AGENCIES.store(connection, agencies.values(), loaded=loaded_agencies)
-    await AGENTS.store(connection, agents.values(), loaded=loaded_agents)
+    agents = Rows(await AGENTS.load(connection, agent_ids), agent_row)
+    cabinet = Cabinet(agency_dossiers, (row.dossier for row in agents))
+    for day, of_one_day in groupby(ours, lambda entry: day_of(entry[1])):
+        for seq, event in of_one_day:
+            if isinstance(event, AgentErased):
+                # Not even a date may depend on the events that are about to be deleted.
+                agents.forget(event.agent)
+            opened = cabinet.file(event, seq)
+            for agency in opened.agencies.values():
+                agencies.note(agency, day)
+            for agent in opened.agents.values():
+                agents.note(agent, day)
+        agencies.end_day(day)
+        agents.end_day(day)
+    await AGENCIES.store(connection, agencies, loaded=agencies.loaded)
+    await AGENTS.store(connection, agents, loaded=agents.loaded)
 
 
-def _replace(rows: dict[int, R], row: R, day: date) -> None:
-    old = rows.get(row.id)
-    row.digest, row.card_digest = row.digests()
-    row.changed_on = old.changed_on if old and old.digest == row.digest else day
-    same_card = old is not None and old.card_digest == row.card_digest
-    row.card_changed_on = old.card_changed_on if old and same_card else day
-    rows[row.id] = row
-
-
-def _agencies_named_by(event: Event | None) -> list[int]:
+def _agencies_named_by(event: Event) -> list[int]:
     if isinstance(event, AgenciesFound):
         return [sighting.agency for sighting in event.sightings]
     return [event.agency] if isinstance(event, AgencyEvent) else []
 
 
-def _agents_touched(events: list[Event | None], agencies: list[AgencyDossier]) -> Iterator[int]:
+def _agents_touched(events: Sequence[Event], agencies: list[AgencyDossier]) -> Iterator[int]:
     """Also those on an earlier roster, who may now have left."""
     rosters = {agency.id: agency.roster for agency in agencies}
     for event in events:
