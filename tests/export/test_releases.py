@@ -14,7 +14,7 @@ from ari_common.events.directory import (
     AgencyHidden,
     AgentHidden,
 )
-from ari_exporter import writer
+from ari_exporter import sheets
 from ari_exporter.guard import Lost, is_too_much
 from ari_exporter.reading import reading_ahead
 from ari_exporter.takedown import without_sentences_naming
@@ -64,9 +64,9 @@ async def test_an_export_of_what_changed_equals_a_full_one(rig, monkeypatch):
     # The first fact of a day moves the twelve months, and so has every page made.
     await rig.append(AgencyHidden(**now, agency=first.id, hidden=False))
     await rig.export()
-    made, finish = [], writer.finish
+    made, finish = [], sheets.finish
     monkeypatch.setattr(
-        writer, "finish", lambda page, *rest: (made.append(page), finish(page, *rest))
+        sheets, "finish", lambda page, *rest: (made.append(page), finish(page, *rest))
     )
 
     for change in changes:
@@ -176,7 +176,7 @@ async def test_a_rebuild_that_waits_for_the_export_does_not_stop_it(rig):
         tasks.create_task(rebuild(context.log, context.settings))
         await rig.until("select 1 from pg_locks where not granted")
         async with reading_ahead(context, connection, "agents", None) as batches:
-            read = {page.id async for batch in batches for page in batch.pages}
+            read = {str(row["id"]) async for rows in batches for row in rows}
 
     assert read == rig.ids("agents")
 

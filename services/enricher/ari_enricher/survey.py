@@ -44,7 +44,7 @@ async def survey(
 
     for section in pages.SECTIONS:
         async for batch in pages.read(connection, settings, section):
-            by_key = {key_of(page): page for page in batch.pages}
+            by_key = {key_of(page): page for page in batch}
             standings = await fetch(connection, Standing, SQL["standings"], list(by_key))
             assessed = [(s, *assess(by_key[s.page], s)) for s in standings]
             keys = [need.key for _, _, needs in assessed for need in needs]

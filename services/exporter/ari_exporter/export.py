@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import date
@@ -13,8 +14,12 @@ import structlog
 
 from ari_common import pages
 from ari_common.content import Ladder
+from ari_common.content.facts import SECTION_OF
+from ari_common.content.ladder import stored_for
 from ari_common.database import Connection
 from ari_common.errors import AriError
+from ari_common.events.content import page_key
+from ari_common.pages.assembly import Row
 from ari_common.pages.format import Manifest
 from ari_common.receipts import Receipt, leave_receipt
 from ari_common.service import Context
@@ -26,6 +31,7 @@ from ari_exporter.changes import Changes
 from ari_exporter.delivery import deliver
 from ari_exporter.guard import Lost
 from ari_exporter.parcels import parcel_files
+from ari_exporter.press import Batch, Press, running
 from ari_exporter.reading import reading_ahead
 from ari_exporter.releases import Release
 from ari_exporter.selection import SQL, Selection, holds_back_by_tier, select
@@ -36,7 +42,7 @@ from ari_exporter.writer import Writer, writing
 logger = structlog.get_logger()
 
 _CODE = source_digest(__package__, "ari_common.pages", "ari_common.content")
-_QUICKEST_FIRST = ("agencies", "agents", "suburbs")
+_QUICKEST_FIRST = {kind: SECTION_OF[kind] for kind in ("agency", "agent", "suburb")}
 
 
 class Version(NamedTuple):
@@ -83,7 +89,7 @@ async def version_of(connection: Connection, settings: Settings) -> Version:
     return Version(lineage, basis, _digest(basis, position["directory_seq"]))
 
 
-def _lineage(position: pages.assembly.Row) -> str:
+def _lineage(position: Row) -> str:
     return f"{position['log_id'][:8]}-{position['erasures']}"
 
 
@@ -174,16 +180,21 @@ class _Job:
         await in_thread(writer.publish, self.today, self.origin)
 
     async def _write_pages(self, writer: Writer, stale: Selection) -> None:
-        async with AsyncExitStack() as readers:
+        press = Press(self.context.settings, self.ladder, self.selection)
+        page_count = sum(map(len, (stale or self.selection).values()))
+        async with AsyncExitStack() as held:
             sources = {
-                section: await readers.enter_async_context(
+                kind: await held.enter_async_context(
                     reading_ahead(self.context, self.connection, section, stale.get(section))
                 )
-                for section in _QUICKEST_FIRST
+                for kind, section in _QUICKEST_FIRST.items()
             }
-            for section, batches in sources.items():
-                async for batch in batches:
-                    await self.ladder.dress(self.connection, batch.pages)
-                    former_slugs = (row.get("former_slugs", []) for row in batch.rows)
-                    made = zip(batch.pages, former_slugs, strict=True)
-                    await in_thread(writer.add_pages, section, made, self.selection)
+            pressing = await held.enter_async_context(running(press, page_count))
+            async for sheets in pressing.each(self._batches(sources)):
+                await in_thread(writer.add_pages, sheets)
+
+    async def _batches(self, sources: dict[str, AsyncIterator[list[Row]]]) -> AsyncIterator[Batch]:
+        for kind, source in sources.items():
+            async for rows in source:
+                keys = [page_key(kind, row["id"]) for row in rows]
+                yield Batch(SECTION_OF[kind], rows, await stored_for(self.connection, keys))

@@ -8,23 +8,23 @@ import asyncpg
 
 from ari_common import pages
 from ari_common.database import Connection, Database
-from ari_common.pages import Batch
+from ari_common.pages.assembly import Row
 from ari_common.service import Context, cancel
 
 
 @asynccontextmanager
 async def reading_ahead(
     context: Context, connection: Connection, section: str, ids: set[str] | None
-) -> AsyncIterator[AsyncIterator[Batch]]:
-    """What `pages.read` gives in `connection`'s snapshot, begun now and kept a batch ahead."""
+) -> AsyncIterator[AsyncIterator[list[Row]]]:
+    """The rows for these pages in `connection`'s snapshot, begun now and kept a batch ahead."""
     async with _twin_of(connection, context.database) as twin:
-        batches = pages.read(twin or connection, context.settings, section, ids)
+        batches = pages.read_rows(twin or connection, context.settings, section, ids)
         if twin is None:
             yield batches
             return
         coming = asyncio.ensure_future(anext(batches, None))
 
-        async def arrivals() -> AsyncIterator[Batch]:
+        async def arrivals() -> AsyncIterator[list[Row]]:
             nonlocal coming
             while batch := await coming:
                 coming = asyncio.ensure_future(anext(batches, None))

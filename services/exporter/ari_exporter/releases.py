@@ -63,13 +63,12 @@ class Draft(Release):
         self._folders: set[str] = set()
         self._written = 0
 
-    def write(self, name: str, data: bytes) -> str:
-        """Returns the MD5, which is what a bucket knows a file by."""
+    def write(self, name: str, data: bytes) -> None:
         if not (self._has_current and _holds(f"{self._current}/{name}", data)):
             _create(self._place_for(name), data)
-        return hashlib.md5(data, usedforsecurity=False).hexdigest()
 
     def write_large(self, name: str, parts: Iterable[bytes]) -> str:
+        """Returns its MD5."""
         md5, new, old = hashlib.md5(usedforsecurity=False), self.path / name, self._current / name
         with Path(self._place_for(name)).open("wb") as file:
             for part in parts:

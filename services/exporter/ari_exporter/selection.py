@@ -71,7 +71,7 @@ async def _below_tier(
         # A pinned page is never upgraded, so it would be held back for ever.
         pinned = set(await connection.fetchval(SQL["pinned"]))
         async for batch in pages.read(connection, settings, section):
-            unpinned = [page for page in batch.pages if key_of(page) not in pinned]
+            unpinned = [page for page in batch if key_of(page) not in pinned]
             await ladder.dress(connection, unpinned)
             below.update(page.id for page in unpinned if page.content.tier in too_low)
     return below

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -14,10 +15,12 @@ from ari_exporter import releases
 from ari_exporter.catalogue import Catalogue, Origin
 from ari_exporter.releases import Release
 from ari_exporter.selection import Selection
+from ari_exporter.sheets import selected_sheets
 from ari_exporter.writer import writing
 
 # Matches no stamp and no basis, so the next export makes every page.
 _PATCHED = "patched"
+_PAGES_AT_A_TIME = 250
 _SENTENCE = re.compile(r".+?(?:[.!?](?:\s+|$)|$)", re.DOTALL)
 
 
@@ -41,7 +44,8 @@ def take_down(
                     (_forgetting(page, kept, withdrawn), former.get((section, page.slug), []))
                     for page in _pages(last, published, section)
                 )
-                writer.add_pages(section, pages, kept)
+                while some := list(islice(pages, _PAGES_AT_A_TIME)):
+                    writer.add_pages(selected_sheets(section, some, kept, settings))
             writer.catalogue.add_files(published.parcel_files())
             writer.publish(last.manifest.as_of, Origin(_PATCHED, 0))
 
@@ -64,7 +68,7 @@ def _pages(release: Release, published: Catalogue, section: str) -> Iterator[Pag
 
 
 def _forgetting(page: Page, kept: Selection, withdrawn: set[tuple[str, str]]) -> Page:
-    """Removes the mentions that are not links. The writer removes those that are."""
+    """Removes the mentions that are not links. `selected_sheets` removes those that are."""
     listed: dict[str, list[Ref]] = {}
     match page:
         case AgentPage():

@@ -1,7 +1,7 @@
 """Chooses each page's text: a pin, else generated text that still holds, else the fallback."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from msgspec import Struct, structs
@@ -51,11 +51,12 @@ class Ladder:
         self.fingerprint = fingerprint([source_digest(__package__), fallbacks])
 
     async def dress(self, connection: Connection, pages: Sequence[Page]) -> None:
+        self.dress_from(await stored_for(connection, list(map(key_of, pages))), pages)
+
+    def dress_from(self, found: Mapping[str, Stored], pages: Sequence[Page]) -> None:
         """Sets `content`, and an agent's `research`, in place."""
-        keys = [key_of(page) for page in pages]
-        found = {row.page: row for row in await fetch(connection, Stored, _SQL["stored"], keys)}
-        for key, page in zip(keys, pages, strict=True):
-            stored = found.get(key, _NOTHING)
+        for page in pages:
+            stored = found.get(key_of(page), _NOTHING)
             page.content = self.content(page, stored)
             if stored.findings and isinstance(page, AgentPage):
                 found_here = stored.findings if stored.identity == identity_of(page) else []
@@ -66,7 +67,7 @@ class Ladder:
         if kind != "suburb" and not re.fullmatch("[0-9]{1,18}", id):
             return None
         batches = directory.read(connection, self._settings, SECTION_OF[kind], [id])
-        found = [page async for batch in batches for page in batch.pages]
+        found = [page async for batch in batches for page in batch]
         await self.dress(connection, found)
         return next(iter(found), None)
 
@@ -82,6 +83,10 @@ class Ladder:
             return Content(own_words or page.name, "seeded", facts_fingerprint=fingerprint(facts))
         version = self.templates.fallback_version(kind)
         return Content(text, "fallback", None, version, fingerprint(facts))
+
+
+async def stored_for(connection: Connection, keys: list[str]) -> dict[str, Stored]:
+    return {row.page: row for row in await fetch(connection, Stored, _SQL["stored"], keys)}
 
 
 def still_holds(writing: Writing, facts: Facts) -> bool:

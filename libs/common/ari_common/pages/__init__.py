@@ -2,18 +2,17 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection
-from typing import NamedTuple
 
-import asyncpg
 import msgspec
 
 from ari_common.database import Connection, named_sql
 from ari_common.pages import assembly
+from ari_common.pages.assembly import Row
 from ari_common.pages.format import Page
 from ari_common.settings import Settings
 
 _SQL = named_sql(__package__, "queries.sql")
-_JSON_COLUMNS = {"agency", "history", "figures", "suburbs", "agents", "agencies"}
+_JSON_COLUMNS = {"profile", "agency", "history", "figures", "suburbs", "agents", "agencies"}
 _ROWS_AT_A_TIME = 250
 # Past this many pages, finding their listings costs more than reading them all.
 _FEW = 1000
@@ -25,7 +24,7 @@ _PLANNING = """
     set local plan_cache_mode = force_custom_plan
 """
 
-_ASSEMBLERS: dict[str, Callable[[assembly.Row, Settings], Page]] = {
+_ASSEMBLERS: dict[str, Callable[[Row, Settings], Page]] = {
     "agents": assembly.agent_page,
     "agencies": assembly.agency_page,
     "suburbs": assembly.suburb_page,
@@ -33,24 +32,19 @@ _ASSEMBLERS: dict[str, Callable[[assembly.Row, Settings], Page]] = {
 SECTIONS = tuple(_ASSEMBLERS)
 
 
-class Batch(NamedTuple):
-    """`rows` are what each page was made from."""
-
-    pages: list[Page]
-    rows: list[assembly.Row]
-
-
 async def read(
     connection: Connection, settings: Settings, section: str, ids: Collection[str] | None = None
-) -> AsyncIterator[Batch]:
+) -> AsyncIterator[list[Page]]:
     """A section's pages, or those of `ids`, in any order. `connection` must be in a snapshot."""
+    async for rows in read_rows(connection, settings, section, ids):
+        yield await asyncio.to_thread(assemble, section, rows, settings)
+
+
+async def read_rows(
+    connection: Connection, settings: Settings, section: str, ids: Collection[str] | None
+) -> AsyncIterator[list[Row]]:
     if ids is not None and not ids:
         return
-
-    def assemble(records: list[asyncpg.Record]) -> Batch:
-        rows = list(map(_decoded, records))
-        return Batch([_ASSEMBLERS[section](row, settings) for row in rows], rows)
-
     keys = None if ids is None else [id if section == "suburbs" else int(id) for id in ids]
     scope = None
     if not settings.export.listing_figures:
@@ -60,12 +54,14 @@ async def read(
     await connection.execute(_PLANNING)
     cursor = await connection.cursor(_SQL[section], keys, scope)
     await connection.execute("set local enable_nestloop = on; set local enable_mergejoin = on")
-    while rows := await cursor.fetch(_ROWS_AT_A_TIME):
-        yield await asyncio.to_thread(assemble, rows)
+    while records := await cursor.fetch(_ROWS_AT_A_TIME):
+        yield [dict(record.items()) for record in records]
 
 
-def _decoded(record: asyncpg.Record) -> assembly.Row:
-    row = dict(record.items())
-    for column in _JSON_COLUMNS & row.keys():
-        row[column] = row[column] and msgspec.json.decode(row[column])
-    return row
+def assemble(section: str, rows: list[Row], settings: Settings) -> list[Page]:
+    return [_ASSEMBLERS[section](_decoded(row), settings) for row in rows]
+
+
+def _decoded(row: Row) -> Row:
+    as_json = _JSON_COLUMNS & row.keys()
+    return {**row, **{name: row[name] and msgspec.json.decode(row[name]) for name in as_json}}

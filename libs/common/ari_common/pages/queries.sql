@@ -2,8 +2,8 @@
 -- Null means all. They build json, which Postgres does several times faster than jsonb.
 
 -- name: agents
-select agents.id, agents.slug, agents.name, agents.former_slugs, agents.profile, agents.seeded,
-    agents.fetched_at::date as updated_on,
+select agents.id, agents.slug, agents.name, agents.former_slugs, agents.profile::json,
+    agents.seeded, agents.fetched_at::date as updated_on,
     greatest(agents.changed_on, agency.card_changed_on, figures.changed_on) as lastmod,
     agents.has_figures,
     json_build_object('id', agency.id::text, 'slug', agency.slug, 'name', agency.name) as agency,
@@ -46,7 +46,7 @@ left join (
 where $1::bigint[] is null or agents.id = any($1)
 
 -- name: agencies
-select agency.id, slug, name, former_slugs, profile, seeded, has_figures,
+select agency.id, slug, name, former_slugs, profile::json, seeded, has_figures,
     fetched_at::date as updated_on,
     greatest(
         agency.changed_on, figures.changed_on, teams.changed_on,
