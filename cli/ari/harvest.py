@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ari import services
+from ari.catching_up import PATIENCE, catch_up
 from ari.progress import showing_calls
 from ari.reports import SQL
 from ari.reports.status import Status, gather
@@ -43,7 +44,7 @@ async def harvest(
 ) -> Harvest:
     restraint = Restraint({} if most_calls is None else {calls.BUDGET: most_calls})
     loops = services.loops_of(context, services.HARVESTERS, restraint)
-    await services.catch_up(context)
+    await catch_up(context)
     before, exported = await gather(context), False
     async with (
         _alerting(context),
@@ -77,15 +78,15 @@ async def _alerting(context: Context) -> AsyncIterator[None]:
     """Alerts go out however the run ends, but after a failure they must not hide it."""
 
     async def alert() -> None:
-        await services.catch_up(context)
+        await catch_up(context)
         await send_due_alerts(context)
-        await services.catch_up(context)
+        await catch_up(context)
 
     try:
         yield
     except Exception:
         with suppress(Exception):
-            await asyncio.wait_for(alert(), services.PATIENCE)
+            await asyncio.wait_for(alert(), PATIENCE)
         raise
     await alert()
 
@@ -93,7 +94,7 @@ async def _alerting(context: Context) -> AsyncIterator[None]:
 async def _try_to_export(context: Context) -> list[str]:
     """What went wrong, if anything. The harvest is safe either way, and is still reported."""
     try:
-        await despite_outages("The export", lambda: export(context), patience=services.PATIENCE)
+        await despite_outages("The export", lambda: export(context), patience=PATIENCE)
     except AriError as error:
         return [str(error)]
     return []

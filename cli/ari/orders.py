@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from ari import services
+from ari.catching_up import catch_up, with_loader
 from ari.reports import SQL
 from ari_common import commands, events
 from ari_common.broker import COMMAND_PREFIX
@@ -29,16 +30,14 @@ async def send(context: Context, command: Command) -> Answered:
     name, body = commands.name_of(type(command)), msgspec.json.encode(command)
     if len(body) > commands.LARGEST_COMMAND:
         raise AriError(f"The command is larger than {commands.LARGEST_COMMAND:,} bytes.")
-    await services.catch_up(context)
+    await catch_up(context)
     before = await context.database.checkpoint(context.log.id)
     ack = await context.log.jetstream.publish(COMMAND_PREFIX + name, body)
     stand_in = services.SERVICES[commands.owner_of(name)].desk
     desk = stand_in(context) if stand_in and context.log.is_accessible else []
     try:
         async with asyncio.timeout(_LONGEST_WAIT if desk else _LONGEST_WAIT_FOR_OTHERS):
-            return await services.with_loader(
-                context, lambda: _answer(context, ack.seq, before, desk), desk
-            )
+            return await with_loader(context, lambda: _answer(context, ack.seq, before, desk), desk)
     except TimeoutError:
         raise AriError(
             f"The command is stored, but {commands.owner_of(name)} has not answered. "

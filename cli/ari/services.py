@@ -1,11 +1,11 @@
 """The services, and the ways in which commands run them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
 
+from ari.catching_up import PATIENCE
 from ari_common import text
 from ari_common.directory import calls
 from ari_common.errors import AriError
@@ -29,10 +29,6 @@ from ari_processor import service as processor
 from ari_quota import service as quota
 from ari_quota.service import NO_CALLS, UNRESTRAINED, Restraint
 
-T = TypeVar("T")
-
-# How long a command that is meant to end puts up with a server that does not answer.
-PATIENCE = 60
 _CHECK_EVERY = 0.1
 
 
@@ -148,32 +144,3 @@ async def until_stopped(context: Context, loops: Sequence[Loop], stop: asyncio.E
             await asyncio.sleep(1)
 
     await run_until(loops, lambda: first_of(stay_visible(), stop.wait()), patience=None)
-
-
-async def with_loader(
-    context: Context, action: Callable[[], Awaitable[T]], also: Sequence[Loop] = ()
-) -> T:
-    """For commands that need current tables when no loader may be running."""
-    stand_in = loader.loops(context) if _may_load(context) else []
-    return await run_until([*stand_in, *also], action, patience=PATIENCE)
-
-
-async def catch_up(context: Context) -> None:
-    """Returns when the tables hold all that is in the log; at once if we cannot see the log."""
-    if not context.log.is_accessible:
-        return
-    last_seq = await context.log.last_seq()
-
-    async def arrived() -> None:
-        while not await loader.is_level(context, last_seq):
-            await context.database.next_commit()
-
-    async def watched() -> None:
-        await first_of(arrived(), loader.require_progress(context, PATIENCE))
-
-    if not await loader.is_level(context, last_seq):
-        await with_loader(context, lambda: despite_outages("loader", watched, patience=PATIENCE))
-
-
-def _may_load(context: Context) -> bool:
-    return context.log.is_accessible and context.settings.database_url is not None

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from ari import services
+from ari.catching_up import catch_up
 from ari_common.commands.core import Override
 from ari_common.events.permits import JobStarted, ParcelsIndexed, Target
 from ari_common.events.work import BudgetSet, Limits, SpendCarried
@@ -43,4 +43,4 @@ async def add_other_sources(rig):
         )
         tiers = {"generated": 4, "fallback": 18}
         await leave_receipt(context.log, Receipt(now, await context.log.last_seq(), tiers))
-        await services.catch_up(context)
+        await catch_up(context)

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from ari import services
 from ari.backups import rewriting
 from ari.backups.archive import Archive
+from ari.catching_up import catch_up
 from ari_common.events.alerts import AlertRaised, DeliveryClaimed
 from ari_common.events.work import RunEnded, RunStarted
 from ari_monitor import alerting, outbox
@@ -27,9 +27,9 @@ def _postgres_counts_as_settled(monkeypatch):
 
 async def check(rig, **settings):
     async with rig.session(**settings) as context:
-        await services.catch_up(context)
+        await catch_up(context)
         await send_due_alerts(context)
-        await services.catch_up(context)
+        await catch_up(context)
 
 
 def started(rig, run, command="run", names=("quota",)):
@@ -84,7 +84,7 @@ async def test_rivals_send_one_message_between_them(rig, webhook):
     await check(rig)
     await rig.append(started(rig, "gone"))
     contexts = [await rig.enter(rig.session()) for _ in range(4)]
-    await services.catch_up(contexts[0])
+    await catch_up(contexts[0])
 
     await asyncio.gather(*map(send_due_alerts, contexts))
 
@@ -181,7 +181,7 @@ async def test_a_run_that_ended_while_the_loader_lagged_or_lost_its_session_has_
     context = await rig.enter(rig.session())
     watch, elsewhere = Watch(context), await rig.enter(rig.session())
     await rig.append(started(rig, "ended", "up"), started(rig, elsewhere.run))
-    await services.catch_up(context)
+    await catch_up(context)
 
     async def after_a_while():
         await watch.look()
@@ -191,7 +191,7 @@ async def test_a_run_that_ended_while_the_loader_lagged_or_lost_its_session_has_
 
     await rig.append(RunEnded(at=rig.clock(), run="ended", status="completed"))
     assert await after_a_while() == []
-    await services.catch_up(context)
+    await catch_up(context)
     await elsewhere.database.close()
     await watch.look()
     await elsewhere.database.stay_connected()
@@ -202,7 +202,7 @@ async def test_a_run_that_ended_while_the_loader_lagged_or_lost_its_session_has_
 
 async def test_a_stalled_loader_is_told_though_the_tables_never_hear_of_it(rig, webhook):
     context = await rig.enter(rig.session())
-    await services.catch_up(context)
+    await catch_up(context)
     await rig.append(started(rig, context.run))
     await rig.enter(rig.session())
     alerter = Alerter(context, Watch(context))
@@ -219,7 +219,7 @@ async def test_a_stalled_loader_is_told_though_the_tables_never_hear_of_it(rig, 
 async def test_a_monitor_on_its_own_tells_of_a_missed_day_and_of_losing_postgres(rig, webhook):
     context = await rig.enter(rig.session())
     await rig.append(started(rig, "last"), RunEnded(at=rig.clock(), run="last", status="completed"))
-    await services.catch_up(context)
+    await catch_up(context)
     await rig.append(started(rig, context.run, "serve monitor", ["monitor"]))
     alerter = Alerter(context, Watch(context))
 

@@ -9,6 +9,7 @@ import pytest
 from playwright.async_api import async_playwright
 
 from ari import services
+from ari.catching_up import catch_up
 from ari_monitor import pages
 from ari_monitor.server import WebServer
 from ari_monitor.watch import Watch
@@ -30,7 +31,7 @@ async def test_an_operator_sees_health_and_what_the_budget_bought(rig, dashboard
     page.on("request", lambda request: fetched.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
     async with rig.session() as context:
-        await services.catch_up(context)
+        await catch_up(context)
 
     await page.goto(url)
     assert await words(page, "h1") == "Nothing has been harvested yet"

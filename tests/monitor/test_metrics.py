@@ -14,6 +14,7 @@ from nats.js.errors import ServiceUnavailableError
 from prometheus_client.parser import text_string_to_metric_families
 
 from ari import services
+from ari.catching_up import catch_up
 from ari_common.log import Log
 from ari_monitor.metrics import METRICS
 from ari_monitor.situation import SERVICES
@@ -93,7 +94,7 @@ async def test_a_scrape_tells_the_truth_and_has_all_that_the_rules_and_panels_as
     assert total(later, "ari_export_age_seconds") > 86_400
     await rig.servers.wipe_postgres()
     async with rig.session() as context:
-        await services.catch_up(context)
+        await catch_up(context)
     rebuilt = await scrape(url)
     assert (total(rebuilt, "ari_calls_total"), total(rebuilt, "ari_export_behind")) == (10, 1)
 
@@ -102,7 +103,7 @@ async def test_postgres_is_not_blamed_when_nats_is_connected_but_cannot_serve_th
     rig, dashboard, monkeypatch
 ):
     url, context = await dashboard(), await rig.enter(rig.session())
-    await services.catch_up(context)
+    await catch_up(context)
     monkeypatch.setattr(Log, "last_seq", AsyncMock(side_effect=ServiceUnavailableError))
     watch = Watch(context)
 

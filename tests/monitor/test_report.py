@@ -4,6 +4,7 @@ import pytest
 from msgspec import structs
 
 from ari import services
+from ari.catching_up import catch_up
 from ari_common import outcomes
 from ari_monitor import report as reporting
 from ari_monitor.report import Outcomes
@@ -13,7 +14,7 @@ from ari_sandbox.faults import Fault
 
 async def gathered(rig, period="day"):
     async with rig.session() as context:
-        await services.catch_up(context)
+        await catch_up(context)
         async with context.database.snapshot() as connection:
             return await reporting.gather(context, connection, period)
 

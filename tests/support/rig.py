@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from ari import orders, services
+from ari.catching_up import catch_up
 from ari.harvest import harvest
 from ari.session import session
 from ari_common import database
@@ -154,7 +155,7 @@ class Rig:
 
     async def export(self, **settings):
         async with self.session(**settings) as context:
-            await services.catch_up(context)
+            await catch_up(context)
             return await export(context, even_if_current=True)
 
     async def spawn(self, *args, **settings):

@@ -10,7 +10,7 @@ from typing import Any, ParamSpec
 import click
 import uvloop
 
-from ari import services
+from ari.catching_up import catch_up
 from ari.session import session
 from ari_common.database import Connection
 from ari_common.errors import AriError
@@ -51,7 +51,7 @@ def configured(log_level: str = "error") -> Settings:
 async def tables() -> AsyncIterator[tuple[Context, Connection]]:
     """For a report: a snapshot that holds all that is in the log."""
     async with session(configured()) as context:
-        await services.catch_up(context)
+        await catch_up(context)
         async with context.database.snapshot() as connection:
             yield context, connection
 

@@ -7,7 +7,8 @@ from typing import Any
 import click
 from msgspec import Struct
 
-from ari import output, services
+from ari import output
+from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option, tables
 from ari.commands.steering import give, reason_option
 from ari.session import session
@@ -174,7 +175,7 @@ async def import_traffic(file: Path, encoding: str, as_json: bool) -> None:
     """Take Pages.csv from a Search Console export. It replaces any earlier import."""
     settings, lines = configured(), search_console.read_traffic(file, encoding)
     async with session(settings) as context:
-        await services.catch_up(context)
+        await catch_up(context)
         async with context.database.snapshot() as connection:
             pages = await search_console.pages_by_path(connection)
         if not (visits := search_console.visits(lines, pages)):
@@ -183,7 +184,7 @@ async def import_traffic(file: Path, encoding: str, as_json: bool) -> None:
                 "/agencies/SLUG or /suburbs/SLUG."
             )
         await context.log.append_all(search_console.events(visits, context.clock()))
-        await services.catch_up(context)
+        await catch_up(context)
     counts = {
         "pages": len(visits),
         "clicks": sum(page.clicks for page in visits),

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 from msgspec import Struct
 
-from ari import output, progress, services
+from ari import output, progress
+from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
 from ari.session import session
@@ -60,11 +61,11 @@ async def import_suburbs(
     if not (chosen := importing.select(listed.suburbs, states, limit)):
         raise AriError(f"{file} has no suburb in {', '.join(sorted(states))}.")
     async with session(settings) as context:
-        await services.catch_up(context)
+        await catch_up(context)
         async with context.database.snapshot() as connection:
             changes = importing.changes(chosen, await importing.known_suburbs(connection))
         await context.log.append_all(list(changes.events(context.clock())))
-        await services.catch_up(context)
+        await catch_up(context)
     imported = Imported(
         suburbs=len(chosen),
         added=len(changes.added),
@@ -101,13 +102,13 @@ def _describe_import(imported: Imported) -> None:
 async def seed(file: Path, as_json: bool) -> None:
     """Load curated agencies and agents from JSON. What Domain says supersedes them."""
     async with session(configured()) as context:
-        await services.catch_up(context)
+        await catch_up(context)
         async with context.database.snapshot() as connection:
             known = [entry.suburb for entry in await importing.known_suburbs(connection)]
         now = context.clock()
         seeds = read_seeds(file, now, known or built_in())
         await context.log.append_all(list(seeds.events(now)))
-        await services.catch_up(context)
+        await catch_up(context)
     counts = {"agents": len(seeds.agents), "agencies": len(seeds.agencies)}
     message = f"Seeded {pages(counts)}. `ari export` publishes them."
     output.show(counts, as_json, lambda _: output.say(message))

@@ -8,7 +8,8 @@ from datetime import UTC, datetime, time, timedelta
 import click
 from msgspec import structs
 
-from ari import output, services
+from ari import output
+from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option, stop_on_signal
 from ari.commands.running import describe
 from ari.harvest import Harvest, harvest
@@ -88,7 +89,7 @@ def _own_settings(users: Settings) -> Settings:
 
 
 async def _begin_next_day(context: Context, clock: ShiftedClock) -> int:
-    await services.catch_up(context)
+    await catch_up(context)
     async with context.database.snapshot() as connection:
         days, last_started = (await connection.fetch(SQL["demo_days"]))[0]
     if last_started:

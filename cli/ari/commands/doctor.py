@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from ari import orders, output, services
+from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option
 from ari.reports import rows
 from ari.reports.status import gather
@@ -101,7 +102,7 @@ async def _servers(context: Context) -> AsyncIterator[Check]:
         yield Check("note", "NATS", "Before 2.10, a power cut can lose the last two minutes.")
     if await context.log.lets_rivals_both_win():
         yield Check("problem", "NATS", OLD_CLUSTER)
-    await services.catch_up(context)
+    await catch_up(context)
     status = await gather(context)
     yield Check("ok", "Postgres", "Its tables are level with the log.")
     if status.quarantined:

@@ -2,7 +2,8 @@
 
 import click
 
-from ari import output, services
+from ari import output
+from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.reports import explanation, rows, search
 from ari.reports import plan as planning
@@ -19,7 +20,7 @@ async def status(as_json: bool) -> None:
     async with session(configured()) as context:
         # Not level with the log: the lag is part of the report.
         if context.log.is_accessible and not await is_level(context, 1):
-            await services.catch_up(context)
+            await catch_up(context)
         report = await standing.gather(context)
     output.show(report, as_json, standing.describe)
 

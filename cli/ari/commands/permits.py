@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from ari import output, services
+from ari import output
+from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option, stop_on_signal, tables
 from ari.commands.steering import give
 from ari.permits import running, samples
@@ -188,9 +189,9 @@ async def import_export(
     """Load a file saved with Accela's "Download results". Makes no request."""
     settings, found = configured(), read_export(file, encoding)
     async with session(settings) as context:
-        await services.catch_up(context)
+        await catch_up(context)
         imported = await offline.import_permits(context, found, county, portal)
-        await services.catch_up(context)
+        await catch_up(context)
     message = f"{counted(imported.permits, 'permit')} of {imported.portal}, {imported.new:,} new."
     if imported.portal == portal_name(county, offline.UNNAMED_PORTAL):
         message += "\nWith no --portal, a later harvest will not know them for its own."
@@ -235,9 +236,9 @@ async def dump(job: str | None, out: Path | None, as_json: bool) -> None:
 async def reparse(county: str | None, as_json: bool) -> None:
     """Extract each permit again from its stored pages. Makes no request."""
     async with session(configured()) as context:
-        await services.catch_up(context)
+        await catch_up(context)
         done = await offline.reparse(context, county and county_key(county))
-        await services.catch_up(context)
+        await catch_up(context)
     message = f"Extracted {counted(done.permits, 'permit')} again, and {done.changed:,} changed."
     output.show(done, as_json, lambda _: output.say(message))
     for id, reason in done.unreadable.items():

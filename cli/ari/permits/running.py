@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rich.console import Console
 
 from ari import services
+from ari.catching_up import PATIENCE, catch_up
 from ari_common.database import named_sql
 from ari_common.errors import AriError
 from ari_common.service import Context, despite_outages, run_until
@@ -35,7 +36,7 @@ class Ended:
 
 async def start(context: Context, catalog: Catalog, plan: jobs.Plan, *, yes: bool = True) -> None:
     await limits.declare(context, catalog)
-    await services.catch_up(context)
+    await catch_up(context)
     async with context.database.snapshot() as connection:
         if (events := await jobs.events_to_start(connection, plan)) is None:
             return
@@ -45,7 +46,7 @@ async def start(context: Context, catalog: Catalog, plan: jobs.Plan, *, yes: boo
             _refuse_if_long(rates, plan.index, context.settings)
     for event in events:
         await context.log.append(event)
-    await services.catch_up(context)
+    await catch_up(context)
 
 
 async def run(
@@ -63,14 +64,12 @@ async def run(
     loops += services.loops_of(context, names)
     command = f"permits {plan.start.kind}"
     async with services.recorded_run(context, command, ["quota", *names]) as ending:
-        ended = await run_until(
-            loops, lambda: _watch(context, job, stop, wait), patience=services.PATIENCE
-        )
+        ended = await run_until(loops, lambda: _watch(context, job, stop, wait), patience=PATIENCE)
         if stop.is_set():
             ending.status = "interrupted"
-    await services.catch_up(context)
+    await catch_up(context)
     if exports and not stop.is_set():
-        await despite_outages("The export", lambda: export(context), patience=services.PATIENCE)
+        await despite_outages("The export", lambda: export(context), patience=PATIENCE)
     return ended
 
 
@@ -85,7 +84,7 @@ async def _watch(context: Context, job: str, stop: asyncio.Event, wait: bool) ->
 
     with Console(stderr=True, markup=False).status(job) as line:
         while not stop.is_set():
-            ended = await despite_outages("The job", look, patience=services.PATIENCE)
+            ended = await despite_outages("The job", look, patience=PATIENCE)
             if ended.finished or (ended.holdups and not wait):
                 return ended
             for holdup in ended.holdups:

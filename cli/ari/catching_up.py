@@ -1,0 +1,40 @@
+"""Brings the tables level with the log, for a command that may find no loader running."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from ari_common.service import Context, Loop, despite_outages, first_of, run_until
+from ari_loader import service as loader
+
+T = TypeVar("T")
+
+# How long a command that is meant to end puts up with a server that does not answer.
+PATIENCE = 60
+
+
+async def with_loader(
+    context: Context, action: Callable[[], Awaitable[T]], also: Sequence[Loop] = ()
+) -> T:
+    stand_in = loader.loops(context) if _may_load(context) else []
+    return await run_until([*stand_in, *also], action, patience=PATIENCE)
+
+
+async def catch_up(context: Context) -> None:
+    """Returns when the tables hold all that is in the log; at once if we cannot see the log."""
+    if not context.log.is_accessible:
+        return
+    last_seq = await context.log.last_seq()
+
+    async def arrived() -> None:
+        while not await loader.is_level(context, last_seq):
+            await context.database.next_commit()
+
+    async def watched() -> None:
+        await first_of(arrived(), loader.require_progress(context, PATIENCE))
+
+    if not await loader.is_level(context, last_seq):
+        await with_loader(context, lambda: despite_outages("loader", watched, patience=PATIENCE))
+
+
+def _may_load(context: Context) -> bool:
+    return context.log.is_accessible and context.settings.database_url is not None
