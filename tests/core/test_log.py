@@ -77,6 +77,18 @@ async def test_the_reader_gives_every_event_once_across_batches_and_a_lost_consu
     assert seen == list(range(1, 58))
 
 
+async def test_a_reader_with_nothing_to_read_keeps_its_one_request(rig, log):
+    async with aclosing(Reader(log, after=1)) as reader:
+        assert await reader.read(3.5) == []
+        [before] = await log.jetstream.consumers_info("ARI")
+        await log.append(ended(rig))
+
+        assert [record.seq for record in await reader.read(5)] == [2]
+        [after] = await log.jetstream.consumers_info("ARI")
+
+    assert (after.name, before.num_waiting, after.num_waiting) == (before.name, 1, 1)
+
+
 async def test_an_event_carries_its_trace(rig, log):
     with span("test"):
         await log.append(ended(rig))

@@ -1,6 +1,7 @@
 """A durable consumer that the replicas of one service share."""
 
 import asyncio
+import time
 from collections import deque
 from contextlib import suppress
 
@@ -19,7 +20,7 @@ _REQUEST = msgspec.json.encode({"batch": _BATCH, "expires": _WAIT_SECONDS * 10**
 
 
 class Inbox:
-    """Makes its own pull requests, since every worker is shown every token and `fetch` is slow."""
+    """Makes its own pull requests, since `fetch` is slow."""
 
     def __init__(self, client: Client, stream: str, config: ConsumerConfig) -> None:
         self._client = client
@@ -29,21 +30,17 @@ class Inbox:
         self._messages: deque[Msg] = deque()
         self._arrived = asyncio.Event()
         self._awaited = 0
+        self._expires_at = self._heard_at = 0.0
 
     async def next(self) -> Msg | None:
         if not self._messages:
-            subscription = self._subscription or await self._open()
             self._arrived.clear()
-            if not self._awaited:
-                self._awaited = _BATCH
-                subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._stream}.{self._config.durable_name}"
-                await self._client.publish(subject, _REQUEST, reply=subscription.subject)
-            try:
-                async with asyncio.timeout(1.5 * _WAIT_SECONDS):
+            # By our own clock, since the server does not always say that a request has expired.
+            if not self._awaited or time.monotonic() >= self._expires_at:
+                await self._ask()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._expires_at - time.monotonic()):
                     await self._arrived.wait()
-            except TimeoutError:
-                # Not even word that the request expired: the consumer or the server has gone.
-                await self.close()
         return self._messages.popleft() if self._messages else None
 
     async def close(self) -> None:
@@ -52,6 +49,15 @@ class Inbox:
             with suppress(nats.errors.Error):
                 await subscription.unsubscribe()
 
+    async def _ask(self) -> None:
+        if time.monotonic() - self._heard_at > 1.5 * _WAIT_SECONDS:
+            # Not even word that a request expired: the consumer or the server has gone.
+            await self.close()
+        subscription = self._subscription or await self._open()
+        self._awaited, self._expires_at = _BATCH, time.monotonic() + _WAIT_SECONDS
+        subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._stream}.{self._config.durable_name}"
+        await self._client.publish(subject, _REQUEST, reply=subscription.subject)
+
     async def _open(self) -> Subscription:
         jetstream = self._client.jetstream(timeout=3)
         try:
@@ -59,14 +65,13 @@ class Inbox:
         except NotFoundError:
             await jetstream.add_consumer(self._stream, self._config)
         self._subscription = await self._client.subscribe(self._client.new_inbox(), cb=self._take)
+        self._heard_at = time.monotonic()
         return self._subscription
 
     async def _take(self, message: Msg) -> None:
         if message.reply:
             self._messages.append(message)
             self._awaited = max(self._awaited - 1, 0)
-        elif (message.headers or {}).get("Status") == "408":
-            self._awaited = 0
-        else:
-            return
-        self._arrived.set()
+            self._arrived.set()
+        if message.reply or (message.headers or {}).get("Status") == "408":
+            self._heard_at = time.monotonic()

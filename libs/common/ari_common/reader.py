@@ -17,8 +17,10 @@ from ari_common.events import Record
 from ari_common.log import Log
 from ari_common.tracing import TRACE_HEADER
 
-_PULL_SECONDS = 3
-_PULL_BYTES = 4_000_000
+# nats-server 2.9 drops a request without a word if a message arrives just as it expires. So a
+# request outlasts any busy spell, and heartbeats show that it still stands.
+_PULL = {"max_bytes": 4_000_000, "expires": 3600 * 10**9, "idle_heartbeat": 10**9}
+_SILENCE_SECONDS = 3
 
 
 class Reader:
@@ -91,7 +93,7 @@ class _Pull:
 
     @property
     def in_doubt(self) -> bool:
-        silent = time.monotonic() - self._heard_at > 2 * _PULL_SECONDS
+        silent = time.monotonic() - self._heard_at > _SILENCE_SECONDS
         return self._broken or silent or self._client.stats["reconnects"] != self._reconnects
 
     async def take(self, wait: float) -> list[Record]:
@@ -116,17 +118,19 @@ class _Pull:
         if self._awaited or self._broken:
             return
         self._awaited = self._batch
-        request = {"batch": self._batch, "max_bytes": _PULL_BYTES, "expires": _PULL_SECONDS * 10**9}
         await self._client.publish(
             f"$JS.API.CONSUMER.MSG.NEXT.{LOG_STREAM}.{self._consumer}",
-            msgspec.json.encode(request),
+            msgspec.json.encode(_PULL | {"batch": self._batch}),
             reply=self._inbox,
         )
 
     async def _receive(self, message: Msg) -> None:
         self._heard_at = time.monotonic()
-        self._arrived.set()
         headers = message.headers or {}
+        if not message.reply and headers.get("Status") == "100":
+            self._broken |= int(headers["Nats-Last-Consumer"]) != self._delivered
+            return
+        self._arrived.set()
         if not message.reply:
             self._awaited = 0
             ran_its_course = headers.get("Status") == "408" or "MaxBytes" in str(headers)
