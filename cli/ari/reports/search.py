@@ -3,11 +3,10 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from slugify import slugify
-
 from ari.reports import Row, rows
 from ari_common import text
 from ari_common.database import Connection
+from ari_common.text import slugify
 
 
 async def find(connection: Connection, asked: str) -> list[Row]:

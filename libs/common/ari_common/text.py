@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from functools import partial
 from urllib.parse import urlsplit
 
+import slugify as slugs
 from selectolax.lexbor import LexborHTMLParser
 
 from ari_common.secrets import redact
@@ -17,6 +19,9 @@ LONGEST_REASON = 400
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _PLAIN_URL = re.compile(r"https?://[a-z0-9.-]{1,250}(/[!-~]{0,1000})?")
 _BLOCKS = "br, p, div, li, tr, h1, h2, h3, h4, h5, h6, blockquote"
+
+# Left to choose, it would spell other scripts by whichever package happens to be installed.
+slugify = partial(slugs.slugify, backend="text-unidecode")
 
 
 def one_line(text: str, limit: int = LONGEST_LINE) -> str:

@@ -3,10 +3,9 @@
 import html
 import re
 
-from slugify import slugify
-
 from ari_common import text
 from ari_common.events.content import Finding
+from ari_common.text import slugify
 from ari_enricher.providers.base import Citation, Reply
 
 _MOST_FINDINGS = 20

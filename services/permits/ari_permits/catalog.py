@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct, field
-from slugify import slugify
 
 from ari_common import text
 from ari_common.errors import AriError
 from ari_common.events.permits import PortalLimits
 from ari_common.permits.names import fingerprint
+from ari_common.text import slugify
 from ari_permits.portals import VENDORS, Portal, adapter_for
 
 LARGEST_CATALOG = 1_000_000

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from slugify import slugify
+from ari_common.text import slugify
 
 INDEPENDENT_TIER = 3
 DEFAULT_TIERS = {

@@ -9,9 +9,9 @@ from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct, structs
-from slugify import slugify
 
 from ari_common.events.work import Json
+from ari_common.text import slugify
 
 Source = Literal["correction", "agent", "agency", "roster", "research", "search", "seed"]
 

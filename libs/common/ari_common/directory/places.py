@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct, structs
-from slugify import slugify
+
+from ari_common.text import slugify
 
 STATES = {
     "ACT": "Australian Capital Territory",

@@ -4,7 +4,8 @@ import hashlib
 import re
 
 import msgspec
-from slugify import slugify
+
+from ari_common.text import slugify
 
 DETAILS, LOOKUP_DETAILS = "details", "lookup-details"
 
