@@ -85,12 +85,12 @@ class Log:
         return await until_answered(partial(self._publish, event.subject, _encoded(event), {}))
 
     async def append_all(self, batch: Sequence[Event]) -> None:
-        """People first and side by side, then the events that may refer to them, in order."""
-        people = [event for event in batch if isinstance(event, Personal)]
-        for start in range(0, len(people), _APPENDS_IN_FLIGHT):
-            await asyncio.gather(*map(self.append, people[start : start + _APPENDS_IN_FLIGHT]))
+        """Those that stand alone side by side, then those that may refer to them, in order."""
+        alone = [event for event in batch if event.stands_alone]
+        for start in range(0, len(alone), _APPENDS_IN_FLIGHT):
+            await asyncio.gather(*map(self.append, alone[start : start + _APPENDS_IN_FLIGHT]))
         for event in batch:
-            if not isinstance(event, Personal):
+            if not event.stands_alone:
                 await self.append(event)
 
     async def append_if(self, event: Event, *, after: int) -> int:
@@ -145,15 +145,13 @@ class Log:
         return events.decode(message.seq or 0, message.subject or "", message.data or b"")
 
     async def _append_unless_erased(self, event: Personal) -> int:
-        """Conditional, so that nothing can slip in behind a tombstone. Most subjects are new."""
-        last_seq = 0
-        while True:
+        """Conditional, so that nothing can slip in behind a tombstone."""
+        last = None if event.is_usually_first else await self.last(event.subject)
+        while not (last and isinstance(last.event, AgentErased)):
             with suppress(Conflict):
-                return await self.append_if(event, after=last_seq)
+                return await self.append_if(event, after=last.seq if last else 0)
             last = await self.last(event.subject)
-            last_seq = last.seq if last else 0
-            if last and isinstance(last.event, AgentErased):
-                return last_seq
+        return last.seq
 
     async def _publish(self, subject: str, data: bytes, headers: dict[str, str]) -> int:
         self.require_access()

@@ -13,6 +13,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
 from ari_common import events
 from ari_common.broker import LOG_STREAM
+from ari_common.events.base import subject_of
 from ari_common.events.work import (
     TOKEN_SUBJECTS,
     Call,
@@ -113,13 +114,23 @@ Handler = Callable[[Job], Awaitable[Outcome]]
 
 
 class Worker(Loop):
-    """Keeps no state and sets no limit of its own: quota decides how much runs at once."""
+    """Keeps no state and sets no limit of its own: quota decides how much runs at once.
 
-    def __init__(self, context: Context, service: str, handlers: Mapping[str, Handler]) -> None:
+    Naming its only `budget` spares it the tokens of the others.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        service: str,
+        handlers: Mapping[str, Handler],
+        budget: str | None = None,
+    ) -> None:
         self.name = f"{service} worker"
         self._context = context
         self._service = service
         self._handlers = handlers
+        self._subjects = subject_of("budget", budget) if budget else TOKEN_SUBJECTS
         self._inbox: Inbox | None = None
         self._jobs: set[asyncio.Task[None]] = set()
 
@@ -152,7 +163,7 @@ class Worker(Loop):
     async def _open_inbox(self) -> Inbox:
         config = ConsumerConfig(
             durable_name=f"{self._service}-tokens",
-            filter_subject=TOKEN_SUBJECTS,
+            filter_subject=self._subjects,
             deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
             opt_start_seq=max(await self._context.log.last_seq() - _LOOK_BACK, 1),
             # The claim is what counts. If we die before it, the token lapses and is refunded.

@@ -2,6 +2,7 @@
 
 from ari_common.commands.core import Override, Probe
 from ari_common.desk import Desk
+from ari_common.directory import calls
 from ari_common.planner import Planner
 from ari_common.service import Context, Loop
 from ari_common.worker import Worker
@@ -31,7 +32,7 @@ def worker(context: Context) -> Loop:
         "listing_search": discovery.listing_search,
         "probe": Prober(domain).probe,
     }
-    return Worker(context, NAME, handlers)
+    return Worker(context, NAME, handlers, calls.BUDGET)
 
 
 def desk(context: Context) -> list[Loop]:

@@ -9,7 +9,7 @@ from ari_common.events.work import Limits
 from ari_common.planner import Planner
 from ari_common.service import Context, Loop
 from ari_common.settings import Settings
-from ari_common.worker import Worker
+from ari_common.worker import Handler, Worker
 from ari_enricher import money
 from ari_enricher.handlers import Enricher, unwanted
 from ari_enricher.needs import SERVICE, Assessor
@@ -22,17 +22,21 @@ from ari_enricher.providers.base import model_name
 def loops(context: Context) -> list[Loop]:
     settings = context.settings.model
     if not settings.is_configured:
-        return [Worker(context, SERVICE, {"text": unwanted, "research": unwanted}), *desk(context)]
+        return [_worker(context, text=unwanted, research=unwanted), *desk(context)]
     if settings.research and settings.provider != "anthropic":
         raise AriError("ARI_MODEL_RESEARCH needs web search, which only `anthropic` provides.")
     templates = Templates(settings.templates)
     agenda = Agenda(context, Assessor(templates, model_name(settings), settings.research))
     enricher = Enricher(context, templates, agenda, LazyProvider(context))
     return [
-        Worker(context, SERVICE, {"text": enricher.text, "research": enricher.research}),
+        _worker(context, text=enricher.text, research=enricher.research),
         Planner(context, SERVICE, agenda.plan, rest=REST_SECONDS),
         *desk(context),
     ]
+
+
+def _worker(context: Context, **handlers: Handler) -> Worker:
+    return Worker(context, SERVICE, handlers, money.BUDGET)
 
 
 def budgets(settings: Settings) -> dict[str, Limits]:

@@ -3,6 +3,7 @@
 from ari_common.commands import Command
 from ari_common.commands.core import Correct, Erase, Hide, Unhide
 from ari_common.desk import Desk, OrderHandler
+from ari_common.directory import calls
 from ari_common.planner import Planner
 from ari_common.service import Context, Loop
 from ari_common.worker import Worker
@@ -22,7 +23,7 @@ def loops(context: Context) -> list[Loop]:
         "agent": processor.agent,
     }
     return [
-        Worker(context, NAME, handlers),
+        Worker(context, NAME, handlers, calls.BUDGET),
         Planner(context, NAME, Refresher(context.settings), rest=2),
         *desk(context),
     ]

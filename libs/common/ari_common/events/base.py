@@ -18,10 +18,14 @@ def subject_of(*parts: str | int) -> str:
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
-    """`changes_export`: the exporter must look again. `survives_purge`: none of it is Domain's."""
+    """`changes_export`: the exporter must look again. `survives_purge`: none of it is Domain's.
+
+    `stands_alone`: it refers to no other fact of its reply, so it need not wait for them.
+    """
 
     changes_export: ClassVar[bool] = False
     survives_purge: ClassVar[bool] = False
+    stands_alone: ClassVar[bool] = False
 
     at: datetime
 
@@ -34,6 +38,9 @@ class Personal(Event, frozen=True, kw_only=True):
     """Identifies a person. It goes on their own subject, which takes nothing once erased."""
 
     changes_export = True
+    stands_alone = True
+    # On its subject, so its append need not look for the last event there.
+    is_usually_first: ClassVar[bool] = False
 
     agent: int
 

@@ -89,6 +89,8 @@ class AgentResearched(Personal, frozen=True, kw_only=True):
 class ModelAnswered(Event, frozen=True, kw_only=True):
     """The bill for one reply, in millionths of a dollar, and why it was not used if it was not."""
 
+    stands_alone = True
+
     token: int
     work: str
     model: str

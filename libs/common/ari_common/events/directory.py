@@ -131,6 +131,8 @@ class AgencyHidden(AgencyEvent, frozen=True, kw_only=True):
 class AgentListed(Personal, frozen=True, kw_only=True):
     """One entry of `agency`'s roster. `employer` is the agency that the entry itself names."""
 
+    is_usually_first = True
+
     token: int
     agency: int
     profile: AgentProfile
@@ -144,6 +146,7 @@ class AgentFetched(Personal, frozen=True, kw_only=True):
 
 
 class AgentSeeded(Personal, frozen=True, kw_only=True):
+    is_usually_first = True
     survives_purge = True
 
     agency: int
