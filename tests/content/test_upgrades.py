@@ -200,24 +200,28 @@ async def test_research_is_published_with_its_source_and_erased_with_the_person(
     assert rig.files() == files
 
 
-async def test_a_paused_search_is_taken_up_again_but_not_for_ever(rig, model):
-    await rig.start_sandbox(agencies=1, agents=2)
+@pytest.mark.parametrize(
+    ("pauses", "turns", "status", "claims"),
+    [(1, [1, 2], "complete", 1), (None, [1, 2, 2, 1], "failed", 0)],
+)
+async def test_a_paused_search_is_taken_up_again_but_not_for_ever(
+    rig, model, pauses, turns, status, claims
+):
+    await rig.start_sandbox(agencies=1, agents=1)
     await rig.run()
     rig.set(model_provider="anthropic", model_url=model.url, model_research=True)
     model.requests.clear()
-    model.fail("anthropic", "paused_turn")
+    model.fail("anthropic", "paused_turn", times=pauses)
     ending = [{"type": "text", "text": "That is all."}]
     model.faults.add(Fault(rewrite=lambda reply: reply | {"content": ending}))
-    model.fail("anthropic", "paused_turn", times=None)
 
-    await hurried_run(rig, model_concurrency=1)
+    await hurried_run(rig)
 
     asked = [json.loads(request.body)["messages"] for request in model.requests]
-    assert [len(messages) for messages in asked] == [1, 2, 1, 2, 2, 1]
+    assert [len(messages) for messages in asked] == turns
     assert asked[1][1]["content"][1]["content"][0]["encrypted_content"] == "x"
-    found = await reported(rig)
-    assert (found.research["complete"], found.research["failed"]) == (1, 1)
-    assert sorted(len(rig.page("agents", id)["research"]) for id in rig.ids("agents")) == [0, 1]
+    assert (await reported(rig)).research[status] == 1
+    assert [len(rig.page("agents", id)["research"]) for id in rig.ids("agents")] == [claims]
     quoting = [r.subject for r in await rig.records() if b"years of experience in" in r.data]
     assert all(subject.startswith("ari.events.agent.") for subject in quoting)
 

@@ -9,9 +9,11 @@ import msgspec
 from msgspec import Struct, field
 
 from ari_common.clock import DAWN_OF_TIME
-from ari_common.events import Record
+from ari_common.events import Event, Record
+from ari_common.events.content import ModelAnswered
 from ari_common.events.work import Json, Request, RunStarted, TokenClaimed, TokenLapsed
 from ari_common.ledger import Ledger, keys_named_by
+from ari_common.ledger.budget import Budget
 from ari_common.ledger.work import Work
 
 WAITING = ("pending", "retry")
@@ -56,6 +58,7 @@ class Backlog:
         self.ledger = state.ledger
         self._ready: dict[str, dict[str, list[tuple[float, str]]]] = defaultdict(dict)
         self._retries: dict[str, list[tuple[datetime, str]]] = defaultdict(list)
+        self._answered: set[int] = set()
         for work in self.ledger.work.values():
             self._enqueue(work)
 
@@ -68,11 +71,16 @@ class Backlog:
         try:
             self.ledger.apply(record)
             self._note_presence(record)
+            self._note_answer(record.event)
         finally:
             for key, was in before.items():
                 if self._queued_as(key) != was:
                     self._enqueue(self.ledger.work[key])
                 self._pack_if_complete(key)
+
+    def calls_in_flight(self, budget: Budget) -> int:
+        """A call that has been billed is over, though its token is not yet settled."""
+        return len(budget.leases.keys() - self._answered)
 
     def presence(self, service: str) -> Presence:
         return self.state.services.setdefault(service, Presence())
@@ -139,6 +147,11 @@ class Backlog:
     def _make_ready(self, work: Work) -> None:
         heap = self._ready[work.budget].setdefault(work.service, [])
         heapq.heappush(heap, (-work.priority, work.key))
+
+    def _note_answer(self, event: Event | None) -> None:
+        if isinstance(event, ModelAnswered):
+            unsettled = (budget.leases for budget in self.ledger.budgets.values())
+            self._answered = {event.token, *self._answered} & set().union(*unsettled)
 
     def _note_presence(self, record: Record) -> None:
         match event := record.event:
