@@ -3,6 +3,8 @@
 import asyncio
 import multiprocessing
 
+import uvloop
+
 from ari_common.events.work import WorkSettled
 from ari_sandbox.model import ModelSandbox
 from benchmarks.measuring import median_of, report
@@ -20,12 +22,13 @@ def serve_model(provider, pipe):
             pipe.send(model.base_url(provider))
             await asyncio.Event().wait()
 
-    asyncio.run(serve())
+    # asyncio's own timers are a millisecond late, which would be counted against ARI.
+    uvloop.run(serve())
 
 
 async def pages_a_second(rig, provider, url):
     await rig.servers.wipe()
-    await rig.start_sandbox([BONDI, MANLY, RYDE], agencies=20, agents=15, listings=40)
+    await rig.start_sandbox([BONDI, MANLY, RYDE], agencies=40, agents=15, listings=40)
     await rig.run()
     await rig.cli(
         "run",

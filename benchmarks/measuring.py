@@ -52,8 +52,10 @@ async def stop(*children: asyncio.subprocess.Process) -> None:
 
 
 def megabytes_of(pid: int) -> float:
+    """Of a process and its children."""
     try:
-        return psutil.Process(pid).memory_info().rss / 1e6
+        parent = psutil.Process(pid)
+        return sum(p.memory_info().rss for p in [parent, *parent.children(recursive=True)]) / 1e6
     except psutil.Error:
         return 0
 
