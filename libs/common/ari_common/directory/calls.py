@@ -15,7 +15,6 @@ from ari_common.events.work import Limits, Request
 from ari_common.settings import Settings, Weights
 
 BUDGET = "domain"
-DISCOVERY_KINDS = ("locate", "search", "listing_search")
 # For an agency that no suburb has led to.
 VALUE_OF_NO_PLACE = 0.3
 
