@@ -100,6 +100,17 @@ async def test_a_timeout_is_charged_at_its_worst_and_a_refused_connection_is_fre
 
 
 @either
+async def test_a_password_in_the_url_is_sent(provider):
+    model = ModelSandbox(api_key=None)
+    async with model.serving():
+        url = model.base_url(provider).replace("//", "//jo:secret@")
+        async with connected(provider, url=url) as (_, client):
+            await write(client)
+
+    assert model.requests[0].headers["authorization"] == "Basic am86c2VjcmV0"
+
+
+@either
 async def test_no_redirect_is_followed_no_message_is_kept_and_no_huge_reply_is_read(provider):
     async with connected(provider) as (model, client):
         model.faults.add(Fault(status=307, headers={"location": f"{model.url}/elsewhere"}))

@@ -8,7 +8,6 @@ from typing import Annotated, Any, TypeVar
 
 import httpx2
 import msgspec
-from aiohttp import ClientError
 from msgspec import Meta, Struct
 
 from ari_common.clock import Clock
@@ -61,17 +60,13 @@ class Provider(ABC):
     endpoint: str
     status_error: type[Exception]
     connection_error: type[Exception]
-    # Each SDK's own for aiohttp, which spends less time on a request than the default.
-    http_client: type[httpx2.AsyncClient]
 
     def __init__(self, settings: ModelSettings, clock: Clock) -> None:
         self.settings = settings
         self.model = model_name(settings)
         self._clock = clock
-        unlimited = httpx2.Limits(max_connections=0)
-        self.http = self.http_client(
-            limits=unlimited, timeout=settings.timeout, follow_redirects=False
-        )
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=settings.concurrency)
+        self.http = httpx2.AsyncClient(limits=limits, timeout=settings.timeout)
 
     @abstractmethod
     async def write(self, system: str, prompt: str, schema: Json, worst_case: int) -> Reply: ...
@@ -96,17 +91,12 @@ class Provider(ABC):
         except self.status_error as error:
             refusal: httpx2.Response = error.response  # type: ignore[attr-defined]
             raise Unsuccessful(verdicts.failure(refusal, self.endpoint, self._clock())) from None
-        except (self.connection_error, httpx2.HTTPError, ClientError, TimeoutError) as error:
-            raise Unsuccessful(verdicts.silence(self._cause_of(error), lost)) from None
+        except (self.connection_error, httpx2.HTTPError, TimeoutError) as error:
+            cause = error.__cause__ if isinstance(error, self.connection_error) else error
+            raise Unsuccessful(verdicts.silence(cause, lost)) from None
         except (ValueError, RecursionError):
             reason = f"the reply is not this API's JSON, or is over {LARGEST_REPLY:,} bytes"
             raise Unsuccessful(Outcome("unreadable", lost, reason)) from None
-
-    def _cause_of(self, error: BaseException) -> BaseException:
-        """The SDKs' wrappers call every broken connection a failure to connect."""
-        while isinstance(error, (self.connection_error, httpx2.HTTPError)) and error.__cause__:
-            error = error.__cause__
-        return error
 
 
 async def _body(response: Any) -> bytearray:

@@ -3,7 +3,6 @@
 import re
 from datetime import datetime, timedelta
 
-import aiohttp
 import httpx2
 from msgspec import structs
 
@@ -44,10 +43,10 @@ def failure(reply: httpx2.Response, endpoint: str, now: datetime) -> Outcome:
     return Outcome("unreadable", call("trouble"), problem)
 
 
-def silence(error: BaseException, lost: Call) -> Outcome:
+def silence(error: BaseException | None, lost: Call) -> Outcome:
     """A request that was sent may have been charged for, though its reply never came."""
-    unsent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
-    timed_out = isinstance(error, TimeoutError)
+    unsent = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
+    timed_out = isinstance(error, TimeoutError | httpx2.TimeoutException)
     reason = "no reply in time" if timed_out else f"no reply: {type(error).__name__}"
     return Outcome("transient", structs.replace(lost, cost=0) if unsent else lost, reason)
 
