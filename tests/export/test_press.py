@@ -3,23 +3,26 @@
 import asyncio
 import multiprocessing
 import sys
+from contextlib import aclosing
 
 import psutil
 import pytest
 
 from ari_common.errors import AriError
 from ari_exporter import press
+from ari_exporter.second_process import SecondProcess
 from tests.export.helpers import corrected, from_scratch, generated
 from tests.support.waiting import eventually
 
 HOLD_THE_PRESS = """
 import asyncio, multiprocessing
-from ari_exporter import press
+from ari_exporter.second_process import SecondProcess
 
 async def hold():
-    async with press.running(None, press.PAGES_WORTH_A_PROCESS):
-        print(multiprocessing.active_children()[0].pid, flush=True)
-        await asyncio.Event().wait()
+    length = SecondProcess(len)
+    await length("ready")
+    print(multiprocessing.active_children()[0].pid, flush=True)
+    await asyncio.Event().wait()
 
 asyncio.run(hold())
 """
@@ -47,6 +50,19 @@ async def test_it_gives_the_same_bytes_and_its_death_leaves_the_last_export(rig,
     with pytest.raises(AriError, match="second process was killed"):
         await rig.export()
     assert rig.files() == alone
+
+
+async def test_its_errors_are_raised_and_its_death_interrupts_a_long_argument():
+    async with aclosing(SecondProcess(int)) as number:
+        assert await asyncio.gather(number("1"), number("2")) == [1, 2]
+        with pytest.raises(ValueError, match="many"):
+            await number("many")
+        [process] = multiprocessing.active_children()
+        psutil.Process(process.pid).suspend()
+        asyncio.get_running_loop().call_later(0.1, process.kill)
+
+        with pytest.raises(AriError, match="was killed"):
+            await number("1" * 10_000_000)
 
 
 async def test_it_does_not_outlive_an_exporter_that_is_killed():
