@@ -77,6 +77,17 @@ async def test_the_reader_gives_every_event_once_across_batches_and_a_lost_consu
     assert seen == list(range(1, 58))
 
 
+async def test_a_reader_keeps_its_consumer_from_one_full_batch_to_the_next(rig, log):
+    await log.append_all([ended(rig)] * 20)
+    consumers = set()
+
+    async with aclosing(Reader(log, after=0, batch=4)) as reader:
+        async for _ in reader.up_to(21):
+            consumers |= {consumer.name for consumer in await log.jetstream.consumers_info("ARI")}
+
+    assert len(consumers) == 1
+
+
 async def test_a_reader_with_nothing_to_read_keeps_its_one_request(rig, log):
     async with aclosing(Reader(log, after=1)) as reader:
         assert await reader.read(3.5) == []

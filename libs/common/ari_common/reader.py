@@ -130,6 +130,9 @@ class _Pull:
         if not message.reply and headers.get("Status") == "100":
             self._broken |= int(headers["Nats-Last-Consumer"]) != self._delivered
             return
+        if not message.reply and headers.get("Description") == "Batch Completed":
+            # Newer servers say what we have counted, and the next request may already be out.
+            return
         self._arrived.set()
         if not message.reply:
             self._awaited = 0
