@@ -36,7 +36,7 @@ class Spend(Struct):
 
 
 class Report(Struct):
-    """`model` is None if none is configured, and `research` if it is off."""
+    """`model` is None if none is configured, and `research` if it is off and has found nothing."""
 
     model: str | None
     paused: str | None
@@ -63,12 +63,13 @@ async def report(connection: Connection, settings: Settings, now: datetime) -> R
     pause = budget.health.pause(now) if budget else None
     usage = dict((await connection.fetch(SQL["usage"]))[0])
     total, today = usage.pop("cost") / MILLION, budget.money / MILLION if budget else 0
+    shows_research = settings.model.research or tally["research", "complete"]
     return Report(
         model=model,
         paused=pause.reason if pause else None,
         tiers={name: {t: tally[kind, t] for t in TIERS} for kind, name in SECTION_OF.items()},
         upgrades={status: tally["upgrade", status] for status in UPGRADES},
-        research={s: tally["research", s] for s in RESEARCH} if settings.model.research else None,
+        research={s: tally["research", s] for s in RESEARCH} if shows_research else None,
         rejections={row[0]: row[1] for row in await connection.fetch(SQL["rejections"])},
         spend=Spend(today, settings.model.daily_dollars, total, **usage),
     )
