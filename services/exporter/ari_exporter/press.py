@@ -3,9 +3,8 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Coroutine
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 from ari_common import pages
@@ -16,6 +15,7 @@ from ari_common.settings import Settings
 from ari_exporter.second_process import SecondProcess
 from ari_exporter.selection import Selection
 from ari_exporter.sheets import Sheet, selected_sheets
+from ari_exporter.threads import in_thread
 
 # Fewer are made in about the time that a process takes to start.
 PAGES_WORTH_A_PROCESS = 10_000
@@ -63,10 +63,12 @@ class Pressing:
 
 @asynccontextmanager
 async def running(press: Press, page_count: int) -> AsyncIterator[Pressing]:
-    async with AsyncExitStack() as held:
-        work: Callable[[Batch], Coroutine[None, None, list[Sheet]]]
-        if page_count < PAGES_WORTH_A_PROCESS:
-            work = partial(asyncio.to_thread, press.sheets)
-        else:
-            work = await held.enter_async_context(aclosing(SecondProcess(press.sheets)))
-        yield await held.enter_async_context(aclosing(Pressing(work)))
+    if page_count < PAGES_WORTH_A_PROCESS:
+        async with aclosing(Pressing(lambda batch: in_thread(press.sheets, batch))) as pressing:
+            yield pressing
+        return
+    async with (
+        aclosing(SecondProcess(press.sheets)) as sheets,
+        aclosing(Pressing(sheets)) as pressing,
+    ):
+        yield pressing

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from ari_common.errors import AriError
 from ari_exporter.threads import in_thread
@@ -37,7 +37,6 @@ class SecondProcess(Generic[A, T]):
 
     async def __call__(self, argument: A) -> T:
         loop = asyncio.get_running_loop()
-        result: T | Exception
         try:
             *_, result = await asyncio.gather(
                 loop.run_in_executor(self._sender, self._send, argument),
@@ -49,7 +48,7 @@ class SecondProcess(Generic[A, T]):
             ) from None
         if isinstance(result, Exception):
             raise result
-        return result
+        return cast(T, result)
 
     async def aclose(self) -> None:
         self._process.kill()
