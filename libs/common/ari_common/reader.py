@@ -127,18 +127,10 @@ class _Pull:
     async def _receive(self, message: Msg) -> None:
         self._heard_at = time.monotonic()
         headers = message.headers or {}
-        if not message.reply and headers.get("Status") == "100":
-            self._broken |= int(headers["Nats-Last-Consumer"]) != self._delivered
-            return
-        if not message.reply and headers.get("Description") == "Batch Completed":
-            # Newer servers say what we have counted, and the next request may already be out.
+        if not message.reply:
+            self._note_status(headers)
             return
         self._arrived.set()
-        if not message.reply:
-            self._awaited = 0
-            ran_its_course = headers.get("Status") == "408" or "MaxBytes" in str(headers)
-            self._broken |= not ran_its_course
-            return
         # $JS.ACK.<stream>.<consumer>.<deliveries>.<stream seq>.<consumer seq>.<time>.<pending>,
         # where newer servers may add two parts in front.
         parts = message.reply.split(".")
@@ -149,3 +141,15 @@ class _Pull:
         if not self._broken:
             trace = headers.get(TRACE_HEADER)
             self._records.append(events.decode(int(seq), message.subject, message.data, trace))
+
+    def _note_status(self, headers: dict[str, str]) -> None:
+        if headers.get("Status") == "100":
+            self._broken |= int(headers["Nats-Last-Consumer"]) != self._delivered
+            return
+        if headers.get("Description") == "Batch Completed":
+            # Newer servers say what we have counted, and the next request may already be out.
+            return
+        self._arrived.set()
+        self._awaited = 0
+        ran_its_course = headers.get("Status") == "408" or "MaxBytes" in str(headers)
+        self._broken |= not ran_its_course
