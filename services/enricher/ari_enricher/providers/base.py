@@ -1,13 +1,16 @@
 """One request to a model, never repeated or redirected: each would be a call without a token."""
 
 import asyncio
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Annotated, Any, TypeVar
+from urllib.request import getproxies
 
 import httpx2
 import msgspec
+from aiohttp import ClientError
 from msgspec import Meta, Struct
 
 from ari_common.clock import Clock
@@ -60,13 +63,20 @@ class Provider(ABC):
     endpoint: str
     status_error: type[Exception]
     connection_error: type[Exception]
+    aiohttp_client: type[httpx2.AsyncClient]
 
     def __init__(self, settings: ModelSettings, clock: Clock) -> None:
         self.settings = settings
         self.model = model_name(settings)
         self._clock = clock
-        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=settings.concurrency)
-        self.http = httpx2.AsyncClient(limits=limits, timeout=settings.timeout)
+        # quota sets the limit. Given None, aiohttp would set its own.
+        limits = httpx2.Limits(
+            max_connections=sys.maxsize, max_keepalive_connections=settings.concurrency
+        )
+        # aiohttp spends less time on a request, but cannot use a URL's password or every proxy.
+        is_direct = not getproxies() and "@" not in (settings.url or "")
+        client = self.aiohttp_client if is_direct else httpx2.AsyncClient
+        self.http = client(limits=limits, timeout=settings.timeout, follow_redirects=False)
 
     @abstractmethod
     async def write(self, system: str, prompt: str, schema: Json, worst_case: int) -> Reply: ...
@@ -91,7 +101,7 @@ class Provider(ABC):
         except self.status_error as error:
             refusal: httpx2.Response = error.response  # type: ignore[attr-defined]
             raise Unsuccessful(verdicts.failure(refusal, self.endpoint, self._clock())) from None
-        except (self.connection_error, httpx2.HTTPError, TimeoutError) as error:
+        except (self.connection_error, httpx2.HTTPError, ClientError, TimeoutError) as error:
             cause = error.__cause__ if isinstance(error, self.connection_error) else error
             raise Unsuccessful(verdicts.silence(cause, lost)) from None
         except (ValueError, RecursionError):

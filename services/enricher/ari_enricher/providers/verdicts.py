@@ -3,6 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
+import aiohttp
 import httpx2
 from msgspec import structs
 
@@ -20,6 +21,13 @@ _ADVICE = {
     404: "Check ARI_MODEL_NAME and ARI_MODEL_URL.",
 }
 _LONGEST_WAIT = 86_400
+_NEVER_CONNECTED = (
+    httpx2.ConnectError,
+    httpx2.ConnectTimeout,
+    httpx2.ProxyError,
+    aiohttp.ClientConnectorError,
+    aiohttp.ConnectionTimeoutError,
+)
 
 
 def failure(reply: httpx2.Response, endpoint: str, now: datetime) -> Outcome:
@@ -45,7 +53,10 @@ def failure(reply: httpx2.Response, endpoint: str, now: datetime) -> Outcome:
 
 def silence(error: BaseException | None, lost: Call) -> Outcome:
     """A request that was sent may have been charged for, though its reply never came."""
-    unsent = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
+    if error and isinstance(error.__cause__, aiohttp.ClientError):
+        # The SDKs' wrapper for aiohttp calls every broken connection a failure to connect.
+        error = error.__cause__
+    unsent = isinstance(error, _NEVER_CONNECTED)
     timed_out = isinstance(error, TimeoutError | httpx2.TimeoutException)
     reason = "no reply in time" if timed_out else f"no reply: {type(error).__name__}"
     return Outcome("transient", structs.replace(lost, cost=0) if unsent else lost, reason)
