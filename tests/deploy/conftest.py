@@ -2,6 +2,7 @@ import secrets
 import subprocess
 import sys
 from contextlib import aclosing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -19,8 +20,13 @@ def cluster_of(overlay, tmp_path):
 
 @pytest.fixture
 async def demo(tmp_path):
-    """The demo overlay, with nothing started."""
+    """The demo overlay, with nothing started.
+
+    Its day resets 12 hours from now: in a day's last hour no calls are kept for an override.
+    """
+    reset = datetime.now(UTC) + timedelta(hours=12)
     async with cluster_of("demo", tmp_path) as cluster:
+        cluster.overlay.settings["ari.toml"] += f'domain_reset = "{reset:%H:%M}"\n'
         yield cluster
 
 

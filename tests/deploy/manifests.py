@@ -39,6 +39,7 @@ class Overlay:
         self.config_maps = {
             name: dict(o.get("data", {})) for name, o in self.all("ConfigMap").items()
         }
+        [self.settings] = (files for files in self.config_maps.values() if "ari.toml" in files)
         self.secrets = {
             name: {key: base64.b64decode(text).decode() for key, text in secret["data"].items()}
             for name, secret in self.all("Secret").items()

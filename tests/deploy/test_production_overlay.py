@@ -70,8 +70,7 @@ async def the_jobs_run(production, backups):
 def take_settings(production, rig):
     """What the move's owner does: the home's settings go to ari.toml, and its key to a Secret."""
     names = ("domain_api_url", "domain_reset", "depth")
-    [settings] = (files for files in production.overlay.config_maps.values() if "ari.toml" in files)
-    settings["ari.toml"] = "".join(
+    production.overlay.settings["ari.toml"] = "".join(
         f'{name} = "{rig.env[f"ARI_{name.upper()}"]}"\n' for name in names
     )
     production.overlay.secrets["domain"] = {"ARI_DOMAIN_API_KEY": rig.sandbox.api_key}
