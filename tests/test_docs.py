@@ -3,10 +3,8 @@
 import re
 from pathlib import Path
 
-import click
 import pytest
 
-from ari.main import ari
 from ari_common import commands
 from ari_common.clock import system_clock
 from ari_common.directory.profiles import AgencyProfile, AgentProfile
@@ -14,6 +12,7 @@ from ari_common.events import EVENT_TYPES
 from ari_common.settings.loading import TYPES, load_settings, variable
 from ari_processor.fields import field_names
 from ari_processor.seed import read_seeds
+from tests.released.observing import every_command
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
@@ -23,14 +22,6 @@ NOT_SETTINGS = {"ARI_COMMANDS", "ARI_BLOBS", "ARI_TEST_SERVERS", "ARI_TEST_DOWNL
 
 def example(page, language):
     return re.search(f"```{language}\n(.*?)```", PAGES[ROOT / "docs" / page], re.DOTALL)[1]
-
-
-def every_command(group=ari, path=("ari",)):
-    for name in group.list_commands(click.Context(group)):
-        command = group.get_command(click.Context(group), name)
-        yield " ".join((*path, name)), command
-        if isinstance(command, click.Group):
-            yield from every_command(command, (*path, name))
 
 
 def test_the_settings_in_the_docs_are_those_in_the_code():
