@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo install test lint bench chaos constraints
+.PHONY: demo install test quick lint bench chaos constraints
 
 demo: install
 	@$(BIN)/ari demo
@@ -13,6 +13,9 @@ install: .venv/installed
 
 test: lint install
 	$(BIN)/pytest --numprocesses 4 --dist worksteal $(TESTS)
+
+quick: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m quick
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

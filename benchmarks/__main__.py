@@ -4,7 +4,7 @@ import asyncio
 import importlib
 import sys
 
-from ari_common.telemetry import configure_logging
+from ari_common.runtime.telemetry import configure_logging
 
 NAMES = ("coverage", "pace", "replay", "scale", "content", "permits")
 

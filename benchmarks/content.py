@@ -5,7 +5,7 @@ import multiprocessing
 
 import uvloop
 
-from ari_common.events.work import WorkSettled
+from ari_common.model.events.work import WorkSettled
 from ari_sandbox.model import ModelSandbox
 from benchmarks.measuring import median_of, report
 from tests.support.rig import BONDI, MANLY, RYDE, own_rig

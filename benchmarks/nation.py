@@ -8,14 +8,10 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from string import ascii_lowercase
 
-from ari_common import events
-from ari_common.directory import calls
-from ari_common.directory.places import STATES, Suburb
-from ari_common.directory.profiles import AgencyProfile, AgentProfile, Listing
-from ari_common.events import Event, Record
-from ari_common.events import directory as facts
-from ari_common.events.base import LogCreated
-from ari_common.events.work import (
+from ari_common.model import events
+from ari_common.model.events import Envelope, Event, LogCreated
+from ari_common.model.events import directory as facts
+from ari_common.model.events.work import (
     BudgetSet,
     Call,
     Request,
@@ -23,8 +19,11 @@ from ari_common.events.work import (
     TokenIssued,
     WorkRequested,
 )
-from ari_common.outcomes import Outcome, settle
-from ari_common.settings import Settings, Weights
+from ari_common.model.places import STATES, Suburb
+from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
+from ari_common.runtime.outcomes import Outcome, settle
+from ari_common.runtime.settings import Settings, Weights
+from ari_sources.domain import calls
 
 AGENTS, LISTINGS = 10, 67
 WEIGHTS = Weights()
@@ -45,7 +44,7 @@ class Nation:
             for n in range(suburbs)
         ]
 
-    def records(self) -> Iterator[Record]:
+    def envelopes(self) -> Iterator[Envelope]:
         yield self._record(LogCreated(at=self._now, id="benchmark"))
         limits = calls.limits(Settings(domain_daily_limit=10**6))
         yield self._record(BudgetSet(at=self._now, budget=calls.BUDGET, limits=limits))
@@ -55,7 +54,7 @@ class Nation:
         for number, suburb in enumerate(self.suburbs, 1):
             yield from self._harvest(number, suburb)
 
-    def _harvest(self, id: int, suburb: Suburb) -> Iterator[Record]:
+    def _harvest(self, id: int, suburb: Suburb) -> Iterator[Envelope]:
         args = calls.SuburbArgs(suburb.name, suburb.state, 0.5, suburb.postcode)
         located = calls.SuburbArgs(suburb.name, suburb.state, 0.5, suburb.postcode, id)
         chain = [
@@ -72,7 +71,7 @@ class Nation:
 
     def _call(
         self, request: Request, said: list[Event], then: Sequence[Request]
-    ) -> Iterator[Record]:
+    ) -> Iterator[Envelope]:
         self._now += timedelta(seconds=1)
         now, until, token = self._now, self._now + timedelta(seconds=10), self._seq + 1
         names = {"key": request.key, "budget": request.budget}
@@ -158,9 +157,9 @@ class Nation:
             sold_date=listed + timedelta(days=self._chance.randrange(60)) if sold else None,
         )
 
-    def _record(self, event: Event) -> Record:
+    def _record(self, event: Event) -> Envelope:
         self._seq += 1
-        return Record(self._seq, event.subject, event, _TRACE, data=events.encode(event))
+        return Envelope(self._seq, event.subject, event, _TRACE, data=events.encode(event))
 
     def _word(self) -> str:
         return "".join(self._chance.choices(ascii_lowercase, k=self._chance.randint(4, 9))).title()

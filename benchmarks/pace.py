@@ -5,11 +5,11 @@ import statistics
 from functools import partial
 from itertools import count
 
-from ari_common.directory import calls
-from ari_common.directory.places import Suburb
-from ari_common.events.work import WorkRequested
-from ari_common.settings import Weights
+from ari_common.model.events.work import WorkRequested
+from ari_common.model.places import Suburb
+from ari_common.runtime.settings import Weights
 from ari_sandbox.faults import Fault
+from ari_sources.domain import calls
 from benchmarks.measuring import median_of, report, stop
 from tests.support.rig import Rig, own_rig
 from tests.support.waiting import eventually

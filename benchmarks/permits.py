@@ -6,9 +6,9 @@ from itertools import islice, pairwise
 
 import msgspec
 
-from ari_common import events
-from ari_common.commands.core import Resume
-from ari_common.events.permits import Effort, SearchFinished
+from ari_common.model import events
+from ari_common.model.commands.core import Resume
+from ari_common.model.events.permits import Effort, SearchFinished
 from ari_quota import snapshots
 from ari_quota.backlog import Backlog, Finished, State
 from benchmarks.measuring import megabytes_of, report, stop
@@ -75,8 +75,8 @@ async def memory_on_a_large_county(rig: Rig) -> dict[str, float]:
 async def pretend_searched(rig: Rig, parcels: list[str]) -> None:
     """Their results go in the log, and their finished work in quota's snapshot."""
     backlog = Backlog(State())
-    for record in await rig.records():
-        backlog.apply(record)
+    for envelope in await rig.envelopes():
+        backlog.apply(envelope)
     seq, rest = backlog.state.position, iter(parcels)
     for n, id in enumerate(parcels):
         if (key := f"parcel:{PORTAL}/{id}") not in backlog.ledger.work:

@@ -9,12 +9,12 @@ import msgspec
 from faststream.nats import JStream, NatsBroker, NatsMessage, PullSub
 from nats.js.api import ConsumerConfig, DeliverPolicy
 
-from ari_common import events
-from ari_common.broker import LOG_STREAM
-from ari_common.database import SCHEMA, Connection
-from ari_common.events.base import ALL_SUBJECTS
-from ari_common.reader import Reader
-from ari_common.service import Context
+from ari_common.model.events import ALL_SUBJECTS
+from ari_common.model.events.decoding import decode
+from ari_common.runtime.broker import LOG_STREAM
+from ari_common.runtime.database import SCHEMA, Connection
+from ari_common.runtime.reader import Reader
+from ari_common.runtime.service import Context
 from ari_loader import batches
 from ari_loader.rebuild import connect_as_writer, create_tables, rebuild
 from benchmarks.measuring import median_of, report, seconds_of
@@ -48,7 +48,7 @@ async def with_faststream(context: Context, last_seq: int) -> float:
     async def project(message: NatsMessage) -> None:
         nonlocal after
         batch = [
-            events.decode(raw.metadata.sequence.stream, raw.subject, raw.data)
+            decode(raw.metadata.sequence.stream, raw.subject, raw.data)
             for raw in message.raw_message
         ]
         await batches.commit(connection, context.log.id, after, batch)

@@ -11,7 +11,7 @@ import httpx2
 from ari.backups import rewriting
 from ari.backups.archive import writing
 from ari.services import SERVICES
-from ari_common.commands.core import Correct
+from ari_common.model.commands.core import Correct
 from benchmarks.measuring import (
     Cost,
     cost_of,
@@ -33,8 +33,8 @@ async def load_nation(rig: Rig, suburbs: int) -> None:
     settings = rig.settings()
     settings.home.mkdir(exist_ok=True)
     with writing(rewriting.staged_path(settings)) as archive:
-        for record in Nation(suburbs).records():
-            archive.add(record)
+        for envelope in Nation(suburbs).envelopes():
+            archive.add(envelope)
     async with rig.session() as context:
         await rewriting.install_staged(context.log, settings, lambda *_: None)
 

@@ -3,13 +3,22 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from ari_common.telemetry import configure_logging
+from ari_common.runtime.telemetry import configure_logging
 from tests.support import servers as real_servers
 from tests.support.rig import Rig
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 configure_logging("info")
+
+SLOW_WITHOUT_SERVERS = ("tests/embedded/", "tests/faults/test_simulation", "tests/pipeline/")
+
+
+def pytest_collection_modifyitems(items):
+    """`make quick` leaves out what starts servers, except for a few tests that are marked."""
+    for item in items:
+        if "servers" not in item.fixturenames and not item.nodeid.startswith(SLOW_WITHOUT_SERVERS):
+            item.add_marker("quick")
 
 
 @pytest.fixture(scope="session")

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from ari_common import commands
 from ari_common.clock import system_clock
-from ari_common.directory.profiles import AgencyProfile, AgentProfile
-from ari_common.events import EVENT_TYPES
-from ari_common.settings.loading import TYPES, load_settings, variable
+from ari_common.model import commands
+from ari_common.model.commands.registry import COMMANDS, OWNERS
+from ari_common.model.events.decoding import EVENT_TYPES
+from ari_common.model.profiles import AgencyProfile, AgentProfile
+from ari_common.runtime.settings.loading import TYPES, load_settings, variable
 from ari_processor.fields import field_names
 from ari_processor.seed import read_seeds
 from tests.released.observing import every_command
@@ -49,8 +50,8 @@ def test_every_flag_in_the_docs_exists():
 def test_every_order_has_a_message_that_parses():
     lines = re.findall(r"nats pub ari\.commands\.(\w+) '(.*?)'", TEXT)
 
-    assert {type(commands.parse(name, body.encode())) for name, body in lines} == set(
-        commands.OWNERS
+    assert {type(commands.parse(COMMANDS, name, body.encode())) for name, body in lines} == set(
+        OWNERS
     )
 
 

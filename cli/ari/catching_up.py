@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
-from ari_common.service import Context, Loop, despite_outages, first_of, run_until
+from ari_common.runtime.service import Context, Loop, despite_outages, first_of, run_until
 from ari_loader import service as loader
 
 T = TypeVar("T")

@@ -12,14 +12,14 @@ from ari.catching_up import PATIENCE, catch_up
 from ari.progress import showing_calls
 from ari.reports import SQL
 from ari.reports.status import Status, gather
-from ari_common.directory import calls
 from ari_common.errors import AriError
-from ari_common.events.work import RunStatus
-from ari_common.ledger.health import Pause
-from ari_common.service import Context, despite_outages
+from ari_common.model.events.work import RunStatus
+from ari_common.runtime.ledger.health import Pause
+from ari_common.runtime.service import Context, despite_outages
 from ari_exporter.export import export
 from ari_monitor.service import send_due_alerts
-from ari_quota.service import Restraint
+from ari_quota.service import RunLimits
+from ari_sources.domain import calls
 
 
 class Harvest(Struct):
@@ -42,8 +42,8 @@ async def harvest(
     most_calls: int | None = None,
     show_progress: bool = False,
 ) -> Harvest:
-    restraint = Restraint({} if most_calls is None else {calls.BUDGET: most_calls})
-    loops = services.loops_of(context, services.HARVESTERS, restraint)
+    run_limits = RunLimits({} if most_calls is None else {calls.BUDGET: most_calls})
+    loops = services.loops_of(context, services.HARVESTERS, run_limits)
     await catch_up(context)
     before, exported = await gather(context), False
     async with (

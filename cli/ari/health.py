@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from ari_common.errors import AriError
-from ari_common.service import SERVER_TROUBLE, Context, Loop
-from ari_common.settings import Settings
+from ari_common.runtime.service import SERVER_ERRORS, Context, Loop
+from ari_common.runtime.settings import Settings
 
 # Far longer than the longest step, which is an export.
 STUCK_AFTER_SECONDS = 900
@@ -18,19 +18,19 @@ _PROBE_SECONDS = 2
 
 
 @dataclass
-class Vitals:
+class Health:
     """Filled in once the servers have been reached."""
 
     context: Context | None = None
     loops: Sequence[Loop] = ()
 
-    async def illnesses(self) -> list[str]:
+    async def fatal_problems(self) -> list[str]:
         """What only a restart can cure. A server that is down is not such a thing."""
         if self.context and self.context.log.client.is_closed:
             return ["NATS has closed for good"]
         return [f"{loop.name} is stuck" for loop in self.loops if _is_stuck(loop)]
 
-    async def obstacles(self) -> list[str]:
+    async def reasons_not_ready(self) -> list[str]:
         """What keeps it from its work just now."""
         if self.context is None:
             return ["waiting for NATS and Postgres"]
@@ -42,10 +42,10 @@ class Vitals:
 
 
 @asynccontextmanager
-async def serving(vitals: Vitals, settings: Settings) -> AsyncIterator[None]:
+async def serving(health: Health, settings: Settings) -> AsyncIterator[None]:
     app = web.Application()
-    app.router.add_get("/healthz", _route(vitals.illnesses))
-    app.router.add_get("/readyz", _route(vitals.obstacles))
+    app.router.add_get("/healthz", _route(health.fatal_problems))
+    app.router.add_get("/readyz", _route(health.reasons_not_ready))
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
@@ -79,6 +79,6 @@ async def _answers(ask: Callable[[], Awaitable[object]]) -> bool:
     try:
         async with asyncio.timeout(_PROBE_SECONDS):
             await ask()
-    except (*SERVER_TROUBLE, AriError):
+    except (*SERVER_ERRORS, AriError):
         return False
     return True

@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ari.reports import SQL
-from ari_common.directory import forecast
-from ari_common.service import SERVER_TROUBLE, Context, cancel
+from ari_common.runtime.service import SERVER_ERRORS, Context, cancel
+from ari_sources.domain import forecast
 
 
 def _display() -> Progress:
@@ -54,7 +54,7 @@ async def showing_calls(context: Context, most_calls: int | None) -> AsyncIterat
 
         async def keep_updating() -> None:
             while not display.disable:
-                with suppress(*SERVER_TROUBLE):
+                with suppress(*SERVER_ERRORS):
                     await update()
                 await asyncio.sleep(0.25)
 

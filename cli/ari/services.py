@@ -7,18 +7,17 @@ from dataclasses import dataclass
 
 from ari.catching_up import PATIENCE
 from ari_common import text
-from ari_common.directory import calls
 from ari_common.errors import AriError
-from ari_common.events.work import Limits, RunEnded, RunStarted, RunStatus
-from ari_common.service import (
-    SERVER_TROUBLE,
+from ari_common.model.events.work import Limits, RunEnded, RunStarted, RunStatus
+from ari_common.runtime.service import (
+    SERVER_ERRORS,
     Context,
     Loop,
     despite_outages,
     first_of,
     run_until,
 )
-from ari_common.settings import Settings
+from ari_common.runtime.settings import Settings
 from ari_discovery import service as discovery
 from ari_enricher import service as enricher
 from ari_exporter import service as exporter
@@ -27,7 +26,8 @@ from ari_monitor import service as monitor
 from ari_permits import service as permits
 from ari_processor import service as processor
 from ari_quota import service as quota
-from ari_quota.service import NO_CALLS, UNRESTRAINED, Restraint
+from ari_quota.service import NO_CALLS, UNLIMITED, RunLimits
+from ari_sources.domain import calls
 
 _CHECK_EVERY = 0.1
 
@@ -43,10 +43,10 @@ def _domain_budget(settings: Settings) -> dict[str, Limits]:
 
 @dataclass(frozen=True)
 class Service:
-    """`desk` answers commands and no more. `budgets` are those that it holds credentials for."""
+    """`command_loops` only answer commands. It holds the credentials for `budgets`."""
 
     loops: Callable[[Context], list[Loop]]
-    desk: Callable[[Context], list[Loop]] | None = None
+    command_loops: Callable[[Context], list[Loop]] | None = None
     budgets: Callable[[Settings], Collection[str]] = lambda _: ()
 
 
@@ -56,10 +56,10 @@ SERVICES = {
         lambda context: quota.loops(context, budgets(context.settings), NO_CALLS),
     ),
     "loader": Service(loader.loops),
-    "discovery": Service(discovery.loops, discovery.desk, _domain_budget),
-    "processor": Service(processor.loops, processor.desk, _domain_budget),
-    "enricher": Service(enricher.loops, enricher.desk, enricher.budgets),
-    "permits": Service(permits.loops, permits.desk),
+    "discovery": Service(discovery.loops, discovery.command_loops, _domain_budget),
+    "processor": Service(processor.loops, processor.command_loops, _domain_budget),
+    "enricher": Service(enricher.loops, enricher.command_loops, enricher.budgets),
+    "permits": Service(permits.loops, permits.command_loops),
     "exporter": Service(exporter.loops),
     "monitor": Service(monitor.loops),
 }
@@ -103,17 +103,17 @@ async def recorded_run(
         reason = ending.reason and text.reason(ending.reason)
         ended = RunEnded(at=context.clock(), run=context.run, status=ending.status, reason=reason)
         # Without it the run shows as crashed, which is near enough if NATS is gone.
-        with suppress(*SERVER_TROUBLE):
+        with suppress(*SERVER_ERRORS):
             async with asyncio.timeout(2):
                 await context.log.append(ended)
 
 
 def loops_of(
-    context: Context, names: Sequence[str], restraint: Restraint = UNRESTRAINED
+    context: Context, names: Sequence[str], run_limits: RunLimits = UNLIMITED
 ) -> list[Loop]:
     def build(name: str) -> list[Loop]:
         if name == "quota":
-            return quota.loops(context, budgets(context.settings), restraint)
+            return quota.loops(context, budgets(context.settings), run_limits)
         return SERVICES[name].loops(context)
 
     return [loop for name in names for loop in build(name)]

@@ -11,15 +11,16 @@ from msgspec import structs
 
 from ari import embedded
 from ari.reports import SQL
-from ari_common import broker
-from ari_common.broker import Broker
 from ari_common.clock import Clock, system_clock
-from ari_common.database import Database
 from ari_common.errors import AriError
-from ari_common.log import Log
+from ari_common.model.events.decoding import decode
+from ari_common.runtime import broker
+from ari_common.runtime.broker import Broker
+from ari_common.runtime.database import Database
+from ari_common.runtime.log import Log
+from ari_common.runtime.service import Context, cancel, despite_outages, first_of
+from ari_common.runtime.settings import Settings
 from ari_common.secrets import Secret
-from ari_common.service import Context, cancel, despite_outages, first_of
-from ari_common.settings import Settings
 
 logger = structlog.get_logger()
 
@@ -62,9 +63,11 @@ async def session(
 async def _open_log(client: Broker, clock: Clock, patience: float | None) -> Log:
     async def refused() -> Log:
         await client.refused.wait()
-        return Log(client)
+        return Log(client, decode)
 
-    opening = despite_outages("Opening the log", lambda: Log.open(client, clock), patience=patience)
+    opening = despite_outages(
+        "Opening the log", lambda: Log.open(client, decode, clock), patience=patience
+    )
     return await first_of(opening, refused())
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from ari_common.telemetry import configure_logging
+from ari_common.runtime.telemetry import configure_logging
 from tests.chaos.faults import catalogue
 from tests.chaos.fleet import can_cluster
 from tests.chaos.round import playing, schedule

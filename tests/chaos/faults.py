@@ -15,7 +15,7 @@ import psutil
 
 from ari import embedded
 from ari.services import SERVICES
-from ari_common.broker import LOG_STREAM
+from ari_common.runtime.broker import LOG_STREAM
 from ari_sandbox import faults as sandbox
 from tests.chaos.launcher import GAPS
 from tests.support.waiting import eventually

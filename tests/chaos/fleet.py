@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from ari.embedded._programs import find_nats
 from ari.embedded._server import _free_port
-from ari_common.log import OLDEST_NATS_FOR_REPLICAS
+from ari_common.runtime.log import OLDEST_NATS_FOR_REPLICAS
 from tests.chaos import launcher
 from tests.support.waiting import eventually
 

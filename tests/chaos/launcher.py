@@ -28,10 +28,14 @@ class Gap(NamedTuple):
 
 GAPS = {
     "token issued but not read back": Gap("quota", "ari_quota.service:Quota._append"),
-    "token claimed but no call": Gap("processor", "ari_common.worker:Job.claim"),
-    "call made but nothing stored": Gap("processor", "ari_common.worker:Worker._handle"),
-    "facts stored but not settled": Gap("processor", "ari_common.worker:Worker._under_lease"),
-    "command answered but not erased": Gap("processor", "ari_common.desk:Desk._answer_once"),
+    "token claimed but no call": Gap("processor", "ari_common.runtime.worker:Job.claim"),
+    "call made but nothing stored": Gap("processor", "ari_common.runtime.worker:Worker._handle"),
+    "facts stored but not settled": Gap(
+        "processor", "ari_common.runtime.worker:Worker._under_lease"
+    ),
+    "command answered but not erased": Gap(
+        "processor", "ari_common.runtime.command_consumer:CommandConsumer._answer_once"
+    ),
     "checkpoint moved but no rows": Gap("loader", "ari_loader.batches:_advance"),
     "rows committed but not acknowledged": Gap("loader", "ari_loader.batches:commit"),
     "files half written": Gap("exporter", "ari_exporter.releases:Draft.write_large"),

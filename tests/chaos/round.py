@@ -8,14 +8,14 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from ari import embedded
 from ari.services import SERVICES
-from ari_common.broker import COMMAND_PREFIX, until_answered
-from ari_common.directory.calls import BUDGET
-from ari_common.directory.places import Suburb
-from ari_common.ledger import Ledger
-from ari_common.ledger.work import DEAD, OPEN
-from ari_common.reader import Reader
-from ari_common.service import cancel, despite_outages
+from ari_common.model.places import Suburb
+from ari_common.runtime.broker import COMMAND_PREFIX, until_answered
+from ari_common.runtime.ledger import Ledger
+from ari_common.runtime.ledger.work import DEAD, OPEN
+from ari_common.runtime.reader import Reader
+from ari_common.runtime.service import cancel, despite_outages
 from ari_sandbox.faults import Fault
+from ari_sources.domain.calls import BUDGET
 from tests.chaos.faults import LEASE_SECONDS, small_disk
 from tests.chaos.fleet import Brokers, Fleet
 from tests.chaos.verdicts import ExportReader
@@ -187,9 +187,11 @@ class Round:
     async def _follow(self):
         async with aclosing(Reader(self.context.log, after=0)) as reader:
             while True:
-                for record in await despite_outages("round", lambda: reader.read(1), patience=None):
-                    self.seen.append(record)
-                    self.ledger.apply(record)
+                for envelope in await despite_outages(
+                    "round", lambda: reader.read(1), patience=None
+                ):
+                    self.seen.append(envelope)
+                    self.ledger.apply(envelope)
 
     async def _supervise(self):
         while True:

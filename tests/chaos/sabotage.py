@@ -9,7 +9,7 @@ def call_without_claiming():
     async def claim(job):
         pass
 
-    wrap("ari_common.worker:Job.claim", lambda _: claim)
+    wrap("ari_common.runtime.worker:Job.claim", lambda _: claim)
 
 
 def commit_the_checkpoint_before_the_rows():

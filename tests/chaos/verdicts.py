@@ -1,4 +1,4 @@
-"""G1 to G8 of docs/design.md, judged from the sandbox's record and from what a reader finds."""
+"""G1 to G8 of docs/design.md, judged from the sandbox's envelope and from what a reader finds."""
 
 import json
 import re
@@ -6,8 +6,8 @@ from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 
-from ari_common.events.answers import Answer
-from ari_common.events.work import LeaseExpired, WorkSettled
+from ari_common.model.events.answers import Answer
+from ari_common.model.events.work import LeaseExpired, WorkSettled
 from tests.support.waiting import eventually
 
 SECTIONS = ("agents", "agencies", "suburbs")
@@ -92,7 +92,7 @@ def _repeats(round):
     """A call may be made again if its worker lost it, or if its reply was no use."""
     excused = Counter(
         event.key
-        for event in (record.event for record in round.seen)
+        for event in (envelope.event for envelope in round.seen)
         if isinstance(event, LeaseExpired)
         or (isinstance(event, WorkSettled) and event.call and event.call.verdict == "trouble")
     )
@@ -131,10 +131,13 @@ def _pages(round):
 async def _stores(round):
     rig, erased = round.rig, round.erased
     await rig.export()
-    kept = {record.seq: record.data for record in await rig.records()}
-    for record in round.seen:
-        if kept.get(record.seq) != record.data and getattr(record.event, "agent", 0) != erased.id:
-            yield f"G3: event {record.seq} is no longer in the log as it was read"
+    kept = {envelope.seq: envelope.data for envelope in await rig.envelopes()}
+    for envelope in round.seen:
+        if (
+            kept.get(envelope.seq) != envelope.data
+            and getattr(envelope.event, "agent", 0) != erased.id
+        ):
+            yield f"G3: event {envelope.seq} is no longer in the log as it was read"
     if erased.last_name.lower() in (await rig.everything_stored()).lower():
         yield "G7: the erased agent is still stored"
     tables, files, calls = await rig.tables(), rig.files(), len(rig.urls)

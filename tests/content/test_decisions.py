@@ -5,14 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ari_common.content import Ladder
-from ari_common.content.facts import facts_of, fingerprint, fingerprint_of_some
-from ari_common.content.ladder import Stored, still_holds
-from ari_common.content.templating import Templates
 from ari_common.errors import AriError
-from ari_common.events.content import Visits, Writing
-from ari_common.pages.format import AgentFigures, AgentPage, Content, Ref
-from ari_common.settings import Settings
+from ari_common.model.events.content import Visits, Writing
+from ari_common.model.facts import facts_of, fingerprint, fingerprint_of_some
+from ari_common.model.format import AgentFigures, AgentPage, Content, Ref
+from ari_common.pages.templating import Templates
+from ari_common.pages.texts import PageTexts, Stored, still_holds
+from ari_common.runtime.settings import Settings
 from ari_enricher import traffic
 from ari_enricher.grounding import objection, relied_on
 from tests.content.labelled import FACTS, mistakes
@@ -111,10 +110,10 @@ def test_a_claim_with_no_figure_in_it_rests_on_its_fact_too():
 
 
 def test_the_tiers_of_a_page_with_few_facts():
-    ladder, bio = Ladder(Settings()), "I sell houses."
+    texts, bio = PageTexts(Settings()), "I sell houses."
 
-    fallback = ladder.content(agent(profile_text=bio), Stored())
-    seeded = ladder.content(agent(profile_text=bio, source="seed"), Stored())
+    fallback = texts.content(agent(profile_text=bio), Stored())
+    seeded = texts.content(agent(profile_text=bio, source="seed"), Stored())
 
     assert (fallback.tier, fallback.text) == ("fallback", "Jo Lee works at Acme.")
     assert (seeded.tier, seeded.text) == ("seeded", bio)

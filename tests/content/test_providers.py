@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from ari_common.outcomes import Unsuccessful
+from ari_common.runtime.outcomes import Unsuccessful
+from ari_common.runtime.settings.model import ModelSettings
 from ari_common.secrets import Secret
-from ari_common.settings.model import ModelSettings
 from ari_enricher import research
 from ari_enricher.handlers import SCHEMA
 from ari_enricher.providers import anthropic_api, base, openai_api

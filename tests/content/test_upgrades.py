@@ -1,4 +1,4 @@
-"""The ladder from end to end: Domain's stand-in, the model's, the real SDKs and the export."""
+"""The texts from end to end: Domain's stand-in, the model's, the real SDKs and the export."""
 
 import asyncio
 import json
@@ -9,10 +9,10 @@ from itertools import pairwise
 import pytest
 
 from ari.commands.data import rebuild_tables
-from ari_common.commands.content import Pin, Regenerate, Unpin
-from ari_common.commands.core import Correct, Erase
-from ari_common.events.answers import CommandRejected
-from ari_common.events.work import TokenIssued
+from ari_common.model.commands.content import Pin, Regenerate, Unpin
+from ari_common.model.commands.core import Correct, Erase
+from ari_common.model.events.answers import CommandRejected
+from ari_common.model.events.work import TokenIssued
 from ari_enricher import planner
 from ari_enricher.report import report
 from ari_sandbox.faults import Fault
@@ -194,7 +194,7 @@ async def test_research_is_published_with_its_source_and_erased_with_the_person(
     await rig.run()
     files = rig.files()
 
-    assert not any(page["name"].encode() in record.data for record in await rig.records())
+    assert not any(page["name"].encode() in record.data for record in await rig.envelopes())
     for table in ("texts", "pins", "research"):
         assert await rig.query(f"select from {table} where page = $1", f"agent-{erased}") == []
     assert rig.page("agents", kept)["research"]
@@ -226,7 +226,7 @@ async def test_a_paused_search_is_taken_up_again_but_not_for_ever(
     assert asked[1][1]["content"][1]["content"][0]["encrypted_content"] == "x"
     assert (await reported(rig)).research[status] == 1
     assert [len(rig.page("agents", id)["research"]) for id in rig.ids("agents")] == [claims]
-    quoting = [r.subject for r in await rig.records() if b"years of experience in" in r.data]
+    quoting = [r.subject for r in await rig.envelopes() if b"years of experience in" in r.data]
     assert all(subject.startswith("ari.events.agent.") for subject in quoting)
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from ari.backups import rewriting
 from ari.backups.archive import Archive
-from ari_common.blobs import Blobs
-from ari_common.commands.core import Correct, Erase, Override
-from ari_common.events.base import AgentErased
+from ari_common.model.commands.core import Correct, Erase, Override
+from ari_common.model.events.directory import AgentErased
+from ari_common.runtime.blobs import Blobs
 from tests.support.rig import BONDI, MANLY
 
 TRACES = ("quillon", "zebedee", "0491 000 111")
@@ -112,13 +112,13 @@ async def test_a_restore_that_cannot_be_done_changes_nothing(rig, person):
         middle = good.getinfo("log.jsonl").compress_size // 2
     data = (rig.folder / "good.zip").read_bytes()
     (rig.folder / "bad.zip").write_bytes(data[:middle] + bytes(9) + data[middle + 9 :])
-    before = await rig.records()
+    before = await rig.envelopes()
 
     assert "not a whole ARI backup" in (await rig.cli("restore", "bad.zip", "--yes", code=1)).err
     async with rig.session():
         assert "Stop them" in (await rig.cli("restore", "good.zip", "--yes", code=1)).err
 
-    assert await rig.records() == before
+    assert await rig.envelopes() == before
 
 
 async def test_an_interrupted_restore_stops_everything_until_it_is_run_again(rig, person):

@@ -1,8 +1,8 @@
 import json
 from contextlib import AsyncExitStack
 
-from ari_common.commands.core import Correct, Hide, Override, Pause, Retry, Skip
-from ari_common.events.answers import Answer, CommandRejected
+from ari_common.model.commands.core import Correct, Hide, Override, Pause, Retry, Skip
+from ari_common.model.events.answers import Answer, CommandRejected
 from ari_sandbox.faults import Fault
 from tests.support.rig import BONDI
 

@@ -1,9 +1,9 @@
 import asyncio
 from datetime import timedelta
 
-from ari_common.commands.core import Cancel, Override
-from ari_common.directory.places import Suburb
-from ari_common.events.answers import CommandRejected
+from ari_common.model.commands.core import Cancel, Override
+from ari_common.model.events.answers import CommandRejected
+from ari_common.model.places import Suburb
 from ari_sandbox.faults import Fault
 from tests.support.rig import BONDI, MANLY, RYDE
 from tests.support.waiting import eventually

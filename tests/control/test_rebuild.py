@@ -5,7 +5,7 @@ import json
 
 import asyncpg
 
-from ari_common.commands.core import Correct
+from ari_common.model.commands.core import Correct
 from ari_loader.rebuild import rebuild
 from tests.support.rig import BONDI, MANLY, RYDE
 from tests.support.waiting import eventually

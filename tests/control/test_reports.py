@@ -55,12 +55,12 @@ async def test_importing_is_idempotent_and_filters(rig):
     first = await rig.cli("suburbs", "import", "list.csv", "--state", "nsw", "--limit", 1)
     assert await rig.query("select id from suburbs") == [{"id": "ryde-nsw-2112"}]
     second = await rig.cli("suburbs", "import", "list.csv", "--json")
-    events = len(await rig.records())
+    events = len(await rig.envelopes())
     third = await rig.cli("suburbs", "import", "list.csv", "--json")
 
     assert "line 5" in first.out
     assert (second.json["added"], third.json["unchanged"]) == (2, 3)
-    assert len(await rig.records()) == events
+    assert len(await rig.envelopes()) == events
 
 
 async def test_the_probe_learns_what_the_key_can_do_and_spends_nothing_else(rig):

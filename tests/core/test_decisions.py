@@ -4,10 +4,10 @@ from datetime import UTC, datetime, time, timedelta
 
 import msgspec
 
-from ari_common.events import Record
-from ari_common.events.answers import OverrideAccepted, WorkSkipped
-from ari_common.events.content import ModelAnswered
-from ari_common.events.work import (
+from ari_common.model.events import Envelope
+from ari_common.model.events.answers import OverrideAccepted, WorkSkipped
+from ari_common.model.events.content import ModelAnswered
+from ari_common.model.events.work import (
     BudgetSet,
     Call,
     Limits,
@@ -16,7 +16,7 @@ from ari_common.events.work import (
     TokenIssued,
     WorkRequested,
 )
-from ari_common.outcomes import Outcome, settle
+from ari_common.runtime.outcomes import Outcome, settle
 from ari_quota.backlog import Backlog, State
 from ari_quota.decisions import decide
 
@@ -39,7 +39,7 @@ class Story:
         self.wait(days=1)
 
     def append(self, event):
-        self.backlog.apply(Record(self.backlog.state.position + 1, event.subject, event))
+        self.backlog.apply(Envelope(self.backlog.state.position + 1, event.subject, event))
         return self.backlog.state.position
 
     def ask(self, *requests):

@@ -3,13 +3,13 @@ from contextlib import aclosing
 
 import pytest
 
-from ari_common.directory.profiles import AgentProfile
-from ari_common.events.base import AgentErased, subject_of
-from ari_common.events.directory import AgentFetched
-from ari_common.events.work import RunEnded, TokenLapsed
-from ari_common.log import Conflict, TooLarge
-from ari_common.reader import Reader
-from ari_common.tracing import span, trace_id
+from ari_common.model.events import subject_of
+from ari_common.model.events.directory import AgentErased, AgentFetched
+from ari_common.model.events.work import RunEnded, TokenLapsed
+from ari_common.model.profiles import AgentProfile
+from ari_common.runtime.log import Conflict, TooLarge
+from ari_common.runtime.reader import Reader
+from ari_common.runtime.tracing import span, trace_id
 
 
 @pytest.fixture
@@ -72,7 +72,7 @@ async def test_the_reader_gives_every_event_once_across_batches_and_a_lost_consu
             if not seen:
                 [consumer] = await log.jetstream.consumers_info("ARI")
                 await log.jetstream.delete_consumer("ARI", consumer.name)
-            seen += [record.seq for record in batch]
+            seen += [envelope.seq for envelope in batch]
 
     assert seen == list(range(1, 58))
 
@@ -94,7 +94,7 @@ async def test_a_reader_with_nothing_to_read_keeps_its_one_request(rig, log):
         [before] = await log.jetstream.consumers_info("ARI")
         await log.append(ended(rig))
 
-        assert [record.seq for record in await reader.read(5)] == [2]
+        assert [envelope.seq for envelope in await reader.read(5)] == [2]
         [after] = await log.jetstream.consumers_info("ARI")
 
     assert (after.name, before.num_waiting, after.num_waiting) == (before.name, 1, 1)
@@ -105,7 +105,7 @@ async def test_an_event_carries_its_trace(rig, log):
         await log.append(ended(rig))
         expected = trace_id()
 
-    assert (await rig.records())[-1].trace.startswith(f"00-{expected}-")
+    assert (await rig.envelopes())[-1].trace.startswith(f"00-{expected}-")
 
 
 def test_outside_text_adds_no_level_or_wildcard_to_a_subject():

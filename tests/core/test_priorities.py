@@ -1,9 +1,9 @@
 import pytest
 
-from ari_common.directory import calls
-from ari_common.directory.brands import DEFAULT_TIERS, brand_of
-from ari_common.settings import Weights
+from ari_common.model.brands import DEFAULT_TIERS, brand_of
+from ari_common.runtime.settings import Weights
 from ari_discovery.priority import Signals, values
+from ari_sources.domain import calls
 
 
 def test_a_suburbs_value_is_the_weighted_sum_of_normalised_signals():

@@ -1,7 +1,7 @@
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.settings.loading import load_settings, misspelt_variables
+from ari_common.runtime.settings.loading import load_settings, misspelt_variables
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +20,7 @@ def test_variables_win_over_the_file(folder):
 
     assert (settings.depth, settings.domain_daily_limit) == ("roster", 9)
     assert (settings.weights.agent, settings.weights.roster) == (2, 1)
-    assert (settings.brand_tiers["Acme"], settings.brand_tiers["PRD"]) == (7, 7)
+    assert settings.brands == {"Acme": 7}
     assert settings.exports == folder / "out"
 
 

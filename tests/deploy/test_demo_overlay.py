@@ -68,7 +68,7 @@ async def an_operator_can_look(demo, agent):
 
 
 async def an_operator_can_steer(demo, agent, other):
-    """Each desk answers, a call is made, and the export follows: all is at work again."""
+    """Each command_loops answers, a call is made, and the export follows: all is at work again."""
 
     async def names():
         return {entry["id"]: entry["name"] for entry in await served_agents(demo)}

@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from ari.services import SERVICES
-from ari_common.settings.loading import TYPES, load_settings, variable
-from ari_common.worker import DRAIN_SECONDS
+from ari_common.runtime.settings.loading import TYPES, load_settings, variable
+from ari_common.runtime.worker import DRAIN_SECONDS
 from tests.deploy.manifests import ROOT, Overlay
 
 

@@ -4,10 +4,11 @@ import asyncpg
 import nats.errors
 import pytest
 
-from ari_common import broker
-from ari_common.blobs import Blobs
-from ari_common.log import Log
-from ari_common.settings.loading import load_settings
+from ari_common.model.events.decoding import decode
+from ari_common.runtime import broker
+from ari_common.runtime.blobs import Blobs
+from ari_common.runtime.log import Log
+from ari_common.runtime.settings.loading import load_settings
 from ari_permits import pacing
 from tests.support.waiting import eventually
 
@@ -69,7 +70,7 @@ async def test_a_service_may_use_the_object_store_and_the_portals_bucket(demo):
     await demo.until_probes("startup", ["nats-0"])
 
     async with broker.connect(load_settings(demo.environment("permits")), wait=60) as client:
-        blobs, turns = Blobs(Log(client)), await pacing.open_store(Log(client))
+        blobs, turns = Blobs(Log(client, decode)), await pacing.open_store(Log(client, decode))
         await blobs.put("page", b"old")
         await blobs.put("page", b"new")
         await turns.update("portal", b"now", 0)

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from ari.health import STUCK_AFTER_SECONDS, Vitals
+from ari.health import STUCK_AFTER_SECONDS, Health
 
 
 @pytest.mark.parametrize(
-    ("seconds", "is_ready", "is_failing", "illnesses"),
+    ("seconds", "is_ready", "is_failing", "fatal_problems"),
     [
         (0, True, False, []),
         (0, False, True, []),
@@ -19,7 +19,7 @@ from ari.health import STUCK_AFTER_SECONDS, Vitals
     ],
 )
 async def test_a_long_step_is_an_illness_unless_the_loop_is_getting_ready(
-    seconds, is_ready, is_failing, illnesses
+    seconds, is_ready, is_failing, fatal_problems
 ):
     loop = SimpleNamespace(
         name="loader",
@@ -28,4 +28,4 @@ async def test_a_long_step_is_an_illness_unless_the_loop_is_getting_ready(
         is_failing=is_failing,
     )
 
-    assert await Vitals(loops=[loop]).illnesses() == illnesses
+    assert await Health(loops=[loop]).fatal_problems() == fatal_problems

@@ -8,7 +8,7 @@ from contextlib import suppress
 import nats.errors
 import pytest
 
-from ari_common.blobs import Blobs
+from ari_common.runtime.blobs import Blobs
 from tests.support.rig import BONDI, MANLY
 from tests.support.waiting import eventually
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from ari_common.commands.core import Correct, Override, Resume
-from ari_common.directory.profiles import AgentProfile
-from ari_common.events.directory import AgencyFetched, AgentListed
+from ari_common.model.commands.core import Correct, Override, Resume
+from ari_common.model.events.directory import AgencyFetched, AgentListed
+from ari_common.model.profiles import AgentProfile
 from ari_sandbox.faults import Fault
 from tests.support.rig import BONDI
 
@@ -133,7 +133,7 @@ async def test_each_field_takes_the_best_value_that_its_source_still_gives(rig):
         ("roster", "newer roster"),
         ("agent", "endpoint"),
     ]
-    assert isinstance((await rig.records())[mobile["beat"][0]["event"] - 1].event, AgentListed)
+    assert isinstance((await rig.envelopes())[mobile["beat"][0]["event"] - 1].event, AgentListed)
     await rig.order(Correct(agent=agent.id, fields={"mobile": None}))
     await rig.export()
     assert shown() == ["newer roster", None, None]

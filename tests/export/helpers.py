@@ -1,8 +1,8 @@
 import json
 import shutil
 
-from ari_common.events.content import AgentTextPinned, PinnedText, TextPinned
-from ari_common.events.directory import AgentCorrected
+from ari_common.model.events.content import AgentTextPinned, PinnedText, TextPinned
+from ari_common.model.events.directory import AgentCorrected
 
 BASE_URL = "https://agents.example"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.events.base import AgentErased
+from ari_common.model.events.directory import AgentErased
 from ari_exporter import service
 from ari_sandbox.faults import Fault
 from tests.export.helpers import BASE_URL, corrected, mentions
@@ -79,4 +79,4 @@ async def test_the_webhook_is_called_once_for_each_change_until_it_answers(
 
     assert dropped.fired
     assert receivers.history[1] == ("hook", rig.read("manifest")["digest"])
-    assert TOKEN not in f"{capfd.readouterr()} {await rig.records()}"
+    assert TOKEN not in f"{capfd.readouterr()} {await rig.envelopes()}"

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.settings.export import ExportSettings
+from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import indexes
 from ari_exporter.catalogue import Card, Catalogue
 from tests.export.helpers import BASE_URL, assert_no_dangling_links, corrected, generated, pages
@@ -18,6 +18,7 @@ def locations(xml):
     return [loc.text for loc in ElementTree.fromstring(xml).iterfind(".//{*}loc")]
 
 
+@pytest.mark.quick
 async def test_pages_carry_all_that_a_site_needs(rig):
     await rig.start_sandbox()
     rig.set(export_base_url=f"{BASE_URL}/", export_utm='{"utm_source": "our site"}')

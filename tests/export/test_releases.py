@@ -5,9 +5,9 @@ import asyncio
 import pytest
 from msgspec import structs
 
-from ari_common.commands.core import Erase
 from ari_common.errors import AriError
-from ari_common.events.directory import (
+from ari_common.model.commands.core import Erase
+from ari_common.model.events.directory import (
     AgencyClosed,
     AgencyCorrected,
     AgencyFetched,

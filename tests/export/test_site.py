@@ -11,7 +11,7 @@ from ari.site.building import build
 from ari.site.preview import previewing
 from ari.site.rendering import Site, money
 from ari_common.errors import AriError
-from ari_common.events.base import AgentErased
+from ari_common.model.events.directory import AgentErased
 from tests.export.helpers import BASE_URL, corrected, files_under, mentions, pages
 from tests.support.rig import BONDI, MANLY
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 import click
 
-from ari_common import events
+from ari_common.model import events
 from tests.faults.simulation import STORMS, simulate
 from tests.faults.verdicts import breaches
 
@@ -19,8 +19,8 @@ def main(seeds, seed, storms):
     for number in range(seeds) if seed is None else [seed]:
         simulation = simulate(number, storms)
         if seed is not None:
-            for record in simulation.stream.records:
-                print(record.seq, events.encode(record.event).decode())
+            for envelope in simulation.stream.envelopes:
+                print(envelope.seq, events.encode(envelope.event).decode())
             print(*simulation.upstream.calls, sep="\n")
         fired += simulation.fired
         calls += len(simulation.upstream.calls)

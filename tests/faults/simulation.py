@@ -10,18 +10,19 @@ from itertools import count
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from ari_common import events
-from ari_common.events import answers
-from ari_common.events.work import Limits, RunStarted, WorkRequested
-from ari_common.ledger import Ledger
-from ari_common.ledger.budget import CLOCK_MARGIN
-from ari_common.ledger.work import OPEN
-from ari_common.log import Log
-from ari_common.service import SERVER_TROUBLE, Context, first_of
-from ari_common.settings import Settings
-from ari_common.worker import Worker
+from ari_common.model import events
+from ari_common.model.events import answers
+from ari_common.model.events.decoding import decode
+from ari_common.model.events.work import Limits, RunStarted, WorkRequested
+from ari_common.runtime.ledger import Ledger
+from ari_common.runtime.ledger.budget import CLOCK_MARGIN
+from ari_common.runtime.ledger.work import OPEN
+from ari_common.runtime.log import Log
+from ari_common.runtime.service import SERVER_ERRORS, Context, first_of
+from ari_common.runtime.settings import Settings
+from ari_common.runtime.worker import Worker
 from ari_quota.decisions import next_token_at
-from ari_quota.service import UNRESTRAINED, Quota
+from ari_quota.service import UNLIMITED, Quota
 from tests.faults import virtual
 from tests.faults.upstream import BUDGET, COST, DAY, SERVICES, Upstream, request
 from tests.faults.virtual import Process, Stream, later, now
@@ -77,23 +78,23 @@ class Simulation:
         return self.chance.choice([-most, most, self.chance.uniform(-most, most)])
 
     def _fold(self):
-        for record in self.stream.records[self._folded :]:
+        for envelope in self.stream.envelopes[self._folded :]:
             try:
-                self.ledger.apply(record)
+                self.ledger.apply(envelope)
             except KeyError:
-                self.senseless.append(record)
-        self._folded = len(self.stream.records)
+                self.senseless.append(envelope)
+        self._folded = len(self.stream.envelopes)
         return self.ledger
 
     # Processes
 
     def _start(self, slot):
         process = self.processes[slot] = Process(self.stream, self._skew())
-        log, role = Log(process), ROLES[slot]
+        log, role = Log(process, decode), ROLES[slot]
         log.is_accessible = True
         context = Context(SETTINGS, process.clock, log, None, f"run{next(self._numbers)}", None)
         if role == "quota":
-            process.loop = Quota(context, {BUDGET: self.limits}, UNRESTRAINED)
+            process.loop = Quota(context, {BUDGET: self.limits}, UNLIMITED)
             process.idle_seconds = partial(_idle_seconds, process)
         else:
             handlers = dict.fromkeys(SERVICES, partial(self.upstream.handle, process))
@@ -176,7 +177,7 @@ async def _serve(context, role, loop):
     while True:
         try:
             await loop.step()
-        except SERVER_TROUBLE:
+        except SERVER_ERRORS:
             await asyncio.sleep(1)
 
 
@@ -198,10 +199,10 @@ def _idle_seconds(process, asked_for):
 def _stand_ins(chance):
     silent = SimpleNamespace(info=_ignore, warning=_ignore, error=_ignore, exception=_reraise)
     replaced = {
-        "ari_common.broker.time": SimpleNamespace(monotonic=now),
-        "ari_common.worker.Inbox": virtual.Inbox,
-        "ari_common.worker.logger": silent,
-        "ari_common.worker.random": chance,
+        "ari_common.runtime.broker.time": SimpleNamespace(monotonic=now),
+        "ari_common.runtime.worker.Inbox": virtual.Inbox,
+        "ari_common.runtime.worker.logger": silent,
+        "ari_common.runtime.worker.random": chance,
         "ari_quota.service.Reader": virtual.Reader,
         "ari_quota.service.SNAPSHOT_EVERY": 25,
         "ari_quota.service.logger": silent,

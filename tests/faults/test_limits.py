@@ -6,13 +6,14 @@ from datetime import UTC, datetime
 import httpx2
 import pytest
 
-from ari_common import commands
 from ari_common.errors import AriError
-from ari_common.events.work import Call, RunEnded
-from ari_common.log import TooLarge
-from ari_common.outcomes import Unsuccessful
-from ari_domain_api.transport import LARGEST_REPLY, exchange
+from ari_common.model import commands
+from ari_common.model.commands.registry import COMMANDS
+from ari_common.model.events.work import Call, RunEnded
+from ari_common.runtime.log import TooLarge
+from ari_common.runtime.outcomes import Unsuccessful
 from ari_processor import seed
+from ari_sources.domain.transport import LARGEST_REPLY, exchange
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -46,14 +47,14 @@ async def test_an_endless_reply_is_dropped_at_the_limit():
 def test_a_command_may_reach_the_limit_but_not_pass_it():
     largest = b'{"budget": "domain"}'.ljust(commands.LARGEST_COMMAND)
 
-    assert commands.parse("pause", largest).budget == "domain"
+    assert commands.parse(COMMANDS, "pause", largest).budget == "domain"
     with pytest.raises(commands.Rejected, match="larger than 256,000 bytes"):
-        commands.parse("pause", largest + b" ")
+        commands.parse(COMMANDS, "pause", largest + b" ")
 
 
 def test_a_command_nested_too_deep_is_rejected():
     with pytest.raises(commands.Rejected, match="not JSON"):
-        commands.parse("correct", b'{"agent": 1, "fields": {"a": ' + b"[" * 200_000)
+        commands.parse(COMMANDS, "correct", b'{"agent": 1, "fields": {"a": ' + b"[" * 200_000)
 
 
 async def test_an_event_too_large_for_nats_is_refused_and_the_connection_lives(rig):

@@ -12,15 +12,18 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ari.backups.archive import Archive, writing
-from ari_common import commands, events, text
-from ari_common.directory.profiles import AgencyProfile, AgentProfile
+from ari_common import text
 from ari_common.errors import AriError
-from ari_common.events.work import Call, RunEnded
-from ari_common.settings.loading import TYPES, load_settings, variable
-from ari_domain_api import bodies, paging, verdicts
-from ari_domain_api.fields import Fields
+from ari_common.model import commands, events
+from ari_common.model.commands.registry import COMMANDS
+from ari_common.model.events.decoding import EVENT_TYPES, decode
+from ari_common.model.events.work import Call, RunEnded
+from ari_common.model.profiles import AgencyProfile, AgentProfile
+from ari_common.runtime.settings.loading import TYPES, load_settings, variable
 from ari_processor.fields import BadField, cleaned, field_names
 from ari_processor.seed import read_seeds
+from ari_sources.domain import bodies, paging, verdicts
+from ari_sources.domain.fields import Fields
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 AWKWARD = [
@@ -147,28 +150,28 @@ def test_paging_gets_every_result_with_one_call_to_spare_at_most(count, size, co
 
 
 @settings(quick, max_examples=200)
-@given(st.data(), st.sampled_from(sorted(commands.COMMANDS)))
+@given(st.data(), st.sampled_from(sorted(COMMANDS)))
 def test_a_command_is_rejected_or_means_the_same_when_sent_again(data, name):
-    bodies = objects(commands.COMMANDS[name].__struct_fields__).map(json.dumps).map(str.encode)
+    bodies = objects(COMMANDS[name].__struct_fields__).map(json.dumps).map(str.encode)
     try:
-        command = commands.parse(name, data.draw(bodies | st.binary(max_size=20)))
+        command = commands.parse(COMMANDS, name, data.draw(bodies | st.binary(max_size=20)))
     except commands.Rejected as rejected:
         assert_storable(text.reason(str(rejected)))
     else:
-        assert commands.parse(name, msgspec.json.encode(command)) == command
+        assert commands.parse(COMMANDS, name, msgspec.json.encode(command)) == command
 
 
 @quick
-@given(st.data(), st.sampled_from(events.EVENT_TYPES))
+@given(st.data(), st.sampled_from(EVENT_TYPES))
 def test_a_message_is_an_event_or_has_a_problem(data, kind):
     fields = {"type": kind.__name__, "at": NOW.isoformat(), "agent": 7, "id": "7", "override": 7}
     whole = json.dumps(fields | data.draw(objects(kind.__struct_fields__))).encode()
 
-    record = events.decode(1, "", whole[: data.draw(st.none() | st.integers(0, len(whole)))])
+    record = decode(1, "", whole[: data.draw(st.none() | st.integers(0, len(whole)))])
 
     assert (record.event is None) == (record.problem is not None)
     if record.event:
-        assert events.decode(1, "", events.encode(record.event)).event == record.event
+        assert decode(1, "", events.encode(record.event)).event == record.event
 
 
 @pytest.mark.parametrize(
@@ -221,14 +224,14 @@ def test_a_seed_file_gives_storable_events_or_is_refused(folder, agency, agent, 
 def backed_up(path, messages, blobs):
     with writing(path) as writer:
         for seq, data in enumerate(messages, 1):
-            writer.add(events.decode(seq, "ari.events.runs", data))
+            writer.add(decode(seq, "ari.events.runs", data))
         for name, data in blobs.items():
             writer.add_blob(name, data)
 
 
 def contents(path):
     archive = Archive(path)
-    return [record.data for record in archive.records()], dict(archive.blobs())
+    return [record.data for record in archive.envelopes()], dict(archive.blobs())
 
 
 ENDED = events.encode(RunEnded(at=NOW, run="r", status="completed"))

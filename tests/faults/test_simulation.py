@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from ari_common.events.work import TokenClaimed
-from ari_common.log import Log
+from ari_common.model.events.work import TokenClaimed
+from ari_common.runtime.log import Log
 from tests.faults.simulation import simulate
 from tests.faults.verdicts import breaches
 
@@ -33,7 +33,7 @@ def test_the_guarantees_hold_for_months_of_faults(first):
 
 
 def test_a_seed_gives_the_same_log_every_time():
-    first, second, other = (simulate(seed).stream.records for seed in (7, 7, 8))
+    first, second, other = (simulate(seed).stream.envelopes for seed in (7, 7, 8))
 
     assert first == second != other
 
@@ -57,6 +57,6 @@ def test_a_claim_that_has_lost_its_condition_is_caught(monkeypatch):
 
 
 def test_no_allowance_for_clock_skew_is_caught(monkeypatch):
-    monkeypatch.setattr("ari_common.ledger.budget.CLOCK_MARGIN", timedelta(0))
+    monkeypatch.setattr("ari_common.runtime.ledger.budget.CLOCK_MARGIN", timedelta(0))
 
     assert is_caught("G1")

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
-from ari_common.events.work import Call, Request
-from ari_common.outcomes import Outcome
+from ari_common.model.events.work import Call, Request
+from ari_common.runtime.outcomes import Outcome
 from tests.faults.virtual import later, now
 
 DAY = 86_400

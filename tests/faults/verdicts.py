@@ -1,11 +1,11 @@
-"""What must be true after a simulation, going by the upstream's own record."""
+"""What must be true after a simulation, going by the upstream's own envelope."""
 
 from collections import Counter
 
-from ari_common.events.answers import OverrideAccepted
-from ari_common.events.work import LeaseExpired
-from ari_common.ledger.budget import CLOCK_MARGIN
-from ari_common.ledger.work import OPEN
+from ari_common.model.events.answers import OverrideAccepted
+from ari_common.model.events.work import LeaseExpired
+from ari_common.runtime.ledger.budget import CLOCK_MARGIN
+from ari_common.runtime.ledger.work import OPEN
 from ari_quota.backlog import Backlog, State
 from tests.faults.upstream import COST, LONGEST_JOURNEY, items_on
 
@@ -24,8 +24,8 @@ def _windows(simulation):
 
 def _money(simulation):
     """No source keeps a day's count of money, so its window is the one that the token names."""
-    records, most = simulation.stream.records, simulation.limits.money
-    windows = Counter(records[call.token - 1].event.dies_at for call in simulation.upstream.calls)
+    envelopes, most = simulation.stream.envelopes, simulation.limits.money
+    windows = Counter(envelopes[call.token - 1].event.dies_at for call in simulation.upstream.calls)
     for end, calls in windows.items():
         if most and calls * COST > most:
             yield f"G1: {calls * COST} spent in the window that ends at {end}"
@@ -41,7 +41,7 @@ def _minutes(simulation):
 
 
 def _repeats(simulation):
-    calls, events = simulation.upstream.calls, [r.event for r in simulation.stream.records]
+    calls, events = simulation.upstream.calls, [r.event for r in simulation.stream.envelopes]
     for token, times in Counter(call.token for call in calls).items():
         if times > 1:
             yield f"G2: token {token} paid for {times} calls"
@@ -80,8 +80,8 @@ def _replicas(simulation):
         yield f"G3: event {simulation.senseless[0].seq} makes no sense after those before it"
         return
     whole = Backlog(State())
-    for record in simulation.stream.records:
-        whole.apply(record)
+    for envelope in simulation.stream.envelopes:
+        whole.apply(envelope)
     for slot in (0, 1):
         state = simulation.processes[slot].loop._backlog.state
         if state.position == whole.state.position and (

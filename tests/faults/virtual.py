@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 from nats.js.errors import APIError, NotFoundError
 
-from ari_common import events
-from ari_common.events.work import TokenIssued
+from ari_common.model.events.decoding import decode
+from ari_common.model.events.work import TokenIssued
 
 EPOCH = datetime(2027, 1, 1, tzinfo=UTC)
 REQUEST_TIMEOUT = 3
@@ -60,7 +60,7 @@ class Stream:
     """The server's side. While it is `stormy`, messages are lost, delayed and repeated."""
 
     def __init__(self, chance, fired):
-        self.records = []
+        self.envelopes = []
         self.last_on = {}
         self.blobs = {}
         self.tokens = defaultdict(asyncio.Queue)
@@ -82,18 +82,18 @@ class Stream:
         if expected is not None and int(expected) != (last.seq if last else 0):
             self._fired["append refused"] += 1
             raise APIError(code=400, err_code=10071)
-        record = self.last_on[subject] = events.decode(len(self.records) + 1, subject, data)
-        self.records.append(record)
+        envelope = self.last_on[subject] = decode(len(self.envelopes) + 1, subject, data)
+        self.envelopes.append(envelope)
         self.grown.set()
         self.grown = asyncio.Event()
-        if isinstance(record.event, TokenIssued):
-            self._dispatch(record)
-        return SimpleNamespace(seq=record.seq)
+        if isinstance(envelope.event, TokenIssued):
+            self._dispatch(envelope)
+        return SimpleNamespace(seq=envelope.seq)
 
-    def _dispatch(self, record):
+    def _dispatch(self, envelope):
         copies = 2 if self.suffers("token redelivered", 0.2) else 1
         for _ in range(copies - self.suffers("token lost", 0.03)):
-            later(self.latency(), self.tokens[record.event.service].put_nowait, record)
+            later(self.latency(), self.tokens[envelope.event.service].put_nowait, envelope)
 
 
 class Process:
@@ -131,7 +131,7 @@ class Process:
 
     async def stream_info(self, name):
         state = await self._request(
-            lambda: SimpleNamespace(last_seq=len(self.stream.records), messages=0)
+            lambda: SimpleNamespace(last_seq=len(self.stream.envelopes), messages=0)
         )
         return SimpleNamespace(state=state)
 
@@ -166,14 +166,14 @@ class Reader:
 
     async def read(self, seconds):
         stream = self._process.stream
-        if self.position == len(stream.records):
+        if self.position == len(stream.envelopes):
             await wait(stream.grown, max(seconds, self._process.idle_seconds(seconds)))
-        records = stream.records[self.position :]
-        self.position += len(records)
-        if records:
+        envelopes = stream.envelopes[self.position :]
+        self.position += len(envelopes)
+        if envelopes:
             await asyncio.sleep(stream.latency())
         await self._process.awake()
-        return records
+        return envelopes
 
 
 class Inbox:
@@ -182,12 +182,12 @@ class Inbox:
         self._tokens = process.stream.tokens[config.durable_name.removesuffix("-tokens")]
 
     async def next(self):
-        record = await self._tokens.get()
+        envelope = await self._tokens.get()
         await self._process.awake()
         return SimpleNamespace(
-            metadata=SimpleNamespace(sequence=SimpleNamespace(stream=record.seq)),
-            subject=record.subject,
-            data=record.data,
+            metadata=SimpleNamespace(sequence=SimpleNamespace(stream=envelope.seq)),
+            subject=envelope.subject,
+            data=envelope.data,
             headers=None,
         )
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from ari_common.directory.places import STATES, Suburb
 from ari_common.errors import AriError
+from ari_common.model.places import STATES, Suburb
 from ari_discovery.suburb_file import SuburbFile, built_in, read_suburbs
 
 NATIONAL_LIST = Path(__file__).resolve().parents[3] / "shared/data/suburbs/australia.csv"

@@ -6,8 +6,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from ari_monitor.detector import Detector
 from ari_monitor.server import WebServer
-from ari_monitor.watch import Watch
 
 
 @dataclass
@@ -72,7 +72,7 @@ def dashboard(rig):
 
     async def start(**settings):
         context = await rig.enter(rig.session(monitor_port=0, **settings))
-        server = WebServer(context, Watch(context))
+        server = WebServer(context, Detector(context))
         context.resources.push_async_callback(server.close)
         await server.listen()
         return server.url

@@ -3,10 +3,10 @@
 from datetime import timedelta
 
 from ari.catching_up import catch_up
-from ari_common.commands.core import Override
-from ari_common.events.permits import JobStarted, ParcelsIndexed, Target
-from ari_common.events.work import BudgetSet, Limits, SpendCarried
-from ari_common.receipts import Receipt, leave_receipt
+from ari_common.model.commands.core import Override
+from ari_common.model.events.permits import JobStarted, ParcelsIndexed, Target
+from ari_common.model.events.work import BudgetSet, Limits, SpendCarried
+from ari_common.runtime.receipts import Receipt, leave_receipt
 from ari_sandbox.faults import Fault
 from tests.support.rig import BONDI, MANLY, RYDE
 

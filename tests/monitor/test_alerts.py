@@ -8,13 +8,13 @@ import pytest
 from ari.backups import rewriting
 from ari.backups.archive import Archive
 from ari.catching_up import catch_up
-from ari_common.events.alerts import AlertRaised, DeliveryClaimed
-from ari_common.events.work import RunEnded, RunStarted
+from ari_common.model.events.alerts import AlertRaised, DeliveryClaimed
+from ari_common.model.events.work import RunEnded, RunStarted
 from ari_monitor import alerting, outbox
 from ari_monitor.alerting import Alerter
+from ari_monitor.detector import Detector
+from ari_monitor.problems import CRASH_AFTER, STALL_AFTER
 from ari_monitor.service import send_due_alerts
-from ari_monitor.troubles import CRASH_AFTER, STALL_AFTER
-from ari_monitor.watch import Watch
 from ari_sandbox.faults import Fault
 
 REFUSED = "Domain refuses ARI's credentials"
@@ -109,7 +109,7 @@ async def test_a_failed_delivery_is_recorded_and_tried_again_on_that_channel_alo
         await check(rig)
 
     assert (webhook.tries, webhook.titles, len(mailbox)) == (2, ["A stall"], 1)
-    assert not any(b"secret-part" in record.data for record in await rig.records())
+    assert not any(b"secret-part" in record.data for record in await rig.envelopes())
 
 
 async def test_settings_that_cannot_work_fail_visibly_and_no_password_goes_in_clear(rig, mailbox):
@@ -179,25 +179,25 @@ async def test_a_restore_repeats_nothing_that_was_sent_after_its_backup(rig, web
 
 async def test_a_run_that_ended_while_the_loader_lagged_or_lost_its_session_has_not_crashed(rig):
     context = await rig.enter(rig.session())
-    watch, elsewhere = Watch(context), await rig.enter(rig.session())
+    detector, elsewhere = Detector(context), await rig.enter(rig.session())
     await rig.append(started(rig, "ended", "up"), started(rig, elsewhere.run))
     await catch_up(context)
 
     async def after_a_while():
-        await watch.look()
+        await detector.observe()
         rig.clock.advance(CRASH_AFTER)
-        await watch.look()
-        return watch.troubles
+        await detector.observe()
+        return detector.problems
 
     await rig.append(RunEnded(at=rig.clock(), run="ended", status="completed"))
     assert await after_a_while() == []
     await catch_up(context)
     await elsewhere.database.close()
-    await watch.look()
+    await detector.observe()
     await elsewhere.database.stay_connected()
     assert await after_a_while() == []
     await elsewhere.database.close()
-    assert [trouble.case for trouble in await after_a_while()] == [elsewhere.run]
+    assert [problem.case for problem in await after_a_while()] == [elsewhere.run]
 
 
 async def test_a_stalled_loader_is_told_though_the_tables_never_hear_of_it(rig, webhook):
@@ -205,7 +205,7 @@ async def test_a_stalled_loader_is_told_though_the_tables_never_hear_of_it(rig, 
     await catch_up(context)
     await rig.append(started(rig, context.run))
     await rig.enter(rig.session())
-    alerter = Alerter(context, Watch(context))
+    alerter = Alerter(context, Detector(context))
 
     await alerter.look_and_send()
     assert webhook.texts == []
@@ -221,7 +221,7 @@ async def test_a_monitor_on_its_own_tells_of_a_missed_day_and_of_losing_postgres
     await rig.append(started(rig, "last"), RunEnded(at=rig.clock(), run="last", status="completed"))
     await catch_up(context)
     await rig.append(started(rig, context.run, "serve monitor", ["monitor"]))
-    alerter = Alerter(context, Watch(context))
+    alerter = Alerter(context, Detector(context))
 
     for _ in range(2):
         await alerter.look_and_send()

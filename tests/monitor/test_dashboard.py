@@ -11,8 +11,8 @@ from playwright.async_api import async_playwright
 from ari import services
 from ari.catching_up import catch_up
 from ari_monitor import pages
+from ari_monitor.detector import Detector
 from ari_monitor.server import WebServer
-from ari_monitor.watch import Watch
 from tests.monitor.scenes import MARKUP, busy_day
 from tests.support.waiting import eventually
 
@@ -45,7 +45,7 @@ async def test_an_operator_sees_health_and_what_the_budget_bought(rig, dashboard
         "budget": "10 of 10 calls",
         "bought": "agents 15 agencies 5 suburbs 2 listings 0",
         "bought table": "Agency rosters 6 1",
-        "outlook": "2 of 3 suburbs searched About 5 calls to go",
+        "schedule": "2 of 3 suburbs searched About 5 calls to go",
         "suburbs": "Bondi NSW 2026 3 6 66% Ryde NSW 2112 3 9 done Manly NSW 2095",
         "directory": "generated 4 seeded 0 fallback 18",
         "sources": "model 40 calls · $1.25 of $5.00",
@@ -54,8 +54,8 @@ async def test_an_operator_sees_health_and_what_the_budget_bought(rig, dashboard
         "permit-jobs": "roofs active Marion · 0 of 2 parcels",
     }.items():
         assert shown in await words(page, f"#{panel}")
-    today = await page.locator("#outlook rect.used").bounding_box()
-    in_the_end = await page.locator("#outlook rect.expected").last.bounding_box()
+    today = await page.locator("#schedule rect.used").bounding_box()
+    in_the_end = await page.locator("#schedule rect.expected").last.bounding_box()
     assert today["height"] / in_the_end["height"] == pytest.approx(2 / 3, abs=0.02)
 
     await page.get_by_role("link", name="Dead letters", exact=True).click()
@@ -89,7 +89,7 @@ async def test_every_route_answers_and_none_changes_anything(rig, dashboard, mon
 
     assert "have not been built yet" in await get("/", 503)
     await busy_day(rig)
-    before = len(await rig.records())
+    before = len(await rig.envelopes())
 
     for path in ("/", "/suburbs", "/overrides", "/dead-letters", "/permit-jobs", "/alerts"):
         assert "<script" not in await get(path)
@@ -101,7 +101,7 @@ async def test_every_route_answers_and_none_changes_anything(rig, dashboard, mon
     for page in ("0", "two", "9" * 30):
         await get(f"/suburbs?page={page}", 400)
     await get("/", 421, headers={"Host": "elsewhere.example"})
-    assert len(await rig.records()) == before
+    assert len(await rig.envelopes()) == before
 
 
 async def test_a_port_in_use_stops_nothing_and_is_taken_once_free(rig, webhook):
@@ -129,7 +129,7 @@ async def test_a_port_in_use_stops_nothing_and_is_taken_once_free(rig, webhook):
 async def test_monitor_is_not_ready_until_it_has_its_port(rig):
     with socket.create_server(("127.0.0.1", 0)) as rival:
         context = await rig.enter(rig.session(monitor_port=rival.getsockname()[1]))
-        server = WebServer(context, Watch(context))
+        server = WebServer(context, Detector(context))
         context.resources.push_async_callback(server.close)
         server.stepped_at = 1
         await server.listen()

@@ -15,11 +15,11 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from ari import services
 from ari.catching_up import catch_up
-from ari_common.log import Log
+from ari_common.runtime.log import Log
+from ari_monitor.detector import Detector
 from ari_monitor.metrics import METRICS
-from ari_monitor.situation import SERVICES
-from ari_monitor.troubles import STALL_AFTER
-from ari_monitor.watch import Watch
+from ari_monitor.observation import SERVICES
+from ari_monitor.problems import STALL_AFTER
 from tests.monitor.scenes import busy_day
 
 ROOT = Path(__file__).parents[2]
@@ -105,14 +105,14 @@ async def test_postgres_is_not_blamed_when_nats_is_connected_but_cannot_serve_th
     url, context = await dashboard(), await rig.enter(rig.session())
     await catch_up(context)
     monkeypatch.setattr(Log, "last_seq", AsyncMock(side_effect=ServiceUnavailableError))
-    watch = Watch(context)
+    detector = Detector(context)
 
     for _ in range(2):
         with pytest.raises(ServiceUnavailableError):
-            await watch.look()
+            await detector.observe()
         rig.clock.advance(STALL_AFTER)
 
-    assert watch.troubles == []
+    assert detector.problems == []
     assert [(s.labels, s.value) for s in await scrape(url)] == [({"server": "nats"}, 0)]
     async with aiohttp.request("GET", url) as reply:
         assert "NATS cannot be read" in await reply.text()
@@ -121,7 +121,7 @@ async def test_postgres_is_not_blamed_when_nats_is_connected_but_cannot_serve_th
 async def test_an_export_leaves_word_of_itself_and_nothing_in_the_log(rig, dashboard):
     await rig.start_sandbox()
     await rig.run()
-    before = len(await rig.records())
+    before = len(await rig.envelopes())
     rig.next_day()
 
     await rig.export()
@@ -130,7 +130,7 @@ async def test_an_export_leaves_word_of_itself_and_nothing_in_the_log(rig, dashb
     assert total(samples, "ari_content_pages", tier="fallback") == pages
     assert total(samples, "ari_export_age_seconds") < 86_400
     assert total(samples, "ari_export_behind") == 0
-    assert len(await rig.records()) == before
+    assert len(await rig.envelopes()) == before
 
 
 @needs_promtool

@@ -5,7 +5,7 @@ from msgspec import structs
 
 from ari import services
 from ari.catching_up import catch_up
-from ari_common import outcomes
+from ari_common.runtime import outcomes
 from ari_monitor import report as reporting
 from ari_monitor.report import Outcomes
 from ari_monitor.totals import Spending

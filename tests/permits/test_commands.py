@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits import offline
 
 

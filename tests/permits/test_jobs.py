@@ -5,9 +5,9 @@ import pytest
 from msgspec import structs
 
 from ari.catching_up import catch_up
-from ari_common.commands.core import Resume, Retry
-from ari_common.events.permits import JobSwept, PermitRead
-from ari_common.events.work import WorkRequested
+from ari_common.model.commands.core import Resume, Retry
+from ari_common.model.events.permits import JobSwept, PermitRead
+from ari_common.model.events.work import WorkRequested
 from ari_loader import batches
 from ari_loader.rebuild import rebuild
 from ari_permits import feeder, offline
@@ -29,8 +29,8 @@ async def tables(rig):
 
 @pytest.fixture
 def two_attempts(monkeypatch):
-    monkeypatch.setattr("ari_common.outcomes.RETRY_SECONDS", (0, 0))
-    monkeypatch.setattr("ari_common.outcomes.MOST_ATTEMPTS", 2)
+    monkeypatch.setattr("ari_common.runtime.outcomes.RETRY_SECONDS", (0, 0))
+    monkeypatch.setattr("ari_common.runtime.outcomes.MOST_ATTEMPTS", 2)
 
 
 async def test_a_later_pass_takes_only_what_is_new_or_open_and_a_rebuild_agrees(heron, monkeypatch):

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import pytest
 
-from ari_common.commands.permits import Throttle
-from ari_common.events.permits import PortalDeclared
-from ari_common.events.work import LeaseExpired
+from ari_common.model.commands.permits import Throttle
+from ari_common.model.events.permits import PortalDeclared
+from ari_common.model.events.work import LeaseExpired
 from ari_permits import pacing
 from ari_sandbox.faults import Fault
 from ari_sandbox.portals import Click2GovPortal, MaintStarPortal

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.permits.names import safe_name
+from ari_common.model.permits.names import safe_name
 from ari_loader.projections.permit_rows import is_open
 from ari_permits import jobs
 from ari_permits.catalog import read_catalog

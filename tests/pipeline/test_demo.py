@@ -10,4 +10,4 @@ async def test_the_demo_runs_on_its_own_embedded_servers_and_goes_on_day_by_day(
     assert second["calls"] == 30
     assert second["status"]["published"]["agents"] > second["gained"]["agents"] > 0
     assert not users_export.exists()
-    assert len(await rig.records()) == 1
+    assert len(await rig.envelopes()) == 1

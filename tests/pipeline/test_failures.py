@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from ari_common.events.work import WorkSettled
+from ari_common.model.events.work import WorkSettled
 from ari_sandbox.faults import Fault
 from tests.support.rig import BONDI, MANLY, RYDE
 

@@ -9,9 +9,9 @@ from contextlib import AsyncExitStack
 import pytest
 
 from ari import embedded
-from ari_common import events
-from ari_common.directory.profiles import Listing
-from ari_common.events.directory import AgentHidden, ListingsFetched, SuburbLocated
+from ari_common.model import events
+from ari_common.model.events.directory import AgentHidden, ListingsFetched, SuburbLocated
+from ari_common.model.profiles import Listing
 from ari_loader import batches, rebuild
 from ari_loader.rebuild import connect_as_writer
 from ari_sandbox.faults import Fault
@@ -99,7 +99,7 @@ async def test_g3_the_tables_are_the_same_for_any_batch_size(rig):
         now, agent = rig.clock(), second.agents[0].id
         await rig.append(AgentHidden(at=now, received=now, agent=agent, hidden=hidden))
     await rig.export()
-    live, records = await rig.tables(), await rig.records()
+    live, records = await rig.tables(), await rig.envelopes()
 
     for size in (1, 7, len(records)):
         await rig.replay_in_batches(records, size)
@@ -109,7 +109,7 @@ async def test_g3_the_tables_are_the_same_for_any_batch_size(rig):
 async def test_g3_a_second_loader_is_fenced(rig):
     await rig.start_sandbox()
     await rig.export()
-    records = await rig.records()
+    records = await rig.envelopes()
 
     async with rig.session() as context:
         connection = await connect_as_writer(context.settings)

@@ -3,8 +3,9 @@
 from collections import Counter
 
 import jsonschema
+import pytest
 
-from ari_common.directory.places import Suburb
+from ari_common.model.places import Suburb
 from ari_discovery.suburb_file import built_in
 from tests.support.rig import BONDI, MANLY, RYDE
 
@@ -13,6 +14,7 @@ def agency_calls(rig):
     return [int(url.rsplit("/", 1)[1]) for url in rig.urls if url.startswith("/v1/agencies/")]
 
 
+@pytest.mark.quick
 async def test_every_agent_of_a_suburb_is_published_for_one_call_an_agency(rig):
     await rig.start_sandbox()
 

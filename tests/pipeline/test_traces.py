@@ -49,7 +49,10 @@ async def test_one_trace_follows_work_through_three_services(rig, received):
         ("ari-processor", "GET /v1/agencies/{id}"): "work agency",
         ("ari-loader", "project"): "work agency",
     }
-    assert [spans[link.span_id][1].name for link in root.links] == ["work search", "discovery desk"]
+    assert [spans[link.span_id][1].name for link in root.links] == [
+        "work search",
+        "discovery commands",
+    ]
     assert root.trace_id.hex() in finished.err
     private = [sandbox.api_key, rig.agencies()[0].name, *(a.name for a in rig.agencies()[0].agents)]
     assert not any(text.encode() in body for text in private for body in received)

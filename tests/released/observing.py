@@ -7,8 +7,8 @@ import click
 
 from ari.backups import rewriting
 from ari.main import ari
-from ari_common import commands
-from ari_common.settings.loading import TYPES, variable
+from ari_common.model.commands.registry import COMMANDS
+from ari_common.runtime.settings.loading import TYPES, variable
 
 BASE_URL = "https://agents.example"
 PERMIT_TABLES = (
@@ -37,7 +37,7 @@ def interface():
         "settings": dict.fromkeys(map(variable, TYPES), True),
         "subjects": {
             f"ari.commands.{name}": dict.fromkeys(kind.__struct_fields__, True)
-            for name, kind in commands.COMMANDS.items()
+            for name, kind in COMMANDS.items()
         },
     }
 

@@ -14,8 +14,8 @@ from msgspec import structs
 
 from ari.backups import rewriting
 from ari.backups.archive import Archive, writing
-from ari_common.commands import content, core
-from ari_common.telemetry import configure_logging
+from ari_common.model.commands import content, core
+from ari_common.runtime.telemetry import configure_logging
 from ari_sandbox.faults import Fault
 from ari_sandbox.model import ModelSandbox
 from tests.permits.heron import Heron
@@ -97,7 +97,7 @@ async def record_log(scenario, backup):
             await rewriting.back_up(context.log, rig.folder / "log.zip", lambda *_: None)
         original = Archive(rig.folder / "log.zip")
         with writing(backup) as copy:
-            for record in original.records():
+            for record in original.envelopes():
                 copy.add(structs.replace(record, data=record.data.replace(bytes(rig.folder), b"")))
             for blob in original.blobs():
                 copy.add_blob(*blob)

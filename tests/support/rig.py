@@ -15,13 +15,13 @@ from ari import orders, services
 from ari.catching_up import catch_up
 from ari.harvest import harvest
 from ari.session import session
-from ari_common import database
 from ari_common.clock import ShiftedClock, system_clock
-from ari_common.directory.places import Suburb
-from ari_common.events.directory import SuburbsListed
-from ari_common.reader import Reader
+from ari_common.model.events.directory import SuburbsListed
+from ari_common.model.places import Suburb
+from ari_common.runtime import database
+from ari_common.runtime.reader import Reader
+from ari_common.runtime.settings.loading import load_settings
 from ari_common.secrets import Secret
-from ari_common.settings.loading import load_settings
 from ari_exporter.export import export
 from ari_loader import batches
 from ari_loader.rebuild import connect_as_writer, create_tables
@@ -205,12 +205,16 @@ class Rig:
         async with self.session() as context:
             await context.log.append_all(events)
 
-    async def records(self):
+    async def envelopes(self):
         async with self.session() as context, aclosing(Reader(context.log, after=0)) as reader:
             return [r async for batch in reader.up_to(await context.log.last_seq()) for r in batch]
 
     async def events(self, kind):
-        return [record.event for record in await self.records() if isinstance(record.event, kind)]
+        return [
+            envelope.event
+            for envelope in await self.envelopes()
+            if isinstance(envelope.event, kind)
+        ]
 
     async def query(self, sql, *args):
         """Rows as dicts. There are none before the loader has made the tables."""
@@ -237,17 +241,17 @@ class Rig:
     async def everything_stored(self):
         """The log, the tables and every release of the export, as one text to search."""
         files = [path.read_bytes() for path in self.settings().exports.rglob("*") if path.is_file()]
-        messages = [record.data for record in await self.records()]
+        messages = [envelope.data for envelope in await self.envelopes()]
         return b"\n".join(files + messages).decode(errors="replace") + str(await self.tables())
 
-    async def replay_in_batches(self, records, size):
-        """Makes the tables anew from these records, `size` to a transaction."""
+    async def replay_in_batches(self, envelopes, size):
+        """Makes the tables anew from these envelopes, `size` to a transaction."""
         await self.servers.wipe_postgres()
         connection, after = await connect_as_writer(self.settings()), 0
-        await create_tables(connection, "ari", records[0].event.id, None)
-        for start in range(0, len(records), size):
-            batch = records[start : start + size]
-            await batches.commit(connection, records[0].event.id, after, batch)
+        await create_tables(connection, "ari", envelopes[0].event.id, None)
+        for start in range(0, len(envelopes), size):
+            batch = envelopes[start : start + size]
+            await batches.commit(connection, envelopes[0].event.id, after, batch)
             after = batch[-1].seq
         await connection.close()
 

@@ -11,9 +11,10 @@ from urllib.parse import quote, unquote
 import msgspec
 from msgspec import Struct
 
-from ari_common import events
 from ari_common.errors import AriError
-from ari_common.events import Record
+from ari_common.model import events
+from ari_common.model.events import Envelope
+from ari_common.model.events.decoding import decode
 
 FORMAT_VERSION = 1
 
@@ -39,22 +40,22 @@ class Line(Struct, omit_defaults=True):
 
 
 class Writer:
-    """Takes every record first, then the blobs."""
+    """Takes every envelope first, then the blobs."""
 
     def __init__(self, file: zipfile.ZipFile) -> None:
         self.manifest = Manifest()
         self._file = file
         self._log = file.open("log.jsonl", "w", force_zip64=True)
 
-    def add(self, record: Record) -> None:
-        line = Line(record.seq, record.subject, record.trace)
-        if record.event and b"\n" not in record.data:
-            line.event = msgspec.Raw(record.data or events.encode(record.event))
+    def add(self, envelope: Envelope) -> None:
+        line = Line(envelope.seq, envelope.subject, envelope.trace)
+        if envelope.event and b"\n" not in envelope.data:
+            line.event = msgspec.Raw(envelope.data or events.encode(envelope.event))
         else:
-            line.base64 = record.data
+            line.base64 = envelope.data
         self._log.write(msgspec.json.encode(line) + b"\n")
         self.manifest.events += 1
-        self.manifest.last_seq = record.seq
+        self.manifest.last_seq = envelope.seq
 
     def add_blob(self, name: str, data: bytes) -> None:
         self.end_log()
@@ -97,11 +98,11 @@ class Archive:
         if self.manifest.format_version > FORMAT_VERSION:
             raise AriError(f"{path} was made by a newer ARI. Upgrade to restore it.")
 
-    def records(self) -> Iterator[Record]:
+    def envelopes(self) -> Iterator[Envelope]:
         with self._opened() as file, file.open("log.jsonl") as lines:
             for line in map(msgspec.json.Decoder(Line).decode, lines):
                 data = bytes(line.event) or line.base64
-                yield events.decode(line.seq, line.subject, data, line.trace)
+                yield decode(line.seq, line.subject, data, line.trace)
 
     def blobs(self) -> Iterator[tuple[str, bytes]]:
         with self._opened() as file:

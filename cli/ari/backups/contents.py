@@ -7,9 +7,8 @@ from datetime import datetime
 
 from msgspec import structs
 
-from ari_common.directory import calls
-from ari_common.events import Event, Record
-from ari_common.events.answers import (
+from ari_common.model.events import Envelope, Event, LogCreated
+from ari_common.model.events.answers import (
     BudgetPaused,
     BudgetResumed,
     OverrideAccepted,
@@ -18,17 +17,23 @@ from ari_common.events.answers import (
     WorkRetried,
     WorkSkipped,
 )
-from ari_common.events.base import AgentErased, LogCreated
-from ari_common.events.directory import SuburbsListed
-from ari_common.events.work import BudgetEvent, BudgetSet, SpendCarried, TokenEvent, WorkRequested
-from ari_common.ledger import Ledger
-from ari_common.ledger.budget import WINDOW, Budget
+from ari_common.model.events.directory import AgentErased, SuburbsListed
+from ari_common.model.events.work import (
+    BudgetEvent,
+    BudgetSet,
+    SpendCarried,
+    TokenEvent,
+    WorkRequested,
+)
+from ari_common.runtime.ledger import Ledger
+from ari_common.runtime.ledger.budget import WINDOW, Budget
+from ari_sources.domain import calls
 
 # The model's work is about Domain's data, so it goes too.
 _PURGED_BUDGETS = (calls.BUDGET, "model")
 
 
-class Obligations:
+class Carryover:
     """What must outlive a log: who has been erased, and what has been spent."""
 
     def __init__(self) -> None:
@@ -37,18 +42,18 @@ class Obligations:
         self._created: LogCreated | None = None
         self._carried: set[str] = set()
 
-    def note(self, record: Record) -> None:
-        match event := record.event:
+    def note(self, envelope: Envelope) -> None:
+        match event := envelope.event:
             case AgentErased():
-                self.tombstones[record.subject] = event
+                self.tombstones[envelope.subject] = event
             case LogCreated():
                 self._created = event
             case SpendCarried():
                 self._carried.add(event.budget)
         with suppress(KeyError):
-            self.ledger.apply(record)
+            self.ledger.apply(envelope)
 
-    def knows_spend(self, name: str, earlier: "Obligations", now: datetime) -> bool:
+    def knows_spend(self, name: str, earlier: "Carryover", now: datetime) -> bool:
         """A log that was begun today cannot know what an earlier one went on to spend."""
         if name not in self.ledger.budgets or self._created is None:
             return False
@@ -58,16 +63,16 @@ class Obligations:
 
 
 def restored(
-    backup: Iterable[Record], then: Obligations, live: Obligations, now: datetime
-) -> Iterator[Record]:
+    backup: Iterable[Envelope], then: Carryover, live: Carryover, now: datetime
+) -> Iterator[Envelope]:
     """Every event keeps its sequence, since tokens and revisions are sequences."""
     tombstones, last_seq = then.tombstones | live.tombstones, 0
-    for record in backup:
-        last_seq = record.seq
-        if isinstance(record.event, LogCreated):
-            yield Record(record.seq, record.subject, _new_identity(now))
-        elif record.subject not in tombstones:
-            yield record
+    for envelope in backup:
+        last_seq = envelope.seq
+        if isinstance(envelope.event, LogCreated):
+            yield Envelope(envelope.seq, envelope.subject, _new_identity(now))
+        elif envelope.subject not in tombstones:
+            yield envelope
     unknown = [
         SpendCarried(at=now, budget=name, calls=None)
         for name, budget in then.ledger.budgets.items()
@@ -76,10 +81,10 @@ def restored(
     yield from _numbered([*tombstones.values(), *unknown, *_spending(live, now)], after=last_seq)
 
 
-def without_domains_data(records: Iterable[Record]) -> Iterator[Record]:
-    for record in records:
-        if event := record.event and _purged(record.event):
-            yield Record(record.seq, record.subject, event, record.trace)
+def without_domains_data(envelopes: Iterable[Envelope]) -> Iterator[Envelope]:
+    for envelope in envelopes:
+        if event := envelope.event and _purged(envelope.event):
+            yield Envelope(envelope.seq, envelope.subject, event, envelope.trace)
 
 
 def _purged(event: Event) -> Event | None:
@@ -97,8 +102,8 @@ def _purged(event: Event) -> Event | None:
     return event if event.survives_purge else None
 
 
-def _numbered(events: Iterable[Event], *, after: int) -> Iterator[Record]:
-    return (Record(seq, event.subject, event) for seq, event in enumerate(events, after + 1))
+def _numbered(events: Iterable[Event], *, after: int) -> Iterator[Envelope]:
+    return (Envelope(seq, event.subject, event) for seq, event in enumerate(events, after + 1))
 
 
 def _new_identity(now: datetime) -> LogCreated:
@@ -106,7 +111,7 @@ def _new_identity(now: datetime) -> LogCreated:
     return LogCreated(at=now, id=uuid.uuid4().hex)
 
 
-def _spending(live: Obligations, now: datetime) -> Iterator[Event]:
+def _spending(live: Carryover, now: datetime) -> Iterator[Event]:
     for budget in (budget.as_of(now) for budget in live.ledger.budgets.values()):
         yield BudgetSet(at=now, budget=budget.name, limits=budget.limits)
         yield SpendCarried(at=now, budget=budget.name, calls=_used(budget, now), money=budget.money)

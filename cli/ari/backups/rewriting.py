@@ -15,18 +15,18 @@ from nats.js.errors import NotFoundError
 
 from ari.backups import contents
 from ari.backups.archive import Archive, Manifest, writing
-from ari.backups.contents import Obligations
+from ari.backups.contents import Carryover
 from ari.reports import SQL
-from ari_common.blobs import BUCKET, Blobs
-from ari_common.broker import LOG_STREAM, stream_config
 from ari_common.errors import AriError
-from ari_common.events import Record
-from ari_common.events.base import AgentErased, subject_of
-from ari_common.log import BEING_REWRITTEN, Log
-from ari_common.reader import Reader
-from ari_common.service import Context
-from ari_common.settings import Settings
-from ari_common.tracing import TRACE_HEADER
+from ari_common.model.events import Envelope, subject_of
+from ari_common.model.events.directory import AgentErased
+from ari_common.runtime.blobs import BUCKET, Blobs
+from ari_common.runtime.broker import LOG_STREAM, stream_config
+from ari_common.runtime.log import BEING_REWRITTEN, Log
+from ari_common.runtime.reader import Reader
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Settings
+from ari_common.runtime.tracing import TRACE_HEADER
 
 Progress = Callable[[int, int], None]
 
@@ -42,8 +42,8 @@ async def back_up(log: Log, path: Path, progress: Progress) -> Manifest:
     """Safe while ARI runs: a log that only grows is consistent at any position."""
     blobs = Blobs(log)
     with writing(path) as archive:
-        async for record in _whole(log, progress):
-            archive.add(record)
+        async for envelope in _whole(log, progress):
+            archive.add(envelope)
         for name in await blobs.names():
             if not name.startswith("snapshots/") and (data := await blobs.get(name)) is not None:
                 archive.add_blob(name, data)
@@ -51,13 +51,13 @@ async def back_up(log: Log, path: Path, progress: Progress) -> Manifest:
 
 
 async def stage_restore(context: Context, backup: Archive, progress: Progress) -> None:
-    then, live = Obligations(), await _known_to_postgres(context)
-    for record in backup.records():
-        then.note(record)
-    async for record in _whole(context.log, progress):
-        live.note(record)
+    then, live = Carryover(), await _known_to_postgres(context)
+    for envelope in backup.envelopes():
+        then.note(envelope)
+    async for envelope in _whole(context.log, progress):
+        live.note(envelope)
     _stage(
-        context, contents.restored(backup.records(), then, live, context.clock()), backup.blobs()
+        context, contents.restored(backup.envelopes(), then, live, context.clock()), backup.blobs()
     )
 
 
@@ -68,15 +68,15 @@ async def stage_purge(context: Context, progress: Progress) -> None:
     try:
         await back_up(context.log, copy, progress)
         whole = Archive(copy)
-        for record in whole.records():
-            live.note(record)
-        kept = contents.without_domains_data(whole.records())
+        for envelope in whole.envelopes():
+            live.note(envelope)
+        kept = contents.without_domains_data(whole.envelopes())
         _stage(context, contents.restored(kept, live, live, context.clock()), whole.blobs())
     finally:
         copy.unlink(missing_ok=True)
 
 
-async def require_solitude(context: Context) -> None:
+async def require_no_other_process(context: Context) -> None:
     async with context.database.connection() as connection:
         if await connection.fetchval(SQL["other_sessions"], context.run):
             raise AriError("Other ARI processes are running. Stop them first.")
@@ -90,7 +90,7 @@ async def install_staged(log: Log, settings: Settings, progress: Progress) -> No
         config = (await jetstream.stream_info(LOG_STREAM)).config
         await jetstream.delete_stream(LOG_STREAM)
     await jetstream.add_stream(config.evolve(description=BEING_REWRITTEN))
-    messages = _without_gaps(staged.records())
+    messages = _without_gaps(staged.envelopes())
     while batch := list(islice(messages, _IN_FLIGHT)):
         await _publish_in_place(log, batch)
         progress(batch[-1].seq, staged.manifest.last_seq)
@@ -104,18 +104,20 @@ async def install_staged(log: Log, settings: Settings, progress: Progress) -> No
     staged_path(settings).unlink()
 
 
-def _stage(context: Context, records: Iterable[Record], blobs: Iterable[tuple[str, bytes]]) -> None:
+def _stage(
+    context: Context, envelopes: Iterable[Envelope], blobs: Iterable[tuple[str, bytes]]
+) -> None:
     context.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with writing(staged_path(context.settings)) as archive:
-        for record in records:
-            archive.add(record)
+        for envelope in envelopes:
+            archive.add(envelope)
         for name, data in blobs:
             archive.add_blob(name, data)
 
 
-async def _known_to_postgres(context: Context) -> Obligations:
+async def _known_to_postgres(context: Context) -> Carryover:
     """If it is the log that was lost, the tables still know who was erased."""
-    known = Obligations()
+    known = Carryover()
     with suppress(asyncpg.UndefinedTableError):
         async with context.database.snapshot() as connection:
             for row in await connection.fetch(SQL["erased"]):
@@ -124,34 +126,34 @@ async def _known_to_postgres(context: Context) -> Obligations:
     return known
 
 
-async def _whole(log: Log, progress: Progress) -> AsyncIterator[Record]:
+async def _whole(log: Log, progress: Progress) -> AsyncIterator[Envelope]:
     last_seq = await log.last_seq()
     async with aclosing(Reader(log, after=0)) as reader:
         async for batch in reader.up_to(last_seq):
             progress(reader.position, max(last_seq, reader.position))
-            for record in batch:
-                yield record
+            for envelope in batch:
+                yield envelope
 
 
-def _without_gaps(records: Iterable[Record]) -> Iterator[Record]:
+def _without_gaps(envelopes: Iterable[Envelope]) -> Iterator[Envelope]:
     """A stream cannot skip a sequence, so each erased one gets a filler, which is purged later."""
     last_seq = 0
-    for record in records:
-        yield from (Record(seq, _GAP, None) for seq in range(last_seq + 1, record.seq))
-        yield record
-        last_seq = record.seq
+    for envelope in envelopes:
+        yield from (Envelope(seq, _GAP, None) for seq in range(last_seq + 1, envelope.seq))
+        yield envelope
+        last_seq = envelope.seq
 
 
-async def _publish_in_place(log: Log, batch: list[Record]) -> None:
+async def _publish_in_place(log: Log, batch: list[Envelope]) -> None:
     pending = [
         await log.jetstream.publish_async(
-            record.subject,
-            record.data,
-            headers={TRACE_HEADER: record.trace} if record.trace else None,
+            envelope.subject,
+            envelope.data,
+            headers={TRACE_HEADER: envelope.trace} if envelope.trace else None,
         )
-        for record in batch
+        for envelope in batch
     ]
     async with asyncio.timeout(60):
         acks = await asyncio.gather(*pending)
-    if [ack.seq for ack in acks] != [record.seq for record in batch]:
+    if [ack.seq for ack in acks] != [envelope.seq for envelope in batch]:
         raise AriError("Something else wrote to the log meanwhile. Stop it, and run this again.")

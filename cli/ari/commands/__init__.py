@@ -12,13 +12,13 @@ import uvloop
 
 from ari.catching_up import catch_up
 from ari.session import session
-from ari_common.database import Connection
 from ari_common.errors import AriError
+from ari_common.runtime.database import Connection
+from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_common.runtime.settings import Settings
+from ari_common.runtime.settings.loading import load_settings, misspelt_variables
+from ari_common.runtime.telemetry import configure_logging
 from ari_common.secrets import redact
-from ari_common.service import SERVER_TROUBLE, Context
-from ari_common.settings import Settings
-from ari_common.settings.loading import load_settings, misspelt_variables
-from ari_common.telemetry import configure_logging
 
 P = ParamSpec("P")
 
@@ -33,7 +33,7 @@ def asynchronous(command: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P,
             uvloop.run(command(*args, **kwargs))
         except BrokenPipeError:
             raise
-        except SERVER_TROUBLE as error:
+        except SERVER_ERRORS as error:
             raise AriError(redact(f"{type(error).__name__}: {error}")) from None
 
     return run

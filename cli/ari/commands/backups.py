@@ -14,10 +14,11 @@ from ari.commands.data import existing_file, rebuild_tables
 from ari.commands.export import describe_export
 from ari.reports import status
 from ari.session import CONNECT_PATIENCE, servers, session
-from ari_common import broker
-from ari_common.log import Log
-from ari_common.service import Context
-from ari_common.settings import Settings
+from ari_common.model.events.decoding import decode
+from ari_common.runtime import broker
+from ari_common.runtime.log import Log
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 from ari_exporter.export import export
 from ari_loader import rebuild as rebuilding
@@ -74,7 +75,7 @@ async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_jso
         if rewriting.staged_path(settings).exists():
             await _install(settings)
         async with session(settings) as context:
-            await rewriting.require_solitude(context)
+            await rewriting.require_no_other_process(context)
             with progress.showing("Reading") as update:
                 await stage(context, update)
         await _install(settings)
@@ -92,4 +93,4 @@ async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_jso
 async def _install(settings: Settings) -> None:
     async with broker.connect(settings, wait=CONNECT_PATIENCE) as client:
         with progress.showing("Writing") as update:
-            await rewriting.install_staged(Log(client), settings, update)
+            await rewriting.install_staged(Log(client, decode), settings, update)

@@ -10,14 +10,14 @@ from msgspec import Struct
 from ari import output
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option, tables
-from ari.commands.steering import give, reason_option
+from ari.commands.orders import give, reason_option
 from ari.session import session
-from ari_common.commands.content import Pin, Regenerate, Unpin
-from ari_common.content import Ladder
-from ari_common.content.facts import SECTION_OF, Facts, facts_of
-from ari_common.content.templating import BUILT_IN
 from ari_common.errors import AriError
-from ari_common.pages.format import AgentPage, Claim, Content
+from ari_common.model.commands.content import Pin, Regenerate, Unpin
+from ari_common.model.facts import SECTION_OF, Facts, facts_of
+from ari_common.model.format import AgentPage, Claim, Content
+from ari_common.pages.templating import BUILT_IN
+from ari_common.pages.texts import PageTexts
 from ari_common.text import counted
 from ari_enricher import traffic as search_console
 from ari_enricher.handlers import REJECTIONS
@@ -81,9 +81,9 @@ def _counts(counts: dict[str, int]) -> str:
 async def preview(kind: str, id: str, as_json: bool) -> None:
     """Show a page's text, its fallback, and the prompt that a model would get. Makes no call."""
     async with tables() as (context, connection):
-        ladder = Ladder(context.settings)
-        page = await published(ladder, connection, kind, id)
-    facts, templates = facts_of(page), ladder.templates
+        texts = PageTexts(context.settings)
+        page = await published(texts, connection, kind, id)
+    facts, templates = facts_of(page), texts.templates
     if isinstance(page, AgentPage) and context.settings.model.research:
         # Only so that a mistake in it is named.
         templates.prompt("research", {"name": page.name, "agency": page.agency.name})

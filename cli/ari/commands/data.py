@@ -10,9 +10,9 @@ from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
 from ari.session import session
-from ari_common.directory.places import state_code
 from ari_common.errors import AriError
-from ari_common.service import Context
+from ari_common.model.places import state_code
+from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_discovery import importing
 from ari_discovery.suburb_file import Unusable, built_in, read_suburbs

@@ -17,9 +17,9 @@ from ari.reports import SQL
 from ari.session import session
 from ari_common.clock import ShiftedClock, system_clock
 from ari_common.errors import AriError
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Settings
 from ari_common.secrets import Secret
-from ari_common.service import Context
-from ari_common.settings import Settings
 from ari_discovery.importing import known_suburbs
 from ari_discovery.suburb_file import built_in
 from ari_sandbox.domain import DomainSandbox, World

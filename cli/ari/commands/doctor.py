@@ -17,17 +17,17 @@ from ari.reports import rows
 from ari.reports.status import gather
 from ari.session import session
 from ari_common.clock import system_clock
-from ari_common.commands import core
 from ari_common.errors import AriError
-from ari_common.log import OLD_CLUSTER
-from ari_common.service import Context
-from ari_common.settings import Settings
+from ari_common.model.commands import core
+from ari_common.runtime.log import OLD_CLUSTER
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 from ari_discovery import probe as probing
 from ari_discovery import service as discovery
 from ari_discovery.probe import Findings
-from ari_domain_api.credentials import credentials_from
-from ari_quota.service import Restraint
+from ari_quota.service import RunLimits
+from ari_sources.domain.credentials import credentials_from
 
 Level = Literal["ok", "note", "problem"]
 
@@ -116,7 +116,7 @@ async def _probe(context: Context) -> list[Check]:
     """Through quota like any other call, so it is counted, and nothing else is spent."""
     key = probing.REQUEST.key
     await orders.send(context, core.Probe())
-    loops = services.loops_of(context, ["quota", "loader"], Restraint(kinds=["probe"]))
+    loops = services.loops_of(context, ["quota", "loader"], RunLimits(kinds=["probe"]))
     async with services.recorded_run(context, "doctor", ["quota", "loader", "discovery"]):
         await services.until_done(context, [*loops, discovery.worker(context)], asyncio.Event())
     async with context.database.snapshot() as connection:

@@ -7,8 +7,8 @@ from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
 from ari.session import session
-from ari_common.pages.format import Manifest
-from ari_common.service import Context
+from ari_common.model.format import Manifest
+from ari_common.runtime.service import Context
 from ari_exporter import export as exporting
 
 

@@ -9,18 +9,18 @@ import click
 from ari import output
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option, stop_on_signal, tables
-from ari.commands.steering import give
+from ari.commands.orders import give
 from ari.permits import running, samples
 from ari.permits import status as statuses
 from ari.session import session
-from ari_common.blobs import Blobs
 from ari_common.clock import system_clock
-from ari_common.commands.permits import Throttle
-from ari_common.database import Connection
 from ari_common.errors import AriError
-from ari_common.permits.names import safe_name
-from ari_common.service import Context
-from ari_common.settings import Settings
+from ari_common.model.commands.permits import Throttle
+from ari_common.model.permits.names import safe_name
+from ari_common.runtime.blobs import Blobs
+from ari_common.runtime.database import Connection
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 from ari_permits import jobs, offline
 from ari_permits.catalog import Catalog, county_key, portal_name, read_catalog

@@ -11,11 +11,11 @@ from ari.harvest import Harvest, harvest
 from ari.reports import status
 from ari.session import session
 from ari_common.clock import system_clock
-from ari_common.directory import calls
 from ari_common.errors import AriError
-from ari_common.service import Context, first_of
+from ari_common.runtime.service import Context, first_of
 from ari_common.text import counted
-from ari_domain_api.credentials import credentials_from
+from ari_sources.domain import calls
+from ari_sources.domain.credentials import credentials_from
 
 
 @click.command()
@@ -57,16 +57,16 @@ async def _stay_up(command: str, names: Sequence[str]) -> None:
         credentials_from(settings, system_clock)
     stop = stop_on_signal()
     async with AsyncExitStack() as held:
-        vitals = health.Vitals()
+        state = health.Health()
         if settings.health_port:
-            await held.enter_async_context(health.serving(vitals, settings))
+            await held.enter_async_context(health.serving(state, settings))
         opening = held.enter_async_context(session(settings, patience=None))
         context = await first_of(opening, stop.wait())
         if not isinstance(context, Context):
             return
-        vitals.context, vitals.loops = context, services.loops_of(context, names)
+        state.context, state.loops = context, services.loops_of(context, names)
         async with services.recorded_run(context, command, names) as ending:
-            await services.until_stopped(context, vitals.loops, stop)
+            await services.until_stopped(context, state.loops, stop)
             ending.status = "interrupted"
 
 

@@ -7,11 +7,11 @@ import click
 
 from ari import output
 from ari.commands import asynchronous, json_option, tables
-from ari.commands.steering import give
+from ari.commands.orders import give
 from ari.reports import Row, rows
-from ari_common.commands import core
 from ari_common.errors import AriError
-from ari_common.events.work import State
+from ari_common.model.commands import core
+from ari_common.model.events.work import State
 
 _RETRYABLE = ["pending", "retry", "skipped", "failed", "abandoned"]
 

@@ -14,7 +14,7 @@ from msgspec import Struct
 from ari import output
 from ari.permits import running, samples, status
 from ari_common.errors import AriError
-from ari_common.service import Context
+from ari_common.runtime.service import Context
 from ari_permits import jobs
 from ari_permits.catalog import Catalog, read_catalog
 from ari_sandbox.portals import AccelaPortal, Click2GovPortal, County, MaintStarPortal, Portal

@@ -7,10 +7,10 @@ from rich.console import Console
 
 from ari import services
 from ari.catching_up import PATIENCE, catch_up
-from ari_common.database import named_sql
 from ari_common.errors import AriError
-from ari_common.service import Context, despite_outages, run_until
-from ari_common.settings import Settings
+from ari_common.runtime.database import named_sql
+from ari_common.runtime.service import Context, despite_outages, run_until
+from ari_common.runtime.settings import Settings
 from ari_exporter.export import export
 from ari_permits import jobs, limits, outlook, work
 from ari_permits.catalog import Catalog
@@ -60,7 +60,7 @@ async def run(
     names = [*(["loader"] if may_write else []), "permits", *(["exporter"] if exports else [])]
     # With no budgets of its own, this quota leaves Domain's limits as `ari up` set them.
     kinds = list(work.PRIORITIES) if is_bulk else work.URGENT_KINDS
-    loops = [*quota.loops(context, {}, quota.Restraint(kinds=kinds))]
+    loops = [*quota.loops(context, {}, quota.RunLimits(kinds=kinds))]
     loops += services.loops_of(context, names)
     command = f"permits {plan.start.kind}"
     async with services.recorded_run(context, command, ["quota", *names]) as ending:

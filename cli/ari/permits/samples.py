@@ -11,10 +11,10 @@ from msgspec import Struct
 from ari import output
 from ari.permits.running import HOURS_WITHOUT_ASKING, SQL
 from ari.permits.status import duration
-from ari_common.database import Connection, fetch
 from ari_common.errors import AriError
-from ari_common.events.permits import JobStarted, Target
-from ari_common.service import Context
+from ari_common.model.events.permits import JobStarted, Target
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.service import Context
 from ari_common.text import counted, one_line
 from ari_exporter.parcels import Permit, permits_by_search
 from ari_permits import outlook

@@ -7,8 +7,8 @@ from msgspec import Struct
 from ari import output
 from ari.permits.running import SQL, Ended
 from ari.reports import Row
-from ari_common.database import Connection
-from ari_common.service import Context
+from ari_common.runtime.database import Connection
+from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_permits.outlook import Holdup
 

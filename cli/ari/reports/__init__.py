@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ari_common.database import Connection, named_sql
+from ari_common.runtime.database import Connection, named_sql
 
 SQL = named_sql(__package__, "queries.sql")
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from ari import output
 from ari.reports import rows
-from ari_common.database import Connection
-from ari_common.directory.dossiers import AgencyDossier, AgentDossier, Dossier, Statement
 from ari_common.errors import AriError
+from ari_common.model.entities import Agency, Agent, Entity, Statement
+from ari_common.runtime.database import Connection
 from ari_common.text import one_line
 
 
@@ -38,18 +38,16 @@ class Explanation(Struct):
 async def gather(connection: Connection, kind: str, id: int) -> Explanation:
     if not (found := await rows(connection, f"{kind}_dossier", id)):
         raise AriError(f"There is no {kind} with the id {id}. `ari find` shows ids.")
-    dossier_type = AgentDossier if kind == "agent" else AgencyDossier
-    dossier: Dossier = msgspec.convert(found[0]["dossier"], dossier_type)
-    return Explanation(kind, str(id), found[0]["status"], explain(dossier))
+    dossier_type = Agent if kind == "agent" else Agency
+    entity: Entity = msgspec.convert(found[0]["entity"], dossier_type)
+    return Explanation(kind, str(id), found[0]["status"], explain(entity))
 
 
-def explain(dossier: Dossier) -> dict[str, Field]:
-    everything = sorted(dossier.statements.values(), key=lambda said: -said.event)
+def explain(entity: Entity) -> dict[str, Field]:
+    everything = sorted(entity.statements.values(), key=lambda said: -said.event)
     fields = {}
     for name in sorted({name for said in everything for name in said.fields}):
-        chosen = next(
-            (_claim(said, name) for said in dossier.ranked() if name in said.fields), None
-        )
+        chosen = next((_claim(said, name) for said in entity.ranked() if name in said.fields), None)
         claims = [_claim(said, name) for said in everything if name in said.fields]
         fields[name] = Field(chosen, [claim for claim in claims if claim != chosen])
     return fields

@@ -7,13 +7,13 @@ from msgspec import Struct, structs
 
 from ari import output
 from ari.reports import SQL
-from ari_common.database import Connection
-from ari_common.directory import forecast
-from ari_common.directory.forecast import Averages, Backlog, Estimate, calls_for, estimate
-from ari_common.service import Context
-from ari_common.settings import Depth
+from ari_common.runtime.database import Connection
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Depth
 from ari_common.text import counted
 from ari_discovery.suburb_file import built_in
+from ari_sources.domain import forecast
+from ari_sources.domain.forecast import Averages, Backlog, Estimate, calls_for, estimate
 
 
 class Plan(Struct):

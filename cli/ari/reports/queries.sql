@@ -75,11 +75,11 @@ from calls where key = $1 order by token
 -- name: find
 -- $1 is the text as a slug, $2 is the text in lower case, and $3 is an id that it ends in.
 with everyone as (
-    select 'agent' as kind, 'agents' as folder, id, name, slug, former_slugs, status, dossier,
+    select 'agent' as kind, 'agents' as folder, id, name, slug, former_slugs, status, entity,
         agency_id
     from agents
     union all
-    select 'agency', 'agencies', id, name, slug, former_slugs, status, dossier, null
+    select 'agency', 'agencies', id, name, slug, former_slugs, status, entity, null
     from agencies
 )
 select kind, id::text, name, (select name from agencies where id = agency_id) as agency,
@@ -93,7 +93,7 @@ from everyone, lateral (
 where folder = coalesce($4, folder) and case
     when $3::bigint is not null then id = $3
     when strpos($2, '@') > 0 then exists (
-        select from jsonb_each(dossier -> 'statements') as said
+        select from jsonb_each(entity -> 'statements') as said
         where lower(said.value #>> '{fields,email}') = $2
     )
     else strpos(lower(name), $2) > 0 or (cardinality($1::text[]) > 0 and exists (
@@ -105,10 +105,10 @@ order by kind desc, name, id
 limit 100
 
 -- name: agent_dossier
-select status, dossier from agents where id = $1
+select status, entity from agents where id = $1
 
 -- name: agency_dossier
-select status, dossier from agencies where id = $1
+select status, entity from agencies where id = $1
 
 -- name: other_sessions
 select count(distinct application_name) from pg_stat_activity

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from ari.reports import Row, rows
 from ari_common import text
-from ari_common.database import Connection
+from ari_common.runtime.database import Connection
 from ari_common.text import slugify
 
 

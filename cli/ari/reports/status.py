@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from ari import output
 from ari.reports import SQL, Row, rows
-from ari_common import desk
-from ari_common.database import fetch
-from ari_common.directory import calls, forecast
-from ari_common.events.work import State
-from ari_common.ledger.budget import Budget
-from ari_common.ledger.health import Pause
-from ari_common.service import Context
+from ari_common.model.events.work import State
+from ari_common.runtime import command_consumer as command_consumer
+from ari_common.runtime.database import fetch
+from ari_common.runtime.ledger.budget import Budget
+from ari_common.runtime.ledger.health import Pause
+from ari_common.runtime.service import Context
 from ari_common.text import counted
+from ari_sources.domain import calls, forecast
 
 _SINGULAR = {"agents": "agent", "agencies": "agency", "suburbs": "suburb"}
 
@@ -60,7 +60,7 @@ async def gather(context: Context) -> Status:
             suburbs=(await rows(connection, "suburb_counts"))[0],
             active_overrides=await connection.fetchval(SQL["active_overrides"]),
             loader_lag=await log.last_seq() - loaded if log.is_accessible else None,
-            commands_waiting=await desk.unanswered(log) if log.is_accessible else None,
+            commands_waiting=await command_consumer.unanswered(log) if log.is_accessible else None,
             rejected_commands=await rows(connection, "rejected", now),
             quarantined=max((row.pop("total") for row in quarantine), default=0),
             quarantine=quarantine,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ari.site.rendering import Site
 from ari_common.errors import AriError
-from ari_common.pages.format import PAGES
+from ari_common.model.format import PAGES
 
 _MARK = ".ari-site"
 

@@ -12,10 +12,10 @@ from urllib.parse import quote, urlsplit
 import jinja2
 import msgspec
 
-from ari_common.directory.places import STATES
 from ari_common.errors import AriError
-from ari_common.pages import format
-from ari_common.pages.format import Manifest, Redirect, Ref
+from ari_common.model import format
+from ari_common.model.format import Manifest, Redirect, Ref
+from ari_common.model.places import STATES
 from ari_common.text import counted, web_url
 
 T = TypeVar("T")

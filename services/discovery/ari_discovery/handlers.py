@@ -7,25 +7,24 @@ from datetime import timedelta
 import msgspec
 from msgspec import Struct, structs
 
-from ari_common.directory import calls
-from ari_common.directory.calls import SuburbArgs
-from ari_common.directory.places import name_key
-from ari_common.events import Event
-from ari_common.events.directory import (
+from ari_common.model.events import Event
+from ari_common.model.events.directory import (
     AgenciesFound,
     LocatorRefused,
     Route,
     Sighting,
     SuburbLocated,
 )
-from ari_common.events.work import Call, Request
-from ari_common.outcomes import Outcome
-from ari_common.settings import Settings
-from ari_common.worker import Job
-from ari_domain_api import paging
-from ari_domain_api.client import PAGE_SIZE, SEARCH_REACH, Domain
-from ari_domain_api.credentials import ScopeRefused
-from ari_domain_api.paging import Ending, Page
+from ari_common.model.events.work import Call, Request
+from ari_common.model.places import name_key
+from ari_common.runtime.outcomes import Outcome
+from ari_common.runtime.settings import Settings
+from ari_common.runtime.worker import Job
+from ari_sources.domain import calls, paging
+from ari_sources.domain.calls import SuburbArgs
+from ari_sources.domain.client import PAGE_SIZE, SEARCH_REACH, Domain
+from ari_sources.domain.credentials import ScopeRefused
+from ari_sources.domain.paging import Ending, Page
 
 # An agency whose last sale here is older than this is not worth a call.
 RECENT_SALES = timedelta(days=365)
@@ -128,7 +127,7 @@ class Discovery:
             # Until its roster is fetched, the size of its rent roll is the best hint of its own.
             agents=(profile.for_rent or 0) // 2,
             listings=profile.for_sale or 0,
-            tiers=self.settings.brand_tiers,
+            tiers=self.settings.brands,
         )
         return calls.roster(sighting.agency, value, self.settings.weights)
 

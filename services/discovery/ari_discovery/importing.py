@@ -6,9 +6,9 @@ from datetime import datetime
 import msgspec
 from msgspec import Struct
 
-from ari_common.database import Connection
-from ari_common.directory.places import Gazetteer, Suburb
-from ari_common.events.directory import SuburbsListed
+from ari_common.model.events.directory import SuburbsListed
+from ari_common.model.places import Gazetteer, Suburb
+from ari_common.runtime.database import Connection
 from ari_discovery import priority
 from ari_discovery.planner import SQL
 

@@ -8,20 +8,20 @@ from math import ceil
 
 from msgspec import Struct
 
-from ari_common.commands import Command, Rejected
-from ari_common.commands.core import URGENT, Override, Probe
-from ari_common.database import Connection, fetch
-from ari_common.desk import Order
-from ari_common.directory import calls, forecast
-from ari_common.directory.forecast import Averages
-from ari_common.directory.places import STATES, name_key, state_code
-from ari_common.events import Event
-from ari_common.events.answers import OverrideAccepted
-from ari_common.events.work import Request
-from ari_common.service import Context
+from ari_common.model.commands import Command, Rejected
+from ari_common.model.commands.core import URGENT, Override, Probe
+from ari_common.model.events import Event
+from ari_common.model.events.answers import OverrideAccepted
+from ari_common.model.events.work import Request
+from ari_common.model.places import STATES, name_key, state_code
+from ari_common.runtime.command_consumer import Order
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.service import Context
 from ari_common.text import counted, one_line
 from ari_discovery import probe
-from ari_discovery.planner import SQL, Situation
+from ari_discovery.planner import SQL, DiscoveryState
+from ari_sources.domain import calls, forecast
+from ari_sources.domain.forecast import Averages
 
 _TRAILING_PLACE = re.compile(
     rf"(?P<name>.+?)(?:-(?P<state>{'|'.join(STATES).lower()}))?(?:-(?P<postcode>\d{{3,4}}))?"
@@ -77,8 +77,8 @@ class Overrides:
     async def _ensure_suburbs(self, now: datetime) -> None:
         """An override may come before the planner's first step."""
         async with self.context.current_tables() as connection:
-            [situation] = await fetch(connection, Situation, SQL["situation"])
-        await self.context.log.append_all(situation.missing_suburbs(now))
+            [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
+        await self.context.log.append_all(discovery_state.missing_suburbs(now))
 
     async def _accept(
         self,
@@ -120,10 +120,10 @@ class Overrides:
     ) -> Target:
         settings = self.context.settings
         suburb = await _find_suburb(connection, order.command)
-        [situation] = await fetch(connection, Situation, SQL["situation"])
+        [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
         value = suburb.value or calls.VALUE_OF_NO_PLACE
         args = calls.SuburbArgs(suburb.name, suburb.state, value, suburb.postcode, suburb.domain_id)
-        use_locator = situation.uses_locator(settings, order.now)
+        use_locator = discovery_state.uses_locator(settings, order.now)
         request = calls.discover(args, settings.weights, use_locator=use_locator)
         agencies = suburb.agencies or averages.agencies_per_suburb
         discovery = (request.kind == "locate") + averages.searches_per_suburb

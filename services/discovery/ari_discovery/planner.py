@@ -6,14 +6,14 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from ari_common.clock import DAWN_OF_TIME
-from ari_common.database import Connection, fetch, named_sql
-from ari_common.directory import calls
-from ari_common.events import Event
-from ari_common.events.directory import SuburbsListed
-from ari_common.events.work import Request, WorkRequested
-from ari_common.settings import Settings
+from ari_common.model.events import Event
+from ari_common.model.events.directory import SuburbsListed
+from ari_common.model.events.work import Request, WorkRequested
+from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.settings import Settings
 from ari_discovery import priority
 from ari_discovery.suburb_file import built_in
+from ari_sources.domain import calls
 
 SQL = named_sql(__package__, "queries.sql")
 
@@ -37,7 +37,7 @@ class Candidate(priority.Signals, frozen=True, kw_only=True):
     searched_domain_id: int | None = None
 
 
-class Situation(Struct, frozen=True):
+class DiscoveryState(Struct, frozen=True):
     suburbs_seq: int
     has_suburbs: bool
     locator_refused_at: datetime | None
@@ -57,7 +57,7 @@ def wanted(
     suburbs: Sequence[Candidate], settings: Settings, now: datetime, *, use_locator: bool
 ) -> list[tuple[Candidate, Request]]:
     """The best suburbs that need a search, best first, each with the call that begins it."""
-    values = priority.values(suburbs, settings.brand_tiers)
+    values = priority.values(suburbs, settings.brands)
     weighted = [
         (value * (settings.weights.refresh if _was_searched(suburb) else 1), value, suburb)
         for suburb, value in zip(suburbs, values, strict=True)
@@ -102,16 +102,19 @@ class SuburbChooser:
         self._made_at = DAWN_OF_TIME
 
     async def __call__(self, connection: Connection, now: datetime) -> list[Event]:
-        [situation] = await fetch(connection, Situation, SQL["situation"])
-        if missing := situation.missing_suburbs(now):
+        [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
+        if missing := discovery_state.missing_suburbs(now):
             return missing
-        basis = (situation.suburbs_seq, situation.uses_locator(self._settings, now))
+        basis = (discovery_state.suburbs_seq, discovery_state.uses_locator(self._settings, now))
         if basis != self._made_from or now - self._made_at > SHORTLIST_LIFE:
             await self._rank(connection, now, basis)
         while self._shortlist:
             suburb, request = self._shortlist[0]
             # A better suburb may jump the queue, as after an import.
-            if situation.open_priority is not None and request.priority <= situation.open_priority:
+            if (
+                discovery_state.open_priority is not None
+                and request.priority <= discovery_state.open_priority
+            ):
                 return []
             [latest] = await connection.fetch(SQL["discovery_began"], suburb.id)
             if latest["began"] == suburb.began and not latest["busy"]:

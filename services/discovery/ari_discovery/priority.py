@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from ari_common.directory.brands import tier_of
+from ari_common.model.brands import tier_of
 
 SEARCH_VOLUME, PROPERTY_VALUE, LACK_OF_COVERAGE, STALENESS = 0.4, 0.3, 0.2, 0.1
 FULLY_STALE_DAYS = 90

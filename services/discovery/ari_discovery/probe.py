@@ -7,15 +7,15 @@ from enum import IntEnum
 import msgspec
 from msgspec import Struct, structs
 
-from ari_common.directory import calls
-from ari_common.directory.calls import SuburbArgs
-from ari_common.events.work import Call
-from ari_common.outcomes import Outcome, Result, Unsuccessful
-from ari_common.worker import Job
+from ari_common.model.events.work import Call
+from ari_common.runtime.outcomes import Outcome, Result, Unsuccessful
+from ari_common.runtime.worker import Job
 from ari_discovery.handlers import names_it
-from ari_domain_api.client import Domain
-from ari_domain_api.credentials import ScopeRefused
-from ari_domain_api.fields import Fields
+from ari_sources.domain import calls
+from ari_sources.domain.calls import SuburbArgs
+from ari_sources.domain.client import Domain
+from ari_sources.domain.credentials import ScopeRefused
+from ari_sources.domain.fields import Fields
 
 SUBURB = SuburbArgs("Bondi", "NSW", 0, "2026")
 MISSPELT = SuburbArgs("Bondiqzx", "NSW", 0, "2026")

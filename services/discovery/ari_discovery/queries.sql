@@ -31,7 +31,7 @@ left join learned on learned.suburb_id = id
 left join discovery on discovery.suburb_id = id
 order by id
 
--- name: situation
+-- name: discovery_state
 select suburbs_seq,
     (select max(locator_refused_at) from suburbs) as locator_refused_at,
     (select max(priority) from work

@@ -1,16 +1,16 @@
 """Everything that discovery reacts to."""
 
-from ari_common.commands.core import Override, Probe
-from ari_common.desk import Desk
-from ari_common.directory import calls
-from ari_common.planner import Planner
-from ari_common.service import Context, Loop
-from ari_common.worker import Worker
+from ari_common.model.commands.core import Override, Probe
+from ari_common.runtime.command_consumer import CommandConsumer
+from ari_common.runtime.planner import Planner
+from ari_common.runtime.service import Context, Loop
+from ari_common.runtime.worker import Worker
 from ari_discovery.handlers import Discovery
 from ari_discovery.overrides import Overrides
 from ari_discovery.planner import SuburbChooser
 from ari_discovery.probe import Prober
-from ari_domain_api.client import Domain
+from ari_sources.domain import calls
+from ari_sources.domain.client import Domain
 
 NAME = "discovery"
 
@@ -19,7 +19,7 @@ def loops(context: Context) -> list[Loop]:
     return [
         worker(context),
         Planner(context, NAME, SuburbChooser(context.settings)),
-        *desk(context),
+        *command_loops(context),
     ]
 
 
@@ -35,6 +35,6 @@ def worker(context: Context) -> Loop:
     return Worker(context, NAME, handlers, calls.BUDGET)
 
 
-def desk(context: Context) -> list[Loop]:
+def command_loops(context: Context) -> list[Loop]:
     overrides = Overrides(context)
-    return [Desk(context, NAME, {Override: overrides.override, Probe: overrides.probe})]
+    return [CommandConsumer(context, NAME, {Override: overrides.override, Probe: overrides.probe})]

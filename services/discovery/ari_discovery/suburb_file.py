@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from msgspec import Struct, structs
 
-from ari_common.directory.places import STATES, Suburb, name_key, state_code
 from ari_common.errors import AriError
+from ari_common.model.places import STATES, Suburb, name_key, state_code
 from ari_common.tabular import Row, read_number, read_rows
 
 T = TypeVar("T")

@@ -8,25 +8,25 @@ import msgspec
 from msgspec import Struct, structs
 
 from ari_common import text
-from ari_common.content.facts import fingerprint, fingerprint_of_some
-from ari_common.content.templating import Templates
 from ari_common.errors import AriError
-from ari_common.events import Event
-from ari_common.events.content import (
+from ari_common.model.events import Event
+from ari_common.model.events.content import (
     AgentResearched,
     AgentTextWritten,
     ModelAnswered,
     TextWritten,
     Writing,
 )
-from ari_common.events.work import Call, Json
-from ari_common.outcomes import Outcome, Unsuccessful
-from ari_common.service import SERVER_TROUBLE, Context
-from ari_common.tracing import span
-from ari_common.worker import Job
+from ari_common.model.events.work import Call, Json
+from ari_common.model.facts import fingerprint, fingerprint_of_some
+from ari_common.pages.templating import Templates
+from ari_common.runtime.outcomes import Outcome, Unsuccessful
+from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_common.runtime.tracing import span
+from ari_common.runtime.worker import Job
 from ari_enricher import grounding, money, research
 from ari_enricher.needs import Args, Need
-from ari_enricher.planner import Agenda
+from ari_enricher.planner import TextPlanner
 from ari_enricher.providers import LazyProvider
 from ari_enricher.providers.base import Provider, Reply
 from ari_enricher.survey import SQL
@@ -85,7 +85,7 @@ def judge(reply: Reply, need: Need) -> tuple[str, str | None]:
 class Enricher:
     context: Context
     templates: Templates
-    agenda: Agenda
+    planner: TextPlanner
     provider: LazyProvider
     # Without it, each call in a burst would open a connection of its own.
     _querying: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
@@ -123,24 +123,24 @@ class Enricher:
 
     async def _prepare(self, job: Job) -> tuple[Need, Provider]:
         try:
-            need = await self.agenda.need(job.issued.key, job.args(Args).basis)
-            hindrance = await self._hindrance(need) if need else "it is not needed now"
-        except SERVER_TROUBLE as error:
+            need = await self.planner.need(job.issued.key, job.args(Args).basis)
+            reason_to_skip = await self._reason_to_skip(need) if need else "it is not needed now"
+        except SERVER_ERRORS as error:
             reason = f"its facts could not be read: {type(error).__name__}"
             raise Unsuccessful(Outcome("transient", reason=reason)) from None
-        if hindrance or not need:
-            raise Unsuccessful(Outcome("skipped", reason=hindrance))
+        if reason_to_skip or not need:
+            raise Unsuccessful(Outcome("skipped", reason=reason_to_skip))
         if job.cursor(Progress) == Progress(need.basis):
             raise Unsuccessful(Outcome("complete", cursor=job.issued.cursor))
         provider = await self.provider()
         job.check()
         return need, provider
 
-    async def _hindrance(self, need: Need) -> str | None:
+    async def _reason_to_skip(self, need: Need) -> str | None:
         """The facts may be some seconds old, and an erasure or a pin must not wait that long."""
         async with self._querying, self.context.database.connection() as connection:
             ids = (need.page, need.agent, need.agency, need.kind == "text")
-            found: str | None = await connection.fetchval(SQL["hindrance"], *ids)
+            found: str | None = await connection.fetchval(SQL["reason_to_skip"], *ids)
         return found
 
     def _prompt(self, name: str, need: Need) -> str:

@@ -2,10 +2,10 @@
 
 from math import ceil
 
-from ari_common.content.templating import Templates
-from ari_common.events.work import Limits
-from ari_common.settings import Settings
-from ari_common.settings.model import ModelSettings
+from ari_common.model.events.work import Limits
+from ari_common.pages.templating import Templates
+from ari_common.runtime.settings import Settings
+from ari_common.runtime.settings.model import ModelSettings
 
 BUDGET = "model"
 MILLION = 1_000_000

@@ -8,11 +8,11 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from ari_common.content.facts import Facts, facts_of, fingerprint, identity_of, kind_of
-from ari_common.content.templating import Templates
-from ari_common.events.work import Json, Request
-from ari_common.ledger.work import DEAD, OPEN
-from ari_common.pages.format import AgencyPage, AgentPage, Page
+from ari_common.model.events.work import Json, Request
+from ari_common.model.facts import Facts, facts_of, fingerprint, identity_of, kind_of
+from ari_common.model.format import AgencyPage, AgentPage, Page
+from ari_common.pages.templating import Templates
+from ari_common.runtime.ledger.work import DEAD, OPEN
 from ari_enricher.money import BUDGET
 
 SERVICE = "enricher"
@@ -26,7 +26,7 @@ _ANY_TRAFFIC = 10
 _ORDERED = 1e15
 
 
-class Standing(Struct, frozen=True):
+class TextStatus(Struct, frozen=True):
     """What the tables hold about one page. `written_by` is a token."""
 
     page: str
@@ -88,21 +88,21 @@ class Assessor:
     model: str
     research: bool
 
-    def needs(self, page: Page, standing: Standing, value: float) -> Iterator[Need]:
+    def needs(self, page: Page, status: TextStatus, value: float) -> Iterator[Need]:
         kind, facts = kind_of(page), facts_of(page)
         ids = (int(page.id) if kind == "agent" else None, agency_of(page))
-        rank = priority(standing, _WEIGHTS[kind] * value, facts["sales"] or 0)
+        rank = priority(status, _WEIGHTS[kind] * value, facts["sales"] or 0)
         made_from = (fingerprint(facts), self.templates.prompt_version(kind))
-        is_current = made_from == (standing.facts_fingerprint, standing.prompt_version)
-        if not standing.pinned and (standing.is_ordered or not is_current):
-            basis = fingerprint([*made_from, self.model, standing.rewrite_ordered])
-            urgency = _ORDERED if standing.is_ordered else rank
-            yield Need("text", standing.page, kind, facts, basis, urgency, *ids)
+        is_current = made_from == (status.facts_fingerprint, status.prompt_version)
+        if not status.pinned and (status.is_ordered or not is_current):
+            basis = fingerprint([*made_from, self.model, status.rewrite_ordered])
+            urgency = _ORDERED if status.is_ordered else rank
+            yield Need("text", status.page, kind, facts, basis, urgency, *ids)
         if self.research and isinstance(page, AgentPage) and can_be_researched(page):
             who, identity = {"name": page.name, "agency": page.agency.name}, identity_of(page)
             rank *= _RESEARCH_WEIGHT
-            if standing.researched_as != identity:
-                yield Need("research", standing.page, "research", who, identity, rank, *ids)
+            if status.researched_as != identity:
+                yield Need("research", status.page, "research", who, identity, rank, *ids)
 
 
 def agency_of(page: Page) -> int | None:
@@ -116,10 +116,10 @@ def can_be_researched(agent: AgentPage) -> bool:
     return " " in agent.name
 
 
-def priority(standing: Standing, value: float, sales: int) -> float:
+def priority(status: TextStatus, value: float, sales: int) -> float:
     """Clicks, then impressions. Below any page that has either, its value and then its sales."""
-    if standing.clicks or standing.impressions:
-        return _ANY_TRAFFIC + standing.clicks + standing.impressions / (standing.impressions + 100)
+    if status.clicks or status.impressions:
+        return _ANY_TRAFFIC + status.clicks + status.impressions / (status.impressions + 100)
     return round(value * (1 + 0.1 * sales / (sales + 10)), 9)
 
 

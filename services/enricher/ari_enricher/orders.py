@@ -6,19 +6,19 @@ from typing import Any
 import msgspec
 
 from ari_common import text
-from ari_common.commands import Rejected
-from ari_common.commands.content import Pin, Regenerate, TextCommand, Unpin
-from ari_common.content import Ladder
-from ari_common.content.facts import key_of
-from ari_common.database import Connection, fetch
-from ari_common.desk import Order
 from ari_common.errors import AriError
-from ari_common.events import Event
-from ari_common.events.answers import CommandApplied
-from ari_common.events.content import AgentTextPinned, PinnedText, RewriteOrdered, TextPinned
-from ari_common.pages.format import Page
-from ari_common.service import Context
-from ari_enricher.needs import Standing
+from ari_common.model.commands import Rejected
+from ari_common.model.commands.content import Pin, Regenerate, TextCommand, Unpin
+from ari_common.model.events import Event
+from ari_common.model.events.answers import CommandApplied
+from ari_common.model.events.content import AgentTextPinned, PinnedText, RewriteOrdered, TextPinned
+from ari_common.model.facts import key_of
+from ari_common.model.format import Page
+from ari_common.pages.texts import PageTexts
+from ari_common.runtime.command_consumer import Order
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.service import Context
+from ari_enricher.needs import TextStatus
 from ari_enricher.survey import SQL
 
 
@@ -27,8 +27,8 @@ class Orders:
     context: Context
 
     async def regenerate(self, order: Order[Regenerate]) -> list[Event]:
-        page, standing = await self._page(order.command)
-        if standing.pinned:
+        page, status = await self._page(order.command)
+        if status.pinned:
             raise Rejected(f"The text of {_named(order)} is pinned. Unpin it first.")
         message = f"The text of {_named(order)} is first in line, for the next run with a model."
         ordered = RewriteOrdered(at=order.now, page=key_of(page))
@@ -50,19 +50,19 @@ class Orders:
         message = f"The text of {_named(order)} is no longer pinned."
         return [_pinning(order, page, None), order.answer(CommandApplied, message)]
 
-    async def _page(self, command: TextCommand) -> tuple[Page, Standing]:
+    async def _page(self, command: TextCommand) -> tuple[Page, TextStatus]:
         kind, id = command.target
         async with self.context.current_tables() as connection:
             try:
-                page = await published(Ladder(self.context.settings), connection, kind, id)
+                page = await published(PageTexts(self.context.settings), connection, kind, id)
             except AriError as error:
                 raise Rejected(str(error)) from None
-            [standing] = await fetch(connection, Standing, SQL["standings"], [key_of(page)])
-        return page, standing
+            [status] = await fetch(connection, TextStatus, SQL["text_statuses"], [key_of(page)])
+        return page, status
 
 
-async def published(ladder: Ladder, connection: Connection, kind: str, id: str) -> Page:
-    if page := await ladder.page(connection, kind, id):
+async def published(texts: PageTexts, connection: Connection, kind: str, id: str) -> Page:
+    if page := await texts.page(connection, kind, id):
         return page
     hint = "A suburb's id is its slug" if kind == "suburb" else "`ari find` shows ids"
     raise AriError(f"No published {kind} has that id. {hint}.")

@@ -4,10 +4,10 @@ import asyncio
 import heapq
 from datetime import datetime
 
-from ari_common.database import Connection, fetch
-from ari_common.events import Event
-from ari_common.events.work import Request, WorkRequested
-from ari_common.service import Context
+from ari_common.model.events import Event
+from ari_common.model.events.work import Request, WorkRequested
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.service import Context
 from ari_enricher import money, needs
 from ari_enricher.needs import Assessor, Known, Need
 from ari_enricher.survey import SQL, awaited_pages, survey
@@ -20,7 +20,7 @@ _REQUESTS_AN_EVENT = 500
 Candidate = tuple[Need, int, Known | None]
 
 
-class Agenda:
+class TextPlanner:
     """Work holds ids only, so a worker finds a page's facts here.
 
     They are only a cache of Postgres: a token for work that the last survey did not see, as after

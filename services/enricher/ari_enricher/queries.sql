@@ -25,7 +25,7 @@ select 'agency-' || agency_id as page, max(value) as value from links group by a
 union all
 select 'suburb-' || suburb_id, max(value) from links group by suburb_id
 
--- name: standings
+-- name: text_statuses
 select page, pinned is not null as pinned,
     texts.token as written_by,
     writing ->> 'facts_fingerprint' as facts_fingerprint,
@@ -49,7 +49,7 @@ from work where key = any($1)
 select key, args ->> 'basis' as basis from work
 where kind in ('text', 'research') and state in ('pending', 'in_progress', 'retry')
 
--- name: hindrance
+-- name: reason_to_skip
 -- What may have happened to page $1 since it was planned. $2: its agent, $3: its agency.
 select case
     when exists (select from agents where id = $2 and status <> 'listed')

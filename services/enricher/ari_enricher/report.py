@@ -6,13 +6,13 @@ from datetime import datetime
 import msgspec
 from msgspec import Struct
 
-from ari_common.content import Ladder
-from ari_common.content.facts import SECTION_OF, kind_of
-from ari_common.database import Connection
-from ari_common.ledger.budget import Budget
-from ari_common.ledger.work import DEAD
-from ari_common.pages.format import AgentPage
-from ari_common.settings import Settings
+from ari_common.model.facts import SECTION_OF, kind_of
+from ari_common.model.format import AgentPage
+from ari_common.pages.texts import PageTexts
+from ari_common.runtime.database import Connection
+from ari_common.runtime.ledger.budget import Budget
+from ari_common.runtime.ledger.work import DEAD
+from ari_common.runtime.settings import Settings
 from ari_enricher.money import MILLION
 from ari_enricher.needs import Assessor, can_be_researched
 from ari_enricher.providers.base import model_name
@@ -48,12 +48,10 @@ class Report(Struct):
 
 
 async def report(connection: Connection, settings: Settings, now: datetime) -> Report:
-    ladder, tally = Ladder(settings), Counter[tuple[str, str]]()
+    texts, tally = PageTexts(settings), Counter[tuple[str, str]]()
     model = model_name(settings.model) if settings.model.is_configured else None
-    async for entries in survey(
-        connection, settings, Assessor(ladder.templates, model or "", True)
-    ):
-        await ladder.dress(connection, [entry.page for entry in entries])
+    async for entries in survey(connection, settings, Assessor(texts.templates, model or "", True)):
+        await texts.add_to(connection, [entry.page for entry in entries])
         for entry in entries:
             tally[kind_of(entry.page), entry.page.content.tier] += 1
             tally["upgrade", upgrade_status(entry)] += 1
@@ -76,7 +74,7 @@ async def report(connection: Connection, settings: Settings, now: datetime) -> R
 
 
 def upgrade_status(entry: Entry) -> str:
-    if entry.standing.pinned:
+    if entry.status.pinned:
         return "pinned"
     waiting = "awaiting_facts" if entry.awaited else "queued"
     return {"met": "current", "open": waiting}.get(_progress(entry, "text"), "failed")

@@ -4,7 +4,7 @@ import html
 import re
 
 from ari_common import text
-from ari_common.events.content import Finding
+from ari_common.model.events.content import Finding
 from ari_common.text import slugify
 from ari_enricher.providers.base import Citation, Reply
 

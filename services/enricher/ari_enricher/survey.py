@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from ari_common import pages
-from ari_common.content.facts import key_of
-from ari_common.database import Connection, fetch, named_sql
-from ari_common.directory.calls import VALUE_OF_NO_PLACE
-from ari_common.events.content import page_key
-from ari_common.pages.format import Page
-from ari_common.settings import Settings
-from ari_enricher.needs import Assessor, Known, Need, Standing, agency_of
+from ari_common.model.events.content import page_key
+from ari_common.model.facts import key_of
+from ari_common.model.format import Page
+from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.settings import Settings
+from ari_enricher.needs import Assessor, Known, Need, TextStatus, agency_of
+from ari_sources.domain.calls import VALUE_OF_NO_PLACE
 
 SQL = named_sql(__package__, "queries.sql")
 
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     """An `awaited` page has calls to Domain coming that will change its facts."""
 
     page: Page
-    standing: Standing
+    status: TextStatus
     awaited: bool
     needs: list[tuple[Need, Known | None]]
 
@@ -36,17 +36,17 @@ async def survey(
     awaited = await awaited_pages(connection, settings)
     values = {row["page"]: row["value"] for row in await connection.fetch(SQL["values"])}
 
-    def assess(page: Page, standing: Standing) -> tuple[bool, list[Need]]:
+    def assess(page: Page, status: TextStatus) -> tuple[bool, list[Need]]:
         agency = agency_of(page)
-        place = page_key("agency", agency) if agency else standing.page
-        needs = assessor.needs(page, standing, values.get(place) or VALUE_OF_NO_PLACE)
-        return not awaited.isdisjoint((place, standing.page)), list(needs)
+        place = page_key("agency", agency) if agency else status.page
+        needs = assessor.needs(page, status, values.get(place) or VALUE_OF_NO_PLACE)
+        return not awaited.isdisjoint((place, status.page)), list(needs)
 
     for section in pages.SECTIONS:
         async for batch in pages.read(connection, settings, section):
             by_key = {key_of(page): page for page in batch}
-            standings = await fetch(connection, Standing, SQL["standings"], list(by_key))
-            assessed = [(s, *assess(by_key[s.page], s)) for s in standings]
+            text_statuses = await fetch(connection, TextStatus, SQL["text_statuses"], list(by_key))
+            assessed = [(s, *assess(by_key[s.page], s)) for s in text_statuses]
             keys = [need.key for _, _, needs in assessed for need in needs]
             work = {known.key: known for known in await fetch(connection, Known, SQL["work"], keys)}
             yield [

@@ -9,9 +9,9 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from ari_common import tabular
-from ari_common.database import Connection
 from ari_common.errors import AriError
-from ari_common.events.content import TrafficImported, Visits
+from ari_common.model.events.content import TrafficImported, Visits
+from ari_common.runtime.database import Connection
 from ari_enricher.survey import SQL
 
 COLUMNS = {

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from ari_common.errors import AriError
-from ari_common.pages.format import PAGES
+from ari_common.model.format import PAGES
 from ari_exporter.releases import Release
 
 _MANIFEST = "manifest.json"

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ari_common.database import named_sql
+from ari_common.runtime.database import named_sql
 
 _SQL = named_sql(__package__, "catalogue.sql")
 

@@ -3,15 +3,19 @@
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from ari_common.content.facts import SECTION_OF
-from ari_common.database import Connection
-from ari_common.events import Event
-from ari_common.events.base import Personal
-from ari_common.events.content import AgentResearched, AgentTextPinned, AgentTextWritten, PageEvent
-from ari_common.events.directory import AgencyCorrected, AgencyFetched, AgentSeeded
-from ari_common.events.permits import PermitEvent
-from ari_common.log import Log
-from ari_common.reader import Reader
+from ari_common.model.events import Event
+from ari_common.model.events.content import (
+    AgentResearched,
+    AgentTextPinned,
+    AgentTextWritten,
+    PageEvent,
+)
+from ari_common.model.events.directory import AgencyCorrected, AgencyFetched, AgentSeeded, Personal
+from ari_common.model.events.permits import PermitEvent
+from ari_common.model.facts import SECTION_OF
+from ari_common.runtime.database import Connection
+from ari_common.runtime.log import Log
+from ari_common.runtime.reader import Reader
 from ari_exporter.selection import SQL, Selection
 
 # Past this, making every page is no slower than working out which to make.
@@ -60,7 +64,9 @@ async def between(log: Log, after: int, last: int) -> Changes | None:
     changes = Changes()
     async with aclosing(Reader(log, after=after)) as reader:
         async for batch in reader.up_to(last):
-            events = (record.event for record in batch if record.event and record.seq <= last)
+            events = (
+                envelope.event for envelope in batch if envelope.event and envelope.seq <= last
+            )
             if not all(changes.note(event) for event in events if event.changes_export):
                 return None
     return changes

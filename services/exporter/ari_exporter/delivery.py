@@ -8,8 +8,8 @@ from pathlib import Path
 import httpx2
 
 from ari_common.errors import AriError
+from ari_common.runtime.settings.export import ExportSettings
 from ari_common.secrets import Secret, redact
-from ari_common.settings.export import ExportSettings
 from ari_exporter import bucket
 from ari_exporter.releases import PRIVATE, Release
 from ari_exporter.threads import in_thread

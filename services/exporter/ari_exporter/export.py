@@ -13,18 +13,17 @@ import msgspec
 import structlog
 
 from ari_common import pages
-from ari_common.content import Ladder
-from ari_common.content.facts import SECTION_OF
-from ari_common.content.ladder import stored_for
-from ari_common.database import Connection
 from ari_common.errors import AriError
-from ari_common.events.content import page_key
+from ari_common.model.events.content import page_key
+from ari_common.model.facts import SECTION_OF
+from ari_common.model.format import Manifest
 from ari_common.pages.assembly import Row
-from ari_common.pages.format import Manifest
-from ari_common.receipts import Receipt, leave_receipt
-from ari_common.service import Context
-from ari_common.settings import Settings
-from ari_common.sources import source_digest
+from ari_common.pages.texts import PageTexts, stored_for
+from ari_common.runtime.code_version import code_version
+from ari_common.runtime.database import Connection
+from ari_common.runtime.receipts import Receipt, leave_receipt
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Settings
 from ari_exporter import changes, guard, releases
 from ari_exporter.catalogue import Origin
 from ari_exporter.changes import Changes
@@ -41,7 +40,7 @@ from ari_exporter.writer import Writer, writing
 
 logger = structlog.get_logger()
 
-_CODE = source_digest(__package__, "ari_common.pages", "ari_common.content")
+_CODE = code_version(__package__, "ari_common")
 _QUICKEST_FIRST = {kind: SECTION_OF[kind] for kind in ("agency", "agent", "suburb")}
 
 
@@ -84,8 +83,8 @@ async def version_of(connection: Connection, settings: Settings) -> Version:
     [position] = await connection.fetch(SQL["position"])
     lineage = _lineage(dict(position))
     tables = [position[name] for name in ("version", "today", "oldest_allowed", "expiries")]
-    options = settings.depth, settings.export, settings.brand_tiers
-    basis = _digest(lineage, tables, options, _CODE, Ladder(settings).fingerprint)
+    options = settings.depth, settings.export, settings.brands
+    basis = _digest(lineage, tables, options, _CODE, PageTexts(settings).fingerprint)
     return Version(lineage, basis, _digest(basis, position["directory_seq"]))
 
 
@@ -107,9 +106,9 @@ async def _export(context: Context, root: Path, even_if_current: bool, force: bo
             await in_thread(releases.prune, root, version.lineage)
             return
         [(seq, today)] = await connection.fetch("select seq, today from checkpoint, dates")
-        ladder = Ladder(settings)
-        selection = await select(connection, settings, ladder)
-        job = _Job(context, connection, ladder, selection, Origin(version.basis, seq), today)
+        texts = PageTexts(settings)
+        selection = await select(connection, settings, texts)
+        job = _Job(context, connection, texts, selection, Origin(version.basis, seq), today)
         # A purge or a restore makes a new log, to which the last release owes nothing.
         if last and last.lineage.startswith(context.log.id[:8]):
             try:
@@ -141,7 +140,7 @@ class _Job:
 
     context: Context
     connection: Connection
-    ladder: Ladder
+    texts: PageTexts
     selection: Selection
     origin: Origin
     today: date | None
@@ -180,7 +179,7 @@ class _Job:
         await in_thread(writer.publish, self.today, self.origin)
 
     async def _write_pages(self, writer: Writer, stale: Selection) -> None:
-        press = Press(self.context.settings, self.ladder, self.selection)
+        press = Press(self.context.settings, self.texts, self.selection)
         page_count = sum(map(len, (stale or self.selection).values()))
         async with AsyncExitStack() as held:
             sources = {

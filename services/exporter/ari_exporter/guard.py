@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ari_common.database import Connection
 from ari_common.errors import AriError
+from ari_common.runtime.database import Connection
 from ari_common.text import counted
 from ari_exporter.catalogue import Catalogue
 from ari_exporter.selection import SQL, Selection

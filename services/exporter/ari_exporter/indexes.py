@@ -6,11 +6,11 @@ from itertools import chain, islice
 
 import msgspec
 
-from ari_common.directory.places import STATES
-from ari_common.pages import format
+from ari_common.model import format
+from ari_common.model.format import Content, Redirect, StatePage, SuburbEntry
+from ari_common.model.places import STATES
 from ari_common.pages.assembly import POWERED_BY_DOMAIN
-from ari_common.pages.format import Content, Redirect, StatePage, SuburbEntry
-from ari_common.settings.export import ExportSettings
+from ari_common.runtime.settings.export import ExportSettings
 from ari_common.text import counted
 from ari_exporter.catalogue import Catalogue
 from ari_exporter.search_engines import url_of

@@ -12,8 +12,8 @@ from datetime import date
 import msgspec
 from msgspec import Struct
 
-from ari_common.database import Connection, named_sql
-from ari_common.permits.names import safe_name
+from ari_common.model.permits.names import safe_name
+from ari_common.runtime.database import Connection, named_sql
 
 SQL = named_sql(__package__, "parcels.sql")
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ari_common import pages
-from ari_common.content.ladder import Ladder, Stored
 from ari_common.pages.assembly import Row
-from ari_common.service import cancel
-from ari_common.settings import Settings
+from ari_common.pages.texts import PageTexts, Stored
+from ari_common.runtime.service import cancel
+from ari_common.runtime.settings import Settings
 from ari_exporter.second_process import SecondProcess
 from ari_exporter.selection import Selection
 from ari_exporter.sheets import Sheet, selected_sheets
@@ -31,12 +31,12 @@ class Batch(NamedTuple):
 @dataclass(frozen=True)
 class Press:
     settings: Settings
-    ladder: Ladder
+    texts: PageTexts
     selection: Selection
 
     def sheets(self, batch: Batch) -> list[Sheet]:
         made = pages.assemble(batch.section, batch.rows, self.settings)
-        self.ladder.dress_from(batch.stored, made)
+        self.texts.add_from(batch.stored, made)
         former_slugs = (row.get("former_slugs", []) for row in batch.rows)
         paired = zip(made, former_slugs, strict=True)
         return selected_sheets(batch.section, paired, self.selection, self.settings.export)

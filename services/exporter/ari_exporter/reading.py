@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 import asyncpg
 
 from ari_common import pages
-from ari_common.database import Connection, Database
 from ari_common.pages.assembly import Row
-from ari_common.service import Context, cancel
+from ari_common.runtime.database import Connection, Database
+from ari_common.runtime.service import Context, cancel
 
 
 @asynccontextmanager

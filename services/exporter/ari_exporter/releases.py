@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 
 from ari_common.errors import AriError
-from ari_common.pages.format import Manifest
+from ari_common.model.format import Manifest
 from ari_exporter.catalogue import Catalogue, Origin
 
 PRIVATE = ".releases"

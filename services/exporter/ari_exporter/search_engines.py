@@ -5,10 +5,10 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from msgspec import structs
 
-from ari_common.directory.places import STATES
-from ari_common.events.work import Json
-from ari_common.pages.format import AgencyPage, AgentPage, Figures, Page, StatePage, SuburbPage
-from ari_common.settings.export import ExportSettings
+from ari_common.model.events.work import Json
+from ari_common.model.format import AgencyPage, AgentPage, Figures, Page, StatePage, SuburbPage
+from ari_common.model.places import STATES
+from ari_common.runtime.settings.export import ExportSettings
 
 # A bio of a line or two tells a reader nothing that the rest of the page does not.
 _TELLING_PROSE = 100

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from ari_common import pages
-from ari_common.content import Ladder
-from ari_common.content.facts import key_of
-from ari_common.database import Connection, named_sql
-from ari_common.directory.places import name_key
 from ari_common.errors import AriError
+from ari_common.model.facts import key_of
+from ari_common.model.format import AgencyPage, AgentPage, Page, SuburbPage, Tier
+from ari_common.model.places import name_key
 from ari_common.pages.assembly import is_complete
-from ari_common.pages.format import AgencyPage, AgentPage, Page, SuburbPage, Tier
-from ari_common.settings import Settings
+from ari_common.pages.texts import PageTexts
+from ari_common.runtime.database import Connection, named_sql
+from ari_common.runtime.settings import Settings
 
 SQL = named_sql(__package__, "queries.sql")
 
@@ -21,15 +21,15 @@ Selection = dict[str, set[str]]
 _TIERS: tuple[str, ...] = get_args(Tier)
 
 
-async def select(connection: Connection, settings: Settings, ladder: Ladder) -> Selection:
+async def select(connection: Connection, settings: Settings, texts: PageTexts) -> Selection:
     """An agency goes with any of its suburbs, and an agent only with their agency."""
     suburbs = await _chosen_suburbs(connection, settings)
     agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs))
-    agencies -= await _below_tier(connection, settings, ladder, "agencies")
+    agencies -= await _below_tier(connection, settings, texts, "agencies")
     agents = set(await connection.fetchval(SQL["agents_at"], list(map(int, agencies))))
-    agents -= await _below_tier(connection, settings, ladder, "agents")
+    agents -= await _below_tier(connection, settings, texts, "agents")
     places = set(await connection.fetchval(SQL["suburbs_among"], suburbs))
-    places -= await _below_tier(connection, settings, ladder, "suburbs")
+    places -= await _below_tier(connection, settings, texts, "suburbs")
     return {"agents": agents, "agencies": agencies, "suburbs": places}
 
 
@@ -63,7 +63,7 @@ def _suburbs_named(names: Sequence[str], known: Sequence[Iterable[str]]) -> list
 
 
 async def _below_tier(
-    connection: Connection, settings: Settings, ladder: Ladder, section: str
+    connection: Connection, settings: Settings, texts: PageTexts, section: str
 ) -> set[str]:
     below: set[str] = set()
     if holds_back_by_tier(settings):
@@ -72,7 +72,7 @@ async def _below_tier(
         pinned = set(await connection.fetchval(SQL["pinned"]))
         async for batch in pages.read(connection, settings, section):
             unpinned = [page for page in batch if key_of(page) not in pinned]
-            await ladder.dress(connection, unpinned)
+            await texts.add_to(connection, unpinned)
             below.update(page.id for page in unpinned if page.content.tier in too_low)
     return below
 

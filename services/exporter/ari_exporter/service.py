@@ -6,7 +6,7 @@ import time
 import structlog
 
 from ari_common.errors import AriError
-from ari_common.service import Context, Loop
+from ari_common.runtime.service import Context, Loop
 from ari_exporter.export import Version, export, version_of
 
 logger = structlog.get_logger()

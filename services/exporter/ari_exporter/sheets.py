@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from ari_common.pages import format
-from ari_common.pages.format import AgencyPage, AgentPage, Page, SearchEntry, SuburbPage
-from ari_common.settings.export import ExportSettings
+from ari_common.model import format
+from ari_common.model.format import AgencyPage, AgentPage, Page, SearchEntry, SuburbPage
+from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter.catalogue import Card
 from ari_exporter.search_engines import finish
 from ari_exporter.selection import Selection, unlink_others

@@ -8,9 +8,10 @@ from pathlib import Path
 import msgspec
 from msgspec import structs
 
-from ari_common.pages import SECTIONS, format
-from ari_common.pages.format import AgencyPage, AgentPage, Page, Ref, SuburbPage
-from ari_common.settings.export import ExportSettings
+from ari_common.model import format
+from ari_common.model.format import AgencyPage, AgentPage, Page, Ref, SuburbPage
+from ari_common.pages import SECTIONS
+from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import releases
 from ari_exporter.catalogue import Catalogue, Origin
 from ari_exporter.releases import Release

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import msgspec
 
-from ari_common.pages import SECTIONS, format
-from ari_common.pages.format import Manifest
-from ari_common.settings.export import ExportSettings
+from ari_common.model import format
+from ari_common.model.format import Manifest
+from ari_common.pages import SECTIONS
+from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import indexes, releases
 from ari_exporter.catalogue import Catalogue, Origin
 from ari_exporter.releases import Draft, Release

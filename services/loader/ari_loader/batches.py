@@ -9,10 +9,10 @@ import asyncpg
 import structlog
 
 from ari_common import text
-from ari_common.database import LOADED_CHANNEL, Connection
-from ari_common.events import Event, Record
-from ari_common.events.directory import AgencyEvent, SuburbEvent, SuburbsListed
-from ari_common.service import SERVER_TROUBLE
+from ari_common.model.events import Envelope, Event
+from ari_common.model.events.directory import AgencyEvent, SuburbEvent, SuburbsListed
+from ari_common.runtime.database import LOADED_CHANNEL, Connection
+from ari_common.runtime.service import SERVER_ERRORS
 from ari_loader.projections import LANES
 from ari_loader.sql import SQL, VERSION
 
@@ -34,7 +34,7 @@ async def commit(
     connection: Connection,
     log_id: str,
     after: int,
-    batch: Sequence[Record],
+    batch: Sequence[Envelope],
     others: Sequence[Connection] = (),
 ) -> None:
     """A batch that fails is halved until the event at fault is alone, and that is quarantined.
@@ -45,14 +45,14 @@ async def commit(
     try:
         await _commit_whole([connection, *others], log_id, after, batch)
     except Exception as error:
-        if isinstance(error, (Fenced, *SERVER_TROUBLE)) and not isinstance(
+        if isinstance(error, (Fenced, *SERVER_ERRORS)) and not isinstance(
             error, _REFUSED_BY_POSTGRES
         ):
             raise
         if len(batch) == 1:
             # Only the error's kind: its message may quote a person's details.
             problem = f"could not be applied: {type(error).__name__}"
-            spoilt = Record(batch[0].seq, batch[0].subject, None, problem=problem)
+            spoilt = Envelope(batch[0].seq, batch[0].subject, None, problem=problem)
             await _commit_whole([connection], log_id, after, [spoilt])
             return
         middle = len(batch) // 2
@@ -61,23 +61,23 @@ async def commit(
 
 
 async def _commit_whole(
-    connections: Sequence[Connection], log_id: str, after: int, batch: Sequence[Record]
+    connections: Sequence[Connection], log_id: str, after: int, batch: Sequence[Envelope]
 ) -> None:
-    first, spoilt = connections[0], [record for record in batch if record.problem]
+    first, spoilt = connections[0], [envelope for envelope in batch if envelope.problem]
     async with AsyncExitStack() as transactions:
         for connection in connections:
             await transactions.enter_async_context(connection.transaction())
         await _advance(first, log_id, after, batch)
-        for record in spoilt:
-            subject, reason = text.one_line(record.subject), text.reason(record.problem or "")
-            await first.execute(SQL["quarantine"], record.seq, subject, reason)
+        for envelope in spoilt:
+            subject, reason = text.one_line(envelope.subject), text.reason(envelope.problem or "")
+            await first.execute(SQL["quarantine"], envelope.seq, subject, reason)
         await _project(connections, batch)
         await first.execute(f"notify {LOADED_CHANNEL}")
-    for record in spoilt:
-        logger.error("event quarantined", seq=record.seq, problem=record.problem)
+    for envelope in spoilt:
+        logger.error("event quarantined", seq=envelope.seq, problem=envelope.problem)
 
 
-async def _project(connections: Sequence[Connection], batch: Sequence[Record]) -> None:
+async def _project(connections: Sequence[Connection], batch: Sequence[Envelope]) -> None:
     async def run_share(number: int) -> None:
         for project in chain(*LANES[number :: len(connections)]):
             await project(connections[number], batch)
@@ -89,9 +89,9 @@ async def _project(connections: Sequence[Connection], batch: Sequence[Record]) -
 
 
 async def _advance(
-    connection: Connection, log_id: str, after: int, batch: Sequence[Record]
+    connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]
 ) -> None:
-    events = [(record.seq, record.event) for record in batch if record.event]
+    events = [(envelope.seq, envelope.event) for envelope in batch if envelope.event]
     changes = [(seq, event) for seq, event in events if event.changes_export]
     advanced = await connection.fetchval(
         SQL["advance"],

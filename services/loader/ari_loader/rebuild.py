@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
 from urllib.parse import unquote, urlsplit
 
-from ari_common import database
-from ari_common.database import LOADED_CHANNEL, SCHEMA, Connection
 from ari_common.errors import AriError
-from ari_common.log import Log
-from ari_common.reader import Reader
+from ari_common.runtime import database
+from ari_common.runtime.database import LOADED_CHANNEL, SCHEMA, Connection
+from ari_common.runtime.log import Log
+from ari_common.runtime.reader import Reader
+from ari_common.runtime.settings import Settings
 from ari_common.secrets import Secret
-from ari_common.settings import Settings
 from ari_loader import batches
 from ari_loader.projections import LANES
 from ari_loader.sql import DEFINITIONS, SQL, VERSION

@@ -7,13 +7,13 @@ from contextlib import ExitStack
 import asyncpg
 import structlog
 
-from ari_common import tracing
-from ari_common.database import Connection
 from ari_common.errors import AriError
-from ari_common.events.content import ModelAnswered
-from ari_common.events.work import WorkSettled
-from ari_common.reader import Reader
-from ari_common.service import Context, Loop
+from ari_common.model.events.content import ModelAnswered
+from ari_common.model.events.work import WorkSettled
+from ari_common.runtime import tracing
+from ari_common.runtime.database import Connection
+from ari_common.runtime.reader import Reader
+from ari_common.runtime.service import Context, Loop
 from ari_loader import batches
 from ari_loader.rebuild import connect_as_writer, rebuild
 from ari_loader.sql import SQL, VERSION
@@ -120,12 +120,12 @@ class Loader(Loop):
                 raise batches.Fenced
             return
         with ExitStack() as spans:
-            for record in batch if tracing.is_exporting() else []:
-                if isinstance(record.event, WorkSettled):
-                    spans.enter_context(tracing.span("project", record.trace, seq=record.seq))
+            for envelope in batch if tracing.is_exporting() else []:
+                if isinstance(envelope.event, WorkSettled):
+                    spans.enter_context(tracing.span("project", envelope.trace, seq=envelope.seq))
             await batches.commit(connection, context.log.id, after, batch)
         if len(batch) < _SMALL_BATCH:
-            is_writing = any(isinstance(record.event, ModelAnswered) for record in batch)
+            is_writing = any(isinstance(envelope.event, ModelAnswered) for envelope in batch)
             await asyncio.sleep(_GATHER_SECONDS_FOR_TEXT if is_writing else _GATHER_SECONDS)
 
     async def _starting_point(self, connection: Connection) -> int:

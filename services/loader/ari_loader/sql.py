@@ -2,12 +2,13 @@
 
 from importlib import resources
 
-from ari_common.database import named_sql
-from ari_common.sources import source_digest
+from ari_common.runtime.code_version import code_version
+from ari_common.runtime.database import named_sql
 
 SQL = named_sql(__package__, "statements.sql")
 DEFINITIONS = "\n".join(
     file.read_text(encoding="utf-8")
     for file in sorted(resources.files(__package__).joinpath("schema").iterdir(), key=str)
 )
-VERSION = source_digest(__package__, "ari_common.ledger", "ari_common.directory")
+# These two packages are all that the loader may import, so no file that shapes a table is left out.
+VERSION = code_version(__package__, "ari_common")

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from ari_common.database import Connection
+from ari_common.runtime.database import Connection
 
 Row = TypeVar("Row", bound=msgspec.Struct)
 

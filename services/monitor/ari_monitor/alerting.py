@@ -1,4 +1,4 @@
-"""Turns troubles into alerts: all the time in monitor, and once at the end of `ari run`."""
+"""Turns problems into alerts: all the time in monitor, and once at the end of `ari run`."""
 
 import asyncio
 import time
@@ -7,16 +7,16 @@ from contextlib import suppress
 
 import structlog
 
-from ari_common.database import fetch
-from ari_common.events.alerts import AlertRaised
+from ari_common.model.events.alerts import AlertRaised
+from ari_common.runtime.database import fetch
+from ari_common.runtime.service import SERVER_ERRORS, Context, Loop
 from ari_common.secrets import redact
-from ari_common.service import SERVER_TROUBLE, Context, Loop
 from ari_monitor import outbox
 from ari_monitor.channels import TIMEOUT, channels
-from ari_monitor.situation import birth_of, observe
+from ari_monitor.detector import Detector
+from ari_monitor.observation import birth_of, observe
+from ari_monitor.problems import CRASH_AFTER, Problem, problems_in
 from ari_monitor.sql import SQL
-from ari_monitor.troubles import CRASH_AFTER, Trouble, troubles_in
-from ari_monitor.watch import Watch
 
 logger = structlog.get_logger()
 
@@ -26,9 +26,9 @@ _LOOK_EVERY = 10
 class Alerter(Loop):
     name = "monitor alerts"
 
-    def __init__(self, context: Context, watch: Watch) -> None:
+    def __init__(self, context: Context, detector: Detector) -> None:
         self._context = context
-        self._watch = watch
+        self._detector = detector
         self._next_look = 0.0
         self._round: asyncio.Task[None] | None = None
 
@@ -41,7 +41,7 @@ class Alerter(Loop):
         elif (await asyncio.wait([self._round], timeout=1))[0]:
             finished, self._round = self._round, None
             self._next_look = time.monotonic() + _LOOK_EVERY
-            # Trouble in monitor must not take the harvest down with it.
+            # Problem in monitor must not take the harvest down with it.
             if error := finished.exception():
                 logger.error("alerts were not checked", problem=repr(error))
 
@@ -50,49 +50,49 @@ class Alerter(Loop):
 
     async def drain(self) -> None:
         if self._round:
-            with suppress(*SERVER_TROUBLE):
+            with suppress(*SERVER_ERRORS):
                 await asyncio.wait_for(self._round, TIMEOUT)
 
     async def look_and_send(self) -> None:
         try:
-            await self._watch.look()
-        except SERVER_TROUBLE as error:
+            await self._detector.observe()
+        except SERVER_ERRORS as error:
             logger.warning("monitor cannot see", problem=repr(error))
             if not self._context.log.client.is_connected:
                 return
-        troubles = self._watch.troubles
-        await _send(self._context, troubles, eager=False)
-        for trouble in troubles:
-            self._watch.forget(trouble)
+        problems = self._detector.problems
+        await _send(self._context, problems, eager=False)
+        for problem in problems:
+            self._detector.forget(problem)
 
 
 async def send_due_alerts(context: Context) -> None:
     """One round, on tables that hold the run's end. What fails is logged, and tried next time."""
     try:
-        await _send(context, await _plain_troubles(context), eager=True)
-    except SERVER_TROUBLE as error:
+        await _send(context, await _plain_problems(context), eager=True)
+    except SERVER_ERRORS as error:
         logger.error("alerts were not checked", problem=repr(error))
 
 
-async def _plain_troubles(context: Context) -> list[Trouble]:
-    """Those that one look can be sure of, which leaves stalls out."""
-    situation = await observe(context)
-    found = [trouble for trouble in troubles_in(situation) if trouble.kind != "stalled"]
-    doubt = CRASH_AFTER.total_seconds() - situation.database_uptime
-    for crash in (t for t in found if t.kind == "run-crashed" and t.at >= situation.born):
+async def _plain_problems(context: Context) -> list[Problem]:
+    """Those that one observation can be sure of, which leaves stalls out."""
+    observation = await observe(context)
+    found = [problem for problem in problems_in(observation) if problem.kind != "stalled"]
+    doubt = CRASH_AFTER.total_seconds() - observation.database_uptime
+    for crash in (t for t in found if t.kind == "run-crashed" and t.at >= observation.born):
         if doubt > 0 and not await context.log.last(_alert(context, crash).subject):
             await asyncio.sleep(doubt)
-            return await _plain_troubles(context)
+            return await _plain_problems(context)
     return found
 
 
-async def _send(context: Context, troubles: Sequence[Trouble], *, eager: bool) -> None:
+async def _send(context: Context, problems: Sequence[Problem], *, eager: bool) -> None:
     # What happened before a restore has been told, or is no longer so.
     born = await birth_of(context.log)
     alerts = {
-        trouble.id: await outbox.raise_once(context.log, _alert(context, trouble))
-        for trouble in troubles
-        if trouble.at >= born
+        problem.id: await outbox.raise_once(context.log, _alert(context, problem))
+        for problem in problems
+        if problem.at >= born
     }
     earlier = {alert.id: alert for alert in await _undelivered(context)}
     for alert in (earlier | alerts).values():
@@ -100,19 +100,19 @@ async def _send(context: Context, troubles: Sequence[Trouble], *, eager: bool) -
 
 
 async def _undelivered(context: Context) -> list[AlertRaised]:
-    """None while the tables cannot be read, which is a trouble of its own."""
+    """None while the tables cannot be read, which is a problem of its own."""
     since, names = context.clock() - outbox.GIVE_UP_AFTER, list(channels(context.settings.monitor))
-    with suppress(*SERVER_TROUBLE):
+    with suppress(*SERVER_ERRORS):
         async with asyncio.timeout(TIMEOUT), context.database.snapshot() as connection:
             return await fetch(connection, AlertRaised, SQL["undelivered"], since, names)
     return []
 
 
-def _alert(context: Context, trouble: Trouble) -> AlertRaised:
+def _alert(context: Context, problem: Problem) -> AlertRaised:
     return AlertRaised(
         at=context.clock(),
-        id=trouble.id,
-        kind=trouble.kind,
-        title=trouble.title,
-        text=redact(trouble.text),
+        id=problem.id,
+        kind=problem.kind,
+        title=problem.title,
+        text=redact(problem.text),
     )

@@ -9,9 +9,9 @@ from urllib.parse import unquote, urlsplit
 import structlog
 
 from ari_common import text
-from ari_common.events.alerts import AlertRaised, Channel
+from ari_common.model.events.alerts import AlertRaised, Channel
+from ari_common.runtime.settings.monitor import MonitorSettings
 from ari_common.secrets import Secret
-from ari_common.settings.monitor import MonitorSettings
 
 Send = Callable[[AlertRaised], Awaitable[None]]
 logger = structlog.get_logger()

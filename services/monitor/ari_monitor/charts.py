@@ -6,7 +6,7 @@ from math import ceil
 
 from msgspec import Struct
 
-from ari_common.ledger.budget import WINDOW, Budget
+from ari_common.runtime.ledger.budget import WINDOW, Budget
 
 
 class Burn(Struct):

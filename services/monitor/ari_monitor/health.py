@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec import Struct
 
 from ari_common.text import counted
-from ari_monitor.situation import Situation
+from ari_monitor.observation import Observation
+from ari_monitor.problems import Problem, source_name
 from ari_monitor.totals import Totals
-from ari_monitor.troubles import Trouble, source_name
 
 Level = Literal["good", "idle", "warning", "bad"]
 
@@ -26,11 +26,11 @@ class Verdict(Struct):
     concerns: list[Concern]
 
 
-def verdict(situation: Situation, troubles: Sequence[Trouble], totals: Totals) -> Verdict:
-    concerns = [Concern("warning" if t.is_over else "bad", t.title, t.text) for t in troubles]
-    concerns += _lesser_concerns(situation, troubles, totals)
+def verdict(observation: Observation, problems: Sequence[Problem], totals: Totals) -> Verdict:
+    concerns = [Concern("warning" if t.is_over else "bad", t.title, t.text) for t in problems]
+    concerns += _lesser_concerns(observation, problems, totals)
     concerns.sort(key=lambda concern: concern.level != "bad")
-    doing = _doing(situation, totals)
+    doing = _doing(observation, totals)
     if concerns and concerns[0].level == "bad":
         return Verdict("bad", "ARI needs you", doing, concerns)
     if concerns:
@@ -41,7 +41,7 @@ def verdict(situation: Situation, troubles: Sequence[Trouble], totals: Totals) -
 
 
 def _lesser_concerns(
-    situation: Situation, troubles: Sequence[Trouble], totals: Totals
+    observation: Observation, problems: Sequence[Problem], totals: Totals
 ) -> Iterator[Concern]:
     for failing in totals.failing_channels:
         title = f"{counted(failing.alerts, 'alert')} not delivered by {failing.channel}"
@@ -49,9 +49,9 @@ def _lesser_concerns(
     if totals.quarantined:
         title = f"{counted(totals.quarantined, 'event')} could not be applied"
         yield Concern("warning", title, "`ari status` lists them.")
-    told = {trouble.title for trouble in troubles}
-    for name, source in situation.sources.items():
-        pause = source.budget.health.pause(situation.now)
+    told = {problem.title for problem in problems}
+    for name, source in observation.sources.items():
+        pause = source.budget.health.pause(observation.now)
         down = f"{source_name(name)} seems to be down"
         if pause and pause.cause == "operator":
             yield Concern("warning", f"An operator has paused {name}", f"`ari resume {name}`")
@@ -59,8 +59,8 @@ def _lesser_concerns(
             yield Concern("warning", down, pause.reason)
 
 
-def _doing(situation: Situation, totals: Totals) -> str:
-    budget, now = situation.domain, situation.now
+def _doing(observation: Observation, totals: Totals) -> str:
+    budget, now = observation.domain, observation.now
     if not totals.work:
         return "`ari run` or `ari up` starts the harvest, and `ari demo` tries it without a key."
     if pause := budget.health.pause(now):
@@ -68,8 +68,8 @@ def _doing(situation: Situation, totals: Totals) -> str:
         return f"Calls to Domain are on hold{until}."
     if (budget.calls_left or 0) <= budget.reserved(now):
         return f"Today's budget is spent. The next opens at {budget.window_end:%H:%M} UTC."
-    if not situation.is_harvesting:
+    if not observation.is_harvesting:
         return "No run is going on. The next `ari run` has calls to spend."
-    if situation.sources[budget.name].waiting:
+    if observation.sources[budget.name].waiting:
         return "Harvesting now."
     return "Nothing is due from Domain."

@@ -9,17 +9,17 @@ from typing import get_args
 from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from ari_common.broker import LOG_STREAM
-from ari_common.events.alerts import Channel
-from ari_common.events.work import State, Verdict
-from ari_common.log import Log
-from ari_common.service import SERVER_TROUBLE, Context
-from ari_monitor.situation import SERVICES, Situation, is_readable
+from ari_common.model.events.alerts import Channel
+from ari_common.model.events.work import State, Verdict
+from ari_common.runtime.broker import LOG_STREAM
+from ari_common.runtime.log import Log
+from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_monitor.cached_counts import CachedCounts
+from ari_monitor.detector import Detector
+from ari_monitor.observation import SERVICES, Observation, is_readable
+from ari_monitor.problems import Kind, Problem
 from ari_monitor.sql import Row, rows
-from ari_monitor.tallies import Tallies
 from ari_monitor.totals import Totals, dollars
-from ari_monitor.troubles import Kind, Trouble
-from ari_monitor.watch import Watch
 
 # A metric's name, its value and then its labels. A value of None is left out.
 Sample = tuple[str, float | None, *tuple[str, ...]]
@@ -31,7 +31,7 @@ _PAUSES = ("operator", "denied", "waiting", "outage")
 # The labels and meaning of each. One that ends in _total is a counter.
 METRICS = {
     "ari_server_up": (["server"], "Whether monitor can read it."),
-    "ari_troubles": (["kind"], "Troubles that hold now."),
+    "ari_troubles": (["kind"], "Problems that hold now."),
     "ari_alerts_undelivered": (["channel"], "Alerts of the last week whose delivery failed."),
     "ari_service_replicas": (["service"], "Processes that are running it."),
     "ari_budget_calls_limit": (["budget"], "Calls allowed in a window."),
@@ -57,13 +57,13 @@ METRICS = {
 }
 
 
-async def scrape(context: Context, watch: Watch, tallies: Tallies) -> bytes:
+async def scrape(context: Context, detector: Detector, cached: CachedCounts) -> bytes:
     """With a server away there is still an answer, which says just that."""
     samples: list[Sample] = []
     if nats_is_up := await is_readable(context.log):
-        with suppress(*SERVER_TROUBLE):
+        with suppress(*SERVER_ERRORS):
             async with asyncio.timeout(_PATIENCE):
-                samples = await _samples(context, watch, tallies)
+                samples = await _samples(context, detector, cached)
         samples.append(("ari_server_up", bool(samples), "postgres"))
     registry = CollectorRegistry()
     registry.register(_Collected([*samples, ("ari_server_up", nats_is_up, "nats")]))
@@ -87,17 +87,17 @@ class _Collected:
         return list(families.values())
 
 
-async def _samples(context: Context, watch: Watch, tallies: Tallies) -> list[Sample]:
-    situation = await watch.look()
-    health = list(_of_health(situation, watch.troubles))
+async def _samples(context: Context, detector: Detector, cached: CachedCounts) -> list[Sample]:
+    observation = await detector.observe()
+    health = list(_of_health(observation, detector.problems))
     async with context.database.snapshot() as connection:
-        counts = await tallies.totals(connection, situation.now)
+        counts = await cached.totals(connection, observation.now)
         made = await rows(connection, "call_totals")
         [jobs] = await rows(connection, "permit_job_counts")
     return [
         *health,
-        *_of_budgets(situation),
-        *_of_export(situation),
+        *_of_budgets(observation),
+        *_of_export(observation),
         *_of_totals(counts),
         *_of_calls(made),
         *await _of_workers(context.log),
@@ -105,17 +105,17 @@ async def _samples(context: Context, watch: Watch, tallies: Tallies) -> list[Sam
     ]
 
 
-def _of_health(situation: Situation, troubles: Sequence[Trouble]) -> Iterator[Sample]:
+def _of_health(observation: Observation, problems: Sequence[Problem]) -> Iterator[Sample]:
     for kind in get_args(Kind):
-        yield "ari_troubles", sum(t.kind == kind and not t.is_over for t in troubles), kind
+        yield "ari_troubles", sum(t.kind == kind and not t.is_over for t in problems), kind
     for service in SERVICES:
-        yield "ari_service_replicas", situation.running[service], service
-    yield "ari_consumer_lag", situation.loader_lag, "loader"
-    yield "ari_consumer_lag", situation.commands_waiting, "commands"
+        yield "ari_service_replicas", observation.running[service], service
+    yield "ari_consumer_lag", observation.loader_lag, "loader"
+    yield "ari_consumer_lag", observation.commands_waiting, "commands"
 
 
-def _of_budgets(situation: Situation) -> Iterator[Sample]:
-    for name, source in situation.sources.items():
+def _of_budgets(observation: Observation) -> Iterator[Sample]:
+    for name, source in observation.sources.items():
         budget, limits = source.budget, source.budget.limits
         yield "ari_budget_calls_limit", limits.calls, name
         yield "ari_budget_calls_spent", budget.spent, name
@@ -124,16 +124,16 @@ def _of_budgets(situation: Situation) -> Iterator[Sample]:
         if limits.money is not None:
             yield "ari_budget_dollars_limit", dollars(limits.money), name
             yield "ari_budget_dollars_spent", dollars(budget.money), name
-        pause = budget.health.pause(situation.now)
+        pause = budget.health.pause(observation.now)
         for cause in _PAUSES:
             yield "ari_budget_paused", bool(pause and pause.cause == cause), name, cause
 
 
-def _of_export(situation: Situation) -> Iterator[Sample]:
-    export = situation.export
-    age = situation.now - (export.at if export else situation.born)
+def _of_export(observation: Observation) -> Iterator[Sample]:
+    export = observation.export
+    age = observation.now - (export.at if export else observation.born)
     yield "ari_export_age_seconds", age.total_seconds()
-    yield "ari_export_behind", situation.export_is_behind
+    yield "ari_export_behind", observation.export_is_behind
     for tier, count in (export.tiers if export else {}).items():
         yield "ari_content_pages", count, tier
 

@@ -6,8 +6,8 @@ from typing import Literal
 import structlog
 from msgspec import Struct, structs
 
-from ari_common.events import Event
-from ari_common.events.alerts import (
+from ari_common.model.events import Event
+from ari_common.model.events.alerts import (
     AlertRaised,
     Channel,
     DeliveryClaimed,
@@ -16,10 +16,10 @@ from ari_common.events.alerts import (
     DeliverySucceeded,
     delivery_subject,
 )
-from ari_common.log import Conflict, Log
-from ari_common.service import Context
+from ari_common.runtime.log import Conflict, Log
+from ari_common.runtime.service import Context
 from ari_monitor.channels import Send, Undelivered, channels
-from ari_monitor.situation import birth_of
+from ari_monitor.observation import birth_of
 
 logger = structlog.get_logger()
 

@@ -2,36 +2,36 @@
 
 from typing import Any
 
-from ari_common.directory import calls
-from ari_common.ledger.budget import WINDOW
-from ari_common.service import Context
+from ari_common.runtime.ledger.budget import WINDOW
+from ari_common.runtime.service import Context
 from ari_monitor import charts, totals
+from ari_monitor.cached_counts import CachedCounts
+from ari_monitor.detector import Detector
 from ari_monitor.health import verdict
 from ari_monitor.sql import SQL, Row, rows
-from ari_monitor.tallies import Tallies
-from ari_monitor.watch import Watch
+from ari_sources.domain import calls
 
 PAGE_SIZE = 50
 # Each is a route, a query and a template.
 LISTS = ("suburbs", "overrides", "dead_letters", "alerts", "permit_jobs")
 
 
-async def overview(context: Context, watch: Watch, tallies: Tallies) -> dict[str, Any]:
-    situation = await watch.look()
-    troubles, now, budget = watch.troubles, situation.now, situation.domain
+async def overview(context: Context, detector: Detector, cached: CachedCounts) -> dict[str, Any]:
+    observation = await detector.observe()
+    problems, now, budget = detector.problems, observation.now, observation.domain
     start = budget.window_end - WINDOW
     async with context.database.snapshot() as connection:
-        counts = await tallies.totals(connection, now)
+        counts = await cached.totals(connection, now)
         steps = [(at, made) for at, made in await connection.fetch(SQL["burn"], start)]
         spent = await totals.spending(connection, start)
         return {
-            "situation": situation,
-            "verdict": verdict(situation, troubles, counts),
+            "observation": observation,
+            "verdict": verdict(observation, problems, counts),
             "totals": counts,
             "burn": charts.burn(steps, budget, now),
             "spending": [row for row in spent if row.budget == calls.BUDGET],
             "fetched": await totals.fetched(connection, start),
-            "outlook": await tallies.outlook(connection, budget, now),
+            "schedule": await cached.schedule(connection, budget, now),
             "suburbs": await rows(connection, "suburbs", 7, 0, ""),
         } | {name: await rows(connection, name, 4, 0) for name in LISTS if name != "suburbs"}
 

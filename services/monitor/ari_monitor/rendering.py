@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from ari_common.text import counted
 from ari_monitor import charts
-from ari_monitor.situation import SERVICES
+from ari_monitor.observation import SERVICES
 from ari_monitor.totals import dollars
 
 

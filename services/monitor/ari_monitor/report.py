@@ -6,17 +6,18 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ari_common.database import Connection, fetch
-from ari_common.directory import calls, forecast
-from ari_common.directory.forecast import Estimate
-from ari_common.events.alerts import AlertRaised
-from ari_common.ledger.budget import Budget
-from ari_common.service import Context
+from ari_common.model.events.alerts import AlertRaised
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.ledger.budget import Budget
+from ari_common.runtime.service import Context
 from ari_common.text import counted
-from ari_monitor import outbox, outlook, totals
+from ari_monitor import outbox, totals
+from ari_monitor import schedule as schedule
 from ari_monitor.channels import channels
 from ari_monitor.sql import SQL, rows
 from ari_monitor.totals import Fetched, Spending, Totals, dollars
+from ari_sources.domain import calls, forecast
+from ari_sources.domain.forecast import Estimate
 
 Period = Literal["day", "week"]
 
@@ -92,7 +93,7 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
         quality=await fetch(connection, Check, SQL["quality"], since),
         errors=await fetch(connection, Errors, SQL["errors"], since),
         totals=await totals.totals(connection, now),
-        estimate=(await outlook.estimate(connection, context.settings, budget, now))[0],
+        estimate=(await schedule.estimate(connection, context.settings, budget, now))[0],
     )
     report.calls_per_entity = _calls_per_entity(report)
     held = _held_back(await fetch(connection, Budget, SQL["budgets"]), now)

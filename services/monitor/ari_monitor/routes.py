@@ -8,12 +8,12 @@ from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from ari_common import text
-from ari_common.service import SERVER_TROUBLE, Context
+from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_monitor import metrics, pages
+from ari_monitor.cached_counts import CachedCounts
+from ari_monitor.detector import Detector
+from ari_monitor.observation import is_readable
 from ari_monitor.rendering import render
-from ari_monitor.situation import is_readable
-from ari_monitor.tallies import Tallies
-from ari_monitor.watch import Watch
 
 _PATIENCE = 20
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
@@ -26,10 +26,10 @@ _HEADERS = {
 
 
 class Routes:
-    def __init__(self, context: Context, watch: Watch) -> None:
+    def __init__(self, context: Context, detector: Detector) -> None:
         self._context = context
-        self._watch = watch
-        self._tallies = Tallies(context.settings)
+        self._detector = detector
+        self._cached = CachedCounts(context.settings)
         # However many tabs are open, the harvest keeps most of Postgres.
         self._turns = asyncio.Semaphore(2)
 
@@ -50,7 +50,7 @@ class Routes:
         try:
             async with asyncio.timeout(_PATIENCE):
                 reply = await handler(request)
-        except SERVER_TROUBLE as error:
+        except SERVER_ERRORS as error:
             server = "Postgres" if await is_readable(self._context.log) else "NATS"
             reply = self._page("unavailable", server=server, problem=type(error).__name__)
             reply.set_status(503)
@@ -61,7 +61,7 @@ class Routes:
         if not await is_readable(self._context.log):
             raise ConnectionError
         async with self._turns:
-            shown = await pages.overview(self._context, self._watch, self._tallies)
+            shown = await pages.overview(self._context, self._detector, self._cached)
         return self._page("overview", **shown)
 
     async def _listing(self, request: web.Request) -> web.Response:
@@ -73,7 +73,7 @@ class Routes:
             return self._page(name, **await pages.listing(self._context, name, int(page), words))
 
     async def _metrics(self, _: web.Request) -> web.Response:
-        body = await metrics.scrape(self._context, self._watch, self._tallies)
+        body = await metrics.scrape(self._context, self._detector, self._cached)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
     async def _style(self, _: web.Request) -> web.Response:

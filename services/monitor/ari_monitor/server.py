@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import structlog
 
-from ari_common.service import Context, Loop
-from ari_monitor.watch import Watch
+from ari_common.runtime.service import Context, Loop
+from ari_monitor.detector import Detector
 
 if TYPE_CHECKING:
     from aiohttp import web
@@ -19,10 +19,10 @@ class WebServer(Loop):
 
     name = "monitor dashboard"
 
-    def __init__(self, context: Context, watch: Watch) -> None:
+    def __init__(self, context: Context, detector: Detector) -> None:
         self.url: str | None = None
         self._context = context
-        self._watch = watch
+        self._detector = detector
         self._runner: web.AppRunner | None = None
         self._has_complained = False
 
@@ -49,7 +49,7 @@ class WebServer(Loop):
 
         host, port = self._context.settings.monitor.host, self._context.settings.monitor.port
         if self._runner is None:
-            app = Routes(self._context, self._watch).application()
+            app = Routes(self._context, self._detector).application()
             self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
             await self._runner.setup()
         site = web.TCPSite(self._runner, host, port)

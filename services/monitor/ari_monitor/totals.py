@@ -5,7 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from ari_common.database import Connection, fetch
+from ari_common.runtime.database import Connection, fetch
 from ari_monitor.outbox import GIVE_UP_AFTER
 from ari_monitor.sql import SQL, rows
 

@@ -9,8 +9,8 @@ from msgspec import Meta, Struct, field
 
 from ari_common import text
 from ari_common.errors import AriError
-from ari_common.events.permits import PortalLimits
-from ari_common.permits.names import fingerprint
+from ari_common.model.events.permits import PortalLimits
+from ari_common.model.permits.names import fingerprint
 from ari_common.text import slugify
 from ari_permits.portals import VENDORS, Portal, adapter_for
 

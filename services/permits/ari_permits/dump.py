@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
-from ari_common.blobs import Blobs
-from ari_common.database import Connection
 from ari_common.errors import AriError
-from ari_common.permits.names import safe_name
+from ari_common.model.permits.names import safe_name
+from ari_common.runtime.blobs import Blobs
+from ari_common.runtime.database import Connection
 from ari_permits import facts, work
 from ari_permits.feeder import SQL
 

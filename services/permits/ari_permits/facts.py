@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
-from ari_common.blobs import Blobs
-from ari_common.permits.names import safe_name
-from ari_common.permits.records import Permit
+from ari_common.model.permits.names import safe_name
+from ari_common.model.permits.records import Permit
+from ari_common.runtime.blobs import Blobs
 from ari_permits.portals import RawPage
 
 _BYTES_AN_EVENT = 200_000

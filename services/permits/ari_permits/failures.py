@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from ari_common.events.work import Call
-from ari_common.outcomes import Outcome
+from ari_common.model.events.work import Call
+from ari_common.runtime.outcomes import Outcome
 from ari_permits.portals import Blocked, PortalError, Transient, UnknownPage
 
 # After a 429 that does not say how long to wait.

@@ -7,11 +7,11 @@ from itertools import islice
 
 from msgspec import Struct
 
-from ari_common.database import Connection, fetch, named_sql
-from ari_common.events import Event
-from ari_common.events.permits import JobFinished, JobKind, JobSwept
-from ari_common.events.work import Json, Request, WorkRequested
-from ari_common.permits.names import DETAILS, LOOKUP_DETAILS, fingerprint
+from ari_common.model.events import Event
+from ari_common.model.events.permits import JobFinished, JobKind, JobSwept
+from ari_common.model.events.work import Json, Request, WorkRequested
+from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS, fingerprint
+from ari_common.runtime.database import Connection, fetch, named_sql
 from ari_permits import work
 from ari_permits.windows import Window, still_to_ask
 

@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
-from ari_common.events import Event
-from ari_common.events.permits import (
+from ari_common.model.events import Event
+from ari_common.model.events.permits import (
     Effort,
     EmptyRunChecked,
     PermitRead,
@@ -14,10 +14,10 @@ from ari_common.events.permits import (
     PermitUnavailable,
     SearchFinished,
 )
-from ari_common.events.work import Call
-from ari_common.outcomes import Outcome
-from ari_common.permits.names import permit_id
-from ari_common.permits.records import Permit
+from ari_common.model.events.work import Call
+from ari_common.model.permits.names import permit_id
+from ari_common.model.permits.records import Permit
+from ari_common.runtime.outcomes import Outcome
 from ari_permits import facts, failures, work
 from ari_permits.portals import (
     BrokenRecord,

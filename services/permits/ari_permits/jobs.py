@@ -10,11 +10,11 @@ from pathlib import Path
 
 import msgspec
 
-from ari_common.database import Connection
 from ari_common.errors import AriError
-from ari_common.events import Event
-from ari_common.events.permits import JobKind, JobStarted, ParcelsIndexed, Target
-from ari_common.permits.names import fingerprint
+from ari_common.model.events import Event
+from ari_common.model.events.permits import JobKind, JobStarted, ParcelsIndexed, Target
+from ari_common.model.permits.names import fingerprint
+from ari_common.runtime.database import Connection
 from ari_common.text import slugify
 from ari_permits.catalog import Catalog, county_key
 from ari_permits.feeder import SQL

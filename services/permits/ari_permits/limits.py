@@ -5,15 +5,15 @@ from datetime import datetime
 import msgspec
 from msgspec import structs
 
-from ari_common.commands import Rejected
-from ari_common.commands.permits import Throttle
-from ari_common.desk import Order
-from ari_common.events import Event
-from ari_common.events.answers import CommandApplied
-from ari_common.events.permits import PortalDeclared, portal_subject
-from ari_common.events.work import BudgetSet, Limits
-from ari_common.log import Log
-from ari_common.service import Context
+from ari_common.model.commands import Rejected
+from ari_common.model.commands.permits import Throttle
+from ari_common.model.events import Event
+from ari_common.model.events.answers import CommandApplied
+from ari_common.model.events.permits import PortalDeclared, portal_subject
+from ari_common.model.events.work import BudgetSet, Limits
+from ari_common.runtime.command_consumer import Order
+from ari_common.runtime.log import Log
+from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_permits.catalog import Catalog, county_key
 from ari_permits.feeder import SQL

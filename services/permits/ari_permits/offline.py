@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct, structs
 
-from ari_common.blobs import Blobs
-from ari_common.database import Connection, fetch
 from ari_common.errors import AriError
-from ari_common.events.permits import PermitRead, PermitsListed
-from ari_common.permits.names import permit_id
-from ari_common.permits.records import Permit
-from ari_common.service import Context
+from ari_common.model.events.permits import PermitRead, PermitsListed
+from ari_common.model.permits.names import permit_id
+from ari_common.model.permits.records import Permit
+from ari_common.runtime.blobs import Blobs
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.service import Context
 from ari_permits import facts
 from ari_permits.catalog import county_key, portal_name
 from ari_permits.feeder import SQL

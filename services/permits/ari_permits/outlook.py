@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from ari_common.database import Connection, fetch
-from ari_common.events.work import WorkRequested
-from ari_common.ledger.health import Health
-from ari_common.settings.permits import PermitsSettings
+from ari_common.model.events.work import WorkRequested
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.ledger.health import Health
+from ari_common.runtime.settings.permits import PermitsSettings
 from ari_permits import work
 from ari_permits.feeder import SQL, Feeder
 

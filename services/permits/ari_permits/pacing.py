@@ -16,8 +16,8 @@ from nats.js.api import StorageType
 from nats.js.errors import BucketNotFoundError, KeyNotFoundError, KeyWrongLastSequenceError
 from nats.js.kv import KeyValue
 
-from ari_common.log import Log
-from ari_common.permits.names import fingerprint
+from ari_common.model.permits.names import fingerprint
+from ari_common.runtime.log import Log
 
 BUCKET = "ARI_PACE"
 # Added to the spacing, for the time between taking a turn and the request's arrival.

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ari_common.events.permits import Target
+from ari_common.model.events.permits import Target
 from ari_permits.catalog import Catalog, Entry, Jurisdiction, match_key
 from ari_permits.parcel_file import ParcelRow
 from ari_permits.portals import ByAddress, ByNumber, ByParcel, Unsearchable, adapter_for

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from ari_common.commands.permits import Throttle
-from ari_common.desk import Desk
-from ari_common.permits.names import DETAILS, LOOKUP_DETAILS
-from ari_common.planner import Planner
-from ari_common.service import Context, Loop
-from ari_common.worker import Worker
+from ari_common.model.commands.permits import Throttle
+from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS
+from ari_common.runtime.command_consumer import CommandConsumer
+from ari_common.runtime.planner import Planner
+from ari_common.runtime.service import Context, Loop
+from ari_common.runtime.worker import Worker
 from ari_permits import feeder, handlers, limits, work
 from ari_permits.visits import Visitor
 
@@ -26,9 +26,9 @@ def loops(context: Context) -> list[Loop]:
     return [
         Worker(context, work.SERVICE, {k: visitor.handler(act) for k, act in HANDLERS.items()}),
         Planner(context, work.SERVICE, feeder.Feeder(), rest=0.1),
-        *desk(context),
+        *command_loops(context),
     ]
 
 
-def desk(context: Context) -> list[Loop]:
-    return [Desk(context, work.SERVICE, {Throttle: partial(limits.throttle, context)})]
+def command_loops(context: Context) -> list[Loop]:
+    return [CommandConsumer(context, work.SERVICE, {Throttle: partial(limits.throttle, context)})]

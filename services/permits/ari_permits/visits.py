@@ -7,13 +7,13 @@ from importlib.metadata import version
 
 import msgspec
 
-from ari_common.blobs import Blobs
 from ari_common.errors import AriError
-from ari_common.events.permits import PortalDeclared, portal_subject
-from ari_common.outcomes import Outcome
-from ari_common.permits.records import Permit
-from ari_common.service import SERVER_TROUBLE, Context
-from ari_common.worker import Handler, Job, Stamp
+from ari_common.model.events.permits import PortalDeclared, portal_subject
+from ari_common.model.permits.records import Permit
+from ari_common.runtime.blobs import Blobs
+from ari_common.runtime.outcomes import Outcome
+from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_common.runtime.worker import Handler, Job, Stamp
 from ari_permits import facts, failures, pacing
 from ari_permits.portals import (
     Client,
@@ -99,7 +99,7 @@ class Visitor:
                 return failures.denial(job.issued.kind, job.issued.budget, str(error).rstrip("."))
             except pacing.Halted:
                 return Outcome("blocked", reason="the portal told another session to stop")
-            except SERVER_TROUBLE as error:
+            except SERVER_ERRORS as error:
                 return Outcome("transient", reason=f"NATS did not answer: {type(error).__name__}")
 
         return handle

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from ari_common.events.work import Json, Request
-from ari_common.permits.names import DETAILS, LOOKUP_DETAILS
+from ari_common.model.events.work import Json, Request
+from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS
 from ari_permits.portals import ByAddress, ByNumber, ByParcel, Query
 from ari_permits.windows import Window
 

@@ -5,17 +5,22 @@ from typing import Any
 
 from nats.js.errors import APIError
 
-from ari_common.broker import LOG_STREAM
-from ari_common.commands import Rejected
-from ari_common.commands.core import Correct, Erase, Hide, PageCommand, Unhide
-from ari_common.desk import Order
-from ari_common.directory.profiles import AgencyProfile, AgentProfile
-from ari_common.events import Event
-from ari_common.events.answers import CommandApplied
-from ari_common.events.base import AgentErased
-from ari_common.events.directory import AgencyCorrected, AgencyHidden, AgentCorrected, AgentHidden
-from ari_common.log import Log
-from ari_common.service import Context
+from ari_common.model.commands import Rejected
+from ari_common.model.commands.core import Correct, Erase, Hide, PageCommand, Unhide
+from ari_common.model.events import Event
+from ari_common.model.events.answers import CommandApplied
+from ari_common.model.events.directory import (
+    AgencyCorrected,
+    AgencyHidden,
+    AgentCorrected,
+    AgentErased,
+    AgentHidden,
+)
+from ari_common.model.profiles import AgencyProfile, AgentProfile
+from ari_common.runtime.broker import LOG_STREAM
+from ari_common.runtime.command_consumer import Order
+from ari_common.runtime.log import Log
+from ari_common.runtime.service import Context
 from ari_processor.fields import BadField, cleaned, field_names
 from ari_processor.planner import SQL
 
@@ -71,11 +76,11 @@ class Edits:
 async def erase(log: Log, tombstone: AgentErased) -> None:
     """Deletes one message at a time, which overwrites it on disk. A purge would not."""
     tombstone_seq, after = await log.append(tombstone), 0
-    while (record := await log.next_on(tombstone.subject, after=after)) is not None:
-        if record.seq != tombstone_seq:
+    while (envelope := await log.next_on(tombstone.subject, after=after)) is not None:
+        if envelope.seq != tombstone_seq:
             try:
-                await log.jetstream.delete_msg(LOG_STREAM, record.seq)
+                await log.jetstream.delete_msg(LOG_STREAM, envelope.seq)
             except APIError:
-                if await log.next_on(tombstone.subject, after=after) == record:
+                if await log.next_on(tombstone.subject, after=after) == envelope:
                     raise
-        after = record.seq
+        after = envelope.seq

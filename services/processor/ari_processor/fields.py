@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import msgspec
 
 from ari_common import text
-from ari_common.directory.places import state_code
-from ari_common.directory.profiles import OPT_OUT_FIELDS, AgencyProfile, AgentProfile
-from ari_common.events.work import Json
+from ari_common.model.events.work import Json
+from ari_common.model.places import state_code
+from ari_common.model.profiles import OPT_OUT_FIELDS, AgencyProfile, AgentProfile
 
 Profile = TypeVar("Profile", AgentProfile, AgencyProfile)
 

@@ -5,27 +5,26 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct, structs
 
-from ari_common.directory import calls
-from ari_common.directory.calls import AgencyArgs, AgentArgs
-from ari_common.directory.profiles import Listing, are_bare
-from ari_common.events import Event
-from ari_common.events.base import AgentErased, subject_of
-from ari_common.events.directory import (
+from ari_common.model.events import Event, subject_of
+from ari_common.model.events.directory import (
     AgencyClosed,
     AgencyFetched,
+    AgentErased,
     AgentFetched,
     AgentListed,
     ListingsFetched,
 )
-from ari_common.events.work import Request
-from ari_common.log import Log
-from ari_common.outcomes import Outcome, Unsuccessful
-from ari_common.settings import Settings
+from ari_common.model.events.work import Request
+from ari_common.model.profiles import Listing, are_bare
+from ari_common.runtime.log import Log
+from ari_common.runtime.outcomes import Outcome, Unsuccessful
+from ari_common.runtime.settings import Settings
+from ari_common.runtime.worker import Job
 from ari_common.text import counted
-from ari_common.worker import Job
-from ari_domain_api import bodies, paging
-from ari_domain_api.client import Domain
-from ari_domain_api.paging import Page
+from ari_sources.domain import bodies, calls, paging
+from ari_sources.domain.calls import AgencyArgs, AgentArgs
+from ari_sources.domain.client import Domain
+from ari_sources.domain.paging import Page
 
 # Domain's times may be Sydney's or UTC whatever they say, so passes overlap by a day.
 OVERLAP = timedelta(days=1)

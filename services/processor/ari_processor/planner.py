@@ -6,12 +6,12 @@ from datetime import datetime
 from msgspec import Struct
 
 from ari_common.clock import DAWN_OF_TIME
-from ari_common.database import Connection, fetch, named_sql
-from ari_common.directory import calls
-from ari_common.events import Event
-from ari_common.events.directory import DayPassed
-from ari_common.events.work import Request, WorkRequested
-from ari_common.settings import Settings
+from ari_common.model.events import Event
+from ari_common.model.events.directory import DayPassed
+from ari_common.model.events.work import Request, WorkRequested
+from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.settings import Settings
+from ari_sources.domain import calls
 
 SQL = named_sql(__package__, "queries.sql")
 
@@ -40,7 +40,7 @@ def request_for(due: Due, settings: Settings) -> Request:
         name=due.name,
         agents=due.roster_size,
         listings=due.for_sale,
-        tiers=settings.brand_tiers,
+        tiers=settings.brands,
     )
     if due.kind == "agent":
         request = calls.agent(calls.AgentArgs(due.entity, due.agency), value, weights)

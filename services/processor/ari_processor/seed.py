@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ari_common.directory.dossiers import name_in
-from ari_common.directory.places import Gazetteer, Suburb
-from ari_common.directory.profiles import AgencyProfile, AgentProfile
 from ari_common.errors import AriError
-from ari_common.events import Event
-from ari_common.events.directory import AgencySeeded, AgentSeeded, SuburbsListed
-from ari_common.events.work import Json
-from ari_domain_api.fields import as_id
+from ari_common.model.entities import name_in
+from ari_common.model.events import Event
+from ari_common.model.events.directory import AgencySeeded, AgentSeeded, SuburbsListed
+from ari_common.model.events.work import Json
+from ari_common.model.places import Gazetteer, Suburb
+from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_processor.fields import BadField, Profile, cleaned
+from ari_sources.domain.fields import as_id
 
 LARGEST_FILE = 100_000_000
 _SUBURBS_PER_EVENT = 500

@@ -1,16 +1,16 @@
 """Everything that processor reacts to."""
 
-from ari_common.commands import Command
-from ari_common.commands.core import Correct, Erase, Hide, Unhide
-from ari_common.desk import Desk, OrderHandler
-from ari_common.directory import calls
-from ari_common.planner import Planner
-from ari_common.service import Context, Loop
-from ari_common.worker import Worker
-from ari_domain_api.client import Domain
+from ari_common.model.commands import Command
+from ari_common.model.commands.core import Correct, Erase, Hide, Unhide
+from ari_common.runtime.command_consumer import CommandConsumer, OrderHandler
+from ari_common.runtime.planner import Planner
+from ari_common.runtime.service import Context, Loop
+from ari_common.runtime.worker import Worker
 from ari_processor.edits import Edits
 from ari_processor.handlers import Processor
 from ari_processor.planner import Refresher
+from ari_sources.domain import calls
+from ari_sources.domain.client import Domain
 
 NAME = "processor"
 
@@ -25,11 +25,11 @@ def loops(context: Context) -> list[Loop]:
     return [
         Worker(context, NAME, handlers, calls.BUDGET),
         Planner(context, NAME, Refresher(context.settings), rest=2),
-        *desk(context),
+        *command_loops(context),
     ]
 
 
-def desk(context: Context) -> list[Loop]:
+def command_loops(context: Context) -> list[Loop]:
     edits = Edits(context)
     handlers: dict[type[Command], OrderHandler] = {
         Correct: edits.correct,
@@ -37,4 +37,4 @@ def desk(context: Context) -> list[Loop]:
         Unhide: edits.set_hidden,
         Erase: edits.erase,
     }
-    return [Desk(context, NAME, handlers)]
+    return [CommandConsumer(context, NAME, handlers)]

@@ -9,12 +9,12 @@ import msgspec
 from msgspec import Struct, field
 
 from ari_common.clock import DAWN_OF_TIME
-from ari_common.events import Event, Record
-from ari_common.events.content import ModelAnswered
-from ari_common.events.work import Json, Request, RunStarted, TokenClaimed, TokenLapsed
-from ari_common.ledger import Ledger, keys_named_by
-from ari_common.ledger.budget import Budget
-from ari_common.ledger.work import Work
+from ari_common.model.events import Envelope, Event
+from ari_common.model.events.content import ModelAnswered
+from ari_common.model.events.work import Json, Request, RunStarted, TokenClaimed, TokenLapsed
+from ari_common.runtime.ledger import Ledger, keys_named_by
+from ari_common.runtime.ledger.budget import Budget
+from ari_common.runtime.ledger.work import Work
 
 WAITING = ("pending", "retry")
 FIRST_ABSENCE = timedelta(seconds=5)
@@ -62,16 +62,16 @@ class Backlog:
         for work in self.ledger.work.values():
             self._enqueue(work)
 
-    def apply(self, record: Record) -> None:
-        self.state.position = record.seq
-        keys = keys_named_by(record.event)
+    def apply(self, envelope: Envelope) -> None:
+        self.state.position = envelope.seq
+        keys = keys_named_by(envelope.event)
         for key in keys:
             self._unpack(key)
         before = {key: self._queued_as(key) for key in keys}
         try:
-            self.ledger.apply(record)
-            self._note_presence(record)
-            self._note_answer(record.event)
+            self.ledger.apply(envelope)
+            self._note_presence(envelope)
+            self._note_answer(envelope.event)
         finally:
             for key, was in before.items():
                 if self._queued_as(key) != was:
@@ -153,12 +153,12 @@ class Backlog:
             unsettled = (budget.leases for budget in self.ledger.budgets.values())
             self._answered = {event.token, *self._answered} & set().union(*unsettled)
 
-    def _note_presence(self, record: Record) -> None:
-        match event := record.event:
+    def _note_presence(self, envelope: Envelope) -> None:
+        match event := envelope.event:
             case RunStarted():
-                self.state.services |= {name: Presence(record.seq) for name in event.services}
+                self.state.services |= {name: Presence(envelope.seq) for name in event.services}
             case TokenClaimed():
-                self.state.services[self.ledger.work[event.key].service] = Presence(record.seq)
+                self.state.services[self.ledger.work[event.key].service] = Presence(envelope.seq)
             case TokenLapsed():
                 presence = self.presence(self.ledger.work[event.key].service)
                 if event.token > presence.heard:

@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
 
-from ari_common.events import Event
-from ari_common.events.answers import OverrideExpired
-from ari_common.events.work import LeaseExpired, TokenIssued, TokenLapsed
-from ari_common.ledger.budget import RESERVE_OPENS_BEFORE_RESET, Budget, Lease
-from ari_common.ledger.work import Work
-from ari_common.outcomes import MOST_ATTEMPTS
+from ari_common.model.events import Event
+from ari_common.model.events.answers import OverrideExpired
+from ari_common.model.events.work import LeaseExpired, TokenIssued, TokenLapsed
+from ari_common.runtime.ledger.budget import RESERVE_OPENS_BEFORE_RESET, Budget, Lease
+from ari_common.runtime.ledger.work import Work
+from ari_common.runtime.outcomes import MOST_ATTEMPTS
 from ari_quota.backlog import WAITING, Backlog, is_due
 
 Allowed = Callable[[Work], bool]

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from ari_common.commands import Command, Rejected
-from ari_common.commands.core import Cancel, Pause, Resume, Retry, Skip, WorkFilter
-from ari_common.desk import Order
-from ari_common.events.answers import (
+from ari_common.model.commands import Command, Rejected
+from ari_common.model.commands.core import Cancel, Pause, Resume, Retry, Skip, WorkFilter
+from ari_common.model.events.answers import (
     Answer,
     BudgetPaused,
     BudgetResumed,
@@ -14,8 +13,9 @@ from ari_common.events.answers import (
     WorkRetried,
     WorkSkipped,
 )
-from ari_common.ledger import Ledger
-from ari_common.ledger.work import DEAD
+from ari_common.runtime.command_consumer import Order
+from ari_common.runtime.ledger import Ledger
+from ari_common.runtime.ledger.work import DEAD
 from ari_common.text import counted
 
 # The keys travel in one event.

@@ -10,15 +10,16 @@ from typing import Any
 
 import structlog
 
-from ari_common import desk
-from ari_common.desk import Desk, Order
-from ari_common.events import Event, Record
-from ari_common.events.work import BudgetSet, Limits, TokenIssued, TokenLapsed, WorkSettled
-from ari_common.ledger.work import Work
-from ari_common.log import Conflict
-from ari_common.reader import Reader
-from ari_common.service import Context, Loop
-from ari_common.tracing import span
+from ari_common.model.commands.registry import COMMANDS
+from ari_common.model.events import Envelope, Event
+from ari_common.model.events.work import BudgetSet, Limits, TokenIssued, TokenLapsed, WorkSettled
+from ari_common.runtime import command_consumer as command_consumer
+from ari_common.runtime.command_consumer import CommandConsumer, Order
+from ari_common.runtime.ledger.work import Work
+from ari_common.runtime.log import Conflict
+from ari_common.runtime.reader import Reader
+from ari_common.runtime.service import Context, Loop
+from ari_common.runtime.tracing import span
 from ari_quota import orders, snapshots
 from ari_quota.backlog import Backlog, State
 from ari_quota.decisions import Decision, decide, next_token_at
@@ -32,22 +33,23 @@ _WAIT_FOR_EARLIER_COMMANDS = 5
 
 
 @dataclass(frozen=True)
-class Restraint:
+class RunLimits:
     """Limits on this process alone: calls by budget, and the only kinds of work to pay for."""
 
     most_calls: Mapping[str, int] = field(default_factory=dict)
     kinds: Collection[str] | None = None
 
 
-UNRESTRAINED = Restraint()
-NO_CALLS = Restraint(kinds=())
+UNLIMITED = RunLimits()
+NO_CALLS = RunLimits(kinds=())
 
 
 def loops(
-    context: Context, budgets: Mapping[str, Limits], restraint: Restraint = UNRESTRAINED
+    context: Context, budgets: Mapping[str, Limits], run_limits: RunLimits = UNLIMITED
 ) -> list[Loop]:
-    quota = Quota(context, budgets, restraint)
-    return [quota, Desk(context, "quota", dict.fromkeys(orders.ANSWERS, quota.answer))]
+    quota = Quota(context, budgets, run_limits)
+    handlers = dict.fromkeys(orders.ANSWERS, quota.answer)
+    return [quota, CommandConsumer(context, "quota", handlers, COMMANDS)]
 
 
 class Quota(Loop):
@@ -56,12 +58,12 @@ class Quota(Loop):
     name = "quota"
 
     def __init__(
-        self, context: Context, budgets: Mapping[str, Limits], restraint: Restraint
+        self, context: Context, budgets: Mapping[str, Limits], run_limits: RunLimits
     ) -> None:
         self._context = context
         self._unset = dict(budgets)
-        self._restraint = restraint
-        self._tokens: dict[str, set[int]] = {name: set() for name in restraint.most_calls}
+        self._run_limits = run_limits
+        self._tokens: dict[str, set[int]] = {name: set() for name in run_limits.most_calls}
         self._backlog = Backlog(State())
         self._reader: Reader | None = None
         self._must_see = 0
@@ -82,8 +84,8 @@ class Quota(Loop):
                 await self._carry_out(decision)
             else:
                 wait = self._time_to_rest()
-        for record in await reader.read(wait):
-            self._apply(record)
+        for envelope in await reader.read(wait):
+            self._apply(envelope)
         async with self._advanced:
             self._advanced.notify_all()
 
@@ -118,7 +120,7 @@ class Quota(Loop):
         """A pause or an override given while we were down must come before our first token."""
         if self._unset or time.monotonic() > self._hold_until:
             return False
-        if not await desk.unanswered(self._context.log):
+        if not await command_consumer.unanswered(self._context.log):
             self._hold_until, self._must_see = 0, await self._context.log.last_seq()
             return self._backlog.state.position < self._must_see
         return True
@@ -133,14 +135,14 @@ class Quota(Loop):
     def _set_a_budget(self) -> Decision | None:
         for name, limits in list(self._unset.items()):
             known = self._backlog.ledger.budgets.get(name)
-            if known is None or (known.limits != limits and self._restraint != NO_CALLS):
+            if known is None or (known.limits != limits and self._run_limits != NO_CALLS):
                 event = BudgetSet(at=self._context.clock(), budget=name, limits=limits)
                 return Decision(event, known.seq if known else 0)
             del self._unset[name]
         return None
 
     def _allows(self, work: Work) -> bool:
-        most, kinds = self._restraint.most_calls.get(work.budget), self._restraint.kinds
+        most, kinds = self._run_limits.most_calls.get(work.budget), self._run_limits.kinds
         if most is not None and len(self._tokens[work.budget]) >= most:
             return False
         return kinds is None or work.kind in kinds
@@ -197,12 +199,12 @@ class Quota(Loop):
         until_next = next_token_at(self._backlog, now, self._allows) - now
         return min(max(until_next.total_seconds(), 0.001), 0.25)
 
-    def _apply(self, record: Record) -> None:
+    def _apply(self, envelope: Envelope) -> None:
         try:
-            self._backlog.apply(record)
+            self._backlog.apply(envelope)
         except (KeyError, TypeError, OverflowError) as error:
-            logger.error("event passed over", seq=record.seq, problem=repr(error))
-        match event := record.event:
+            logger.error("event passed over", seq=envelope.seq, problem=repr(error))
+        match event := envelope.event:
             case TokenLapsed() | WorkSettled() if event.budget in self._tokens:
                 if not (isinstance(event, WorkSettled) and event.call and event.call.sent):
                     self._tokens[event.budget].discard(event.token)

@@ -6,15 +6,15 @@ import msgspec
 import structlog
 from nats.js.errors import DigestMismatchError
 
-from ari_common.blobs import Blobs
-from ari_common.log import Log
-from ari_common.sources import source_digest
+from ari_common.runtime.blobs import Blobs
+from ari_common.runtime.code_version import code_version
+from ari_common.runtime.log import Log
 from ari_quota.backlog import State
 
 logger = structlog.get_logger()
 
 NAME = "snapshots/quota"
-VERSION = source_digest(__package__, "ari_common.ledger")
+VERSION = code_version(__package__, "ari_common")
 
 
 class Snapshot(msgspec.Struct):

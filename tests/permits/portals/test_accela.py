@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from ari_common.permits.records import Contractor, Permit
+from ari_common.model.permits.records import Contractor, Permit
 from ari_permits.portals import (
     BrokenRecord,
     ByDates,

@@ -5,7 +5,7 @@ from datetime import date
 import msgspec
 import pytest
 
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals import (
     VENDORS,
     Blocked,

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ari_common.errors import AriError
-from ari_common.permits.records import Contractor, Permit
+from ari_common.model.permits.records import Contractor, Permit
 from ari_common.text import one_line
 from ari_permits.portals import (
     Portal,

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals import RawPage, Transient, click2gov, maintstar, markup, read_export
 from ari_permits.portals.accela import sections
 from ari_permits.portals.accela.detail import read_detail

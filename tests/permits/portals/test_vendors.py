@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals import (
     Blocked,
     BrokenRecord,

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Callable, Collection
 
 import msgspec
 
-from ari_common.database import Connection, named_sql
+from ari_common.model.format import Page
 from ari_common.pages import assembly
 from ari_common.pages.assembly import Row
-from ari_common.pages.format import Page
-from ari_common.settings import Settings
+from ari_common.runtime.database import Connection, named_sql
+from ari_common.runtime.settings import Settings
 
 _SQL = named_sql(__package__, "queries.sql")
 _JSON_COLUMNS = {"profile", "agency", "history", "figures", "suburbs", "agents", "agencies"}

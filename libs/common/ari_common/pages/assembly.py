@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from ari_common.directory.brands import brand_of, tier_of
-from ari_common.events.work import Json
-from ari_common.pages.format import AgencyPage, AgentPage, Attribution, SuburbPage
-from ari_common.settings import Settings
+from ari_common.model.brands import brand_of, tier_of
+from ari_common.model.events.work import Json
+from ari_common.model.format import AgencyPage, AgentPage, Attribution, SuburbPage
+from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 
 Row = Mapping[str, Any]
@@ -41,7 +41,7 @@ def agent_page(row: Row, settings: Settings) -> AgentPage:
 
 
 def agency_page(row: Row, settings: Settings) -> AgencyPage:
-    profile, agents, tiers = row["profile"], row["agents"], settings.brand_tiers
+    profile, agents, tiers = row["profile"], row["agents"], settings.brands
     principal = next((a for a in agents if a["id"] == str(profile.get("principal_id"))), None)
     where = f" in {profile['suburb']}" if "suburb" in profile else ""
     fallback = f"{row['name']} is a real-estate agency{where}."

@@ -163,3 +163,9 @@ select array(
     select distinct agency_id from listings
     where suburb_id = any($1::text[]) or left(suburb_id, -5) = any($1)
 )
+
+-- name: stored
+select page, writing, written_on, pinned, identity, findings
+from (select * from texts where page = any($1)) as texts
+full join (select * from pins where page = any($1)) as pins using (page)
+full join (select * from research where page = any($1)) as research using (page)

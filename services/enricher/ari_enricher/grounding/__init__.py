@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ari_common.content.facts import Facts
+from ari_common.model.facts import Facts
 from ari_enricher.grounding import figures, names
 
 _LINK = re.compile(

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ari_common.content.facts import Facts
-from ari_common.directory.places import STATES
+from ari_common.model.facts import Facts
+from ari_common.model.places import STATES
 
 _MASK = "\N{OBJECT REPLACEMENT CHARACTER}"
 _WORD = re.compile(r"[^\W\d_]+")

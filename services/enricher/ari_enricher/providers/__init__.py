@@ -3,7 +3,7 @@
 import asyncio
 import importlib
 
-from ari_common.service import Context
+from ari_common.runtime.service import Context
 from ari_enricher.providers.base import Provider
 
 

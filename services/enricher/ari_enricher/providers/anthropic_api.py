@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from ari_common.clock import Clock
-from ari_common.events.work import Json
-from ari_common.settings.model import ModelSettings
+from ari_common.model.events.work import Json
+from ari_common.runtime.settings.model import ModelSettings
 from ari_enricher.providers.base import Citation, Count, Provider, Reply
 
 _DEFECTS = {

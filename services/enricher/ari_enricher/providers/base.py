@@ -15,9 +15,9 @@ from msgspec import Meta, Struct
 
 from ari_common.clock import Clock
 from ari_common.errors import AriError
-from ari_common.events.work import Call, Json
-from ari_common.outcomes import Outcome, Unsuccessful
-from ari_common.settings.model import ModelSettings
+from ari_common.model.events.work import Call, Json
+from ari_common.runtime.outcomes import Outcome, Unsuccessful
+from ari_common.runtime.settings.model import ModelSettings
 from ari_enricher.providers import verdicts
 
 T = TypeVar("T")

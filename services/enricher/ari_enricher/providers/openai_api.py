@@ -6,8 +6,8 @@ import openai
 from msgspec import Meta, Struct
 
 from ari_common.clock import Clock
-from ari_common.events.work import Json
-from ari_common.settings.model import ModelSettings
+from ari_common.model.events.work import Json
+from ari_common.runtime.settings.model import ModelSettings
 from ari_enricher.providers.base import Count, Provider, Reply
 
 _DEFECTS = {"stop": None, "length": "cut_off", "content_filter": "refusal"}

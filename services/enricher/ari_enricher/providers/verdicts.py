@@ -7,8 +7,8 @@ import aiohttp
 import httpx2
 from msgspec import structs
 
-from ari_common.events.work import Call, Verdict
-from ari_common.outcomes import Outcome
+from ari_common.model.events.work import Call, Verdict
+from ari_common.runtime.outcomes import Outcome
 
 _SPEND_CAP = re.compile(
     r"spend[ _]limit|usage limits?|credit balance|insufficient_quota|billing_", re.IGNORECASE

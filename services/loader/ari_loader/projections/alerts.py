@@ -5,10 +5,15 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from ari_common.database import Connection
-from ari_common.events import Record
-from ari_common.events.alerts import AlertRaised, DeliveryClaimed, DeliveryEvent, DeliveryFailed
-from ari_common.events.work import LeaseExpired, WorkSettled
+from ari_common.model.events import Envelope
+from ari_common.model.events.alerts import (
+    AlertRaised,
+    DeliveryClaimed,
+    DeliveryEvent,
+    DeliveryFailed,
+)
+from ari_common.model.events.work import LeaseExpired, WorkSettled
+from ari_common.runtime.database import Connection
 from ari_loader.table import Table
 
 
@@ -43,19 +48,19 @@ DELIVERIES = Table("deliveries", Delivery, "alert", "channel")
 CALL_TOTALS = Table("call_totals", CallTotal, "budget", "kind", "outcome")
 
 
-async def project(connection: Connection, records: Sequence[Record]) -> None:
+async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     raised = {
-        e.id: Alert(e.id, record.seq, e.kind, e.title, e.text, e.at)
-        for record in records
-        if isinstance(e := record.event, AlertRaised)
+        e.id: Alert(e.id, envelope.seq, e.kind, e.title, e.text, e.at)
+        for envelope in envelopes
+        if isinstance(e := envelope.event, AlertRaised)
     }
     await ALERTS.store(connection, raised.values())
-    await _project_deliveries(connection, records)
-    await _project_totals(connection, records)
+    await _project_deliveries(connection, envelopes)
+    await _project_totals(connection, envelopes)
 
 
-async def _project_deliveries(connection: Connection, records: Sequence[Record]) -> None:
-    events = [record.event for record in records if isinstance(record.event, DeliveryEvent)]
+async def _project_deliveries(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    events = [envelope.event for envelope in envelopes if isinstance(envelope.event, DeliveryEvent)]
     known = await DELIVERIES.load(connection, {event.alert for event in events})
     rows = {(row.alert, row.channel): row for row in known}
     for e in events:
@@ -69,10 +74,10 @@ async def _project_deliveries(connection: Connection, records: Sequence[Record])
     await DELIVERIES.store(connection, rows.values())
 
 
-async def _project_totals(connection: Connection, records: Sequence[Record]) -> None:
+async def _project_totals(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     calls = []
-    for record in records:
-        match e := record.event:
+    for envelope in envelopes:
+        match e := envelope.event:
             case WorkSettled() if e.call and e.call.sent:
                 calls.append(((e.budget, e.key.split(":")[0], str(e.call.verdict)), e.call.cost))
             case LeaseExpired():

@@ -5,9 +5,9 @@ from datetime import UTC, date
 
 import msgspec
 
-from ari_common.events import Event
+from ari_common.model.events import Event
 
-# Sorted, because Postgres gives back a dossier's fields in an order of its own.
+# Sorted, because Postgres gives back a entity's fields in an order of its own.
 _encode = msgspec.json.Encoder(order="deterministic").encode
 
 

@@ -5,10 +5,8 @@ from datetime import UTC, date, datetime
 
 from msgspec import Struct
 
-from ari_common.database import Connection
-from ari_common.events import Event, Record
-from ari_common.events.base import AgentErased, Personal
-from ari_common.events.content import (
+from ari_common.model.events import Envelope, Event
+from ari_common.model.events.content import (
     AgentResearched,
     AgentTextPinned,
     AgentTextWritten,
@@ -23,6 +21,8 @@ from ari_common.events.content import (
     Writing,
     page_key,
 )
+from ari_common.model.events.directory import AgentErased, Personal
+from ari_common.runtime.database import Connection
 from ari_loader.table import Table
 
 
@@ -83,30 +83,30 @@ _TABLES = {
 REPLIES = Table("model_replies", Reply, "token")
 
 
-async def project(connection: Connection, records: Sequence[Record]) -> None:
+async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     rows: list[Row] = []
-    for record in records:
-        rows += _rows(record)
+    for envelope in envelopes:
+        rows += _rows(envelope)
         # These two remove rows, so all that came before them is stored first.
-        if isinstance(event := record.event, AgentErased | TrafficImported):
+        if isinstance(event := envelope.event, AgentErased | TrafficImported):
             await _store(connection, rows)
             await _remove(connection, event)
             rows = []
     await _store(connection, rows)
-    answers = {r.event.token: r.event for r in records if isinstance(r.event, ModelAnswered)}
+    answers = {r.event.token: r.event for r in envelopes if isinstance(r.event, ModelAnswered)}
     await REPLIES.store(connection, map(_reply, answers.values()))
-    if inputs := [record.seq for record in records if _is_input(record.event)]:
+    if inputs := [envelope.seq for envelope in envelopes if _is_input(envelope.event)]:
         await connection.execute("update content_inputs set seq = $1", inputs[-1])
 
 
-def _rows(record: Record) -> Iterable[Row]:
-    match e := record.event:
+def _rows(envelope: Envelope) -> Iterable[Row]:
+    match e := envelope.event:
         case TextWritten() | AgentTextWritten():
             return [Text(_page(e), e.token, e.at.astimezone(UTC).date(), e.writing)]
         case TextPinned() | AgentTextPinned():
             return [Pin(_page(e), e.received, e.pinned)]
         case RewriteOrdered():
-            return [Rewrite(e.page, record.seq)]
+            return [Rewrite(e.page, envelope.seq)]
         case AgentResearched():
             return [Research(_page(e), e.token, e.identity, e.findings)]
         case TrafficImported():

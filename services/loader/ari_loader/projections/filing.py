@@ -1,4 +1,4 @@
-"""Files each event in the dossiers that it concerns."""
+"""Files each event in the entities that it concerns."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from ari_common.directory.dossiers import (
-    AgencyDossier,
-    AgentDossier,
-    Dossier,
+from ari_common.model.entities import (
+    Agency,
+    Agent,
+    Entity,
     Source,
     Statement,
     Stint,
@@ -17,10 +17,8 @@ from ari_common.directory.dossiers import (
     roster_slot,
     slug_of,
 )
-from ari_common.directory.profiles import AgencyProfile, AgentProfile, are_bare
-from ari_common.events import Event
-from ari_common.events.base import AgentErased, Personal
-from ari_common.events.directory import (
+from ari_common.model.events import Event
+from ari_common.model.events.directory import (
     AgenciesFound,
     AgencyClosed,
     AgencyCorrected,
@@ -29,34 +27,37 @@ from ari_common.events.directory import (
     AgencyHidden,
     AgencySeeded,
     AgentCorrected,
+    AgentErased,
     AgentFetched,
     AgentHidden,
     AgentListed,
     AgentSeeded,
     ListingsFetched,
+    Personal,
 )
+from ari_common.model.profiles import AgencyProfile, AgentProfile, are_bare
 
 FILED = (Personal, AgencyEvent, AgenciesFound)
 
 
 class Opened(NamedTuple):
-    """The dossiers that one event may have changed."""
+    """The entities that one event may have changed."""
 
-    agencies: dict[int, AgencyDossier]
-    agents: dict[int, AgentDossier]
+    agencies: dict[int, Agency]
+    agents: dict[int, Agent]
 
 
 class Cabinet:
-    def __init__(self, agencies: Iterable[AgencyDossier], agents: Iterable[AgentDossier]) -> None:
-        self.agencies = {dossier.id: dossier for dossier in agencies}
-        self.agents = {dossier.id: dossier for dossier in agents}
+    def __init__(self, agencies: Iterable[Agency], agents: Iterable[Agent]) -> None:
+        self.agencies = {entity.id: entity for entity in agencies}
+        self.agents = {entity.id: entity for entity in agents}
         self._opened = Opened({}, {})
 
     def file(self, event: Event, seq: int) -> Opened:
         self._opened = Opened({}, {})
         match event:
             case AgentErased():
-                self.agents[event.agent] = AgentDossier(id=event.agent, erased=True)
+                self.agents[event.agent] = Agent(id=event.agent, erased=True)
                 self._agent(event.agent)
             case Personal():
                 if not (agent := self._agent(event.agent)).erased:
@@ -69,7 +70,7 @@ class Cabinet:
                     _hear_sighting(self._agency(sighting.agency), said, event)
         return self._opened
 
-    def _file_for_agency(self, agency: AgencyDossier, event: AgencyEvent, seq: int) -> None:
+    def _file_for_agency(self, agency: Agency, event: AgencyEvent, seq: int) -> None:
         match event:
             case AgencyFetched() if event.token >= agency.roster_token:
                 agency.hear("agency", _said("agency", event.profile, event, seq, event.token))
@@ -91,7 +92,7 @@ class Cabinet:
         if agency.statements.keys() & {"agency", "seed"}:
             _remember_slug(agency)
 
-    def _call_the_roll(self, agency: AgencyDossier, roster: list[int], at: datetime) -> None:
+    def _call_the_roll(self, agency: Agency, roster: list[int], at: datetime) -> None:
         token, present = agency.roster_token, set(roster)
         for agent in map(self._agent, dict.fromkeys([*agency.roster, *roster])):
             if agent.erased:
@@ -112,18 +113,18 @@ class Cabinet:
             _remember_slug(agent)
         agency.roster = roster
 
-    def _agency(self, id: int) -> AgencyDossier:
-        agency = self.agencies.get(id) or AgencyDossier(id=id)
+    def _agency(self, id: int) -> Agency:
+        agency = self.agencies.get(id) or Agency(id=id)
         self.agencies[id] = self._opened.agencies[id] = agency
         return agency
 
-    def _agent(self, id: int) -> AgentDossier:
-        agent = self.agents.get(id) or AgentDossier(id=id)
+    def _agent(self, id: int) -> Agent:
+        agent = self.agents.get(id) or Agent(id=id)
         self.agents[id] = self._opened.agents[id] = agent
         return agent
 
 
-def _file_for_agent(agent: AgentDossier, event: Personal, seq: int) -> None:
+def _file_for_agent(agent: Agent, event: Personal, seq: int) -> None:
     match event:
         case AgentListed():
             said = _said("roster", event.profile, event, seq, event.token, event.employer)
@@ -139,23 +140,23 @@ def _file_for_agent(agent: AgentDossier, event: Personal, seq: int) -> None:
         _remember_slug(agent)
 
 
-def _hear_sighting(agency: AgencyDossier, said: Statement, event: AgenciesFound) -> None:
+def _hear_sighting(agency: Agency, said: Statement, event: AgenciesFound) -> None:
     """Listing search gives little more than a name, and must not push out a fuller summary."""
     if event.route == "agency_search" or "search" not in agency.statements:
         agency.hear("search", said)
 
 
 def _obey(
-    dossier: Dossier, order: AgentCorrected | AgencyCorrected | AgentHidden | AgencyHidden, seq: int
+    entity: Entity, order: AgentCorrected | AgencyCorrected | AgentHidden | AgencyHidden, seq: int
 ) -> None:
     received = round(order.received.timestamp() * 1e6)
     if isinstance(order, AgentHidden | AgencyHidden):
-        if received >= dossier.hidden_order:
-            dossier.hidden, dossier.hidden_order = order.hidden, received
+        if received >= entity.hidden_order:
+            entity.hidden, entity.hidden_order = order.hidden, received
         return
     for name, value in order.fields.items():
         fields = {} if value is None else {name: value}
-        dossier.hear(f"correction {name}", Statement("correction", fields, order.at, seq, received))
+        entity.hear(f"correction {name}", Statement("correction", fields, order.at, seq, received))
 
 
 def _said(
@@ -169,8 +170,8 @@ def _said(
     return Statement(source, msgspec.to_builtins(profile), event.at, seq, order, agency)
 
 
-def _remember_slug(dossier: Dossier) -> None:
+def _remember_slug(entity: Entity) -> None:
     """Every address that the page has had, for the redirects."""
-    name = name_in(dossier.merged())
-    if name and (slug := slug_of(name, dossier.id)) not in dossier.slugs:
-        dossier.slugs.append(slug)
+    name = name_in(entity.merged())
+    if name and (slug := slug_of(name, entity.id)) not in entity.slugs:
+        entity.slugs.append(slug)

@@ -5,12 +5,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from ari_common.database import Connection
-from ari_common.events import Record
-from ari_common.events.answers import Answer, CommandExplained, CommandRejected
-from ari_common.events.base import AgentErased
-from ari_common.events.directory import AgentCommandExplained
-from ari_common.events.work import (
+from ari_common.model.events import Envelope
+from ari_common.model.events.answers import Answer, CommandExplained, CommandRejected
+from ari_common.model.events.directory import AgentCommandExplained, AgentErased
+from ari_common.model.events.work import (
     Json,
     LeaseExpired,
     RunEnded,
@@ -18,6 +16,7 @@ from ari_common.events.work import (
     TokenClaimed,
     WorkSettled,
 )
+from ari_common.runtime.database import Connection
 from ari_loader.sql import SQL
 from ari_loader.table import Table
 
@@ -86,32 +85,32 @@ ANSWERS = Table("answers", Reply, "seq")
 EXPLANATIONS = Table("explanations", Explanation, "received")
 
 
-async def project(connection: Connection, records: Sequence[Record]) -> None:
-    await _project_runs(connection, records)
-    await _project_calls(connection, records)
-    await _project_commands(connection, records)
+async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    await _project_runs(connection, envelopes)
+    await _project_calls(connection, envelopes)
+    await _project_commands(connection, envelopes)
 
 
-async def _project_runs(connection: Connection, records: Sequence[Record]) -> None:
-    ended = {r.event.run for r in records if isinstance(r.event, RunEnded)}
+async def _project_runs(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    ended = {r.event.run for r in envelopes if isinstance(r.event, RunEnded)}
     runs = {run.id: run for run in await RUNS.load(connection, ended)}
-    for record in records:
-        match e := record.event:
+    for envelope in envelopes:
+        match e := envelope.event:
             case RunStarted():
-                runs[e.run] = Run(e.run, record.seq, e.command, e.services, e.settings, e.at)
+                runs[e.run] = Run(e.run, envelope.seq, e.command, e.services, e.settings, e.at)
             case RunEnded():
                 run = runs[e.run]
                 run.ended_at, run.status, run.reason = e.at, e.status, e.reason
     await RUNS.store(connection, runs.values())
 
 
-async def _project_calls(connection: Connection, records: Sequence[Record]) -> None:
+async def _project_calls(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     steps = (TokenClaimed, WorkSettled, LeaseExpired)
-    tokens = {record.event.token for record in records if isinstance(record.event, steps)}
+    tokens = {envelope.event.token for envelope in envelopes if isinstance(envelope.event, steps)}
     calls = {call.token: call for call in await CALLS.load(connection, tokens)}
     loaded = set(calls)
-    for record in records:
-        match e := record.event:
+    for envelope in envelopes:
+        match e := envelope.event:
             case TokenClaimed():
                 calls[e.token] = Call(e.token, e.run, e.key, e.key.split(":")[0], e.budget, e.at)
             case WorkSettled() | LeaseExpired():
@@ -119,12 +118,12 @@ async def _project_calls(connection: Connection, records: Sequence[Record]) -> N
     await CALLS.store(connection, calls.values(), loaded=loaded)
 
 
-async def _project_commands(connection: Connection, records: Sequence[Record]) -> None:
+async def _project_commands(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     replies, explanations, erased = [], {}, []
-    for record in records:
-        match e := record.event:
+    for envelope in envelopes:
+        match e := envelope.event:
             case Answer():
-                replies.append(_reply(record.seq, e))
+                replies.append(_reply(envelope.seq, e))
             case CommandExplained() | AgentCommandExplained():
                 agent = e.agent if isinstance(e, AgentCommandExplained) else None
                 explanations[e.received] = Explanation(e.received, agent, e.reason, e.requester)

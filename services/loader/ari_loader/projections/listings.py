@@ -5,11 +5,11 @@ from datetime import date
 
 from msgspec import structs
 
-from ari_common.database import Connection
-from ari_common.directory.places import suburb_id
-from ari_common.directory.profiles import Listing
-from ari_common.events import Record
-from ari_common.events.directory import ListingsFetched
+from ari_common.model.events import Envelope
+from ari_common.model.events.directory import ListingsFetched
+from ari_common.model.places import suburb_id
+from ari_common.model.profiles import Listing
+from ari_common.runtime.database import Connection
 from ari_loader.projections.changes import day_of, digest_of
 from ari_loader.table import Table
 
@@ -26,8 +26,10 @@ class ListingRow(Listing, frozen=True, kw_only=True, omit_defaults=False):
 LISTINGS = Table("listings", ListingRow, "agency_id", "id")
 
 
-async def project(connection: Connection, records: Sequence[Record]) -> None:
-    pages = [record.event for record in records if isinstance(record.event, ListingsFetched)]
+async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    pages = [
+        envelope.event for envelope in envelopes if isinstance(envelope.event, ListingsFetched)
+    ]
     books: dict[int, dict[int, ListingRow]] = {page.agency: {} for page in pages}
     for row in await LISTINGS.load(connection, books):
         books[row.agency_id][row.id] = row

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from ari_common.events.permits import Effort, PermitRead, PortalLimits, SearchFinished
-from ari_common.events.work import Json
-from ari_common.permits.records import Permit
+from ari_common.model.events.permits import Effort, PermitRead, PortalLimits, SearchFinished
+from ari_common.model.events.work import Json
+from ari_common.model.permits.records import Permit
 
 _ENDED = re.compile(
     r"\b(final(l?ed|ized)?$|finall?ed|closed|completed?$|expired|void(ed)?|cancell?ed|withdrawn"

@@ -10,9 +10,8 @@ from itertools import groupby
 
 import msgspec
 
-from ari_common.database import Connection, named_sql
-from ari_common.events import Event, Record
-from ari_common.events.permits import (
+from ari_common.model.events import Envelope, Event
+from ari_common.model.events.permits import (
     Effort,
     EmptyRunChecked,
     JobEvent,
@@ -27,8 +26,9 @@ from ari_common.events.permits import (
     PortalFact,
     SearchFinished,
 )
-from ari_common.events.work import WorkRequested, WorkSettled
-from ari_common.permits.names import DETAILS, LOOKUP_DETAILS, permit_id
+from ari_common.model.events.work import WorkRequested, WorkSettled
+from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS, permit_id
+from ari_common.runtime.database import Connection, named_sql
 from ari_loader.projections.permit_rows import EffortRow, JobRow, PermitRow, PortalRow, SearchRow
 from ari_loader.table import Table
 
@@ -43,34 +43,34 @@ JOBS = Table("permit_jobs", JobRow, "job")
 _SWEEPING = (JobEvent, PortalDeclared, EmptyRunChecked)
 
 
-async def project(connection: Connection, records: Sequence[Record]) -> None:
+async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     ours = (
-        record
-        for record in records
-        if isinstance(record.event, (PortalFact, *_SWEEPING)) or any(_assignments(record.event))
+        envelope
+        for envelope in envelopes
+        if isinstance(envelope.event, (PortalFact, *_SWEEPING)) or any(_assignments(envelope.event))
     )
-    for sweeping, group in groupby(ours, lambda record: isinstance(record.event, _SWEEPING)):
+    for sweeping, group in groupby(ours, lambda envelope: isinstance(envelope.event, _SWEEPING)):
         if sweeping:
-            for record in group:
-                await _apply_alone(connection, record)
+            for envelope in group:
+                await _apply_alone(connection, envelope)
         else:
             await _apply_together(connection, list(group))
 
 
-async def _apply_alone(connection: Connection, record: Record) -> None:
-    match event := record.event:
+async def _apply_alone(connection: Connection, envelope: Envelope) -> None:
+    match event := envelope.event:
         case ParcelsIndexed():
             await connection.execute(SQL["index"], event.index, event.targets)
         case JobStarted():
-            await _start_job(connection, event, record.seq)
+            await _start_job(connection, event, envelope.seq)
         case JobSwept():
-            await connection.execute(SQL["sweep"], event.job, event.began, record.seq)
+            await connection.execute(SQL["sweep"], event.job, event.began, envelope.seq)
         case JobFinished():
             await connection.execute(SQL["finish"], event.job, event.began, event.at)
         case PortalDeclared():
-            await _declare(connection, event, record.seq)
+            await _declare(connection, event, envelope.seq)
         case EmptyRunChecked():
-            await _judge_empty_run(connection, event, record.seq)
+            await _judge_empty_run(connection, event, envelope.seq)
 
 
 async def _start_job(connection: Connection, event: JobStarted, seq: int) -> None:
@@ -116,10 +116,10 @@ class _Fold:
     links: list[tuple[str, str]] = field(default_factory=list)
     read: set[str] = field(default_factory=set)
 
-    def apply(self, record: Record) -> None:
-        match event := record.event:
+    def apply(self, envelope: Envelope) -> None:
+        match event := envelope.event:
             case PermitsListed():
-                self._list(event, record.seq)
+                self._list(event, envelope.seq)
             case SearchFinished():
                 self._finish_search(event)
             case PermitRead():
@@ -159,18 +159,18 @@ class _Fold:
             self.effort.setdefault(key, EffortRow(*key)).add(effort, permits)
 
 
-async def _apply_together(connection: Connection, records: Sequence[Record]) -> None:
-    facts = [record.event for record in records if isinstance(record.event, PortalFact)]
+async def _apply_together(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    facts = [envelope.event for envelope in envelopes if isinstance(envelope.event, PortalFact)]
     jobs = {fact.job for fact in facts if fact.job}
-    ids = {id for record in records for id in _permits_named_by(record.event)}
+    ids = {id for envelope in envelopes for id in _permits_named_by(envelope.event)}
     fold = _Fold(
         {row.id: row for row in await PERMITS.load(connection, ids)},
         {row.portal: row for row in await PORTALS.load(connection, {f.portal for f in facts})},
         {(row.job, row.portal, row.step): row for row in await EFFORT.load(connection, jobs)},
         {row.job for row in await JOBS.load(connection, jobs) if row.details},
     )
-    for record in records:
-        fold.apply(record)
+    for envelope in envelopes:
+        fold.apply(envelope)
     await PERMITS.store(connection, fold.permits.values())
     await PORTALS.store(connection, fold.portals.values())
     await EFFORT.store(connection, fold.effort.values())

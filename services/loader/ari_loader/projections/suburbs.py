@@ -8,10 +8,8 @@ from typing import get_args
 import msgspec
 from msgspec import Struct
 
-from ari_common.database import Connection
-from ari_common.directory.places import Suburb, name_key
-from ari_common.events import Event, Record
-from ari_common.events.directory import (
+from ari_common.model.events import Envelope, Event
+from ari_common.model.events.directory import (
     AgenciesFound,
     AgencySeeded,
     LocatorRefused,
@@ -20,6 +18,8 @@ from ari_common.events.directory import (
     SuburbLocated,
     SuburbsListed,
 )
+from ari_common.model.places import Suburb, name_key
+from ari_common.runtime.database import Connection
 from ari_loader.projections.changes import day_of
 from ari_loader.table import Table
 
@@ -63,11 +63,11 @@ SUBURBS = Table("suburbs", SuburbRow, "id")
 LINKS = Table("links", Link, "suburb_id", "agency_id")
 
 
-async def project(connection: Connection, records: Sequence[Record]) -> None:
-    ids = {id for record in records for id in _suburbs_named_by(record.event)}
+async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    ids = {id for envelope in envelopes for id in _suburbs_named_by(envelope.event)}
     places = Places(await SUBURBS.load(connection, ids), await LINKS.load(connection, ids))
-    for record in records:
-        places.apply(record.event)
+    for envelope in envelopes:
+        places.apply(envelope.event)
     await SUBURBS.store(connection, places.suburbs.values())
     await LINKS.store(connection, (x for links in places.links.values() for x in links.values()))
 

@@ -152,7 +152,7 @@ create table links (
 );
 create index on links (agency_id);
 
--- In agencies and agents, `dossier` is all that was said and the other columns follow from it.
+-- In agencies and agents, `entity` is all that was said and the other columns follow from it.
 create table agencies (
     id bigint primary key,
     status text not null,
@@ -165,7 +165,7 @@ create table agencies (
     seeded boolean not null,
     fetched_at timestamptz,
     figures_at timestamptz,
-    dossier jsonb not null
+    entity jsonb not null
 );
 
 create table agents (
@@ -179,7 +179,7 @@ create table agents (
     history jsonb not null,
     seeded boolean not null,
     fetched_at timestamptz,
-    dossier jsonb not null
+    entity jsonb not null
 );
 -- The rows are wide, and with these columns published agents are counted from the index alone.
 create index on agents (agency_id) include (id, status, seeded, fetched_at);

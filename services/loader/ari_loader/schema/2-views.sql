@@ -65,7 +65,7 @@ select suburbs.id, searched_at is not null as searched,
     count(agency_id) as agencies,
     count(agency_id) filter (where status <> 'closed' and (fetched_at is null or seeded))
         as rosters_missing,
-    count(agency_id) filter (where status = 'open' and not dossier ? 'listings_at')
+    count(agency_id) filter (where status = 'open' and not entity ? 'listings_at')
         as listings_missing
 from suburbs
 left join links on suburb_id = suburbs.id and is_current
@@ -200,7 +200,7 @@ from (
     union all
     select agencies.id, erased.card_changed_on
     from agencies
-    cross join jsonb_array_elements_text(dossier -> 'roster') as roster (id)
+    cross join jsonb_array_elements_text(entity -> 'roster') as roster (id)
     join agents as erased on erased.id = roster.id::bigint and erased.status = 'erased'
     where exists (select from agents where status = 'erased')
 ) as members

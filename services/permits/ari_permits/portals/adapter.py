@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct, field
 
 from ari_common.errors import AriError
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals.config import Portal
 from ari_permits.portals.trace import RawPage, Trace
 

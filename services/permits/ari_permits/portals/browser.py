@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ari_common.errors import AriError
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals.adapter import Adapter, ByParcel, Listing, Query
 from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ari_common.permits.records import Contractor, Permit
+from ari_common.model.permits.records import Contractor, Permit
 from ari_permits.portals import markup
 from ari_permits.portals.adapter import Adapter, ByAddress, ByNumber, ByParcel, Listing, Query
 from ari_permits.portals.config import ParcelFormat, Portal

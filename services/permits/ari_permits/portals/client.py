@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_common.secrets import Secret
 from ari_permits.portals.adapter import Detail, Listing, Query
 from ari_permits.portals.config import Portal

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import msgspec
 from msgspec import Struct, field
 
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_common.text import one_line
 from ari_permits.portals.adapter import Adapter, ByAddress, ByNumber, Listing, Query
 from ari_permits.portals.config import Portal

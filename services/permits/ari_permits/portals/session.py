@@ -10,8 +10,8 @@ from typing import Any
 import httpx2
 
 from ari_common.errors import AriError
+from ari_common.runtime.tracing import span
 from ari_common.secrets import REDACTED, Secret
-from ari_common.tracing import span
 from ari_permits.portals.errors import Blocked, PortalError, TimedOut, Transient, UnknownPage
 from ari_permits.portals.refusals import check_destination, check_reply
 from ari_permits.portals.robots import Robots, robots_url

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from ari_common.permits.records import Contractor, People, Permit
+from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.text import LONGEST_PROSE, one_line
 from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable
 

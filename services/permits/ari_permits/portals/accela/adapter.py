@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from msgspec.structs import replace
 
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals.accela import sections
 from ari_permits.portals.accela.detail import is_detail, read_detail
 from ari_permits.portals.accela.results import read_results

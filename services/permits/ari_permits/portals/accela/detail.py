@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ari_common.permits.records import Contractor, Permit
+from ari_common.model.permits.records import Contractor, Permit
 from ari_permits.portals import markup
 from ari_permits.portals.accela.webforms import MAIN_ID
 from ari_permits.portals.errors import UnknownPage

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ari_common import tabular
 from ari_common.errors import AriError
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals.errors import UnknownPage
 from ari_permits.portals.values import DATES, LABELS, distinct, read_date, read_permit
 

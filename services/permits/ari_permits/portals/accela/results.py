@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals import markup
 from ari_permits.portals.accela.detail import is_detail, key_in, read_detail
 from ari_permits.portals.accela.webforms import next_link, postback_target, resolve

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ari_common.errors import AriError
-from ari_common.permits.records import Permit
+from ari_common.model.permits.records import Permit
 from ari_permits.portals.accela.export import export_rows
 from ari_permits.portals.accela.results import Results, read_results
 from ari_permits.portals.accela.webforms import MAIN, Form, read_page

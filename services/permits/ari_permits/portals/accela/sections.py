@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ari_common.permits.records import Fee, Inspection, Permit, RelatedRecord
+from ari_common.model.permits.records import Fee, Inspection, Permit, RelatedRecord
 from ari_permits.portals import markup
 from ari_permits.portals.accela.webforms import next_link, postback_target, read_delta, read_page
 from ari_permits.portals.errors import UnknownPage

@@ -1,0 +1,206 @@
+"""Orders to the running system. Each is also a JSON message; see docs/commands.md."""
+
+import re
+import shlex
+from datetime import datetime, timedelta
+from typing import Any
+
+import click
+import msgspec
+
+from ari import orders, output
+from ari.commands import asynchronous, configured, id_type, json_option, tables
+from ari.reports import rows
+from ari.session import servers, session
+from ari_common.clock import system_clock
+from ari_common.errors import AriError
+from ari_common.model.commands import Command, content, core
+from ari_common.model.events.answers import CommandRejected, OverrideAccepted
+from ari_exporter.export import export
+
+reason_option = click.option("--reason", help="Why, for the record.")
+kind_argument = click.argument("kind", type=click.Choice(["agent", "agency"]))
+id_argument = click.argument("id", type=id_type)
+
+_CHANGE_PAGES = (core.Correct, core.Hide, core.Unhide, core.Erase, content.Pin, content.Unpin)
+_UNITS = {"m": "minutes", "h": "hours", "d": "days"}
+
+
+async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
+    """Sends the command and prints its answer. An order about a page also updates the export."""
+    given = {name: value for name, value in fields.items() if value is not None}
+    try:
+        command = msgspec.convert(given, kind)
+    except msgspec.ValidationError as error:
+        raise click.UsageError(str(error)) from None
+    async with session(configured()) as context:
+        answered = await orders.send(context, command)
+        _print_answer(answered, as_json)
+        if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
+            await export(context)
+
+
+def _print_answer(answered: orders.Answered, as_json: bool) -> None:
+    """A rejection is raised."""
+    answer = answered.answer
+    report = {"accepted": not isinstance(answer, CommandRejected), "message": answer.message}
+    if isinstance(answer, OverrideAccepted):
+        report |= {"override": answered.seq, "estimated_calls": answer.estimated_calls}
+        report |= {"estimated_finish": answer.estimated_finish}
+    if isinstance(answer, CommandRejected):
+        if as_json:
+            output.show(report | {"candidates": answer.candidates}, True, print)
+        raise AriError("\n  ".join([answer.message, *answer.candidates]))
+    number = f"Override {answered.seq}. " if "override" in report else ""
+    output.show(report, as_json, lambda _: output.say(number + answer.message))
+
+
+def _expiry(_ctx: click.Context, _param: click.Parameter, text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    if match := re.fullmatch(r"(\d{1,5})([mhd])", text):
+        return system_clock() + timedelta(**{_UNITS[match[2]]: int(match[1])})
+    try:
+        return datetime.fromisoformat(text).astimezone()
+    except ValueError:
+        raise click.BadParameter("Give a span such as 90m, 6h or 2d, or an ISO time.") from None
+
+
+@click.group(invoke_without_command=True)
+@click.option("--suburb", help='Such as Bondi, or "Richmond VIC".')
+@click.option("--state", help="The suburb's state, if its name is ambiguous.")
+@click.option("--postcode", help="The suburb's postcode, likewise.")
+@click.option("--agency", help="Domain's id, or the full name.")
+@click.option("--agent", type=id_type, help="Domain's id.")
+@click.option("--priority", type=int, help="Higher goes first among overrides.  [default: 1000]")
+@click.option("--expires", "expires_at", callback=_expiry, help="Such as 6h, 2d or an ISO time.")
+@reason_option
+@click.option("--requester", help="Who asked for it.")
+@json_option
+@click.pass_context
+@asynchronous
+async def override(invocation: click.Context, /, as_json: bool, **fields: Any) -> None:
+    """Fetch a suburb, agency or agent with the very next call, even if it is complete."""
+    if invocation.invoked_subcommand is None:
+        await give(core.Override, as_json, **fields)
+
+
+@override.command("list")
+@json_option
+@asynchronous
+async def list_overrides(as_json: bool) -> None:
+    """List the overrides, newest first."""
+    async with tables() as (_, connection):
+        overrides = await rows(connection, "overrides")
+    columns = [
+        "id",
+        "target",
+        "status",
+        "calls",
+        "estimated_calls",
+        "failures",
+        "reason",
+        "requester",
+    ]
+    shown = [override | {"id": str(override["id"])} for override in overrides]
+    output.show(overrides, as_json, lambda _: output.records(shown, columns, empty="None yet."))
+
+
+@override.command()
+@click.argument("number", type=id_type)
+@json_option
+@asynchronous
+async def cancel(number: int, as_json: bool) -> None:
+    """End an override. What it has queued stays, at its ordinary priority."""
+    await give(core.Cancel, as_json, override=number)
+
+
+@click.command()
+@click.argument("budget")
+@reason_option
+@json_option
+@asynchronous
+async def pause(as_json: bool, **fields: Any) -> None:
+    """Issue no more tokens from BUDGET (domain) until it is resumed."""
+    await give(core.Pause, as_json, **fields)
+
+
+@click.command()
+@click.argument("budget")
+@json_option
+@asynchronous
+async def resume(as_json: bool, **fields: Any) -> None:
+    """Lift any pause of BUDGET (domain), whatever its cause."""
+    await give(core.Resume, as_json, **fields)
+
+
+@click.command()
+@kind_argument
+@id_argument
+@click.argument("changes", nargs=-1, metavar="[FIELD=VALUE]...")
+@click.option("--undo", multiple=True, metavar="FIELD", help="Withdraw this field's correction.")
+@reason_option
+@json_option
+@asynchronous
+async def correct(
+    kind: str,
+    id: int,
+    changes: tuple[str, ...],
+    undo: tuple[str, ...],
+    reason: str | None,
+    as_json: bool,
+) -> None:
+    """Set fields, whatever Domain says. FIELD= with no value publishes nothing for it."""
+    if not (changes or undo) or not all("=" in change for change in changes):
+        raise click.UsageError("Give each change as FIELD=VALUE, or use --undo FIELD.")
+    fields = dict.fromkeys(undo) | dict(change.split("=", 1) for change in changes)
+    await give(core.Correct, as_json, **{kind: id}, fields=fields, reason=reason)
+
+
+@click.command()
+@kind_argument
+@id_argument
+@reason_option
+@json_option
+@asynchronous
+async def hide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
+    """Take a page out of the export, keeping its data. An agency's agents go with it."""
+    await give(core.Hide, as_json, **{kind: id}, reason=reason)
+
+
+@click.command()
+@kind_argument
+@id_argument
+@reason_option
+@json_option
+@asynchronous
+async def unhide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
+    """Put a hidden page back."""
+    await give(core.Unhide, as_json, **{kind: id}, reason=reason)
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["agent"]))
+@id_argument
+@click.confirmation_option(prompt="This cannot be undone. Erase this person?")
+@json_option
+@asynchronous
+async def erase(kind: str, id: int, as_json: bool) -> None:
+    """Remove a person from the log, the tables and every export, and keep them out."""
+    await give(core.Erase, as_json, **{kind: id})
+
+
+@click.command()
+@json_option
+@asynchronous
+async def env(as_json: bool) -> None:
+    """Print the address and credentials that `nats pub` needs: eval "$(ari env)"."""
+    settings = configured()
+    async with servers(settings) as complete:
+        assert complete.nats_url
+        url = complete.nats_url.reveal()
+    output.show(
+        {"NATS_URL": url}, as_json, lambda _: click.echo(f"export NATS_URL={shlex.quote(url)}")
+    )
+    if settings.nats_url is None:
+        click.echo("The embedded server is there while ARI runs, as under `ari up`.", err=True)

@@ -1,1 +1,0 @@
-"""What discovery, processor, loader and exporter all know about the directory."""

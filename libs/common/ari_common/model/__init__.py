@@ -1,0 +1,1 @@
+"""Events, records, pages and their pure rules. It does no I/O."""

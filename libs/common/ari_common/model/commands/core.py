@@ -1,0 +1,111 @@
+"""Orders about work, budgets and pages."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from ari_common.model.commands import Command, Id, Words
+from ari_common.model.events import Event
+from ari_common.model.events.directory import AgentCommandExplained
+
+URGENT = 1000
+
+
+class AboutAgent(Command, frozen=True, kw_only=True):
+    """Words about an agent go on that agent's subject, where an erasure reaches them."""
+
+    agent: Id | None = None
+
+    def _explained(self, **fields: Any) -> Event:
+        if self.agent:
+            return AgentCommandExplained(agent=self.agent, **fields)
+        return super()._explained(**fields)
+
+
+class Override(AboutAgent, frozen=True, kw_only=True):
+    suburb: Words | None = None
+    state: Words | None = None
+    postcode: Words | int | None = None
+    agency: Id | Words | None = None
+    priority: Annotated[int, Meta(ge=0, le=10**9)] = URGENT
+    expires_at: Annotated[datetime, Meta(tz=True)] | None = None
+
+    def __post_init__(self) -> None:
+        self._require_one_of("suburb", "agency", "agent")
+
+
+class Cancel(Command, frozen=True, kw_only=True):
+    override: Id
+
+
+class Probe(Command, frozen=True, kw_only=True):
+    """Spends a few calls to learn what the key can do."""
+
+
+class WorkFilter(Command, frozen=True, kw_only=True):
+    """Chooses the work that matches every field given. `all` says that none is meant to be."""
+
+    keys: list[Words] = []
+    kind: Words | None = None
+    state: Literal["pending", "retry", "skipped", "failed", "abandoned"] | None = None
+    matching: Words | None = None
+    all: bool = False
+
+    def __post_init__(self) -> None:
+        if not (self.keys or self.kind or self.state or self.matching or self.all):
+            raise ValueError("say which work: give keys, kind, state or matching, or else all")
+
+
+class Retry(WorkFilter, frozen=True, kw_only=True):
+    pass
+
+
+class Skip(WorkFilter, frozen=True, kw_only=True):
+    pass
+
+
+class Pause(Command, frozen=True, kw_only=True):
+    budget: Words
+
+
+class Resume(Command, frozen=True, kw_only=True):
+    budget: Words
+
+
+class PageCommand(AboutAgent, frozen=True, kw_only=True):
+    agency: Id | None = None
+
+    def __post_init__(self) -> None:
+        self._require_one_of("agent", "agency")
+
+
+class Correct(PageCommand, frozen=True, kw_only=True):
+    fields: Annotated[dict[str, Any], Meta(min_length=1)]
+
+
+class Hide(PageCommand, frozen=True, kw_only=True):
+    pass
+
+
+class Unhide(PageCommand, frozen=True, kw_only=True):
+    pass
+
+
+class Erase(AboutAgent, frozen=True, kw_only=True):
+    agent: Id
+
+
+OWNERS: dict[type[Command], str] = {
+    Override: "discovery",
+    Probe: "discovery",
+    Cancel: "quota",
+    Retry: "quota",
+    Skip: "quota",
+    Pause: "quota",
+    Resume: "quota",
+    Correct: "processor",
+    Hide: "processor",
+    Unhide: "processor",
+    Erase: "processor",
+}

@@ -1,0 +1,124 @@
+"""What was written about pages, and what it cost. A `page` is a key such as `agency-12`."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from ari_common.model.events import Event, subject_of
+from ari_common.model.events.directory import Personal
+
+
+def page_key(kind: str, id: str | int) -> str:
+    return f"{kind}-{id}"
+
+
+class Writing(Struct, frozen=True, kw_only=True):
+    """A model's text. It stays true while the facts in `relies_on` match `relied_fingerprint`."""
+
+    text: str
+    model: str
+    prompt_version: str
+    facts_fingerprint: str
+    relies_on: list[str]
+    relied_fingerprint: str
+
+
+class PinnedText(Struct, frozen=True, omit_defaults=True):
+    text: str
+    tier: Literal["seeded", "fallback", "generated"]
+    model: str | None = None
+    prompt_version: str | None = None
+    facts_fingerprint: str | None = None
+
+
+class Finding(Struct, frozen=True):
+    field: str
+    value: str | int
+    source_url: str
+    quote: str
+
+
+class PageEvent(Event, frozen=True, kw_only=True):
+    page: str
+
+    @property
+    def subject(self) -> str:
+        return subject_of("page", self.page)
+
+
+class TextWritten(PageEvent, frozen=True, kw_only=True):
+    """About an agency or a suburb, from facts that name nobody."""
+
+    changes_export = True
+
+    token: int
+    writing: Writing
+
+
+class TextPinned(PageEvent, frozen=True, kw_only=True):
+    """None takes the pin out."""
+
+    changes_export = True
+
+    received: datetime
+    pinned: PinnedText | None
+
+
+class RewriteOrdered(PageEvent, frozen=True, kw_only=True):
+    """Text paid for by an earlier token is out of date."""
+
+
+class AgentTextWritten(Personal, frozen=True, kw_only=True):
+    token: int
+    writing: Writing
+
+
+class AgentTextPinned(Personal, frozen=True, kw_only=True):
+    received: datetime
+    pinned: PinnedText | None
+
+
+class AgentResearched(Personal, frozen=True, kw_only=True):
+    """`identity` is the fingerprint of the name and agency that the findings were tied to."""
+
+    token: int
+    identity: str
+    findings: list[Finding]
+
+
+class ModelAnswered(Event, frozen=True, kw_only=True):
+    """The bill for one reply, in millionths of a dollar, and why it was not used if it was not."""
+
+    stands_alone = True
+
+    token: int
+    work: str
+    model: str
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: int
+    searches: int = 0
+    rejection: str | None = None
+
+    @property
+    def subject(self) -> str:
+        return subject_of("model")
+
+
+class Visits(Struct, frozen=True, array_like=True):
+    page: str
+    clicks: int
+    impressions: int
+
+
+class TrafficImported(Event, frozen=True, kw_only=True):
+    """Part of one file, whose parts share their `at`. It replaces every earlier file."""
+
+    survives_purge = True
+
+    pages: list[Visits]
+
+    @property
+    def subject(self) -> str:
+        return subject_of("traffic")

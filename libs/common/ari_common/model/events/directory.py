@@ -1,0 +1,197 @@
+"""What sources and operators said about suburbs, agencies, agents and listings.
+
+`token` is the token that paid for a fact. The highest wins, whatever order they arrive in.
+Among operators' orders, the last `received` wins in the same way.
+"""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from ari_common.model.events import Event, subject_of
+from ari_common.model.events.work import Json
+from ari_common.model.places import Suburb
+from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
+
+# From the least say to the most.
+Origin = Literal["seed", "built-in", "imported"]
+Route = Literal["agency_search", "listing_search"]
+
+
+class SuburbsListed(Event, frozen=True, kw_only=True):
+    changes_export = True
+    survives_purge = True
+
+    origin: Origin
+    suburbs: list[Suburb]
+
+    @property
+    def subject(self) -> str:
+        return subject_of("suburbs")
+
+
+class DayPassed(Event, frozen=True, kw_only=True):
+    """Age is measured on the log's time, which would stand still while nothing else happens."""
+
+    @property
+    def subject(self) -> str:
+        return subject_of("days")
+
+
+class SuburbEvent(Event, frozen=True, kw_only=True):
+    changes_export = True
+
+    suburb: str
+    token: int
+
+    @property
+    def subject(self) -> str:
+        return subject_of("suburb", self.suburb)
+
+
+class SuburbLocated(SuburbEvent, frozen=True, kw_only=True):
+    domain_id: int
+
+
+class LocatorRefused(SuburbEvent, frozen=True, kw_only=True):
+    """These credentials work, but not for the address locator."""
+
+
+class Sighting(Struct, frozen=True, omit_defaults=True):
+    agency: int
+    profile: AgencyProfile
+    in_suburb: bool | None = None
+
+
+class AgenciesFound(SuburbEvent, frozen=True, kw_only=True):
+    """One page of a search that began with `first_token`. `value` is the suburb's, as it stood."""
+
+    route: Route
+    first_token: int
+    last_page: bool
+    value: float
+    sightings: list[Sighting]
+
+
+class AgencyEvent(Event, frozen=True, kw_only=True):
+    changes_export = True
+
+    agency: int
+
+    @property
+    def subject(self) -> str:
+        return subject_of("agency", self.agency)
+
+
+class AgencyFetched(AgencyEvent, frozen=True, kw_only=True):
+    """`roster` lists everyone, so whoever is missing has left. None: the reply did not say."""
+
+    token: int
+    profile: AgencyProfile
+    roster: list[int] | None
+
+
+class AgencyClosed(AgencyEvent, frozen=True, kw_only=True):
+    token: int
+
+
+class ListingsFetched(AgencyEvent, frozen=True, kw_only=True):
+    """`whole_from` is set on the last page of a pass that gave every listing: its first token."""
+
+    token: int
+    last_page: bool
+    listings: list[Listing]
+    whole_from: int | None = None
+
+
+class AgencySeeded(AgencyEvent, frozen=True, kw_only=True):
+    survives_purge = True
+
+    profile: AgencyProfile
+    suburbs: list[str]
+
+
+class AgencyCorrected(AgencyEvent, frozen=True, kw_only=True):
+    """An empty string blanks a field, and None withdraws its correction."""
+
+    survives_purge = True
+
+    received: datetime
+    fields: Json
+
+
+class AgencyHidden(AgencyEvent, frozen=True, kw_only=True):
+    survives_purge = True
+
+    received: datetime
+    hidden: bool
+
+
+class Personal(Event, frozen=True, kw_only=True):
+    """Identifies a person. It goes on their own subject, which takes nothing once erased."""
+
+    changes_export = True
+    stands_alone = True
+    is_erasable = True
+
+    agent: int
+
+    @property
+    def subject(self) -> str:
+        return subject_of("agent", self.agent)
+
+
+class AgentErased(Personal, frozen=True, kw_only=True):
+    """The tombstone: the last event of its subject, and in the end the only one."""
+
+    is_tombstone = True
+
+
+class AgentListed(Personal, frozen=True, kw_only=True):
+    """One entry of `agency`'s roster. `employer` is the agency that the entry itself names."""
+
+    is_usually_first = True
+
+    token: int
+    agency: int
+    profile: AgentProfile
+    employer: int | None = None
+
+
+class AgentFetched(Personal, frozen=True, kw_only=True):
+    token: int
+    profile: AgentProfile
+    employer: int | None = None
+
+
+class AgentSeeded(Personal, frozen=True, kw_only=True):
+    is_usually_first = True
+    survives_purge = True
+
+    agency: int
+    profile: AgentProfile
+
+
+class AgentCorrected(Personal, frozen=True, kw_only=True):
+    """An empty string blanks a field, and None withdraws its correction."""
+
+    survives_purge = True
+
+    received: datetime
+    fields: Json
+
+
+class AgentHidden(Personal, frozen=True, kw_only=True):
+    survives_purge = True
+
+    received: datetime
+    hidden: bool
+
+
+class AgentCommandExplained(Personal, frozen=True, kw_only=True):
+    """An operator's own words about this person."""
+
+    received: datetime
+    reason: str | None = None
+    requester: str | None = None

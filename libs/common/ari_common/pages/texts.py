@@ -1,0 +1,99 @@
+"""Chooses each page's text: a pin, else generated text that still holds, else the fallback."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from msgspec import Struct, structs
+
+from ari_common import pages as directory
+from ari_common.model.events.content import Finding, PinnedText, Writing
+from ari_common.model.facts import (
+    SECTION_OF,
+    Facts,
+    facts_of,
+    fingerprint,
+    fingerprint_of_some,
+    identity_of,
+    key_of,
+    kind_of,
+)
+from ari_common.model.format import AgencyPage, AgentPage, Claim, Content, Page
+from ari_common.pages.templating import Templates
+from ari_common.runtime.code_version import code_version
+from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.settings import Settings
+
+_SQL = named_sql(__package__, "queries.sql")
+
+
+class Stored(Struct, frozen=True):
+    """What the log has said about one page's text."""
+
+    page: str = ""
+    writing: Writing | None = None
+    written_on: date | None = None
+    pinned: PinnedText | None = None
+    identity: str | None = None
+    findings: list[Finding] | None = None
+
+
+_NOTHING = Stored()
+
+
+class PageTexts:
+    """`fingerprint` changes with any file that changes the text."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.templates = Templates(settings.model.templates)
+        fallbacks = [self.templates.fallback_version(kind) for kind in SECTION_OF]
+        self.fingerprint = fingerprint([code_version("ari_common"), fallbacks])
+
+    async def add_to(self, connection: Connection, pages: Sequence[Page]) -> None:
+        self.add_from(await stored_for(connection, list(map(key_of, pages))), pages)
+
+    def add_from(self, found: Mapping[str, Stored], pages: Sequence[Page]) -> None:
+        """Sets `content`, and an agent's `research`, in place."""
+        for page in pages:
+            stored = found.get(key_of(page), _NOTHING)
+            page.content = self.content(page, stored)
+            if stored.findings and isinstance(page, AgentPage):
+                found_here = stored.findings if stored.identity == identity_of(page) else []
+                page.research = [Claim(*structs.astuple(finding)) for finding in found_here]
+
+    async def page(self, connection: Connection, kind: str, id: str) -> Page | None:
+        """One published page, dressed."""
+        if kind != "suburb" and not re.fullmatch("[0-9]{1,18}", id):
+            return None
+        batches = directory.read(connection, self._settings, SECTION_OF[kind], [id])
+        found = [page async for batch in batches for page in batch]
+        await self.add_to(connection, found)
+        return next(iter(found), None)
+
+    def content(self, page: Page, stored: Stored) -> Content:
+        if stored.pinned:
+            return Content(**structs.asdict(stored.pinned))
+        facts, kind, writing = facts_of(page), kind_of(page), stored.writing
+        if writing and still_holds(writing, facts):
+            made_from = (writing.model, writing.prompt_version, writing.facts_fingerprint)
+            return Content(writing.text, "generated", *made_from, stored.written_on)
+        own_words, text = _own_words(page), self.templates.fallback(kind, facts)
+        if not text or (own_words and getattr(page, "source", None) == "seed"):
+            return Content(own_words or page.name, "seeded", facts_fingerprint=fingerprint(facts))
+        version = self.templates.fallback_version(kind)
+        return Content(text, "fallback", None, version, fingerprint(facts))
+
+
+async def stored_for(connection: Connection, keys: list[str]) -> dict[str, Stored]:
+    return {row.page: row for row in await fetch(connection, Stored, _SQL["stored"], keys)}
+
+
+def still_holds(writing: Writing, facts: Facts) -> bool:
+    return fingerprint_of_some(facts, writing.relies_on) == writing.relied_fingerprint
+
+
+def _own_words(page: Page) -> str | None:
+    if isinstance(page, AgentPage):
+        return page.profile_text
+    return page.description if isinstance(page, AgencyPage) else None

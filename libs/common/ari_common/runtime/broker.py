@@ -1,0 +1,128 @@
+"""The connection to NATS, and the streams that ARI keeps there."""
+
+import asyncio
+import re
+import ssl
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import nats.errors
+import structlog
+from nats.aio.client import Client
+from nats.js import JetStreamContext
+from nats.js.api import StreamConfig
+from nats.js.errors import NoStreamResponseError, NotFoundError, ServiceUnavailableError
+
+from ari_common.errors import AriError
+from ari_common.model.events import ALL_SUBJECTS
+from ari_common.runtime.settings import Settings
+from ari_common.secrets import redact
+
+T = TypeVar("T")
+logger = structlog.get_logger()
+
+LOG_STREAM = "ARI"
+COMMAND_STREAM = "ARI_COMMANDS"
+COMMAND_PREFIX = "ari.commands."
+STREAM_SUBJECTS = {LOG_STREAM: ALL_SUBJECTS, COMMAND_STREAM: COMMAND_PREFIX + ">"}
+
+PATIENCE_SECONDS = 60
+# None of these says whether the server acted on the request.
+UNANSWERED = (
+    TimeoutError,
+    NoStreamResponseError,
+    ServiceUnavailableError,
+    nats.errors.NoRespondersError,
+    nats.errors.OutboundBufferLimitError,
+)
+
+
+class Broker(Client):
+    """`refused` is set when the server denies us a subject, which otherwise looks like silence."""
+
+    def __init__(self, replicas: int) -> None:
+        super().__init__()
+        self.replicas = replicas
+        self.refused = asyncio.Event()
+
+    @staticmethod
+    def _parse_header_lines(raw: bytes) -> dict[str, str]:
+        """nats-py's own looks at each letter of each name, which costs more than the event does."""
+        lines = (line.partition(":") for line in raw.decode(errors="replace").split("\r\n"))
+        return {name.strip(): value.strip() for name, colon, value in lines if colon}
+
+
+@asynccontextmanager
+async def connect(settings: Settings, *, wait: float | None) -> AsyncIterator[Broker]:
+    """Waits `wait` seconds for a first connection, or for ever; then reconnects without limit."""
+    client, problems = Broker(settings.nats_replicas), deque[Exception](maxlen=1)
+
+    async def note(problem: Exception) -> None:
+        problems.append(problem)
+        if "permissions violation" in str(problem).lower():
+            client.refused.set()
+        if client.is_connected or client.is_reconnecting or wait is None:
+            logger.warning("NATS connection problem", problem=repr(problem))
+
+    try:
+        async with asyncio.timeout(wait):
+            await client.connect(
+                **_address(settings),
+                name="ari",
+                error_cb=note,
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=1,
+                ping_interval=5,
+            )
+    except (OSError, nats.errors.Error) as error:
+        cause = problems[0] if problems else error
+        raise AriError(redact(f"Cannot connect to NATS ({cause}). Check ARI_NATS_*.")) from None
+    try:
+        yield client
+    finally:
+        with suppress(OSError, nats.errors.Error):
+            await client.close()
+
+
+def _address(settings: Settings) -> dict[str, Any]:
+    assert settings.nats_url
+    servers = [url.strip() for url in settings.nats_url.reveal().split(",")]
+    options: dict[str, Any] = {"servers": servers}
+    if settings.nats_user:
+        options["user"] = settings.nats_user
+        options["password"] = settings.nats_password and settings.nats_password.reveal()
+    if user := settings.nats_user or urlsplit(servers[0]).username:
+        # An inbox of its own, so that a user can be allowed its replies and nobody else's.
+        options["inbox_prefix"] = "_INBOX_" + re.sub(r"[^\w-]", "_", user)
+    if settings.nats_ca_file or settings.nats_cert_file:
+        options["tls"] = ssl.create_default_context(cafile=settings.nats_ca_file)
+    if settings.nats_cert_file:
+        options["tls"].load_cert_chain(settings.nats_cert_file, settings.nats_key_file)
+    return options
+
+
+def stream_config(name: str, replicas: int) -> StreamConfig:
+    return StreamConfig(name=name, subjects=[STREAM_SUBJECTS[name]], num_replicas=replicas)
+
+
+async def ensure_stream(jetstream: JetStreamContext, name: str, replicas: int) -> None:
+    try:
+        await jetstream.stream_info(name)
+    except NotFoundError:
+        await jetstream.add_stream(stream_config(name, replicas))
+
+
+async def until_answered(request: Callable[[], Awaitable[T]]) -> T:
+    """Repeats a request through a short outage. It must be safe to make twice."""
+    give_up = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return await request()
+        except UNANSWERED:
+            if time.monotonic() > give_up:
+                raise
+            await asyncio.sleep(0.2)

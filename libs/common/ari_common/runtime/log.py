@@ -1,0 +1,174 @@
+"""The log: one JetStream stream that holds everything ARI knows."""
+
+import asyncio
+import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Self
+
+import structlog
+from nats.js.api import RawStreamMsg
+from nats.js.errors import APIError, NotFoundError
+
+from ari_common.clock import Clock
+from ari_common.errors import AriError
+from ari_common.model import events
+from ari_common.model.events import Decode, Envelope, Event, LogCreated
+from ari_common.runtime.broker import (
+    LOG_STREAM,
+    STREAM_SUBJECTS,
+    Broker,
+    ensure_stream,
+    until_answered,
+)
+from ari_common.runtime.tracing import trace_headers
+
+logger = structlog.get_logger()
+
+# Under the server's 1 MiB with room for headers: nats-py's connection dies beyond either.
+LARGEST_EVENT = 1_000_000
+LONGEST_SUBJECT = 1_000
+
+BEING_REWRITTEN = "being rewritten"
+OLDEST_NATS_FOR_REPLICAS = (2, 11)
+OLD_CLUSTER = (
+    "On a cluster, nats-server before 2.11 can let two replicas of quota spend the same call. "
+    "Upgrade it, and until then run one of each service."
+)
+
+_EXPECTED_SEQ = "Nats-Expected-Last-Subject-Sequence"
+_WRONG_LAST_SEQ = (10071, 10164)
+_APPENDS_IN_FLIGHT = 200
+
+
+class Conflict(Exception):
+    """A rival appended to the subject first."""
+
+
+class TooLarge(AriError):
+    """The log cannot hold this event."""
+
+
+class Log:
+    """It is not accessible to an operator whose NATS user may only publish commands."""
+
+    def __init__(self, client: Broker, decode: Decode) -> None:
+        self.client = client
+        self.decode = decode
+        self.jetstream = client.jetstream(timeout=3)
+        self.id = ""
+        self.is_accessible = False
+
+    @classmethod
+    async def open(cls, client: Broker, decode: Decode, clock: Clock) -> Self:
+        log = cls(client, decode)
+        log.is_accessible = True
+        for stream in STREAM_SUBJECTS:
+            await until_answered(partial(ensure_stream, log.jetstream, stream, client.replicas))
+        if await log.is_being_rewritten():
+            raise AriError(
+                "A restore or a purge has not finished. If it was interrupted, run it again."
+            )
+        if await log.lets_rivals_both_win():
+            logger.error(OLD_CLUSTER)
+        created = LogCreated(at=clock(), id=uuid.uuid4().hex)
+        while not (first := await log.last(created.subject)):
+            with suppress(Conflict):
+                await log.append_if(created, after=0)
+        assert isinstance(first.event, LogCreated)
+        log.id = first.event.id
+        return log
+
+    def require_access(self) -> None:
+        if not self.is_accessible:
+            raise AriError("This needs the log, and this NATS user may only publish commands.")
+
+    async def append(self, event: Event) -> int:
+        """Returns the event's sequence. It may be stored twice, so it must mean the same twice."""
+        if event.is_erasable:
+            return await self._append_unless_erased(event)
+        return await until_answered(partial(self._publish, event.subject, _encoded(event), {}))
+
+    async def append_all(self, batch: Sequence[Event]) -> None:
+        """Those that stand alone side by side, then those that may refer to them, in order."""
+        alone = [event for event in batch if event.stands_alone]
+        for start in range(0, len(alone), _APPENDS_IN_FLIGHT):
+            await asyncio.gather(*map(self.append, alone[start : start + _APPENDS_IN_FLIGHT]))
+        for event in batch:
+            if not event.stands_alone:
+                await self.append(event)
+
+    async def append_if(self, event: Event, *, after: int) -> int:
+        """Appends only if `after` is still the last sequence on the event's subject."""
+        data, tries = _encoded(event), 0
+
+        async def publish() -> int:
+            nonlocal tries
+            tries += 1
+            # No message id: with one, nats-server 2.9 acknowledges both of two rivals.
+            return await self._publish(event.subject, data, {_EXPECTED_SEQ: str(after)})
+
+        try:
+            return await until_answered(publish)
+        except APIError as error:
+            if error.err_code not in _WRONG_LAST_SEQ:
+                raise
+        # The rival may be an earlier try of our own, whose acknowledgement was lost.
+        if tries > 1 and (last := await self.last(event.subject)) and last.event == event:
+            return last.seq
+        raise Conflict(event.subject)
+
+    async def last(self, subject: str) -> Envelope | None:
+        return await self._get(subject=subject)
+
+    async def next_on(self, subject: str, *, after: int) -> Envelope | None:
+        return await self._get(subject=subject, seq=after + 1)
+
+    async def last_seq(self) -> int:
+        self.require_access()
+        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
+        return info.state.last_seq
+
+    async def is_being_rewritten(self) -> bool:
+        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
+        return info.config.description == BEING_REWRITTEN
+
+    async def lets_rivals_both_win(self) -> bool:
+        """On a replicated stream, 2.9 can accept every one of several conditional appends."""
+        version = self.client.connected_server_version
+        if (version.major, version.minor) >= OLDEST_NATS_FOR_REPLICAS:
+            return False
+        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
+        return (info.config.num_replicas or 1) > 1
+
+    async def _get(self, *, subject: str, seq: int | None = None) -> Envelope | None:
+        get = partial(self.jetstream.get_msg, LOG_STREAM, seq, subject, next=seq is not None)
+        try:
+            message: RawStreamMsg = await until_answered(get)
+        except NotFoundError:
+            return None
+        return self.decode(message.seq or 0, message.subject or "", message.data or b"", None)
+
+    async def _append_unless_erased(self, event: Event) -> int:
+        """Conditional, so that nothing can slip in behind a tombstone."""
+        last = None if event.is_usually_first else await self.last(event.subject)
+        while not (last and last.event and last.event.is_tombstone):
+            with suppress(Conflict):
+                return await self.append_if(event, after=last.seq if last else 0)
+            last = await self.last(event.subject)
+        return last.seq
+
+    async def _publish(self, subject: str, data: bytes, headers: dict[str, str]) -> int:
+        self.require_access()
+        ack = await self.jetstream.publish(subject, data, headers=trace_headers() | headers or None)
+        return ack.seq
+
+
+def _encoded(event: Event) -> bytes:
+    data = events.encode(event)
+    if len(data) > LARGEST_EVENT or len(event.subject) > LONGEST_SUBJECT:
+        raise TooLarge(
+            f"{type(event).__name__} takes {len(data):,} bytes; the limit is {LARGEST_EVENT:,}"
+        )
+    return data

@@ -1,0 +1,98 @@
+"""Settings come from `ari.toml` and from `ARI_*` variables, which win."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, get_origin
+
+import msgspec
+from msgspec.structs import fields
+
+from ari_common.errors import AriError
+from ari_common.runtime.settings import Settings, Weights
+from ari_common.runtime.settings.section import Section
+from ari_common.secrets import Secret
+
+_SECTIONS: dict[str, type[Section]] = {
+    field.name: field.type for field in fields(Settings) if isinstance(field.default, Section)
+}
+# By flat name: `model_api_key` is `api_key` of the section `model`.
+TYPES = {field.name: field.type for field in fields(Settings) if field.name not in _SECTIONS} | {
+    f"{section}_{field.name}": field.type
+    for section, kind in _SECTIONS.items()
+    for field in fields(kind)
+}
+
+
+def variable(name: str) -> str:
+    return f"ARI_{name.upper()}"
+
+
+def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
+    from_variables = {
+        name: _checked(name, text.strip(), variable(name))
+        for name in TYPES
+        if (text := environ.get(variable(name), "")).strip()
+    }
+    home = from_variables.get("home") or Settings().home
+    path = next((p for p in (Path("ari.toml"), home / "ari.toml") if p.is_file()), None)
+    values = (_from_file(path) if path else {}) | from_variables
+    for section, kind in _SECTIONS.items():
+        names = [name for name in kind.__struct_fields__ if f"{section}_{name}" in values]
+        values[section] = kind(**{name: values.pop(f"{section}_{name}") for name in names})
+    return Settings(**values)
+
+
+def misspelt_variables(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
+    """Near misses only, since Kubernetes sets `ARI_*` variables of its own."""
+    known = [variable(name) for name in TYPES]
+    return {
+        name: meant
+        for name in environ
+        if name.startswith("ARI_") and name not in known
+        for meant in difflib.get_close_matches(name, known, n=1, cutoff=0.85)
+    }
+
+
+def _from_file(path: Path) -> dict[str, Any]:
+    try:
+        table = dict(_flat(tomllib.loads(path.read_text(encoding="utf-8-sig"))))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise AriError(f"{path} is not valid TOML: {error}") from None
+    for name in table.keys() - TYPES.keys():
+        [meant] = difflib.get_close_matches(name.lower(), TYPES, n=1, cutoff=0)
+        raise AriError(f"{path} has an unknown setting, {name}. The nearest is {meant}.")
+    return {name: _checked(name, value, f"{name} in {path}") for name, value in table.items()}
+
+
+def _flat(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict) and name not in TYPES:
+            yield from ((f"{name}_{inner}", setting) for inner, setting in value.items())
+        else:
+            yield name, value
+
+
+def _checked(name: str, value: Any, origin: str) -> Any:
+    wanted = TYPES[name]
+    try:
+        if isinstance(value, str) and (wanted is Weights or get_origin(wanted) is dict):
+            value = msgspec.json.decode(value)
+        elif isinstance(value, str) and get_origin(wanted) in (list, tuple):
+            value = [part.strip() for part in value.split(",") if part.strip()]
+        return msgspec.convert(value, wanted, strict=False, dec_hook=_from_text)
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise AriError(f"{origin} is not usable: {error}. See docs/settings.md.") from None
+
+
+def _from_text(wanted: type, value: Any) -> Path | Secret:
+    if not isinstance(value, str):
+        raise TypeError("Expected text")
+    if wanted is Secret:
+        return Secret(value.strip())
+    try:
+        return Path(value).expanduser().absolute()
+    except RuntimeError as error:
+        raise ValueError(error) from None

@@ -1,0 +1,45 @@
+"""Observes again and again, to tell a problem that lasts from one that passes."""
+
+import asyncio
+from datetime import datetime
+
+from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_monitor.observation import Observation, is_readable, observe
+from ari_monitor.problems import Problem, problems_in, unreadable_tables
+
+# A server that hangs must count as one that is away.
+_PATIENCE = 60
+
+
+class Detector:
+    """`problems` are those that had outlasted their patience at the last observation."""
+
+    def __init__(self, context: Context) -> None:
+        self.problems: list[Problem] = []
+        self._context = context
+        self._first_seen: dict[str, datetime] = {}
+        self._seen_alive: set[str] = set()
+
+    async def observe(self) -> Observation:
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                observation = await observe(self._context, self._seen_alive)
+        except SERVER_ERRORS:
+            postgres_is_to_blame = await is_readable(self._context.log)
+            self._note([unreadable_tables(self._context.clock())] if postgres_is_to_blame else [])
+            raise
+        self._note(problems_in(observation))
+        self._seen_alive |= {run.id for run in observation.runs if run.status == "running"}
+        return observation
+
+    def forget(self, problem: Problem) -> None:
+        """Once its alert is raised, a crash is left to grow old like any other."""
+        self._seen_alive.discard(problem.case)
+
+    def _note(self, seen: list[Problem]) -> None:
+        now = self._context.clock()
+        self._first_seen = {problem.id: self._first_seen.get(problem.id, now) for problem in seen}
+        lasting = [t for t in seen if now - self._first_seen[t.id] >= t.patience]
+        # While the tables stand still, so does everything that we see through them.
+        blind = [t for t in lasting if t.id.startswith("stalled-loader-")]
+        self.problems = blind + [t for t in lasting if not (blind and t.kind == "stalled")]

@@ -1,0 +1,169 @@
+"""How things stand at one moment: all that the alert rules go by."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Collection
+from contextlib import suppress
+from datetime import datetime
+
+from msgspec import Struct
+
+from ari_common.model.events import Event, subject_of
+from ari_common.model.events.work import RunEnded, RunStarted
+from ari_common.runtime.broker import COMMAND_STREAM
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.ledger.budget import WINDOW, Budget
+from ari_common.runtime.log import Log
+from ari_common.runtime.receipts import Receipt, last_receipt
+from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_monitor.sql import SQL, rows
+from ari_sources.domain import calls, forecast
+
+SERVICES = (
+    "quota", "loader", "discovery", "processor", "enricher", "permits", "exporter", "monitor"
+)  # fmt: skip
+# The commands that spend Domain's budget. Others run quota too, but for their own work alone.
+HARVESTS = ["run", "up", "serve quota", "demo"]
+_LOG_PATIENCE = 3
+
+
+class Source(Struct, kw_only=True):
+    """A budget in its present window. `waiting` are the services with work due on it."""
+
+    budget: Budget
+    last_call_at: datetime | None = None
+    last_success_at: datetime | None = None
+    exhausted_at: datetime | None = None
+    waiting: list[str] = []
+    dearest_call: int = 0
+
+
+class Run(Struct, kw_only=True):
+    """It `repeats` if the run of its command just before it, that day, ended the same way."""
+
+    id: str
+    command: str
+    services: list[str]
+    status: str
+    started_at: datetime
+    ended_at: datetime | None = None
+    replaced_at: datetime | None = None
+    reason: str | None = None
+    repeats: bool = False
+
+
+class Observation(Struct, kw_only=True):
+    """`born` is when the log was made, or last restored or purged.
+
+    `has_company` says that some other ARI process is connected.
+    """
+
+    now: datetime
+    born: datetime
+    sources: dict[str, Source]
+    runs: list[Run] = []
+    last_window_was_idle: bool = False
+    last_seq: int = 0
+    loaded_seq: int = 0
+    directory_seq: int = 0
+    database_uptime: float = 0
+    has_company: bool = False
+    commands_waiting: int = 0
+    first_command: int = 0
+    export: Receipt | None = None
+
+    @property
+    def domain(self) -> Budget:
+        return self.sources[calls.BUDGET].budget
+
+    @property
+    def running(self) -> Counter[str]:
+        """The replicas of each service."""
+        return Counter(name for r in self.runs if r.status == "running" for name in r.services)
+
+    @property
+    def is_harvesting(self) -> bool:
+        return self._runs_any(HARVESTS)
+
+    @property
+    def is_meant_to_work(self) -> bool:
+        """Also while Domain's workers stand waiting for a quota that is not there."""
+        return self._runs_any([*HARVESTS, "serve discovery", "serve processor"])
+
+    @property
+    def loader_lag(self) -> int:
+        return max(self.last_seq - self.loaded_seq, 0)
+
+    @property
+    def export_is_behind(self) -> bool:
+        return self.directory_seq > (self.export.seq if self.export else 0)
+
+    def _runs_any(self, commands: Collection[str]) -> bool:
+        return any(run.status == "running" and run.command in commands for run in self.runs)
+
+
+async def is_readable(log: Log) -> bool:
+    """Being connected is not enough: a node that has lost its majority serves no stream."""
+    if log.client.is_connected:
+        with suppress(*SERVER_ERRORS):
+            await asyncio.wait_for(log.last_seq(), _LOG_PATIENCE)
+            return True
+    return False
+
+
+async def birth_of(log: Log) -> datetime:
+    created = await log.last(subject_of("log"))
+    assert created
+    assert created.event
+    return created.event.at
+
+
+async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observation:
+    log, now = context.log, context.clock()
+    async with context.database.snapshot() as connection:
+        [position] = await rows(connection, "position")
+        sources = await _sources(context, connection, now)
+        runs = await fetch(connection, Run, SQL["runs"], now, list(seen_alive))
+        start = sources[calls.BUDGET].budget.window_end - WINDOW
+        idle = await connection.fetchval(SQL["window_was_idle"], start - WINDOW, start, HARVESTS)
+    # A run that has just ended has no session, and its end may not be in the tables yet.
+    async for event in _run_events(log, after=position["seq"]):
+        if isinstance(event, RunEnded):
+            runs = [run for run in runs if run.id != event.run]
+        elif isinstance(event, RunStarted) and event.command in HARVESTS:
+            idle = False
+    commands = (await log.jetstream.stream_info(COMMAND_STREAM)).state
+    return Observation(
+        now=now,
+        born=await birth_of(log),
+        sources=sources,
+        runs=runs,
+        last_window_was_idle=idle,
+        last_seq=await log.last_seq(),
+        loaded_seq=position["seq"],
+        directory_seq=position["directory_seq"],
+        database_uptime=position["database_uptime"],
+        has_company=position["has_company"],
+        commands_waiting=commands.messages,
+        first_command=commands.first_seq,
+        export=await last_receipt(log),
+    )
+
+
+async def _run_events(log: Log, *, after: int) -> AsyncIterator[Event | None]:
+    while record := await log.next_on(subject_of("runs"), after=after):
+        yield record.event
+        after = record.seq
+
+
+async def _sources(context: Context, connection: Connection, now: datetime) -> dict[str, Source]:
+    budgets = {calls.BUDGET: await forecast.domain_budget(connection, context.settings, now)}
+    budgets |= {b.name: b.as_of(now) for b in await fetch(connection, Budget, SQL["budgets"])}
+    due = {row["budget"]: row for row in await rows(connection, "due", now)}
+    sources = {}
+    for name, budget in budgets.items():
+        [activity] = await rows(connection, "activity", name, budget.window_end - WINDOW)
+        source = sources[name] = Source(budget=budget, **activity)
+        if name in due:
+            source.waiting, source.dearest_call = due[name]["services"], due[name]["cost"]
+    return sources
