@@ -38,8 +38,8 @@ GAPS = {
     ),
     "checkpoint moved but no rows": Gap("loader", "ari_loader.batches:_advance"),
     "rows committed but not acknowledged": Gap("loader", "ari_loader.batches:commit"),
-    "files half written": Gap("exporter", "ari_exporter.releases:Draft.write_large"),
-    "files written but not swapped": Gap("exporter", "ari_exporter.releases:Draft._complete"),
+    "files half written": Gap("exporter", "ari_exporter.writer:_Writer.add_pages"),
+    "files written but not swapped": Gap("exporter", "ari_exporter.writer:_Writer.complete"),
 }
 
 

@@ -1,7 +1,5 @@
 """Three ways to break ARI in its children, to show that a round would notice."""
 
-import shutil
-
 from tests.chaos.launcher import wrap
 
 
@@ -26,12 +24,13 @@ def commit_the_checkpoint_before_the_rows():
 
 def write_over_the_live_export():
     def in_place(write):
-        def write_live(draft, name, parts):
-            digest, live = write(draft, name, parts), draft.path.parents[1] / "current"
-            if live.exists() and (draft.path / name).exists():
-                shutil.copyfile(draft.path / name, live / name)
-            return digest
+        def write_live(draft, files):
+            files, live = list(files), draft.path.parents[1] / "current"
+            write(draft, files)
+            for name, data in files:
+                if (live / name).exists():
+                    (live / name).write_bytes(data)
 
         return write_live
 
-    wrap("ari_exporter.releases:Draft.write_large", in_place)
+    wrap("ari_exporter.releases:Draft.write", in_place)

@@ -1,6 +1,5 @@
 """What pages say to a site and to search engines, and which of them the settings let out."""
 
-from contextlib import closing
 from xml.etree import ElementTree
 
 import jsonschema
@@ -9,7 +8,6 @@ import pytest
 from ari_common.errors import AriError
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import indexes
-from ari_exporter.catalogue import Card, Catalogue
 from tests.export.helpers import BASE_URL, assert_no_dangling_links, corrected, generated, pages
 from tests.support.rig import BONDI, MANLY
 
@@ -115,13 +113,13 @@ async def test_lastmod_moves_when_a_page_changes_and_not_when_it_is_only_fetched
     assert await moved_by_a_refresh(2) == {str(first.agents[0].id), str(first.id), BONDI.id, "NSW"}
 
 
-def test_sitemaps_are_split_at_50000_addresses(tmp_path):
-    with closing(Catalogue(tmp_path / "catalogue")) as catalogue:
-        card = Card("agents", "", "", "", None, "2026-01-02", True, True, b"", b"", "", "fallback")
-        catalogue.add_pages(card._replace(id=str(n), slug=f"jo-{n}") for n in range(50_001))
-        made = indexes.files(catalogue, ExportSettings(base_url=f"{BASE_URL}/a&b"))
-        maps = {name: b"".join(parts) for name, parts in made if name.endswith(".xml")}
+def test_sitemaps_are_split_at_50000_addresses():
+    agents = [indexes.Line(f"jo-{n}", "2026-01-02", True, b"", b"") for n in range(50_001)]
+    lines = {"agents": agents, "agencies": [], "suburbs": [], "states": []}
 
+    made = indexes.files(lines, [], ExportSettings(base_url=f"{BASE_URL}/a&b"))
+
+    maps = {name: data for name, data in made if name.endswith(".xml")}
     assert {name: len(locations(xml)) for name, xml in maps.items()} == {
         "sitemap-agents-1.xml": 50_000,
         "sitemap-agents-2.xml": 1,

@@ -1,7 +1,5 @@
 """One release after another: what is rewritten, what is refused, and what must be gone."""
 
-import asyncio
-
 import pytest
 from msgspec import structs
 
@@ -14,10 +12,9 @@ from ari_common.model.events.directory import (
     AgencyHidden,
     AgentHidden,
 )
-from ari_exporter import sheets
-from ari_exporter.guard import Lost, is_too_much
-from ari_exporter.reading import reading_ahead
-from ari_exporter.takedown import without_sentences_naming
+from ari_exporter.guard import is_too_much
+from ari_exporter.releases import Published
+from ari_exporter.withdrawals import without_sentences_naming
 from ari_loader.rebuild import rebuild
 from tests.export.helpers import (
     BASE_URL,
@@ -27,7 +24,6 @@ from tests.export.helpers import (
     from_scratch,
     generated,
     mentions,
-    pages,
 )
 from tests.support.rig import BONDI, MANLY, RYDE
 
@@ -42,7 +38,7 @@ def closing(rig, agencies):
     return [AgencyClosed(at=rig.clock(), agency=a.id, token=LATE_TOKEN) for a in agencies]
 
 
-async def test_an_export_of_what_changed_equals_a_full_one(rig, monkeypatch):
+async def test_only_the_files_that_changed_are_rewritten(rig):
     await rig.start_sandbox([BONDI, MANLY, RYDE], shared_agencies=1)
     rig.set(depth="full", export_base_url=BASE_URL)
     first, second, _ = rig.agencies()
@@ -61,21 +57,12 @@ async def test_an_export_of_what_changed_equals_a_full_one(rig, monkeypatch):
         structs.replace(fetched, at=rig.clock(), token=LATE_TOKEN, roster=roster),
         AgentHidden(**now, agent=shy.id, hidden=False),
     ]
-    # The first fact of a day moves the twelve months, and so has every page made.
-    await rig.append(AgencyHidden(**now, agency=first.id, hidden=False))
-    await rig.export()
-    made, finish = [], sheets.finish
-    monkeypatch.setattr(
-        sheets, "finish", lambda page, *rest: (made.append(page), finish(page, *rest))
-    )
 
     for change in changes:
         before, old_inodes = rig.files(), inodes(rig)
         await rig.append(change)
-        made.clear()
         await rig.export()
 
-        assert 0 < len(made) < len(pages(rig)) / 2
         assert before != rig.files() == await from_scratch(rig)
         rewritten = {name for name, inode in inodes(rig).items() if old_inodes.get(name) != inode}
         assert rewritten == {name for name, data in rig.files().items() if before.get(name) != data}
@@ -94,8 +81,7 @@ async def test_a_damaged_export_is_mended(rig):
     await rig.export()
     assert rig.files() == await from_scratch(rig)
 
-    for catalogue in rig.settings().exports.rglob("*.sqlite"):
-        catalogue.write_bytes(b"")
+    (rig.current / "agents.json").write_bytes(b"")
     await rig.export()
     assert rig.files() == await from_scratch(rig)
 
@@ -164,23 +150,6 @@ async def test_hiding_is_never_refused_and_outlasts_any_failure(rig, monkeypatch
     assert rig.read("manifest")["counts"]["agencies"] == 1
 
 
-async def test_a_rebuild_that_waits_for_the_export_does_not_stop_it(rig):
-    await rig.start_sandbox()
-    await rig.run()
-
-    async with (
-        rig.session() as context,
-        asyncio.TaskGroup() as tasks,
-        context.database.snapshot() as connection,
-    ):
-        tasks.create_task(rebuild(context.log, context.settings))
-        await rig.until("select 1 from pg_locks where not granted")
-        async with reading_ahead(context, connection, "agents", None) as batches:
-            read = {str(row["id"]) async for rows in batches for row in rows}
-
-    assert read == rig.ids("agents")
-
-
 @pytest.mark.parametrize(
     ("agencies", "published", "refused"),
     [
@@ -192,7 +161,7 @@ async def test_a_rebuild_that_waits_for_the_export_does_not_stop_it(rig):
     ],
 )
 def test_what_counts_as_too_much(agencies, published, refused):
-    lost = [Lost("agents", str(id), agency) for id, agency in enumerate(agencies)]
+    lost = [Published("agents", str(id), "slug", agency) for id, agency in enumerate(agencies)]
 
     assert is_too_much(lost, published, 0.2) == refused
 

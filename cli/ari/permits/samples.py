@@ -16,7 +16,7 @@ from ari_common.model.events.permits import JobStarted, Target
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_common.text import counted, one_line
-from ari_exporter.parcels import Permit, permits_by_search
+from ari_exporter.sections.permits import Permit, permits_by_search
 from ari_permits import outlook
 from ari_permits.catalog import Catalog, match_key
 from ari_permits.parcel_file import ParcelRow

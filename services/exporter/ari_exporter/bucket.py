@@ -76,8 +76,7 @@ class _Bucket:
         self._prefix = f"{folder.strip('/')}/".lstrip("/")
 
     def mirror(self, release: Release) -> None:
-        with release.catalogue() as catalogue:
-            steps = plan(catalogue.files(), self._stored())
+        steps = plan(release.files(), self._stored())
         self._put(release, steps.pages)
         self._put(release, steps.indexes)
         self._delete(steps.deletions)

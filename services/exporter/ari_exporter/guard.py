@@ -1,34 +1,24 @@
 """Refuses an export that would lose much of the site, as it might after a fault at the source."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import msgspec
+import structlog
 
 from ari_common.errors import AriError
 from ari_common.runtime.database import Connection
 from ari_common.text import counted
-from ari_exporter.catalogue import Catalogue
+from ari_exporter.releases import Published, Release
 from ari_exporter.selection import SQL, Selection
+from ari_exporter.threads import in_thread
+
+logger = structlog.get_logger()
 
 # In a small directory, a few people leaving is a large share.
 _FEWEST_TO_MATTER = 10
 
 
-class Lost(NamedTuple):
-    section: str
-    id: str
-    agency: str | None
-
-
-def lost_pages(published: Catalogue, selection: Selection) -> list[Lost]:
-    return [
-        Lost(section, id, agency)
-        for section, ids in selection.items()
-        for id, _, agency in published.pages(section)
-        if id not in ids
-    ]
-
-
-def is_too_much(lost: Sequence[Lost], published: int, max_loss: float) -> bool:
+def is_too_much(lost: Sequence[Published], published: int, max_loss: float) -> bool:
     """One agency closing is never too much, however many agents and suburbs go with it."""
     agencies = {page.agency for page in lost} - {None}
     return (
@@ -37,8 +27,17 @@ def is_too_much(lost: Sequence[Lost], published: int, max_loss: float) -> bool:
 
 
 async def check(
-    connection: Connection, lost: Sequence[Lost], published: int, max_loss: float
+    connection: Connection, last: Release, selection: Selection, max_loss: float
 ) -> None:
+    try:
+        before = await in_thread(lambda: list(last.pages()))
+    except (FileNotFoundError, msgspec.DecodeError) as error:
+        logger.warning("cannot compare with the last export", problem=str(error))
+        return
+    lost, published = (
+        [page for page in before if page.id not in selection[page.section]],
+        len(before),
+    )
     if not is_too_much(lost, published, max_loss):
         return
     meant = set(map(tuple, await connection.fetch(SQL["meant_to_go"])))

@@ -1,101 +1,80 @@
-"""The files that list pages: state pages, indexes, the search index, redirects and sitemaps."""
+"""The files that list pages: indexes, the search index, redirects and sitemaps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
-from itertools import chain, islice
+from typing import NamedTuple
 
 import msgspec
 
 from ari_common.model import format
-from ari_common.model.format import Content, Redirect, StatePage, SuburbEntry
-from ari_common.model.places import STATES
-from ari_common.pages.assembly import POWERED_BY_DOMAIN
+from ari_common.model.format import Page, Redirect, SearchEntry
 from ari_common.runtime.settings.export import ExportSettings
-from ari_common.text import counted
-from ari_exporter.catalogue import Catalogue
-from ari_exporter.search_engines import url_of
-
-# A name, and the parts of its bytes.
-File = tuple[str, Iterable[bytes]]
+from ari_exporter.releases import File
+from ari_exporter.sections import SECTIONS
+from ari_exporter.sections.section import url_of
 
 URLS_IN_A_SITEMAP = 50_000
-_BROADEST_FIRST = list(reversed(format.PAGES))
+_BROADEST_FIRST = list(reversed(SECTIONS))
 
 
-def state_pages(catalogue: Catalogue) -> list[StatePage]:
-    by_state: dict[str, list[SuburbEntry]] = {}
-    for line in catalogue.lines("suburbs", "entry"):
-        suburb = msgspec.json.decode(line, type=SuburbEntry)
-        by_state.setdefault(suburb.state, []).append(suburb)
-    attribution = POWERED_BY_DOMAIN if catalogue.has_attribution else None
-    return [
-        StatePage(
-            id=code,
-            slug=code.lower(),
-            name=STATES[code],
-            content=Content(_state_text(code, suburbs), "fallback"),
-            updated_on=None,
-            lastmod=max(filter(None, (suburb.lastmod for suburb in suburbs)), default=None),
-            attribution=attribution,
-            suburb_count=len(suburbs),
-            suburbs=suburbs,
-        )
-        for code, suburbs in by_state.items()
-    ]
+class Line(NamedTuple):
+    """All that is kept of a page once it is written."""
+
+    slug: str
+    lastmod: str
+    indexable: bool
+    entry: bytes
+    search: bytes
 
 
-def _state_text(code: str, suburbs: list[SuburbEntry]) -> str:
-    state = f"the {STATES[code]}" if code in ("ACT", "NT") else STATES[code]
-    return (
-        f"This directory lists real-estate agencies and agents for "
-        f"{counted(len(suburbs), 'suburb')} in {state}."
-    )
+Lines = Mapping[str, list[Line]]
 
 
-def files(catalogue: Catalogue, settings: ExportSettings) -> Iterator[File]:
-    for section in format.PAGES:
-        yield f"{section}.json", _array(catalogue.lines(section, "entry"))
-    searchable = (catalogue.lines(section, "search") for section in _BROADEST_FIRST)
-    yield "search.json", _array(chain.from_iterable(searchable))
-    yield "redirects.json", _array(map(msgspec.json.encode, _redirects(catalogue)))
+def line_for(section: str, page: Page) -> Line:
+    entry = msgspec.convert(page, format.ENTRIES[section], from_attributes=True)
+    search = SearchEntry(f"/{section}/{page.slug}", page.name, SECTIONS[section].detail(page))
+    encode = msgspec.json.encode
+    return Line(page.slug, str(page.lastmod or ""), page.indexable, encode(entry), encode(search))
+
+
+def files(lines: Lines, redirects: Iterable[Redirect], settings: ExportSettings) -> Iterator[File]:
+    lines = {section: sorted(lines[section]) for section in _BROADEST_FIRST}
+    for section in lines:
+        yield f"{section}.json", _array(line.entry for line in lines[section])
+    yield "search.json", _array(line.search for section in lines for line in lines[section])
+    paths = {f"/{section}/{line.slug}" for section in lines for line in lines[section]}
+    kept = sorted((r for r in redirects if r.target in paths), key=lambda r: r.source)
+    yield "redirects.json", _array(map(msgspec.json.encode, kept))
     if settings.base_url:
-        yield from _sitemaps(catalogue, settings, settings.base_url.rstrip("/"))
+        yield from _sitemaps(lines, settings, settings.base_url.rstrip("/"))
 
 
-def _array(lines: Iterable[bytes]) -> Iterator[bytes]:
-    yield b"["
-    for number, line in enumerate(lines):
-        yield (b",\n" if number else b"\n") + line
-    yield b"\n]\n"
+def _array(lines: Iterable[bytes]) -> bytes:
+    body = b",\n".join(lines)
+    return b"[\n%b\n]\n" % body if body else b"[\n]\n"
 
 
-def _redirects(catalogue: Catalogue) -> list[Redirect]:
-    redirects = (
-        Redirect(f"/{section}/{former}", f"/{section}/{slug}")
-        for (section, slug), former_slugs in catalogue.former_slugs().items()
-        for former in former_slugs
-    )
-    return sorted(redirects, key=lambda redirect: redirect.source)
-
-
-def _sitemaps(catalogue: Catalogue, settings: ExportSettings, base_url: str) -> Iterator[File]:
+def _sitemaps(lines: Lines, settings: ExportSettings, base_url: str) -> Iterator[File]:
     """All at the top, since a sitemap may list only what is under its own folder."""
     maps = []
-    for section in _BROADEST_FIRST:
-        addresses, number = catalogue.addresses(section), 0
-        while chunk := list(islice(addresses, URLS_IN_A_SITEMAP)):
-            name = f"sitemap-{section}-{(number := number + 1)}.xml"
-            urls = ((url_of(settings, section, slug) or "", lastmod) for slug, lastmod in chunk)
+    for section in lines:
+        indexable = [line for line in lines[section] if line.indexable]
+        for number, start in enumerate(range(0, len(indexable), URLS_IN_A_SITEMAP), 1):
+            some = indexable[start : start + URLS_IN_A_SITEMAP]
+            name = f"sitemap-{section}-{number}.xml"
+            urls = ((url_of(settings, section, line.slug) or "", line.lastmod) for line in some)
             yield name, _xml("urlset", "url", urls)
-            maps.append((f"{base_url}/{name}", max(lastmod or "" for _, lastmod in chunk)))
+            maps.append((f"{base_url}/{name}", max(line.lastmod for line in some)))
     if maps:
         yield "sitemap.xml", _xml("sitemapindex", "sitemap", maps)
 
 
-def _xml(root: str, item: str, urls: Iterable[tuple[str, str | None]]) -> Iterator[bytes]:
-    yield b'<?xml version="1.0" encoding="UTF-8"?>\n'
-    yield f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'.encode()
+def _xml(root: str, item: str, urls: Iterable[tuple[str, str]]) -> bytes:
+    parts = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">',
+    ]
     for url, lastmod in urls:
         when = f"<lastmod>{lastmod}</lastmod>" if lastmod else ""
-        yield f"<{item}><loc>{escape(url)}</loc>{when}</{item}>\n".encode()
-    yield f"</{root}>\n".encode()
+        parts.append(f"<{item}><loc>{escape(url)}</loc>{when}</{item}>")
+    return "\n".join([*parts, f"</{root}>\n"]).encode()

@@ -1,23 +1,40 @@
 """The export folder. `current` is a link to one whole release, and is replaced in one step."""
 
+# ruff: noqa: PTH123 -- A Path for each of half a million files would double the time.
+
 import asyncio
 import fcntl
-import filecmp
 import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, closing, suppress
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from ari_common import pages
 from ari_common.errors import AriError
-from ari_common.model.format import Manifest
-from ari_exporter.catalogue import Catalogue, Origin
+from ari_common.model import format
+from ari_common.model.format import AgentEntry, Manifest
+
+T = TypeVar("T")
 
 PRIVATE = ".releases"
+
+# A path in a release, and its bytes.
+File = tuple[str, bytes]
+
+
+class Published(NamedTuple):
+    """A page of a release. `agency` is its own id for an agency, and None for a suburb."""
+
+    section: str
+    id: str
+    slug: str
+    agency: str | None
 
 
 class Release:
@@ -29,60 +46,65 @@ class Release:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.catalogue_path = path.with_name(f"{path.name}.sqlite")
-        self.lineage, self.stamp, _ = path.name.split(".")
+        self.lineage, self.stamp, *_ = path.name.split(".")
 
     @property
     def manifest(self) -> Manifest:
-        return msgspec.json.decode((self.path / "manifest.json").read_bytes(), type=Manifest)
+        return self.read("manifest.json", Manifest)
 
-    def catalogue(self) -> closing[Catalogue]:
-        return closing(Catalogue(self.catalogue_path))
-
+    @property
     def is_finished(self) -> bool:
-        return self.catalogue_path.exists() and (self.path / "manifest.json").exists()
+        return (self.path / "manifest.json").exists()
 
-    def is_whole(self) -> bool:
-        with self.catalogue() as catalogue:
-            return catalogue.file_count == sum(len(files) for *_, files in os.walk(self.path))
+    def read(self, name: str, kind: type[T]) -> T:
+        return msgspec.json.decode((self.path / name).read_bytes(), type=kind)
+
+    def pages(self) -> Iterator[Published]:
+        for section in pages.SECTIONS:
+            for entry in self.read(f"{section}.json", format.SCHEMAS[section]):
+                own = entry.id if section == "agencies" else None
+                agency = entry.agency.id if isinstance(entry, AgentEntry) else own
+                yield Published(section, entry.id, entry.slug, agency)
+
+    def files(self) -> Iterator[tuple[str, str]]:
+        """Each path in order, with the MD5 that a bucket would know it by."""
+        top = len(f"{self.path}/")
+        found = (
+            f"{folder}/{name}"[top:] for folder, _, names in os.walk(self.path) for name in names
+        )
+        for name in sorted(found):
+            yield name, hashlib.md5(_read(f"{self.path}/{name}"), usedforsecurity=False).hexdigest()
 
     def remove(self) -> None:
-        self.catalogue_path.unlink(missing_ok=True)
-        if self.path.exists():
+        """Unless it is the current one."""
+        if self.path.is_file():  # Version 0.1.0 kept a database beside each release.
+            self.path.unlink()
+        elif self.path.exists() and self.path != (self.path.parents[1] / "current").resolve():
             shutil.rmtree(self.path)
 
 
 class Draft(Release):
-    """Until it is published, its folder has only the files that differ from the current ones."""
-
     def __init__(self, root: Path, lineage: str, stamp: str) -> None:
         super().__init__(root / PRIVATE / f"{lineage}.{stamp}.{uuid.uuid4().hex[:8]}")
         self._root = root
         self._current = (root / "current").resolve()
-        self._has_current = self._current.exists()
         self._folders: set[str] = set()
-        self._written = 0
 
-    def write(self, name: str, data: bytes) -> None:
-        if not (self._has_current and _holds(f"{self._current}/{name}", data)):
-            _create(self._place_for(name), data)
+    def write(self, files: Iterable[File]) -> None:
+        """A file that has not changed is linked, so it keeps its time and takes no more room."""
+        for name, data in files:
+            self._make_folder(name.rpartition("/")[0])
+            old, new = f"{self._current}/{name}", f"{self.path}/{name}"
+            with suppress(OSError):  # There may be no such file, and some volumes have no links.
+                if _read(old) == data:
+                    os.link(old, new)
+                    continue
+            with open(new, "wb") as file:
+                file.write(data)
 
-    def write_large(self, name: str, parts: Iterable[bytes]) -> str:
-        """Returns its MD5."""
-        md5, new, old = hashlib.md5(usedforsecurity=False), self.path / name, self._current / name
-        with Path(self._place_for(name)).open("wb") as file:
-            for part in parts:
-                md5.update(part)
-                file.write(part)
-        if old.exists() and filecmp.cmp(old, new, shallow=False):
-            new.unlink()
-        return md5.hexdigest()
-
-    def publish(self, catalogue: Catalogue, origin: Origin, folders: Iterable[str]) -> None:
-        catalogue.seal(origin)
-        self._complete(catalogue)
-        for folder in folders:
-            (self.path / folder).mkdir(exist_ok=True)
+    def swap_in(self) -> None:
+        for section in format.PAGES:
+            self._make_folder(section)
         link = self._root / PRIVATE / "next"
         link.unlink(missing_ok=True)
         link.symlink_to(self.path.relative_to(self._root))
@@ -90,104 +112,37 @@ class Draft(Release):
         # The one before stays for readers who are half-way through it.
         prune(self._root, self.lineage, keep=self._current.name)
 
-    def _place_for(self, name: str) -> str:
-        if (folder := name.rpartition("/")[0]) not in self._folders:
-            (self.path / folder).mkdir(parents=True, exist_ok=True)
-            self._folders.add(folder)
-        self._written += 1
-        return f"{self.path}/{name}"
-
-    def _complete(self, catalogue: Catalogue) -> None:
-        """Links the unchanged files, so that they keep their times and take no more room.
-
-        The release that is about to be pruned has nearly all of those links, and is reused.
-        """
-        wanted: dict[str, set[str]] = {}
-        for path, _ in catalogue.files():
-            folder, _, name = path.rpartition("/")
-            wanted.setdefault(folder, set()).add(name)
-        changes = self.path
-        spare = next((r for r in _all(self._root) if r.path not in (changes, self._current)), None)
-        if spare and spare.path.exists() and self._written < catalogue.file_count / 2:
-            changes = self.path.rename(f"{self.path}-changes")
-            spare.path.rename(self.path)
-        for folder in sorted({*wanted, *_folders_in(self.path)}, reverse=True):
-            sources = changes / folder, self._current / folder
-            _fill_folder(self.path / folder, wanted.get(folder, set()), *sources)
+    def _make_folder(self, name: str) -> None:
+        if name not in self._folders:
+            (self.path / name).mkdir(parents=True, exist_ok=True)
+            self._folders.add(name)
 
 
-def _fill_folder(folder: Path, names: set[str], changes: Path, current: Path) -> None:
-    """Looks at the files one by one, as a list of half a million inodes would be too large."""
-    folder.mkdir(parents=True, exist_ok=True)
-    is_reused = folder != changes
-    changed = {file.name for file in os.scandir(changes)} if is_reused and changes.is_dir() else ()
-
-    def source_of(name: str) -> str:
-        return f"{changes if name in changed else current}/{name}"
-
-    for file in os.scandir(folder):
-        if file.name in names and (not is_reused or _is_link_to(file, source_of(file.name))):
-            names.remove(file.name)
-        elif not file.is_dir():
-            Path(file).unlink()
-    for name in names:
-        try:
-            os.link(source_of(name), f"{folder}/{name}")
-        except OSError:  # Some volumes have no hard links.
-            shutil.copy2(source_of(name), f"{folder}/{name}")
-    with suppress(OSError):  # It goes only if it is empty.
-        folder.rmdir()
+def as_json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n"
 
 
-def _is_link_to(file: os.DirEntry[str], source: str) -> bool:
-    return file.inode() == os.lstat(source).st_ino
-
-
-def _folders_in(top: Path) -> list[str]:
-    return [folder[len(str(top)) + 1 :] for folder, *_ in os.walk(top)]
-
-
-# These two run once for each page, where `open` would make twice the system calls.
-
-
-def _holds(path: str, data: bytes) -> bool:
-    try:
-        file = os.open(path, os.O_RDONLY)
-    except FileNotFoundError:
-        return False
-    try:
-        return os.read(file, len(data) + 1) == data
-    finally:
-        os.close(file)
-
-
-def _create(path: str, data: bytes) -> None:
-    file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
-    try:
-        while data:
-            data = data[os.write(file, data) :]
-    finally:
-        os.close(file)
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
 
 
 def current(root: Path) -> Release | None:
     path = (root / "current").resolve()
-    return next((r for r in _all(root) if r.path == path and r.is_finished()), None)
+    return next((r for r in _all(root) if r.path == path and r.is_finished), None)
 
 
 def prune(root: Path, lineage: str, *, keep: str | None = None) -> None:
     """Removes drafts and other lineages, and with `keep` all else. Never the current release."""
-    in_use = (root / "current").resolve()
     for release in _all(root):
         is_wanted = release.lineage == lineage and keep in (None, release.path.name)
-        if release.path != in_use and not (is_wanted and release.is_finished()):
+        if not (is_wanted and release.is_finished):
             release.remove()
 
 
 def _all(root: Path) -> list[Release]:
     """With whatever a crash left of any."""
-    names = {path.name.removesuffix(".sqlite") for path in (root / PRIVATE).glob("*.*.*")}
-    return [Release(root / PRIVATE / name) for name in sorted(names) if name.count(".") == 2]
+    return [Release(path) for path in sorted((root / PRIVATE).glob("*.*.*"))]
 
 
 @asynccontextmanager

@@ -1,4 +1,4 @@
-"""Which pages the settings let out, and pages without links to the others."""
+"""Which pages the settings let out."""
 
 from collections.abc import Iterable, Sequence
 from typing import get_args
@@ -6,7 +6,7 @@ from typing import get_args
 from ari_common import pages
 from ari_common.errors import AriError
 from ari_common.model.facts import key_of
-from ari_common.model.format import AgencyPage, AgentPage, Page, SuburbPage, Tier
+from ari_common.model.format import Tier
 from ari_common.model.places import name_key
 from ari_common.pages.assembly import is_complete
 from ari_common.pages.texts import PageTexts
@@ -31,10 +31,6 @@ async def select(connection: Connection, settings: Settings, texts: PageTexts) -
     places = set(await connection.fetchval(SQL["suburbs_among"], suburbs))
     places -= await _below_tier(connection, settings, texts, "suburbs")
     return {"agents": agents, "agencies": agencies, "suburbs": places}
-
-
-def holds_back_by_tier(settings: Settings) -> bool:
-    return settings.export.min_tier != _TIERS[0]
 
 
 async def _chosen_suburbs(connection: Connection, settings: Settings) -> list[str] | None:
@@ -66,8 +62,7 @@ async def _below_tier(
     connection: Connection, settings: Settings, texts: PageTexts, section: str
 ) -> set[str]:
     below: set[str] = set()
-    if holds_back_by_tier(settings):
-        too_low = _TIERS[: _TIERS.index(settings.export.min_tier)]
+    if too_low := _TIERS[: _TIERS.index(settings.export.min_tier)]:
         # A pinned page is never upgraded, so it would be held back for ever.
         pinned = set(await connection.fetchval(SQL["pinned"]))
         async for batch in pages.read(connection, settings, section):
@@ -75,26 +70,3 @@ async def _below_tier(
             await texts.add_to(connection, unpinned)
             below.update(page.id for page in unpinned if page.content.tier in too_low)
     return below
-
-
-def unlink_others(page: Page, selection: Selection) -> None:
-    """In place. Ranks are kept, since closing a gap would claim a place that was not earned."""
-    agents, agencies, suburbs = selection["agents"], selection["agencies"], selection["suburbs"]
-    match page:
-        case AgentPage():
-            for activity in filter(None, [page.main_suburb, *page.suburbs]):
-                if activity.id not in suburbs:
-                    activity.slug = None
-            for post in page.agency_history:
-                if post.agency_id not in agencies:
-                    post.agency_slug = None
-        case AgencyPage():
-            page.agents = [agent for agent in page.agents if agent.id in agents]
-            page.agent_count = len(page.agents)
-            page.suburbs = [suburb for suburb in page.suburbs if suburb.id in suburbs]
-            if page.principal and page.principal.id not in agents:
-                page.principal = page.principal_name = None
-        case SuburbPage():
-            page.agents = [agent for agent in page.agents if agent.id in agents]
-            page.agencies = [agency for agency in page.agencies if agency.id in agencies]
-            page.agent_count, page.agency_count = len(page.agents), len(page.agencies)

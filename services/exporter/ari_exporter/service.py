@@ -54,7 +54,7 @@ class Exporter(Loop):
                 return await version_of(connection, self._context.settings)
         except AriError as error:
             # Such as a broken template. The export will report it, and honour any erasure.
-            return Version("", "", str(error))
+            return Version("", str(error))
 
     async def _export(self, version: Version) -> None:
         try:

@@ -1,80 +1,88 @@
-"""Puts files into a draft, and makes the draft the current release."""
+"""The one way to make a release: write the selected pages, then the files that list them."""
 
 import hashlib
-import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable
 from datetime import date
-from pathlib import Path
+from typing import Protocol
 
 import msgspec
 
+from ari_common import pages
 from ari_common.model import format
-from ari_common.model.format import Manifest
-from ari_common.pages import SECTIONS
+from ari_common.model.format import Attribution, Manifest, Page, Redirect, SuburbEntry
 from ari_common.runtime.settings.export import ExportSettings
-from ari_exporter import indexes, releases
-from ari_exporter.catalogue import Catalogue, Origin
-from ari_exporter.releases import Draft, Release
-from ari_exporter.sheets import Sheet, as_json, md5_of, sheet_of
+from ari_exporter import indexes
+from ari_exporter.indexes import Line
+from ari_exporter.releases import Draft, File, as_json
+from ari_exporter.sections import SECTIONS
+from ari_exporter.sections.states import state_pages
+from ari_exporter.selection import Selection
+from ari_exporter.threads import in_thread
 
 
-class Writer:
-    def __init__(self, draft: Draft, catalogue: Catalogue, settings: ExportSettings) -> None:
-        self.catalogue = catalogue
+class Contents(Protocol):
+    """What a release is made from. Pages and redirects that are not selected are left out."""
+
+    selection: Selection
+    redirects: list[Redirect]
+    as_of: date | None
+
+    def pages(self, section: str) -> AsyncIterator[list[Page]]: ...
+
+    def permit_files(self) -> AsyncIterator[list[File]]: ...
+
+
+async def publish(draft: Draft, contents: Contents, settings: ExportSettings) -> None:
+    """A draft that is not published is removed."""
+    try:
+        async for files in contents.permit_files():
+            await in_thread(draft.write, files)
+        writer = _Writer(draft, contents, settings)
+        for section in pages.SECTIONS:
+            async for batch in contents.pages(section):
+                selected = [page for page in batch if page.id in contents.selection[section]]
+                await in_thread(writer.add_pages, section, selected)
+        await in_thread(writer.complete)
+        await in_thread(draft.swap_in)
+    finally:
+        await in_thread(draft.remove)
+
+
+class _Writer:
+    def __init__(self, draft: Draft, contents: Contents, settings: ExportSettings) -> None:
         self._draft = draft
+        self._contents = contents
         self._settings = settings
+        self._lines: dict[str, list[Line]] = {section: [] for section in SECTIONS}
+        self._tiers: Counter[str] = Counter()
+        self._attribution: Attribution | None = None
 
-    def add_pages(self, sheets: list[Sheet]) -> None:
-        for card, data in sheets:
-            self._draft.write(f"{card.section}/{card.slug}.json", data)
-        self.catalogue.add_pages(card for card, _ in sheets)
+    def add_pages(self, section: str, batch: Iterable[Page]) -> None:
+        for page in batch:
+            SECTIONS[section].finish(page, self._contents.selection, self._settings)
+            self._draft.write([(f"{section}/{page.slug}.json", as_json(page))])
+            self._lines[section].append(indexes.line_for(section, page))
+            self._tiers[page.content.tier] += 1
+            self._attribution = self._attribution or page.attribution
 
-    def add_files(self, files: Iterable[tuple[str, bytes]]) -> None:
-        for name, data in files:
-            self._draft.write(name, data)
-            self.catalogue.add_files([(name, md5_of(data))])
-
-    def publish(self, as_of: date | None, origin: Origin) -> None:
-        catalogue, settings = self.catalogue, self._settings
-        states = indexes.state_pages(catalogue)
-        self.add_pages([sheet_of("states", state, [], settings) for state in states])
-        for name, parts in indexes.files(catalogue, settings):
-            catalogue.add_files([(name, self._draft.write_large(name, parts))])
-        self.add_files(
+    def complete(self) -> None:
+        draft, lines, base_url = self._draft, self._lines, self._settings.base_url
+        suburbs = (msgspec.json.decode(x.entry, type=SuburbEntry) for x in sorted(lines["suburbs"]))
+        self.add_pages("states", state_pages(suburbs, self._attribution))
+        draft.write(indexes.files(lines, self._contents.redirects, self._settings))
+        draft.write(
             (f"schema/{name}.json", as_json(msgspec.json.schema(kind)))
             for name, kind in format.SCHEMAS.items()
         )
+        digest = hashlib.sha256()
+        for path, md5 in draft.files():
+            digest.update(f"{path} {md5}\n".encode())
         manifest = Manifest(
-            as_of=as_of,
-            counts={section: catalogue.count(section) for section in SECTIONS},
-            tiers=catalogue.tiers,
-            digest=_digest(catalogue),
-            base_url=settings.base_url and settings.base_url.rstrip("/"),
+            as_of=self._contents.as_of,
+            counts={section: len(lines[section]) for section in pages.SECTIONS},
+            tiers=dict(sorted(self._tiers.items())),
+            digest=digest.hexdigest(),
+            base_url=base_url and base_url.rstrip("/"),
         )
-        self.add_files([("manifest.json", as_json(manifest))])
-        self._draft.publish(catalogue, origin, format.PAGES)
-
-
-@contextmanager
-def writing(
-    root: Path, lineage: str, stamp: str, settings: ExportSettings, base: Release | None = None
-) -> Iterator[Writer]:
-    """Starts with the pages of `base`. A draft that is not published is removed."""
-    draft = Draft(root, lineage, stamp)
-    try:
-        if base:
-            shutil.copyfile(base.catalogue_path, draft.catalogue_path)
-        with draft.catalogue() as catalogue:
-            catalogue.forget_indexes()
-            yield Writer(draft, catalogue, settings)
-    finally:
-        if (current := releases.current(root)) is None or current.path != draft.path:
-            draft.remove()
-
-
-def _digest(catalogue: Catalogue) -> str:
-    digest = hashlib.sha256()
-    for path, md5 in catalogue.files():
-        digest.update(f"{path} {md5}\n".encode())
-    return digest.hexdigest()
+        draft.write([("manifest.json", as_json(manifest))])

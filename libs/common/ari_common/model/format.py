@@ -272,7 +272,7 @@ ENTRIES: dict[str, type[Entry]] = {
     "suburbs": SuburbEntry,
     "states": StateEntry,
 }
-SCHEMAS = {
+SCHEMAS: dict[str, Any] = {
     "manifest": Manifest,
     "agent": AgentPage,
     "agency": AgencyPage,

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection
 
+import asyncpg
 import msgspec
 
 from ari_common.model.format import Page
@@ -36,13 +37,6 @@ async def read(
     connection: Connection, settings: Settings, section: str, ids: Collection[str] | None = None
 ) -> AsyncIterator[list[Page]]:
     """A section's pages, or those of `ids`, in any order. `connection` must be in a snapshot."""
-    async for rows in read_rows(connection, settings, section, ids):
-        yield await asyncio.to_thread(assemble, section, rows, settings)
-
-
-async def read_rows(
-    connection: Connection, settings: Settings, section: str, ids: Collection[str] | None
-) -> AsyncIterator[list[Row]]:
     if ids is not None and not ids:
         return
     keys = None if ids is None else [id if section == "suburbs" else int(id) for id in ids]
@@ -55,11 +49,11 @@ async def read_rows(
     cursor = await connection.cursor(_SQL[section], keys, scope)
     await connection.execute("set local enable_nestloop = on; set local enable_mergejoin = on")
     while records := await cursor.fetch(_ROWS_AT_A_TIME):
-        yield [dict(record.items()) for record in records]
+        yield await asyncio.to_thread(_assemble, section, records, settings)
 
 
-def assemble(section: str, rows: list[Row], settings: Settings) -> list[Page]:
-    return [_ASSEMBLERS[section](_decoded(row), settings) for row in rows]
+def _assemble(section: str, rows: list[asyncpg.Record], settings: Settings) -> list[Page]:
+    return [_ASSEMBLERS[section](_decoded(dict(row)), settings) for row in rows]
 
 
 def _decoded(row: Row) -> Row:

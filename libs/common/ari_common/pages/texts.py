@@ -1,7 +1,7 @@
 """Chooses each page's text: a pin, else generated text that still holds, else the fallback."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from msgspec import Struct, structs
@@ -51,10 +51,8 @@ class PageTexts:
         self.fingerprint = fingerprint([code_version("ari_common"), fallbacks])
 
     async def add_to(self, connection: Connection, pages: Sequence[Page]) -> None:
-        self.add_from(await stored_for(connection, list(map(key_of, pages))), pages)
-
-    def add_from(self, found: Mapping[str, Stored], pages: Sequence[Page]) -> None:
         """Sets `content`, and an agent's `research`, in place."""
+        found = await stored_for(connection, list(map(key_of, pages)))
         for page in pages:
             stored = found.get(key_of(page), _NOTHING)
             page.content = self.content(page, stored)
@@ -63,7 +61,7 @@ class PageTexts:
                 page.research = [Claim(*structs.astuple(finding)) for finding in found_here]
 
     async def page(self, connection: Connection, kind: str, id: str) -> Page | None:
-        """One published page, dressed."""
+        """One published page, with its text."""
         if kind != "suburb" and not re.fullmatch("[0-9]{1,18}", id):
             return None
         batches = directory.read(connection, self._settings, SECTION_OF[kind], [id])

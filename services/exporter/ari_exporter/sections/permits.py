@@ -14,8 +14,9 @@ from msgspec import Struct
 
 from ari_common.model.permits.names import safe_name
 from ari_common.runtime.database import Connection, named_sql
+from ari_exporter.releases import File, as_json
 
-SQL = named_sql(__package__, "parcels.sql")
+SQL = named_sql(__package__, "permits.sql")
 
 _PARCELS_A_BATCH = 500
 _EMAIL_OR_PHONE = re.compile(
@@ -86,8 +87,8 @@ class ParcelPage(ParcelEntry):
     permits: list[Permit]
 
 
-async def parcel_files(connection: Connection) -> AsyncIterator[list[tuple[str, bytes]]]:
-    """Batches of path and bytes. Nothing at all when there are no parcels."""
+async def parcel_files(connection: Connection) -> AsyncIterator[list[File]]:
+    """In batches. Nothing at all when there are no parcels."""
     index = io.BytesIO()  # It gives up its bytes without a copy, and a large county has 50 MB.
     cursor = await connection.cursor(SQL["parcels"])
     while parcels := await cursor.fetch(_PARCELS_A_BATCH):
@@ -97,8 +98,7 @@ async def parcel_files(connection: Connection) -> AsyncIterator[list[tuple[str, 
             permits = {(p.portal, p.number): p for s in sorted(searches) for p in found[s]}
             entry = (f"{county}/{key}", f"{county}-{safe_name(key)}", name, county, len(permits))
             page = ParcelPage(*entry, searched_on, list(permits.values()))
-            data = msgspec.json.format(msgspec.json.encode(page), indent=1) + b"\n"
-            files.append((f"parcels/{page.slug}.json", data))
+            files.append((f"parcels/{page.slug}.json", as_json(page)))
             index.write(b",\n" if index.tell() else b"[\n")
             index.write(msgspec.json.encode(ParcelEntry(*entry)))
         yield files

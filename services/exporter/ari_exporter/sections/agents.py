@@ -1,0 +1,60 @@
+"""Agents' pages."""
+
+from ari_common.model.events.work import Json
+from ari_common.model.format import AgentPage
+from ari_common.runtime.settings.export import ExportSettings
+from ari_exporter.sections.section import (
+    TELLING_PROSE,
+    Section,
+    count_known,
+    facts_in,
+    thing,
+    url_of,
+)
+from ari_exporter.selection import Selection
+
+
+class Agents(Section[AgentPage]):
+    name = "agents"
+
+    def unlink_others(self, page: AgentPage, selection: Selection) -> None:
+        for activity in filter(None, [page.main_suburb, *page.suburbs]):
+            if activity.id not in selection["suburbs"]:
+                activity.slug = None
+        for post in page.agency_history:
+            if post.agency_id not in selection["agencies"]:
+                post.agency_slug = None
+
+    def distinct_facts(self, page: AgentPage) -> int:
+        return facts_in(page.figures) + count_known(
+            len(page.profile_text or "") >= TELLING_PROSE,
+            page.job_position,
+            page.photo_url,
+            page.phone or page.mobile,
+            _profiles(page) or page.video_url,
+            len(page.agency_history) > 1,
+            page.suburbs,
+            *{claim.field for claim in page.research},
+        )
+
+    def json_ld(self, page: AgentPage, settings: ExportSettings) -> Json:
+        agency_url = url_of(settings, "agencies", page.agency.slug)
+        return thing(
+            "Person",
+            name=page.name,
+            url=page.url,
+            jobTitle=page.job_position,
+            image=page.photo_url,
+            telephone=page.mobile or page.phone,
+            email=page.email,
+            sameAs=_profiles(page),
+            worksFor=thing("RealEstateAgent", name=page.agency.name, url=agency_url),
+        )
+
+    def detail(self, page: AgentPage) -> str:
+        return page.agency.name
+
+
+def _profiles(page: AgentPage) -> list[str]:
+    urls = page.website_url, page.linkedin_url, page.facebook_url, page.twitter_url
+    return [url for url in urls if url]

@@ -1,0 +1,86 @@
+"""What the exporter asks of each kind of page, and what the kinds share."""
+
+from typing import Any, Generic, TypeVar
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from msgspec import structs
+
+from ari_common.model.events.work import Json
+from ari_common.model.format import AgencyPage, AgentPage, Figures, Page, SuburbPage
+from ari_common.runtime.settings.export import ExportSettings
+from ari_exporter.selection import Selection
+
+P = TypeVar("P", bound=Page)
+
+# A bio of a line or two tells a reader nothing that the rest of the page does not.
+TELLING_PROSE = 100
+
+
+class Section(Generic[P]):
+    name: str
+
+    def unlink_others(self, page: P, selection: Selection) -> None:
+        """Removes, in place, its links to pages that are not selected."""
+
+    def distinct_facts(self, page: P) -> int:
+        """The kinds of thing that a reader learns. Text made from those facts adds none."""
+        raise NotImplementedError
+
+    def json_ld(self, page: P, settings: ExportSettings) -> Json:
+        raise NotImplementedError
+
+    def detail(self, page: P) -> str:
+        """What tells it from its namesakes in a search."""
+        raise NotImplementedError
+
+    def finish(self, page: P, selection: Selection, settings: ExportSettings) -> None:
+        """Fills in, in place, what follows from the rest. Doing it twice does no harm."""
+        self.unlink_others(page, selection)
+        page.url = url_of(settings, self.name, page.slug)
+        page.indexable = self.distinct_facts(page) >= settings.min_facts
+        page.lastmod = max(filter(None, (page.lastmod, page.content.written_on)), default=None)
+        if settings.utm:
+            _tag_links_to_domain(page, settings.utm)
+        page.json_ld = {"@context": "https://schema.org"} | self.json_ld(page, settings)
+
+
+def url_of(settings: ExportSettings, section: str, slug: str) -> str | None:
+    return settings.base_url and f"{settings.base_url.rstrip('/')}/{section}/{slug}/"
+
+
+def count_known(*facts: object) -> int:
+    return sum(map(bool, facts))
+
+
+def facts_in(figures: Figures) -> int:
+    stock = figures.current_listings or figures.current_rentals
+    return count_known(figures.sales, figures.median_price, figures.median_days_on_market, stock)
+
+
+def thing(kind: str, **properties: Any) -> Json:
+    return {"@type": kind} | {name: value for name, value in properties.items() if value}
+
+
+def address_of(page: AgencyPage | SuburbPage, **more: str | None) -> Json:
+    region = {"addressRegion": page.state, "postalCode": page.postcode, "addressCountry": "AU"}
+    return thing("PostalAddress", **more, **region)
+
+
+def geo_of(page: AgencyPage | SuburbPage) -> Json | None:
+    if page.latitude is None or page.longitude is None:
+        return None
+    return thing("GeoCoordinates", latitude=page.latitude, longitude=page.longitude)
+
+
+def _tag_links_to_domain(page: Page, utm: dict[str, str]) -> None:
+    if page.attribution:
+        url = _tagged(page.attribution.url, utm)
+        page.attribution = structs.replace(page.attribution, url=url)
+    if isinstance(page, AgentPage | AgencyPage) and page.domain_profile_url:
+        page.domain_profile_url = _tagged(page.domain_profile_url, utm)
+
+
+def _tagged(url: str, utm: dict[str, str]) -> str:
+    parts = urlsplit(url)
+    own = [pair for pair in parse_qsl(parts.query, keep_blank_values=True) if pair[0] not in utm]
+    return parts._replace(query=urlencode([*own, *sorted(utm.items())])).geturl()
