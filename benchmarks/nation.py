@@ -93,12 +93,13 @@ class Nation:
         settled = settle(token, issued, outcome, run="benchmark", now=now, chance=0)
         yield from map(self._record, [issued, claimed, *said, settled])
 
-    def _facts(self, kind: str, token: int, id: int, suburb: Suburb) -> list[Event]:
-        stamp, roster = {"at": self._now, "token": token}, range(id * 100, id * 100 + AGENTS)
+    def _facts(self, kind: str, token: int, number: int, suburb: Suburb) -> list[Event]:
+        stamp, id = {"at": self._now, "token": token}, str(number)
+        roster = [str(number * 100 + n) for n in range(AGENTS)]
         if kind == "locate":
-            return [facts.SuburbLocated(**stamp, suburb=suburb.id, domain_id=id)]
+            return [facts.SuburbLocated(**stamp, suburb=suburb.id, domain_id=number)]
         if kind == "listings":
-            listings = [self._listing(id * 1000 + n, roster, suburb) for n in range(LISTINGS)]
+            listings = [self._listing(number * 1000 + n, roster, suburb) for n in range(LISTINGS)]
             return [facts.ListingsFetched(**stamp, agency=id, last_page=True, listings=listings)]
         profile = self._agency(suburb)
         if kind == "search":
@@ -109,7 +110,7 @@ class Nation:
             facts.AgentListed(**stamp, agent=agent, agency=id, employer=id, profile=self._agent())
             for agent in roster
         ]
-        return [*agents, facts.AgencyFetched(**stamp, agency=id, profile=profile, roster=[*roster])]
+        return [*agents, facts.AgencyFetched(**stamp, agency=id, profile=profile, roster=roster)]
 
     def _agency(self, suburb: Suburb) -> AgencyProfile:
         return AgencyProfile(
@@ -135,11 +136,11 @@ class Nation:
             profile_text=self._text(50) if self._chance.random() < 0.7 else None,
         )
 
-    def _listing(self, id: int, roster: range, suburb: Suburb) -> Listing:
+    def _listing(self, id: int, roster: list[str], suburb: Suburb) -> Listing:
         sold = self._chance.random() < 0.7
         listed = self._now.date() - timedelta(days=self._chance.randrange(60, 500))
         return Listing(
-            id=2_020_000_000 + id,
+            id=str(2_020_000_000 + id),
             status="sold" if sold else "live",
             listing_type="sale",
             channel="residential",

@@ -8,8 +8,8 @@ from itertools import count
 
 import httpx2
 
-from ari.backups import rewriting
-from ari.backups.archive import writing
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import writing
 from ari.services import SERVICES
 from ari_common.model.commands.core import Correct
 from benchmarks.measuring import (

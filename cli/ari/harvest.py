@@ -21,6 +21,11 @@ from ari_monitor.service import send_due_alerts
 from ari_quota.service import RunLimits
 from ari_sources.domain import calls
 
+WAYS_TO_BEGIN = """There is no data yet, and Domain is not set up. Begin in either way:
+  With your own files: `ari import agents FILE` or `ari import sales FILE`.
+  With Domain: set ARI_DOMAIN_API_KEY, or both ARI_DOMAIN_CLIENT_ID and ARI_DOMAIN_CLIENT_SECRET.
+To try ARI with neither, run `ari demo`."""
+
 
 class Harvest(Struct):
     """`gained` is the change in published pages. `export` is None if none was written."""
@@ -32,6 +37,13 @@ class Harvest(Struct):
     gained: dict[str, int]
     export: Path | None
     status: Status
+
+
+async def has_other_work(context: Context) -> bool:
+    """Whether there is anything to publish, write about or harvest without Domain."""
+    await catch_up(context)
+    async with context.database.snapshot() as connection:
+        return bool(await connection.fetchval(SQL["has_data"]))
 
 
 async def harvest(

@@ -4,6 +4,7 @@ import gc
 import importlib
 import sys
 from io import TextIOWrapper
+from keyword import iskeyword
 from types import ModuleType
 
 import click
@@ -49,8 +50,10 @@ COMMANDS = {
         "permits": ("permits", "Harvest building permits from county portals."),
     },
     "Data": {
+        "import": ("importing", "Read your own agents and sales from spreadsheets."),
+        "sources": ("importing", "List the sources, or remove one."),
         "suburbs": ("data", "Import a list of suburbs."),
-        "seed": ("data", "Load curated agencies and agents."),
+        "seed": ("importing", "Load curated agencies and agents."),
         "rebuild": ("data", "Replay the log into new Postgres tables."),
         "backup": ("backups", "Save the log and the object store to a file."),
         "restore": ("backups", "Replace them from such a file."),
@@ -85,7 +88,7 @@ class LazyGroup(click.Group):
         if cmd_name not in _MODULES:
             return None
         module = _import_quickly(f"ari.commands.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name)
+        command: click.Command = getattr(module, cmd_name + "_" * iskeyword(cmd_name))
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -97,7 +100,7 @@ class LazyGroup(click.Group):
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="ari")
 def ari() -> None:
-    """Build a directory of Australian real-estate agents inside a daily API budget."""
+    """Build a directory of Australian real-estate agents from your own files and Domain's API."""
 
 
 def main() -> None:

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequen
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from ari.catching_up import PATIENCE
 from ari_common import text
 from ari_common.errors import AriError
@@ -34,11 +36,11 @@ _CHECK_EVERY = 0.1
 
 def budgets(settings: Settings) -> Mapping[str, Limits]:
     """Those that settings define. A portal's comes from its catalog."""
-    return _domain_budget(settings) | enricher.budgets(settings)
+    return {calls.BUDGET: calls.limits(settings)} | enricher.budgets(settings)
 
 
-def _domain_budget(settings: Settings) -> dict[str, Limits]:
-    return {calls.BUDGET: calls.limits(settings)}
+def _domain_budget(settings: Settings) -> list[str]:
+    return [calls.BUDGET] if settings.domain_is_set_up else []
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ SERVICES = {
     "monitor": Service(monitor.loops),
 }
 HARVESTERS = [name for name in SERVICES if name not in ("exporter", "monitor")]
+CALLERS_OF_DOMAIN = {"discovery", "processor"}
 
 
 @dataclass
@@ -85,7 +88,7 @@ async def recorded_run(
         budgets=sorted(
             {budget for name in names for budget in SERVICES[name].budgets(context.settings)}
         ),
-        settings=context.settings.without_secrets(),
+        settings=context.settings.without_secrets() | {"domain_set_up": context.settings.domain_is_set_up},
     )
     await context.log.append(started)
     ending = Ending()
@@ -111,6 +114,10 @@ async def recorded_run(
 def loops_of(
     context: Context, names: Sequence[str], run_limits: RunLimits = UNLIMITED
 ) -> list[Loop]:
+    # Work that is left from when there was a key must wait, and not be given tokens that lapse.
+    if CALLERS_OF_DOMAIN & {*names} and not context.settings.domain_is_set_up:
+        run_limits = structs.replace(run_limits, most_calls={calls.BUDGET: 0})
+
     def build(name: str) -> list[Loop]:
         if name == "quota":
             return quota.loops(context, budgets(context.settings), run_limits)

@@ -50,7 +50,7 @@ async def session(
         client = await resources.enter_async_context(broker.connect(settings, wait=patience))
         run, read_url = uuid.uuid4().hex[:12], settings.database_read_url or settings.database_url
         assert read_url
-        database = Database(read_url, run, settings.max_age_days)
+        database = Database(read_url, run, settings.for_views)
         resources.push_async_callback(database.close)
         log = await _open_log(client, clock, patience and broker.PATIENCE_SECONDS)
         await despite_outages("Connecting to Postgres", database.stay_connected, patience=patience)

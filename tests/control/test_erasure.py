@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from ari.backups import rewriting
-from ari.backups.archive import Archive
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import Archive
 from ari_common.model.commands.core import Correct, Erase, Override
 from ari_common.model.events.directory import AgentErased
 from ari_common.runtime.blobs import Blobs

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ari.backups.archive import Archive, writing
+from ari_processor.backups.archive import Archive, writing
 from ari_common import text
 from ari_common.errors import AriError
 from ari_common.model import commands, events
@@ -20,7 +20,7 @@ from ari_common.model.events.decoding import EVENT_TYPES, decode
 from ari_common.model.events.work import Call, RunEnded
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.runtime.settings.loading import TYPES, load_settings, variable
-from ari_processor.fields import BadField, cleaned, field_names
+from ari_common.model.fields import BadField, cleaned, field_names
 from ari_processor.seed import read_seeds
 from ari_sources.domain import bodies, paging, verdicts
 from ari_sources.domain.fields import Fields

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from ari.backups import rewriting
-from ari.backups.archive import Archive
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import Archive
 from ari.catching_up import catch_up
 from ari_common.model.events.alerts import AlertRaised, DeliveryClaimed
 from ari_common.model.events.work import RunEnded, RunStarted

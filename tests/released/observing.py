@@ -5,7 +5,7 @@ import shutil
 
 import click
 
-from ari.backups import rewriting
+from ari_processor.backups import rewriting
 from ari.main import ari
 from ari_common.model.commands.registry import COMMANDS
 from ari_common.runtime.settings.loading import TYPES, variable

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ari.backups import rewriting
-from ari.backups.archive import Archive, writing
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import Archive, writing
 from ari_common.model.commands import content, core
 from ari_common.runtime.telemetry import configure_logging
 from ari_sandbox.faults import Fault

@@ -19,8 +19,14 @@ def recorded(backup):
 
 
 def lasting(export):
-    """The schemas describe any new fields too, and the digest covers them."""
+    """The schemas describe any new fields too, and the digest covers them.
+
+    A fallback's text must stay, but its version is a digest of its template.
+    """
     del export["manifest.json"]["digest"]
+    for page in (file for file in export.values() if isinstance(file, dict) and "content" in file):
+        if page["content"]["tier"] == "fallback":
+            del page["content"]["prompt_version"]
     return {name: {} if name.startswith("schema/") else file for name, file in export.items()}
 
 

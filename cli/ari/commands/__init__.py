@@ -5,6 +5,7 @@ import functools
 import signal
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any, ParamSpec
 
 import click
@@ -13,6 +14,7 @@ import uvloop
 from ari.catching_up import catch_up
 from ari.session import session
 from ari_common.errors import AriError
+from ari_common.model import ids
 from ari_common.runtime.database import Connection
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_common.runtime.settings import Settings
@@ -23,7 +25,17 @@ from ari_common.secrets import redact
 P = ParamSpec("P")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-id_type = click.IntRange(1, 2**63 - 1)
+existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _id(text: str) -> str:
+    id = str(ids.domain_number(text) or text)
+    if not ids.is_id(id):
+        raise ValueError(f"{text} is not an id. `ari find` shows ids.")
+    return id
+
+
+id_type = click.types.FuncParamType(_id)
 
 
 def asynchronous(command: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, None]:

@@ -6,15 +6,17 @@ from pathlib import Path
 import click
 
 from ari import output, progress
-from ari.backups import rewriting
-from ari.backups.archive import Archive
-from ari.backups.rewriting import Progress
-from ari.commands import asynchronous, configured, json_option
-from ari.commands.data import existing_file, rebuild_tables
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import Archive
+from ari_processor.backups.rewriting import Progress
+from ari.catching_up import catch_up
+from ari.commands import asynchronous, configured, existing_file, json_option
+from ari.commands.data import rebuild_tables
 from ari.commands.export import describe_export
 from ari.reports import status
 from ari.session import CONNECT_PATIENCE, servers, session
 from ari_common.model.events.decoding import decode
+from ari_common.model.sources import DOMAIN
 from ari_common.runtime import broker
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
@@ -64,9 +66,17 @@ async def restore(file: Path, yes: bool, as_json: bool) -> None:
 async def purge(as_json: bool) -> None:
     """Remove all of Domain's data from the log, the tables and the export. Stop ARI first.
 
-    Your suburb list, seeds, corrections, erasures and today's spend are kept.
+    Every other source, your suburb list, corrections, erasures and today's spend are kept.
     """
-    await _rewrite(rewriting.stage_purge, as_json)
+    await remove_source(DOMAIN, as_json)
+
+
+async def remove_source(name: str, as_json: bool) -> None:
+    async def stage(context: Context, update: Progress) -> None:
+        await catch_up(context)
+        await rewriting.stage_removal(name, context, update)
+
+    await _rewrite(stage, as_json)
 
 
 async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_json: bool) -> None:
@@ -81,13 +91,13 @@ async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_jso
         await _install(settings)
         async with session(settings) as context:
             await rebuild_tables(context)
-            manifest, standing = await export(context), await status.gather(context)
+            manifest, report = await export(context), await status.gather(context)
 
-    def describe(standing: status.Status) -> None:
+    def describe(report: status.Status) -> None:
         describe_export(context, manifest)
-        status.describe_briefly(standing)
+        status.describe_briefly(report)
 
-    output.show(standing, as_json, describe)
+    output.show(report, as_json, describe)
 
 
 async def _install(settings: Settings) -> None:

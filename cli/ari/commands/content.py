@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ari import output
 from ari.catching_up import catch_up
-from ari.commands import asynchronous, configured, json_option, tables
+from ari.commands import asynchronous, id_type, configured, json_option, tables
 from ari.commands.orders import give, reason_option
 from ari.session import session
 from ari_common.errors import AriError
@@ -147,7 +147,7 @@ async def unpin(kind: str, id: str, reason: str | None, as_json: bool) -> None:
 
 
 def _target(kind: str, id: str) -> dict[str, Any]:
-    return {kind: id if kind == "suburb" else click.INT(id)}
+    return {kind: id if kind == "suburb" else id_type(id)}
 
 
 @content.command()

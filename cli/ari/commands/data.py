@@ -1,4 +1,4 @@
-"""`ari suburbs import`, `ari seed` and `ari rebuild`."""
+"""`ari suburbs import` and `ari rebuild`."""
 
 from pathlib import Path
 
@@ -7,19 +7,15 @@ from msgspec import Struct
 
 from ari import output, progress
 from ari.catching_up import catch_up
-from ari.commands import asynchronous, configured, json_option
-from ari.reports.status import pages
+from ari.commands import asynchronous, configured, existing_file, json_option
 from ari.session import session
 from ari_common.errors import AriError
 from ari_common.model.places import state_code
 from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_discovery import importing
-from ari_discovery.suburb_file import Unusable, built_in, read_suburbs
+from ari_discovery.suburb_file import Unusable, read_suburbs
 from ari_loader import rebuild as rebuilding
-from ari_processor.seed import read_seeds
-
-existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 _UNUSABLE_SHOWN = 10
 
@@ -56,7 +52,7 @@ def _states(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...]
 async def import_suburbs(
     file: Path, states: set[str], limit: int | None, encoding: str, as_json: bool
 ) -> None:
-    """Add the suburbs in a CSV file. Importing again changes only what differs."""
+    """Add the suburbs in a CSV or .xlsx file. Importing again changes only what differs."""
     settings, listed = configured(), read_suburbs(file, encoding)
     if not (chosen := importing.select(listed.suburbs, states, limit)):
         raise AriError(f"{file} has no suburb in {', '.join(sorted(states))}.")
@@ -93,25 +89,6 @@ def _describe_import(imported: Imported) -> None:
         output.say(f"  line {row.line}: {row.reason}")
     if len(imported.unusable) > _UNUSABLE_SHOWN:
         output.say("  ... --json lists them all.")
-
-
-@click.command()
-@click.argument("file", type=existing_file)
-@json_option
-@asynchronous
-async def seed(file: Path, as_json: bool) -> None:
-    """Load curated agencies and agents from JSON. What Domain says supersedes them."""
-    async with session(configured()) as context:
-        await catch_up(context)
-        async with context.database.snapshot() as connection:
-            known = [entry.suburb for entry in await importing.known_suburbs(connection)]
-        now = context.clock()
-        seeds = read_seeds(file, now, known or built_in())
-        await context.log.append_all(list(seeds.events(now)))
-        await catch_up(context)
-    counts = {"agents": len(seeds.agents), "agencies": len(seeds.agencies)}
-    message = f"Seeded {pages(counts)}. `ari export` publishes them."
-    output.show(counts, as_json, lambda _: output.say(message))
 
 
 @click.command()

@@ -107,7 +107,7 @@ async def list_overrides(as_json: bool) -> None:
 
 
 @override.command()
-@click.argument("number", type=id_type)
+@click.argument("number", type=click.IntRange(1, 2**63 - 1))
 @json_option
 @asynchronous
 async def cancel(number: int, as_json: bool) -> None:
@@ -144,13 +144,13 @@ async def resume(as_json: bool, **fields: Any) -> None:
 @asynchronous
 async def correct(
     kind: str,
-    id: int,
+    id: str,
     changes: tuple[str, ...],
     undo: tuple[str, ...],
     reason: str | None,
     as_json: bool,
 ) -> None:
-    """Set fields, whatever Domain says. FIELD= with no value publishes nothing for it."""
+    """Set fields, whatever any source says. FIELD= with no value publishes nothing for it."""
     if not (changes or undo) or not all("=" in change for change in changes):
         raise click.UsageError("Give each change as FIELD=VALUE, or use --undo FIELD.")
     fields = dict.fromkeys(undo) | dict(change.split("=", 1) for change in changes)
@@ -163,7 +163,7 @@ async def correct(
 @reason_option
 @json_option
 @asynchronous
-async def hide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
+async def hide(kind: str, id: str, reason: str | None, as_json: bool) -> None:
     """Take a page out of the export, keeping its data. An agency's agents go with it."""
     await give(core.Hide, as_json, **{kind: id}, reason=reason)
 
@@ -174,7 +174,7 @@ async def hide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
 @reason_option
 @json_option
 @asynchronous
-async def unhide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
+async def unhide(kind: str, id: str, reason: str | None, as_json: bool) -> None:
     """Put a hidden page back."""
     await give(core.Unhide, as_json, **{kind: id}, reason=reason)
 
@@ -185,7 +185,7 @@ async def unhide(kind: str, id: int, reason: str | None, as_json: bool) -> None:
 @click.confirmation_option(prompt="This cannot be undone. Erase this person?")
 @json_option
 @asynchronous
-async def erase(kind: str, id: int, as_json: bool) -> None:
+async def erase(kind: str, id: str, as_json: bool) -> None:
     """Remove a person from the log, the tables and every export, and keep them out."""
     await give(core.Erase, as_json, **{kind: id})
 

@@ -5,11 +5,13 @@ import click
 from ari import output
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, id_type, json_option, tables
-from ari.reports import explanation, rows, search
+from ari.reports import explanation, rows
 from ari.reports import plan as planning
 from ari.reports import status as standing
 from ari.session import session
 from ari_loader.service import is_level
+from ari_processor import search
+from ari_processor.explanation import gather
 
 
 @click.command()
@@ -65,8 +67,8 @@ async def find(words: tuple[str, ...], as_json: bool) -> None:
 @click.argument("id", type=id_type)
 @json_option
 @asynchronous
-async def explain(kind: str, id: int, as_json: bool) -> None:
+async def explain(kind: str, id: str, as_json: bool) -> None:
     """Show each field's source, time and event, and the values that it beat."""
     async with tables() as (_, connection):
-        report = await explanation.gather(connection, kind, id)
+        report = await gather(connection, kind, id)
     output.show(report, as_json, explanation.describe)

@@ -7,14 +7,14 @@ import click
 
 from ari import output, services
 from ari.commands import asynchronous, configured, json_option, stop_on_signal
-from ari.harvest import Harvest, harvest
+from ari.harvest import WAYS_TO_BEGIN, Harvest, harvest, has_other_work
 from ari.reports import status
 from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context, first_of
+from ari_common.runtime.settings import Settings
 from ari_common.text import counted
-from ari_sources.domain import calls
 from ari_sources.domain.credentials import credentials_from
 
 
@@ -25,9 +25,10 @@ from ari_sources.domain.credentials import credentials_from
 async def run(max_calls: int | None, as_json: bool) -> None:
     """Harvest until nothing more can be done now, export, and exit. Safe to run at any time."""
     settings = configured()
-    credentials_from(settings, system_clock)
+    _check_credentials(settings)
     stop = stop_on_signal()
     async with session(settings) as context:
+        await _note_missing_key(context, needs_other_work=True)
         result = await harvest(context, "run", stop, most_calls=max_calls, show_progress=True)
     output.show(result, as_json, describe)
     if result.problem:
@@ -53,8 +54,9 @@ async def _stay_up(command: str, names: Sequence[str]) -> None:
     from ari import health  # Only now, since its web server is slow to import.
 
     settings = configured("info")
-    if any(calls.BUDGET in services.SERVICES[name].budgets(settings) for name in names):
-        credentials_from(settings, system_clock)
+    calls_domain = not services.CALLERS_OF_DOMAIN.isdisjoint(names)
+    if calls_domain:
+        _check_credentials(settings)
     stop = stop_on_signal()
     async with AsyncExitStack() as held:
         state = health.Health()
@@ -64,10 +66,25 @@ async def _stay_up(command: str, names: Sequence[str]) -> None:
         context = await first_of(opening, stop.wait())
         if not isinstance(context, Context):
             return
+        if calls_domain:
+            await _note_missing_key(context, needs_other_work=command == "up")
         state.context, state.loops = context, services.loops_of(context, names)
         async with services.recorded_run(context, command, names) as ending:
             await services.until_stopped(context, state.loops, stop)
             ending.status = "interrupted"
+
+
+def _check_credentials(settings: Settings) -> None:
+    if settings.domain_is_set_up:
+        credentials_from(settings, system_clock)
+
+
+async def _note_missing_key(context: Context, *, needs_other_work: bool) -> None:
+    if context.settings.domain_is_set_up:
+        return
+    if needs_other_work and not await has_other_work(context):
+        raise AriError(WAYS_TO_BEGIN)
+    click.echo("Domain is not set up, so nothing is fetched from it.", err=True)
 
 
 def describe(result: Harvest) -> None:

@@ -17,7 +17,7 @@ _folder = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.option("--out", type=_folder, help="Write the site to this folder.")
+@click.option("--out", type=_folder, help="Write it to this folder, not to `site` in ARI_HOME.")
 @click.option("--serve", is_flag=True, help="Preview it on this machine, until Ctrl-C.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--from", "export", type=_folder, help="The export, if not in ARI_EXPORT_DIR.")
@@ -28,12 +28,13 @@ def site(
 ) -> None:
     """Build a static directory site from the exported JSON, or preview it."""
     if not (out or serve):
-        raise click.UsageError("Give --out DIR to build the site, or --serve to preview it.")
+        out = configured().home / "site"
     export = export or configured().exports
     if out:
         built = Site(export, title)
         build(built, out)
         message = f"Built a site of {pages(built.manifest.counts)} in {out}"
+        message += "" if serve else "\nSee it with: ari site --serve"
         report = {"out": out.absolute(), "counts": built.manifest.counts}
         output.show(report, as_json, lambda _: output.say(message))
     if serve:

@@ -5,7 +5,7 @@ select seq from checkpoint
 select * from budgets order by name
 
 -- name: work_counts
-select kind, state, count(*) from work group by kind, state order by kind
+select kind, state, count(*) from work_items group by kind, state order by kind
 
 -- name: published
 select (select count(*) from published_agents) as agents,
@@ -55,7 +55,7 @@ from run_states order by seq desc limit $1
 -- name: work
 select key, kind, state, priority, attempts, retry_at, updated_at, reason,
     count(*) over () as matches
-from work
+from work_items
 where kind = coalesce($1, kind)
     and ($2::text[] is null or state = any($2))
     and strpos(lower(coalesce(reason, '')), lower($3)) > 0
@@ -66,63 +66,21 @@ limit $4
 
 -- name: work_item
 select key, kind, service, budget, state, priority, attempts, retry_at, updated_at, reason, args
-from work where key = $1
+from work_items where key = $1
 
 -- name: calls
 select token, at, run, endpoint, status, sent, state, attempt, reason
 from calls where key = $1 order by token
 
--- name: find
--- $1 is the text as a slug, $2 is the text in lower case, and $3 is an id that it ends in.
-with everyone as (
-    select 'agent' as kind, 'agents' as folder, id, name, slug, former_slugs, status, entity,
-        agency_id
-    from agents
-    union all
-    select 'agency', 'agencies', id, name, slug, former_slugs, status, entity, null
-    from agencies
-)
-select kind, id::text, name, (select name from agencies where id = agency_id) as agency,
-    case when published then 'published' when status in ('open', 'listed') then 'unpublished'
-        else status end as status,
-    case when published then '/' || folder || '/' || slug end as page
-from everyone, lateral (
-    select case kind when 'agent' then exists (select from published_agents as p where p.id = everyone.id)
-        else exists (select from published_agencies as p where p.id = everyone.id) end
-) as state (published)
-where folder = coalesce($4, folder) and case
-    when $3::bigint is not null then id = $3
-    when strpos($2, '@') > 0 then exists (
-        select from jsonb_each(entity -> 'statements') as said
-        where lower(said.value #>> '{fields,email}') = $2
-    )
-    else strpos(lower(name), $2) > 0 or (cardinality($1::text[]) > 0 and exists (
-        select from unnest(slug || former_slugs) as known
-        where (select bool_and(strpos(known, word) > 0) from unnest($1) as word)
-    ))
-end
-order by kind desc, name, id
-limit 100
-
--- name: agent_dossier
-select status, entity from agents where id = $1
-
--- name: agency_dossier
-select status, entity from agencies where id = $1
-
--- name: other_sessions
-select count(distinct application_name) from pg_stat_activity
-where datname = current_database() and application_name like 'ari %'
-    and application_name <> 'ari ' || $1
-
--- name: erased
-select id from agents where status = 'erased'
-
 -- name: probe
-select state, reason, coalesce(cursor, bookmark, '{}') as findings from work where key = $1
+select state, reason, coalesce(cursor, bookmark, '{}') as findings from work_items where key = $1
 
 -- name: answer
 select seq, event::text from answers where command = $1 and seq > $2
 
 -- name: log_id
 select log_id from checkpoint
+
+-- name: has_data
+select exists (select from agencies) or exists (select from work_items where service = 'permits')
+    or exists (select from permit_portals)

@@ -1,7 +1,7 @@
 """Every file of the site, by its path."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from importlib import resources
@@ -69,9 +69,9 @@ class Site:
             "home.html",
             root="./",
             states=states,
-            suburbs=sorted(suburbs, key=lambda entry: -entry.agent_count)[:_ON_THE_HOME_PAGE],
+            suburbs=sorted(suburbs, key=lambda e: (-e.agent_count, -e.agency_count))[:_ON_THE_HOME_PAGE],
             agencies=sorted(agencies, key=lambda entry: -entry.agent_count)[:_ON_THE_HOME_PAGE],
-            attribution=first and first.attribution,
+            attributions=self.manifest.attributions or (_credits_of(first) if first else []),
         )
 
     def _page(self, section: str, slug: str) -> bytes | None:
@@ -80,7 +80,7 @@ class Site:
         if not (self.release / section / f"{slug}.json").is_file():
             return None
         page = self._read(f"{section}/{slug}.json", format.PAGES[section])
-        shown = {"page": page, "attribution": page.attribution}
+        shown = {"page": page, "attributions": _credits_of(page)}
         return self._render(f"{section}.html", root="../../", **shown)
 
     @cached_property
@@ -101,12 +101,17 @@ class Site:
             raise AriError(f"Cannot read {name} of the export in {self.release}: {error}") from None
 
 
+def _credits_of(page: format.Page) -> Sequence[object]:
+    """An export from version 0.1.0 has only `attribution`."""
+    return page.attributions or [*filter(None, [page.attribution])]
+
+
 def release_in(export: Path) -> Path:
     """`export` may be the export folder, its `current`, or a copy of that."""
     for folder in (export / "current", export):
         if (folder / "manifest.json").is_file():
             return folder.resolve()
-    raise AriError(f"There is no export in {export}. `ari run` or `ari export` writes one.")
+    raise AriError(f"There is no export in {export}. `ari import`, `ari run` or `ari export` writes one.")
 
 
 def _templates() -> jinja2.Environment:

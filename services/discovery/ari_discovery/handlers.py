@@ -85,7 +85,7 @@ class Discovery:
         oldest = (job.issued.at - RECENT_SALES).date()
         recent = [hit for hit in answer.value.items if not hit.sold_on or hit.sold_on >= oldest]
         seen = {hit.advertiser.agency: hit.advertiser for hit in recent if hit.advertiser}
-        new = [sighting for id, sighting in seen.items() if id not in search.agencies]
+        new = [sighting for id, sighting in seen.items() if int(id) not in search.agencies]
         page = paging.turn(search.page, answer.value, answer.total)
         dry = len(recent) < len(answer.value.items) or (answer.value.size >= PAGE_SIZE and not new)
         after = _after_listings(search, "finished" if dry else page, new)
@@ -129,7 +129,7 @@ class Discovery:
             listings=profile.for_sale or 0,
             tiers=self.settings.brands,
         )
-        return calls.roster(sighting.agency, value, self.settings.weights)
+        return calls.roster(int(sighting.agency), value, self.settings.weights)
 
     def _by_listings(self, suburb: SuburbArgs) -> Request:
         suburb = structs.replace(suburb, domain_id=None)
@@ -143,7 +143,7 @@ def names_it(searched: str, suburb: SuburbArgs) -> bool:
 
 
 def _after_listings(search: Search, page: Page | Ending, new: list[Sighting]) -> Search | Ending:
-    search = structs.replace(search, agencies=(*search.agencies, *(s.agency for s in new)))
+    search = structs.replace(search, agencies=(*search.agencies, *(int(s.agency) for s in new)))
     if isinstance(page, Page) and page.number * PAGE_SIZE <= SEARCH_REACH:
         return structs.replace(search, page=page)
     if search.listing_type == "Sold":

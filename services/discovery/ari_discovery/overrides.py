@@ -13,6 +13,7 @@ from ari_common.model.commands.core import URGENT, Override, Probe
 from ari_common.model.events import Event
 from ari_common.model.events.answers import OverrideAccepted
 from ari_common.model.events.work import Request
+from ari_common.model.ids import domain_number
 from ari_common.model.places import STATES, name_key, state_code
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.database import Connection, fetch
@@ -133,12 +134,14 @@ class Overrides:
     async def _agency(self, connection: Connection, named: int | str, averages: Averages) -> Target:
         settings = self.context.settings
         id = await _find_agency(connection, named)
-        value = await connection.fetchval(SQL["agency_value"], id) or calls.VALUE_OF_NO_PLACE
+        value = await connection.fetchval(SQL["agency_value"], str(id)) or calls.VALUE_OF_NO_PLACE
         request = calls.roster(id, value, settings.weights)
         return Target(f"agency {id}", request, averages.calls_per_agency(settings.depth))
 
-    async def _agent(self, connection: Connection, id: int) -> Target:
-        known = await connection.fetchrow(SQL["agent"], id)
+    async def _agent(self, connection: Connection, named: int | str) -> Target:
+        if (id := domain_number(named)) is None:
+            raise Rejected(f"Agent {named} is not from Domain, so there is nothing to fetch.")
+        known = await connection.fetchrow(SQL["agent"], str(id))
         if known and known["status"] == "erased":
             raise Rejected(f"Agent {id} has been erased.")
         args = calls.AgentArgs(id, known["agency_id"] if known else None, ordered=True)
@@ -173,11 +176,11 @@ async def _find_suburb(connection: Connection, command: Override) -> KnownSuburb
 
 async def _find_agency(connection: Connection, named: int | str) -> int:
     """An id need not be known: it is how to add an agency that no search has found."""
-    if isinstance(named, int) or re.fullmatch(r"[1-9][0-9]{0,17}", named):
-        return int(named)
-    matches = await connection.fetch(SQL["agencies_named"], one_line(named))
+    if number := domain_number(named):
+        return number
+    matches = await connection.fetch(SQL["agencies_named"], one_line(str(named)))
     if len(matches) == 1:
         return int(matches[0]["id"])
     candidates = [f"{row['id']} ({row['office_suburb_id']})" for row in matches[:50]]
-    problem = "Several agencies have" if matches else "No known agency has"
+    problem = "Several agencies have" if matches else "No agency from Domain has"
     raise Rejected(f"{problem} that name. Give its id; `ari find` shows it.", candidates)

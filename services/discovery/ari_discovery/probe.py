@@ -128,7 +128,7 @@ class Prober:
             return None
         answer = await self.domain.listings(job, found.agency, 1, since=None)
         if listings := answer.value.items:
-            contacts = {id for listing in listings for id in listing.agent_ids}
+            contacts = {int(id) for listing in listings for id in listing.agent_ids}
             found.sold_details = any(listing.sold_date for listing in listings)
             found.contacts_match = not contacts.isdisjoint(found.roster)
         return answer.call

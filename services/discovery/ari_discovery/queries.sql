@@ -1,7 +1,7 @@
 -- name: suburbs
 -- Every suburb that may be harvested, with its signals and the state of its discovery.
 with known as (
-    select suburb_id, agency_id from links where is_current
+    select suburb_id, agency_id from found_areas where is_current
     union
     select office_suburb_id, id from agencies where office_suburb_id is not null
 ), learned as (
@@ -10,12 +10,12 @@ with known as (
     where status <> 'closed' and name is not null
     group by suburb_id
 ), discovery as (
-    select split_part(key, ':', 2) as suburb_id,
-        bool_or(held or state in ('pending', 'in_progress', 'retry')) as busy,
+    select target as suburb_id,
+        bool_or(held or is_open) as busy,
         max(began) as began,
         max(updated_at) as tried_at,
         max((args ->> 'domain_id')::bigint) as searched_domain_id
-    from work where kind in ('locate', 'search', 'listing_search')
+    from work_items where kind in ('locate', 'search', 'listing_search')
     group by 1
 )
 select id, name, state, postcode, domain_id, population, search_volume, median_price,
@@ -34,7 +34,7 @@ order by id
 -- name: discovery_state
 select suburbs_seq,
     (select max(locator_refused_at) from suburbs) as locator_refused_at,
-    (select max(priority) from work
+    (select max(priority) from work_items
         where kind in ('locate', 'search', 'listing_search')
         and state in ('pending', 'in_progress')) as open_priority,
     exists (select from suburbs where origin <> 'seed') as has_suburbs
@@ -42,8 +42,8 @@ from checkpoint
 
 -- name: discovery_began
 select coalesce(max(began), 0) as began,
-    coalesce(bool_or(held or state in ('pending', 'in_progress', 'retry')), false) as busy
-from work where key in ('locate:' || $1, 'search:' || $1, 'listing_search:' || $1)
+    coalesce(bool_or(held or is_open), false) as busy
+from work_items where kind in ('locate', 'search', 'listing_search') and target = $1
 
 -- name: listed
 select name, state, postcode, domain_id, population, search_volume, median_price,
@@ -52,8 +52,8 @@ from suburbs
 
 -- name: suburbs_named
 select id, name, state, postcode, domain_id,
-    (select max(value) from links where suburb_id = id) as value,
-    (select nullif(count(*), 0) from links where suburb_id = id and is_current) as agencies
+    (select max(value) from found_areas where suburb_id = id) as value,
+    (select nullif(count(*), 0) from found_areas where suburb_id = id and is_current) as agencies
 from suburbs where name_key = $1 or id = $1 order by id
 
 -- name: suburb_names
@@ -61,13 +61,14 @@ select distinct name from suburbs
 
 -- name: agencies_named
 select id, name, office_suburb_id from agencies
-where status <> 'closed' and (lower(name) = lower($1) or slug = $1) order by id
+where domain_id is not null and status <> 'closed' and (lower(name) = lower($1) or slug = $1)
+order by domain_id
 
 -- name: agency_value
-select max(value) from links where agency_id = $1
+select max(value) from found_areas where agency_id = $1
 
 -- name: agent
-select agency_id, status from agents where id = $1
+select agency_id::bigint, status from agents where id = $1
 
 -- name: overridden_calls_ahead
 select coalesce(sum(greatest(estimated_calls - calls, 1)), 0) from overrides

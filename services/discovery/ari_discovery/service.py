@@ -16,6 +16,8 @@ NAME = "discovery"
 
 
 def loops(context: Context) -> list[Loop]:
+    if not context.settings.domain_is_set_up:
+        return command_loops(context)
     return [
         worker(context),
         Planner(context, NAME, SuburbChooser(context.settings)),

@@ -48,6 +48,7 @@ REJECTIONS = {
     "markup": "the text holds markup",
     "link": "the text holds a link or contact details",
     "figure": "the text has a figure that the facts do not",
+    "period": "the text calls an earlier period the past year",
     "year": "the text has a year that the facts do not",
     "award": "the text has an award or praise that the facts do not",
     "name": "the text names a place, person or body that the facts do not",
@@ -117,7 +118,7 @@ class Enricher:
             cursor = msgspec.to_builtins(Progress(need.basis, pauses + 1))
             return structs.replace(billed, result="more", cursor=cursor)
         found = research.findings(reply, **need.facts)
-        fact = AgentResearched(**job.stamp, agent=need.agent, identity=need.basis, findings=found)
+        fact = AgentResearched(**job.stamp, agent=need.agent, identity=need.basis, findings=found, sources=need.sources)
         facts = [] if reply.defect else [fact]
         return self._outcome(job, need, provider, reply, reply.defect, facts)
 
@@ -163,8 +164,8 @@ class Enricher:
             relied_fingerprint=fingerprint_of_some(need.facts, relies_on),
         )
         if need.agent:
-            return AgentTextWritten(**job.stamp, agent=need.agent, writing=writing)
-        return TextWritten(**job.stamp, page=need.page, writing=writing)
+            return AgentTextWritten(**job.stamp, agent=need.agent, writing=writing, sources=need.sources)
+        return TextWritten(**job.stamp, page=need.page, writing=writing, sources=need.sources)
 
     def _outcome(
         self,

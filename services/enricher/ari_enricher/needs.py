@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from ari_common.model.events.work import Json, Request
-from ari_common.model.facts import Facts, facts_of, fingerprint, identity_of, kind_of
+from ari_common.model.facts import Facts, facts_of, fingerprint, identity_of, kind_of, sources_of
 from ari_common.model.format import AgencyPage, AgentPage, Page
 from ari_common.pages.templating import Templates
 from ari_common.runtime.ledger.work import DEAD, OPEN
@@ -61,8 +61,9 @@ class Need(Struct, frozen=True):
     facts: Facts
     basis: str
     priority: float
-    agent: int | None
-    agency: int | None
+    agent: str | None
+    agency: str | None
+    sources: tuple[str, ...]
 
     @property
     def key(self) -> str:
@@ -83,32 +84,32 @@ class Known(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Assessor:
+class NeedFinder:
     templates: Templates
     model: str
     research: bool
 
     def needs(self, page: Page, status: TextStatus, value: float) -> Iterator[Need]:
         kind, facts = kind_of(page), facts_of(page)
-        ids = (int(page.id) if kind == "agent" else None, agency_of(page))
+        about = (page.id if kind == "agent" else None, agency_of(page), sources_of(page))
         rank = priority(status, _WEIGHTS[kind] * value, facts["sales"] or 0)
         made_from = (fingerprint(facts), self.templates.prompt_version(kind))
         is_current = made_from == (status.facts_fingerprint, status.prompt_version)
         if not status.pinned and (status.is_ordered or not is_current):
             basis = fingerprint([*made_from, self.model, status.rewrite_ordered])
             urgency = _ORDERED if status.is_ordered else rank
-            yield Need("text", status.page, kind, facts, basis, urgency, *ids)
+            yield Need("text", status.page, kind, facts, basis, urgency, *about)
         if self.research and isinstance(page, AgentPage) and can_be_researched(page):
             who, identity = {"name": page.name, "agency": page.agency.name}, identity_of(page)
             rank *= _RESEARCH_WEIGHT
             if status.researched_as != identity:
-                yield Need("research", status.page, "research", who, identity, rank, *ids)
+                yield Need("research", status.page, "research", who, identity, rank, *about)
 
 
-def agency_of(page: Page) -> int | None:
+def agency_of(page: Page) -> str | None:
     if isinstance(page, AgentPage):
-        return int(page.agency.id)
-    return int(page.id) if isinstance(page, AgencyPage) else None
+        return page.agency.id
+    return page.id if isinstance(page, AgencyPage) else None
 
 
 def can_be_researched(agent: AgentPage) -> bool:

@@ -12,7 +12,7 @@ from ari_common.model.commands.content import Pin, Regenerate, TextCommand, Unpi
 from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandApplied
 from ari_common.model.events.content import AgentTextPinned, PinnedText, RewriteOrdered, TextPinned
-from ari_common.model.facts import key_of
+from ari_common.model.facts import key_of, sources_of
 from ari_common.model.format import Page
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.command_consumer import Order
@@ -74,6 +74,8 @@ def _named(order: Order[TextCommand]) -> str:
 
 def _pinning(order: Order[TextCommand], page: Page, pinned: PinnedText | None) -> Event:
     said: dict[str, Any] = {"at": order.now, "received": order.received, "pinned": pinned}
-    if agent := order.command.agent:
-        return AgentTextPinned(**said, agent=agent)
+    is_copied = isinstance(order.command, Pin) and order.command.text is None
+    said["sources"] = sources_of(page) if is_copied else ()
+    if order.command.agent:
+        return AgentTextPinned(**said, agent=page.id)
     return TextPinned(**said, page=key_of(page))

@@ -9,7 +9,7 @@ from ari_common.model.events.work import Request, WorkRequested
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_enricher import money, needs
-from ari_enricher.needs import Assessor, Known, Need
+from ari_enricher.needs import NeedFinder, Known, Need
 from ari_enricher.survey import SQL, awaited_pages, survey
 
 # A survey reads the whole directory, so they are few, and each asks for enough to last.
@@ -27,9 +27,9 @@ class TextPlanner:
     a restart or on another replica, brings on a new survey.
     """
 
-    def __init__(self, context: Context, assessor: Assessor) -> None:
+    def __init__(self, context: Context, finder: NeedFinder) -> None:
         self._context = context
-        self._assessor = assessor
+        self._finder = finder
         self._needs: dict[str, Need] = {}
         self._open: dict[str, str] = {}
         self._surveying = asyncio.Lock()
@@ -78,7 +78,7 @@ class TextPlanner:
         best: list[Candidate] = []
         open_needs: list[Need] = []
         open_work = await _open_work(connection)
-        async for entries in survey(connection, self._context.settings, self._assessor):
+        async for entries in survey(connection, self._context.settings, self._finder):
             for need, known in (pair for e in entries if not e.awaited for pair in e.needs):
                 if need.key in open_work:
                     open_needs.append(need)
@@ -90,7 +90,7 @@ class TextPlanner:
         return best
 
     def _request(self, need: Need, round: int, known: Known | None) -> Request | None:
-        cost = money.worst_case(self._context.settings.model, self._assessor.templates, need.prompt)
+        cost = money.worst_case(self._context.settings.model, self._finder.templates, need.prompt)
         return needs.request(need, round, known, cost)
 
 

@@ -3,27 +3,23 @@ select seq from content_inputs
 
 -- name: awaited
 -- Pages whose facts are about to change. $1: whether listings are harvested at all.
-with open_work as (
-    select kind, split_part(key, ':', 2) as id from work
-    where kind in ('agency', 'listings', 'agent', 'locate', 'search', 'listing_search')
-        and state in ('pending', 'in_progress', 'retry')
-), awaited_agencies as (
-    select id::bigint from open_work where kind in ('agency', 'listings')
+with awaited_agencies as (
+    select target as id from open_work where kind in ('agency', 'listings')
     union
     select id from agencies
-    where $1 and status = 'open' and not seeded
-        and not exists (select from work where key = 'listings:' || agencies.id)
+    where $1 and status = 'open' and source = 'domain'
+        and not exists (select from work_items where kind = 'listings' and target = agencies.id)
 )
 select 'agency-' || id as page from awaited_agencies
-union select 'agent-' || id from open_work where kind = 'agent'
-union select 'suburb-' || id from open_work where kind in ('locate', 'search', 'listing_search')
-union select 'suburb-' || suburb_id from links
+union select 'agent-' || target from open_work where kind = 'agent'
+union select 'suburb-' || target from open_work where kind in ('locate', 'search', 'listing_search')
+union select 'suburb-' || suburb_id from found_areas
 where is_current and agency_id in (select id from awaited_agencies)
 
 -- name: values
-select 'agency-' || agency_id as page, max(value) as value from links group by agency_id
+select 'agency-' || agency_id as page, max(value) as value from found_areas group by agency_id
 union all
-select 'suburb-' || suburb_id, max(value) from links group by suburb_id
+select 'suburb-' || suburb_id, max(value) from found_areas group by suburb_id
 
 -- name: text_statuses
 select page, pinned is not null as pinned,
@@ -43,11 +39,10 @@ left join traffic using (page)
 
 -- name: work
 select key, state, args, cost, priority, held, updated_at, greatest(began, revision) as position
-from work where key = any($1)
+from work_items where key = any($1)
 
 -- name: open_work
-select key, args ->> 'basis' as basis from work
-where kind in ('text', 'research') and state in ('pending', 'in_progress', 'retry')
+select key, args ->> 'basis' as basis from open_work where kind in ('text', 'research')
 
 -- name: reason_to_skip
 -- What may have happened to page $1 since it was planned. $2: its agent, $3: its agency.
@@ -58,9 +53,8 @@ select case
     when $4 and exists (select from pins where page = $1 and pinned is not null)
         then 'the text is pinned'
     when exists (
-        select from work
-        where key in ('agency:' || $3, 'listings:' || $3, 'agent:' || $2)
-            and state in ('pending', 'in_progress', 'retry')
+        select from open_work
+        where (kind, target) in (('agency', $3), ('listings', $3), ('agent', $2))
     ) then 'its facts are about to change'
 end
 

@@ -14,7 +14,7 @@ from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.ledger.work import DEAD
 from ari_common.runtime.settings import Settings
 from ari_enricher.money import MILLION
-from ari_enricher.needs import Assessor, can_be_researched
+from ari_enricher.needs import NeedFinder, can_be_researched
 from ari_enricher.providers.base import model_name
 from ari_enricher.survey import SQL, Entry, survey
 
@@ -50,7 +50,7 @@ class Report(Struct):
 async def report(connection: Connection, settings: Settings, now: datetime) -> Report:
     texts, tally = PageTexts(settings), Counter[tuple[str, str]]()
     model = model_name(settings.model) if settings.model.is_configured else None
-    async for entries in survey(connection, settings, Assessor(texts.templates, model or "", True)):
+    async for entries in survey(connection, settings, NeedFinder(texts.templates, model or "", True)):
         await texts.add_to(connection, [entry.page for entry in entries])
         for entry in entries:
             tally[kind_of(entry.page), entry.page.content.tier] += 1

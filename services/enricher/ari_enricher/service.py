@@ -12,7 +12,7 @@ from ari_common.runtime.settings import Settings
 from ari_common.runtime.worker import Handler, Worker
 from ari_enricher import money
 from ari_enricher.handlers import Enricher, unwanted
-from ari_enricher.needs import SERVICE, Assessor
+from ari_enricher.needs import SERVICE, NeedFinder
 from ari_enricher.orders import Orders
 from ari_enricher.planner import REST_SECONDS, TextPlanner
 from ari_enricher.providers import LazyProvider
@@ -26,7 +26,7 @@ def loops(context: Context) -> list[Loop]:
     if settings.research and settings.provider != "anthropic":
         raise AriError("ARI_MODEL_RESEARCH needs web search, which only `anthropic` provides.")
     templates = Templates(settings.templates)
-    planner = TextPlanner(context, Assessor(templates, model_name(settings), settings.research))
+    planner = TextPlanner(context, NeedFinder(templates, model_name(settings), settings.research))
     enricher = Enricher(context, templates, planner, LazyProvider(context))
     return [
         _worker(context, text=enricher.text, research=enricher.research),

@@ -9,7 +9,7 @@ from ari_common.model.facts import key_of
 from ari_common.model.format import Page
 from ari_common.runtime.database import Connection, fetch, named_sql
 from ari_common.runtime.settings import Settings
-from ari_enricher.needs import Assessor, Known, Need, TextStatus, agency_of
+from ari_enricher.needs import NeedFinder, Known, Need, TextStatus, agency_of
 from ari_sources.domain.calls import VALUE_OF_NO_PLACE
 
 SQL = named_sql(__package__, "queries.sql")
@@ -31,7 +31,7 @@ async def awaited_pages(connection: Connection, settings: Settings) -> frozenset
 
 
 async def survey(
-    connection: Connection, settings: Settings, assessor: Assessor
+    connection: Connection, settings: Settings, finder: NeedFinder
 ) -> AsyncIterator[list[Entry]]:
     awaited = await awaited_pages(connection, settings)
     values = {row["page"]: row["value"] for row in await connection.fetch(SQL["values"])}
@@ -39,7 +39,7 @@ async def survey(
     def assess(page: Page, status: TextStatus) -> tuple[bool, list[Need]]:
         agency = agency_of(page)
         place = page_key("agency", agency) if agency else status.page
-        needs = assessor.needs(page, status, values.get(place) or VALUE_OF_NO_PLACE)
+        needs = finder.needs(page, status, values.get(place) or VALUE_OF_NO_PLACE)
         return not awaited.isdisjoint((place, status.page)), list(needs)
 
     for section in pages.SECTIONS:

@@ -26,7 +26,7 @@ async def select(connection: Connection, settings: Settings, texts: PageTexts) -
     suburbs = await _chosen_suburbs(connection, settings)
     agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs))
     agencies -= await _below_tier(connection, settings, texts, "agencies")
-    agents = set(await connection.fetchval(SQL["agents_at"], list(map(int, agencies))))
+    agents = set(await connection.fetchval(SQL["agents_at"], agencies))
     agents -= await _below_tier(connection, settings, texts, "agents")
     places = set(await connection.fetchval(SQL["suburbs_among"], suburbs))
     places -= await _below_tier(connection, settings, texts, "suburbs")

@@ -1,7 +1,7 @@
 """The one way to make a release: write the selected pages, then the files that list them."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterable
 from datetime import date
 from typing import Protocol
@@ -10,7 +10,7 @@ import msgspec
 
 from ari_common import pages
 from ari_common.model import format
-from ari_common.model.format import Attribution, Manifest, Page, Redirect, SuburbEntry
+from ari_common.model.format import Manifest, Page, Redirect, SourceCredit, SuburbEntry, SuburbPage
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import indexes
 from ari_exporter.indexes import Line
@@ -56,7 +56,8 @@ class _Writer:
         self._settings = settings
         self._lines: dict[str, list[Line]] = {section: [] for section in SECTIONS}
         self._tiers: Counter[str] = Counter()
-        self._attribution: Attribution | None = None
+        self._credits: set[SourceCredit] = set()
+        self._credits_by_state: dict[str, set[SourceCredit]] = defaultdict(set)
 
     def add_pages(self, section: str, batch: Iterable[Page]) -> None:
         for page in batch:
@@ -64,12 +65,14 @@ class _Writer:
             self._draft.write([(f"{section}/{page.slug}.json", as_json(page))])
             self._lines[section].append(indexes.line_for(section, page))
             self._tiers[page.content.tier] += 1
-            self._attribution = self._attribution or page.attribution
+            self._credits.update(page.attributions)
+            if isinstance(page, SuburbPage):
+                self._credits_by_state[page.state].update(page.attributions)
 
     def complete(self) -> None:
         draft, lines, base_url = self._draft, self._lines, self._settings.base_url
         suburbs = (msgspec.json.decode(x.entry, type=SuburbEntry) for x in sorted(lines["suburbs"]))
-        self.add_pages("states", state_pages(suburbs, self._attribution))
+        self.add_pages("states", state_pages(suburbs, self._credits_by_state))
         draft.write(indexes.files(lines, self._contents.redirects, self._settings))
         draft.write(
             (f"schema/{name}.json", as_json(msgspec.json.schema(kind)))
@@ -84,5 +87,6 @@ class _Writer:
             tiers=dict(sorted(self._tiers.items())),
             digest=digest.hexdigest(),
             base_url=base_url and base_url.rstrip("/"),
+            attributions=sorted(self._credits),
         )
         draft.write([("manifest.json", as_json(manifest))])

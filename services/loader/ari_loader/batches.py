@@ -1,9 +1,6 @@
 """Commits a batch of events and the checkpoint after it, together or not at all."""
 
-import asyncio
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
-from itertools import chain
 
 import asyncpg
 import structlog
@@ -11,9 +8,10 @@ import structlog
 from ari_common import text
 from ari_common.model.events import Envelope, Event
 from ari_common.model.events.directory import AgencyEvent, SuburbEvent, SuburbsListed
+from ari_common.model.events.imports import ImportFinished, awaits_its_import
 from ari_common.runtime.database import LOADED_CHANNEL, Connection
 from ari_common.runtime.service import SERVER_ERRORS
-from ari_loader.projections import LANES
+from ari_loader.projections import project
 from ari_loader.sql import SQL, VERSION
 
 logger = structlog.get_logger()
@@ -30,20 +28,10 @@ class Fenced(Exception):
     """The checkpoint is not where we left it: another loader or a rebuild has moved it."""
 
 
-async def commit(
-    connection: Connection,
-    log_id: str,
-    after: int,
-    batch: Sequence[Envelope],
-    others: Sequence[Connection] = (),
-) -> None:
-    """A batch that fails is halved until the event at fault is alone, and that is quarantined.
-
-    With `others`, Postgres stores one lane's rows while the next lane's are made. A crash can then
-    leave half a batch, so they are only for tables that a crash discards.
-    """
+async def commit(connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]) -> None:
+    """A batch that fails is halved until the event at fault is alone, and that is quarantined."""
     try:
-        await _commit_whole([connection, *others], log_id, after, batch)
+        await _commit_whole(connection, log_id, after, batch)
     except Exception as error:
         if isinstance(error, (Fenced, *SERVER_ERRORS)) and not isinstance(
             error, _REFUSED_BY_POSTGRES
@@ -53,45 +41,30 @@ async def commit(
             # Only the error's kind: its message may quote a person's details.
             problem = f"could not be applied: {type(error).__name__}"
             spoilt = Envelope(batch[0].seq, batch[0].subject, None, problem=problem)
-            await _commit_whole([connection], log_id, after, [spoilt])
+            await _commit_whole(connection, log_id, after, [spoilt])
             return
         middle = len(batch) // 2
         await commit(connection, log_id, after, batch[:middle])
         await commit(connection, log_id, batch[middle - 1].seq, batch[middle:])
 
 
-async def _commit_whole(
-    connections: Sequence[Connection], log_id: str, after: int, batch: Sequence[Envelope]
-) -> None:
-    first, spoilt = connections[0], [envelope for envelope in batch if envelope.problem]
-    async with AsyncExitStack() as transactions:
-        for connection in connections:
-            await transactions.enter_async_context(connection.transaction())
-        await _advance(first, log_id, after, batch)
+async def _commit_whole(connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]) -> None:
+    spoilt = [envelope for envelope in batch if envelope.problem]
+    async with connection.transaction():
+        await _advance(connection, log_id, after, batch)
         for envelope in spoilt:
             subject, reason = text.one_line(envelope.subject), text.reason(envelope.problem or "")
-            await first.execute(SQL["quarantine"], envelope.seq, subject, reason)
-        await _project(connections, batch)
-        await first.execute(f"notify {LOADED_CHANNEL}")
+            await connection.execute(SQL["quarantine"], envelope.seq, subject, reason)
+        await project(connection, batch)
+        await connection.execute(f"notify {LOADED_CHANNEL}")
     for envelope in spoilt:
         logger.error("event quarantined", seq=envelope.seq, problem=envelope.problem)
-
-
-async def _project(connections: Sequence[Connection], batch: Sequence[Envelope]) -> None:
-    async def run_share(number: int) -> None:
-        for project in chain(*LANES[number :: len(connections)]):
-            await project(connections[number], batch)
-
-    # All end before any error is raised, since a busy connection cannot roll back.
-    shares = map(run_share, range(len(connections)))
-    for error in filter(None, await asyncio.gather(*shares, return_exceptions=True)):
-        raise error
 
 
 async def _advance(
     connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]
 ) -> None:
-    events = [(envelope.seq, envelope.event) for envelope in batch if envelope.event]
+    events = [(envelope.seq, envelope.event) for envelope in batch if envelope.event and not awaits_its_import(envelope.event)]
     changes = [(seq, event) for seq, event in events if event.changes_export]
     advanced = await connection.fetchval(
         SQL["advance"],
@@ -99,7 +72,7 @@ async def _advance(
         batch[-1].seq,
         log_id,
         max((seq for seq, _ in changes), default=0),
-        max((seq for seq, event in events if isinstance(event, SuburbsListed)), default=0),
+        max((seq for seq, event in events if isinstance(event, SuburbsListed | ImportFinished)), default=0),
         max((event.at for _, event in changes if _is_dated_fact(event)), default=None),
         max((event.at for _, event in events), default=None),
         VERSION,
@@ -110,4 +83,4 @@ async def _advance(
 
 def _is_dated_fact(event: Event) -> bool:
     """Not an event about a person: erasing it would then move the directory's date."""
-    return isinstance(event, AgencyEvent | SuburbEvent)
+    return isinstance(event, AgencyEvent | SuburbEvent | ImportFinished)

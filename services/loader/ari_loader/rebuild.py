@@ -1,6 +1,6 @@
 """Replays the log into a new schema, and swaps it in. It calls nothing outside."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from urllib.parse import unquote, urlsplit
 
@@ -12,7 +12,6 @@ from ari_common.runtime.reader import Reader
 from ari_common.runtime.settings import Settings
 from ari_common.secrets import Secret
 from ari_loader import batches
-from ari_loader.projections import LANES
 from ari_loader.sql import DEFINITIONS, SQL, VERSION
 
 Progress = Callable[[int, int], None]
@@ -35,12 +34,11 @@ async def connect_as_writer(settings: Settings, **session: str) -> Connection:
 
 async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: None) -> int:
     """Returns the last sequence replayed. Until the swap, everyone keeps the old tables."""
-    async with _builders(settings, 1) as [connection], aclosing(Reader(log, after=0)) as reader:
+    async with _builder(settings) as connection, aclosing(Reader(log, after=0)) as reader:
         await connection.execute(SQL["become_the_rebuilder"])
         await create_tables(connection, _NEXT, log.id, settings.database_read_url)
         while (last_seq := await log.last_seq()) - reader.position > _NEARLY_THERE:
-            async with _builders(settings, len(LANES) - 1) as others:
-                await _replay(connection, reader, log.id, last_seq, progress, others)
+            await _replay(connection, reader, log.id, last_seq, progress)
             await connection.execute(await connection.fetchval(SQL["analyse"]))
         async with connection.transaction():
             await _lock_out_readers(connection)
@@ -51,17 +49,13 @@ async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: 
 
 
 @asynccontextmanager
-async def _builders(settings: Settings, how_many: int) -> AsyncIterator[list[Connection]]:
+async def _builder(settings: Settings) -> AsyncIterator[Connection]:
     # A small sample is enough to plan by, and the usual one would take seconds.
-    session = {"search_path": _NEXT, "default_statistics_target": "20"}
-    connections: list[Connection] = []
+    connection = await connect_as_writer(settings, search_path=_NEXT, default_statistics_target="20")
     try:
-        while len(connections) < how_many:
-            connections.append(await connect_as_writer(settings, **session))
-        yield connections
+        yield connection
     finally:
-        for connection in connections:
-            connection.terminate()
+        connection.terminate()
 
 
 async def create_tables(
@@ -80,12 +74,11 @@ async def _replay(
     reader: Reader,
     log_id: str,
     last_seq: int,
-    progress: Progress,
-    others: Sequence[Connection] = (),
+    progress: Progress
 ) -> None:
     after = reader.position
     async for batch in reader.up_to(last_seq):
-        await batches.commit(connection, log_id, after, batch, others)
+        await batches.commit(connection, log_id, after, batch)
         after = reader.position
         progress(after, max(last_seq, after))
 

@@ -8,7 +8,6 @@ import asyncpg
 import structlog
 
 from ari_common.errors import AriError
-from ari_common.model.events.content import ModelAnswered
 from ari_common.model.events.work import WorkSettled
 from ari_common.runtime import tracing
 from ari_common.runtime.database import Connection
@@ -22,8 +21,6 @@ logger = structlog.get_logger()
 
 # Under load, a short wait makes for fewer and larger transactions.
 _GATHER_SECONDS = 0.03
-# Discovery waits for each commit, but nothing waits for a model's text.
-_GATHER_SECONDS_FOR_TEXT = 0.2
 _SMALL_BATCH = 200
 _STANDBY_SECONDS = 0.2
 
@@ -42,13 +39,13 @@ async def is_level(context: Context, seq: int) -> bool:
 
 
 async def require_progress(context: Context, seconds: float) -> None:
-    """Raises once the checkpoint has stood still for that long with no rebuild under way."""
+    """Raises once the checkpoint has stood still for that long with no long task under way."""
     last, moved_at = None, time.monotonic()
     while time.monotonic() - moved_at < seconds:
         await asyncio.sleep(1)
         async with context.database.connection() as connection:
             found = await _checkpoint(connection)
-            if found != last or await connection.fetchval(SQL["is_rebuilding"]):
+            if found != last or await connection.fetchval(SQL["is_at_a_long_task"]):
                 last, moved_at = found, time.monotonic()
     if last and last["version"] != VERSION:
         raise AriError("The loader at work is another version of ARI. Restart it.")
@@ -125,8 +122,7 @@ class Loader(Loop):
                     spans.enter_context(tracing.span("project", envelope.trace, seq=envelope.seq))
             await batches.commit(connection, context.log.id, after, batch)
         if len(batch) < _SMALL_BATCH:
-            is_writing = any(isinstance(envelope.event, ModelAnswered) for envelope in batch)
-            await asyncio.sleep(_GATHER_SECONDS_FOR_TEXT if is_writing else _GATHER_SECONDS)
+            await asyncio.sleep(_GATHER_SECONDS)
 
     async def _starting_point(self, connection: Connection) -> int:
         log, found = self._context.log, await _checkpoint(connection)

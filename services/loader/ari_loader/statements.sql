@@ -20,7 +20,15 @@ insert into quarantine values ($1, $2, $3)
 
 -- name: forget_agents
 with explanations as (delete from explanations where agent_id = any($1))
-delete from quarantine where subject in (select 'ari.events.agent.' || unnest($1::bigint[]))
+delete from quarantine where subject in (select 'ari.events.agent.' || unnest($1::text[]))
+
+-- name: listings_among
+select agency_id, id from unnest($1::text[], $2::text[]) as given (agency_id, id)
+where (select true from listings where (agency_id, id) = (given.agency_id, given.id))
+
+-- name: retire_listings
+update listings set status = 'withdrawn', checksum = null, changed_on = $3
+where agency_id = $1 and id = any($2)
 
 -- name: become_the_loader
 select pg_try_advisory_lock(hashtext('ari loader'))
@@ -42,7 +50,10 @@ select string_agg(format(
 ), '')
 from pg_roles where rolname in ('ari_reader', $2)
 
--- name: is_rebuilding
+-- name: is_at_a_long_task
+-- A rebuild, or the one transaction that applies an import.
 select exists (
-    select from pg_locks where locktype = 'advisory' and objid = hashtext('ari rebuild')::oid
+    select from pg_locks
+    where locktype = 'advisory'
+        and objid in (hashtext('ari rebuild')::oid, hashtext('ari applying')::oid)
 )

@@ -21,8 +21,12 @@ from ari_common.runtime.broker import LOG_STREAM
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
-from ari_processor.fields import BadField, cleaned, field_names
-from ari_processor.planner import SQL
+from ari_common.model.fields import BadField, cleaned, field_names
+from ari_common.model.entities import Agent
+from ari_common.model.erasure import fingerprints_of
+from ari_common.model.ids import domain_number
+import msgspec
+from ari_processor.sql import SQL
 
 
 @dataclass(frozen=True)
@@ -55,15 +59,25 @@ class Edits:
     async def erase(self, order: Order[Erase]) -> list[Event]:
         """The command waits in its stream until this is answered, so a crash only delays it.
 
-        The id need not be known yet: a person can be erased before they are ever harvested.
+        Domain's id need not be known yet: a person can be erased before they are ever harvested.
         """
-        id = order.command.agent
-        await erase(self.context.log, AgentErased(at=order.now, agent=id))
-        message = f"Erased agent {id}. No later harvest will bring them back."
+        id = str(order.command.agent)
+        async with self.context.current_tables() as connection:
+            known = await connection.fetchrow(SQL["agent"], id)
+        if known:
+            said = msgspec.convert(known["entity"], Agent).statements.values()
+            prints = fingerprints_of([statement.fields for statement in said], known["agency"])
+            tombstone = AgentErased(at=order.now, agent=id, fingerprints=sorted(prints), agency=known["agency_id"])
+        elif domain_number(id):
+            tombstone = AgentErased(at=order.now, agent=id)
+        else:
+            raise Rejected(f"There is no agent with the id {id}. `ari find` shows ids.")
+        await erase(self.context.log, tombstone)
+        message = f"Erased agent {id}. No later harvest or import will bring them back."
         return [order.answer(CommandApplied, message)]
 
-    async def _page(self, command: PageCommand) -> tuple[str, int]:
-        kind, id = ("agent", command.agent) if command.agent else ("agency", command.agency or 0)
+    async def _page(self, command: PageCommand) -> tuple[str, str]:
+        kind, id = command.target
         async with self.context.current_tables() as connection:
             status = await connection.fetchval(SQL[kind], id)
         if status is None:

@@ -14,7 +14,7 @@ from ari_common.model.events.directory import (
     AgentListed,
     ListingsFetched,
 )
-from ari_common.model.events.work import Request
+from ari_common.model.events.work import Json, Request
 from ari_common.model.profiles import Listing, are_bare
 from ari_common.runtime.log import Log
 from ari_common.runtime.outcomes import Outcome, Unsuccessful
@@ -69,14 +69,14 @@ class Processor:
             outcome = unsuccessful.outcome
             if outcome.result != "failed" or not outcome.call or outcome.call.status != 404:
                 raise
-            return structs.replace(outcome, facts=[AgencyClosed(**job.stamp, agency=id)])
+            return structs.replace(outcome, facts=[AgencyClosed(**job.stamp, agency=str(id))])
         agency = answer.value
         remark = counted(agency.unusable, "roster entry", "roster entries") + " had no id"
         return Outcome(
             "complete",
             answer.call,
             remark if agency.unusable else None,
-            _roster_facts(job, id, agency),
+            _roster_facts(job, str(id), agency),
             self._after_roster(id, agency, job.issued.priority / self.settings.weights.roster),
         )
 
@@ -89,7 +89,7 @@ class Processor:
         page = paging.turn(this.page, answer.value, answer.total)
         fetched = ListingsFetched(
             **job.stamp,
-            agency=id,
+            agency=str(id),
             last_page=page == "finished",
             listings=answer.value.items,
             whole_from=this.first_token if page == "finished" and not this.since else None,
@@ -115,9 +115,7 @@ class Processor:
             follow_ups = [
                 calls.roster(agent.employer, job.issued.priority / weights.agent, weights)
             ]
-        fetched = AgentFetched(
-            **job.stamp, agent=agent.id, profile=agent.profile, employer=agent.employer
-        )
+        fetched = AgentFetched(**job.stamp, **_about(agent))
         return Outcome("complete", answer.call, facts=[fetched], follow_ups=follow_ups)
 
     def _after_roster(self, id: int, agency: bodies.Agency, value: float) -> list[Request]:
@@ -135,12 +133,15 @@ class Processor:
         return Outcome("skipped", reason=f"not needed at depth {self.settings.depth}")
 
 
-def _roster_facts(job: Job, id: int, agency: bodies.Agency) -> list[Event]:
+def _roster_facts(job: Job, id: str, agency: bodies.Agency) -> list[Event]:
     entries = [
-        AgentListed(
-            **job.stamp, agent=agent.id, agency=id, profile=agent.profile, employer=agent.employer
-        )
+        AgentListed(**job.stamp, **_about(agent), agency=id)
         for agent in agency.agents or []
     ]
-    roster = None if agency.agents is None else [agent.id for agent in agency.agents]
+    roster = None if agency.agents is None else [str(agent.id) for agent in agency.agents]
     return [*entries, AgencyFetched(**job.stamp, agency=id, profile=agency.profile, roster=roster)]
+
+
+def _about(agent: bodies.Agent) -> Json:
+    employer = str(agent.employer) if agent.employer else None
+    return {"agent": str(agent.id), "profile": agent.profile, "employer": employer}

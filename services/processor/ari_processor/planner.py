@@ -9,11 +9,10 @@ from ari_common.clock import DAWN_OF_TIME
 from ari_common.model.events import Event
 from ari_common.model.events.directory import DayPassed
 from ari_common.model.events.work import Request, WorkRequested
-from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.settings import Settings
+from ari_processor.sql import SQL
 from ari_sources.domain import calls
-
-SQL = named_sql(__package__, "queries.sql")
 
 WINDOW = 200
 KINDS_AT_DEPTH = {"roster": [], "sales": ["listings"], "full": ["listings", "agent"]}
@@ -69,7 +68,7 @@ class Refresher:
             settings.weights.refresh,
         )
         requests = [request_for(entry, settings) for entry in due]
-        if requests:
+        if requests and settings.domain_is_set_up:
             return [WorkRequested(at=now, requests=requests)]
         newest_event_at = await connection.fetchval(SQL["newest_event_at"])
         is_new_day = newest_event_at.date() < now.date()

@@ -1,21 +1,21 @@
 -- name: due
 -- The best $3 calls of each kind in $1 that are open, were never made, or were last made by $2.
 with agency_values as (
-    select id, name, roster_size, seeded, coalesce((profile -> 'for_sale')::bigint, 0) as for_sale,
-        status = 'open' and not seeded as is_published,
-        coalesce((select max(value) from links where agency_id = id), $4) as value
+    select id, domain_id, name, roster_size, coalesce((profile -> 'for_sale')::bigint, 0) as for_sale,
+        status = 'open' and source = 'domain' as is_published,
+        coalesce((select max(value) from found_areas where agency_id = id), $4) as value
     from agencies
-    where status in ('open', 'opted_out') and not is_delisted(id)
+    where domain_id is not null and status in ('open', 'opted_out') and not is_delisted(id)
 ), needs as (
-    select 'agency' as kind, id as entity, * from agency_values
+    select 'agency' as kind, domain_id as entity, * from agency_values
     union all
-    select 'listings', id, * from agency_values where is_published and 'listings' = any($1)
+    select 'listings', domain_id, * from agency_values where is_published and 'listings' = any($1)
     union all
-    select 'agent', agents.id, agency_values.*
+    select 'agent', agents.domain_id, agency_values.*
     from agency_values join agents on agency_id = agency_values.id
-    where is_published and agents.status = 'listed' and not agents.seeded and 'agent' = any($1)
+    where is_published and status = 'listed' and source = 'domain' and 'agent' = any($1)
 ), ranked as (
-    select needs.kind, entity, id as agency, name, roster_size, for_sale, value,
+    select needs.kind, entity, domain_id as agency, name, roster_size, for_sale, value,
         coalesce(began, 0) as began,
         coalesce(state in ('complete', 'failed', 'abandoned'), false) as is_refresh,
         coalesce(state in ('pending', 'in_progress'), false) as is_open,
@@ -23,7 +23,7 @@ with agency_values as (
             partition by needs.kind
             order by value * case when state = 'complete' then $5::float else 1 end desc, entity
         ) as place
-    from needs left join work on key = needs.kind || ':' || entity
+    from needs left join work_items as work on work.kind = needs.kind and target = entity::text
     where key is null
         or state in ('pending', 'in_progress')
         or (state = 'skipped' and not held)
@@ -35,7 +35,68 @@ select * from ranked where place <= $3 and not is_open
 select newest_event_at from checkpoint
 
 -- name: agent
-select status from agents where id = $1
+select status, entity, agency_id, (select name from agencies where id = agency_id) as agency
+from agents where id = $1
 
 -- name: agency
-select status from agencies where id = $1
+select status, entity from agencies where id = $1
+
+-- name: find
+-- $1 is the text as a slug, $2 is the text in lower case, and $3 is an id that it ends in.
+with everyone as (
+    select 'agent' as kind, 'agents' as folder, id, name, slug, former_slugs, status, entity,
+        agency_id
+    from agents
+    union all
+    select 'agency', 'agencies', id, name, slug, former_slugs, status, entity, null
+    from agencies
+)
+select kind, id, name, (select name from agencies where id = agency_id) as agency,
+    case when published then 'published' when status in ('open', 'listed') then 'unpublished'
+        else status end as status,
+    case when published then '/' || folder || '/' || slug end as page
+from everyone, lateral (
+    select case kind when 'agent' then exists (select from published_agents as p where p.id = everyone.id)
+        else exists (select from published_agencies as p where p.id = everyone.id) end
+) as state (published)
+where folder = coalesce($4, folder) and case
+    when $3::text is not null then id = $3
+    when strpos($2, '@') > 0 then exists (
+        select from jsonb_each(entity -> 'statements') as said
+        where lower(said.value #>> '{fields,email}') = $2
+    )
+    else strpos(lower(name), $2) > 0 or (cardinality($1::text[]) > 0 and exists (
+        select from unnest(slug || former_slugs) as known
+        where (select bool_and(strpos(known, word) > 0) from unnest($1) as word)
+    ))
+end
+order by kind desc, name, id
+limit 100
+
+-- name: other_sessions
+select count(distinct application_name) from pg_stat_activity
+where datname = current_database() and application_name like 'ari %'
+    and application_name <> 'ari ' || $1
+
+-- name: erased
+select id as agent, coalesce(entity -> 'fingerprints', '[]') as fingerprints,
+    entity ->> 'last_agency' as agency
+from agents where status = 'erased'
+
+-- name: sources
+with counts as (
+    select source as name, count(*) filter (where status not in ('closed', 'found')) as agencies,
+        0 as agents, 0 as listings, max(fetched_at) as fetched_at
+    from agencies group by source
+    union all
+    select source, 0, count(*), 0, null from agents where status in ('listed', 'hidden')
+    group by source
+    union all
+    select source, 0, 0, count(*), null from listings where status in ('live', 'sold')
+    group by source
+)
+select name, coalesce(sum(agencies), 0)::bigint as agencies,
+    coalesce(sum(agents), 0)::bigint as agents, coalesce(sum(listings), 0)::bigint as listings,
+    coalesce(imported_at, max(fetched_at)) as updated_at, credit
+from counts full join sources using (name)
+group by name, credit, imported_at order by name

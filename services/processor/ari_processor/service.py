@@ -16,17 +16,18 @@ NAME = "processor"
 
 
 def loops(context: Context) -> list[Loop]:
+    workers = [_worker(context)] if context.settings.domain_is_set_up else []
+    return [*workers, Planner(context, NAME, Refresher(context.settings), rest=2), *command_loops(context)]
+
+
+def _worker(context: Context) -> Loop:
     processor = Processor(context.shared(Domain), context.settings, context.log)
     handlers = {
         "agency": processor.agency,
         "listings": processor.listings,
         "agent": processor.agent,
     }
-    return [
-        Worker(context, NAME, handlers, calls.BUDGET),
-        Planner(context, NAME, Refresher(context.settings), rest=2),
-        *command_loops(context),
-    ]
+    return Worker(context, NAME, handlers, calls.BUDGET)
 
 
 def command_loops(context: Context) -> list[Loop]:

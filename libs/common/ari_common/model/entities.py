@@ -6,45 +6,57 @@ one whole, so a value that the source no longer gives goes away.
 
 from datetime import date, datetime
 from functools import lru_cache
-from typing import Literal
 
 from msgspec import Struct, structs
 
 from ari_common.model.events.work import Json
+from ari_common.model.sources import CORRECTION
 from ari_common.text import slugify
-
-Source = Literal["correction", "agent", "agency", "roster", "research", "search", "seed"]
 
 # Domain gives the other fields on both endpoints.
 _ONLY_FROM_AGENT_ENDPOINT = ("job_position", "domain_profile_url")
+
+# The slots of what a file lists, and of what it only mentions.
+LISTED, MENTIONED = "listed", "mentioned"
 
 
 class Statement(Struct, frozen=True, omit_defaults=True):
     """What one source last said. `order` decides which of its statements is the last."""
 
-    source: Source
+    source: str
     fields: Json
     at: datetime
     event: int
     order: int
-    agency: int | None = None
+    endpoint: str | None = None
+    agency: str | None = None
+    office: str | None = None
+    suburbs: list[str] = []
+    is_retired: bool = False
 
 
 class Entity(Struct, kw_only=True, omit_defaults=True):
-    id: int
+    """A statement replaces the one in its slot, such as "search" or "correction phone"."""
+
+    id: str
     statements: dict[str, Statement] = {}
     hidden: bool = False
     hidden_order: int = 0
     slugs: list[str] = []
 
-    def hear(self, slot: str, statement: Statement) -> None:
+    @property
+    def imported(self) -> Statement | None:
+        """The best of what files have said, which decides whether the record is retired."""
+        return self.statements.get(LISTED) or self.statements.get(MENTIONED)
+
+    def add(self, slot: str, statement: Statement) -> None:
         known = self.statements.get(slot)
         if known is None or known.order <= statement.order:
             self.statements[slot] = statement
 
     def ranked(self) -> list[Statement]:
         """The statements that count, best first."""
-        corrections = [said for said in self.statements.values() if said.source == "correction"]
+        corrections = [said for said in self.statements.values() if said.source == CORRECTION]
         return corrections + self._ranked_sources()
 
     def merged(self) -> Json:
@@ -56,25 +68,31 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
     def _said(self, *slots: str) -> list[Statement]:
         return [self.statements[slot] for slot in slots if slot in self.statements]
 
+    def _from_files(self) -> list[Statement]:
+        return [said for said in self._said(LISTED, MENTIONED) if said is self.imported or not said.is_retired]
+
 
 class Agency(Entity, kw_only=True):
-    """`roster_token` paid for the last word on whether it is open and who works there."""
+    """`roster_token` paid for the last word on whether it is open and who works there.
 
-    roster: list[int] = []
+    With `has_unnamed_sales`, an agent whom no sale names may still have made some.
+    """
+
+    roster: list[str] = []
     roster_token: int = 0
     closed: bool = False
     listings_at: datetime | None = None
     listings_are_bare: bool = False
+    has_unnamed_sales: bool = False
 
     def _ranked_sources(self) -> list[Statement]:
-        fetched = "agency" in self.statements
-        return self._said("agency", "search") if fetched else self._said("seed", "search")
+        return (self._said("agency") or self._from_files()) + self._said("search")
 
 
 class Stint(Struct, kw_only=True, omit_defaults=True):
     """A time on one agency's roster, from the token that first showed it to the latest."""
 
-    agency: int
+    agency: str
     first_token: int
     last_token: int
     first_seen: date
@@ -82,8 +100,12 @@ class Stint(Struct, kw_only=True, omit_defaults=True):
 
 
 class Agent(Entity, kw_only=True):
+    """Once `erased`, only the tombstone's `fingerprints` and `last_agency` are left."""
+
     stints: list[Stint] = []
     erased: bool = False
+    fingerprints: list[str] = []
+    last_agency: str | None = None
 
     @property
     def current_stint(self) -> Stint | None:
@@ -115,14 +137,14 @@ class Agent(Entity, kw_only=True):
 
     def _ranked_sources(self) -> list[Statement]:
         if not self.stints:
-            return self._said("agent", "research", "seed")
+            return self._said("agent") + self._from_files()
         stint = self.current_stint or self.stints[-1]
         roster = self._said(roster_slot(stint.agency))
         direct = [said for said in self._said("agent") if said.agency in (None, stint.agency)]
         if direct and roster and direct[0].order < roster[0].order:
             own = {k: v for k, v in direct[0].fields.items() if k in _ONLY_FROM_AGENT_ENDPOINT}
             direct = [structs.replace(direct[0], fields=own)]
-        return direct + roster + self._said("research")
+        return direct + roster
 
 
 def merge(ranked: list[Statement]) -> Json:
@@ -133,7 +155,7 @@ def merge(ranked: list[Statement]) -> Json:
     return {name: value for name, value in fields.items() if value != ""}
 
 
-def roster_slot(agency: int) -> str:
+def roster_slot(agency: str) -> str:
     return f"roster {agency}"
 
 
@@ -143,8 +165,8 @@ def name_in(fields: Json) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def slug_of(name: str, id: int) -> str:
+def slug_of(name: str, id: str) -> str:
     """The id keeps namesakes apart. Other scripts are spelt in Latin letters where they can be."""
     apostrophes = [("'", ""), ("\N{RIGHT SINGLE QUOTATION MARK}", "")]
     words = slugify(name, max_length=80, word_boundary=True, replacements=apostrophes)
-    return f"{words}-{id}" if words else str(id)
+    return f"{words}-{id}" if words else id

@@ -43,7 +43,7 @@ def identity_of(agent: AgentPage) -> str:
 
 
 def facts_of(page: Page) -> Facts:
-    """Every page of a kind has the same keys. None means not known."""
+    """Every page of a kind has the same keys, but for `period_end`. None means not known."""
     if isinstance(page, AgentPage):
         return _agent(page)
     if isinstance(page, AgencyPage):
@@ -95,7 +95,7 @@ def _suburb(page: SuburbPage) -> Facts:
 
 
 def _figures(figures: Figures) -> Facts:
-    return {
+    facts: Facts = {
         "sales": figures.sales,
         "priced_sales": figures.priced_sales,
         "median_price": figures.median_price,
@@ -103,3 +103,11 @@ def _figures(figures: Figures) -> Facts:
         "for_sale": figures.current_listings,
         "for_rent": figures.current_rentals,
     }
+    # Left out and not None, since a new key would have every page's text paid for again.
+    if figures.period and figures.period.fixed:
+        facts["period_end"] = f"{figures.period.last.day} {figures.period.last:%B %Y}"
+    return facts
+
+
+def sources_of(page: Page) -> tuple[str, ...]:
+    return tuple(credit.source for credit in page.attributions)

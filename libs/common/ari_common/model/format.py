@@ -39,9 +39,18 @@ class Claim(Struct):
     quote: str
 
 
-class Figures(Struct, kw_only=True):
-    """Residential sales of the last 12 months, and current listings. Null means not known."""
+class Period(Struct, frozen=True, rename={"first": "from", "last": "to"}):
+    """Both days count. `fixed` means that the operator chose it, so it may be long past."""
 
+    first: date
+    last: date
+    fixed: bool
+
+
+class Figures(Struct, kw_only=True):
+    """Residential sales in the 12 months of `period`, and current listings. Null is not known."""
+
+    period: Period | None = None
     sales: int | None = None
     priced_sales: int | None = None
     total_value: int | None = None
@@ -67,8 +76,8 @@ class Activity(Struct, kw_only=True):
     name: str
     state: str
     sales: int | None
-    current_listings: int
-    current_rentals: int
+    current_listings: int | None
+    current_rentals: int | None
 
 
 class Post(Struct, kw_only=True):
@@ -82,10 +91,19 @@ class Post(Struct, kw_only=True):
 
 
 class Attribution(Struct, frozen=True):
-    """A link that the page must show."""
+    """The link to Domain, which a page must show if it has Domain's data."""
 
     text: str
     url: str
+
+
+class SourceCredit(Struct, frozen=True, order=True):
+    """A source that the page shows."""
+
+    source: str
+    text: str
+    url: str | None
+    licence: str | None
 
 
 class Page(Ref, kw_only=True):
@@ -97,11 +115,12 @@ class Page(Ref, kw_only=True):
     indexable: bool = False
     url: str | None = None
     attribution: Attribution | None = None
+    attributions: list[SourceCredit] = []
     json_ld: dict[str, Any] = {}
 
 
 class AgentPage(Page, kw_only=True):
-    source: Literal["domain", "seed"]
+    source: str
     first_name: str | None = None
     last_name: str | None = None
     job_position: str | None = None
@@ -123,6 +142,7 @@ class AgentPage(Page, kw_only=True):
     figures: AgentFigures
     main_suburb: Activity | None
     suburbs: list[Activity]
+    suburbs_served: list[Ref] = []
     research: list[Claim] = []
 
 
@@ -139,7 +159,7 @@ class ServedSuburb(Ref, kw_only=True):
 class AgencyPage(Page, kw_only=True):
     """`for_sale` and `for_rent` are Domain's own counts, known at any depth."""
 
-    source: Literal["domain", "seed"]
+    source: str
     brand: str | None
     brand_tier: int
     phone: str | None = None
@@ -258,6 +278,7 @@ class Manifest(Struct, kw_only=True):
     tiers: dict[str, int] = {}
     digest: str
     base_url: str | None = None
+    attributions: list[SourceCredit] = []
 
 
 PAGES: dict[str, type[Page]] = {

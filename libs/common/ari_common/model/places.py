@@ -61,7 +61,7 @@ def name_key(name: str) -> str:
     return "-".join(_ABBREVIATIONS.get(word, word) for word in words.split("-"))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def suburb_id(name: str, state: str, postcode: str | None) -> str:
     """A suburb's id, which is also its slug: `bondi-nsw-2026`."""
     return "-".join(filter(None, (name_key(name), state.lower(), postcode)))

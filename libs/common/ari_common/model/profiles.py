@@ -1,5 +1,6 @@
 """What a source can say about an agent, an agency or a listing. None means it said nothing."""
 
+import hashlib
 from datetime import date
 from typing import Literal
 
@@ -44,7 +45,7 @@ class AgencyProfile(Struct, frozen=True, omit_defaults=True):
     domain_profile_url: str | None = None
     domain_url_fragment: str | None = None
     # A link and not a name, so that all that identifies a person stays on their own subject.
-    principal_id: int | None = None
+    principal_id: str | None = None
     hides_prices: bool | None = None
     hides_from_directory: bool | None = None
 
@@ -57,11 +58,11 @@ ListingStatus = Literal["live", "sold", "leased", "withdrawn", "archived"]
 class Listing(Struct, frozen=True, omit_defaults=True):
     """The first of `agent_ids` is the lead. A price that may not be shown is never kept."""
 
-    id: int
+    id: str
     status: ListingStatus
     listing_type: str | None = None
     channel: str | None = None
-    agent_ids: tuple[int, ...] = ()
+    agent_ids: tuple[str, ...] = ()
     property_type: str | None = None
     address: str | None = None
     suburb: str | None = None
@@ -75,6 +76,11 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     sold_price: int | None = None
     listed_date: date | None = None
     sold_date: date | None = None
+
+
+def checksum_of(encoded: bytes) -> int:
+    """Of a listing's JSON. It lets an import tell what has changed without reading it all back."""
+    return int.from_bytes(hashlib.blake2b(encoded, digest_size=7).digest())
 
 
 def are_bare(listings: list[Listing]) -> bool:

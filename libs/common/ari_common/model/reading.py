@@ -12,13 +12,18 @@ from msgspec import Struct
 from ari_common.model.events.work import Json
 from ari_common.model.places import Suburb
 from ari_common.model.profiles import Listing
+from ari_common.model.sources import OWN, Credit
 
 
 class Party(Struct, frozen=True):
-    """An agency or an agent, as one row gives it. `suburbs` are those served; None if not said."""
+    """An agency or an agent, as one row gives it.
+
+    `suburbs` are those served, or None if the file does not say. `id` is made for it if not given.
+    """
 
     fields: Json
     suburbs: tuple[Suburb, ...] | None = None
+    id: str | None = None
 
 
 class Entry(Struct, frozen=True):
@@ -59,14 +64,6 @@ class ReadOptions(Struct, frozen=True):
     encoding: str = "utf-8-sig"
 
 
-class Credit(Struct, frozen=True, omit_defaults=True):
-    """How a page acknowledges a source."""
-
-    text: str
-    url: str | None = None
-    licence: str | None = None
-
-
 class FileReader(Struct, frozen=True, kw_only=True):
     """One KIND of `ari import KIND`. Open data names its own `source` and `credit`.
 
@@ -77,5 +74,5 @@ class FileReader(Struct, frozen=True, kw_only=True):
     summary: str
     read: Callable[[Path, ReadOptions], Reading]
     lists: tuple[str, ...]
-    source: str = "own"
+    source: str = OWN
     credit: Credit | None = None

@@ -6,14 +6,15 @@ from collections.abc import AsyncIterator, Callable, Collection
 import asyncpg
 import msgspec
 
-from ari_common.model.format import Page
+from ari_common.model.format import Page, Period
+from ari_common.model.sources import Credit
 from ari_common.pages import assembly
-from ari_common.pages.assembly import Row
+from ari_common.pages.assembly import Row, Shared
 from ari_common.runtime.database import Connection, named_sql
 from ari_common.runtime.settings import Settings
 
 _SQL = named_sql(__package__, "queries.sql")
-_JSON_COLUMNS = {"profile", "agency", "history", "figures", "suburbs", "agents", "agencies"}
+_JSON_COLUMNS = {"profile", "agency", "history", "figures", "suburbs", "served", "agents", "agencies"}
 _ROWS_AT_A_TIME = 250
 # Past this many pages, finding their listings costs more than reading them all.
 _FEW = 1000
@@ -25,7 +26,7 @@ _PLANNING = """
     set local plan_cache_mode = force_custom_plan
 """
 
-_ASSEMBLERS: dict[str, Callable[[Row, Settings], Page]] = {
+_ASSEMBLERS: dict[str, Callable[[Row, Shared], Page]] = {
     "agents": assembly.agent_page,
     "agencies": assembly.agency_page,
     "suburbs": assembly.suburb_page,
@@ -39,21 +40,28 @@ async def read(
     """A section's pages, or those of `ids`, in any order. `connection` must be in a snapshot."""
     if ids is not None and not ids:
         return
-    keys = None if ids is None else [id if section == "suburbs" else int(id) for id in ids]
+    keys = None if ids is None else list(ids)
     scope = None
     if not settings.export.listing_figures:
         scope = []
     elif keys and len(keys) <= _FEW:
         scope = await connection.fetchval(_SQL[f"scope_of_{section}"], keys)
+    shared = await _shared(connection, settings)
     await connection.execute(_PLANNING)
     cursor = await connection.cursor(_SQL[section], keys, scope)
     await connection.execute("set local enable_nestloop = on; set local enable_mergejoin = on")
     while records := await cursor.fetch(_ROWS_AT_A_TIME):
-        yield await asyncio.to_thread(_assemble, section, records, settings)
+        yield await asyncio.to_thread(_assemble, section, records, shared)
 
 
-def _assemble(section: str, rows: list[asyncpg.Record], settings: Settings) -> list[Page]:
-    return [_ASSEMBLERS[section](_decoded(dict(row)), settings) for row in rows]
+async def _shared(connection: Connection, settings: Settings) -> Shared:
+    [(first, last, fixed)] = await connection.fetch(_SQL["period"])
+    credits = {name: Credit(**credit) for name, credit in await connection.fetch(_SQL["credits"])}
+    return Shared(settings, last and Period(first, last, fixed), credits)
+
+
+def _assemble(section: str, rows: list[asyncpg.Record], shared: Shared) -> list[Page]:
+    return [_ASSEMBLERS[section](_decoded(dict(row)), shared) for row in rows]
 
 
 def _decoded(row: Row) -> Row:

@@ -1,51 +1,59 @@
 """Turns the rows of `queries.sql` into pages."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec import structs
 
 from ari_common.model.brands import brand_of, tier_of
 from ari_common.model.events.work import Json
-from ari_common.model.format import AgencyPage, AgentPage, Attribution, SuburbPage
+from ari_common.model.format import AgencyPage, AgentFigures, AgentPage, Period, SuburbPage
+from ari_common.model.sources import DOMAIN, Credit, default_credit
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 
 Row = Mapping[str, Any]
 
 _SALES_COUNTS = ("sales", "lead_sales", "joint_sales", "priced_sales")
-_LISTING_COUNTS = ("current_listings", "current_rentals")
-_NO_LISTINGS = dict.fromkeys(_SALES_COUNTS + _LISTING_COUNTS, 0)
+_STOCK = ("current_listings", "current_rentals")
+_NO_LISTINGS = dict.fromkeys(_SALES_COUNTS + _STOCK, 0)
 _LOCAL_SALES = ("sales", "lead_sales", "total_value")
 _LOCAL_FIGURES = (*_LOCAL_SALES, "current_listings")
-POWERED_BY_DOMAIN = Attribution("Powered by Domain", "https://www.domain.com.au/")
 
 
-def agent_page(row: Row, settings: Settings) -> AgentPage:
+class Shared(NamedTuple):
+    """What is the same for every page. `credits` are by source."""
+
+    settings: Settings
+    period: Period | None
+    credits: Mapping[str, Credit]
+
+
+def agent_page(row: Row, shared: Shared) -> AgentPage:
     profile = row["profile"]
-    hides_sales = "hides_sales" in profile
-    known = _has_figures(row, settings)
-    suburbs = row["suburbs"] if known else []
-    suburbs = [suburb | {"sales": None} for suburb in suburbs] if hides_sales else suburbs
+    unknown = _unknown(row, hides_sales="hides_sales" in profile)
+    suburbs = [s | unknown for s in row["suburbs"]] if _has_figures(row, shared.settings) else []
     where = f" in {row['office_suburb']}" if row["office_suburb"] else ""
     fallback = f"{row['name']} works at {row['agency']['name']}{where}."
-    page = _common(row, settings) | {
+    page = _common(row, shared) | {
         "content": _content(profile.get("profile_text"), fallback),
         "agency": row["agency"],
         "agency_history": row["history"],
-        "figures": _figures(row["figures"], known=known, hides_sales=hides_sales),
+        "figures": _figures(row, shared, unknown),
         "main_suburb": next(iter(suburbs), None),
         "suburbs": suburbs,
+        "suburbs_served": row["served"],
     }
     return msgspec.convert(page, AgentPage)
 
 
-def agency_page(row: Row, settings: Settings) -> AgencyPage:
-    profile, agents, tiers = row["profile"], row["agents"], settings.brands
+def agency_page(row: Row, shared: Shared) -> AgencyPage:
+    profile, agents, tiers = row["profile"], row["agents"], shared.settings.brands
     principal = next((a for a in agents if a["id"] == str(profile.get("principal_id"))), None)
     where = f" in {profile['suburb']}" if "suburb" in profile else ""
     fallback = f"{row['name']} is a real-estate agency{where}."
-    page = _common(row, settings) | {
+    page = _common(row, shared) | {
         "content": _content(profile.get("description"), fallback),
         "brand": brand_of(row["name"], tiers),
         "brand_tier": tier_of(row["name"], tiers),
@@ -54,14 +62,15 @@ def agency_page(row: Row, settings: Settings) -> AgencyPage:
         "agent_count": len(agents),
         "agents": agents,
         "suburbs": row["suburbs"],
-        "figures": _figures(row["figures"], known=_has_figures(row, settings)),
+        "figures": _figures(row, shared, _unknown(row)),
     }
-    if not settings.export.listing_figures:
+    if not shared.settings.export.listing_figures:
         page |= {"for_sale": None, "for_rent": None}
     return msgspec.convert(page, AgencyPage)
 
 
-def suburb_page(row: Row, settings: Settings) -> SuburbPage:
+def suburb_page(row: Row, shared: Shared) -> SuburbPage:
+    settings = shared.settings
     agencies, agents = _ranked(row["agencies"], settings), _ranked(row["agents"], settings)
     fallback = (
         f"This directory lists {counted(len(agencies), 'agency', 'agencies')} and "
@@ -75,8 +84,8 @@ def suburb_page(row: Row, settings: Settings) -> SuburbPage:
         "agent_count": len(agents),
         "agencies": agencies,
         "agents": agents,
-        "figures": _figures(row["figures"], known=_has_figures(row, settings)),
-        "attribution": _attribution(row),
+        "figures": _figures(row, shared, _unknown(row)),
+        **_attributions(row, shared),
     }
     return msgspec.convert(page, SuburbPage)
 
@@ -94,13 +103,13 @@ def _ranked(entries: list[Json], settings: Settings) -> list[Json]:
             entry |= dict.fromkeys(_LOCAL_FIGURES)
         elif entry.get("hides_sales"):
             entry |= dict.fromkeys(_LOCAL_SALES)
-    entries.sort(key=_standing)
+    entries.sort(key=_rank_order)
     for rank, entry in enumerate(entries, 1):
         entry["rank"] = rank
     return entries
 
 
-def _standing(entry: Json) -> tuple[list[int], str]:
+def _rank_order(entry: Json) -> tuple[list[int], str]:
     figures = (*_LOCAL_FIGURES, "is_primary_office")
     return [-(entry.get(name) or 0) for name in figures], entry["slug"]
 
@@ -109,29 +118,35 @@ def _has_figures(row: Row, settings: Settings) -> bool:
     return bool(row["has_figures"]) and settings.export.listing_figures
 
 
-def _attribution(row: Row) -> Attribution | None:
-    return None if row["seeded"] and not row["has_figures"] else POWERED_BY_DOMAIN
+def _attributions(row: Row, shared: Shared) -> Json:
+    credits = [
+        {"source": source, **structs.asdict(shared.credits.get(source) or default_credit(source))}
+        for source in sorted(set(row["sources"]))
+    ]
+    domain = next((credit for credit in credits if credit["source"] == DOMAIN), None)
+    return {"attribution": domain, "attributions": credits}
 
 
-def _figures(figures: Json | None, *, known: bool, hides_sales: bool = False) -> Json:
+def _unknown(row: Row, *, hides_sales: bool = False) -> Json:
+    """The figures that are null whatever the listings say. Sales alone tell nothing of stock."""
+    names = AgentFigures.__struct_fields__ if hides_sales else ()
+    unknown = dict.fromkeys(name for name in names if name not in (*_STOCK, "period"))
+    return unknown if row["knows_stock"] else unknown | dict.fromkeys(_STOCK)
+
+
+def _figures(row: Row, shared: Shared, unknown: Json) -> Json:
     """Once the listings are known, having none is a zero. Until then it is null."""
-    if not known:
+    if not _has_figures(row, shared.settings):
         return {}
-    figures = figures or _NO_LISTINGS
-    return {name: figures[name] for name in _LISTING_COUNTS} if hides_sales else figures
+    return {**(row["figures"] or _NO_LISTINGS), **unknown, "period": shared.period}
 
 
-def _common(row: Row, settings: Settings) -> Json:
+def _common(row: Row, shared: Shared) -> Json:
     return {
         **row["profile"],
-        "id": str(row["id"]),
-        "slug": row["slug"],
-        "name": row["name"],
-        "email": row["profile"].get("email") if settings.export.emails else None,
-        "source": "seed" if row["seeded"] else "domain",
-        "updated_on": row["updated_on"],
-        "lastmod": row["lastmod"],
-        "attribution": _attribution(row),
+        **{name: row[name] for name in ("id", "slug", "name", "source", "updated_on", "lastmod")},
+        "email": row["profile"].get("email") if shared.settings.export.emails else None,
+        **_attributions(row, shared),
     }
 
 

@@ -1,13 +1,23 @@
 -- In the three queries for pages, $1 is the ids wanted and $2 the agencies whose listings count.
 -- Null means all. They build json, which Postgres does several times faster than jsonb.
 
+-- name: period
+select period_start, period_end, period_is_fixed from dates
+
+-- name: credits
+select name, credit from sources
+
 -- name: agents
-select agents.id, agents.slug, agents.name, agents.former_slugs, agents.profile::json,
-    agents.seeded, agents.fetched_at::date as updated_on,
+select agents.id, agents.slug, agents.name, agents.profile::json, agents.source, agents.sources,
+    agents.updated_on, agents.has_figures, agents.knows_stock,
     greatest(agents.changed_on, agency.card_changed_on, figures.changed_on) as lastmod,
-    agents.has_figures,
-    json_build_object('id', agency.id::text, 'slug', agency.slug, 'name', agency.name) as agency,
+    json_build_object('id', agency.id, 'slug', agency.slug, 'name', agency.name) as agency,
     agency.profile ->> 'suburb' as office_suburb,
+    case when agents.suburb_ids = '{}' then '[]' else (
+        select coalesce(json_agg(json_build_object('id', id, 'slug', id, 'name', name)
+            order by id), '[]')
+        from suburbs where id = any(agents.suburb_ids)
+    ) end as served,
     (
         select coalesce(json_agg(json_build_object(
             'agency_id', post ->> 'agency',
@@ -20,13 +30,13 @@ select agents.id, agents.slug, agents.name, agents.former_slugs, agents.profile:
             'until', post -> 'until'
         ) order by position), '[]')
         from jsonb_array_elements(history) with ordinality as posts (post, position)
-        cross join lateral (select (post ->> 'agency')::bigint as id) as past
+        cross join lateral (select post ->> 'agency' as id) as past
     ) as history,
     to_json(figures) as figures,
     coalesce(activity.suburbs, '[]') as suburbs
 from published_agents as agents
 join agencies as agency on agency.id = agents.agency_id
-left join figures_from('agent', $2) as figures on owner = agents.id::text
+left join figures_from('agent', $2) as figures on owner = agents.id
 left join (
     select owner, json_agg(json_build_object(
         'id', suburb_id,
@@ -42,102 +52,107 @@ left join (
     left join suburbs as listed on listed.id = suburb_id
     left join published_suburbs as page on page.id = suburb_id
     group by owner
-) as activity on activity.owner = agents.id::text
-where $1::bigint[] is null or agents.id = any($1)
+) as activity on activity.owner = agents.id
+where $1::text[] is null or agents.id = any($1)
 
 -- name: agencies
-select agency.id, slug, name, former_slugs, profile::json, seeded, has_figures,
-    fetched_at::date as updated_on,
-    greatest(
-        agency.changed_on, figures.changed_on, teams.changed_on,
-        (select max(changed_on) from links where agency_id = agency.id)
-    ) as lastmod,
+select agency.id, slug, name, profile::json, source, sources, updated_on, has_figures, knows_stock,
+    greatest(agency.changed_on, figures.changed_on, teams.changed_on, areas.changed_on) as lastmod,
     to_json(figures) as figures,
     coalesce(team.agents, '[]') as agents,
     coalesce(served.suburbs, '[]') as suburbs
 from published_agencies as agency
 left join team_changes as teams
-    on teams.agency_id = agency.id and ($1::bigint[] is null or teams.agency_id = any($1))
-left join figures_from('agency', $2) as figures on owner = agency.id::text
+    on teams.agency_id = agency.id and ($1::text[] is null or teams.agency_id = any($1))
+left join (select agency_id, max(changed_on) as changed_on from areas group by agency_id) as areas
+    on areas.agency_id = agency.id
+left join figures_from('agency', $2) as figures on owner = agency.id
 left join (
     select agency_id, json_agg(json_build_object(
-        'id', id::text,
+        'id', id,
         'slug', slug,
         'name', name,
         'job_position', profile -> 'job_position',
         'photo_url', profile -> 'photo_url'
     ) order by slug collate "C") as agents
-    from published_agents where $1::bigint[] is null or agency_id = any($1) group by agency_id
+    from published_agents where $1::text[] is null or agency_id = any($1) group by agency_id
 ) as team on team.agency_id = agency.id
 left join (
     select agency_id, json_agg(json_build_object(
         'id', id, 'slug', id, 'name', name, 'state', state, 'is_primary_office', is_primary
-    ) order by is_primary desc, id collate "C") as suburbs
-    from published_links join suburbs on id = suburb_id
+    ) order by is_primary desc, sales desc, id collate "C") as suburbs
+    from published_areas join suburbs on id = suburb_id
     where $1 is null or agency_id = any($1) group by agency_id
 ) as served on served.agency_id = agency.id
 where $1 is null or agency.id = any($1)
 
 -- name: suburbs
--- A suburb lists the agencies that Domain links to it, their agents, and whoever else sold there.
+-- A suburb lists the agencies that work there, their agents, and whoever else sold there.
 with local as materialized (
-    select 'agency' as kind, owner::bigint, suburb_id, sales, lead_sales, total_value,
+    select 'agency' as kind, owner, suburb_id, sales, lead_sales, total_value,
         current_listings
     from local_figures_from('agency', $2) where $1::text[] is null or suburb_id = any($1)
     union all
-    select 'agent', owner::bigint, suburb_id, sales, lead_sales, total_value, current_listings
+    select 'agent', owner, suburb_id, sales, lead_sales, total_value, current_listings
     from local_figures_from('agent', $2) where $1 is null or suburb_id = any($1)
-), link_changes as (
+), area_changes as (
     select suburb_id,
-        max(greatest(links.changed_on, card_changed_on, teams.changed_on)) as changed_on
-    from links
+        max(greatest(areas.changed_on, card_changed_on, teams.changed_on)) as changed_on,
+        array_agg(distinct source) filter (where sales > 0) as sources_of_sales
+    from areas
     join agencies on id = agency_id
     left join team_changes as teams using (agency_id)
     where $1 is null or suburb_id = any($1) group by suburb_id
-), links as materialized (
-    select * from published_links where $1 is null or suburb_id = any($1)
+), here as materialized (
+    select * from published_areas where $1 is null or suburb_id = any($1)
 ), agency_places as (
-    select suburb_id, agency_id as id from links
+    select suburb_id, agency_id as id from here
     union
     select suburb_id, owner from local where kind = 'agency' and sales > 0
 ), agent_places as (
-    select suburb_id, id from links join published_agents using (agency_id)
+    select suburb_id, id from here join published_agents using (agency_id)
+    where lists_team and (suburb_ids = '{}' or is_primary)
+    union
+    select unnest(suburb_ids), id from agents where suburb_ids <> '{}'
     union
     select suburb_id, owner from local where kind = 'agent' and sales > 0
 ), agency_lists as (
     select place.suburb_id, bool_or(has_figures) as has_figures,
-        max(fetched_at)::date as updated_on, bool_and(seeded) as seeded,
+        bool_or(knows_stock) as knows_stock, max(updated_on) as updated_on,
+        string_to_array(string_agg(distinct array_to_string(sources, ' '), ' '), ' ') as sources,
         max(card_changed_on) as changed_on,
         json_agg(json_build_object(
-            'id', id::text, 'slug', slug, 'name', name, 'known', has_figures,
+            'id', id, 'slug', slug, 'name', name, 'known', has_figures,
             'is_primary_office', coalesce(is_primary, false),
-            'sales', coalesce(sales, 0), 'total_value', total_value,
-            'current_listings', coalesce(current_listings, 0)
+            'sales', coalesce(local.sales, 0), 'total_value', total_value,
+            'current_listings', case when knows_stock then coalesce(current_listings, 0) end
         )) as agencies
     from agency_places as place
     join published_agencies using (id)
-    left join links on links.suburb_id = place.suburb_id and agency_id = id
+    left join here on here.suburb_id = place.suburb_id and agency_id = id
     left join local on kind = 'agency' and owner = id and local.suburb_id = place.suburb_id
     group by place.suburb_id
 ), agent_lists as (
     select place.suburb_id, max(card_changed_on) as changed_on,
         json_agg(json_build_object(
-            'id', id::text, 'slug', slug, 'name', name, 'agency_id', agents.agency_id::text,
+            'id', id, 'slug', slug, 'name', name, 'agency_id', agents.agency_id,
             'known', has_figures, 'hides_sales', profile ? 'hides_sales',
             'is_primary_office', coalesce(is_primary, false),
-            'sales', coalesce(sales, 0), 'lead_sales', coalesce(lead_sales, 0),
-            'total_value', total_value, 'current_listings', coalesce(current_listings, 0)
+            'sales', coalesce(local.sales, 0), 'lead_sales', coalesce(lead_sales, 0),
+            'total_value', total_value,
+            'current_listings', case when knows_stock then coalesce(current_listings, 0) end
         )) as agents
     from agent_places as place
     join published_agents as agents using (id)
-    left join links on links.suburb_id = place.suburb_id and links.agency_id = agents.agency_id
+    left join here on here.suburb_id = place.suburb_id and here.agency_id = agents.agency_id
     left join local on kind = 'agent' and owner = id and local.suburb_id = place.suburb_id
     group by place.suburb_id
 )
-select id, name, state, postcode, latitude, longitude, population, has_figures, updated_on,
-    searched, rosters_missing, listings_missing, seeded,
+select id, name, state, postcode, latitude, longitude, population, has_figures, knows_stock,
+    updated_on, searched, rosters_missing, listings_missing,
+    sources || sources_of_sales as sources,
     greatest(
-        suburbs.changed_on, link_changes.changed_on, agency_lists.changed_on,
+        suburbs.changed_on, area_changes.changed_on, agency_lists.changed_on,
         agent_lists.changed_on, figures.changed_on
     ) as lastmod,
     to_json(figures) as figures,
@@ -145,17 +160,17 @@ select id, name, state, postcode, latitude, longitude, population, has_figures, 
     coalesce(agent_lists.agents, '[]') as agents
 from published_suburbs as suburbs
 join suburb_progress using (id)
-join link_changes on link_changes.suburb_id = id
+join area_changes on area_changes.suburb_id = id
 join agency_lists on agency_lists.suburb_id = id
 left join agent_lists on agent_lists.suburb_id = id
 left join figures_from('suburb', $2) as figures on owner = id
 where $1 is null or (suburbs.id = any($1) and suburb_progress.id = any($1))
 
 -- name: scope_of_agents
-select array(select distinct agency_id from listings where agent_ids && $1::bigint[])
+select array(select distinct agency_id from listings where agent_ids && $1::text[])
 
 -- name: scope_of_agencies
-select $1::bigint[]
+select $1::text[]
 
 -- name: scope_of_suburbs
 -- A listing's suburb may have a postcode that the list of suburbs lacks.

@@ -42,7 +42,9 @@ class Templates:
 
     def prompt(self, name: str, facts: Facts) -> str:
         known = {key: value for key, value in facts.items() if value not in (None, [])}
-        return self._render(f"{name}.prompt", facts | {"facts": known}).strip()
+        parts = [name, "period"] if name == "system" and "period_end" in facts else [name]
+        rendered = (self._render(f"{part}.prompt", facts | {"facts": known}) for part in parts)
+        return "\n".join(rendered).strip()
 
     def prompt_version(self, kind: str) -> str:
         return fingerprint([self._versions["system.prompt"], self._versions[f"{kind}.prompt"]])

@@ -1,6 +1,5 @@
 """Chooses each page's text: a pin, else generated text that still holds, else the fallback."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -19,6 +18,7 @@ from ari_common.model.facts import (
     kind_of,
 )
 from ari_common.model.format import AgencyPage, AgentPage, Claim, Content, Page
+from ari_common.model.sources import SEED
 from ari_common.pages.templating import Templates
 from ari_common.runtime.code_version import code_version
 from ari_common.runtime.database import Connection, fetch, named_sql
@@ -62,8 +62,6 @@ class PageTexts:
 
     async def page(self, connection: Connection, kind: str, id: str) -> Page | None:
         """One published page, with its text."""
-        if kind != "suburb" and not re.fullmatch("[0-9]{1,18}", id):
-            return None
         batches = directory.read(connection, self._settings, SECTION_OF[kind], [id])
         found = [page async for batch in batches for page in batch]
         await self.add_to(connection, found)
@@ -77,7 +75,7 @@ class PageTexts:
             made_from = (writing.model, writing.prompt_version, writing.facts_fingerprint)
             return Content(writing.text, "generated", *made_from, stored.written_on)
         own_words, text = _own_words(page), self.templates.fallback(kind, facts)
-        if not text or (own_words and getattr(page, "source", None) == "seed"):
+        if not text or (own_words and getattr(page, "source", None) == SEED):
             return Content(own_words or page.name, "seeded", facts_fingerprint=fingerprint(facts))
         version = self.templates.fallback_version(kind)
         return Content(text, "fallback", None, version, fingerprint(facts))

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from importlib import resources
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -63,12 +63,12 @@ async def fetch(connection: Connection, row_type: type[T], query: str, *args: An
 class Database:
     """Its sessions carry the run's id, which is how a live run is told from a crashed one."""
 
-    def __init__(self, url: Secret, run: str, max_age_days: int) -> None:
+    def __init__(self, url: Secret, run: str, settings: Mapping[str, str]) -> None:
         self._url = url
         self._session = {
             "application_name": f"ari {run}",
             "default_transaction_read_only": "on",
-            "ari.max_age_days": str(max_age_days),
+            **{f"ari.{name}": value for name, value in settings.items()},
         }
         self._idle: list[Connection] = []
         self._listener: Connection | None = None

@@ -8,9 +8,10 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from ari_common.model.events.directory import Sighting
+from ari_common.model.ids import domain_number
 from ari_common.model.places import state_code
 from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing, ListingStatus
-from ari_sources.domain.fields import Fields, as_id
+from ari_sources.domain.fields import Fields
 
 T = TypeVar("T")
 
@@ -137,14 +138,14 @@ def _agency_hit(id: int, item: Fields) -> AgencyHit:
         for_rent=item.count("numberForRent"),
         domain_url_fragment=item.text("domainUrl"),
     )
-    return AgencyHit(Sighting(id, profile, item.flag("inSuburb")), item.text("querySuburb"))
+    return AgencyHit(Sighting(str(id), profile, item.flag("inSuburb")), item.text("querySuburb"))
 
 
 def _listing_hit(_id: int, item: Fields) -> ListingHit:
     advertiser, sighting = item["advertiser"], None
     if advertiser.word("type") != "private" and (agency := advertiser.id("id")):
         profile = AgencyProfile(name=advertiser.text("name"), logo_url=advertiser.url("logoUrl"))
-        sighting = Sighting(agency, profile)
+        sighting = Sighting(str(agency), profile)
     return ListingHit(sighting, item["soldData"].day("soldDate"))
 
 
@@ -169,7 +170,7 @@ def _agency_profile(reply: Fields, principal: int | None) -> AgencyProfile:
         for_sale=profile.count("numberForSale"),
         for_rent=profile.count("numberForRent"),
         domain_profile_url=profile.url("profileWebsite"),
-        principal_id=principal,
+        principal_id=str(principal) if principal else None,
         hides_prices=details.flag("showPastSalesPrices") is False or None,
         hides_from_directory=reply["agencyOptions"].flag("agentDirectoryListing") is False or None,
     )
@@ -213,14 +214,14 @@ def _principal(name: str | None, agents: list[Agent]) -> int | None:
 def _listing(id: int, item: Fields) -> Listing:
     address, price = item["addressParts"], item["priceDetails"]
     sale, status = item["saleDetails"]["soldDetails"], _status(item)
-    contacts = map(as_id, item["advertiserIdentifiers"].array("contactIds") or [])
+    contacts = map(domain_number, item["advertiserIdentifiers"].array("contactIds") or [])
     shows_street = address.word("displayType") in (None, "fulladdress", "streetandsuburb")
     return Listing(
-        id=id,
+        id=str(id),
         status=status,
         listing_type=item.word("objective"),
         channel=item.word("channel"),
-        agent_ids=tuple(dict.fromkeys(filter(None, contacts))),
+        agent_ids=tuple(dict.fromkeys(map(str, filter(None, contacts)))),
         property_type=item.first_text("propertyTypes"),
         address=address.text("displayAddress") if shows_street else None,
         suburb=_place_name(address.text("suburb")),

@@ -6,9 +6,9 @@ from datetime import date
 from typing import Any
 
 from ari_common import text
+from ari_common.model.ids import domain_number
 from ari_common.secrets import Secret, without_known_secrets
 
-_LARGEST = 2**63 - 1
 
 
 class Fields:
@@ -71,16 +71,10 @@ class Fields:
         return round(number) if number is not None and 0 <= number < 2**53 else None
 
     def id(self, name: str) -> int | None:
-        return as_id(self._values.get(name))
+        return domain_number(self._values.get(name))
 
     def _string(self, name: str) -> str:
         value = self._values.get(name)
         if isinstance(value, int) and not isinstance(value, bool):
             return str(value)
         return without_known_secrets(value) if isinstance(value, str) else ""
-
-
-def as_id(value: Any) -> int | None:
-    if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 20:
-        value = int(value)
-    return value if type(value) is int and 0 < value <= _LARGEST else None

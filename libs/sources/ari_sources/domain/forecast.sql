@@ -13,13 +13,13 @@ select
         and exists (select from suburbs where locator_refused_at is not null))
         as locates_per_suburb,
     (select max(calls) from calls_per_key) as searches_per_suburb,
-    (select count(*) from links where is_current) / suburbs as agencies_per_suburb,
-    (select count(distinct agency_id) from links where is_current) / suburbs
+    (select count(*) from found_areas where is_current) / suburbs as agencies_per_suburb,
+    (select count(distinct agency_id) from found_areas where is_current) / suburbs
         as new_agencies_per_suburb,
-    (select avg(roster_size) from agencies where status = 'open' and not seeded)
+    (select avg(roster_size) from agencies where status = 'open' and source = 'domain')
         as agents_per_agency,
     (select avg(pages) from (
-        select count(*) as pages from calls join work using (key)
+        select count(*) as pages from calls join work_items as work using (key)
         where work.kind = 'listings' and calls.kind = 'listings' and sent and token >= began
         group by key
     ) as last_passes) as listing_calls_per_agency
@@ -30,24 +30,21 @@ select * from budgets where name = $1
 
 -- name: backlog
 -- What no call has fetched yet. Parked work is left out, since it costs nothing until retried.
-with parked as (
-    select key, kind from work where held or state in ('failed', 'abandoned')
-), suburbs_left as (
+with suburbs_left as (
     select domain_id from wanted_suburbs
     where searched_at is null and id not in (
-        select split_part(key, ':', 2) from parked
-        where kind in ('locate', 'search', 'listing_search')
+        select target from parked_work where kind in ('locate', 'search', 'listing_search')
     )
 ), live as (
     select id, fetched_at, entity ? 'listings_at' as has_listings from agencies
-    where status in ('found', 'open') and not is_delisted(id)
+    where status in ('found', 'open') and domain_id is not null and not is_delisted(id)
 )
 select (select count(*) from suburbs_left) as suburbs,
     (select count(*) from suburbs_left where domain_id is null) as unlocated,
     (select count(*) from live where fetched_at is null
-        and 'agency:' || id not in (select key from parked)) as rosters,
+        and id not in (select target from parked_work where kind = 'agency')) as rosters,
     (select count(*) from live where fetched_at is not null and not has_listings
-        and 'listings:' || id not in (select key from parked)) as listings,
-    (select count(*) from published_agents where not seeded
+        and id not in (select target from parked_work where kind = 'listings')) as listings,
+    (select count(*) from published_agents where source = 'domain'
         and not entity -> 'statements' ? 'agent'
-        and 'agent:' || id not in (select key from parked)) as agents
+        and id not in (select target from parked_work where kind = 'agent')) as agents

@@ -24,6 +24,7 @@ _ATTRIBUTION = re.compile(
     r"\b(bio|biography|profile|own (account|words)|according to|says|describes|claims|reports)\b",
     re.IGNORECASE,
 )
+_RECENT = re.compile(r"\b(past|last|previous) (12|twelve|year)|\brecent|\bthis year", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?!\d)")
 # The words by which a text speaks of a fact, whether or not it gives the figure.
 _TOPICS = {
@@ -74,6 +75,8 @@ def _objections(text: str, facts: Facts) -> Iterator[Objection]:
     yield from (Objection("link", found[0]) for found in _LINK.finditer(plain))
     yield from (Objection("markup", found[0]) for found in _MARKUP.finditer(plain))
     yield from (Objection("award", words) for words in _unearned(plain, facts.get("bio") or ""))
+    if "period_end" in facts:
+        yield from (Objection("period", found[0]) for found in _RECENT.finditer(plain))
     for figure in figures.unsupported(plain, facts):
         yield Objection("year" if figure.is_year else "figure", figure.words)
     yield from (Objection("name", word) for word in names.unknown(plain, facts))

@@ -21,6 +21,7 @@ class Agents(Section[AgentPage]):
         for activity in filter(None, [page.main_suburb, *page.suburbs]):
             if activity.id not in selection["suburbs"]:
                 activity.slug = None
+        page.suburbs_served = [s for s in page.suburbs_served if s.id in selection["suburbs"]]
         for post in page.agency_history:
             if post.agency_id not in selection["agencies"]:
                 post.agency_slug = None
@@ -33,7 +34,7 @@ class Agents(Section[AgentPage]):
             page.phone or page.mobile,
             _profiles(page) or page.video_url,
             len(page.agency_history) > 1,
-            page.suburbs,
+            page.suburbs or page.suburbs_served,
             *{claim.field for claim in page.research},
         )
 

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from ari_common.model.events.work import Json
 from ari_common.model.format import AgencyPage, AgentPage, Figures, Page, SuburbPage
+from ari_common.model.sources import DOMAIN
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter.selection import Selection
 
@@ -76,6 +77,10 @@ def _tag_links_to_domain(page: Page, utm: dict[str, str]) -> None:
     if page.attribution:
         url = _tagged(page.attribution.url, utm)
         page.attribution = structs.replace(page.attribution, url=url)
+        page.attributions = [
+            structs.replace(credit, url=url) if credit.source == DOMAIN else credit
+            for credit in page.attributions
+        ]
     if isinstance(page, AgentPage | AgencyPage) and page.domain_profile_url:
         page.domain_profile_url = _tagged(page.domain_profile_url, utm)
 

@@ -3,22 +3,18 @@
 The fold is plain Python, one event at a time, so the tables are the same for any batch size.
 """
 
-from ari_loader.projections import (
-    alerts,
-    content,
-    history,
-    ledger,
-    listings,
-    people,
-    permits,
-    suburbs,
-)
+from collections.abc import Sequence
 
-# No lane reads another's tables, so a rebuild can give each a connection. The first shares its
-# connection with the quarantine, from which `history` deletes.
-LANES = (
-    (history.project, content.project, permits.project, alerts.project),
-    (ledger.project, suburbs.project),
-    (people.project,),
-    (listings.project,),
-)
+from ari_common.model.events import Envelope
+from ari_common.runtime.database import Connection
+from ari_loader.projections import alerts, content, directory, history, imports, ledger, listings, permits, suburbs
+
+_PROJECTIONS = (history, content, permits, alerts, ledger, suburbs, directory, listings)
+
+
+async def project(connection: Connection, batch: Sequence[Envelope]) -> None:
+    async def apply(envelopes: Sequence[Envelope]) -> None:
+        for projection in _PROJECTIONS:
+            await projection.project(connection, envelopes)
+
+    await imports.apply_when_finished(connection, batch, apply)

@@ -7,7 +7,7 @@ import msgspec
 
 from ari_common.model.events import Event
 
-# Sorted, because Postgres gives back a entity's fields in an order of its own.
+# Sorted, because Postgres gives back an entity's fields in an order of its own.
 _encode = msgspec.json.Encoder(order="deterministic").encode
 
 

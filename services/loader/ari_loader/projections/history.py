@@ -74,7 +74,7 @@ class Reply(Struct):
 
 class Explanation(Struct):
     received: datetime
-    agent_id: int | None
+    agent_id: str | None
     reason: str | None
     requester: str | None
 

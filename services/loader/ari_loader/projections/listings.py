@@ -1,22 +1,28 @@
-"""Listings, each as its agency last gave it."""
+"""Listings, each as its source last gave it."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+import msgspec
 from msgspec import structs
 
 from ari_common.model.events import Envelope
 from ari_common.model.events.directory import ListingsFetched
+from ari_common.model.events.imports import ListingsImported
 from ari_common.model.places import suburb_id
-from ari_common.model.profiles import Listing
+from ari_common.model.profiles import Listing, checksum_of
+from ari_common.model.sources import DOMAIN
 from ari_common.runtime.database import Connection
 from ari_loader.projections.changes import day_of, digest_of
+from ari_loader.sql import SQL
 from ari_loader.table import Table
 
 
 class ListingRow(Listing, frozen=True, kw_only=True, omit_defaults=False):
-    agency_id: int
+    agency_id: str
+    source: str
     token: int
+    checksum: int | None
     suburb_id: str | None
     days_on_market: int | None
     digest: int
@@ -27,10 +33,28 @@ LISTINGS = Table("listings", ListingRow, "agency_id", "id")
 
 
 async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
-    pages = [
-        envelope.event for envelope in envelopes if isinstance(envelope.event, ListingsFetched)
-    ]
-    books: dict[int, dict[int, ListingRow]] = {page.agency: {} for page in pages}
+    events = [envelope.event for envelope in envelopes]
+    await _project_fetched(connection, [e for e in events if isinstance(e, ListingsFetched)])
+    await _project_imported(connection, [e for e in events if isinstance(e, ListingsImported)])
+
+
+async def _project_imported(connection: Connection, events: list[ListingsImported]) -> None:
+    """An import holds only what has changed, and says one thing of each listing."""
+    rows = {}
+    for event in events:
+        day = day_of(event)
+        for listing in event.listings:
+            checksum = checksum_of(msgspec.json.encode(listing))
+            rows[event.agency, listing.id] = _row(listing, event.agency, event.source, 0, checksum, 0, day)
+        if event.retired:
+            await connection.execute(SQL["retire_listings"], event.agency, event.retired, day)
+    if rows:
+        known = await connection.fetch(SQL["listings_among"], *zip(*rows, strict=True))
+        await LISTINGS.store(connection, rows.values(), loaded=set(map(tuple, known)))
+
+
+async def _project_fetched(connection: Connection, pages: list[ListingsFetched]) -> None:
+    books: dict[str, dict[str, ListingRow]] = {page.agency: {} for page in pages}
     for row in await LISTINGS.load(connection, books):
         books[row.agency_id][row.id] = row
     loaded, changed = {(agency, id) for agency in books for id in books[agency]}, {}
@@ -41,11 +65,14 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
     await LISTINGS.store(connection, changed.values(), loaded=loaded)
 
 
-def _revised(book: dict[int, ListingRow], page: ListingsFetched) -> Iterator[ListingRow]:
+def _revised(book: dict[str, ListingRow], page: ListingsFetched) -> Iterator[ListingRow]:
     day = day_of(page)
     for listing in page.listings:
         if (old := book.get(listing.id)) is None or old.token <= page.token:
-            yield _row(page, listing, old, day)
+            digest = _counted_digest(listing)
+            old_digest, changed_on = (old.digest, old.changed_on) if old else (0, None)
+            changed_on = changed_on if digest == old_digest else day
+            yield _row(listing, page.agency, DOMAIN, page.token, None, digest, changed_on)
     # Domain has deleted what a whole pass did not give. A past sale is still a sale.
     for row in list(book.values()) if page.whole_from else []:
         if row.status == "live" and row.token < (page.whole_from or 0):
@@ -61,18 +88,18 @@ def _counted_digest(listing: Listing) -> int:
     return digest_of(kind, sale, listing.agent_ids, listing.suburb, listing.postcode)
 
 
-def _row(page: ListingsFetched, listing: Listing, old: ListingRow | None, day: date) -> ListingRow:
-    old_digest, changed_on = (old.digest, old.changed_on) if old else (0, None)
-    digest = _counted_digest(listing)
+def _row(listing: Listing, agency: str, source: str, token: int, checksum: int | None, digest: int, changed_on: date | None) -> ListingRow:
     suburb, state = listing.suburb, listing.state
     listed, sold = listing.listed_date, listing.sold_date
     return ListingRow(
         *structs.astuple(listing),
-        agency_id=page.agency,
-        token=page.token,
+        agency_id=agency,
+        source=source,
+        token=token,
+        checksum=checksum,
         suburb_id=suburb_id(suburb, state, listing.postcode) if suburb and state else None,
         # The listed date is the latest one, which may be after the sale.
         days_on_market=(sold - listed).days if listed and sold and sold >= listed else None,
         digest=digest,
-        changed_on=changed_on if digest == old_digest else day,
+        changed_on=changed_on,
     )

@@ -1,9 +1,8 @@
-"""Suburbs, and which agencies work in each."""
+"""Suburbs, and the agencies that were found in each."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import get_args
 
 import msgspec
 from msgspec import Struct
@@ -11,19 +10,21 @@ from msgspec import Struct
 from ari_common.model.events import Envelope, Event
 from ari_common.model.events.directory import (
     AgenciesFound,
-    AgencySeeded,
     LocatorRefused,
-    Origin,
     SuburbEvent,
     SuburbLocated,
     SuburbsListed,
 )
+from ari_common.model.events.imports import AgencyImported, SuburbsImported
+from ari_common.model.ids import domain_number
 from ari_common.model.places import Suburb, name_key
+from ari_common.model.sources import SEED
 from ari_common.runtime.database import Connection
 from ari_loader.projections.changes import day_of
 from ari_loader.table import Table
 
-_AUTHORITY = get_args(Origin)
+# Where a suburb was named, from the least say to the most.
+_AUTHORITY = ("records", SEED, "built-in", "imported")
 
 
 class SuburbRow(Struct, kw_only=True):
@@ -48,10 +49,10 @@ class SuburbRow(Struct, kw_only=True):
         return self.name, self.population, self.latitude, self.longitude
 
 
-class Link(Struct, kw_only=True):
+class Area(Struct, kw_only=True):
     suburb_id: str
-    agency_id: int
-    source: str
+    agency_id: str
+    route: str
     token: int = 0
     is_current: bool = True
     is_primary: bool | None = None
@@ -60,58 +61,56 @@ class Link(Struct, kw_only=True):
 
 
 SUBURBS = Table("suburbs", SuburbRow, "id")
-LINKS = Table("links", Link, "suburb_id", "agency_id")
+AREAS = Table("found_areas", Area, "suburb_id", "agency_id")
 
 
 async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     ids = {id for envelope in envelopes for id in _suburbs_named_by(envelope.event)}
-    places = Places(await SUBURBS.load(connection, ids), await LINKS.load(connection, ids))
+    places = Places(await SUBURBS.load(connection, ids), await AREAS.load(connection, ids))
     for envelope in envelopes:
         places.apply(envelope.event)
     await SUBURBS.store(connection, places.suburbs.values())
-    await LINKS.store(connection, (x for links in places.links.values() for x in links.values()))
+    await AREAS.store(connection, (x for areas in places.areas.values() for x in areas.values()))
 
 
 def _suburbs_named_by(event: Event | None) -> list[str]:
     match event:
-        case SuburbsListed():
+        case SuburbsListed() | SuburbsImported():
             return [suburb.id for suburb in event.suburbs]
         case SuburbEvent():
             return [event.suburb]
-        case AgencySeeded():
-            return event.suburbs
+        case AgencyImported() if domain_number(event.agency):
+            return [*filter(None, [event.office]), *event.suburbs]
     return []
 
 
 class Places:
-    def __init__(self, suburbs: list[SuburbRow], links: list[Link]) -> None:
+    def __init__(self, suburbs: list[SuburbRow], areas: list[Area]) -> None:
         self.suburbs = {suburb.id: suburb for suburb in suburbs}
-        self.links: dict[str, dict[int, Link]] = defaultdict(dict)
-        for link in links:
-            self.links[link.suburb_id][link.agency_id] = link
+        self.areas: dict[str, dict[str, Area]] = defaultdict(dict)
+        for area in areas:
+            self.areas[area.suburb_id][area.agency_id] = area
 
     def apply(self, event: Event | None) -> None:
         match event:
             case SuburbsListed():
                 for suburb in event.suburbs:
                     self._list(suburb, event.origin, day_of(event))
+            case SuburbsImported():
+                for suburb in event.suburbs:
+                    self._list(suburb, SEED if event.source == SEED else "records", day_of(event))
             case SuburbLocated():
                 self.suburbs[event.suburb].domain_id = event.domain_id
             case LocatorRefused():
                 self.suburbs[event.suburb].locator_refused_at = event.at
             case AgenciesFound():
-                self._link(event)
-            case AgencySeeded():
-                for id in event.suburbs:
-                    seeded = Link(
-                        suburb_id=id,
-                        agency_id=event.agency,
-                        source="seed",
-                        changed_on=day_of(event),
-                    )
-                    self.links[id].setdefault(event.agency, seeded)
+                self._note_found(event)
+            case AgencyImported():
+                for id in _suburbs_named_by(event):
+                    seeded = Area(suburb_id=id, agency_id=event.agency, route=SEED, changed_on=day_of(event))
+                    self.areas[id].setdefault(event.agency, seeded)
 
-    def _list(self, suburb: Suburb, origin: Origin, day: date) -> None:
+    def _list(self, suburb: Suburb, origin: str, day: date) -> None:
         given = msgspec.to_builtins(suburb)
         known = self.suburbs.get(suburb.id)
         if known is None:
@@ -124,18 +123,18 @@ class Places:
             row.changed_on = day
         self.suburbs[suburb.id] = row
 
-    def _link(self, found: AgenciesFound) -> None:
-        suburb, links = self.suburbs[found.suburb], self.links[found.suburb]
-        if any(link.token > found.token for link in links.values()):
+    def _note_found(self, found: AgenciesFound) -> None:
+        suburb, areas = self.suburbs[found.suburb], self.areas[found.suburb]
+        if any(area.token > found.token for area in areas.values()):
             return
         day = day_of(found)
         for sighting in found.sightings:
-            old = links.get(sighting.agency)
+            old = areas.get(sighting.agency)
             same = old and old.is_current and old.is_primary == sighting.in_suburb
-            links[sighting.agency] = Link(
+            areas[sighting.agency] = Area(
                 suburb_id=found.suburb,
                 agency_id=sighting.agency,
-                source=found.route,
+                route=found.route,
                 token=found.token,
                 is_primary=sighting.in_suburb,
                 value=found.value,
@@ -145,9 +144,9 @@ class Places:
             suburb.searched_at = found.at
         # Listing search misses an agency that has nothing listed, so its silence proves nothing.
         if found.last_page and found.route == "agency_search":
-            current = [link for link in links.values() if link.is_current]
-            missed = [link for link in current if link.token < found.first_token]
+            current = [area for area in areas.values() if area.is_current]
+            missed = [area for area in current if area.token < found.first_token]
             # That all of a suburb's agencies closed at once is less likely than a bad reply.
             if len(missed) < len(current) or len(missed) == 1:
-                for link in missed:
-                    link.is_current, link.changed_on = False, day
+                for area in missed:
+                    area.is_current, area.changed_on = False, day

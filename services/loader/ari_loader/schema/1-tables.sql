@@ -115,7 +115,7 @@ create table answers (
 
 create table explanations (
     received timestamptz primary key,
-    agent_id bigint,
+    agent_id text,
     reason text,
     requester text
 );
@@ -140,60 +140,86 @@ create table suburbs (
 );
 create index on suburbs (locator_refused_at) where locator_refused_at is not null;
 
-create table links (
+-- An area is a suburb where an agency works. These are the ones that the harvest follows: each
+-- was found by the search in `route`, or named in a seed.
+create table found_areas (
     suburb_id text,
-    agency_id bigint,
+    agency_id text collate "C",
     is_primary boolean,
     is_current boolean not null,
-    source text not null,
+    route text not null,
     token bigint not null,
     value float,
     primary key (suburb_id, agency_id)
 );
-create index on links (agency_id);
+create index on found_areas (agency_id);
+
+-- Those that follow from imported records. Without `lists_team`, it is only known to sell there.
+create table imported_areas (
+    agency_id text collate "C",
+    suburb_id text,
+    is_primary boolean not null,
+    lists_team boolean not null,
+    sales bigint not null,
+    is_current boolean not null,
+    changed_on date not null,
+    primary key (agency_id, suburb_id)
+);
 
 -- In agencies and agents, `entity` is all that was said and the other columns follow from it.
+-- A row with a `domain_id` is one that Domain can be asked about, as a seed is.
 create table agencies (
-    id bigint primary key,
+    id text collate "C" primary key,
+    domain_id bigint,
+    source text not null,
     status text not null,
     name text,
     slug text,
     former_slugs text[] not null,
     profile jsonb not null,
+    suburb_ids text[] not null,
     office_suburb_id text,
     roster_size int not null,
-    seeded boolean not null,
     fetched_at timestamptz,
+    updated_on date,
     figures_at timestamptz,
+    has_unnamed_sales boolean not null,
     entity jsonb not null
 );
 
 create table agents (
-    id bigint primary key,
+    id text collate "C" primary key,
+    domain_id bigint,
+    source text not null,
     status text not null,
     name text,
     slug text,
     former_slugs text[] not null,
     profile jsonb not null,
-    agency_id bigint,
+    suburb_ids text[] not null,
+    agency_id text collate "C",
     history jsonb not null,
-    seeded boolean not null,
     fetched_at timestamptz,
+    updated_on date,
+    is_named_in_sales boolean not null,
     entity jsonb not null
 );
 -- The rows are wide, and with these columns published agents are counted from the index alone.
-create index on agents (agency_id) include (id, status, seeded, fetched_at);
+create index on agents (agency_id) include (id, status, source, fetched_at);
+create index on agents (id) where suburb_ids <> '{}';
 
 -- A listing that two agencies share has a row for each.
 create table listings (
-    agency_id bigint,
-    id bigint,
+    agency_id text collate "C",
+    id text collate "C",
+    source text not null,
     token bigint not null,
+    checksum bigint,
     suburb_id text,
     status text not null,
     listing_type text,
     channel text,
-    agent_ids bigint[] not null,
+    agent_ids text[] collate "C" not null,
     property_type text,
     address text,
     suburb text,
@@ -210,3 +236,23 @@ create table listings (
     days_on_market int,
     primary key (agency_id, id)
 );
+
+-- Imports
+
+-- Sources that have been imported. Domain is not among them.
+create table sources (
+    name text primary key,
+    credit jsonb not null,
+    import_id text,
+    imported_at timestamptz not null
+);
+
+-- The events of imports that have not finished, as they are in the log.
+create table pending_records (
+    seq bigint primary key,
+    import_id text not null,
+    at timestamptz not null,
+    subject text not null,
+    data bytea not null
+);
+alter table pending_records alter data set storage external;

@@ -7,7 +7,7 @@ alter table agents add digest bigint, add changed_on date,
     add card_digest bigint, add card_changed_on date;
 alter table listings add digest bigint, add changed_on date;
 alter table suburbs add changed_on date;
-alter table links add changed_on date;
+alter table found_areas add changed_on date;
 
 -- The exporter looks for these every second.
 create index on agents (status) where status in ('erased', 'hidden');

@@ -8,12 +8,14 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ari_common import text
+from ari_common.model import ids
 from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandExplained
 
 LARGEST_COMMAND = 256_000
 
-Id = Annotated[int, Meta(gt=0, le=2**63 - 1)]
+Number = Annotated[int, Meta(gt=0, le=2**63 - 1)]
+Id = Number | Annotated[str, Meta(pattern=rf"^({ids.PATTERN})\Z")]
 Words = Annotated[str, Meta(max_length=500)]
 
 

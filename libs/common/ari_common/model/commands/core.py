@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from ari_common.model.commands import Command, Id, Words
+from ari_common.model.commands import Command, Id, Number, Words
 from ari_common.model.events import Event
 from ari_common.model.events.directory import AgentCommandExplained
 
@@ -19,7 +19,7 @@ class AboutAgent(Command, frozen=True, kw_only=True):
 
     def _explained(self, **fields: Any) -> Event:
         if self.agent:
-            return AgentCommandExplained(agent=self.agent, **fields)
+            return AgentCommandExplained(agent=str(self.agent), **fields)
         return super()._explained(**fields)
 
 
@@ -27,7 +27,7 @@ class Override(AboutAgent, frozen=True, kw_only=True):
     suburb: Words | None = None
     state: Words | None = None
     postcode: Words | int | None = None
-    agency: Id | Words | None = None
+    agency: Number | Words | None = None
     priority: Annotated[int, Meta(ge=0, le=10**9)] = URGENT
     expires_at: Annotated[datetime, Meta(tz=True)] | None = None
 
@@ -36,7 +36,7 @@ class Override(AboutAgent, frozen=True, kw_only=True):
 
 
 class Cancel(Command, frozen=True, kw_only=True):
-    override: Id
+    override: Number
 
 
 class Probe(Command, frozen=True, kw_only=True):
@@ -78,6 +78,11 @@ class PageCommand(AboutAgent, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         self._require_one_of("agent", "agency")
+
+    @property
+    def target(self) -> tuple[str, str]:
+        """The page's kind and id."""
+        return ("agent", str(self.agent)) if self.agent else ("agency", str(self.agency))
 
 
 class Correct(PageCommand, frozen=True, kw_only=True):

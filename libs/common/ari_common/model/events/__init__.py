@@ -20,7 +20,7 @@ def subject_of(*parts: str | int) -> str:
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
-    """`changes_export`: the exporter must look again. `survives_purge`: none of it is Domain's.
+    """`changes_export`: the exporter must look again.
 
     `stands_alone`: it refers to no other fact of its reply, so it need not wait for them.
     `is_erasable`: its subject takes nothing after an event that `is_tombstone`.
@@ -28,7 +28,6 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
     """
 
     changes_export: ClassVar[bool] = False
-    survives_purge: ClassVar[bool] = False
     stands_alone: ClassVar[bool] = False
     is_erasable: ClassVar[bool] = False
     is_tombstone: ClassVar[bool] = False

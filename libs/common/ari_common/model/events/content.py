@@ -1,4 +1,7 @@
-"""What was written about pages, and what it cost. A `page` is a key such as `agency-12`."""
+"""What was written about pages, and what it cost. A `page` is a key such as `agency-12`.
+
+`sources` are those that a text was made from, so that it goes when one of them is removed.
+"""
 
 from datetime import datetime
 from typing import Literal
@@ -7,9 +10,10 @@ from msgspec import Struct
 
 from ari_common.model.events import Event, subject_of
 from ari_common.model.events.directory import Personal
+from ari_common.model.sources import DOMAIN
 
 
-def page_key(kind: str, id: str | int) -> str:
+def page_key(kind: str, id: str) -> str:
     return f"{kind}-{id}"
 
 
@@ -54,6 +58,7 @@ class TextWritten(PageEvent, frozen=True, kw_only=True):
 
     token: int
     writing: Writing
+    sources: tuple[str, ...] = (DOMAIN,)
 
 
 class TextPinned(PageEvent, frozen=True, kw_only=True):
@@ -63,6 +68,7 @@ class TextPinned(PageEvent, frozen=True, kw_only=True):
 
     received: datetime
     pinned: PinnedText | None
+    sources: tuple[str, ...] = (DOMAIN,)
 
 
 class RewriteOrdered(PageEvent, frozen=True, kw_only=True):
@@ -72,11 +78,13 @@ class RewriteOrdered(PageEvent, frozen=True, kw_only=True):
 class AgentTextWritten(Personal, frozen=True, kw_only=True):
     token: int
     writing: Writing
+    sources: tuple[str, ...] = (DOMAIN,)
 
 
 class AgentTextPinned(Personal, frozen=True, kw_only=True):
     received: datetime
     pinned: PinnedText | None
+    sources: tuple[str, ...] = (DOMAIN,)
 
 
 class AgentResearched(Personal, frozen=True, kw_only=True):
@@ -85,6 +93,7 @@ class AgentResearched(Personal, frozen=True, kw_only=True):
     token: int
     identity: str
     findings: list[Finding]
+    sources: tuple[str, ...] = (DOMAIN,)
 
 
 class ModelAnswered(Event, frozen=True, kw_only=True):
@@ -115,10 +124,12 @@ class Visits(Struct, frozen=True, array_like=True):
 class TrafficImported(Event, frozen=True, kw_only=True):
     """Part of one file, whose parts share their `at`. It replaces every earlier file."""
 
-    survives_purge = True
 
     pages: list[Visits]
 
     @property
     def subject(self) -> str:
         return subject_of("traffic")
+
+
+MadeFromPages = TextWritten | TextPinned | AgentTextWritten | AgentTextPinned | AgentResearched

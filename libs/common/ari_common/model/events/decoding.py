@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterator
 from functools import reduce
+from typing import Any
 
 import msgspec
 
@@ -13,12 +14,15 @@ from ari_common.model.events import (
     answers,
     content,
     directory,
+    encode,
+    imports,
+    legacy,
     permits,
     work,
 )
 
 # The modules are imported so that their events are known.
-__all__ = ["EVENT_TYPES", "alerts", "answers", "content", "decode", "directory", "permits", "work"]
+__all__ = ["EVENT_TYPES", "alerts", "answers", "content", "decode", "directory", "imports", "permits", "work"]
 
 
 def _leaves(family: type[Event]) -> Iterator[type[Event]]:
@@ -33,9 +37,17 @@ _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(reduce(operator.or_
 
 def decode(seq: int, subject: str, data: bytes, trace: str | None = None) -> Envelope:
     try:
-        event = _decoder.decode(data)
+        event = _event_in(data)
     except (ValueError, RecursionError) as error:
         return Envelope(seq, subject, None, trace, f"not an event: {error}", data)
     if event.at.tzinfo is None:
         return Envelope(seq, subject, None, trace, "its time has no zone", data)
     return Envelope(seq, subject, event, trace, None, data)
+
+
+def _event_in(data: bytes) -> Event:
+    try:
+        return _decoder.decode(data)
+    except msgspec.ValidationError:
+        old = msgspec.json.decode(data, type=dict[str, Any])
+        return _decoder.decode(encode(legacy.upgraded(old)))

@@ -1,4 +1,4 @@
-"""What sources and operators said about suburbs, agencies, agents and listings.
+"""What Domain and operators said about suburbs, agencies, agents and listings.
 
 `token` is the token that paid for a fact. The highest wins, whatever order they arrive in.
 Among operators' orders, the last `received` wins in the same way.
@@ -14,16 +14,13 @@ from ari_common.model.events.work import Json
 from ari_common.model.places import Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
 
-# From the least say to the most.
-Origin = Literal["seed", "built-in", "imported"]
 Route = Literal["agency_search", "listing_search"]
 
 
 class SuburbsListed(Event, frozen=True, kw_only=True):
     changes_export = True
-    survives_purge = True
 
-    origin: Origin
+    origin: Literal["built-in", "imported"]
     suburbs: list[Suburb]
 
     @property
@@ -59,7 +56,7 @@ class LocatorRefused(SuburbEvent, frozen=True, kw_only=True):
 
 
 class Sighting(Struct, frozen=True, omit_defaults=True):
-    agency: int
+    agency: str
     profile: AgencyProfile
     in_suburb: bool | None = None
 
@@ -77,7 +74,7 @@ class AgenciesFound(SuburbEvent, frozen=True, kw_only=True):
 class AgencyEvent(Event, frozen=True, kw_only=True):
     changes_export = True
 
-    agency: int
+    agency: str
 
     @property
     def subject(self) -> str:
@@ -89,7 +86,7 @@ class AgencyFetched(AgencyEvent, frozen=True, kw_only=True):
 
     token: int
     profile: AgencyProfile
-    roster: list[int] | None
+    roster: list[str] | None
 
 
 class AgencyClosed(AgencyEvent, frozen=True, kw_only=True):
@@ -105,24 +102,15 @@ class ListingsFetched(AgencyEvent, frozen=True, kw_only=True):
     whole_from: int | None = None
 
 
-class AgencySeeded(AgencyEvent, frozen=True, kw_only=True):
-    survives_purge = True
-
-    profile: AgencyProfile
-    suburbs: list[str]
-
-
 class AgencyCorrected(AgencyEvent, frozen=True, kw_only=True):
     """An empty string blanks a field, and None withdraws its correction."""
 
-    survives_purge = True
 
     received: datetime
     fields: Json
 
 
 class AgencyHidden(AgencyEvent, frozen=True, kw_only=True):
-    survives_purge = True
 
     received: datetime
     hidden: bool
@@ -135,7 +123,7 @@ class Personal(Event, frozen=True, kw_only=True):
     stands_alone = True
     is_erasable = True
 
-    agent: int
+    agent: str
 
     @property
     def subject(self) -> str:
@@ -143,9 +131,15 @@ class Personal(Event, frozen=True, kw_only=True):
 
 
 class AgentErased(Personal, frozen=True, kw_only=True):
-    """The tombstone: the last event of its subject, and in the end the only one."""
+    """The tombstone: the last event of its subject, and in the end the only one.
+
+    `fingerprints` keep the person out when a file brings them under another id.
+    """
 
     is_tombstone = True
+
+    fingerprints: list[str] = []
+    agency: str | None = None
 
 
 class AgentListed(Personal, frozen=True, kw_only=True):
@@ -154,36 +148,26 @@ class AgentListed(Personal, frozen=True, kw_only=True):
     is_usually_first = True
 
     token: int
-    agency: int
+    agency: str
     profile: AgentProfile
-    employer: int | None = None
+    employer: str | None = None
 
 
 class AgentFetched(Personal, frozen=True, kw_only=True):
     token: int
     profile: AgentProfile
-    employer: int | None = None
-
-
-class AgentSeeded(Personal, frozen=True, kw_only=True):
-    is_usually_first = True
-    survives_purge = True
-
-    agency: int
-    profile: AgentProfile
+    employer: str | None = None
 
 
 class AgentCorrected(Personal, frozen=True, kw_only=True):
     """An empty string blanks a field, and None withdraws its correction."""
 
-    survives_purge = True
 
     received: datetime
     fields: Json
 
 
 class AgentHidden(Personal, frozen=True, kw_only=True):
-    survives_purge = True
 
     received: datetime
     hidden: bool
@@ -195,3 +179,6 @@ class AgentCommandExplained(Personal, frozen=True, kw_only=True):
     received: datetime
     reason: str | None = None
     requester: str | None = None
+
+
+FromDomain = SuburbEvent | AgencyFetched | AgencyClosed | ListingsFetched | AgentListed | AgentFetched

@@ -1,6 +1,6 @@
 """Every setting, with its default."""
 
-from datetime import time, timedelta
+from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -63,6 +63,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     depth: Depth = "sales"
     refresh_days: Days = 30
     max_age_days: Days = 0
+    sales_until: date | None = None
     weights: Weights = Weights()
     brands: dict[str, Annotated[int, Meta(ge=1, le=10)]] = {}
 
@@ -79,6 +80,16 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def exports(self) -> Path:
         return self.export.dir or self.home / "export"
+
+    @property
+    def domain_is_set_up(self) -> bool:
+        """Half a pair of credentials counts, so that it is reported and not passed over."""
+        return bool(self.domain_api_key or self.domain_client_id or self.domain_client_secret)
+
+    @property
+    def for_views(self) -> dict[str, str]:
+        """The settings that the database's views read, each as `ari.NAME`."""
+        return {"max_age_days": str(self.max_age_days), "sales_until": str(self.sales_until or "")}
 
     @property
     def stale_after(self) -> timedelta | None:

@@ -16,7 +16,7 @@ from ari_common.model import events
 from ari_common.model.events import Envelope
 from ari_common.model.events.decoding import decode
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # zipfile has a different complaint for each place that may be damaged.
 _DAMAGED = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, ValueError)

@@ -13,10 +13,12 @@ from pathlib import Path
 import asyncpg
 from nats.js.errors import NotFoundError
 
-from ari.backups import contents
-from ari.backups.archive import Archive, Manifest, writing
-from ari.backups.contents import Carryover
-from ari.reports import SQL
+from ari_processor.backups import contents
+from ari_processor.backups.archive import Archive, Manifest, writing
+from ari_processor.backups.contents import Carryover
+from ari_processor.sources import list_sources
+from ari_processor.sql import SQL
+from ari_common.model.sources import DOMAIN
 from ari_common.errors import AriError
 from ari_common.model.events import Envelope, subject_of
 from ari_common.model.events.directory import AgentErased
@@ -61,8 +63,10 @@ async def stage_restore(context: Context, backup: Archive, progress: Progress) -
     )
 
 
-async def stage_purge(context: Context, progress: Progress) -> None:
-    """A purge is a restore of the log as it stands, less what came from Domain."""
+async def stage_removal(source: str, context: Context, progress: Progress) -> None:
+    """A removal is a restore of the log as it stands, less what came from that source."""
+    if source != DOMAIN:
+        await _require_source(source, context)
     live, copy = await _known_to_postgres(context), context.settings.home / "before-purge.zip"
     context.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
@@ -70,7 +74,7 @@ async def stage_purge(context: Context, progress: Progress) -> None:
         whole = Archive(copy)
         for envelope in whole.envelopes():
             live.note(envelope)
-        kept = contents.without_domains_data(whole.envelopes())
+        kept = contents.without(source, whole.envelopes())
         _stage(context, contents.restored(kept, live, live, context.clock()), whole.blobs())
     finally:
         copy.unlink(missing_ok=True)
@@ -104,6 +108,13 @@ async def install_staged(log: Log, settings: Settings, progress: Progress) -> No
     staged_path(settings).unlink()
 
 
+async def _require_source(source: str, context: Context) -> None:
+    async with context.database.snapshot() as connection:
+        names = [known.name for known in await list_sources(connection)]
+    if source not in names:
+        raise AriError(f"There is no source called {source}. There is: {', '.join(names) or 'none'}.")
+
+
 def _stage(
     context: Context, envelopes: Iterable[Envelope], blobs: Iterable[tuple[str, bytes]]
 ) -> None:
@@ -121,7 +132,7 @@ async def _known_to_postgres(context: Context) -> Carryover:
     with suppress(asyncpg.UndefinedTableError):
         async with context.database.snapshot() as connection:
             for row in await connection.fetch(SQL["erased"]):
-                tombstone = AgentErased(at=context.clock(), agent=row["id"])
+                tombstone = AgentErased(at=context.clock(), **row)
                 known.tombstones[tombstone.subject] = tombstone
     return known
 

@@ -1,4 +1,4 @@
-"""What a log holds after a restore or a purge."""
+"""What a log holds after a restore, or once a source is removed."""
 
 import uuid
 from collections.abc import Iterable, Iterator
@@ -12,12 +12,12 @@ from ari_common.model.events.answers import (
     BudgetPaused,
     BudgetResumed,
     OverrideAccepted,
-    OverrideCancelled,
-    OverrideExpired,
-    WorkRetried,
-    WorkSkipped,
+    CommandRejected,
 )
-from ari_common.model.events.directory import AgentErased, SuburbsListed
+from ari_common.model.events.directory import AgentErased, FromDomain, SuburbsListed
+from ari_common.model.events.content import MadeFromPages, ModelAnswered
+from ari_common.model.events.imports import Imported, ImportFinished
+from ari_common.model.sources import DOMAIN
 from ari_common.model.events.work import (
     BudgetEvent,
     BudgetSet,
@@ -28,9 +28,6 @@ from ari_common.model.events.work import (
 from ari_common.runtime.ledger import Ledger
 from ari_common.runtime.ledger.budget import WINDOW, Budget
 from ari_sources.domain import calls
-
-# The model's work is about Domain's data, so it goes too.
-_PURGED_BUDGETS = (calls.BUDGET, "model")
 
 
 class Carryover:
@@ -81,25 +78,37 @@ def restored(
     yield from _numbered([*tombstones.values(), *unknown, *_spending(live, now)], after=last_seq)
 
 
-def without_domains_data(envelopes: Iterable[Envelope]) -> Iterator[Envelope]:
+def without(source: str, envelopes: Iterable[Envelope]) -> Iterator[Envelope]:
+    """A message that cannot be read goes too, since it might be from that source."""
     for envelope in envelopes:
-        if event := envelope.event and _purged(envelope.event):
+        if event := envelope.event and _without(source, envelope.event):
             yield Envelope(envelope.seq, envelope.subject, event, envelope.trace)
 
 
-def _purged(event: Event) -> Event | None:
+def _without(source: str, event: Event) -> Event | None:
+    # The model's work may be about any source's pages, and is asked for again if it is needed.
+    budgets = (calls.BUDGET, "model") if source == DOMAIN else ("model",)
     match event:
-        case SuburbsListed():
+        case SuburbsListed() if source == DOMAIN:
             suburbs = [structs.replace(suburb, domain_id=None) for suburb in event.suburbs]
             return structs.replace(event, suburbs=suburbs)
         case WorkRequested() | OverrideAccepted():
-            kept = [request for request in event.requests if request.budget not in _PURGED_BUDGETS]
+            kept = [request for request in event.requests if request.budget not in budgets]
             return structs.replace(event, requests=kept) if kept else None
         case BudgetEvent() | TokenEvent() | BudgetPaused() | BudgetResumed():
-            return None if event.budget in _PURGED_BUDGETS else event
-        case LogCreated() | WorkRetried() | WorkSkipped() | OverrideCancelled() | OverrideExpired():
-            return event
-    return event if event.survives_purge else None
+            return None if event.budget in budgets else event
+        # A rejection may quote any source, and a bill goes with the work that it was for.
+        case CommandRejected() | ModelAnswered():
+            return None
+    return None if source in _sources_of(event) else event
+
+
+def _sources_of(event: Event) -> tuple[str, ...]:
+    if isinstance(event, Imported | ImportFinished):
+        return (event.source,)
+    if isinstance(event, MadeFromPages):
+        return event.sources
+    return (DOMAIN,) if isinstance(event, FromDomain) else ()
 
 
 def _numbered(events: Iterable[Event], *, after: int) -> Iterator[Envelope]:

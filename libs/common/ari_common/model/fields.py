@@ -7,6 +7,7 @@ import msgspec
 
 from ari_common import text
 from ari_common.model.events.work import Json
+from ari_common.model.ids import is_id
 from ari_common.model.places import state_code
 from ari_common.model.profiles import OPT_OUT_FIELDS, AgencyProfile, AgentProfile
 
@@ -34,6 +35,8 @@ def cleaned(kind: type[Profile], given: Json) -> Json:
 def _cleaned(name: str, value: Any, wanted: Any) -> Any:
     if value is None or (isinstance(value, str) and not value.strip()):
         return value and ""
+    if name == "principal_id" and type(value) is int:
+        value = str(value)
     if name == "postcode" and isinstance(value, int | str):
         value = str(value).strip().zfill(4)
     try:
@@ -56,6 +59,8 @@ def _cleaned_text(name: str, value: str) -> str:
         raise BadField(f"{name} must be an http or https address")
     if name == "email" and not re.fullmatch(r"\s*[^@\s]+@[^@\s]+\s*", value):
         raise BadField("email must be one address")
+    if name == "principal_id" and not is_id(value.strip()):
+        raise BadField("principal_id must be an agent's id")
     if name == "state":
         if code := state_code(value):
             return code

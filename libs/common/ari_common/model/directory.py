@@ -1,4 +1,4 @@
-"""Files each event in the entities that it concerns."""
+"""Applies each event to the agencies and agents that it concerns."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -10,7 +10,8 @@ from ari_common.model.entities import (
     Agency,
     Agent,
     Entity,
-    Source,
+    LISTED,
+    MENTIONED,
     Statement,
     Stint,
     name_in,
@@ -25,74 +26,77 @@ from ari_common.model.events.directory import (
     AgencyEvent,
     AgencyFetched,
     AgencyHidden,
-    AgencySeeded,
     AgentCorrected,
     AgentErased,
     AgentFetched,
     AgentHidden,
     AgentListed,
-    AgentSeeded,
     ListingsFetched,
     Personal,
 )
+from ari_common.model.events.imports import AgencyImported, AgentImported, ListingsImported
 from ari_common.model.profiles import AgencyProfile, AgentProfile, are_bare
+from ari_common.model.sources import CORRECTION, DOMAIN
 
-FILED = (Personal, AgencyEvent, AgenciesFound)
+DIRECTORY_EVENTS = (Personal, AgencyEvent, AgenciesFound)
 
 
-class Opened(NamedTuple):
+class Touched(NamedTuple):
     """The entities that one event may have changed."""
 
-    agencies: dict[int, Agency]
-    agents: dict[int, Agent]
+    agencies: dict[str, Agency]
+    agents: dict[str, Agent]
 
 
-class Cabinet:
+class Directory:
     def __init__(self, agencies: Iterable[Agency], agents: Iterable[Agent]) -> None:
         self.agencies = {entity.id: entity for entity in agencies}
         self.agents = {entity.id: entity for entity in agents}
-        self._opened = Opened({}, {})
+        self._touched = Touched({}, {})
 
-    def file(self, event: Event, seq: int) -> Opened:
-        self._opened = Opened({}, {})
+    def apply(self, event: Event, seq: int) -> Touched:
+        self._touched = Touched({}, {})
         match event:
             case AgentErased():
-                self.agents[event.agent] = Agent(id=event.agent, erased=True)
+                self.agents[event.agent] = Agent(id=event.agent, erased=True, fingerprints=event.fingerprints, last_agency=event.agency)
                 self._agent(event.agent)
             case Personal():
                 if not (agent := self._agent(event.agent)).erased:
-                    _file_for_agent(agent, event, seq)
+                    _apply_to_agent(agent, event, seq)
             case AgencyEvent():
-                self._file_for_agency(self._agency(event.agency), event, seq)
+                self._apply_to_agency(self._agency(event.agency), event, seq)
             case AgenciesFound():
                 for sighting in event.sightings:
-                    said = _said("search", sighting.profile, event, seq, event.token)
-                    _hear_sighting(self._agency(sighting.agency), said, event)
-        return self._opened
+                    said = _from_domain("search", sighting.profile, event, seq, event.token)
+                    _add_sighting(self._agency(sighting.agency), said, event)
+        return self._touched
 
-    def _file_for_agency(self, agency: Agency, event: AgencyEvent, seq: int) -> None:
+    def _apply_to_agency(self, agency: Agency, event: AgencyEvent, seq: int) -> None:
         match event:
             case AgencyFetched() if event.token >= agency.roster_token:
-                agency.hear("agency", _said("agency", event.profile, event, seq, event.token))
+                agency.add("agency", _from_domain("agency", event.profile, event, seq, event.token))
                 agency.closed, agency.roster_token = False, event.token
                 if event.roster is not None:
-                    self._call_the_roll(agency, event.roster, event.at)
+                    self._apply_roster(agency, event.roster, event.at)
             case AgencyClosed() if event.token >= agency.roster_token:
                 agency.closed, agency.roster_token = True, event.token
-                self._call_the_roll(agency, [], event.at)
+                self._apply_roster(agency, [], event.at)
             case ListingsFetched():
                 if event.listings:
                     agency.listings_are_bare = are_bare(event.listings)
                 if event.last_page:
                     agency.listings_at = max(event.at, agency.listings_at or event.at)
-            case AgencySeeded():
-                agency.hear("seed", _said("seed", event.profile, event, seq, seq))
+            case AgencyImported():
+                _add_imported(agency, event, seq)
+            case ListingsImported() if event.listings:
+                agency.listings_at = event.at
+                agency.has_unnamed_sales |= not all(x.agent_ids for x in event.listings)
             case AgencyCorrected() | AgencyHidden():
-                _obey(agency, event, seq)
-        if agency.statements.keys() & {"agency", "seed"}:
+                _apply_order(agency, event, seq)
+        if "agency" in agency.statements or agency.imported:
             _remember_slug(agency)
 
-    def _call_the_roll(self, agency: Agency, roster: list[int], at: datetime) -> None:
+    def _apply_roster(self, agency: Agency, roster: list[str], at: datetime) -> None:
         token, present = agency.roster_token, set(roster)
         for agent in map(self._agent, dict.fromkeys([*agency.roster, *roster])):
             if agent.erased:
@@ -113,40 +117,55 @@ class Cabinet:
             _remember_slug(agent)
         agency.roster = roster
 
-    def _agency(self, id: int) -> Agency:
+    def _agency(self, id: str) -> Agency:
         agency = self.agencies.get(id) or Agency(id=id)
-        self.agencies[id] = self._opened.agencies[id] = agency
+        self.agencies[id] = self._touched.agencies[id] = agency
         return agency
 
-    def _agent(self, id: int) -> Agent:
+    def _agent(self, id: str) -> Agent:
         agent = self.agents.get(id) or Agent(id=id)
-        self.agents[id] = self._opened.agents[id] = agent
+        self.agents[id] = self._touched.agents[id] = agent
         return agent
 
 
-def _file_for_agent(agent: Agent, event: Personal, seq: int) -> None:
+def _apply_to_agent(agent: Agent, event: Personal, seq: int) -> None:
     match event:
         case AgentListed():
-            said = _said("roster", event.profile, event, seq, event.token, event.employer)
-            agent.hear(roster_slot(event.agency), said)
+            said = _from_domain("roster", event.profile, event, seq, event.token, event.employer)
+            agent.add(roster_slot(event.agency), said)
         case AgentFetched():
-            said = _said("agent", event.profile, event, seq, event.token, event.employer)
-            agent.hear("agent", said)
-        case AgentSeeded():
-            agent.hear("seed", _said("seed", event.profile, event, seq, seq, event.agency))
+            said = _from_domain("agent", event.profile, event, seq, event.token, event.employer)
+            agent.add("agent", said)
+        case AgentImported():
+            _add_imported(agent, event, seq)
         case AgentCorrected() | AgentHidden():
-            _obey(agent, event, seq)
-    if agent.stints or "seed" in agent.statements:
+            _apply_order(agent, event, seq)
+    if agent.stints or agent.imported:
         _remember_slug(agent)
 
 
-def _hear_sighting(agency: Agency, said: Statement, event: AgenciesFound) -> None:
+def _add_sighting(agency: Agency, said: Statement, event: AgenciesFound) -> None:
     """Listing search gives little more than a name, and must not push out a fuller summary."""
     if event.route == "agency_search" or "search" not in agency.statements:
-        agency.hear("search", said)
+        agency.add("search", said)
 
 
-def _obey(
+def _add_imported(entity: Entity, event: AgencyImported | AgentImported, seq: int) -> None:
+    said = Statement(
+        event.source,
+        msgspec.to_builtins(event.profile),
+        event.at,
+        seq,
+        seq,
+        agency=event.agency if isinstance(event, AgentImported) else None,
+        office=event.office if isinstance(event, AgencyImported) else None,
+        suburbs=event.suburbs,
+        is_retired=event.is_retired,
+    )
+    entity.add(MENTIONED if event.is_mention else LISTED, said)
+
+
+def _apply_order(
     entity: Entity, order: AgentCorrected | AgencyCorrected | AgentHidden | AgencyHidden, seq: int
 ) -> None:
     received = round(order.received.timestamp() * 1e6)
@@ -156,18 +175,18 @@ def _obey(
         return
     for name, value in order.fields.items():
         fields = {} if value is None else {name: value}
-        entity.hear(f"correction {name}", Statement("correction", fields, order.at, seq, received))
+        entity.add(f"correction {name}", Statement(CORRECTION, fields, order.at, seq, received))
 
 
-def _said(
-    source: Source,
+def _from_domain(
+    endpoint: str,
     profile: AgentProfile | AgencyProfile,
     event: Event,
     seq: int,
     order: int,
-    agency: int | None = None,
+    agency: str | None = None,
 ) -> Statement:
-    return Statement(source, msgspec.to_builtins(profile), event.at, seq, order, agency)
+    return Statement(DOMAIN, msgspec.to_builtins(profile), event.at, seq, order, endpoint, agency)
 
 
 def _remember_slug(entity: Entity) -> None:

@@ -1,0 +1,125 @@
+"""`ari import`, `ari seed` and `ari sources`."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from ari import output, progress
+from ari.catching_up import catch_up
+from ari.commands import asynchronous, configured, existing_file, json_option, tables
+from ari.commands.backups import remove_source
+from ari.commands.export import describe_export
+from ari.reports import imports
+from ari.reports.status import pages
+from ari.session import session
+from ari_common import text
+from ari_common.model.places import state_code
+from ari_common.model.reading import FileReader, ReadOptions
+from ari_common.model.sources import SEED, checked_name
+from ari_discovery.suburb_file import built_in
+from ari_exporter.export import export
+from ari_processor.importing.importer import ImportOptions, run_import
+from ari_processor.importing.readers import READERS
+from ari_processor.importing.staging import Staged
+from ari_processor.sources import list_sources
+from ari_sources import seeds
+
+
+def _columns(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    if not all("=" in choice for choice in given):
+        raise click.BadParameter("Give it as FIELD=HEADER, such as agency=Office.")
+    return dict(choice.split("=", 1) for choice in given)
+
+
+def _state(_ctx: click.Context, _param: click.Parameter, given: str | None) -> str | None:
+    if given and not state_code(given):
+        raise click.BadParameter(f"{given} is not an Australian state or territory.")
+    return given and state_code(given)
+
+
+def _url(_ctx: click.Context, _param: click.Parameter, given: str | None) -> str | None:
+    if given and not text.web_url(given):
+        raise click.BadParameter("Give an http or https address.")
+    return given and text.web_url(given)
+
+
+def _command_for(kind: str, reader: FileReader) -> click.Command:
+    @click.command(kind, help=reader.summary)
+    @click.argument("files", nargs=-1, required=True, type=existing_file, metavar="FILE...")
+    @click.option("--source", default=reader.source, show_default=True, help="Whose data it is.")
+    @click.option("--column", "columns", multiple=True, callback=_columns, metavar="FIELD=HEADER", help="The column that holds a field.")
+    @click.option("--state", callback=_state, help="The state of suburbs that are given with none.")
+    @click.option("--encoding", default="utf-8-sig", help="The file's encoding, if not UTF-8.")
+    @click.option("--credit", "text", help="How pages acknowledge the source.")
+    @click.option("--credit-url", "url", callback=_url, help="Where that credit links to.")
+    @click.option("--licence", help="The source's licence, which pages show too.")
+    @click.option("--dry-run", is_flag=True, help="Show how it is read, and store nothing.")
+    @click.option("--replace", is_flag=True, help="Retire the source's records that are not in it.")
+    @json_option
+    @asynchronous
+    async def command(files: Sequence[Path], source: str, dry_run: bool, replace: bool, as_json: bool, **given: Any) -> None:
+        settings = configured()
+        credit = {name: text.one_line(given[name]) for name in ("text", "url", "licence") if given[name]}
+        options = ImportOptions(kind=kind, dry_run=dry_run, replace=replace, credit=credit)
+        with closing(Staged(reader, checked_name(source))) as staged:
+            with progress.showing("Rows") as update:
+                staged.read(files, msgspec.convert(given, ReadOptions), lambda rows: update(rows, None))
+            async with session(settings) as context:
+                report = await run_import(context, staged, options, partial(catch_up, context))
+                output.show(report, as_json, imports.describe)
+                manifest = None if dry_run else await export(context)
+        if manifest and not as_json:
+            describe_export(context, manifest)
+            output.say("See it with: ari site --serve", "bold")
+
+    return command
+
+
+import_ = click.Group(
+    "import",
+    [_command_for(kind, reader) for kind, reader in READERS.items()],
+    help="Read files into the directory, and export it. Importing again changes only what differs.",
+)
+
+
+@click.command()
+@click.argument("file", type=existing_file)
+@json_option
+@asynchronous
+async def seed(file: Path, as_json: bool) -> None:
+    """Load curated agencies and agents from JSON. What Domain says supersedes them."""
+    settings, options = configured(), ImportOptions(kind="seeds", suburbs=built_in())
+    with closing(Staged(seeds.READER, SEED)) as staged:
+        staged.read([file], ReadOptions(), lambda _: None)
+        async with session(settings) as context:
+            report = await run_import(context, staged, options, partial(catch_up, context))
+    counts = {"agents": report.records["agent"].given, "agencies": report.records["agency"].given}
+    message = f"Seeded {pages(counts)}. `ari export` publishes them."
+    output.show(counts, as_json, lambda _: output.say(message))
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+@asynchronous
+async def sources(invocation: click.Context, /, as_json: bool) -> None:
+    """List each source with its records, its credit and when it last changed."""
+    if invocation.invoked_subcommand is None:
+        async with tables() as (_, connection):
+            found = await list_sources(connection)
+        output.show(found, as_json, imports.describe_sources)
+
+
+@sources.command()
+@click.argument("name")
+@click.confirmation_option(prompt="Remove everything that came from it? This cannot be undone.")
+@json_option
+@asynchronous
+async def remove(name: str, as_json: bool) -> None:
+    """Remove a source's records, its credit and any text written from them. Stop ARI first."""
+    await remove_source(name, as_json)

@@ -1,0 +1,100 @@
+"""What files said. An import's records take effect together, at its `ImportFinished`."""
+
+from msgspec import Struct
+
+from ari_common.model.events import Event, subject_of
+from ari_common.model.events.directory import AgencyEvent, Personal
+from ari_common.model.places import Suburb
+from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
+from ari_common.model.sources import Credit
+
+
+class SuburbsImported(Event, frozen=True, kw_only=True):
+    """The suburbs that an import's records name."""
+
+    changes_export = True
+
+    source: str
+    import_id: str | None = None
+    suburbs: list[Suburb]
+
+    @property
+    def subject(self) -> str:
+        return subject_of("suburbs")
+
+
+class AgencyImported(AgencyEvent, frozen=True, kw_only=True):
+    """All that `source` now says of it. `office` and `suburbs`, those it serves, are suburbs' ids.
+
+    A mention, as in a file of sales, is kept apart from what a file of agents says, and ranks below.
+    """
+
+    stands_alone = True
+
+    source: str
+    import_id: str | None = None
+    profile: AgencyProfile
+    office: str | None = None
+    suburbs: list[str] = []
+    is_mention: bool = False
+    is_retired: bool = False
+
+
+class AgentImported(Personal, frozen=True, kw_only=True):
+    """As for an agency."""
+
+    is_usually_first = True
+
+    source: str
+    import_id: str | None = None
+    agency: str
+    profile: AgentProfile
+    suburbs: list[str] = []
+    is_mention: bool = False
+    is_retired: bool = False
+
+
+class ListingsImported(AgencyEvent, frozen=True, kw_only=True):
+    """Some of an agency's listings that are new or have changed, and the ids of any retired."""
+
+    stands_alone = True
+
+    source: str
+    import_id: str | None = None
+    listings: list[Listing] = []
+    retired: list[str] = []
+
+
+class Tally(Struct):
+    """What an import did to one kind of record."""
+
+    new: int = 0
+    changed: int = 0
+    same: int = 0
+    retired: int = 0
+
+    @property
+    def given(self) -> int:
+        return self.new + self.changed + self.same
+
+
+class ImportFinished(Event, frozen=True, kw_only=True):
+    changes_export = True
+
+    source: str
+    import_id: str
+    kind: str
+    credit: Credit
+    records: dict[str, Tally]
+
+    @property
+    def subject(self) -> str:
+        return subject_of("imports")
+
+
+Imported = SuburbsImported | AgencyImported | AgentImported | ListingsImported
+
+
+def awaits_its_import(event: Event | None) -> bool:
+    """The seeds of version 0.1.0 belong to no import, and wait for none."""
+    return isinstance(event, Imported) and event.import_id is not None

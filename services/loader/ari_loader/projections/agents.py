@@ -1,0 +1,52 @@
+"""An agent's row."""
+
+from datetime import date
+
+from msgspec import Struct
+
+from ari_common.model.entities import MENTIONED, Agent, merge, name_in
+from ari_loader.projections.changes import digest_of
+from ari_loader.projections.rows import Row, first_true, shared_columns
+from ari_loader.table import Table
+
+
+class Post(Struct):
+    agency: str
+    first_seen: date
+    until: date | None
+
+
+class AgentRow(Row, kw_only=True):
+    agency_id: str | None
+    history: list[Post]
+    is_named_in_sales: bool
+    entity: Agent
+
+    def digests(self) -> tuple[int, int]:
+        shown = map(self.profile.get, ("job_position", "photo_url", "hides_sales"))
+        card = (self.status, self.name, self.agency_id, self.suburb_ids, *shown)
+        return digest_of(card, self.profile, self.history), digest_of(card)
+
+
+AGENTS = Table("agents", AgentRow, "id")
+
+
+def agent_row(entity: Agent) -> AgentRow:
+    ranked, stint = entity.ranked(), entity.current_stint
+    profile = merge(ranked)
+    imported = None if entity.stints else entity.imported
+    conditions = {
+        "erased": entity.erased,
+        "hidden": entity.hidden,
+        "left": imported.is_retired if imported else not stint and bool(entity.stints),
+        "found": not (stint or imported) or not name_in(profile),
+    }
+    fetched_at = max((said.at for said in ranked if said.endpoint == "roster"), default=None)
+    return AgentRow(
+        **shared_columns(entity, profile, fetched_at, imported),
+        status=first_true(conditions, "listed"),
+        agency_id=next((place.agency for place in (stint, imported) if place), None),
+        history=[Post(s.agency, s.first_seen, entity.end_of(s)) for s in entity.stints],
+        is_named_in_sales=MENTIONED in entity.statements,
+        entity=entity,
+    )

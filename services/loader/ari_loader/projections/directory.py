@@ -1,0 +1,58 @@
+"""Agencies and agents, which are projected together because a roster changes both."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from ari_common.model.directory import DIRECTORY_EVENTS, Directory
+from ari_common.model.entities import Agency
+from ari_common.model.events import Envelope, Event
+from ari_common.model.events.directory import AgenciesFound, AgencyClosed, AgencyEvent, AgencyFetched, AgentErased, Personal
+from ari_common.runtime.database import Connection
+from ari_loader.projections.agencies import AGENCIES, agency_row
+from ari_loader.projections.agents import AGENTS, agent_row
+from ari_loader.projections.changes import day_of
+from ari_loader.projections.rows import Rows
+
+
+async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    ours = [(r.seq, r.event) for r in envelopes if isinstance(r.event, DIRECTORY_EVENTS)]
+    events = [event for _, event in ours]
+    agency_ids = {id for event in events for id in _agencies_named_by(event)}
+    agencies = Rows(await AGENCIES.load(connection, agency_ids), agency_row)
+    known_agencies = [row.entity for row in agencies]
+    agent_ids = set(_agents_touched(events, known_agencies))
+    agents = Rows(await AGENTS.load(connection, agent_ids), agent_row)
+    directory = Directory(known_agencies, (row.entity for row in agents))
+    for day, of_one_day in groupby(ours, lambda entry: day_of(entry[1])):
+        for seq, event in of_one_day:
+            if isinstance(event, AgentErased):
+                # Not even a date may depend on the events that are about to be deleted.
+                agents.forget(event.agent)
+            touched = directory.apply(event, seq)
+            for agency in touched.agencies.values():
+                agencies.note(agency, day)
+            for agent in touched.agents.values():
+                agents.note(agent, day)
+        agencies.end_day(day)
+        agents.end_day(day)
+    await AGENCIES.store(connection, agencies, loaded=agencies.loaded)
+    await AGENTS.store(connection, agents, loaded=agents.loaded)
+
+
+def _agencies_named_by(event: Event) -> list[str]:
+    if isinstance(event, AgenciesFound):
+        return [sighting.agency for sighting in event.sightings]
+    return [event.agency] if isinstance(event, AgencyEvent) else []
+
+
+def _agents_touched(events: Sequence[Event], agencies: list[Agency]) -> Iterator[str]:
+    """Also those on an earlier roster, who may now have left."""
+    rosters = {agency.id: agency.roster for agency in agencies}
+    for event in events:
+        if isinstance(event, Personal):
+            yield event.agent
+        elif isinstance(event, (AgencyFetched, AgencyClosed)):
+            yield from rosters.get(event.agency, [])
+            yield from getattr(event, "roster", None) or []
+
+

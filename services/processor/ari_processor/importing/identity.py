@@ -1,0 +1,115 @@
+"""Which rows are about one thing. No answer depends on the order of the rows."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from ari_common.model.entities import name_in
+from ari_common.model.events.work import Json
+from ari_common.model.ids import digest_of, record_id
+from ari_common.model.places import Suburb, name_key
+from ari_common.model.profiles import Listing
+from ari_common.model.reading import Party
+
+_WORD = re.compile(r"\w+")
+_IGNORED = re.compile("['\u2019.\u0300-\u036f]")
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """Without case, accents or punctuation. Other scripts stay, as two may be spelt alike."""
+    letters = _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()))
+    return " ".join(_WORD.findall(letters.replace("&", " and "))) or name
+
+
+def listing_key(source: str, listing: Listing, agency: Party) -> str:
+    if listing.id:
+        return digest_of(source, listing.id)
+    place = name_key(listing.suburb or ""), listing.state or "", str(listing.sold_date)
+    if listing.address:
+        return digest_of(source, *place, *_WORD.findall(listing.address.casefold()))
+    traits = listing.sold_price, listing.property_type, listing.bedrooms
+    return digest_of(source, *place, plain(agency.fields["name"]), repr(traits))
+
+
+def agent_id(source: str, fields: Json, agency: str) -> str:
+    return record_id(source, "agent", plain(name_in(fields) or ""), agency)
+
+
+class Offices:
+    """Gives each agency its id: from its name, and from its suburb too if it has namesakes.
+
+    So a sale, which gives only a name, finds the one office of that name in either order of import.
+    """
+
+    def __init__(self, source: str, known: Mapping[str, Json], given: Iterable[Json]) -> None:
+        self._source = source
+        self._ids: dict[str, dict[str, str]] = defaultdict(dict)
+        for id, fields in known.items():
+            self._ids[plain(fields["name"])][_place_of(fields)] = id
+        new: dict[str, set[str]] = defaultdict(set)
+        for fields in given:
+            name, place = plain(fields["name"]), _place_of(fields)
+            if place and place not in self._ids[name]:
+                new[name].add(place)
+        for name, places in new.items():
+            self._add(name, places)
+
+    def id_of(self, fields: Json) -> str:
+        name = plain(fields["name"])
+        offices = self._ids[name]
+        if found := offices.get(_place_of(fields)):
+            return found
+        if len(offices) == 1:
+            return next(iter(offices.values()))
+        return record_id(self._source, "agency", name, *(["no office"] if offices else []))
+
+    def is_ambiguous(self, fields: Json) -> bool:
+        offices = self._ids[plain(fields["name"])]
+        return not _place_of(fields) and len(offices.keys() - {""}) > 1
+
+    def _add(self, name: str, places: set[str]) -> None:
+        offices = self._ids[name]
+        if len(places) == 1 and offices.keys() <= {""}:
+            offices[places.pop()] = offices.pop("", None) or record_id(self._source, "agency", name)
+        offices |= {place: record_id(self._source, "agency", name, place) for place in places}
+
+
+def _place_of(fields: Json) -> str:
+    suburb = fields.get("suburb")
+    return f"{name_key(suburb)} {fields.get('state') or ''}" if suburb else ""
+
+
+class Places:
+    """One spelling and one id for each suburb, whether or not a row gives its postcode."""
+
+    def __init__(self, known: Iterable[Suburb], given: Mapping[tuple[str, str, str | None], int]) -> None:
+        self._known: dict[tuple[str, str], set[str | None]] = defaultdict(set)
+        self._given: dict[tuple[str, str], set[str | None]] = defaultdict(set)
+        self._names: dict[tuple[str, str], str] = {}
+        self.used: dict[tuple[str, str, str | None], Suburb] = {}
+        spellings: Counter[tuple[str, str]] = Counter()
+        for (name, state, postcode), rows in given.items():
+            self._given[name_key(name), state].add(postcode)
+            spellings[name, state] += rows
+        for name, state in sorted(spellings, key=lambda place: (spellings[place], place)):
+            self._names[name_key(name), state] = name
+        for suburb in known:
+            self._known[name_key(suburb.name), suburb.state].add(suburb.postcode)
+            self._names[name_key(suburb.name), suburb.state] = suburb.name
+
+    def find(self, name: str, state: str, postcode: str | None) -> Suburb:
+        if (suburb := self.used.get((name, state, postcode))) is None:
+            key = name_key(name), state
+            suburb = Suburb(self._names.get(key, name), state, self._postcode(key, postcode))
+            self.used[name, state, postcode] = suburb
+        return suburb
+
+    def _postcode(self, key: tuple[str, str], given: str | None) -> str | None:
+        postcodes = (self._known[key] | self._given[key]) - {None}
+        if len(postcodes) != 1:
+            return given
+        # A suburb that is known without its postcode keeps its id, which is its page's address.
+        return None if self._known[key] == {None} else given or postcodes.pop()

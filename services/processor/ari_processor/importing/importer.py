@@ -1,0 +1,111 @@
+"""Appends what has changed, and then the event that makes all of it take effect."""
+
+import asyncio
+import uuid
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import date, timedelta
+from itertools import islice
+
+import msgspec
+from msgspec import Struct, structs
+
+from ari_common.errors import AriError
+from ari_common.model.events.imports import ImportFinished
+from ari_common.model.places import Suburb
+from ari_common.model.sources import Credit, default_credit
+from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.service import Context
+from ari_processor.importing.changes import Changes, Known, Record, slot_of
+from ari_processor.importing.report import Report, Sales
+from ari_processor.importing.staging import SQL as STAGING
+from ari_processor.importing.staging import Staged
+
+SQL = named_sql(__package__, "queries.sql")
+
+_EVENTS_AT_A_TIME = 100
+_ROWS_AT_A_TIME = 10_000
+
+
+class ImportOptions(Struct, frozen=True, kw_only=True):
+    """`credit` has the fields of the source's credit to change.
+
+    `suburbs` stand in for the list of suburbs while there is none.
+    """
+
+    kind: str
+    dry_run: bool = False
+    replace: bool = False
+    credit: dict[str, str] = {}
+    suburbs: Sequence[Suburb] = ()
+
+
+async def run_import(
+    context: Context, staged: Staged, options: ImportOptions, catch_up: Callable[[], Awaitable[None]]
+) -> Report:
+    """One at a time, since each is compared with all that came before it."""
+    report = staged.report
+    report.kind, report.dry_run = options.kind, options.dry_run
+    async with context.database.connection() as turn, turn.transaction():
+        await turn.execute(SQL["take_turn"])
+        await catch_up()
+        import_id = await _append(context, staged, options)
+    if import_id:
+        await catch_up()
+        async with context.database.connection() as connection:
+            if not await connection.fetchval(SQL["was_applied"], import_id):
+                raise AriError("Postgres refused the import, so none of it shows. See `ari status`.")
+    return report
+
+
+async def _append(context: Context, staged: Staged, options: ImportOptions) -> str | None:
+    """The import's id, unless nothing was appended."""
+    report, now, import_id = staged.report, context.clock(), uuid.uuid4().hex
+    async with context.database.snapshot() as connection:
+        known = await _known(connection, staged, options)
+        stored = await connection.fetchval(SQL["credit"], report.source)
+    old_credit = Credit(**stored) if stored else None
+    usual = old_credit or staged.reader.credit or default_credit(report.source)
+    credit = structs.replace(usual, **options.credit)
+    if options.replace and report.skipped.count:
+        report.notes.add("nothing was retired, since the rows that were skipped would go too")
+    stamp = {"at": now, "source": report.source, "import_id": import_id}
+    replace = options.replace and not report.skipped.count
+    changes = await asyncio.to_thread(Changes, staged, known, stamp, replace=replace)
+    events = changes.events()
+    while batch := await asyncio.to_thread(lambda: list(islice(events, _EVENTS_AT_A_TIME))):
+        if not options.dry_run:
+            await context.log.append_all(batch)
+    report.sales = _sales(changes.sales_by_day, context.settings.sales_until or now.date())
+    if options.dry_run or not (changes.are_any or credit != old_credit):
+        return None
+    await context.log.append(
+        ImportFinished(at=now, source=report.source, import_id=import_id, kind=options.kind, credit=credit, records=report.records)
+    )
+    return import_id
+
+
+async def _known(connection: Connection, staged: Staged, options: ImportOptions) -> Known:
+    source, records = staged.report.source, {}
+    for kind in ("agency", "agent"):
+        rows = connection.cursor(SQL[f"{kind}_records"], source, slot_of(staged), prefetch=1000)
+        records[kind] = {id: msgspec.convert(said, Record) async for id, said in rows}
+    if "listing" in staged.reader.lists:
+        cursor = await connection.cursor(SQL["listings"], source)
+        while listings := await cursor.fetch(_ROWS_AT_A_TIME):
+            staged.database.executemany(STAGING["know"], map(tuple, listings))
+    return Known(
+        records,
+        agencies={id: fields for id, fields in await connection.fetch(SQL["agencies"], source)},
+        suburbs=await fetch(connection, Suburb, SQL["suburbs"]) or options.suburbs,
+        erased=set(await connection.fetchval(SQL["erased"])),
+    )
+
+
+def _sales(by_day: Counter[date], end: date) -> Sales | None:
+    if not by_day:
+        return None
+    year_before = end.replace(end.year - 1, day=28 if (end.month, end.day) == (2, 29) else end.day)
+    within = sum(count for day, count in by_day.items() if year_before < day <= end)
+    start = year_before + timedelta(days=1)
+    return Sales(by_day.total(), min(by_day), max(by_day), start, end, within)

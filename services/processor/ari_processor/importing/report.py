@@ -1,0 +1,58 @@
+"""What an import did, or would do."""
+
+from datetime import date
+
+from msgspec import Struct, field
+
+from ari_common.model.events.imports import Tally
+from ari_common.model.reading import Entry
+
+MOST_REMARKS = 1000
+SAMPLE_ROWS = 3
+
+
+class Remarks(Struct):
+    """All are counted, and the first `MOST_REMARKS` kept."""
+
+    count: int = 0
+    first: list[str] = []
+
+    def add(self, remark: str) -> None:
+        self.count += 1
+        if self.count <= MOST_REMARKS:
+            self.first.append(remark)
+
+
+class FileReport(Struct):
+    """`columns` gives the heading that filled each field."""
+
+    name: str
+    columns: dict[str, str]
+    unread: list[str]
+
+
+class Sales(Struct):
+    count: int
+    earliest: date
+    latest: date
+    period_start: date
+    period_end: date
+    in_period: int
+
+
+class Report(Struct, kw_only=True):
+    """`not_sales` were passed in or withdrawn. `erased` are people who were kept out."""
+
+    source: str = ""
+    kind: str = ""
+    dry_run: bool = False
+    files: list[FileReport] = []
+    rows: int = 0
+    not_sales: int = 0
+    repeats: int = 0
+    erased: int = 0
+    records: dict[str, Tally] = {}
+    sales: Sales | None = None
+    skipped: Remarks = field(default_factory=Remarks)
+    notes: Remarks = field(default_factory=Remarks)
+    sample: list[Entry] = []
