@@ -2,9 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from ari_common import tabular
 from ari_common.errors import AriError
-from ari_common.tabular import read_number, read_rows
+from ari_common.tabular import limits, read_number, read_rows
 
 COLUMNS = {"fruit": ("fruit", "name"), "count": ("crate count",)}
 
@@ -88,7 +87,7 @@ def test_refuses_a_missing_file(tmp_path):
 
 
 def test_refuses_a_file_over_the_limit(read, monkeypatch):
-    monkeypatch.setattr(tabular, "MAX_BYTES", 10)
+    monkeypatch.setattr(limits, "MAX_HELD_BYTES", 10)
     with pytest.raises(AriError, match="larger than"):
         read("fruit,crate count\n")
 

@@ -1,7 +1,6 @@
 """Suburb lists as people bring them, and the one that ARI starts from."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
@@ -10,8 +9,10 @@ from typing import TypeVar
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
-from ari_common.model.places import STATES, Suburb, name_key, state_code
+from ari_common.model.places import STATES, Suburb, state_code
+from ari_common.model.postcodes import read_postcode
 from ari_common.tabular import Row, read_number, read_rows
+from ari_common.tabular.names import MAX_NAME_LENGTH, ordinary_case, read_name
 
 T = TypeVar("T")
 
@@ -28,7 +29,6 @@ COLUMNS = {
     "type": ("type",),
 }
 _MAIL_ONLY = re.compile(r"(post office|po) box(es)?|lvr|mail centre", re.IGNORECASE)
-_MAX_NAME_LENGTH = 100
 
 
 class Unusable(Struct, frozen=True):
@@ -89,7 +89,7 @@ def _suburb(row: Row) -> Suburb:
     return Suburb(
         name=name,
         state=_state(name, row.cells["state"]),
-        postcode=_optional(row, "postcode", _postcode),
+        postcode=_optional(row, "postcode", read_postcode),
         domain_id=_optional(row, "Domain id", _domain_id),
         population=_optional(row, "population", _count),
         search_volume=_optional(row, "search volume", _count),
@@ -104,17 +104,11 @@ def _optional(row: Row, field: str, read: Callable[[str], T]) -> T | None:
     try:
         return read(text) if text else None
     except ValueError as error:
-        raise ValueError(f"{field} {text[:_MAX_NAME_LENGTH]!r} {error}") from error
+        raise ValueError(f"{field} {text[:MAX_NAME_LENGTH]!r} {error}") from error
 
 
 def _name(text: str) -> str:
-    name = unicodedata.normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    if len(name) > _MAX_NAME_LENGTH or not re.search("[a-z]", name_key(name)):
-        raise ValueError(f"is not a name of at most {_MAX_NAME_LENGTH} characters")
-    if name.isupper() or name.islower():
-        name = re.sub(r"(?<=\bMc)\w", lambda letter: letter[0].upper(), name.title())
-        name = re.sub(r"'S\b", "'s", name)
-    return name
+    return ordinary_case(read_name(text))
 
 
 def _state(name: str, cells: list[str]) -> str:
@@ -123,14 +117,6 @@ def _state(name: str, cells: list[str]) -> str:
             return code
     given = next((f" ({cell!r})" for cell in cells if cell), "")
     raise ValueError(f"{name} has no usable state{given}; write one of {', '.join(STATES)}")
-
-
-def _postcode(text: str) -> str:
-    # Spreadsheets drop the zero of 0800, and may add an apostrophe, a comma or ".0".
-    match = re.fullmatch(r"'?(0?[289][0-9]{2}|[1-9],?[0-9]{3})([.,]00?)?", text)
-    if not match:
-        raise ValueError("is not an Australian postcode; write four digits or leave it blank")
-    return match[1].replace(",", "").zfill(4)
 
 
 def _domain_id(text: str) -> int:

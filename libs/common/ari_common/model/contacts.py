@@ -1,0 +1,58 @@
+"""Phone numbers and email addresses, each in one spelling. None means that the text is not one."""
+
+import re
+import unicodedata
+
+import phonenumbers
+from phonenumbers import PhoneNumber, PhoneNumberFormat
+
+_AUSTRALIA = 61
+# The library would read letters as a keypad does, and so make a number of "4.9157E+08".
+_PHONE = re.compile(
+    r"""(?:(?:tel|ph|phone|mob|mobile|[mpt])[:. ]*)?
+    (?P<number>[+(]*\d[\d ()./-]{4,30}?) (?:(?<=\d{6})[.,]00?)?
+    (?P<extension>,?[ ]?(?:ext\.?|x)[ ]?\d{1,5})?""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+# Shapes, since the library's list of allotted ranges lags behind new ones and changes by release.
+_AUSTRALIAN = re.compile(r"[23478]\d{8}|1[38]00\d{6}|13\d{4}")
+_EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]{1,63}\.){1,8}[a-z][\w-]{1,62}")
+
+
+def phone_number(text: str) -> str | None:
+    """As it is written at home: "0491 570 156" for "+61491570156" or "491570156.0"."""
+    number = _parse(text)
+    if number is None:
+        return None
+    is_local = number.country_code == _AUSTRALIA
+    style = PhoneNumberFormat.NATIONAL if is_local else PhoneNumberFormat.INTERNATIONAL
+    return phonenumbers.format_number(number, style)
+
+
+def phone_key(text: str) -> str | None:
+    """The same for every spelling of one number: "+61491570156". An extension is left off."""
+    number = _parse(text)
+    return phonenumbers.format_number(number, PhoneNumberFormat.E164) if number else None
+
+
+def email_address(text: str) -> str | None:
+    """In lower case, from "Pat@Example.com", "mailto:pat@example.com" or "Pat <pat@…>"."""
+    address = text.strip().lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    if named := re.fullmatch(r"[^<>@]*<([^<>]+)>", address):
+        address = named[1]
+    address = address.removeprefix("mailto:").strip("';, ")
+    return address if _EMAIL.fullmatch(address) else None
+
+
+def _parse(text: str) -> PhoneNumber | None:
+    plain = re.sub(r"[\u2010-\u2015]", "-", " ".join(unicodedata.normalize("NFKC", text).split()))
+    match = _PHONE.fullmatch(plain.lstrip("'"))
+    if not match:
+        return None
+    try:
+        number = phonenumbers.parse(match["number"] + (match["extension"] or ""), "AU")
+    except phonenumbers.NumberParseException:
+        return None
+    if number.country_code == _AUSTRALIA:
+        return number if _AUSTRALIAN.fullmatch(str(number.national_number)) else None
+    return number if phonenumbers.is_possible_number(number) else None
