@@ -1,0 +1,18 @@
+"""The operator's own lists of agents and of sales, as CSV or .xlsx."""
+
+from ari_common.model.reading import FileReader
+from ari_sources.spreadsheets.agents import read_agents
+from ari_sources.spreadsheets.sales import read_sales
+
+READERS: dict[str, FileReader] = {
+    "agents": FileReader(
+        summary="Agents and their agencies, from CSV or .xlsx.",
+        read=read_agents,
+        lists=("agency", "agent"),
+    ),
+    "sales": FileReader(
+        summary="Sales and auction results, from CSV or .xlsx.",
+        read=read_sales,
+        lists=("listing",),
+    ),
+}

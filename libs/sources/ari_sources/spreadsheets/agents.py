@@ -1,0 +1,108 @@
+"""A file with one agent, or one agency, to a row."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from ari_common.model.events.work import Json
+from ari_common.model.reading import Entry, Party, Reading, ReadOptions
+from ari_common.tabular import Layout, open_table
+from ari_common.text import prose
+from ari_sources.spreadsheets import headings, people, places
+from ari_sources.spreadsheets.rows import Values, entries, needed, optional, words
+
+Fields = Mapping[str, tuple[str, Callable[[str], str]]]
+"""For each of the file's fields, the profile's field that it fills and how it is read."""
+
+_PERSON: Fields = {
+    "position": ("job_position", people.position),
+    "phone": ("phone", people.phone),
+    "mobile": ("mobile", people.phone),
+    "email": ("email", people.email),
+    "bio": ("profile_text", prose),
+    "photo": ("photo_url", people.link),
+    "website": ("website_url", people.link),
+    "linkedin": ("linkedin_url", people.link),
+    "facebook": ("facebook_url", people.link),
+    "twitter": ("twitter_url", people.link),
+    "video": ("video_url", people.link),
+}
+_OFFICE: Fields = {
+    "office_phone": ("phone", people.phone),
+    "office_email": ("email", people.email),
+    "office_website": ("website", people.link),
+    "logo": ("logo_url", people.link),
+    "address": ("street_address", places.street_address),
+}
+_OFFICE_ALONE: Fields = {
+    **_OFFICE,
+    "phone": ("phone", people.phone),
+    "mobile": ("phone", people.phone),
+    "email": ("email", people.email),
+    "website": ("website", people.link),
+    "bio": ("description", prose),
+}
+
+
+def read_agents(path: Path, options: ReadOptions) -> Reading:
+    read = partial(_entry, places.default_state(options.state))
+    table = open_table(path, Layout(headings.AGENTS, ["agency"], options.columns), options.encoding)
+    return Reading(entries(table, read, prose=("bio", "suburbs")), table.columns, table.unread)
+
+
+def _entry(default_state: str | None, line: int, values: Values) -> Entry:
+    notes: list[str] = []
+    agency: Json = {"name": needed("agency", values["agency"], people.agency_name)}
+    person = _person(values)
+    agency |= _office(values, _OFFICE if person else _OFFICE_ALONE, default_state, notes)
+    served = None
+    if "suburbs" in values:
+        state = agency.get("state") or default_state
+        served = places.suburbs_served(values["suburbs"], state, notes)
+    if person:
+        agent = Party(person | _profile(values, _PERSON, notes), served)
+        return Entry(line, Party(agency), (agent,), notes=tuple(notes))
+    unused = (field for field in _PERSON if field not in _OFFICE_ALONE and values.get(field))
+    notes += (f"{field} is for a person, and the row names none" for field in unused)
+    return Entry(line, Party(agency, served), notes=tuple(notes))
+
+
+def _person(values: Values) -> Json:
+    """Empty if the row is the agency's own."""
+    cells = [values.get(field, "") for field in ("name", "first_name", "last_name")]
+    if words(cells[0]) == words(values["agency"]) and not any(cells[1:]):
+        return {}
+    names = people.names(*cells)
+    if len(names) > 1:
+        raise ValueError(f"name {cells[0]!r} is several people; give each a row")
+    return {"first_name": names[0][0], "last_name": names[0][1]} if names else {}
+
+
+def _office(values: Values, fields: Fields, default_state: str | None, notes: list[str]) -> Json:
+    street, suburb = places.split_address(values.get("address", ""), values.get("suburb", ""))
+    place = places.place(suburb, values.get("state", ""), values.get("postcode", ""), default_state)
+    notes += place.notes
+    office = _profile(
+        values | {"address": street} if "address" in values else values, fields, notes
+    )
+    for field in ("suburb", "state", "postcode"):
+        if (value := getattr(place, field)) or values.get(field) == "":
+            office[field] = value or ""
+    return office
+
+
+def _profile(values: Values, fields: Fields, notes: list[str]) -> Json:
+    """A value that cannot be read is absent, so that it clears nothing."""
+    profile: Json = {}
+    for field, (target, read) in fields.items():
+        if field not in values:
+            continue
+        label = field.replace("_", " ")
+        value = values[field] and optional(label, values[field], read, notes)
+        if value is None:
+            continue
+        if not profile.get(target):
+            profile[target] = value
+        elif value not in ("", profile[target]):
+            notes.append(f"{label} is left out, since the agency has another {target}")
+    return profile

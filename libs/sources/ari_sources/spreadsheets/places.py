@@ -1,0 +1,126 @@
+"""Addresses and suburbs, and the state that each is in."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from ari_common.errors import AriError
+from ari_common.model.places import STATES, Suburb, name_key, state_code
+from ari_common.model.postcodes import read_postcode, state_of
+from ari_common.tabular.names import is_error, ordinary_case, read_name
+from ari_common.text import LONGEST_LINE, one_line
+from ari_sources.spreadsheets.rows import needed, optional
+
+_STATE = "|".join([*STATES, *STATES.values()])
+# A state in full needs a comma, a bracket or a postcode beside it: Mount Victoria is in NSW.
+_SUBURB_LINE = re.compile(
+    rf"""(?P<name>.*?)
+    (?:(?:[ ,(]+(?=(?:{"|".join(STATES)})\b) | [ ]?[,(][ ]? | [ ](?=(?!victoria)))
+       (?P<state>{_STATE.replace(" ", "[ ]")})\.?\)?)?
+    (?:[ ,(]+(?P<postcode>\d{{4}})\)?)? (?:,?[ ]australia)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NO_ADDRESS = re.compile(
+    r"(on|upon|by) (request|application)|withheld|disclosed|confidential|suppressed"
+    r"|not (available|provided|supplied)|contact (the )?agent|^(address )?(hidden|unknown|tb[ac])$",
+    re.IGNORECASE,
+)
+_STREET = re.compile(r"\d|\b(street|road|avenue|drive|st$|rd|ave|hwy|highway)\b", re.IGNORECASE)
+
+
+class Place(Struct, frozen=True):
+    """`notes` name what was left out."""
+
+    suburb: str | None
+    state: str | None
+    postcode: str | None
+    notes: tuple[str, ...]
+
+
+def default_state(text: str | None) -> str | None:
+    if text and not state_code(text):
+        raise AriError(f"--state {text} is not a state. Write one of {', '.join(STATES)}.")
+    return state_code(text) if text else None
+
+
+@lru_cache(maxsize=32_768)
+def place(suburb: str, state: str, postcode: str, default: str | None) -> Place:
+    """The suburb's cell may hold the other two: "Bondi NSW 2026"."""
+    notes: list[str] = []
+    name, own_state, own_postcode = _parts(suburb)
+    state, postcode = state or own_state, postcode or own_postcode
+    tidy = ordinary_case(needed("suburb", name, _suburb_name)) if suburb else None
+    digits = optional("postcode", postcode, read_postcode, notes)
+    code = needed("state", state, _state) if state else (digits and state_of(digits))
+    if tidy and not (code := code or default):
+        raise ValueError(f"{tidy} has no state; add a state column, or use --state")
+    return Place(tidy, code or None, digits, tuple(notes))
+
+
+def suburbs_served(text: str, default: str | None, notes: list[str]) -> tuple[Suburb, ...]:
+    found: dict[str, Suburb] = {}
+    for item in _items(text):
+        if optional("suburb served", _parts(item)[0] or item, _suburb_name, notes):
+            served = place(item, "", "", default)
+            notes += served.notes
+            suburb = Suburb(served.suburb or "", served.state or "", served.postcode)
+            found.setdefault(suburb.id, suburb)
+    return tuple(found.values())
+
+
+def street_address(text: str) -> str:
+    """Empty if the text only says that the address is not given."""
+    if text[:1] not in "123456789" and _NO_ADDRESS.search(text):
+        return ""
+    if len(text) > LONGEST_LINE or is_error(text):
+        raise ValueError("is not an address")
+    return text if text.isascii() else one_line(text)
+
+
+def split_address(address: str, suburb: str) -> tuple[str, str]:
+    """The street and the suburb, where the address may be "1 Gum St, Bondi NSW 2026"."""
+    if "," not in address:
+        return address, suburb
+    rest, state, postcode = _parts(address)
+    street, _, name = (part.strip() for part in rest.rpartition(","))
+    is_suburb = name_key(name) == name_key(_parts(suburb)[0]) if suburb else _is_suburb(name)
+    if not is_suburb:
+        return address, suburb
+    line = ", ".join(filter(None, (name, state, postcode)))
+    return street, line if state or postcode else suburb or name
+
+
+def _parts(text: str) -> tuple[str, str, str]:
+    match = _SUBURB_LINE.fullmatch(text[:LONGEST_LINE])
+    part = match.groupdict("") if match else {}
+    return part.get("name", text).strip(" ,"), part.get("state", ""), part.get("postcode", "")
+
+
+def _items(text: str) -> list[str]:
+    """A state or a postcode after a comma belongs to the suburb before it."""
+    items: list[str] = []
+    for piece in re.split(r"[,;|/\n\u2022]| & | and ", text.strip().strip("[]")):
+        item = " ".join(piece.split()).strip("'\"-. ")
+        is_tail = re.fullmatch(rf"({_STATE})( \d{{4}})?|\d{{4}}", item, re.IGNORECASE)
+        if is_tail and items and not items[-1][-1].isdigit():
+            items[-1] += f", {item}"
+        elif item:
+            items.append(item)
+    return items
+
+
+def _is_suburb(text: str) -> bool:
+    return bool(text) and not _STREET.search(text)
+
+
+def _suburb_name(text: str) -> str:
+    if re.search(r"\d", text) or text.lower() in ("surrounds", "surrounding areas"):
+        raise ValueError("is not the name of a suburb")
+    return read_name(text)
+
+
+def _state(text: str) -> str:
+    if code := state_code(text):
+        return code
+    raise ValueError(f"is not one of {', '.join(STATES)}")

@@ -1,0 +1,110 @@
+"""Prices, auction results and the features of a property. A ValueError says what is wrong."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from ari_common.tabular import read_number
+from ari_common.tabular.names import ordinary_case, read_name
+from ari_sources.spreadsheets.rows import words
+
+LOWEST_PRICE = 10_000
+HIGHEST_PRICE = 1_000_000_000
+
+
+class Result(Enum):
+    SOLD = auto()
+    PRICE_WITHHELD = auto()
+    NOT_SOLD = auto()
+
+
+_WITHHELD = re.compile(r"\b(price )?(undisclosed|not disclosed|withheld|confidential)( price)?\b")
+_NO_PRICE = re.compile(r"(price )?(poa|tb[ac]|unknown|n ?d|on (request|application))|contact agent")
+_SOLD = re.compile(
+    r"s|sp|sa|settled|exchanged|unconditional|sold (under the hammer|off market|privately)"
+    r"|(property )?sold( (prior( to)?|before|pre|after|post))?( auction)?"
+    r"|(sold (at |by |via )?)?(auction|private (sale|treaty)|tender|eoi|expressions? of interest)"
+)
+_NOT_SOLD = re.compile(
+    r"pi|vb|nb|w|wd|(property )?passed in( .*)?|vendors? bid|no bids?|withdrawn( .*)?"
+    r"|not sold|unsold"
+)
+_TYPES = {
+    spelling: name
+    for name, spellings in {
+        "House": "h, house, houses, home, cottage, detached house",
+        "Unit": "u, unit, units, apartment, apt, flat, studio, apartment unit flat, "
+        "apartmentunitflat, unit apartment, apartment unit",
+        "Townhouse": "t, townhouse, townhouses, town house",
+        "Duplex": "duplex, duplex semi detached",
+        "Semi-detached": "semi, semi detached, semidetached",
+        "Land": "land, vacant land, residential land",
+        "Acreage": "acreage, acreage semi rural",
+    }.items()
+    for spelling in spellings.split(", ")
+}
+_PLAIN_PRICE = re.compile(r"\$?([1-9]\d{4,8}|[1-9]\d{0,2},\d{3},\d{3}|[1-9]\d\d,\d{3})(\.00?)?")
+_AREA = re.compile(r"(.*?) ?(m2|m\xb2|sq\.? ?m|m|ha|hectares?|ac|acres?)?", re.IGNORECASE)
+_SQUARE_METRES = {"h": 10_000, "a": 4046.8564224}
+
+
+def price(text: str) -> int | None:
+    """None if the text says that the price is not known."""
+    if usual := _PLAIN_PRICE.fullmatch(text):  # Five times as fast as the general case.
+        return int(usual[1].replace(",", ""))
+    try:
+        number = read_number(re.sub(r"(?i) ?mil(lion)?$", "m", text.lstrip("'")))
+    except ValueError:
+        plain = words(text)
+        if not plain or _WITHHELD.search(plain) or _NO_PRICE.fullmatch(plain):
+            return None
+        raise
+    if number and not LOWEST_PRICE <= number <= HIGHEST_PRICE:
+        raise ValueError("is not a likely price; write it in dollars, like 1035000")
+    return round(number) or None
+
+
+@lru_cache(maxsize=1024)
+def result(text: str) -> Result:
+    plain = words(text)
+    rest = " ".join(_WITHHELD.sub("", plain).split())
+    if _NOT_SOLD.fullmatch(rest):
+        return Result.NOT_SOLD
+    if plain in ("sn", "pn", "ss"):
+        return Result.PRICE_WITHHELD
+    if _SOLD.fullmatch(rest):
+        return Result.SOLD if rest == plain else Result.PRICE_WITHHELD
+    raise ValueError("is not known; write sold, passed in, vendor bid, no bid or withdrawn")
+
+
+def is_withheld(text: str) -> bool:
+    """Anything but a plain no hides the price, since to show it wrongly is the worse mistake."""
+    return text.lower() not in ("", "n", "no", "f", "false", "0", "0.0")
+
+
+def property_type(text: str) -> str:
+    if known := _TYPES.get(words(text)):
+        return known
+    if len(text) < 3:
+        raise ValueError("is not a known code; write it in words, like House")
+    return ordinary_case(read_name(text))
+
+
+def count(text: str) -> float:
+    if text.lower() == "studio":
+        return 0.0
+    number = read_number(re.sub(r"(?i) ?(bed|bath|car|br)[a-z ]*$", "", text))
+    if not 0 <= number < 100 or number * 2 % 1:
+        raise ValueError("is not a count from 0 to 99")
+    return float(number)
+
+
+@lru_cache(maxsize=8192)
+def land_size(text: str) -> float | None:
+    """In square metres. Files put 0 where they do not know."""
+    match = _AREA.fullmatch(text)
+    digits, unit = match.groups("") if match else (text, "")
+    area = float(read_number(digits)) * _SQUARE_METRES.get(unit[:1].lower(), 1)
+    if area < 0:
+        raise ValueError("is not an area")
+    return round(area, 2) or None
