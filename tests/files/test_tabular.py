@@ -1,9 +1,11 @@
+import os
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.tabular import limits, read_number, read_rows
+from ari_common.tabular import Layout, limits, open_table, read_number, read_rows
 
 COLUMNS = {"fruit": ("fruit", "name"), "count": ("crate count",)}
 
@@ -62,6 +64,8 @@ def test_a_value_split_by_the_delimiter_is_flagged(read):
         ('fruit,crate count\nfig,"3\nlime,4\n', "line 2: a quotation mark"),
         ('fruit,crate count\n"fig,3\n"lime",4\n', "line 2: a quotation mark"),
         ('fruit,crate count\n"fig,3\nlime",4\n', "line 2: a quotation mark"),
+        ('fruit, crate count\n"fig, 3\nlime", 4\n', "line 2: a quotation mark"),
+        ("fruit,crate count\nfig,3\ncrate count,fruit\n4,lime\n", "line 3: a second header"),
         (b"fruit,crate count\nfig,3\n\xe9clair,4\n", "line 3: .*--encoding cp1252"),
     ],
 )
@@ -90,6 +94,62 @@ def test_refuses_a_file_over_the_limit(read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_HELD_BYTES", 10)
     with pytest.raises(AriError, match="larger than"):
         read("fruit,crate count\n")
+
+
+def test_reads_a_pipe():
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "w") as pipe:
+        pipe.write("fruit\nfig\n")
+    with os.fdopen(reading):
+        [row] = read_rows(Path(f"/dev/fd/{reading}"), COLUMNS, ["fruit"])
+    assert row["fruit"] == "fig"
+
+
+@pytest.fixture
+def table(tmp_path):
+    def table(text, **choices):
+        (tmp_path / "fruit.csv").write_text(text)
+        return open_table(tmp_path / "fruit.csv", Layout(COLUMNS, ["fruit"], choices))
+
+    return table
+
+
+def test_says_which_heading_fills_each_field_and_which_are_unread(table):
+    found = table("Name,Fruit,Crate Count,,Colour\n")
+    assert found.columns == {"fruit": "Fruit", "count": "Crate Count"}
+    assert found.unread == ["Name", "Colour"]
+
+
+def test_a_chosen_heading_fills_its_field_and_no_other(table):
+    found = table("Fruit,Name,Crate count\n3,fig,9\n", count="fruit")
+    assert list(found.values()) == [(2, {"fruit": "fig", "count": "3"}, False)]
+
+
+def test_an_empty_choice_leaves_a_column_unread(table):
+    assert table("Fruit,Crate count\n", count="").unread == ["Crate count"]
+
+
+@pytest.mark.parametrize(
+    ("choices", "message"),
+    [
+        ({}, "line 2: no fruit column.*are: Crop, Size.*--column fruit=HEADER"),
+        ({"fruit": "Corp"}, "no column is headed 'Corp'.*are: Crop, Size"),
+        ({"friut": "Crop"}, "no field 'friut'.*are: fruit, count"),
+    ],
+)
+def test_a_wrong_or_missing_choice_lists_what_is_possible(table, choices, message):
+    with pytest.raises(AriError, match=message):
+        table("Stock\nCrop,Size\nfig,3\n", **choices)
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [("MAX_ROWS", "more than 5 lines"), ("MAX_BYTES", "larger"), ("MAX_LINE_LENGTH", "line of")],
+)
+def test_a_limit_is_checked_before_any_row_is_read(table, monkeypatch, limit, message):
+    monkeypatch.setattr(limits, limit, 5)
+    with pytest.raises(AriError, match=message):
+        table("fruit\n" + "fig\n" * 200)
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,8 @@ def email_address(text: str) -> str | None:
 
 def _parse(text: str) -> PhoneNumber | None:
     plain = re.sub(r"[\u2010-\u2015]", "-", " ".join(unicodedata.normalize("NFKC", text).split()))
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", plain):  # A spreadsheet's thousands marks.
+        plain = plain.replace(",", "")
     match = _PHONE.fullmatch(plain.lstrip("'"))
     if not match:
         return None

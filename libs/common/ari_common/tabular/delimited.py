@@ -61,11 +61,13 @@ def records(source: Source, lines: Lines, header: Header, prose: bool) -> Iterat
     reader = csv.reader(
         islice(body, above, None), delimiter=delimiter, skipinitialspace=True, strict=True
     )
+    gaps = len(header.names) - 1
+    is_spaced = next(islice(lines(), above - 1, None), "").count(f"{delimiter} ") >= gaps
     line = above + 1
     try:
         for cells in reader:
             last = above + reader.line_num
-            if last > line and not prose and any(_holds_rows(cell, header) for cell in cells):
+            if last > line and not prose and _holds_rows(cells, header, is_spaced):
                 raise csv.Error("one cell holds several rows")
             yield line, cells
             line = last + 1
@@ -76,13 +78,15 @@ def records(source: Source, lines: Lines, header: Header, prose: bool) -> Iterat
         ) from error
 
 
-def _holds_rows(cell: str, header: Header) -> bool:
+def _holds_rows(cells: list[str], header: Header, is_spaced: bool) -> bool:
     """Two stray quotes make valid CSV, with the rows between them inside one cell.
 
-    In a sentence a space follows each comma, which tells a long biography from swallowed rows.
+    In a sentence a space follows each comma. That tells a long biography from swallowed rows,
+    unless the file puts a space after its delimiters too.
     """
-    delimiters = cell.count(header.delimiter) - cell.count(header.delimiter + " ")
-    return "\n" in cell and delimiters >= len(header.names) - 1
+    mark = header.delimiter
+    texts = (cell if is_spaced else cell.replace(f"{mark} ", "") for cell in cells if "\n" in cell)
+    return any(text.count(mark) >= len(header.names) - 1 for text in texts)
 
 
 def _possible_headers(top: list[str], layout: Layout) -> Iterator[Header]:

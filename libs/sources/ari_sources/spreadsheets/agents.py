@@ -1,12 +1,14 @@
 """A file with one agent, or one agency, to a row."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from ari_common.errors import AriError
 from ari_common.model.events.work import Json
 from ari_common.model.reading import Entry, Party, Reading, ReadOptions
-from ari_common.tabular import Layout, open_table
+from ari_common.tabular import Layout, Table, open_table
 from ari_common.text import prose
 from ari_sources.spreadsheets import headings, people, places
 from ari_sources.spreadsheets.rows import Values, entries, needed, optional, words
@@ -14,6 +16,8 @@ from ari_sources.spreadsheets.rows import Values, entries, needed, optional, wor
 Fields = Mapping[str, tuple[str, Callable[[str], str]]]
 """For each of the file's fields, the profile's field that it fills and how it is read."""
 
+_NAME_FIELDS = ("name", "first_name", "last_name")
+_OF_PEOPLE = re.compile(r"name|agent|person|staff|consultant|mobile", re.IGNORECASE)
 _PERSON: Fields = {
     "position": ("job_position", people.position),
     "phone": ("phone", people.phone),
@@ -47,7 +51,23 @@ _OFFICE_ALONE: Fields = {
 def read_agents(path: Path, options: ReadOptions) -> Reading:
     read = partial(_entry, places.default_state(options.state))
     table = open_table(path, Layout(headings.AGENTS, ["agency"], options.columns), options.encoding)
+    if "name" not in options.columns:
+        _check_for_unread_names(table)
     return Reading(entries(table, read, prose=("bio", "suburbs")), table.columns, table.unread)
+
+
+def _check_for_unread_names(table: Table) -> None:
+    """Without their names, people would pass for agencies and lend them their own contacts."""
+    fields = table.columns
+    if fields.keys() & _NAME_FIELDS:
+        return
+    if fields.keys() & {"position", "mobile"} or any(map(_OF_PEOPLE.search, table.unread)):
+        present = ", ".join(filter(None, table.header.headings))
+        raise AriError(
+            f"{table.source} seems to list people, but has no name column. Its headings are: "
+            f"{present}. Say which to read with --column name=HEADER, "
+            "or use --column name= if every row is an agency."
+        )
 
 
 def _entry(default_state: str | None, line: int, values: Values) -> Entry:
@@ -62,6 +82,8 @@ def _entry(default_state: str | None, line: int, values: Values) -> Entry:
     if person:
         agent = Party(person | _profile(values, _PERSON, notes), served)
         return Entry(line, Party(agency), (agent,), notes=tuple(notes))
+    if values.get("position"):
+        raise ValueError("a position, but no name")
     unused = (field for field in _PERSON if field not in _OFFICE_ALONE and values.get(field))
     notes += (f"{field} is for a person, and the row names none" for field in unused)
     return Entry(line, Party(agency, served), notes=tuple(notes))
@@ -69,7 +91,7 @@ def _entry(default_state: str | None, line: int, values: Values) -> Entry:
 
 def _person(values: Values) -> Json:
     """Empty if the row is the agency's own."""
-    cells = [values.get(field, "") for field in ("name", "first_name", "last_name")]
+    cells = [values.get(field, "") for field in _NAME_FIELDS]
     if words(cells[0]) == words(values["agency"]) and not any(cells[1:]):
         return {}
     names = people.names(*cells)

@@ -19,7 +19,7 @@ _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _TIME = re.compile(
     r"(t|,? (at )?)\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|[a-z]{3,4}|[-+][\d:]+)?$"
 )
-_IN_UTC = re.compile(r"(\d{4}-\d\d-\d\d[t ][\d:.]+) ?(?:z|utc|\+00(?::?00)?)")
+_IN_UTC = re.compile(r"((?:19|20)\d\d-\d\d-\d\d[t ][\d:.]+) ?(?:z|utc|\+00(?::?00)?)")
 _SERIAL = re.compile(r"([2-6]\d{4})([.,]\d+)?")
 _EXCEL_EPOCH = date(1899, 12, 30)
 # Midnight anywhere in Australia falls on the same date in this zone.

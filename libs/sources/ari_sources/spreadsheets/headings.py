@@ -29,7 +29,7 @@ _POSTCODE = "postcode, postal code, pcode, zip, zip code"
 _AGENCY = "agency, agency name, real estate agency, office name, office"
 
 AGENTS: Columns = {
-    "name": _names("full name, agent name, agent full name, agent, name, contact name, contact"),
+    "name": _names("full name, agent name, agent, salesperson, name, contact name, contact"),
     "first_name": (*_or_bare("agent", _FIRST_NAME), "first"),
     "last_name": (*_or_bare("agent", _LAST_NAME), "last"),
     "agency": _names(f"{_AGENCY}, company, company name, business name, organisation, employer"),

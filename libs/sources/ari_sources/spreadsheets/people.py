@@ -17,6 +17,11 @@ _NOBODY = {"unknown", "tba", "tbc", "tbd", "vacant", "no agent", "not known", "n
 _TITLE = re.compile(r"(mr|mrs|ms|miss|mx|dr)\b\.? ?", re.IGNORECASE)
 _SUFFIX = re.compile(r",? (jn?r|sn?r|ii|iii|oam|lrea)\.?$", re.IGNORECASE)
 _BETWEEN_PEOPLE = re.compile(r" ?[,;/|&+] ?| and ", re.IGNORECASE)
+_NOT_ONLY_A_NAME = re.compile(
+    r"[@<>]|\d{4}|\)$| - "
+    r"|\b(principal|director|manager|agent|consultant|auctioneer|team|department|office|pty)\b",
+    re.IGNORECASE,
+)
 _FOOTER = re.compile(
     r"((grand |sub ?)?totals?|count|average|end of \w+)\W*[\d, ]*(rows|records)?\W*"
     r"|(source|notes?|total)s?:.*|(generated|exported|printed)( (on|by|at|from)\b|:| \d).*"
@@ -76,8 +81,8 @@ def link(text: str) -> str:
 def _name(text: str) -> str:
     if not text or words(text) in _NOBODY:
         return ""
-    if re.search(r"[@<>]|\d{4}", text) or _FOOTER.fullmatch(text):
-        raise ValueError(f"name {text[:60]!r} holds more than a person's name")
+    if _NOT_ONLY_A_NAME.search(text) or _FOOTER.fullmatch(text):
+        raise ValueError(f"name {text[:60]!r} is not just a person's name")
     name = ordinary_case(needed("name", text, read_name)).replace(" And ", " and ")
     title = _TITLE.match(name)
     return name[title.end() :] if title and " " in name[title.end() :] else name

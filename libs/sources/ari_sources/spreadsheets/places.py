@@ -13,10 +13,10 @@ from ari_common.text import LONGEST_LINE, one_line
 from ari_sources.spreadsheets.rows import needed, optional
 
 _STATE = "|".join([*STATES, *STATES.values()])
-# A state in full needs a comma, a bracket or a postcode beside it: Mount Victoria is in NSW.
+# "Victoria" needs a comma, a bracket or its own postcode beside it: Mount Victoria is in NSW.
 _SUBURB_LINE = re.compile(
     rf"""(?P<name>.*?)
-    (?:(?:[ ,(]+(?=(?:{"|".join(STATES)})\b) | [ ]?[,(][ ]? | [ ](?=(?!victoria)))
+    (?:(?:[ ,(]+(?=(?:{"|".join(STATES)})\b) | [ ]?[,(][ ]? | [ ](?!victoria(?![ ]3)))
        (?P<state>{_STATE.replace(" ", "[ ]")})\.?\)?)?
     (?:[ ,(]+(?P<postcode>\d{{4}})\)?)? (?:,?[ ]australia)?""",
     re.VERBOSE | re.IGNORECASE,
@@ -26,6 +26,8 @@ _NO_ADDRESS = re.compile(
     r"|not (available|provided|supplied)|contact (the )?agent|^(address )?(hidden|unknown|tb[ac])$",
     re.IGNORECASE,
 )
+_NOT_A_SUBURB = re.compile(rf"\d|^(all\b|surround)|^({_STATE})$", re.IGNORECASE)
+_NUMBERED_STREET = re.compile(r"\d\w?,? [^\d,]{3,}$")
 _STREET = re.compile(r"\d|\b(street|road|avenue|drive|st$|rd|ave|hwy|highway)\b", re.IGNORECASE)
 
 
@@ -58,7 +60,8 @@ def place(suburb: str, state: str, postcode: str, default: str | None) -> Place:
     return Place(tidy, code or None, digits, tuple(notes))
 
 
-def suburbs_served(text: str, default: str | None, notes: list[str]) -> tuple[Suburb, ...]:
+def suburbs_served(text: str, default: str | None, notes: list[str]) -> tuple[Suburb, ...] | None:
+    """None if nothing in the text can be read."""
     found: dict[str, Suburb] = {}
     for item in _items(text):
         if optional("suburb served", _parts(item)[0] or item, _suburb_name, notes):
@@ -66,7 +69,7 @@ def suburbs_served(text: str, default: str | None, notes: list[str]) -> tuple[Su
             notes += served.notes
             suburb = Suburb(served.suburb or "", served.state or "", served.postcode)
             found.setdefault(suburb.id, suburb)
-    return tuple(found.values())
+    return tuple(found.values()) if found or not text else None
 
 
 def street_address(text: str) -> str:
@@ -84,7 +87,11 @@ def split_address(address: str, suburb: str) -> tuple[str, str]:
         return address, suburb
     rest, state, postcode = _parts(address)
     street, _, name = (part.strip() for part in rest.rpartition(","))
-    is_suburb = name_key(name) == name_key(_parts(suburb)[0]) if suburb else _is_suburb(name)
+    if suburb:
+        is_suburb = name_key(name) == name_key(_parts(suburb)[0])
+    else:
+        follows_street = state or postcode or _NUMBERED_STREET.search(street)
+        is_suburb = bool(name and follows_street and not _STREET.search(name))
     if not is_suburb:
         return address, suburb
     line = ", ".join(filter(None, (name, state, postcode)))
@@ -110,12 +117,8 @@ def _items(text: str) -> list[str]:
     return items
 
 
-def _is_suburb(text: str) -> bool:
-    return bool(text) and not _STREET.search(text)
-
-
 def _suburb_name(text: str) -> str:
-    if re.search(r"\d", text) or text.lower() in ("surrounds", "surrounding areas"):
+    if _NOT_A_SUBURB.search(text):
         raise ValueError("is not the name of a suburb")
     return read_name(text)
 

@@ -50,7 +50,7 @@ _SQUARE_METRES = {"h": 10_000, "a": 4046.8564224}
 
 def price(text: str) -> int | None:
     """None if the text says that the price is not known."""
-    if usual := _PLAIN_PRICE.fullmatch(text):  # Five times as fast as the general case.
+    if usual := _PLAIN_PRICE.fullmatch(text):  # Most prices, and far quicker than any other.
         return int(usual[1].replace(",", ""))
     try:
         number = read_number(re.sub(r"(?i) ?mil(lion)?$", "m", text.lstrip("'")))
@@ -68,7 +68,7 @@ def price(text: str) -> int | None:
 def result(text: str) -> Result:
     plain = words(text)
     rest = " ".join(_WITHHELD.sub("", plain).split())
-    if _NOT_SOLD.fullmatch(rest):
+    if _NOT_SOLD.fullmatch(rest) and not re.search(r"(?<!not )\bsold", rest):
         return Result.NOT_SOLD
     if plain in ("sn", "pn", "ss"):
         return Result.PRICE_WITHHELD

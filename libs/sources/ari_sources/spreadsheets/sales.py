@@ -90,10 +90,11 @@ def _features(
 
 
 def _result(values: Values) -> Result:
-    """Among auction results, a row with neither a result nor a price is not known to have sold."""
-    result = Result.SOLD
-    if "result" in values and (values["result"] or not values.get("price")):
-        result = needed("result", values["result"], sale_values.result)
+    """With no price, a blank result or a bare "Auction" does not show that anything sold."""
+    text = values.get("result")
+    if text is not None and not values.get("price") and text.lower() in ("", "auction"):
+        raise ValueError("neither the result nor a price says that it sold")
+    result = needed("result", text, sale_values.result) if text else Result.SOLD
     mark = values.get("price_withheld")
     if mark and result is Result.SOLD and sale_values.is_withheld(mark):
         return Result.PRICE_WITHHELD
