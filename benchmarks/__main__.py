@@ -6,7 +6,7 @@ import sys
 
 from ari_common.runtime.telemetry import configure_logging
 
-NAMES = ("coverage", "pace", "replay", "scale", "content", "permits")
+NAMES = ("coverage", "scale", "permits")
 
 configure_logging("error")
 print("| Measure | Result | Target |\n|---|---|---|")

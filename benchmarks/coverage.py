@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator
 
 import httpx2
 
+from ari_common.model.places import Suburb
 from benchmarks.measuring import report
-from benchmarks.pace import fresh_world, suburbs
 from tests.support.rig import Rig, own_rig
 
 SYDNEY = 650
+SUBURBS = [Suburb(f"Place {n}", "NSW", "2000", population=10**6 - n) for n in range(SYDNEY)]
 
 
 async def one_call_an_agent(rig: Rig) -> AsyncIterator[bool]:
@@ -19,7 +20,7 @@ async def one_call_an_agent(rig: Rig) -> AsyncIterator[bool]:
         async def get(path: str, **query: object):
             return (await http.get(f"/v1/{path}", params=query)).raise_for_status().json()
 
-        for suburb in suburbs(SYDNEY):
+        for suburb in SUBURBS:
             place = {"suburb": suburb.name, "state": suburb.state, "postcode": suburb.postcode}
             [located] = await get("addressLocators", searchLevel="Suburb", **place)
             yield False
@@ -38,7 +39,9 @@ async def main() -> None:
     async with own_rig() as rig:
         del rig.env["ARI_DOMAIN_RESERVE"]
         rig.set(refresh_days=0)
-        await fresh_world(rig, SYDNEY)
+        await rig.servers.wipe()
+        sandbox = await rig.start_sandbox(SUBURBS, agencies=10, agents=10)
+        sandbox.daily_limit = 10**6
         crawler = one_call_an_agent(rig)
         baseline = sum([await anext(crawler) for _ in range(500)])
         await crawler.aclose()

@@ -28,12 +28,6 @@ async def median_cost(measure: Callable[[], Awaitable[Cost]]) -> Cost:
     return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
 
 
-async def seconds_of(action: Awaitable[object]) -> float:
-    started = time.perf_counter()
-    await action
-    return time.perf_counter() - started
-
-
 async def cost_of(rig: Rig, *args: object, **settings: object) -> Cost:
     """Of one `ari` command, from its start to its exit."""
     started, child, peak = time.perf_counter(), await rig.spawn(*args, **settings), 0.0
