@@ -6,7 +6,6 @@ import msgspec
 
 from ari_common.model.events import Envelope
 from ari_common.model.events.answers import OverrideAccepted, WorkSkipped
-from ari_common.model.events.content import ModelAnswered
 from ari_common.model.events.work import (
     BudgetSet,
     Call,
@@ -174,18 +173,6 @@ def test_a_count_from_the_source_holds_whatever_order_the_replies_come_in():
     story.finish(first, remaining=2)
 
     assert len(story.tokens()) == 1
-
-
-def test_a_models_reply_makes_room_for_one_call_before_it_is_settled():
-    story = Story(concurrency=2)
-    story.ask_for(9)
-    (token, issued), _ = story.tokens()
-    bill = {"model": "m", "input_tokens": 1, "output_tokens": 1, "cost": 1}
-
-    story.append(ModelAnswered(at=story.now, token=token, work=issued.key, **bill))
-    assert len(story.tokens()) == 1
-    story.finish((token, issued))
-    assert story.tokens() == []
 
 
 def test_concurrency_halves_on_trouble_and_creeps_back():

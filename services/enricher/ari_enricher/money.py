@@ -15,8 +15,6 @@ MOST_SEARCHES = 3
 _BYTES_OF_FACTS = 6000
 # Each search's results are read again after every later search. This is an allowance, not a bound.
 _TOKENS_A_SEARCH = 30_000
-# About a page's CPU time. Calls that start together end together, and then queue for the core.
-_SECONDS_BETWEEN_CALLS = 0.01
 
 
 def limits(settings: Settings) -> Limits:
@@ -24,7 +22,6 @@ def limits(settings: Settings) -> Limits:
         money=round(settings.model.daily_dollars * MILLION),
         per_minute=settings.model.per_minute,
         concurrency=settings.model.concurrency,
-        spacing_seconds=_SECONDS_BETWEEN_CALLS,
         resets_at=settings.domain_reset_time,
         backs_off=True,
         probes_on_start=True,

@@ -9,11 +9,9 @@ import msgspec
 from msgspec import Struct, field
 
 from ari_common.clock import DAWN_OF_TIME
-from ari_common.model.events import Envelope, Event
-from ari_common.model.events.content import ModelAnswered
+from ari_common.model.events import Envelope
 from ari_common.model.events.work import Json, Request, RunStarted, TokenClaimed, TokenLapsed
 from ari_common.runtime.ledger import Ledger, keys_named_by
-from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.ledger.work import Work
 
 WAITING = ("pending", "retry")
@@ -58,7 +56,6 @@ class Backlog:
         self.ledger = state.ledger
         self._ready: dict[str, dict[str, list[tuple[float, str]]]] = defaultdict(dict)
         self._retries: dict[str, list[tuple[datetime, str]]] = defaultdict(list)
-        self._answered: set[int] = set()
         for work in self.ledger.work.values():
             self._enqueue(work)
 
@@ -71,16 +68,11 @@ class Backlog:
         try:
             self.ledger.apply(envelope)
             self._note_presence(envelope)
-            self._note_answer(envelope.event)
         finally:
             for key, was in before.items():
                 if self._queued_as(key) != was:
                     self._enqueue(self.ledger.work[key])
                 self._pack_if_complete(key)
-
-    def calls_in_flight(self, budget: Budget) -> int:
-        """A call that has been billed is over, though its token is not yet settled."""
-        return len(budget.leases.keys() - self._answered)
 
     def presence(self, service: str) -> Presence:
         return self.state.services.setdefault(service, Presence())
@@ -147,11 +139,6 @@ class Backlog:
     def _make_ready(self, work: Work) -> None:
         heap = self._ready[work.budget].setdefault(work.service, [])
         heapq.heappush(heap, (-work.priority, work.key))
-
-    def _note_answer(self, event: Event | None) -> None:
-        if isinstance(event, ModelAnswered):
-            unsettled = (budget.leases for budget in self.ledger.budgets.values())
-            self._answered = {event.token, *self._answered} & set().union(*unsettled)
 
     def _note_presence(self, envelope: Envelope) -> None:
         match event := envelope.event:

@@ -68,7 +68,7 @@ def next_token_at(backlog: Backlog, now: datetime, allowed: Allowed = anything) 
 
 
 def _offers(backlog: Backlog, budget: Budget, now: datetime, allowed: Allowed) -> Iterator[Offer]:
-    if not _has_room(backlog, budget):
+    if not _has_room(budget):
         return
     budget = budget.as_of(now)
     opens_at = max(_unpaused_at(budget, now), _pace_allows_at(budget, now))
@@ -104,8 +104,8 @@ def _candidates(backlog: Backlog, budget: Budget, now: datetime) -> Iterator[tup
         yield later, (False, 0, 0, later.priority)
 
 
-def _has_room(backlog: Backlog, budget: Budget) -> bool:
-    return budget.concurrency is None or backlog.calls_in_flight(budget) < budget.concurrency
+def _has_room(budget: Budget) -> bool:
+    return budget.concurrency is None or len(budget.leases) < budget.concurrency
 
 
 def _unpaused_at(budget: Budget, now: datetime) -> datetime:
