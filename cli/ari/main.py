@@ -61,16 +61,8 @@ _MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in
 
 
 def _import_quickly(name: str) -> ModuleType:
-    """Saves a third of a command's start.
-
-    nats-py loads aiohttp, if it can, for websockets that we do not use. And nothing that an import
-    makes is garbage, so the collector need not look at it, now or later.
-    """
+    """Nothing that an import makes is garbage, so the collector need not look at it, ever."""
     gc.disable()
-    if "aiohttp" not in sys.modules:
-        sys.modules["aiohttp"] = None  # type: ignore[assignment]
-        importlib.import_module("nats")
-        del sys.modules["aiohttp"]
     module = importlib.import_module(name)
     gc.freeze()
     gc.enable()

@@ -49,12 +49,6 @@ class Broker(Client):
         self.replicas = replicas
         self.refused = asyncio.Event()
 
-    @staticmethod
-    def _parse_header_lines(raw: bytes) -> dict[str, str]:
-        """nats-py's own looks at each letter of each name, which costs more than the event does."""
-        lines = (line.partition(":") for line in raw.decode(errors="replace").split("\r\n"))
-        return {name.strip(): value.strip() for name, colon, value in lines if colon}
-
 
 @asynccontextmanager
 async def connect(settings: Settings, *, wait: float | None) -> AsyncIterator[Broker]:
