@@ -22,12 +22,6 @@ CLIENTS = {"anthropic": anthropic_api.Client, "openai": openai_api.Client}
 either = pytest.mark.parametrize("provider", CLIENTS)
 
 
-@pytest.fixture(params=["aiohttp", "httpx"])
-def _either_transport(request, monkeypatch):
-    proxies = {"no": "*"} if request.param == "httpx" else {}
-    monkeypatch.setattr(base, "getproxies", lambda: proxies)
-
-
 @asynccontextmanager
 async def connected(provider, **changes):
     model = ModelSandbox()
@@ -59,7 +53,6 @@ async def test_a_reply_is_structured_and_counted(provider):
 
 
 @either
-@pytest.mark.usefixtures("_either_transport")
 async def test_each_error_is_one_request_and_has_its_verdict(provider):
     expected = {
         "overloaded": ("transient", "trouble", 0),
@@ -95,7 +88,6 @@ async def test_an_unfinished_reply_has_its_defect(provider):
 
 
 @either
-@pytest.mark.usefixtures("_either_transport")
 async def test_a_timeout_is_charged_at_its_worst_and_a_refused_connection_is_free(provider):
     async with connected(provider, timeout=0.3) as (model, client):
         model.fail(provider, "hang")
@@ -103,7 +95,8 @@ async def test_a_timeout_is_charged_at_its_worst_and_a_refused_connection_is_fre
     async with connected(provider, url=model.base_url(provider)) as (_, client):
         down = await failure(client)
 
-    assert (late.result, late.reason, late.call.cost) == ("transient", "no reply in time", WORST)
+    assert (late.result, late.call.cost) == ("transient", WORST)
+    assert late.reason == "no reply within 0.3 s"
     assert (down.result, down.call.cost) == ("transient", 0)
 
 
@@ -117,7 +110,6 @@ async def test_a_url_may_hold_a_password(provider):
 
 
 @either
-@pytest.mark.usefixtures("_either_transport")
 async def test_no_redirect_is_followed_no_message_is_kept_and_no_huge_reply_is_read(provider):
     async with connected(provider) as (model, client):
         model.faults.add(Fault(status=307, headers={"location": f"{model.url}/elsewhere"}))

@@ -3,17 +3,17 @@
 import asyncio
 from datetime import UTC, datetime
 
-import httpx2
 import pytest
 
 from ari_common.errors import AriError
 from ari_common.model import commands
 from ari_common.model.commands.registry import COMMANDS
 from ari_common.model.events.work import Call, RunEnded
+from ari_common.runtime.http import LARGEST_REPLY, Client
 from ari_common.runtime.log import TooLarge
 from ari_common.runtime.outcomes import Unsuccessful
 from ari_processor import seed
-from ari_sources.domain.transport import LARGEST_REPLY, exchange
+from ari_sources.domain.transport import exchange
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -35,7 +35,7 @@ async def test_an_endless_reply_is_dropped_at_the_limit():
 
     server = await asyncio.start_server(gush, "127.0.0.1", 0)
     url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-    async with server, httpx2.AsyncClient(timeout=60, trust_env=False) as http:
+    async with server, Client(60) as http:
         with pytest.raises(Unsuccessful) as refusal:
             await exchange(http, Call(endpoint="/", verdict="trouble"), "GET", url)
         await hung_up.wait()

@@ -1,13 +1,11 @@
 """Hands the current release on: to the bucket first, and then to the webhook."""
 
-import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-import httpx2
-
 from ari_common.errors import AriError
+from ari_common.runtime import http
 from ari_common.runtime.settings.export import ExportSettings
 from ari_common.secrets import Secret, redact
 from ari_exporter import bucket
@@ -44,16 +42,13 @@ async def deliver(root: Path, release: Release, settings: ExportSettings) -> Non
 
 
 async def _call(webhook: Secret, manifest: bytes) -> None:
-    """Errors give only their kind, since their text may quote a part of the URL."""
     headers = {"Content-Type": "application/json"}
     try:
-        async with (
-            asyncio.timeout(_WEBHOOK_SECONDS),
-            httpx2.AsyncClient(timeout=None) as http,
-            http.stream("POST", webhook.reveal(), content=manifest, headers=headers) as reply,
-        ):
-            problem = None if reply.is_success else f"status {reply.status_code}"
-    except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
-        problem = type(error).__name__
+        status = await http.call_webhook(
+            webhook, _WEBHOOK_SECONDS, content=manifest, headers=headers
+        )
+        problem = None if status // 100 == 2 else f"status {status}"
+    except http.RequestFailed as error:
+        problem = str(error)
     if problem:
         raise AriError(f"the call to ARI_EXPORT_WEBHOOK_URL failed: {problem}")

@@ -10,6 +10,7 @@ import structlog
 
 from ari_common import text
 from ari_common.model.events.alerts import AlertRaised, Channel
+from ari_common.runtime import http
 from ari_common.runtime.settings.monitor import MonitorSettings
 from ari_common.secrets import Secret
 
@@ -44,20 +45,15 @@ def _body(alert: AlertRaised) -> str:
 
 
 async def _post(url: Secret, alert: AlertRaised) -> None:
-    import aiohttp
-
     message = {"text": slack_text(alert), "mrkdwn": False, "unfurl_links": False}
     try:
-        async with (
-            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(TIMEOUT), trust_env=True) as http,
-            http.post(url.reveal(), json=message, allow_redirects=False) as reply,
-        ):
-            if reply.status // 100 != 2:
-                raise Undelivered(f"the webhook answered HTTP {reply.status}")
-    except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
+        status = await http.call_webhook(url, TIMEOUT, json=message)
+    except http.BadAddress:
         raise Undelivered("ARI_MONITOR_WEBHOOK_URL is not an http(s) address") from None
-    except (aiohttp.ClientError, OSError, ValueError) as error:
-        raise Undelivered(f"the webhook did not answer ({type(error).__name__})") from None
+    except http.RequestFailed as error:
+        raise Undelivered(f"the webhook did not answer ({error})") from None
+    if status // 100 != 2:
+        raise Undelivered(f"the webhook answered HTTP {status}")
 
 
 def _mail(settings: MonitorSettings, alert: AlertRaised) -> None:

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 import httpx2
 import pytest
 
+from ari_common.runtime.http import LARGEST_REPLY
 from ari_common.secrets import Secret
-from ari_permits.portals import Blocked, ByNumber, ByParcel, Transient, UnknownPage, markup, session
+from ari_permits.portals import Blocked, ByNumber, ByParcel, Transient, UnknownPage, markup
 from ari_permits.portals.accela.webforms import MAIN, Form
 from ari_permits.portals.refusals import is_same_site, retry_after
 from ari_sandbox.faults import Fault
@@ -77,13 +78,21 @@ async def test_a_redirect_is_not_followed_to_another_site_or_for_ever(visit):
     assert other.site.requests == []
 
 
-async def test_dropped_slow_and_oversized_replies_fail_clearly(visit, monkeypatch):
+@pytest.mark.parametrize("location", ["mailto:clerk", "javascript:void(0)", "http://[", "https:x"])
+async def test_a_redirect_to_what_is_no_address_is_an_unknown_page(visit, location):
+    visitor = await visit(AccelaPortal())
+    visitor.site.faults.add(Fault(times=None, status=302, headers={"Location": location}))
+    with pytest.raises(UnknownPage):
+        await visitor.search(QUERY)
+
+
+async def test_dropped_slow_and_oversized_replies_fail_clearly(visit):
     visitor = await visit(AccelaPortal())
     visitor.site.faults.add(Fault(path="CapHome", reset=True))
     with pytest.raises(Transient, match="no reply"):
         await visitor.search(QUERY)
-    monkeypatch.setattr(session, "LARGEST_REPLY", 500)
-    with pytest.raises(UnknownPage, match="larger than 500 bytes"):
+    visitor.site.faults.add(Fault(path="CapHome", status=200, body=bytes(LARGEST_REPLY + 1)))
+    with pytest.raises(UnknownPage, match="larger than 20,000,000 bytes"):
         await visitor.search(QUERY)
     impatient = await visit(AccelaPortal(), timeout_seconds=0.05)
     impatient.site.faults.add(Fault(gate=asyncio.Event()))

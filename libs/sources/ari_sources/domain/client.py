@@ -6,11 +6,11 @@ from datetime import datetime
 from importlib.metadata import version
 from typing import Any, Generic, TypeVar
 
-import httpx2
 from msgspec import structs
 
 from ari_common.model.events.work import Call
 from ari_common.model.profiles import Listing
+from ari_common.runtime.http import Client
 from ari_common.runtime.outcomes import Outcome, Unsuccessful
 from ari_common.runtime.service import Context
 from ari_common.runtime.tracing import span
@@ -61,8 +61,8 @@ class Domain:
         self._database = context.database
         self._has_worked = False
         self._credentials = credentials_from(settings, context.clock)
-        self._http = httpx2.AsyncClient(
-            timeout=settings.domain_timeout,
+        self._http = Client(
+            settings.domain_timeout,
             headers={"accept": "application/json", "user-agent": f"ari/{version('ari')}"},
         )
         context.resources.push_async_callback(self._http.aclose)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Protocol
 
-import httpx2
-
 from ari_common.clock import Clock
 from ari_common.errors import AriError
 from ari_common.model.events.work import Call
+from ari_common.runtime.http import Client
 from ari_common.runtime.outcomes import Outcome, Unsuccessful
 from ari_common.runtime.settings import Settings
 from ari_common.secrets import Secret
@@ -22,7 +21,7 @@ _RENEW_EARLY = timedelta(minutes=1)
 
 
 class Credentials(Protocol):
-    async def headers(self, http: httpx2.AsyncClient, scope: str) -> Headers: ...
+    async def headers(self, http: Client, scope: str) -> Headers: ...
 
     def worth_renewing(self, scope: str, used: Headers, status: int) -> bool:
         """Told of every reply. True if it was a 401 that a new token may cure."""
@@ -32,7 +31,7 @@ class ApiKey:
     def __init__(self, key: Secret) -> None:
         self._key = key
 
-    async def headers(self, http: httpx2.AsyncClient, scope: str) -> Headers:
+    async def headers(self, http: Client, scope: str) -> Headers:
         return {"x-api-key": self._key.reveal()}
 
     def worth_renewing(self, scope: str, used: Headers, status: int) -> bool:
@@ -54,12 +53,12 @@ class OAuth:
 
     def __init__(self, url: str, client_id: Secret, secret: Secret, clock: Clock) -> None:
         self._url = url
-        self._basic = httpx2.BasicAuth(client_id.reveal(), secret.reveal())
+        self._basic = (client_id.reveal(), secret.reveal())
         self._clock = clock
         self._grants: dict[str, _Grant] = {}
         self._renewing = asyncio.Lock()
 
-    async def headers(self, http: httpx2.AsyncClient, scope: str) -> Headers:
+    async def headers(self, http: Client, scope: str) -> Headers:
         async with self._renewing:
             grant = self._grants.get(scope)
             if grant is None or grant.refused or self._clock() >= grant.renew_at:
@@ -77,7 +76,7 @@ class OAuth:
         grant.refused = True
         return not grant.on_trial
 
-    async def _ask(self, http: httpx2.AsyncClient, scope: str, on_trial: bool) -> _Grant:
+    async def _ask(self, http: Client, scope: str, on_trial: bool) -> _Grant:
         call = Call(endpoint="/v1/connect/token", verdict="trouble", sent=False)
         form = {"grant_type": "client_credentials", "scope": scope}
         reply = await exchange(http, call, "POST", self._url, data=form, auth=self._basic)

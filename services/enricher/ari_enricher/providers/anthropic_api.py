@@ -61,7 +61,6 @@ class Client(Provider):
     endpoint = "messages"
     status_error = anthropic.APIStatusError
     connection_error = anthropic.APIConnectionError
-    aiohttp_client = anthropic.DefaultAioHttpClient
 
     def __init__(self, settings: ModelSettings, clock: Clock) -> None:
         super().__init__(settings, clock)

@@ -39,7 +39,6 @@ class Client(Provider):
     endpoint = "chat/completions"
     status_error = openai.APIStatusError
     connection_error = openai.APIConnectionError
-    aiohttp_client = openai.DefaultAioHttpClient
 
     def __init__(self, settings: ModelSettings, clock: Clock) -> None:
         super().__init__(settings, clock)

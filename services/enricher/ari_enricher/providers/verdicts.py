@@ -3,11 +3,11 @@
 import re
 from datetime import datetime, timedelta
 
-import aiohttp
 import httpx2
 from msgspec import structs
 
 from ari_common.model.events.work import Call, Verdict
+from ari_common.runtime import http
 from ari_common.runtime.outcomes import Outcome
 
 _SPEND_CAP = re.compile(
@@ -21,13 +21,6 @@ _ADVICE = {
     404: "Check ARI_MODEL_NAME and ARI_MODEL_URL.",
 }
 _LONGEST_WAIT = 86_400
-_NEVER_CONNECTED = (
-    httpx2.ConnectError,
-    httpx2.ConnectTimeout,
-    httpx2.ProxyError,
-    aiohttp.ClientConnectorError,
-    aiohttp.ConnectionTimeoutError,
-)
 
 
 def failure(reply: httpx2.Response, endpoint: str, now: datetime) -> Outcome:
@@ -51,15 +44,14 @@ def failure(reply: httpx2.Response, endpoint: str, now: datetime) -> Outcome:
     return Outcome("unreadable", call("trouble"), problem)
 
 
-def silence(error: BaseException | None, lost: Call) -> Outcome:
+def no_reply(error: BaseException | None, lost: Call) -> Outcome:
     """A request that was sent may have been charged for, though its reply never came."""
-    if error and isinstance(error.__cause__, aiohttp.ClientError):
-        # The SDKs' wrapper for aiohttp calls every broken connection a failure to connect.
-        error = error.__cause__
-    unsent = isinstance(error, _NEVER_CONNECTED)
-    timed_out = isinstance(error, TimeoutError | httpx2.TimeoutException)
-    reason = "no reply in time" if timed_out else f"no reply: {type(error).__name__}"
-    return Outcome("transient", structs.replace(lost, cost=0) if unsent else lost, reason)
+    if not isinstance(error, http.RequestFailed):
+        return Outcome("transient", lost, f"no reply: {type(error).__name__}")
+    if isinstance(error, http.TooLarge):
+        return Outcome("unreadable", lost, str(error))
+    unsent = isinstance(error, http.Unreachable | http.BadAddress)
+    return Outcome("transient", structs.replace(lost, cost=0) if unsent else lost, str(error))
 
 
 def _retry_at(reply: httpx2.Response, now: datetime) -> datetime | None:

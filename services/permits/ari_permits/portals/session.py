@@ -10,6 +10,7 @@ from typing import Any
 import httpx2
 
 from ari_common.errors import AriError
+from ari_common.runtime import http
 from ari_common.runtime.tracing import span
 from ari_common.secrets import REDACTED, Secret
 from ari_permits.portals.errors import Blocked, PortalError, TimedOut, Transient, UnknownPage
@@ -17,7 +18,6 @@ from ari_permits.portals.refusals import check_destination, check_reply
 from ari_permits.portals.robots import Robots, robots_url
 from ari_permits.portals.trace import Pace, RawPage, Trace
 
-LARGEST_REPLY = 20_000_000
 LARGEST_OPERATION = 200_000_000
 MOST_REQUESTS = 1_000
 MOST_REDIRECTS = 5
@@ -31,11 +31,11 @@ class Shared:
         self.proxy = proxy
         self.timeout = timeout
         self.robots = Robots(user_agent)
-        self.transport = _transport(proxy)
+        self.http = http.Client(timeout, transport=_transport(proxy))
         self.locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.kept: dict[str, Any] = {}
         self.exits = AsyncExitStack()
-        self.exits.push_async_callback(self.transport.aclose)
+        self.exits.push_async_callback(self.http.aclose)
 
     def session(self, base_url: str, pace: Pace) -> "Session":
         return Session(self, base_url, pace)
@@ -45,6 +45,7 @@ class Shared:
 
 
 def _transport(proxy: Secret | None) -> httpx2.AsyncHTTPTransport:
+    """Portals are reached through this proxy or none, whatever the environment names."""
     try:
         return httpx2.AsyncHTTPTransport(proxy=proxy.reveal() if proxy else None)
     except (ValueError, httpx2.InvalidURL, ImportError):  # Their text may quote the password.
@@ -172,27 +173,18 @@ class Session:
     async def _exchange(self, request: httpx2.Request) -> tuple[httpx2.Response, str]:
         started = time.monotonic()
         try:
-            async with asyncio.timeout(self.shared.timeout):
-                reply = await self.shared.transport.handle_async_request(request)
-                reply.request = request
-                body = await self._read(reply)
-        except TimeoutError:
-            raise TimedOut(f"no reply within {self.shared.timeout:g} s") from None
-        except httpx2.HTTPError as error:
-            raise Transient(f"no reply: {type(error).__name__} {error}") from None
+            reply = await self.shared.http.send(request)
+        except http.TimedOut as error:
+            raise TimedOut(str(error)) from None
+        except http.TooLarge as error:
+            raise UnknownPage(str(error)) from None
+        except http.BadAddress:
+            raise UnknownPage("the portal points to a malformed address") from None
+        except http.RequestFailed as error:
+            raise Transient(str(error)) from None
         finally:
             self.trace.seconds += time.monotonic() - started
+        self.trace.bytes += len(reply.content)
         self.cookies.extract_cookies(reply)
-        return reply, body.decode(reply.encoding or "utf-8", "replace").removeprefix("\ufeff")
-
-    async def _read(self, reply: httpx2.Response) -> bytearray:
-        body = bytearray()
-        try:
-            async for chunk in reply.aiter_bytes():
-                body += chunk
-                self.trace.bytes += len(chunk)
-                if len(body) > LARGEST_REPLY:
-                    raise UnknownPage(f"the reply is larger than {LARGEST_REPLY:,} bytes")
-        finally:
-            await reply.aclose()
-        return body
+        text = reply.content.decode(reply.encoding or "utf-8", "replace")
+        return reply, text.removeprefix("\ufeff")
