@@ -5,7 +5,7 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.permits.names import safe_name
-from ari_loader.projections.permit_rows import is_open
+from ari_common.model.permits.state import is_open
 from ari_permits import jobs
 from ari_permits.catalog import read_catalog
 from ari_permits.parcel_file import ParcelRow, read_parcels

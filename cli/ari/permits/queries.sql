@@ -25,11 +25,11 @@ select portal, sum(requests)::bigint as requests, sum(bytes)::bigint as bytes,
 from permit_effort where job = $1 group by portal
 
 -- name: sessions
-select calls.budget as portal, count(*) as sessions,
+select portal, count(*) as sessions,
     count(*) filter (where verdict <> 'ok') as failures
-from calls join work using (key) join permit_jobs j on j.job = args->>'job'
-where j.job = $1 and token > j.began and sent and work.kind in ('lookup', 'lookup-details')
-group by calls.budget
+from calls join permit_work w using (key) join permit_jobs j using (job)
+where job = $1 and token > j.began and sent and w.kind in ('lookup', 'lookup-details')
+group by portal
 
 -- name: progress
 select coalesce(sum(permits) filter (where step <> 'detail'), 0) as found,

@@ -20,8 +20,7 @@ select (select max(at) from calls where budget = $1) as last_call_at,
 
 -- name: due
 select budget, array_agg(distinct service) as services, max(cost) as cost
-from work
-where state in ('pending', 'in_progress', 'retry') and coalesce(retry_at <= $1, true)
+from open_work where coalesce(retry_at <= $1, true)
 group by budget
 
 -- name: runs
@@ -76,7 +75,7 @@ select (select count(*) from published_agents) as agents,
     (select count(*) from overrides where status = 'active') as overrides
 
 -- name: work_counts
-select kind, state, count(*) from work group by kind, state order by kind
+select kind, state, count(*) from work_items group by kind, state order by kind
 
 -- name: call_totals
 select * from call_totals
@@ -111,7 +110,7 @@ select (select count(*) from suburbs where searched_at >= $1) as suburbs,
         where agency_id in (select id from rosters) and status = 'listed' and not seeded) as agents,
     (select count(*) from listings
         where agency_id in (
-            select split_part(key, ':', 2)::bigint from calls
+            select target::bigint from calls join work_items using (key, kind, budget)
             where budget = 'domain' and at >= $1 and kind = 'listings'
         ) and token >= (select min(token) from (
             select token from calls where budget = 'domain' and at >= $1 offset 0
@@ -143,7 +142,7 @@ select id, target, status, priority, calls, estimated_calls, failures, accepted_
 from overrides order by status <> 'active', id desc limit $1 offset $2
 
 -- name: dead_letters
-select key, kind, state, attempts, reason, updated_at from work
+select key, kind, state, attempts, reason, updated_at from parked_work
 where state in ('failed', 'abandoned') order by updated_at desc, key limit $1 offset $2
 
 -- name: history
@@ -153,11 +152,11 @@ from calls where key = any($1) order by token
 -- name: outcomes
 select budget, count(*) as processed,
     count(*) filter (where state in ('failed', 'abandoned')) as failed
-from work where updated_at >= $1 and state in ('complete', 'failed', 'abandoned')
+from work_items where updated_at >= $1 and state in ('complete', 'failed', 'abandoned')
 group by budget
 
 -- name: abandoned
-select key, count(*) over () as total from work
+select key, count(*) over () as total from parked_work
 where state = 'abandoned' and updated_at >= $1 order by updated_at desc, key limit 5
 
 -- name: errors

@@ -13,7 +13,7 @@ from ari_common.errors import AriError
 from ari_common.model.permits.names import safe_name
 from ari_common.runtime.blobs import Blobs
 from ari_common.runtime.database import Connection
-from ari_permits import facts, work
+from ari_permits import facts
 from ari_permits.feeder import SQL
 
 FOLDERS = ("permit-lists", "raw", "extracted", "status")
@@ -43,12 +43,12 @@ class Dump:
         async for permit in self._rows("dump_permits"):
             await self._pages(f"permit-{_stem(permit['id'])}", permit.pop("raw"))
             self._json("extracted", _stem(permit["id"]), permit)
-        async for failed in self._rows("dump_failures", list(work.PRIORITIES)):
+        async for failed in self._rows("dump_failures"):
             key = failed["key"]
             await self._pages(f"failed-{safe_name(key)}", facts.raw_name("failed", key))
 
-    async def _rows(self, query: str, *args: object) -> AsyncIterator[dict[str, Any]]:
-        async for row in self.connection.cursor(SQL[query], self.job, *args):
+    async def _rows(self, query: str) -> AsyncIterator[dict[str, Any]]:
+        async for row in self.connection.cursor(SQL[query], self.job):
             yield dict(row)
 
     async def _pages(self, folder: str, blob: str | None) -> None:

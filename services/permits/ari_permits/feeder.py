@@ -46,14 +46,14 @@ class PortalState(Struct, frozen=True):
     voided: int
     empty_run: int
     plausible_run: int
-    doubts: int
+    failed_checks: int
     canary: Json | None
     check_skipped: bool
 
     @property
     def is_suspect(self) -> bool:
         """Each resume doubles the run, so that a county with no permits does come to an end."""
-        return not self.check_skipped and self.empty_run >= self.plausible_run << self.doubts
+        return not self.check_skipped and self.empty_run >= self.plausible_run << self.failed_checks
 
 
 class Feeder:
@@ -116,9 +116,14 @@ class Feed:
             more_to_come = bool(searching or requests) and not job.is_urgent
             requests += await self._details(connection, job, OPEN_BATCHES - reading, more_to_come)
         if not (requests or self.open or job.finished):
-            args = (self.job, self.portal, self.revision, OPEN_SEARCHES)
-            return await fetch(connection, Request, SQL["dead_to_retry"], *args)
+            return await self._retries(connection)
         return requests
+
+    async def _retries(self, connection: Connection) -> list[Request]:
+        dead = await connection.fetch(
+            SQL["dead_to_retry"], self.job, self.portal, self.revision, OPEN_SEARCHES
+        )
+        return [work.request(kind, self.portal, id, args, self.revision) for kind, id, args in dead]
 
     async def _check(self, connection: Connection, portal: PortalState) -> Request:
         args = work.CheckArgs(self.job, portal.empty_run, portal.canary)

@@ -43,7 +43,7 @@ class Position(Struct, frozen=True):
 async def search(visit: Visit) -> Outcome:
     args = visit.job.args(SearchArgs)
     listing = await visit.search(args.query)
-    asked = {"parcel": args.parcel or None, "parcel_key": parcel_key(_id(visit))}
+    asked = {"parcel": args.parcel or None, "parcel_key": parcel_key(work.id_of(visit.job.issued))}
     return await _listed(visit, args.query, listing, **asked)
 
 
@@ -99,7 +99,7 @@ async def check(visit: Visit) -> Outcome:
 
 
 async def _listed(visit: Visit, query: Query, listing: Listing, **asked: Any) -> Outcome:
-    id, found = _id(visit), listing.permits
+    id, found = work.id_of(visit.job.issued), listing.permits
     # Empty pages are all alike, and a county may have a million.
     raw = await visit.keep("search", id, listing.trace) if found else None
     events: list[Event] = [
@@ -154,10 +154,6 @@ async def _detail(visit: Visit, hit: Hit) -> Detail:
         if same_number(permit.number, hit.number):
             return Detail(permit, listing.trace)
     raise BrokenRecord("the portal no longer lists it")
-
-
-def _id(visit: Visit) -> str:
-    return visit.job.issued.key.partition(":")[2]
 
 
 def _ok(visit: Visit) -> Call:

@@ -9,7 +9,6 @@ from ari_common.model.events.work import WorkRequested
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.ledger.health import Health
 from ari_common.runtime.settings.permits import PermitsSettings
-from ari_permits import work
 from ari_permits.feeder import SQL, Feeder
 
 # Like `ari run`, a job's command stays for what is due within this long.
@@ -92,7 +91,7 @@ class _Queue(Struct, frozen=True):
 
 async def holdups(connection: Connection, job: str, now: datetime) -> list[Holdup]:
     """What the job waits for. Empty as long as any of it can go on soon."""
-    queues = await fetch(connection, _Queue, SQL["outlook"], job, list(work.PRIORITIES), now)
+    queues = await fetch(connection, _Queue, SQL["outlook"], job, now)
     found = [holdup for queue in queues if (holdup := queue.holdup(now))]
     if not found or len(found) < len(queues):
         return []

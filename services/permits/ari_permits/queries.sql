@@ -9,14 +9,14 @@ where finished_at is null
 order by job
 
 -- name: portal
-select portal, voided, empty_run, doubts, canary, (limits->>'empty_run')::int as plausible_run,
-    exists (select from work where key = 'portal-check:' || portal and held) as check_skipped
+select portal, voided, empty_run, failed_checks, canary, (limits->>'empty_run')::int as plausible_run,
+    exists (select from permit_work where kind = 'portal-check' and portal = $1 and held)
+        as check_skipped
 from permit_portals where portal = $1
 
 -- name: open_work
-select kind, count(*) filter (where state <> 'retry') from work
-where kind = any($3) and state in ('pending', 'in_progress', 'retry')
-    and budget = $2 and (args->>'job' = $1 or kind = 'portal-check')
+select kind, count(*) filter (where state <> 'retry') from permit_work
+where kind = any($3) and is_open and portal = $2 and (job = $1 or kind = 'portal-check')
 group by kind
 
 -- name: unasked_targets
@@ -25,7 +25,7 @@ select line, search, parcel, number, address from permit_targets t
 where index = $1 and portal = $2 and line > $3
     and (select complete and (token > $4 or at >= $5) from permit_searches where search = t.search)
         is not true
-    and (select greatest(revision, began) >= $6 from work where key = $7 || ':' || t.search)
+    and (select greatest(revision, began) >= $6 from work_items where key = $7 || ':' || t.search)
         is not true
 order by line limit $8
 
@@ -33,8 +33,8 @@ order by line limit $8
 select lower(span), upper(span) - 1 from permit_coverage, unnest(days) span
 where job = $1 and portal = $2
 union all
-select (args->'window'->>0)::date, (args->'window'->>1)::date from work
-where kind = 'window' and budget = $2 and (state <> 'complete' or greatest(revision, began) >= $3)
+select (args->'window'->>0)::date, (args->'window'->>1)::date from permit_work
+where kind = 'window' and portal = $2 and (state <> 'complete' or revision >= $3)
 
 -- name: unread
 select id, wanted_since, number, coalesce(detail->>'key', listed->>'key') as key,
@@ -43,24 +43,21 @@ from permits where wanted_by = $1 and portal = $2 and work is null
 order by wanted_since, id limit $3
 
 -- name: dead_to_retry
--- Parcels are left to the feeder, which knows whether they are still eligible.
-select kind, substr(key, length(kind) + 2) as id, service, budget, priority, args,
-    $3::bigint as revision
-from work
+-- Parcels are left to unasked_targets, which knows whether they are still eligible.
+select kind, id, args from permit_work
 where kind in ('window', 'details', 'lookup-details') and state in ('failed', 'abandoned')
-    and args->>'job' = $1 and budget = $2 and not held and greatest(revision, began) < $3
+    and job = $1 and portal = $2 and not held and revision < $3
 order by key limit $4
 
 -- name: has_dead_letters
-select exists (select from permit_dead_work where args->>'job' = $1)
+select exists (select from permit_dead_work where job = $1)
 
 -- name: outlook
 -- When each portal's next work for the job is due, whatever its budget says.
-select budget as portal, min(coalesce(retry_at, $3)) as due, bool_or(state = 'in_progress') as busy,
-    (select health from budgets where name = budget), (array_agg(reason order by retry_at))[1] as reason
-from work
-where kind = any($2) and state in ('pending', 'in_progress', 'retry') and args->>'job' = $1
-group by budget order by budget
+select portal, min(coalesce(retry_at, $2)) as due, bool_or(state = 'in_progress') as busy,
+    (select health from budgets where name = portal), (array_agg(reason order by retry_at))[1] as reason
+from permit_work where is_open and job = $1
+group by portal order by portal
 
 -- name: rates
 select *, (
@@ -112,5 +109,4 @@ select id, p.portal, number, type, status, opened, issued, expires, address, sho
 from permit_job_permits join permits p using (id) where job = $1
 
 -- name: dump_failures
-select key from work
-where kind = any($2) and state <> 'complete' and reason is not null and args->>'job' = $1
+select key from permit_work where job = $1 and state <> 'complete' and reason is not null

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from ari_common.model.events.work import Json, Request
+from ari_common.model.events.work import Json, Request, TokenIssued
 from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS
 from ari_permits.portals import ByAddress, ByNumber, ByParcel, Query
 from ari_permits.windows import Window
@@ -58,7 +58,7 @@ class CheckArgs(Struct, frozen=True):
     canary: Json | None
 
 
-def request(kind: str, portal: str, id: str, args: Struct, revision: int = 0) -> Request:
+def request(kind: str, portal: str, id: str, args: Struct | Json, revision: int = 0) -> Request:
     return Request(
         kind=kind,
         id=id,
@@ -68,6 +68,11 @@ def request(kind: str, portal: str, id: str, args: Struct, revision: int = 0) ->
         args=msgspec.to_builtins(args),
         revision=revision,
     )
+
+
+def id_of(token: TokenIssued) -> str:
+    """The `id` that the work was requested with."""
+    return token.key.removeprefix(f"{token.kind}:")
 
 
 def window_request(job: str, portal: str, window: Window, revision: int = 0) -> Request:

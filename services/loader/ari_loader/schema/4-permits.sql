@@ -7,10 +7,10 @@ create table permit_portals (
     limits jsonb not null,
     -- The last event that made its empty results void.
     voided bigint not null,
-    -- Parcels without permits since `trusted`, the last token that showed the search to work.
+    -- Parcels without permits since `verified`, the last token that showed the search to work.
     empty_run int not null,
-    trusted bigint not null,
-    doubts int not null,
+    verified bigint not null,
+    failed_checks int not null,
     -- A search that is known to find something.
     canary jsonb
 );
@@ -202,10 +202,16 @@ select portal,
 from permit_portals left join permit_effort using (portal)
 group by portal, limits;
 
+-- `id` is not `target`, which ends at a colon: a parcel's id or a permit's number may hold one.
+create view permit_work as
+select key, kind, substr(key, length(kind) + 2) as id, args->>'job' as job, budget as portal, args,
+    state, is_open, held, retry_at, reason, greatest(revision, began) as revision
+from work_items
+where kind in ('parcel', 'lookup', 'window', 'details', 'lookup-details', 'portal-check');
+
 create view permit_dead_work as
-select key, kind, budget as portal, args, coalesce(reason, state) as reason from work
-where kind in ('parcel', 'lookup', 'window', 'details', 'lookup-details')
-    and state in ('failed', 'abandoned', 'skipped');
+select key, kind, job, portal, coalesce(reason, state) as reason from permit_work
+where kind <> 'portal-check' and state in ('failed', 'abandoned', 'skipped');
 
 -- A target is done once it has been searched, and all that was found has been read or noted.
 create view permit_job_targets as
@@ -235,7 +241,7 @@ left join budgets b on b.name = t.portal,
     lateral (select case when s.search is null then dead.reason else unread.reason end) f (failure);
 
 create view permit_job_permits as
-select job, found.portal, p.id, p.problem,
+select found.job, found.portal, p.id, p.problem,
     case
         when p.wanted_by is null then 'done'
         when dead.key is not null then 'failed'
@@ -274,7 +280,7 @@ with targets as (
         (portal is null)::int,
         coalesce(failed, 0) + (
             select count(*) from permit_dead_work dead
-            where dead.kind = 'window' and dead.portal = p.portal and dead.args->>'job' = j.job
+            where dead.kind = 'window' and dead.portal = p.portal and dead.job = j.job
         ),
         0, coalesce(waiting, 0), coalesce(permits, 0), 0, coalesce(waiting, 0),
         last_day - first_day + 1,

@@ -80,7 +80,8 @@ class JobStarted(JobEvent, frozen=True, kw_only=True):
     """Begins a pass, which is known by this event's sequence.
 
     `portals` gives each jurisdiction's, or None where the job cannot use it. A search made after
-    `fresh_since` is not made again.
+    `fresh_since` is not made again. With `details`, the pass wants every permit of its searches
+    that is open or unread.
     """
 
     county: str

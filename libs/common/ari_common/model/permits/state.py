@@ -1,12 +1,20 @@
-"""The rows about permits, and what each fact does to them."""
+"""What is known of a permit, a portal, a search and a job, and how each event changes that."""
 
 import re
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from ari_common.model.events.permits import Effort, PermitRead, PortalLimits, SearchFinished
+from ari_common.model.events.permits import (
+    Effort,
+    EmptyRunChecked,
+    JobStarted,
+    PermitRead,
+    PortalDeclared,
+    PortalLimits,
+    SearchFinished,
+)
 from ari_common.model.events.work import Json
 from ari_common.model.permits.records import Permit
 
@@ -24,7 +32,7 @@ def is_open(status: str | None) -> bool:
     return status is not None and (not _ENDED.search(status) or bool(_UNDER_WAY.search(status)))
 
 
-class PermitRow(Struct, kw_only=True):
+class PermitState(Struct, kw_only=True):
     id: str
     county: str
     portal: str
@@ -90,32 +98,54 @@ class PermitRow(Struct, kw_only=True):
         self.is_open = is_open(self.status)
 
 
-class PortalRow(Struct):
+class Void(NamedTuple):
+    """Which of a portal's empty results no longer count."""
+
+    after_token: int
+    with_windows: bool
+
+
+class PortalState(Struct):
     portal: str
     county: str
     entry: Json
     limits: PortalLimits
     voided: int = 0
     empty_run: int = 0
-    trusted: int = 0
-    doubts: int = 0
+    verified: int = 0
+    failed_checks: int = 0
     canary: Json | None = None
 
-    def note(self, event: SearchFinished) -> None:
+    def declare(self, event: PortalDeclared, seq: int) -> Void | None:
+        """A wrong address, module or parcel format finds nothing, and an edit may correct it."""
+        edited, self.entry, self.limits = self.entry != event.entry, event.entry, event.limits
+        if not edited:
+            return None
+        self.voided, self.empty_run, self.failed_checks = seq, 0, 0
+        return Void(after_token=0, with_windows=True)
+
+    def check(self, event: EmptyRunChecked, seq: int) -> Void | None:
+        if event.genuine:
+            self._verify(event.token)
+            return None
+        self.voided, self.empty_run, self.failed_checks = seq, 0, self.failed_checks + 1
+        return Void(after_token=self.verified, with_windows=False)
+
+    def count_search(self, event: SearchFinished) -> None:
         """Whole years before a portal's first permit are empty, so windows say nothing."""
         if event.first_day:
             return
         if event.permits:
             self.canary = event.query
-            self.trust(event.token)
+            self._verify(event.token)
         else:
             self.empty_run += 1
 
-    def trust(self, token: int) -> None:
-        self.empty_run, self.doubts, self.trusted = 0, 0, max(self.trusted, token)
+    def _verify(self, token: int) -> None:
+        self.empty_run, self.failed_checks, self.verified = 0, 0, max(self.verified, token)
 
 
-class SearchRow(Struct):
+class Search(Struct):
     search: str
     portal: str
     parcel: str | None
@@ -129,7 +159,7 @@ class SearchRow(Struct):
     at: datetime
 
 
-class EffortRow(Struct):
+class TotalEffort(Struct):
     job: str
     portal: str
     step: str
@@ -147,7 +177,7 @@ class EffortRow(Struct):
         self.permits += permits
 
 
-class JobRow(Struct, kw_only=True):
+class Job(Struct, kw_only=True):
     job: str
     county: str
     kind: str
@@ -163,3 +193,8 @@ class JobRow(Struct, kw_only=True):
     started_at: datetime
     swept: int | None = None
     finished_at: datetime | None = None
+
+    @classmethod
+    def of(cls, event: JobStarted, seq: int) -> "Job":
+        fields = structs.asdict(event)
+        return cls(started_at=fields.pop("at"), began=seq, **fields)
