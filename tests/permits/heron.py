@@ -4,8 +4,8 @@ from datetime import date
 
 import yaml
 
-from ari.permits import running, status
-from ari_permits import jobs
+from ari.permits import running
+from ari_permits import jobs, status
 from ari_permits.catalog import read_catalog
 from ari_sandbox.portals import AccelaPortal, County
 

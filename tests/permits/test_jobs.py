@@ -10,7 +10,7 @@ from ari_common.model.events.permits import JobSwept, PermitRead
 from ari_common.model.events.work import WorkRequested
 from ari_loader import batches
 from ari_loader.rebuild import rebuild
-from ari_permits import feeder, offline
+from ari_permits import offline, planning
 from ari_permits.portals.chromium import find_browser
 from ari_sandbox.faults import Fault
 from ari_sandbox.portals import BrowserPortal
@@ -34,7 +34,7 @@ def two_attempts(monkeypatch):
 
 
 async def test_a_later_pass_takes_only_what_is_new_or_open_and_a_rebuild_agrees(heron, monkeypatch):
-    monkeypatch.setattr(feeder, "OPEN_SEARCHES", 4)
+    monkeypatch.setattr(planning, "OPEN_SEARCHES", 4)
     rig, portal = heron.rig, await heron.open(parcels=9, permits=8)
     county = portal.county
     for permit in county.all_permits():
@@ -189,9 +189,9 @@ async def test_retry_after_is_waited_out_and_costs_no_attempt(heron):
     portal = await heron.open(parcels=2, permits=1)
     portal.faults.add(Fault(path="CapHome", status=429, headers={"Retry-After": "600"}))
 
-    [holdup] = (await heron.harvest()).holdups
+    [delay] = (await heron.harvest()).holdups
 
-    assert holdup.until - heron.rig.clock() > timedelta(minutes=9)
+    assert delay.until - heron.rig.clock() > timedelta(minutes=9)
     assert len(portal.requests) == 2
     assert {work["attempts"] for work in (await heron.rig.work()).values()} == {0}
     heron.rig.clock.advance(timedelta(minutes=10))
@@ -246,9 +246,9 @@ async def test_a_malformed_proxy_pauses_the_portal_and_its_password_is_kept_nowh
     portal = await heron.open(parcels=1, permits=1)
     heron.rig.set(permits_proxies="user:hunter2@127.0.0.1:1")
 
-    [holdup] = (await heron.harvest()).holdups
+    [delay] = (await heron.harvest()).holdups
 
-    assert "ARI_PERMITS_PROXIES" in holdup.reason
+    assert "ARI_PERMITS_PROXIES" in delay.reason
     assert "hunter2" not in await heron.rig.everything_stored()
     assert not portal.requests
 

@@ -48,7 +48,7 @@ async def test_turns_are_spaced_across_connections_and_a_halt_reaches_every_sess
     spacing, written = 0.02, []
 
     async def session_of(context):
-        return pacing.Turns(await pacing.open_store(context.log), "url", lambda: spacing)
+        return pacing.Pacer(await pacing.open_store(context.log), "url", lambda: spacing)
 
     async def take_three(turns):
         write = turns._write
@@ -60,7 +60,7 @@ async def test_turns_are_spaced_across_connections_and_a_halt_reaches_every_sess
 
         turns._write = noted
         for _ in range(3):
-            await turns.take()
+            await turns.wait_turn()
             taken.add(max(revision for revision, whose, _ in written if whose is turns))
 
     taken = set()
@@ -72,7 +72,7 @@ async def test_turns_are_spaced_across_connections_and_a_halt_reaches_every_sess
     assert all(later - earlier >= spacing for earlier, later in pairwise(times))
     await sessions[0].halt_others()
     with pytest.raises(pacing.Halted):
-        await sessions[1].take()
+        await sessions[1].wait_turn()
 
 
 async def test_an_operators_limits_hold_until_the_catalogs_are_edited(heron):

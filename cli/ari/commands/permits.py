@@ -10,23 +10,23 @@ from ari import output
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option, stop_on_signal, tables
 from ari.commands.orders import give
-from ari.permits import running, samples
-from ari.permits import status as statuses
+from ari.permits import running
+from ari.permits.samples import describe_findings, describe_lookup, looked_up
+from ari.permits.status import describe, describe_all
 from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
 from ari_common.model.commands.permits import Throttle
-from ari_common.model.permits.names import safe_name
 from ari_common.runtime.blobs import Blobs
-from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
-from ari_permits import jobs, offline
+from ari_permits import jobs, offline, samples
+from ari_permits import status as statuses
 from ari_permits.catalog import Catalog, county_key, portal_name, read_catalog
 from ari_permits.dump import Dump
 from ari_permits.portals import read_export
-from ari_permits.routing import parcel_key
+from ari_permits.progress import Progress
 
 _EARLIEST_YEAR = 1900
 
@@ -84,12 +84,11 @@ async def probe(
     if not parcels:
         raise click.UsageError(f"Give --parcel with {advice}.")
     targets = samples.targets(catalog, parcels + more, jurisdiction, **place)
-    job = jobs.job_name(catalog, "probe")
-    plan = jobs.of_parcels(catalog, "probe", job, targets, system_clock())
+    plan = jobs.of_probe(catalog, targets, system_clock())
     async with session(configured()) as context:
         ended = await _run(context, catalog, plan)
         found = await samples.findings(context, plan.start, county_parcels)
-    output.show(found, as_json, samples.describe_findings)
+    output.show(found, as_json, describe_findings)
     _require_finished(ended)
     if not found.estimate:
         raise AriError(f"No permit was found, so there is no estimate. Try {advice}.")
@@ -106,13 +105,12 @@ async def parcel(
 ) -> None:
     """Fetch one parcel's permits now, ahead of any harvest."""
     [target] = samples.targets(catalog, [id], jurisdiction, **place)
-    job = jobs.job_name(catalog, "lookup", safe_name(parcel_key(target.search) or ""))
-    plan = jobs.of_parcels(catalog, "lookup", job, [target], system_clock())
+    plan = jobs.of_lookup(catalog, target, system_clock())
     async with session(configured()) as context:
         ended = await _run(context, catalog, plan)
         async with context.database.snapshot() as connection:
-            found = await samples.looked_up(connection, job)
-    output.show(found, as_json, samples.describe_lookup)
+            found = await looked_up(connection, plan.start.job)
+    output.show(found, as_json, describe_lookup)
     _require_finished(ended)
     if found.state != "done":
         raise AriError(f"{id} could not be fetched: {found.reason}.")
@@ -205,8 +203,8 @@ async def import_export(
 async def status(job: str | None, as_json: bool) -> None:
     """Show each job's progress, by jurisdiction."""
     async with tables() as (_, connection):
-        found = await statuses.gather(connection, job and await _known_job(connection, job))
-    output.show({"jobs": found}, as_json, lambda _: statuses.describe_all(found))
+        found = await statuses.gather(connection, job and await statuses.known_job(connection, job))
+    output.show({"jobs": found}, as_json, lambda _: describe_all(found))
 
 
 @permits.command()
@@ -221,7 +219,7 @@ async def status(job: str | None, as_json: bool) -> None:
 async def dump(job: str | None, out: Path | None, as_json: bool) -> None:
     """Write a job as permit-lists/, raw/, extracted/ and status/. They hold personal details."""
     async with tables() as (context, connection):
-        job = await _known_job(connection, job)
+        job = await statuses.known_job(connection, job)
         written = Dump(connection, Blobs(context.log), job, out or Path(job))
         await written.write()
     message = f"Wrote {counted(written.files.total(), 'file')} to {written.root}."
@@ -258,7 +256,7 @@ async def throttle(as_json: bool, **fields: object) -> None:
 
 async def _run(
     context: Context, catalog: Catalog, plan: jobs.Plan, *, wait: bool = False, yes: bool = True
-) -> running.Ended:
+) -> Progress:
     await running.start(context, catalog, plan, yes=yes)
     return await running.run(context, plan, stop_on_signal(), wait=wait)
 
@@ -269,20 +267,12 @@ async def _run_in_bulk(
     async with session(settings) as context:
         ended = await _run(context, catalog, plan, **how)
         job = await statuses.after_run(context, plan.start.job, ended)
-    output.show(job, as_json, statuses.describe)
-    ended.raise_any_problem()
+    output.show(job, as_json, describe)
+    if faults := [delay for delay in ended.delays if delay.is_fault]:
+        raise AriError("\n".join(f"{fault.portal} is paused: {fault.reason}" for fault in faults))
 
 
-def _require_finished(ended: running.Ended) -> None:
+def _require_finished(ended: Progress) -> None:
     if not ended.finished:
-        reasons = [f"{holdup.portal} is held up: {holdup.reason}" for holdup in ended.holdups]
+        reasons = [f"{delay.portal} is held up: {delay.reason}" for delay in ended.delays]
         raise AriError("\n".join(reasons) or "Interrupted.")
-
-
-async def _known_job(connection: Connection, job: str | None) -> str:
-    names: list[str] = [row["job"] for row in await connection.fetch(running.SQL["job_names"], job)]
-    if job in names or (job is None and len(names) == 1):
-        return job or names[0]
-    raise AriError(
-        f"Name one of the jobs: {', '.join(names)}." if names else "There is no job yet."
-    )

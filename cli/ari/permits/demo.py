@@ -12,11 +12,14 @@ import yaml
 from msgspec import Struct
 
 from ari import output
-from ari.permits import running, samples, status
+from ari.permits import running
+from ari.permits.samples import describe_findings
+from ari.permits.status import describe as describe_status
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context
-from ari_permits import jobs
+from ari_permits import jobs, samples, status
 from ari_permits.catalog import Catalog, read_catalog
+from ari_permits.progress import Progress
 from ari_sandbox.portals import AccelaPortal, Click2GovPortal, County, MaintStarPortal, Portal
 
 T = TypeVar("T")
@@ -38,7 +41,7 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
             describe(result)
         return result
 
-    async def work_on(plan: jobs.Plan) -> running.Ended:
+    async def work_on(plan: jobs.Plan) -> Progress:
         await running.start(context, catalog, plan)
         ended = await running.run(context, plan, stop)
         if stop.is_set():
@@ -47,7 +50,7 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
 
     async def in_bulk(command: str, plan: jobs.Plan) -> status.JobStatus:
         result = await status.after_run(context, plan.start.job, await work_on(plan))
-        return show(command, result, status.describe)
+        return show(command, result, describe_status)
 
     home, now, portals = context.settings.home, context.clock(), _portals()
     async with AsyncExitStack() as serving:
@@ -57,14 +60,14 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
         parcels = _write_parcels(home / "parcels.csv", portals)
         known = portals[0].county.parcel(4)
         sample = samples.targets(catalog, [known.id], None, known.city, "")
-        probe = jobs.of_parcels(catalog, "probe", jobs.job_name(catalog, "probe"), sample, now)
+        probe = jobs.of_probe(catalog, sample, now)
         await work_on(probe)
         found = await samples.findings(context, probe.start, samples.COUNTY_PARCELS)
         shown = Shown(
             show(
                 f"probe catalog.yaml --parcel {known.id} --city {known.city}",
                 found,
-                samples.describe_findings,
+                describe_findings,
             ),
             await in_bulk(
                 "harvest catalog.yaml parcels.csv",

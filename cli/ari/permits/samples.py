@@ -1,38 +1,14 @@
-"""A few parcels ahead of the queue: one that somebody asked for, or a probe's sample."""
-
-from collections import Counter
-from collections.abc import Sequence
-from datetime import datetime
-from pathlib import Path
+"""Shows a parcel that somebody asked for, and a probe's findings."""
 
 import msgspec
 from msgspec import Struct
 
 from ari import output
-from ari.permits.running import HOURS_WITHOUT_ASKING, SQL
 from ari.permits.status import duration
-from ari_common.errors import AriError
-from ari_common.model.events.permits import JobStarted, Target
-from ari_common.runtime.database import Connection, fetch
-from ari_common.runtime.service import Context
-from ari_common.text import counted, one_line
+from ari_common.runtime.database import Connection
+from ari_common.text import counted
 from ari_exporter.parcels import Permit, permits_by_search
-from ari_permits import outlook
-from ari_permits.catalog import Catalog, match_key
-from ari_permits.parcel_file import ParcelRow
-from ari_permits.routing import Router
-
-COUNTY_PARCELS = 100_000
-
-
-class Sampled(Struct):
-    parcel: str
-    jurisdiction: str
-    portal: str
-    search: str
-    state: str
-    permits: int | None
-    reason: str | None
+from ari_permits.samples import Findings, Measure, sampled
 
 
 class LookedUp(Struct):
@@ -43,52 +19,8 @@ class LookedUp(Struct):
     permits: list[Permit]
 
 
-class Measure(Struct):
-    portal: str
-    sessions: int
-    failures: int
-    requests: int
-    permits: int
-    latency_ms: int | None
-    bytes_per_permit: int | None
-    requests_per_permit: float | None
-
-
-class Findings(Struct):
-    """There is an `estimate` only if every portal tried has shown a permit."""
-
-    county: str
-    at: datetime
-    parcels: list[Sampled]
-    portals: list[Measure]
-    estimate: outlook.Estimate | None
-    saved_to: Path
-
-
-def targets(
-    catalog: Catalog, parcels: Sequence[str], jurisdiction: str | None, city: str, address: str
-) -> list[Target]:
-    """Whatever the policy says, since they were asked for by name."""
-    places = catalog.jurisdictions
-    names = ", ".join(place.name for place in places)
-    if jurisdiction:
-        places = [place for place in places if match_key(place.name) == match_key(jurisdiction)]
-        if not places:
-            raise AriError(f"The catalog has no jurisdiction {jurisdiction}. It has {names}.")
-    router, found = Router(catalog), {}
-    for line, parcel in enumerate(parcels, 1):
-        row = ParcelRow(line, one_line(parcel), address=one_line(address), city=city)
-        target = router.route(row, places[0] if len(places) == 1 else None)
-        if target.state == "unrouted":
-            raise AriError(f"Say where {parcel} is, with --city or --jurisdiction ({names}).")
-        if target.state != "routed":
-            raise AriError(f"{parcel} cannot be searched for: {target.reason}.")
-        found[target.search] = target
-    return list(found.values())
-
-
 async def looked_up(connection: Connection, job: str) -> LookedUp:
-    [it] = await fetch(connection, Sampled, SQL["targets"], job)
+    [it] = await sampled(connection, job)
     permits = (await permits_by_search(connection, [it.search]))[it.search]
     return LookedUp(it.parcel, it.jurisdiction, it.state, it.reason, permits)
 
@@ -100,26 +32,6 @@ def describe_lookup(found: LookedUp) -> None:
     if found.permits:
         columns = ["number", "type", "status", "opened", "address"]
         output.records(map(msgspec.structs.asdict, found.permits), columns)
-
-
-async def findings(context: Context, probe: JobStarted, county_parcels: int) -> Findings:
-    """The county's parcels are taken to be shared among the portals as the sample's are."""
-    job, county = probe.job, probe.county
-    async with context.database.snapshot() as connection:
-        sample = await fetch(connection, Sampled, SQL["targets"], job)
-        shares = Counter(parcel.portal for parcel in sample)
-        measures = [await _measure(connection, job, portal, sample) for portal in shares]
-        rates = await outlook.rates_of(connection, list(shares))
-    parcels = {portal: round(county_parcels * n / len(sample)) for portal, n in shares.items()}
-    estimate = outlook.estimate(rates, parcels, context.settings.permits)
-    path = context.settings.home / "permits" / f"{county}-findings.json"
-    is_sound = all(measure.permits for measure in measures)
-    found = Findings(
-        county, context.clock(), sample, measures, estimate if is_sound else None, path
-    )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(msgspec.json.format(msgspec.json.encode(found, enc_hook=str)) + b"\n")
-    return found
 
 
 def describe_findings(found: Findings) -> None:
@@ -135,28 +47,8 @@ def describe_findings(found: Findings) -> None:
             f"and ${estimate.dollars:,.2f}.",
             "bold",
         )
-        if estimate.hours > HOURS_WITHOUT_ASKING:
+        if estimate.needs_consent:
             output.say(
                 "Such a harvest needs --yes. `ari permits parcel` fetches on demand instead."
             )
     output.say(f"Saved to {found.saved_to}")
-
-
-async def _measure(connection: Connection, job: str, portal: str, sample: list[Sampled]) -> Measure:
-    async def row(query: str) -> Counter[str]:
-        rows = await connection.fetch(SQL[query], job)
-        return Counter(next((dict(row) for row in rows if row["portal"] == portal), {}))
-
-    effort, sessions = await row("effort"), await row("sessions")
-    permits = sum(parcel.permits or 0 for parcel in sample if parcel.portal == portal)
-    requests = effort["requests"]
-    return Measure(
-        portal=portal,
-        sessions=sessions["sessions"],
-        failures=sessions["failures"],
-        requests=requests,
-        permits=permits,
-        latency_ms=round(effort["milliseconds"] / requests) if requests else None,
-        bytes_per_permit=round(effort["bytes"] / permits) if permits else None,
-        requests_per_permit=round(requests / permits, 2) if permits else None,
-    )

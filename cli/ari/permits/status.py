@@ -1,64 +1,9 @@
-"""Where each job stands, by jurisdiction."""
-
-from datetime import datetime
-
-from msgspec import Struct
+"""A job's status, in words."""
 
 from ari import output
-from ari.permits.running import SQL, Ended
 from ari.reports import Row
-from ari_common.runtime.database import Connection
-from ari_common.runtime.service import Context
 from ari_common.text import counted
-from ari_permits.outlook import Holdup
-
-COUNTS = ["eligible", "done", "without_permits", "unrouted", "unsupported", "blocked", "failed"]
-COUNTS += ["waiting", "malformed", "permits"]
-_OF_THE_JOB = ("job", "county", "kind", "started_at", "finished_at")
-_ROWS_SHOWN = 5
-
-
-class JobStatus(Struct):
-    """`skipped_rows` are the first few that were malformed, unrouted or unsupported."""
-
-    job: str
-    kind: str
-    county: str
-    policy: str | None
-    ineligible: int
-    started_at: datetime
-    finished_at: datetime | None
-    totals: dict[str, int]
-    jurisdictions: list[Row]
-    skipped_rows: list[Row]
-    holdups: list[Holdup] = []
-
-
-async def gather(connection: Connection, job: str | None) -> list[JobStatus]:
-    everywhere, found = await connection.fetch(SQL["status"], job), []
-    for known in await connection.fetch(SQL["jobs"], job):
-        rows = [
-            {name: value for name, value in row.items() if name not in _OF_THE_JOB}
-            for row in everywhere
-            if row["job"] == known["job"]
-        ]
-        skipped = await connection.fetch(SQL["skipped_rows"], known["job"], _ROWS_SHOWN)
-        found.append(
-            JobStatus(
-                **known,
-                totals={name: sum(row[name] for row in rows) for name in COUNTS},
-                jurisdictions=rows,
-                skipped_rows=[dict(row) for row in skipped],
-            )
-        )
-    return found
-
-
-async def after_run(context: Context, job: str, ended: Ended) -> JobStatus:
-    async with context.database.snapshot() as connection:
-        [status] = await gather(connection, job)
-    status.holdups = ended.holdups
-    return status
+from ari_permits.status import COUNTS, JobStatus
 
 
 def describe_all(jobs: list[JobStatus]) -> None:
@@ -102,10 +47,10 @@ def _for_people(row: Row) -> Row:
 
 def _warnings(job: JobStatus) -> list[str]:
     totals, said = job.totals, []
-    if skipped := totals["malformed"] + totals["unrouted"] + totals["unsupported"]:
-        said.append(f"{counted(skipped, 'row')} malformed, unrouted or unsupported:")
+    if job.skipped:
+        said.append(f"{counted(job.skipped, 'row')} malformed, unrouted or unsupported:")
         said += [f"  line {row['line']}: {row['reason']}" for row in job.skipped_rows]
-    if skipped > len(job.skipped_rows):
+    if job.skipped > len(job.skipped_rows):
         said.append("  ... `ari permits dump` writes them all.")
     if totals["failed"]:
         said.append(f"{totals['failed']:,} failed. `ari work list --dead` says why.")
@@ -115,8 +60,8 @@ def _warnings(job: JobStatus) -> list[str]:
         elif row["without_permits"] == row["eligible"] > 0:
             said.append(f"No parcel in {row['jurisdiction']} has a permit. Check parcel_format.")
     return said + [
-        f"{holdup.portal} can go on at {output.cell_text(holdup.until)} ({holdup.reason}). "
+        f"{delay.portal} can go on at {output.cell_text(delay.until)} ({delay.reason}). "
         "Run this again then, or add --wait."
-        for holdup in job.holdups
-        if holdup.until
+        for delay in job.holdups
+        if delay.until
     ]

@@ -13,8 +13,8 @@ from ari_common.errors import AriError
 from ari_common.model.permits.names import safe_name
 from ari_common.runtime.blobs import Blobs
 from ari_common.runtime.database import Connection
-from ari_permits import facts
-from ari_permits.feeder import SQL
+from ari_permits import storage
+from ari_permits.sql import SQL
 
 FOLDERS = ("permit-lists", "raw", "extracted", "status")
 
@@ -45,14 +45,14 @@ class Dump:
             self._json("extracted", _stem(permit["id"]), permit)
         async for failed in self._rows("dump_failures"):
             key = failed["key"]
-            await self._pages(f"failed-{safe_name(key)}", facts.raw_name("failed", key))
+            await self._pages(f"failed-{safe_name(key)}", storage.raw_name("failed", key))
 
     async def _rows(self, query: str) -> AsyncIterator[dict[str, Any]]:
         async for row in self.connection.cursor(SQL[query], self.job):
             yield dict(row)
 
     async def _pages(self, folder: str, blob: str | None) -> None:
-        for place, page in enumerate(await facts.pages_of(self.blobs, blob) if blob else [], 1):
+        for place, page in enumerate(await storage.pages_of(self.blobs, blob) if blob else [], 1):
             # Not .html, which a browser would run along with the portal's scripts.
             self._file("raw", f"{folder}/{place:03}-{page.name}.txt", page.body.encode())
 

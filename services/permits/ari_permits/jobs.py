@@ -13,14 +13,14 @@ import msgspec
 from ari_common.errors import AriError
 from ari_common.model.events import Event
 from ari_common.model.events.permits import JobKind, JobStarted, ParcelsIndexed, Target
-from ari_common.model.permits.names import fingerprint
+from ari_common.model.permits.names import fingerprint, safe_name
 from ari_common.runtime.database import Connection
 from ari_common.text import slugify
 from ari_permits.catalog import Catalog, county_key
-from ari_permits.feeder import SQL
 from ari_permits.parcel_file import read_parcels
 from ari_permits.portals import ByDates, adapter_for
-from ari_permits.routing import Router
+from ari_permits.routing import Router, parcel_key
+from ari_permits.sql import SQL
 
 _TARGETS_AN_EVENT = 400
 
@@ -76,6 +76,15 @@ def of_parcels(
         policy=policy,
     )
     return Plan(start, index)
+
+
+def of_probe(catalog: Catalog, targets: Iterable[Target], now: datetime) -> Plan:
+    return of_parcels(catalog, "probe", job_name(catalog, "probe"), targets, now)
+
+
+def of_lookup(catalog: Catalog, target: Target, now: datetime) -> Plan:
+    job = job_name(catalog, "lookup", safe_name(parcel_key(target.search) or ""))
+    return of_parcels(catalog, "lookup", job, [target], now)
 
 
 def of_file(catalog: Catalog, path: Path, encoding: str, refresh_days: int, now: datetime) -> Plan:

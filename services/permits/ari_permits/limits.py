@@ -16,7 +16,7 @@ from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_permits.catalog import Catalog, county_key
-from ari_permits.feeder import SQL
+from ari_permits.sql import SQL
 
 
 async def declare(context: Context, catalog: Catalog) -> None:

@@ -12,10 +12,10 @@ from ari_common.model.permits.records import Permit
 from ari_common.runtime.blobs import Blobs
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
-from ari_permits import facts
+from ari_permits import storage
 from ari_permits.catalog import county_key, portal_name
-from ari_permits.feeder import SQL
 from ari_permits.portals import Portal, PortalError, adapter_for
+from ari_permits.sql import SQL
 
 UNNAMED_PORTAL = "imported"
 
@@ -53,7 +53,7 @@ async def import_permits(
         portal = await _source_portal(connection, county, key)
         ids = [permit_id(portal, permit.number) for permit in permits]
         known = await connection.fetchval(SQL["count_known"], ids)
-    for part in facts.in_parts(permits):
+    for part in storage.in_parts(permits):
         await context.log.append(
             PermitsListed(at=context.clock(), portal=portal, token=0, county=county, permits=part)
         )
@@ -89,7 +89,7 @@ async def reparse(context: Context, county: str | None) -> Reparsed:
 
 
 async def _extract(blobs: Blobs, stored: _Stored) -> Permit:
-    if not (pages := await facts.pages_of(blobs, stored.raw)):
+    if not (pages := await storage.pages_of(blobs, stored.raw)):
         raise PortalError("its pages are no longer in the object store")
     hit = Permit(number=stored.detail.number, key=stored.detail.key)
     return structs.replace(adapter_for(stored.entry).extract(hit, pages), number=hit.number)

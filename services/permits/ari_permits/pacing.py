@@ -36,7 +36,7 @@ class _Last(Struct, frozen=True):
     halts: int = 0
 
 
-class Turns:
+class Pacer:
     """One session's turns at one portal."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Turns:
         self._spacing = spacing
         self._halts: int | None = None
 
-    async def take(self) -> None:
+    async def wait_turn(self) -> None:
         if not (spacing := self._spacing()):
             return
         gap, allowance = spacing * (1 + MARGIN), max(spacing * MARGIN, _SLOWEST_WRITE)

@@ -1,4 +1,4 @@
--- name: jobs_to_feed
+-- name: jobs_to_plan
 -- A finished job comes back if a dead letter that an operator retried has found permits.
 select job, kind, index, fresh_since, first_day, last_day, began, swept,
     finished_at is not null as finished,
@@ -52,7 +52,7 @@ order by key limit $4
 -- name: has_dead_letters
 select exists (select from permit_dead_work where job = $1)
 
--- name: outlook
+-- name: next_due
 -- When each portal's next work for the job is due, whatever its budget says.
 select portal, min(coalesce(retry_at, $2)) as due, bool_or(state = 'in_progress') as busy,
     (select health from budgets where name = portal), (array_agg(reason order by retry_at))[1] as reason
@@ -110,3 +110,42 @@ from permit_job_permits join permits p using (id) where job = $1
 
 -- name: dump_failures
 select key from permit_work where job = $1 and state <> 'complete' and reason is not null
+
+-- name: job_status
+select * from permit_job_status where $1::text is null or job = $1 order by job, jurisdiction
+
+-- name: jobs
+select job, kind, county, policy, ineligible, started_at, finished_at from permit_jobs
+where kind in ('harvest', 'backfill') and ($1::text is null or job = $1) order by job
+
+-- name: job_names
+select job from permit_jobs where kind <> 'lookup' or job = $1 order by job
+
+-- name: is_finished
+select finished_at is not null from permit_jobs where job = $1
+
+-- name: skipped_rows
+select line, state, reason from permit_targets join permit_jobs using (index)
+where job = $1 and state <> 'routed' order by line limit $2
+
+-- name: targets
+select parcel, jurisdiction, portal, search, state, permits, reason from permit_job_targets
+where job = $1 order by line
+
+-- name: effort
+select portal, sum(requests)::bigint as requests, sum(bytes)::bigint as bytes,
+    sum(milliseconds)::bigint as milliseconds
+from permit_effort where job = $1 group by portal
+
+-- name: sessions
+select portal, count(*) as sessions,
+    count(*) filter (where verdict <> 'ok') as failures
+from calls join permit_work w using (key) join permit_jobs j using (job)
+where job = $1 and token > j.began and sent and w.kind in ('lookup', 'lookup-details')
+group by portal
+
+-- name: job_progress
+select coalesce(sum(permits) filter (where step <> 'detail'), 0)::bigint as found,
+    coalesce(sum(sessions) filter (where step <> 'detail'), 0)::bigint as searches,
+    coalesce(sum(sessions) filter (where step = 'detail'), 0)::bigint as read
+from permit_effort where job = $1

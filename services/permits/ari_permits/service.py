@@ -8,8 +8,8 @@ from ari_common.runtime.command_consumer import CommandConsumer
 from ari_common.runtime.planner import Planner
 from ari_common.runtime.service import Context, Loop
 from ari_common.runtime.worker import Worker
-from ari_permits import feeder, handlers, limits, work
-from ari_permits.visits import Visitor
+from ari_permits import handlers, limits, planning, work
+from ari_permits.sessions import SessionFactory
 
 HANDLERS = {
     work.PARCEL: handlers.search,
@@ -22,10 +22,10 @@ HANDLERS = {
 
 
 def loops(context: Context) -> list[Loop]:
-    visitor = Visitor(context)
+    sessions = SessionFactory(context)
     return [
-        Worker(context, work.SERVICE, {k: visitor.handler(act) for k, act in HANDLERS.items()}),
-        Planner(context, work.SERVICE, feeder.Feeder(), rest=0.1),
+        Worker(context, work.SERVICE, {k: sessions.handler(act) for k, act in HANDLERS.items()}),
+        Planner(context, work.SERVICE, planning.JobPlanner(), rest=0.1),
         *command_loops(context),
     ]
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
+from ari_common.model.events.permits import JobKind
 from ari_common.model.events.work import Json, Request, TokenIssued
 from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS
 from ari_permits.portals import ByAddress, ByNumber, ByParcel, Query
@@ -20,7 +21,14 @@ PARCEL, LOOKUP, WINDOW, CHECK = "parcel", "lookup", "window", "portal-check"
 # Somebody is waiting for a lookup. A parcel is finished before the next is begun, but a backfill
 # lists first, since that shows its size.
 PRIORITIES = {LOOKUP_DETAILS: 6, LOOKUP: 5, CHECK: 4, WINDOW: 3, DETAILS: 2, PARCEL: 1}
-URGENT_KINDS = (LOOKUP, LOOKUP_DETAILS)
+
+
+def is_urgent(job: JobKind) -> bool:
+    return job in ("lookup", "probe")
+
+
+def kinds_for(job: JobKind) -> list[str]:
+    return [LOOKUP, LOOKUP_DETAILS] if is_urgent(job) else list(PRIORITIES)
 
 
 class SearchArgs(Struct, frozen=True, omit_defaults=True):

@@ -14,7 +14,7 @@ from ari_common.runtime.blobs import Blobs
 from ari_common.runtime.outcomes import Outcome
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_common.runtime.worker import Handler, Job, Stamp
-from ari_permits import facts, failures, pacing
+from ari_permits import failures, pacing, storage
 from ari_permits.portals import (
     Client,
     Detail,
@@ -33,13 +33,13 @@ class FactStamp(Stamp):
 
 
 @dataclass(frozen=True)
-class Visit:
+class PortalSession:
     context: Context
     job: Job
     county: str
     portal: Portal
     client: Client
-    turns: pacing.Turns
+    pacer: pacing.Pacer
 
     @property
     def name(self) -> str:
@@ -60,38 +60,38 @@ class Visit:
 
     async def keep(self, kind: str, id: str, trace: Trace) -> str:
         blobs = Blobs(self.context.log)
-        return await facts.keep_pages(blobs, facts.raw_name(kind, id), trace.pages)
+        return await storage.keep_pages(blobs, storage.raw_name(kind, id), trace.pages)
 
     async def failure(self, error: PortalError) -> Outcome:
         issued = self.job.issued
         outcome = failures.outcome_of(error, issued.kind, self.name, self.context.clock())
         if failures.stops_everyone(outcome):
-            await self.turns.halt_others()
+            await self.pacer.halt_others()
         if error.trace.pages:
             await self.keep("failed", issued.key, error.trace)
         return outcome
 
     async def _pace(self) -> None:
-        await self.turns.take()
+        await self.pacer.wait_turn()
         # Once the lease is over, quota may have given this place under the cap to another.
         self.job.check()
 
 
-class Visitor:
+class SessionFactory:
     """Makes handlers. A token keeps to one proxy, and the limits know nothing of proxies."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._cold = True
 
-    def handler(self, act: Callable[[Visit], Awaitable[Outcome]]) -> Handler:
+    def handler(self, act: Callable[[PortalSession], Awaitable[Outcome]]) -> Handler:
         async def handle(job: Job) -> Outcome:
             try:
-                visit = await self._visit(job)
+                session = await self._open(job)
                 try:
-                    return await act(visit)
+                    return await act(session)
                 except PortalError as error:
-                    return await visit.failure(error)
+                    return await session.failure(error)
                 finally:
                     self._cold = False
             except AriError as error:
@@ -104,7 +104,7 @@ class Visitor:
 
         return handle
 
-    async def _visit(self, job: Job) -> Visit:
+    async def _open(self, job: Job) -> PortalSession:
         log = self._context.log
         record = await log.last(portal_subject(job.issued.budget))
         declared = record and record.event
@@ -115,8 +115,8 @@ class Visitor:
         def spacing() -> float:
             return max(declared.limits.spacing_seconds, client.crawl_delay(portal) or 0)
 
-        turns = pacing.Turns(await pacing.open_store(log), portal.url(""), spacing, cold=self._cold)
-        return Visit(self._context, job, declared.county, portal, client, turns)
+        pacer = pacing.Pacer(await pacing.open_store(log), portal.url(""), spacing, cold=self._cold)
+        return PortalSession(self._context, job, declared.county, portal, client, pacer)
 
     @cached_property
     def _clients(self) -> list[Client]:

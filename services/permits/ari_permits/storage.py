@@ -25,7 +25,7 @@ def in_parts(permits: Iterable[Permit]) -> Iterator[list[Permit]]:
 
 
 def raw_name(kind: str, id: str) -> str:
-    """A later visit replaces the pages of the last, so the store grows only with the county."""
+    """A later session replaces the pages of the last, so the store grows only with the county."""
     return f"permits/{kind}/{safe_name(id)}"
 
 

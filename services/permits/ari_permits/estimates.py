@@ -1,18 +1,16 @@
-"""How long a job will take, and what is holding it up."""
+"""What a job will take: requests, time and money."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from msgspec import Struct
 
-from ari_common.model.events.work import WorkRequested
 from ari_common.runtime.database import Connection, fetch
-from ari_common.runtime.ledger.health import Health
 from ari_common.runtime.settings.permits import PermitsSettings
-from ari_permits.feeder import SQL, Feeder
+from ari_permits.jobs import Plan
+from ari_permits.sql import SQL
 
-# Like `ari run`, a job's command stays for what is due within this long.
-SOON = timedelta(minutes=1)
+HOURS_WITHOUT_ASKING = 48
 
 
 class Rates(Struct, frozen=True):
@@ -35,6 +33,10 @@ class Estimate(Struct, frozen=True):
     hours: float
     dollars: float
     measured: bool
+
+    @property
+    def needs_consent(self) -> bool:
+        return self.hours > HOURS_WITHOUT_ASKING
 
 
 def estimate(rates: list[Rates], parcels: Mapping[str, int], prices: PermitsSettings) -> Estimate:
@@ -62,38 +64,7 @@ async def rates_of(
     return await fetch(connection, Rates, SQL["rates"], portals, fresh_since)
 
 
-class Holdup(Struct, frozen=True):
-    """Without `until`, it lasts until an operator acts."""
-
-    portal: str
-    cause: str
-    reason: str
-    until: datetime | None
-
-
-class _Queue(Struct, frozen=True):
-    portal: str
-    due: datetime
-    busy: bool
-    health: Health
-    reason: str | None
-
-    def holdup(self, now: datetime) -> Holdup | None:
-        pause = self.health.pause(now)
-        if self.busy:
-            return None
-        if pause and (pause.until is None or pause.until > now + SOON):
-            return Holdup(self.portal, pause.cause, pause.reason, pause.until)
-        if self.due > now + SOON:
-            return Holdup(self.portal, "retry", self.reason or "a retry", self.due)
-        return None
-
-
-async def holdups(connection: Connection, job: str, now: datetime) -> list[Holdup]:
-    """What the job waits for. Empty as long as any of it can go on soon."""
-    queues = await fetch(connection, _Queue, SQL["outlook"], job, now)
-    found = [holdup for queue in queues if (holdup := queue.holdup(now))]
-    if not found or len(found) < len(queues):
-        return []
-    planned = (e for e in await Feeder()(connection, now) if isinstance(e, WorkRequested))
-    return [] if any(r.args["job"] == job for e in planned for r in e.requests) else found
+async def of_plan(connection: Connection, plan: Plan, prices: PermitsSettings) -> Estimate:
+    parcels: Mapping[str, int] = plan.index.by_portal if plan.index else {}
+    rates = await rates_of(connection, list(parcels), plan.start.fresh_since)
+    return estimate(rates, parcels, prices)

@@ -1,4 +1,4 @@
-"""The feeder. It keeps a bounded window of each job's work open, and says when the job is over."""
+"""Keeps a bounded window of each job's work open, and says when the job is over."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -11,13 +11,12 @@ from ari_common.model.events import Event
 from ari_common.model.events.permits import JobFinished, JobKind, JobSwept
 from ari_common.model.events.work import Json, Request, WorkRequested
 from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS, fingerprint
-from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.database import Connection, fetch
 from ari_permits import work
+from ari_permits.sql import SQL
 from ari_permits.windows import Window, still_to_ask
 
-SQL = named_sql(__package__, "queries.sql")
-
-# For each job and portal. The feeder tops up when half is gone.
+# For each job and portal. More are requested when half is gone.
 OPEN_SEARCHES = 200
 OPEN_BATCHES = 20
 PERMITS_A_BATCH = 20
@@ -38,7 +37,7 @@ class JobState(Struct, frozen=True):
 
     @property
     def is_urgent(self) -> bool:
-        return self.kind in ("lookup", "probe")
+        return work.is_urgent(self.kind)
 
 
 class PortalState(Struct, frozen=True):
@@ -56,28 +55,28 @@ class PortalState(Struct, frozen=True):
         return not self.check_skipped and self.empty_run >= self.plausible_run << self.failed_checks
 
 
-class Feeder:
+class JobPlanner:
     def __init__(self) -> None:
-        self._feeds: dict[tuple[str, str, int], Feed] = {}
+        self._queues: dict[tuple[str, str, int], PortalQueue] = {}
 
     async def __call__(self, connection: Connection, now: datetime) -> list[Event]:
-        known, self._feeds = self._feeds, {}
+        known, self._queues = self._queues, {}
         events: list[Event] = []
-        for job in await fetch(connection, JobState, SQL["jobs_to_feed"]):
+        for job in await fetch(connection, JobState, SQL["jobs_to_plan"]):
             busy = False
             for name in job.portals:
                 [portal] = await fetch(connection, PortalState, SQL["portal"], name)
                 key = (job.job, name, max(job.began, job.swept or 0, portal.voided))
-                feed = self._feeds[key] = known.get(key) or Feed(*key)
-                if requests := await feed.top_up(connection, job, portal):
+                queue = self._queues[key] = known.get(key) or PortalQueue(*key)
+                if requests := await queue.top_up(connection, job, portal):
                     events.append(WorkRequested(at=now, requests=requests))
-                busy |= bool(requests or feed.open)
+                busy |= bool(requests or queue.open)
             if not (busy or job.finished):
-                events.append(await _ending(connection, job, now))
+                events.append(await _sweep_or_finish(connection, job, now))
         return events
 
 
-async def _ending(connection: Connection, job: JobState, now: datetime) -> Event:
+async def _sweep_or_finish(connection: Connection, job: JobState, now: datetime) -> Event:
     sweep = not (job.swept or job.is_urgent) and await connection.fetchval(
         SQL["has_dead_letters"], job.job
     )
@@ -85,7 +84,7 @@ async def _ending(connection: Connection, job: JobState, now: datetime) -> Event
 
 
 @dataclass
-class Feed:
+class PortalQueue:
     """One job at one portal. Work last begun before `revision` is asked for again.
 
     `passed` only saves time: no target up to that line needs asking for. `open` has every kind
@@ -101,7 +100,7 @@ class Feed:
     async def top_up(
         self, connection: Connection, job: JobState, portal: PortalState
     ) -> list[Request]:
-        kinds = work.URGENT_KINDS if job.is_urgent else list(work.PRIORITIES)
+        kinds = work.kinds_for(job.kind)
         counts = await connection.fetch(SQL["open_work"], self.job, self.portal, kinds)
         self.open = Counter(dict(map(tuple, counts)))
         if job.kind == "harvest" and portal.is_suspect:

@@ -1,0 +1,120 @@
+"""A few parcels ahead of the queue: one that somebody asked for, or a probe's sample."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ari_common.errors import AriError
+from ari_common.model.events.permits import JobStarted, Target
+from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.service import Context
+from ari_common.text import one_line
+from ari_permits import estimates
+from ari_permits.catalog import Catalog, match_key
+from ari_permits.parcel_file import ParcelRow
+from ari_permits.routing import Router
+from ari_permits.sql import SQL
+
+COUNTY_PARCELS = 100_000
+
+
+class Sampled(Struct):
+    parcel: str
+    jurisdiction: str
+    portal: str
+    search: str
+    state: str
+    permits: int | None
+    reason: str | None
+
+
+class Measure(Struct):
+    portal: str
+    sessions: int
+    failures: int
+    requests: int
+    permits: int
+    latency_ms: int | None
+    bytes_per_permit: int | None
+    requests_per_permit: float | None
+
+
+class Findings(Struct):
+    """There is an `estimate` only if every portal tried has shown a permit."""
+
+    county: str
+    at: datetime
+    parcels: list[Sampled]
+    portals: list[Measure]
+    estimate: estimates.Estimate | None
+    saved_to: Path
+
+
+def targets(
+    catalog: Catalog, parcels: Sequence[str], jurisdiction: str | None, city: str, address: str
+) -> list[Target]:
+    """Whatever the policy says, since they were asked for by name."""
+    places = catalog.jurisdictions
+    names = ", ".join(place.name for place in places)
+    if jurisdiction:
+        places = [place for place in places if match_key(place.name) == match_key(jurisdiction)]
+        if not places:
+            raise AriError(f"The catalog has no jurisdiction {jurisdiction}. It has {names}.")
+    router, found = Router(catalog), {}
+    for line, parcel in enumerate(parcels, 1):
+        row = ParcelRow(line, one_line(parcel), address=one_line(address), city=city)
+        target = router.route(row, places[0] if len(places) == 1 else None)
+        if target.state == "unrouted":
+            raise AriError(f"Say where {parcel} is, with --city or --jurisdiction ({names}).")
+        if target.state != "routed":
+            raise AriError(f"{parcel} cannot be searched for: {target.reason}.")
+        found[target.search] = target
+    return list(found.values())
+
+
+async def sampled(connection: Connection, job: str) -> list[Sampled]:
+    return await fetch(connection, Sampled, SQL["targets"], job)
+
+
+async def findings(context: Context, probe: JobStarted, county_parcels: int) -> Findings:
+    """The county's parcels are taken to be shared among the portals as the sample's are."""
+    job, county = probe.job, probe.county
+    async with context.database.snapshot() as connection:
+        sample = await sampled(connection, job)
+        shares = Counter(parcel.portal for parcel in sample)
+        measures = [await _measure(connection, job, portal, sample) for portal in shares]
+        rates = await estimates.rates_of(connection, list(shares))
+    parcels = {portal: round(county_parcels * n / len(sample)) for portal, n in shares.items()}
+    estimate = estimates.estimate(rates, parcels, context.settings.permits)
+    path = context.settings.home / "permits" / f"{county}-findings.json"
+    is_sound = all(measure.permits for measure in measures)
+    found = Findings(
+        county, context.clock(), sample, measures, estimate if is_sound else None, path
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(found, enc_hook=str)) + b"\n")
+    return found
+
+
+async def _measure(connection: Connection, job: str, portal: str, sample: list[Sampled]) -> Measure:
+    async def row(query: str) -> Counter[str]:
+        rows = await connection.fetch(SQL[query], job)
+        return Counter(next((dict(row) for row in rows if row["portal"] == portal), {}))
+
+    effort, sessions = await row("effort"), await row("sessions")
+    permits = sum(parcel.permits or 0 for parcel in sample if parcel.portal == portal)
+    requests = effort["requests"]
+    return Measure(
+        portal=portal,
+        sessions=sessions["sessions"],
+        failures=sessions["failures"],
+        requests=requests,
+        permits=permits,
+        latency_ms=round(effort["milliseconds"] / requests) if requests else None,
+        bytes_per_permit=round(effort["bytes"] / permits) if permits else None,
+        requests_per_permit=round(requests / permits, 2) if permits else None,
+    )

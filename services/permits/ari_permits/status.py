@@ -1,0 +1,74 @@
+"""Where each job stands, by jurisdiction."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from ari_common.errors import AriError
+from ari_common.model.events.work import Json
+from ari_common.runtime.database import Connection
+from ari_common.runtime.service import Context
+from ari_permits.progress import Delay, Progress
+from ari_permits.sql import SQL
+
+COUNTS = ["eligible", "done", "without_permits", "unrouted", "unsupported", "blocked", "failed"]
+COUNTS += ["waiting", "malformed", "permits"]
+_OF_THE_JOB = ("job", "county", "kind", "started_at", "finished_at")
+_ROWS_SHOWN = 5
+
+
+class JobStatus(Struct):
+    """`skipped_rows` are the first few that were malformed, unrouted or unsupported."""
+
+    job: str
+    kind: str
+    county: str
+    policy: str | None
+    ineligible: int
+    started_at: datetime
+    finished_at: datetime | None
+    totals: dict[str, int]
+    jurisdictions: list[Json]
+    skipped_rows: list[Json]
+    holdups: list[Delay] = []
+
+    @property
+    def skipped(self) -> int:
+        return self.totals["malformed"] + self.totals["unrouted"] + self.totals["unsupported"]
+
+
+async def gather(connection: Connection, job: str | None) -> list[JobStatus]:
+    everywhere, found = await connection.fetch(SQL["job_status"], job), []
+    for known in await connection.fetch(SQL["jobs"], job):
+        rows = [
+            {name: value for name, value in row.items() if name not in _OF_THE_JOB}
+            for row in everywhere
+            if row["job"] == known["job"]
+        ]
+        skipped = await connection.fetch(SQL["skipped_rows"], known["job"], _ROWS_SHOWN)
+        found.append(
+            JobStatus(
+                **known,
+                totals={name: sum(row[name] for row in rows) for name in COUNTS},
+                jurisdictions=rows,
+                skipped_rows=[dict(row) for row in skipped],
+            )
+        )
+    return found
+
+
+async def after_run(context: Context, job: str, ended: Progress) -> JobStatus:
+    async with context.database.snapshot() as connection:
+        [status] = await gather(connection, job)
+    status.holdups = ended.delays
+    return status
+
+
+async def known_job(connection: Connection, job: str | None) -> str:
+    """The job of that name or, with none given, the only job."""
+    names: list[str] = [row["job"] for row in await connection.fetch(SQL["job_names"], job)]
+    if job in names or (job is None and len(names) == 1):
+        return job or names[0]
+    raise AriError(
+        f"Name one of the jobs: {', '.join(names)}." if names else "There is no job yet."
+    )
