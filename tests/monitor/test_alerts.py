@@ -207,11 +207,11 @@ async def test_a_stalled_loader_is_told_though_the_tables_never_hear_of_it(rig, 
     await rig.enter(rig.session())
     alerter = Alerter(context, Detector(context))
 
-    await alerter.look_and_send()
+    await alerter.check_and_send()
     assert webhook.texts == []
     for _ in range(2):
         rig.clock.advance(STALL_AFTER)
-        await alerter.look_and_send()
+        await alerter.check_and_send()
 
     assert webhook.titles == ["loader has stalled"]
 
@@ -224,14 +224,14 @@ async def test_a_monitor_on_its_own_tells_of_a_missed_day_and_of_losing_postgres
     alerter = Alerter(context, Detector(context))
 
     for _ in range(2):
-        await alerter.look_and_send()
+        await alerter.check_and_send()
         rig.next_day(2)
     assert webhook.titles == ["A day passed with no run"]
 
     await rig.servers.wipe_postgres()
     rig.clock.advance(rig.clock().replace(hour=1) - rig.clock())
     for _ in range(3):
-        await alerter.look_and_send()
+        await alerter.check_and_send()
         rig.clock.advance(STALL_AFTER)
     assert webhook.titles[1:] == ["monitor cannot read Postgres"]
 

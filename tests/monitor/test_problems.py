@@ -28,13 +28,13 @@ def source(name="domain", waiting=(), exhausted_at=None, **budget):
         last_call_at=NOW,
         exhausted_at=exhausted_at,
         waiting=[*waiting],
-        dearest_call=30,
+        highest_cost=30,
     )
 
 
 def titles(*sources, **facts):
     named = {each.budget.name: each for each in (source(), *sources)}
-    observation = Observation(now=NOW, born=NOW - 99 * HOUR, sources=named, **facts)
+    observation = Observation(now=NOW, log_created_at=NOW - 99 * HOUR, sources=named, **facts)
     return [problem.title for problem in problems_in(observation)]
 
 
@@ -57,7 +57,7 @@ def titles(*sources, **facts):
         (source(waiting=["processor"], last_issued_at=NOW - HOUR), "quota has stalled"),
     ],
 )
-def test_a_source_in_trouble(state, title):
+def test_a_source_with_a_problem(state, title):
     assert titles(state, runs=[UP]) == [title]
 
 
@@ -75,7 +75,7 @@ def test_a_source_in_trouble(state, title):
         source("portal-x", waiting=["permits"], limits=Limits(spacing_seconds=600)),
     ],
 )
-def test_waiting_for_a_good_reason_is_no_trouble(state):
+def test_waiting_for_a_good_reason_is_no_problem(state):
     assert titles(state, runs=[UP]) == []
 
 
@@ -88,7 +88,7 @@ def test_waiting_for_a_good_reason_is_no_trouble(state):
     ],
 )
 def test_what_stands_still_is_a_stall_only_while_ari_is_up(facts, title):
-    assert titles(runs=[UP], has_company=True, **facts) == [title]
+    assert titles(runs=[UP], others_connected=True, **facts) == [title]
     assert titles(source(waiting=["processor"]), **facts) == []
 
 
@@ -100,12 +100,14 @@ def test_a_deployment_that_lacks_quota_has_stalled_but_a_lone_monitor_has_not():
 
 
 @pytest.mark.parametrize(("replaced_at", "is_over"), [(None, False), (NOW, True)])
-def test_a_command_that_keeps_failing_is_one_trouble_which_lasts(replaced_at, is_over):
+def test_a_command_that_keeps_failing_is_one_problem_which_lasts(replaced_at, is_over):
     first = replace(UP, command="run", status="error", replaced_at=NOW - HOUR)
     again = replace(first, id="again", repeats=True, replaced_at=replaced_at)
-    observation = Observation(now=NOW, born=NOW, sources={"domain": source()}, runs=[first, again])
+    observation = Observation(
+        now=NOW, log_created_at=NOW, sources={"domain": source()}, runs=[first, again]
+    )
 
-    assert [(t.case, t.is_over) for t in problems_in(observation)] == [(first.id, is_over)]
+    assert [(p.case, p.is_over) for p in problems_in(observation)] == [(first.id, is_over)]
 
 
 def test_a_failed_delivery_backs_off_and_is_given_up_after_a_week():

@@ -14,13 +14,13 @@ from ari_common.secrets import redact
 from ari_monitor import outbox
 from ari_monitor.channels import TIMEOUT, channels
 from ari_monitor.detector import Detector
-from ari_monitor.observation import birth_of, observe
+from ari_monitor.observation import creation_time, observe
 from ari_monitor.problems import CRASH_AFTER, Problem, problems_in
 from ari_monitor.sql import SQL
 
 logger = structlog.get_logger()
 
-_LOOK_EVERY = 10
+_CHECK_SECONDS = 10
 
 
 class Alerter(Loop):
@@ -29,19 +29,19 @@ class Alerter(Loop):
     def __init__(self, context: Context, detector: Detector) -> None:
         self._context = context
         self._detector = detector
-        self._next_look = 0.0
+        self._next_check = 0.0
         self._round: asyncio.Task[None] | None = None
 
     async def step(self) -> None:
-        if self._round is None and time.monotonic() >= self._next_look:
-            self._round = asyncio.create_task(self.look_and_send())
+        if self._round is None and time.monotonic() >= self._next_check:
+            self._round = asyncio.create_task(self.check_and_send())
         if self._round is None:
             await asyncio.sleep(1)
         # A task of its own, so that a stop does not come between sending and recording it.
         elif (await asyncio.wait([self._round], timeout=1))[0]:
             finished, self._round = self._round, None
-            self._next_look = time.monotonic() + _LOOK_EVERY
-            # Problem in monitor must not take the harvest down with it.
+            self._next_check = time.monotonic() + _CHECK_SECONDS
+            # A fault in monitor must not take the harvest down with it.
             if error := finished.exception():
                 logger.error("alerts were not checked", problem=repr(error))
 
@@ -53,7 +53,7 @@ class Alerter(Loop):
             with suppress(*SERVER_ERRORS):
                 await asyncio.wait_for(self._round, TIMEOUT)
 
-    async def look_and_send(self) -> None:
+    async def check_and_send(self) -> None:
         try:
             await self._detector.observe()
         except SERVER_ERRORS as error:
@@ -69,30 +69,31 @@ class Alerter(Loop):
 async def send_due_alerts(context: Context) -> None:
     """One round, on tables that hold the run's end. What fails is logged, and tried next time."""
     try:
-        await _send(context, await _plain_problems(context), eager=True)
+        await _send(context, await _certain_problems(context), eager=True)
     except SERVER_ERRORS as error:
         logger.error("alerts were not checked", problem=repr(error))
 
 
-async def _plain_problems(context: Context) -> list[Problem]:
+async def _certain_problems(context: Context) -> list[Problem]:
     """Those that one observation can be sure of, which leaves stalls out."""
     observation = await observe(context)
     found = [problem for problem in problems_in(observation) if problem.kind != "stalled"]
     doubt = CRASH_AFTER.total_seconds() - observation.database_uptime
-    for crash in (t for t in found if t.kind == "run-crashed" and t.at >= observation.born):
+    crashes = [p for p in found if p.kind == "run-crashed" and p.at >= observation.log_created_at]
+    for crash in crashes:
         if doubt > 0 and not await context.log.last(_alert(context, crash).subject):
             await asyncio.sleep(doubt)
-            return await _plain_problems(context)
+            return await _certain_problems(context)
     return found
 
 
 async def _send(context: Context, problems: Sequence[Problem], *, eager: bool) -> None:
     # What happened before a restore has been told, or is no longer so.
-    born = await birth_of(context.log)
+    log_created_at = await creation_time(context.log)
     alerts = {
         problem.id: await outbox.raise_once(context.log, _alert(context, problem))
         for problem in problems
-        if problem.at >= born
+        if problem.at >= log_created_at
     }
     earlier = {alert.id: alert for alert in await _undelivered(context)}
     for alert in (earlier | alerts).values():

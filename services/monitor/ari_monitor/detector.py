@@ -39,7 +39,8 @@ class Detector:
     def _note(self, seen: list[Problem]) -> None:
         now = self._context.clock()
         self._first_seen = {problem.id: self._first_seen.get(problem.id, now) for problem in seen}
-        lasting = [t for t in seen if now - self._first_seen[t.id] >= t.patience]
+        lasting = [p for p in seen if now - self._first_seen[p.id] >= p.patience]
         # While the tables stand still, so does everything that we see through them.
-        blind = [t for t in lasting if t.id.startswith("stalled-loader-")]
-        self.problems = blind + [t for t in lasting if not (blind and t.kind == "stalled")]
+        loader_stalls = [p for p in lasting if p.id.startswith("stalled-loader-")]
+        others = [p for p in lasting if p.kind != "stalled"]
+        self.problems = loader_stalls + others if loader_stalls else lasting

@@ -19,25 +19,25 @@ class Concern(Struct):
     text: str
 
 
-class Verdict(Struct):
+class Summary(Struct):
     level: Level
     headline: str
-    doing: str
+    activity: str
     concerns: list[Concern]
 
 
-def verdict(observation: Observation, problems: Sequence[Problem], totals: Totals) -> Verdict:
-    concerns = [Concern("warning" if t.is_over else "bad", t.title, t.text) for t in problems]
+def summarise(observation: Observation, problems: Sequence[Problem], totals: Totals) -> Summary:
+    concerns = [Concern("warning" if p.is_over else "bad", p.title, p.text) for p in problems]
     concerns += _lesser_concerns(observation, problems, totals)
     concerns.sort(key=lambda concern: concern.level != "bad")
-    doing = _doing(observation, totals)
+    activity = _activity(observation, totals)
     if concerns and concerns[0].level == "bad":
-        return Verdict("bad", "ARI needs you", doing, concerns)
+        return Summary("bad", "ARI needs you", activity, concerns)
     if concerns:
-        return Verdict("warning", "Worth a look", doing, concerns)
+        return Summary("warning", "Worth a look", activity, concerns)
     if not totals.work:
-        return Verdict("idle", "Nothing has been harvested yet", doing, [])
-    return Verdict("good", "All is well", doing, [])
+        return Summary("idle", "Nothing has been harvested yet", activity, [])
+    return Summary("good", "All is well", activity, [])
 
 
 def _lesser_concerns(
@@ -59,7 +59,7 @@ def _lesser_concerns(
             yield Concern("warning", down, pause.reason)
 
 
-def _doing(observation: Observation, totals: Totals) -> str:
+def _activity(observation: Observation, totals: Totals) -> str:
     budget, now = observation.domain, observation.now
     if not totals.work:
         return "`ari run` or `ari up` starts the harvest, and `ari demo` tries it without a key."

@@ -107,7 +107,7 @@ async def _samples(context: Context, detector: Detector, cached: CachedCounts) -
 
 def _of_health(observation: Observation, problems: Sequence[Problem]) -> Iterator[Sample]:
     for kind in get_args(Kind):
-        yield "ari_troubles", sum(t.kind == kind and not t.is_over for t in problems), kind
+        yield "ari_troubles", sum(p.kind == kind and not p.is_over for p in problems), kind
     for service in SERVICES:
         yield "ari_service_replicas", observation.running[service], service
     yield "ari_consumer_lag", observation.loader_lag, "loader"
@@ -131,7 +131,7 @@ def _of_budgets(observation: Observation) -> Iterator[Sample]:
 
 def _of_export(observation: Observation) -> Iterator[Sample]:
     export = observation.export
-    age = observation.now - (export.at if export else observation.born)
+    age = observation.now - (export.at if export else observation.log_created_at)
     yield "ari_export_age_seconds", age.total_seconds()
     yield "ari_export_behind", observation.export_is_behind
     for tier, count in (export.tiers if export else {}).items():

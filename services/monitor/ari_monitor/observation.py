@@ -35,7 +35,7 @@ class Source(Struct, kw_only=True):
     last_success_at: datetime | None = None
     exhausted_at: datetime | None = None
     waiting: list[str] = []
-    dearest_call: int = 0
+    highest_cost: int = 0
 
 
 class Run(Struct, kw_only=True):
@@ -53,13 +53,13 @@ class Run(Struct, kw_only=True):
 
 
 class Observation(Struct, kw_only=True):
-    """`born` is when the log was made, or last restored or purged.
+    """`log_created_at` is when the log was made, or last restored or purged.
 
-    `has_company` says that some other ARI process is connected.
+    `others_connected` says that some other ARI process is connected.
     """
 
     now: datetime
-    born: datetime
+    log_created_at: datetime
     sources: dict[str, Source]
     runs: list[Run] = []
     last_window_was_idle: bool = False
@@ -67,7 +67,7 @@ class Observation(Struct, kw_only=True):
     loaded_seq: int = 0
     directory_seq: int = 0
     database_uptime: float = 0
-    has_company: bool = False
+    others_connected: bool = False
     commands_waiting: int = 0
     first_command: int = 0
     export: Receipt | None = None
@@ -86,7 +86,7 @@ class Observation(Struct, kw_only=True):
         return self._runs_any(HARVESTS)
 
     @property
-    def is_meant_to_work(self) -> bool:
+    def expects_progress(self) -> bool:
         """Also while Domain's workers stand waiting for a quota that is not there."""
         return self._runs_any([*HARVESTS, "serve discovery", "serve processor"])
 
@@ -111,7 +111,7 @@ async def is_readable(log: Log) -> bool:
     return False
 
 
-async def birth_of(log: Log) -> datetime:
+async def creation_time(log: Log) -> datetime:
     created = await log.last(subject_of("log"))
     assert created
     assert created.event
@@ -135,7 +135,7 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
     commands = (await log.jetstream.stream_info(COMMAND_STREAM)).state
     return Observation(
         now=now,
-        born=await birth_of(log),
+        log_created_at=await creation_time(log),
         sources=sources,
         runs=runs,
         last_window_was_idle=idle,
@@ -143,7 +143,7 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
         loaded_seq=position["seq"],
         directory_seq=position["directory_seq"],
         database_uptime=position["database_uptime"],
-        has_company=position["has_company"],
+        others_connected=position["others_connected"],
         commands_waiting=commands.messages,
         first_command=commands.first_seq,
         export=await last_receipt(log),
@@ -165,5 +165,5 @@ async def _sources(context: Context, connection: Connection, now: datetime) -> d
         [activity] = await rows(connection, "activity", name, budget.window_end - WINDOW)
         source = sources[name] = Source(budget=budget, **activity)
         if name in due:
-            source.waiting, source.dearest_call = due[name]["services"], due[name]["cost"]
+            source.waiting, source.highest_cost = due[name]["services"], due[name]["cost"]
     return sources

@@ -19,7 +19,7 @@ from ari_common.model.events.alerts import (
 from ari_common.runtime.log import Conflict, Log
 from ari_common.runtime.service import Context
 from ari_monitor.channels import Send, Undelivered, channels
-from ari_monitor.observation import birth_of
+from ari_monitor.observation import creation_time
 
 logger = structlog.get_logger()
 
@@ -72,7 +72,7 @@ async def raise_once(log: Log, alert: AlertRaised) -> AlertRaised:
 async def deliver(context: Context, alert: AlertRaised, *, eager: bool) -> list[Delivery]:
     senders = channels(context.settings.monitor)
     # A backup cannot know what was sent after it was taken.
-    if senders and alert.at < await birth_of(context.log):
+    if senders and alert.at < await creation_time(context.log):
         return [Delivery(channel, "passed") for channel in senders]
     return [await _deliver(context, alert, *sender, eager) for sender in senders.items()]
 

@@ -7,7 +7,7 @@ from ari_common.runtime.service import Context
 from ari_monitor import charts, totals
 from ari_monitor.cached_counts import CachedCounts
 from ari_monitor.detector import Detector
-from ari_monitor.health import verdict
+from ari_monitor.health import summarise
 from ari_monitor.sql import SQL, Row, rows
 from ari_sources.domain import calls
 
@@ -26,7 +26,7 @@ async def overview(context: Context, detector: Detector, cached: CachedCounts) -
         spent = await totals.spending(connection, start)
         return {
             "observation": observation,
-            "verdict": verdict(observation, problems, counts),
+            "summary": summarise(observation, problems, counts),
             "totals": counts,
             "burn": charts.burn(steps, budget, now),
             "spending": [row for row in spent if row.budget == calls.BUDGET],

@@ -33,7 +33,7 @@ TOLERATED_SHORTFALL = 0.05
 class Problem(Struct, frozen=True):
     """It counts once it has been seen for `patience`, with the same `case` all that time.
 
-    `at` is when it happened. One that `is_over` needs a observe, but holds nothing up now.
+    `at` is when it happened. One that `is_over` needs a look, but holds nothing up now.
     """
 
     kind: Kind
@@ -52,7 +52,7 @@ class Problem(Struct, frozen=True):
 def problems_in(observation: Observation) -> list[Problem]:
     found = [*_quota_gone(observation), *_no_run(observation), *_stalled_services(observation)]
     for source in observation.sources.values():
-        found += [*_refusals(source, observation), *_stalled_budget(source, observation)]
+        found += [*_source_problems(source, observation), *_stalled_budget(source, observation)]
     for run in observation.runs:
         if run.status != "running" and not run.repeats:
             found.append(_ended_badly(run, observation))
@@ -69,11 +69,12 @@ def source_name(budget: str) -> str:
     return known.get(budget) or f"The portal {budget.removeprefix('portal-')}"
 
 
-def _refusals(source: Source, observation: Observation) -> Iterator[Problem]:
+def _source_problems(source: Source, observation: Observation) -> Iterator[Problem]:
     name, health = source.budget.name, source.budget.health
     who, pause = source_name(name), health.pause(observation.now)
     # Every start tries again. It is the same case until a call has worked.
-    case = f"{name}-{_stamp(max(source.last_success_at or observation.born, observation.born))}"
+    created = observation.log_created_at
+    case = f"{name}-{_stamp(max(source.last_success_at or created, created))}"
     at = source.last_call_at or observation.now
     if pause is None:
         return
@@ -138,14 +139,14 @@ def _no_run(observation: Observation) -> Iterator[Problem]:
 def _stalled_services(observation: Observation) -> Iterator[Problem]:
     now, running = observation.now, observation.running
     # A monitor on its own, between runs of `ari run`, has no loader to wait for.
-    if observation.loader_lag and (observation.has_company or "loader" in running):
+    if observation.loader_lag and (observation.others_connected or "loader" in running):
         text = f"The tables are {counted(observation.loader_lag, 'event')} behind, and not moving."
         yield _stall("loader", observation.loaded_seq, "loader has stalled", text, now)
     if observation.export_is_behind and "exporter" in running:
-        last = _stamp(observation.export.at if observation.export else observation.born)
+        last = _stamp(observation.export.at if observation.export else observation.log_created_at)
         text = "The directory has changed, and no export has followed. Check the disk and its log."
         yield _stall("exporter", last, "exporter has stalled", text, now)
-    if observation.commands_waiting and observation.is_meant_to_work:
+    if observation.commands_waiting and observation.expects_progress:
         text = f"No service answers: {counted(observation.commands_waiting, 'command')} waiting."
         yield _stall("commands", observation.first_command, "Commands go unanswered", text, now)
 
@@ -153,14 +154,14 @@ def _stalled_services(observation: Observation) -> Iterator[Problem]:
 def _stalled_budget(source: Source, observation: Observation) -> Iterator[Problem]:
     budget, now = source.budget, observation.now
     # Between runs of `ari run`, work is meant to wait.
-    if not observation.is_meant_to_work or not _could_call(source, now):
+    if not observation.expects_progress or not _could_call(source, now):
         return
     offered = now - budget.last_issued_at < STALL_AFTER
     suspects = " or ".join(source.waiting) if offered else "quota"
     text = f"Work is due and the budget {budget.name} can pay, but " + (
         "nobody claims its tokens." if offered else "no token is issued."
     )
-    last = _stamp(source.last_call_at or observation.born)
+    last = _stamp(source.last_call_at or observation.log_created_at)
     yield _stall(budget.name, last, f"{suspects} has stalled", text, now)
 
 
@@ -172,7 +173,7 @@ def _could_call(source: Source, now: datetime) -> bool:
         bool(source.waiting)
         and budget.health.pause(now) is None
         and (left is None or left > budget.reserved(now))
-        and (money is None or budget.money + source.dearest_call <= money)
+        and (money is None or budget.money + source.highest_cost <= money)
         and (source.last_call_at is None or source.last_call_at + spacing <= now)
         and not any(lease.claimed and lease.until > now for lease in budget.leases.values())
     )

@@ -5,7 +5,7 @@ select seq, directory_seq,
         select from pg_stat_activity where datname = current_database()
             and application_name like 'ari %'
             and application_name <> current_setting('application_name')
-    ) as has_company
+    ) as others_connected
 from checkpoint
 
 -- name: budgets
@@ -24,7 +24,7 @@ from open_work where coalesce(retry_at <= $1, true)
 group by budget
 
 -- name: runs
--- Those that are alive, and those that have lately come to grief. Nobody records when a run
+-- Those that are alive, and those that have lately crashed or failed. Nobody records when a run
 -- crashed, so the start of its successor stands in for that. $2 were last seen alive.
 with history as (
     select id, command, services, status, reason, started_at, ended_at,
