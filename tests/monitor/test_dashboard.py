@@ -27,7 +27,8 @@ async def words(page, selector):
 async def test_an_operator_sees_health_and_what_the_budget_bought(rig, dashboard):
     playwright = await rig.enter(async_playwright())
     browser = await rig.enter(await playwright.chromium.launch(executable_path=CHROMIUM))
-    page, url, fetched, complaints = await browser.new_page(), await dashboard(), [], []
+    url = await dashboard(domain_api_key="key_" + "0" * 32)
+    page, fetched, complaints = await browser.new_page(), [], []
     page.on("request", lambda request: fetched.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
     async with rig.session() as context:

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ari_common.text import counted
-from ari_monitor.observation import Observation
+from ari_monitor.observation import Observation, Source
 from ari_monitor.problems import Problem, source_name
 from ari_monitor.totals import Totals
 
@@ -30,13 +30,21 @@ def summarise(observation: Observation, problems: Sequence[Problem], totals: Tot
     concerns = [Concern("warning" if p.is_over else "bad", p.title, p.text) for p in problems]
     concerns += _lesser_concerns(observation, problems, totals)
     concerns.sort(key=lambda concern: concern.level != "bad")
-    activity = _activity(observation, totals)
+    is_empty = not (totals.work or any(totals.published.values()))
+    if domain := observation.domain:
+        activity = _domain_activity(domain, observation, totals)
+    else:
+        activity = (
+            "`ari import` loads your own files." if is_empty else _other_activity(observation)
+        )
     if concerns and concerns[0].level == "bad":
         return Summary("bad", "ARI needs you", activity, concerns)
     if concerns:
         return Summary("warning", "Worth a look", activity, concerns)
-    if not totals.work:
+    if domain and not totals.work:
         return Summary("idle", "Nothing has been harvested yet", activity, [])
+    if is_empty:
+        return Summary("idle", "Ready for data", activity, [])
     return Summary("good", "All is well", activity, [])
 
 
@@ -59,8 +67,13 @@ def _lesser_concerns(
             yield Concern("warning", down, pause.reason)
 
 
-def _activity(observation: Observation, totals: Totals) -> str:
-    budget, now = observation.domain, observation.now
+def _other_activity(observation: Observation) -> str:
+    due = [name for name, source in observation.sources.items() if source.waiting]
+    return f"Work is due on {', '.join(due)}." if due else "No work is due."
+
+
+def _domain_activity(domain: Source, observation: Observation, totals: Totals) -> str:
+    budget, now = domain.budget, observation.now
     if not totals.work:
         return "`ari run` or `ari up` starts the harvest, and `ari demo` tries it without a key."
     if pause := budget.health.pause(now):
@@ -70,6 +83,6 @@ def _activity(observation: Observation, totals: Totals) -> str:
         return f"Today's budget is spent. The next opens at {budget.window_end:%H:%M} UTC."
     if not observation.is_harvesting:
         return "No run is going on. The next `ari run` has calls to spend."
-    if observation.sources[budget.name].waiting:
+    if domain.waiting:
         return "Harvesting now."
     return "Nothing is due from Domain."

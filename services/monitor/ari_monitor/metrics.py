@@ -16,7 +16,7 @@ from ari_common.runtime.log import Log
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_monitor.cached_counts import CachedCounts
 from ari_monitor.detector import Detector
-from ari_monitor.observation import SERVICES, Observation, is_readable
+from ari_monitor.observation import Observation, is_readable
 from ari_monitor.problems import Kind, Problem
 from ari_monitor.sql import Row, rows
 from ari_monitor.totals import Totals, dollars
@@ -108,7 +108,7 @@ async def _samples(context: Context, detector: Detector, cached: CachedCounts) -
 def _of_health(observation: Observation, problems: Sequence[Problem]) -> Iterator[Sample]:
     for kind in get_args(Kind):
         yield "ari_troubles", sum(p.kind == kind and not p.is_over for p in problems), kind
-    for service in SERVICES:
+    for service in observation.services:
         yield "ari_service_replicas", observation.running[service], service
     yield "ari_consumer_lag", observation.loader_lag, "loader"
     yield "ari_consumer_lag", observation.commands_waiting, "commands"

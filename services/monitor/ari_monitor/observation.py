@@ -16,6 +16,7 @@ from ari_common.runtime.ledger.budget import WINDOW, Budget
 from ari_common.runtime.log import Log
 from ari_common.runtime.receipts import Receipt, last_receipt
 from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_common.runtime.settings import Settings
 from ari_monitor.sql import SQL, rows
 from ari_sources.domain import calls, forecast
 
@@ -55,7 +56,8 @@ class Run(Struct, kw_only=True):
 class Observation(Struct, kw_only=True):
     """`log_created_at` is when the log was made, or last restored or purged.
 
-    `others_connected` says that some other ARI process is connected.
+    `others_connected` says that some other ARI process is connected. Domain is among the
+    `sources` only if it is set up.
     """
 
     now: datetime
@@ -73,8 +75,15 @@ class Observation(Struct, kw_only=True):
     export: Receipt | None = None
 
     @property
-    def domain(self) -> Budget:
-        return self.sources[calls.BUDGET].budget
+    def domain(self) -> Source | None:
+        return self.sources.get(calls.BUDGET)
+
+    @property
+    def services(self) -> list[str]:
+        """Without Domain, discovery has nothing to do and is not missed."""
+        return [
+            name for name in SERVICES if name != "discovery" or self.domain or self.running[name]
+        ]
 
     @property
     def running(self) -> Counter[str]:
@@ -118,14 +127,22 @@ async def creation_time(log: Log) -> datetime:
     return created.event.at
 
 
+async def is_domain_set_up(connection: Connection, settings: Settings) -> bool:
+    """Monitor may be given no secrets, so its own settings count only until quota has run."""
+    logged: bool | None = await connection.fetchval(SQL["domain_set_up"])
+    has_key = settings.domain_api_key or (
+        settings.domain_client_id and settings.domain_client_secret
+    )
+    return bool(has_key) if logged is None else logged
+
+
 async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observation:
     log, now = context.log, context.clock()
     async with context.database.snapshot() as connection:
         [position] = await rows(connection, "position")
         sources = await _sources(context, connection, now)
         runs = await fetch(connection, Run, SQL["runs"], now, list(seen_alive))
-        start = sources[calls.BUDGET].budget.window_end - WINDOW
-        idle = await connection.fetchval(SQL["window_was_idle"], start - WINDOW, start, HARVESTS)
+        idle = await _last_window_was_idle(connection, sources.get(calls.BUDGET))
     # A run that has just ended has no session, and its end may not be in the tables yet.
     async for event in _run_events(log, after=position["seq"]):
         if isinstance(event, RunEnded):
@@ -150,6 +167,13 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
     )
 
 
+async def _last_window_was_idle(connection: Connection, domain: Source | None) -> bool:
+    if domain is None:
+        return False
+    end = domain.budget.window_end - WINDOW
+    return bool(await connection.fetchval(SQL["window_was_idle"], end - WINDOW, end, HARVESTS))
+
+
 async def _run_events(log: Log, *, after: int) -> AsyncIterator[Event | None]:
     while record := await log.next_on(subject_of("runs"), after=after):
         yield record.event
@@ -159,6 +183,8 @@ async def _run_events(log: Log, *, after: int) -> AsyncIterator[Event | None]:
 async def _sources(context: Context, connection: Connection, now: datetime) -> dict[str, Source]:
     budgets = {calls.BUDGET: await forecast.domain_budget(connection, context.settings, now)}
     budgets |= {b.name: b.as_of(now) for b in await fetch(connection, Budget, SQL["budgets"])}
+    if not await is_domain_set_up(connection, context.settings):
+        del budgets[calls.BUDGET]
     due = {row["budget"]: row for row in await rows(connection, "due", now)}
     sources = {}
     for name, budget in budgets.items():

@@ -1,8 +1,10 @@
 """What each page of the dashboard shows."""
 
+from datetime import datetime
 from typing import Any
 
-from ari_common.runtime.ledger.budget import WINDOW
+from ari_common.runtime.database import Connection
+from ari_common.runtime.ledger.budget import WINDOW, Budget
 from ari_common.runtime.service import Context
 from ari_monitor import charts, totals
 from ari_monitor.cached_counts import CachedCounts
@@ -18,22 +20,30 @@ LISTS = ("suburbs", "overrides", "dead_letters", "alerts", "permit_jobs")
 
 async def overview(context: Context, detector: Detector, cached: CachedCounts) -> dict[str, Any]:
     observation = await detector.observe()
-    problems, now, budget = detector.problems, observation.now, observation.domain
-    start = budget.window_end - WINDOW
+    problems, now = detector.problems, observation.now
     async with context.database.snapshot() as connection:
         counts = await cached.totals(connection, now)
-        steps = [(at, made) for at, made in await connection.fetch(SQL["burn"], start)]
-        spent = await totals.spending(connection, start)
-        return {
-            "observation": observation,
-            "summary": summarise(observation, problems, counts),
-            "totals": counts,
-            "burn": charts.burn(steps, budget, now),
-            "spending": [row for row in spent if row.budget == calls.BUDGET],
-            "fetched": await totals.fetched(connection, start),
-            "schedule": await cached.schedule(connection, budget, now),
-            "suburbs": await rows(connection, "suburbs", 7, 0, ""),
-        } | {name: await rows(connection, name, 4, 0) for name in LISTS if name != "suburbs"}
+        shown = {name: await rows(connection, name, 4, 0) for name in LISTS if name != "suburbs"}
+        if observation.domain:
+            shown |= await _domain_panels(connection, cached, observation.domain.budget, now)
+    summary = summarise(observation, problems, counts)
+    return shown | {"observation": observation, "summary": summary, "totals": counts}
+
+
+async def _domain_panels(
+    connection: Connection, cached: CachedCounts, budget: Budget, now: datetime
+) -> dict[str, Any]:
+    start = budget.window_end - WINDOW
+    steps = [(at, made) for at, made in await connection.fetch(SQL["burn"], start)]
+    spent = await totals.spending(connection, start)
+    return {
+        "budget": budget,
+        "burn": charts.burn(steps, budget, now),
+        "spending": [row for row in spent if row.budget == calls.BUDGET],
+        "fetched": await totals.fetched(connection, start),
+        "schedule": await cached.schedule(connection, budget, now),
+        "suburbs": await rows(connection, "suburbs", 7, 0, ""),
+    }
 
 
 async def listing(context: Context, name: str, page: int, words: str) -> dict[str, Any]:

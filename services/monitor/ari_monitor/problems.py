@@ -50,7 +50,10 @@ class Problem(Struct, frozen=True):
 
 
 def problems_in(observation: Observation) -> list[Problem]:
-    found = [*_quota_gone(observation), *_no_run(observation), *_stalled_services(observation)]
+    found: list[Problem] = []
+    if domain := observation.domain:
+        found += [*_quota_gone(domain, observation), *_no_run(domain, observation)]
+    found += _stalled_services(observation)
     for source in observation.sources.values():
         found += [*_source_problems(source, observation), *_stalled_budget(source, observation)]
     for run in observation.runs:
@@ -92,8 +95,8 @@ def _source_problems(source: Source, observation: Observation) -> Iterator[Probl
         yield Problem("quota-gone", case, f"{who} has no credit left for ARI", text, at)
 
 
-def _quota_gone(observation: Observation) -> Iterator[Problem]:
-    source, budget = observation.sources[calls.BUDGET], observation.domain
+def _quota_gone(source: Source, observation: Observation) -> Iterator[Problem]:
+    budget = source.budget
     limit, left = budget.limits.calls or 0, budget.calls_left or 0
     shortfall = limit - budget.spent - left - len(budget.leases)
     refused = source.exhausted_at is not None and budget.spent < limit
@@ -124,14 +127,14 @@ def _ended_badly(run: Run, observation: Observation) -> Problem:
     return Problem(kind, run.id, title, text, run.started_at, patience, is_over)
 
 
-def _no_run(observation: Observation) -> Iterator[Problem]:
+def _no_run(source: Source, observation: Observation) -> Iterator[Problem]:
     if observation.last_window_was_idle:
-        end = observation.domain.window_end - WINDOW
+        end = source.budget.window_end - WINDOW
         text = (
             f"Nothing ran in the day that ended at {_when(end)}, so its calls are lost. "
             "Check cron, or that quota is running."
         )
-        is_over = bool(observation.domain.spent) or observation.is_harvesting
+        is_over = bool(source.budget.spent) or observation.is_harvesting
         title = "A day passed with no run"
         yield Problem("no-run", _stamp(end), title, text, end - WINDOW, is_over=is_over)
 

@@ -49,9 +49,17 @@ where status = 'running' or status in ('crashed', 'error')
     ))
 order by started_at
 
+-- name: domain_set_up
+select settings->'domain_set_up' is distinct from 'false' from runs
+where 'quota' = any(services) order by seq desc limit 1
+
 -- name: window_was_idle
+-- A window that began with no key had no calls to lose.
 with harvests as (select * from run_states where command = any($3))
-select exists (select from harvests where started_at < $1)
+select (
+        select settings->'domain_set_up' is distinct from 'false' from harvests
+        where started_at < $1 order by seq desc limit 1
+    ) is true
     and not exists (
         select from harvests where started_at < $2
             and (status = 'running' or coalesce(ended_at, started_at) >= $1)

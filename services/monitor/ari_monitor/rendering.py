@@ -9,7 +9,6 @@ from markupsafe import Markup, escape
 
 from ari_common.text import counted
 from ari_monitor import charts
-from ari_monitor.observation import SERVICES
 from ari_monitor.totals import dollars
 
 
@@ -40,7 +39,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"charts": charts, "counted": counted, "services": SERVICES}
+_TEMPLATES.globals |= {"charts": charts, "counted": counted}
 _TEMPLATES.filters |= {
     "n": "{:,}".format,
     "money": lambda millionths: f"${dollars(millionths):,.2f}",

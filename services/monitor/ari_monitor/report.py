@@ -11,9 +11,9 @@ from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.service import Context
 from ari_common.text import counted
-from ari_monitor import outbox, totals
-from ari_monitor import schedule as schedule
+from ari_monitor import outbox, schedule, totals
 from ari_monitor.channels import channels
+from ari_monitor.observation import is_domain_set_up
 from ari_monitor.sql import SQL, rows
 from ari_monitor.totals import Fetched, Spending, Totals, dollars
 from ari_sources.domain import calls, forecast
@@ -53,6 +53,7 @@ class Report(Struct, kw_only=True):
     period: Period
     since: datetime
     until: datetime
+    domain_set_up: bool
     warnings: list[str] = []
     runs: dict[str, int]
     spending: list[Spending]
@@ -84,6 +85,7 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
         period=period,
         since=since,
         until=now,
+        domain_set_up=await is_domain_set_up(connection, context.settings),
         runs={row["status"]: row["count"] for row in await rows(connection, "run_counts", since)},
         spending=await totals.spending(connection, since),
         fetched=await totals.fetched(connection, since),
@@ -96,7 +98,7 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
         estimate=(await schedule.estimate(connection, context.settings, budget, now))[0],
     )
     report.calls_per_entity = _calls_per_entity(report)
-    held = _held_back(await fetch(connection, Budget, SQL["budgets"]), now)
+    held = _held_back(await fetch(connection, Budget, SQL["budgets"]), report)
     report.warnings = [*held, *warnings_of_work(report), *_other_warnings(report)]
     return report
 
@@ -135,15 +137,17 @@ def warnings_of_work(report: Report) -> Iterator[str]:
             yield f"Data quality: {_described(check)}."
 
 
-def _held_back(budgets: Sequence[Budget], now: datetime) -> Iterator[str]:
+def _held_back(budgets: Sequence[Budget], report: Report) -> Iterator[str]:
     """These make no calls, so no rate would show that anything is wrong."""
     for budget in budgets:
-        if (pause := budget.health.pause(now)) and pause.cause != "waiting":
+        if budget.name == calls.BUDGET and not report.domain_set_up:
+            continue
+        if (pause := budget.health.pause(report.until)) and pause.cause != "waiting":
             yield f"{budget.name} is on hold: {pause.reason}"
 
 
 def _other_warnings(report: Report) -> Iterator[str]:
-    if not report.runs and not report.spending:
+    if report.domain_set_up and not report.runs and not report.spending:
         yield "Nothing ran."
     if bad := report.runs.get("crashed", 0) + report.runs.get("error", 0):
         yield f"{counted(bad, 'run')} crashed or failed; see `ari runs`."
@@ -168,7 +172,7 @@ def lines(report: Report) -> Iterator[str]:
     sections = {
         "Warnings": report.warnings,
         "Spent": [_spent(report, budget) for budget in report.budgets] or ["No calls"],
-        "Fetched": [_entities(report.fetched)],
+        "Fetched": [_entities(report.fetched) if report.domain_set_up else "Domain is not set up."],
         "Data quality": [_described(check) for check in report.quality if check.failing],
     }
     if report.period == "week":
@@ -179,8 +183,7 @@ def lines(report: Report) -> Iterator[str]:
 
 
 def _weekly_sections(report: Report) -> dict[str, list[str]]:
-    counts, estimate = report.totals, report.estimate
-    ending = f"done by {estimate.finish}" if estimate.finish else "which the limit never pays for"
+    counts = report.totals
     queue = [
         f"{kind}: " + ", ".join(f"{count:,} {state}" for state, count in sorted(waiting))
         for kind, states in counts.work.items()
@@ -189,9 +192,7 @@ def _weekly_sections(report: Report) -> dict[str, list[str]]:
     return {
         "Progress": [
             "Published: " + ", ".join(f"{n:,} {name}" for name, n in counts.published.items()),
-            f"{counts.suburbs_searched:,} of {counts.suburbs_listed:,} suburbs searched",
-            f"About {counted(estimate.calls, 'call')} to go"
-            + (f", {ending}" if estimate.calls else ""),
+            *(_domain_progress(counts, report.estimate) if report.domain_set_up else []),
         ],
         "Domain calls per entity": [f"{n}: {c:g}" for n, c in report.calls_per_entity.items()],
         "Errors by endpoint": [
@@ -202,6 +203,15 @@ def _weekly_sections(report: Report) -> dict[str, list[str]]:
         or ["None"],
         "Queue": [*(queue or ["Empty"]), counted(counts.active_overrides, "active override")],
     }
+
+
+def _domain_progress(counts: Totals, estimate: Estimate) -> list[str]:
+    ending = f"done by {estimate.finish}" if estimate.finish else "which the limit never pays for"
+    return [
+        f"{counts.suburbs_searched:,} of {counts.suburbs_listed:,} suburbs searched",
+        f"About {counted(estimate.calls, 'call')} to go"
+        + (f", {ending}" if estimate.calls else ""),
+    ]
 
 
 def _spent(report: Report, budget: str) -> str:
