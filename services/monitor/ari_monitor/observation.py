@@ -16,6 +16,7 @@ from ari_common.runtime.ledger.budget import WINDOW, Budget
 from ari_common.runtime.log import Log
 from ari_common.runtime.receipts import Receipt, last_receipt
 from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_common.runtime.settings import Settings
 from ari_monitor.sql import SQL, rows
 from ari_sources.domain import calls, forecast
 
@@ -35,7 +36,7 @@ class Source(Struct, kw_only=True):
     last_success_at: datetime | None = None
     exhausted_at: datetime | None = None
     waiting: list[str] = []
-    dearest_call: int = 0
+    highest_cost: int = 0
 
 
 class Run(Struct, kw_only=True):
@@ -53,13 +54,14 @@ class Run(Struct, kw_only=True):
 
 
 class Observation(Struct, kw_only=True):
-    """`born` is when the log was made, or last restored or purged.
+    """`log_created_at` is when the log was made, or last restored or purged.
 
-    `has_company` says that some other ARI process is connected.
+    `others_connected` says that some other ARI process is connected. Domain is among the
+    `sources` only if it is set up.
     """
 
     now: datetime
-    born: datetime
+    log_created_at: datetime
     sources: dict[str, Source]
     runs: list[Run] = []
     last_window_was_idle: bool = False
@@ -67,14 +69,21 @@ class Observation(Struct, kw_only=True):
     loaded_seq: int = 0
     directory_seq: int = 0
     database_uptime: float = 0
-    has_company: bool = False
+    others_connected: bool = False
     commands_waiting: int = 0
     first_command: int = 0
     export: Receipt | None = None
 
     @property
-    def domain(self) -> Budget:
-        return self.sources[calls.BUDGET].budget
+    def domain(self) -> Source | None:
+        return self.sources.get(calls.BUDGET)
+
+    @property
+    def services(self) -> list[str]:
+        """Without Domain, discovery has nothing to do and is not missed."""
+        return [
+            name for name in SERVICES if name != "discovery" or self.domain or self.running[name]
+        ]
 
     @property
     def running(self) -> Counter[str]:
@@ -86,7 +95,7 @@ class Observation(Struct, kw_only=True):
         return self._runs_any(HARVESTS)
 
     @property
-    def is_meant_to_work(self) -> bool:
+    def expects_progress(self) -> bool:
         """Also while Domain's workers stand waiting for a quota that is not there."""
         return self._runs_any([*HARVESTS, "serve discovery", "serve processor"])
 
@@ -111,11 +120,20 @@ async def is_readable(log: Log) -> bool:
     return False
 
 
-async def birth_of(log: Log) -> datetime:
+async def creation_time(log: Log) -> datetime:
     created = await log.last(subject_of("log"))
     assert created
     assert created.event
     return created.event.at
+
+
+async def is_domain_set_up(connection: Connection, settings: Settings) -> bool:
+    """Monitor may be given no secrets, so its own settings count only until quota has run."""
+    logged: bool | None = await connection.fetchval(SQL["domain_set_up"])
+    has_key = settings.domain_api_key or (
+        settings.domain_client_id and settings.domain_client_secret
+    )
+    return bool(has_key) if logged is None else logged
 
 
 async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observation:
@@ -124,8 +142,7 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
         [position] = await rows(connection, "position")
         sources = await _sources(context, connection, now)
         runs = await fetch(connection, Run, SQL["runs"], now, list(seen_alive))
-        start = sources[calls.BUDGET].budget.window_end - WINDOW
-        idle = await connection.fetchval(SQL["window_was_idle"], start - WINDOW, start, HARVESTS)
+        idle = await _last_window_was_idle(connection, sources.get(calls.BUDGET))
     # A run that has just ended has no session, and its end may not be in the tables yet.
     async for event in _run_events(log, after=position["seq"]):
         if isinstance(event, RunEnded):
@@ -135,7 +152,7 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
     commands = (await log.jetstream.stream_info(COMMAND_STREAM)).state
     return Observation(
         now=now,
-        born=await birth_of(log),
+        log_created_at=await creation_time(log),
         sources=sources,
         runs=runs,
         last_window_was_idle=idle,
@@ -143,11 +160,18 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
         loaded_seq=position["seq"],
         directory_seq=position["directory_seq"],
         database_uptime=position["database_uptime"],
-        has_company=position["has_company"],
+        others_connected=position["others_connected"],
         commands_waiting=commands.messages,
         first_command=commands.first_seq,
         export=await last_receipt(log),
     )
+
+
+async def _last_window_was_idle(connection: Connection, domain: Source | None) -> bool:
+    if domain is None:
+        return False
+    end = domain.budget.window_end - WINDOW
+    return bool(await connection.fetchval(SQL["window_was_idle"], end - WINDOW, end, HARVESTS))
 
 
 async def _run_events(log: Log, *, after: int) -> AsyncIterator[Event | None]:
@@ -159,11 +183,13 @@ async def _run_events(log: Log, *, after: int) -> AsyncIterator[Event | None]:
 async def _sources(context: Context, connection: Connection, now: datetime) -> dict[str, Source]:
     budgets = {calls.BUDGET: await forecast.domain_budget(connection, context.settings, now)}
     budgets |= {b.name: b.as_of(now) for b in await fetch(connection, Budget, SQL["budgets"])}
+    if not await is_domain_set_up(connection, context.settings):
+        del budgets[calls.BUDGET]
     due = {row["budget"]: row for row in await rows(connection, "due", now)}
     sources = {}
     for name, budget in budgets.items():
         [activity] = await rows(connection, "activity", name, budget.window_end - WINDOW)
         source = sources[name] = Source(budget=budget, **activity)
         if name in due:
-            source.waiting, source.dearest_call = due[name]["services"], due[name]["cost"]
+            source.waiting, source.highest_cost = due[name]["services"], due[name]["cost"]
     return sources

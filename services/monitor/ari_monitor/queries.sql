@@ -5,7 +5,7 @@ select seq, directory_seq,
         select from pg_stat_activity where datname = current_database()
             and application_name like 'ari %'
             and application_name <> current_setting('application_name')
-    ) as has_company
+    ) as others_connected
 from checkpoint
 
 -- name: budgets
@@ -20,12 +20,11 @@ select (select max(at) from calls where budget = $1) as last_call_at,
 
 -- name: due
 select budget, array_agg(distinct service) as services, max(cost) as cost
-from work
-where state in ('pending', 'in_progress', 'retry') and coalesce(retry_at <= $1, true)
+from open_work where coalesce(retry_at <= $1, true)
 group by budget
 
 -- name: runs
--- Those that are alive, and those that have lately come to grief. Nobody records when a run
+-- Those that are alive, and those that have lately crashed or failed. Nobody records when a run
 -- crashed, so the start of its successor stands in for that. $2 were last seen alive.
 with history as (
     select id, command, services, status, reason, started_at, ended_at,
@@ -50,9 +49,17 @@ where status = 'running' or status in ('crashed', 'error')
     ))
 order by started_at
 
+-- name: domain_set_up
+select settings->'domain_set_up' is distinct from 'false' from runs
+where 'quota' = any(services) order by seq desc limit 1
+
 -- name: window_was_idle
+-- A window that began with no key had no calls to lose.
 with harvests as (select * from run_states where command = any($3))
-select exists (select from harvests where started_at < $1)
+select (
+        select settings->'domain_set_up' is distinct from 'false' from harvests
+        where started_at < $1 order by seq desc limit 1
+    ) is true
     and not exists (
         select from harvests where started_at < $2
             and (status = 'running' or coalesce(ended_at, started_at) >= $1)
@@ -76,7 +83,7 @@ select (select count(*) from published_agents) as agents,
     (select count(*) from overrides where status = 'active') as overrides
 
 -- name: work_counts
-select kind, state, count(*) from work group by kind, state order by kind
+select kind, state, count(*) from work_items group by kind, state order by kind
 
 -- name: call_totals
 select * from call_totals
@@ -111,7 +118,7 @@ select (select count(*) from suburbs where searched_at >= $1) as suburbs,
         where agency_id in (select id from rosters) and status = 'listed' and not seeded) as agents,
     (select count(*) from listings
         where agency_id in (
-            select split_part(key, ':', 2)::bigint from calls
+            select target::bigint from calls join work_items using (key, kind, budget)
             where budget = 'domain' and at >= $1 and kind = 'listings'
         ) and token >= (select min(token) from (
             select token from calls where budget = 'domain' and at >= $1 offset 0
@@ -143,7 +150,7 @@ select id, target, status, priority, calls, estimated_calls, failures, accepted_
 from overrides order by status <> 'active', id desc limit $1 offset $2
 
 -- name: dead_letters
-select key, kind, state, attempts, reason, updated_at from work
+select key, kind, state, attempts, reason, updated_at from parked_work
 where state in ('failed', 'abandoned') order by updated_at desc, key limit $1 offset $2
 
 -- name: history
@@ -153,11 +160,11 @@ from calls where key = any($1) order by token
 -- name: outcomes
 select budget, count(*) as processed,
     count(*) filter (where state in ('failed', 'abandoned')) as failed
-from work where updated_at >= $1 and state in ('complete', 'failed', 'abandoned')
+from work_items where updated_at >= $1 and state in ('complete', 'failed', 'abandoned')
 group by budget
 
 -- name: abandoned
-select key, count(*) over () as total from work
+select key, count(*) over () as total from parked_work
 where state = 'abandoned' and updated_at >= $1 order by updated_at desc, key limit 5
 
 -- name: errors

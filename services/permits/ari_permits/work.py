@@ -9,7 +9,8 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from ari_common.model.events.work import Json, Request
+from ari_common.model.events.permits import JobKind
+from ari_common.model.events.work import Json, Request, TokenIssued
 from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS
 from ari_permits.portals import ByAddress, ByNumber, ByParcel, Query
 from ari_permits.windows import Window
@@ -20,7 +21,14 @@ PARCEL, LOOKUP, WINDOW, CHECK = "parcel", "lookup", "window", "portal-check"
 # Somebody is waiting for a lookup. A parcel is finished before the next is begun, but a backfill
 # lists first, since that shows its size.
 PRIORITIES = {LOOKUP_DETAILS: 6, LOOKUP: 5, CHECK: 4, WINDOW: 3, DETAILS: 2, PARCEL: 1}
-URGENT_KINDS = (LOOKUP, LOOKUP_DETAILS)
+
+
+def is_urgent(job: JobKind) -> bool:
+    return job in ("lookup", "probe")
+
+
+def kinds_for(job: JobKind) -> list[str]:
+    return [LOOKUP, LOOKUP_DETAILS] if is_urgent(job) else list(PRIORITIES)
 
 
 class SearchArgs(Struct, frozen=True, omit_defaults=True):
@@ -58,7 +66,7 @@ class CheckArgs(Struct, frozen=True):
     canary: Json | None
 
 
-def request(kind: str, portal: str, id: str, args: Struct, revision: int = 0) -> Request:
+def request(kind: str, portal: str, id: str, args: Struct | Json, revision: int = 0) -> Request:
     return Request(
         kind=kind,
         id=id,
@@ -68,6 +76,11 @@ def request(kind: str, portal: str, id: str, args: Struct, revision: int = 0) ->
         args=msgspec.to_builtins(args),
         revision=revision,
     )
+
+
+def id_of(token: TokenIssued) -> str:
+    """The `id` that the work was requested with."""
+    return token.key.removeprefix(f"{token.kind}:")
 
 
 def window_request(job: str, portal: str, window: Window, revision: int = 0) -> Request:
