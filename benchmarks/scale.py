@@ -8,10 +8,10 @@ from itertools import count
 
 import httpx2
 
-from ari_processor.backups import rewriting
-from ari_processor.backups.archive import writing
 from ari.services import SERVICES
 from ari_common.model.commands.core import Correct
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import writing
 from benchmarks.measuring import (
     Cost,
     cost_of,

@@ -4,15 +4,15 @@ import re
 from pathlib import Path
 
 import pytest
+from ari_processor.seed import read_seeds
 
 from ari_common.clock import system_clock
 from ari_common.model import commands
 from ari_common.model.commands.registry import COMMANDS, OWNERS
 from ari_common.model.events.decoding import EVENT_TYPES
+from ari_common.model.fields import field_names
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.runtime.settings.loading import TYPES, load_settings, variable
-from ari_common.model.fields import field_names
-from ari_processor.seed import read_seeds
 from tests.released.observing import every_command
 
 ROOT = Path(__file__).parents[1]

@@ -28,8 +28,8 @@ def _display() -> Progress:
 
 
 @contextmanager
-def showing(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with how much is done, and of how much."""
+def showing(description: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Gives a function to call with how much is done, and of how much if that is known."""
     with _display() as display:
         task = display.add_task(description, total=None, note="")
         yield lambda done, total: display.update(task, completed=done, total=total)

@@ -3,9 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
-
-from msgspec import structs
+from dataclasses import dataclass, replace
 
 from ari.catching_up import PATIENCE
 from ari_common import text
@@ -88,7 +86,8 @@ async def recorded_run(
         budgets=sorted(
             {budget for name in names for budget in SERVICES[name].budgets(context.settings)}
         ),
-        settings=context.settings.without_secrets() | {"domain_set_up": context.settings.domain_is_set_up},
+        settings=context.settings.without_secrets()
+        | {"domain_set_up": context.settings.domain_is_set_up},
     )
     await context.log.append(started)
     ending = Ending()
@@ -116,7 +115,7 @@ def loops_of(
 ) -> list[Loop]:
     # Work that is left from when there was a key must wait, and not be given tokens that lapse.
     if CALLERS_OF_DOMAIN & {*names} and not context.settings.domain_is_set_up:
-        run_limits = structs.replace(run_limits, most_calls={calls.BUDGET: 0})
+        run_limits = replace(run_limits, most_calls={calls.BUDGET: 0})
 
     def build(name: str) -> list[Loop]:
         if name == "quota":

@@ -5,11 +5,11 @@ import zipfile
 
 import pytest
 
-from ari_processor.backups import rewriting
-from ari_processor.backups.archive import Archive
 from ari_common.model.commands.core import Correct, Erase, Override
 from ari_common.model.events.directory import AgentErased
 from ari_common.runtime.blobs import Blobs
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import Archive
 from tests.support.rig import BONDI, MANLY
 
 TRACES = ("quillon", "zebedee", "0491 000 111")

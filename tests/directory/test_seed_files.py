@@ -1,10 +1,10 @@
 import json
 
 import pytest
+from ari_processor.seed import read_seeds
 
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
-from ari_processor.seed import read_seeds
 
 ACME = {"id": 1, "name": "Acme"}
 

@@ -8,20 +8,20 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from ari_processor.seed import read_seeds
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ari_processor.backups.archive import Archive, writing
 from ari_common import text
 from ari_common.errors import AriError
 from ari_common.model import commands, events
 from ari_common.model.commands.registry import COMMANDS
 from ari_common.model.events.decoding import EVENT_TYPES, decode
 from ari_common.model.events.work import Call, RunEnded
+from ari_common.model.fields import BadField, cleaned, field_names
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.runtime.settings.loading import TYPES, load_settings, variable
-from ari_common.model.fields import BadField, cleaned, field_names
-from ari_processor.seed import read_seeds
+from ari_processor.backups.archive import Archive, writing
 from ari_sources.domain import bodies, paging, verdicts
 from ari_sources.domain.fields import Fields
 

@@ -39,10 +39,20 @@ def test_a_row_gives_a_sale(read):
     )
     pat = Party({"first_name": "Pat", "last_name": "Lee", "phone": "0491 570 156"})
     sale = Listing(
-        **{"id": "", "status": "sold", "listing_type": "sale", "property_type": "Townhouse"},
-        **{"address": "1 Gum St", "suburb": "Elmby", "state": "NSW", "postcode": "2999"},
-        **{"bedrooms": 3, "bathrooms": 2.5, "carspaces": 0, "land_area_sqm": 5000},
-        **{"sold_price": 1_035_000, "sold_date": date(2026, 3, 4)},
+        id="",
+        status="sold",
+        listing_type="sale",
+        property_type="Townhouse",
+        address="1 Gum St",
+        suburb="Elmby",
+        state="NSW",
+        postcode="2999",
+        bedrooms=3,
+        bathrooms=2.5,
+        carspaces=0,
+        land_area_sqm=5000,
+        sold_price=1_035_000,
+        sold_date=date(2026, 3, 4),
     )
     assert entry == Entry(2, Party({"name": "Gum/Elm Realty"}), (pat,), sale)
 

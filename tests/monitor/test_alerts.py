@@ -5,8 +5,6 @@ from datetime import timedelta
 
 import pytest
 
-from ari_processor.backups import rewriting
-from ari_processor.backups.archive import Archive
 from ari.catching_up import catch_up
 from ari_common.model.events.alerts import AlertRaised, DeliveryClaimed
 from ari_common.model.events.work import RunEnded, RunStarted
@@ -15,6 +13,8 @@ from ari_monitor.alerting import Alerter
 from ari_monitor.detector import Detector
 from ari_monitor.problems import CRASH_AFTER, STALL_AFTER
 from ari_monitor.service import send_due_alerts
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import Archive
 from ari_sandbox.faults import Fault
 
 REFUSED = "Domain refuses ARI's credentials"

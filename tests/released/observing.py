@@ -5,10 +5,10 @@ import shutil
 
 import click
 
-from ari_processor.backups import rewriting
 from ari.main import ari
 from ari_common.model.commands.registry import COMMANDS
 from ari_common.runtime.settings.loading import TYPES, variable
+from ari_processor.backups import rewriting
 
 BASE_URL = "https://agents.example"
 PERMIT_TABLES = (

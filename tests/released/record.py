@@ -12,10 +12,10 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ari_processor.backups import rewriting
-from ari_processor.backups.archive import Archive, writing
 from ari_common.model.commands import content, core
 from ari_common.runtime.telemetry import configure_logging
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import Archive, writing
 from ari_sandbox.faults import Fault
 from ari_sandbox.model import ModelSandbox
 from tests.permits.heron import Heron

@@ -6,9 +6,6 @@ from pathlib import Path
 import click
 
 from ari import output, progress
-from ari_processor.backups import rewriting
-from ari_processor.backups.archive import Archive
-from ari_processor.backups.rewriting import Progress
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, existing_file, json_option
 from ari.commands.data import rebuild_tables
@@ -24,6 +21,9 @@ from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 from ari_exporter.export import export
 from ari_loader import rebuild as rebuilding
+from ari_processor.backups import rewriting
+from ari_processor.backups.archive import Archive
+from ari_processor.backups.rewriting import Progress
 
 
 @click.command()

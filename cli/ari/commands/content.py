@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from ari import output
 from ari.catching_up import catch_up
-from ari.commands import asynchronous, id_type, configured, json_option, tables
+from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.commands.orders import give, reason_option
 from ari.session import session
 from ari_common.errors import AriError

@@ -52,7 +52,14 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
     @click.command(kind, help=reader.summary)
     @click.argument("files", nargs=-1, required=True, type=existing_file, metavar="FILE...")
     @click.option("--source", default=reader.source, show_default=True, help="Whose data it is.")
-    @click.option("--column", "columns", multiple=True, callback=_columns, metavar="FIELD=HEADER", help="The column that holds a field.")
+    @click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        callback=_columns,
+        metavar="FIELD=HEADER",
+        help="The column that holds a field.",
+    )
     @click.option("--state", callback=_state, help="The state of suburbs that are given with none.")
     @click.option("--encoding", default="utf-8-sig", help="The file's encoding, if not UTF-8.")
     @click.option("--credit", "text", help="How pages acknowledge the source.")
@@ -62,13 +69,24 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
     @click.option("--replace", is_flag=True, help="Retire the source's records that are not in it.")
     @json_option
     @asynchronous
-    async def command(files: Sequence[Path], source: str, dry_run: bool, replace: bool, as_json: bool, **given: Any) -> None:
+    async def command(
+        files: Sequence[Path],
+        source: str,
+        dry_run: bool,
+        replace: bool,
+        as_json: bool,
+        **given: Any,
+    ) -> None:
         settings = configured()
-        credit = {name: text.one_line(given[name]) for name in ("text", "url", "licence") if given[name]}
+        credit = {
+            name: text.one_line(given[name]) for name in ("text", "url", "licence") if given[name]
+        }
         options = ImportOptions(kind=kind, dry_run=dry_run, replace=replace, credit=credit)
         with closing(Staged(reader, checked_name(source))) as staged:
             with progress.showing("Rows") as update:
-                staged.read(files, msgspec.convert(given, ReadOptions), lambda rows: update(rows, None))
+                staged.read(
+                    files, msgspec.convert(given, ReadOptions), lambda rows: update(rows, None)
+                )
             async with session(settings) as context:
                 report = await run_import(context, staged, options, partial(catch_up, context))
                 output.show(report, as_json, imports.describe)

@@ -53,7 +53,9 @@ def _served(party: Party) -> dict[str, str]:
 
 
 def _values(fields: dict[str, object]) -> str:
-    return ", ".join(f"{name}={one_line(str(value), 60)}" for name, value in fields.items() if value)
+    return ", ".join(
+        f"{name}={one_line(str(value), 60)}" for name, value in fields.items() if value
+    )
 
 
 def _describe_remarks(remarks: Remarks, heading: str) -> None:
@@ -72,7 +74,8 @@ def _describe_sales(sales: Sales) -> None:
         return
     output.say(
         f"None of these sales falls in {period}, so none counts. They run from {sales.earliest} "
-        f"to {sales.latest}. To count them, set ARI_SALES_UNTIL={sales.latest} and run `ari export`.",
+        f"to {sales.latest}. To count them, set ARI_SALES_UNTIL={sales.latest} "
+        "and run `ari export`.",
         "yellow",
     )
 
@@ -80,6 +83,9 @@ def _describe_sales(sales: Sales) -> None:
 def describe_sources(sources: list[Source]) -> None:
     output.table(
         ["Source", "Agencies", "Agents", "Listings", "Last changed", "Credit"],
-        ([s.name, s.agencies, s.agents, s.listings, s.updated_at, s.credit and s.credit.text] for s in sources),
+        (
+            [s.name, s.agencies, s.agents, s.listings, s.updated_at, s.credit and s.credit.text]
+            for s in sources
+        ),
         empty="There is none yet. `ari import` reads your own files.",
     )

@@ -69,7 +69,9 @@ class Site:
             "home.html",
             root="./",
             states=states,
-            suburbs=sorted(suburbs, key=lambda e: (-e.agent_count, -e.agency_count))[:_ON_THE_HOME_PAGE],
+            suburbs=sorted(suburbs, key=lambda e: (-e.agent_count, -e.agency_count))[
+                :_ON_THE_HOME_PAGE
+            ],
             agencies=sorted(agencies, key=lambda entry: -entry.agent_count)[:_ON_THE_HOME_PAGE],
             attributions=self.manifest.attributions or (_credits_of(first) if first else []),
         )
@@ -111,7 +113,9 @@ def release_in(export: Path) -> Path:
     for folder in (export / "current", export):
         if (folder / "manifest.json").is_file():
             return folder.resolve()
-    raise AriError(f"There is no export in {export}. `ari import`, `ari run` or `ari export` writes one.")
+    raise AriError(
+        f"There is no export in {export}. `ari import`, `ari run` or `ari export` writes one."
+    )
 
 
 def _templates() -> jinja2.Environment:

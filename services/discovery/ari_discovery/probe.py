@@ -97,7 +97,7 @@ class Prober:
         if found.suburb_id is None:
             listings = await self.domain.search_listings(job, SUBURB, "Sold", 1)
             sightings = (hit.advertiser for hit in listings.value.items if hit.advertiser)
-            found.agency = next((sighting.agency for sighting in sightings), None)
+            found.agency = next((int(sighting.agency) for sighting in sightings), None)
             return listings.call
         answer = await self.domain.agencies(job, f"suburbId:{found.suburb_id}", 1)
         searched = [hit.suburb_searched for hit in answer.value.items if hit.suburb_searched]

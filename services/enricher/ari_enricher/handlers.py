@@ -118,7 +118,9 @@ class Enricher:
             cursor = msgspec.to_builtins(Progress(need.basis, pauses + 1))
             return structs.replace(billed, result="more", cursor=cursor)
         found = research.findings(reply, **need.facts)
-        fact = AgentResearched(**job.stamp, agent=need.agent, identity=need.basis, findings=found, sources=need.sources)
+        fact = AgentResearched(
+            **job.stamp, agent=need.agent, identity=need.basis, findings=found, sources=need.sources
+        )
         facts = [] if reply.defect else [fact]
         return self._outcome(job, need, provider, reply, reply.defect, facts)
 
@@ -164,7 +166,9 @@ class Enricher:
             relied_fingerprint=fingerprint_of_some(need.facts, relies_on),
         )
         if need.agent:
-            return AgentTextWritten(**job.stamp, agent=need.agent, writing=writing, sources=need.sources)
+            return AgentTextWritten(
+                **job.stamp, agent=need.agent, writing=writing, sources=need.sources
+            )
         return TextWritten(**job.stamp, page=need.page, writing=writing, sources=need.sources)
 
     def _outcome(

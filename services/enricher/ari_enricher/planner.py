@@ -9,7 +9,7 @@ from ari_common.model.events.work import Request, WorkRequested
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_enricher import money, needs
-from ari_enricher.needs import NeedFinder, Known, Need
+from ari_enricher.needs import Known, Need, NeedFinder
 from ari_enricher.survey import SQL, awaited_pages, survey
 
 # A survey reads the whole directory, so they are few, and each asks for enough to last.

@@ -50,7 +50,9 @@ class Report(Struct):
 async def report(connection: Connection, settings: Settings, now: datetime) -> Report:
     texts, tally = PageTexts(settings), Counter[tuple[str, str]]()
     model = model_name(settings.model) if settings.model.is_configured else None
-    async for entries in survey(connection, settings, NeedFinder(texts.templates, model or "", True)):
+    async for entries in survey(
+        connection, settings, NeedFinder(texts.templates, model or "", True)
+    ):
         await texts.add_to(connection, [entry.page for entry in entries])
         for entry in entries:
             tally[kind_of(entry.page), entry.page.content.tier] += 1

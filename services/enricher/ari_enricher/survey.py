@@ -9,7 +9,7 @@ from ari_common.model.facts import key_of
 from ari_common.model.format import Page
 from ari_common.runtime.database import Connection, fetch, named_sql
 from ari_common.runtime.settings import Settings
-from ari_enricher.needs import NeedFinder, Known, Need, TextStatus, agency_of
+from ari_enricher.needs import Known, Need, NeedFinder, TextStatus, agency_of
 from ari_sources.domain.calls import VALUE_OF_NO_PLACE
 
 SQL = named_sql(__package__, "queries.sql")

@@ -28,7 +28,9 @@ class Fenced(Exception):
     """The checkpoint is not where we left it: another loader or a rebuild has moved it."""
 
 
-async def commit(connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]) -> None:
+async def commit(
+    connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]
+) -> None:
     """A batch that fails is halved until the event at fault is alone, and that is quarantined."""
     try:
         await _commit_whole(connection, log_id, after, batch)
@@ -48,7 +50,9 @@ async def commit(connection: Connection, log_id: str, after: int, batch: Sequenc
         await commit(connection, log_id, batch[middle - 1].seq, batch[middle:])
 
 
-async def _commit_whole(connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]) -> None:
+async def _commit_whole(
+    connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]
+) -> None:
     spoilt = [envelope for envelope in batch if envelope.problem]
     async with connection.transaction():
         await _advance(connection, log_id, after, batch)
@@ -64,7 +68,11 @@ async def _commit_whole(connection: Connection, log_id: str, after: int, batch: 
 async def _advance(
     connection: Connection, log_id: str, after: int, batch: Sequence[Envelope]
 ) -> None:
-    events = [(envelope.seq, envelope.event) for envelope in batch if envelope.event and not awaits_its_import(envelope.event)]
+    events = [
+        (envelope.seq, envelope.event)
+        for envelope in batch
+        if envelope.event and not awaits_its_import(envelope.event)
+    ]
     changes = [(seq, event) for seq, event in events if event.changes_export]
     advanced = await connection.fetchval(
         SQL["advance"],
@@ -72,7 +80,10 @@ async def _advance(
         batch[-1].seq,
         log_id,
         max((seq for seq, _ in changes), default=0),
-        max((seq for seq, event in events if isinstance(event, SuburbsListed | ImportFinished)), default=0),
+        max(
+            (seq for seq, event in events if isinstance(event, SuburbsListed | ImportFinished)),
+            default=0,
+        ),
         max((event.at for _, event in changes if _is_dated_fact(event)), default=None),
         max((event.at for _, event in events), default=None),
         VERSION,

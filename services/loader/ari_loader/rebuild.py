@@ -51,7 +51,9 @@ async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: 
 @asynccontextmanager
 async def _builder(settings: Settings) -> AsyncIterator[Connection]:
     # A small sample is enough to plan by, and the usual one would take seconds.
-    connection = await connect_as_writer(settings, search_path=_NEXT, default_statistics_target="20")
+    connection = await connect_as_writer(
+        settings, search_path=_NEXT, default_statistics_target="20"
+    )
     try:
         yield connection
     finally:
@@ -70,11 +72,7 @@ async def create_tables(
 
 
 async def _replay(
-    connection: Connection,
-    reader: Reader,
-    log_id: str,
-    last_seq: int,
-    progress: Progress
+    connection: Connection, reader: Reader, log_id: str, last_seq: int, progress: Progress
 ) -> None:
     after = reader.position
     async for batch in reader.up_to(last_seq):

@@ -128,12 +128,9 @@ async def creation_time(log: Log) -> datetime:
 
 
 async def is_domain_set_up(connection: Connection, settings: Settings) -> bool:
-    """Monitor may be given no secrets, so its own settings count only until quota has run."""
+    """Monitor may be given no secrets, so its settings count only until discovery has run."""
     logged: bool | None = await connection.fetchval(SQL["domain_set_up"])
-    has_key = settings.domain_api_key or (
-        settings.domain_client_id and settings.domain_client_secret
-    )
-    return bool(has_key) if logged is None else logged
+    return settings.domain_is_set_up if logged is None else logged
 
 
 async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observation:

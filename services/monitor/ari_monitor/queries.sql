@@ -51,7 +51,7 @@ order by started_at
 
 -- name: domain_set_up
 select settings->'domain_set_up' is distinct from 'false' from runs
-where 'quota' = any(services) order by seq desc limit 1
+where 'discovery' = any(services) order by seq desc limit 1
 
 -- name: window_was_idle
 -- A window that began with no key had no calls to lose.
@@ -111,14 +111,15 @@ group by budget, kind order by budget <> 'domain', budget, calls desc, kind
 
 -- name: fetched
 -- What Domain has given since $1, whether new or refreshed.
-with rosters as (select id from agencies where fetched_at >= $1 and not seeded and status = 'open')
+with rosters as (select id from agencies where fetched_at >= $1 and status = 'open')
 select (select count(*) from suburbs where searched_at >= $1) as suburbs,
     (select count(*) from rosters) as agencies,
     (select count(*) from agents
-        where agency_id in (select id from rosters) and status = 'listed' and not seeded) as agents,
+        where agency_id in (select id from rosters) and status = 'listed' and source = 'domain'
+    ) as agents,
     (select count(*) from listings
         where agency_id in (
-            select target::bigint from calls join work_items using (key, kind, budget)
+            select target from calls join work_items using (key, kind, budget)
             where budget = 'domain' and at >= $1 and kind = 'listings'
         ) and token >= (select min(token) from (
             select token from calls where budget = 'domain' and at >= $1 offset 0
@@ -140,7 +141,7 @@ with page as (
     limit $1 offset $2
 )
 select page.*, agencies, rosters_missing, listings_missing,
-    (select coalesce(sum(roster_size), 0) from links join agencies on agencies.id = agency_id
+    (select coalesce(sum(roster_size), 0) from found_areas join agencies on agencies.id = agency_id
         where suburb_id = page.id and is_current and status = 'open') as agents
 from page, lateral (select * from suburb_progress where id = page.id offset 0) as progress
 order by searched_at desc nulls last, population desc nulls last, page.id
@@ -184,25 +185,25 @@ group by status order by status
 -- name: quality
 -- Among what was fetched since $1. Examples are ids.
 with offices as (
-    select * from agencies where fetched_at >= $1 and not seeded and status = 'open'
+    select * from agencies where fetched_at >= $1 and source = 'domain' and status = 'open'
 ), people as (
     select * from agents
-    where agency_id in (select id from offices) and not seeded and status in ('listed', 'nameless')
+    where agency_id in (select id from offices) and source = 'domain' and status in ('listed', 'found')
 ), checks (position, name, id, fails) as (
-    select 1, 'agents with no name', id::text, name is null from people
+    select 1, 'agents with no name', id, name is null from people
     union all
-    select 2, 'agents with no phone or email', id::text,
+    select 2, 'agents with no phone or email', id,
         not profile ?| array['phone', 'mobile', 'email'] from people
     union all
-    select 3, 'agencies with no agents', id::text, roster_size = 0 from offices
+    select 3, 'agencies with no agents', id, roster_size = 0 from offices
     union all
-    select 4, 'agencies with no phone or email', id::text,
+    select 4, 'agencies with no phone or email', id,
         not profile ?| array['phone', 'email'] from offices
     union all
-    select 5, 'agencies with no suburb', id::text, office_suburb_id is null from offices
+    select 5, 'agencies with no suburb', id, office_suburb_id is null from offices
     union all
     select 6, 'suburbs with no agency', id,
-        not exists (select from links where suburb_id = id and is_current)
+        not exists (select from found_areas where suburb_id = id and is_current)
     from suburbs where searched_at >= $1
 )
 select name, count(*) as checked, count(*) filter (where fails) as failing,

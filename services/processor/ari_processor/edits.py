@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 from nats.js.errors import APIError
 
 from ari_common.model.commands import Rejected
 from ari_common.model.commands.core import Correct, Erase, Hide, PageCommand, Unhide
+from ari_common.model.entities import Agent
+from ari_common.model.erasure import fingerprints_of
 from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandApplied
 from ari_common.model.events.directory import (
@@ -16,16 +19,13 @@ from ari_common.model.events.directory import (
     AgentErased,
     AgentHidden,
 )
+from ari_common.model.fields import BadField, cleaned, field_names
+from ari_common.model.ids import domain_number
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.runtime.broker import LOG_STREAM
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
-from ari_common.model.fields import BadField, cleaned, field_names
-from ari_common.model.entities import Agent
-from ari_common.model.erasure import fingerprints_of
-from ari_common.model.ids import domain_number
-import msgspec
 from ari_processor.sql import SQL
 
 
@@ -67,7 +67,9 @@ class Edits:
         if known:
             said = msgspec.convert(known["entity"], Agent).statements.values()
             prints = fingerprints_of([statement.fields for statement in said], known["agency"])
-            tombstone = AgentErased(at=order.now, agent=id, fingerprints=sorted(prints), agency=known["agency_id"])
+            tombstone = AgentErased(
+                at=order.now, agent=id, fingerprints=sorted(prints), agency=known["agency_id"]
+            )
         elif domain_number(id):
             tombstone = AgentErased(at=order.now, agent=id)
         else:

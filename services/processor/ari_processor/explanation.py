@@ -6,10 +6,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ari_processor.sql import SQL
 from ari_common.errors import AriError
 from ari_common.model.entities import Agency, Agent, Entity, Statement
 from ari_common.runtime.database import Connection
+from ari_processor.sql import SQL
 
 
 class Claim(Struct):
@@ -54,5 +54,3 @@ def explain(entity: Entity) -> dict[str, Field]:
 
 def _claim(said: Statement, name: str) -> Claim:
     return Claim(said.fields[name], said.endpoint or said.source, said.at, said.event)
-
-

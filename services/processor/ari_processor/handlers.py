@@ -135,8 +135,7 @@ class Processor:
 
 def _roster_facts(job: Job, id: str, agency: bodies.Agency) -> list[Event]:
     entries = [
-        AgentListed(**job.stamp, **_about(agent), agency=id)
-        for agent in agency.agents or []
+        AgentListed(**job.stamp, **_about(agent), agency=id) for agent in agency.agents or []
     ]
     roster = None if agency.agents is None else [str(agent.id) for agent in agency.agents]
     return [*entries, AgencyFetched(**job.stamp, agency=id, profile=agency.profile, roster=roster)]

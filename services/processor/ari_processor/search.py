@@ -3,12 +3,12 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+from ari_common import text
 from ari_common.model import ids
 from ari_common.model.events.work import Json
-from ari_processor.sql import SQL
-from ari_common import text
 from ari_common.runtime.database import Connection
 from ari_common.text import slugify
+from ari_processor.sql import SQL
 
 
 async def find(connection: Connection, asked: str) -> list[Json]:

@@ -17,7 +17,11 @@ NAME = "processor"
 
 def loops(context: Context) -> list[Loop]:
     workers = [_worker(context)] if context.settings.domain_is_set_up else []
-    return [*workers, Planner(context, NAME, Refresher(context.settings), rest=2), *command_loops(context)]
+    return [
+        *workers,
+        Planner(context, NAME, Refresher(context.settings), rest=2),
+        *command_loops(context),
+    ]
 
 
 def _worker(context: Context) -> Loop:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import msgspec
 
 from ari_common.model.entities import (
+    LISTED,
+    MENTIONED,
     Agency,
     Agent,
     Entity,
-    LISTED,
-    MENTIONED,
     Statement,
     Stint,
     name_in,
@@ -58,7 +58,12 @@ class Directory:
         self._touched = Touched({}, {})
         match event:
             case AgentErased():
-                self.agents[event.agent] = Agent(id=event.agent, erased=True, fingerprints=event.fingerprints, last_agency=event.agency)
+                self.agents[event.agent] = Agent(
+                    id=event.agent,
+                    erased=True,
+                    fingerprints=event.fingerprints,
+                    last_agency=event.agency,
+                )
                 self._agent(event.agent)
             case Personal():
                 if not (agent := self._agent(event.agent)).erased:
@@ -81,16 +86,10 @@ class Directory:
             case AgencyClosed() if event.token >= agency.roster_token:
                 agency.closed, agency.roster_token = True, event.token
                 self._apply_roster(agency, [], event.at)
-            case ListingsFetched():
-                if event.listings:
-                    agency.listings_are_bare = are_bare(event.listings)
-                if event.last_page:
-                    agency.listings_at = max(event.at, agency.listings_at or event.at)
+            case ListingsFetched() | ListingsImported():
+                _note_listings(agency, event)
             case AgencyImported():
                 _add_imported(agency, event, seq)
-            case ListingsImported() if event.listings:
-                agency.listings_at = event.at
-                agency.has_unnamed_sales |= not all(x.agent_ids for x in event.listings)
             case AgencyCorrected() | AgencyHidden():
                 _apply_order(agency, event, seq)
         if "agency" in agency.statements or agency.imported:
@@ -194,3 +193,14 @@ def _remember_slug(entity: Entity) -> None:
     name = name_in(entity.merged())
     if name and (slug := slug_of(name, entity.id)) not in entity.slugs:
         entity.slugs.append(slug)
+
+
+def _note_listings(agency: Agency, event: ListingsFetched | ListingsImported) -> None:
+    if isinstance(event, ListingsFetched):
+        if event.listings:
+            agency.listings_are_bare = are_bare(event.listings)
+        if event.last_page:
+            agency.listings_at = max(event.at, agency.listings_at or event.at)
+    elif event.listings:
+        agency.listings_at = event.at
+        agency.has_unnamed_sales |= not all(listing.agent_ids for listing in event.listings)

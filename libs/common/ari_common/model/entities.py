@@ -69,7 +69,11 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
         return [self.statements[slot] for slot in slots if slot in self.statements]
 
     def _from_files(self) -> list[Statement]:
-        return [said for said in self._said(LISTED, MENTIONED) if said is self.imported or not said.is_retired]
+        return [
+            said
+            for said in self._said(LISTED, MENTIONED)
+            if said is self.imported or not said.is_retired
+        ]
 
 
 class Agency(Entity, kw_only=True):

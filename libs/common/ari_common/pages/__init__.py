@@ -14,7 +14,16 @@ from ari_common.runtime.database import Connection, named_sql
 from ari_common.runtime.settings import Settings
 
 _SQL = named_sql(__package__, "queries.sql")
-_JSON_COLUMNS = {"profile", "agency", "history", "figures", "suburbs", "served", "agents", "agencies"}
+_JSON_COLUMNS = {
+    "profile",
+    "agency",
+    "history",
+    "figures",
+    "suburbs",
+    "served",
+    "agents",
+    "agencies",
+}
 _ROWS_AT_A_TIME = 250
 # Past this many pages, finding their listings costs more than reading them all.
 _FEW = 1000

@@ -10,7 +10,6 @@ from ari_common.model.ids import domain_number
 from ari_common.secrets import Secret, without_known_secrets
 
 
-
 class Fields:
     """Every getter gives a clean value of its type, or None."""
 

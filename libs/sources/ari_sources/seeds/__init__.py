@@ -48,7 +48,9 @@ def read(path: Path, _: ReadOptions) -> Reading:
     return Reading(iter([*(Entry(0, agency) for agency in agencies.values()), *agents.values()]))
 
 
-READER = FileReader(summary="Curated agencies and agents.", read=read, lists=("agency", "agent"), source=SEED)
+READER = FileReader(
+    summary="Curated agencies and agents.", read=read, lists=("agency", "agent"), source=SEED
+)
 
 
 def _decoded(path: Path) -> SeedFile:

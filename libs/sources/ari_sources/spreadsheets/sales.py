@@ -58,7 +58,7 @@ def _listing(
     notes += place.notes + left_out
     price = cell("price") if result is Result.SOLD else None
     return Listing(
-        id="",  # type: ignore[arg-type]
+        id="",
         status="withdrawn" if result is Result.NOT_SOLD else "sold",
         listing_type="sale",
         property_type=kind,

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from ari_common.model.events.work import Json
 from ari_common.model.format import Attribution, Content, SourceCredit, StatePage, SuburbEntry
 from ari_common.model.places import STATES
-from ari_common.runtime.settings.export import ExportSettings
 from ari_common.model.sources import DOMAIN
+from ari_common.runtime.settings.export import ExportSettings
 from ari_common.text import counted
 from ari_exporter.sections.section import Section, thing
 

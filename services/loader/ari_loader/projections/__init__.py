@@ -7,7 +7,17 @@ from collections.abc import Sequence
 
 from ari_common.model.events import Envelope
 from ari_common.runtime.database import Connection
-from ari_loader.projections import alerts, content, directory, history, imports, ledger, listings, permits, suburbs
+from ari_loader.projections import (
+    alerts,
+    content,
+    directory,
+    history,
+    imports,
+    ledger,
+    listings,
+    permits,
+    suburbs,
+)
 
 _PROJECTIONS = (history, content, permits, alerts, ledger, suburbs, directory, listings)
 

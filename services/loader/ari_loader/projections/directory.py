@@ -6,7 +6,14 @@ from itertools import groupby
 from ari_common.model.directory import DIRECTORY_EVENTS, Directory
 from ari_common.model.entities import Agency
 from ari_common.model.events import Envelope, Event
-from ari_common.model.events.directory import AgenciesFound, AgencyClosed, AgencyEvent, AgencyFetched, AgentErased, Personal
+from ari_common.model.events.directory import (
+    AgenciesFound,
+    AgencyClosed,
+    AgencyEvent,
+    AgencyFetched,
+    AgentErased,
+    Personal,
+)
 from ari_common.runtime.database import Connection
 from ari_loader.projections.agencies import AGENCIES, agency_row
 from ari_loader.projections.agents import AGENTS, agent_row
@@ -54,5 +61,3 @@ def _agents_touched(events: Sequence[Event], agencies: list[Agency]) -> Iterator
         elif isinstance(event, (AgencyFetched, AgencyClosed)):
             yield from rosters.get(event.agency, [])
             yield from getattr(event, "roster", None) or []
-
-

@@ -1,4 +1,4 @@
-"""Holds an import's records back until it has finished, so that one that is killed shows nothing."""
+"""Holds an import's records back until it has finished, so that a killed one shows nothing."""
 
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -16,7 +16,9 @@ Apply = Callable[[Sequence[Envelope]], Awaitable[None]]
 _BYTES_AT_A_TIME = 4_000_000
 
 
-async def apply_when_finished(connection: Connection, batch: Sequence[Envelope], apply: Apply) -> None:
+async def apply_when_finished(
+    connection: Connection, batch: Sequence[Envelope], apply: Apply
+) -> None:
     """Passes on what belongs to no import at once, and an import's records at its end."""
     held, ready = [], []
     for envelope in batch:
@@ -37,7 +39,9 @@ async def _advance(
 ) -> None:
     if held:
         await connection.copy_records_to_table("pending_records", records=held)
-    if erased := [envelope.subject for envelope in ready if isinstance(envelope.event, AgentErased)]:
+    if erased := [
+        envelope.subject for envelope in ready if isinstance(envelope.event, AgentErased)
+    ]:
         await connection.execute(SQL["forget"], erased)
     if ready:
         await apply(ready)
@@ -49,5 +53,7 @@ async def _finish(connection: Connection, finished: ImportFinished, apply: Apply
         await apply([decode(*row) for row in await connection.fetch(SQL["take"], seqs)])
     await connection.execute(SQL["drop_abandoned"], finished.at)
     await connection.execute(SQL["areas"], finished.source, day_of(finished))
-    await connection.execute(SQL["source"], finished.source, finished.credit, finished.import_id, finished.at)
+    await connection.execute(
+        SQL["source"], finished.source, finished.credit, finished.import_id, finished.at
+    )
     await connection.execute(SQL["analyse"])

@@ -45,7 +45,9 @@ async def _project_imported(connection: Connection, events: list[ListingsImporte
         day = day_of(event)
         for listing in event.listings:
             checksum = checksum_of(msgspec.json.encode(listing))
-            rows[event.agency, listing.id] = _row(listing, event.agency, event.source, 0, checksum, 0, day)
+            rows[event.agency, listing.id] = _row(
+                listing, event.agency, event.source, 0, checksum, 0, day
+            )
         if event.retired:
             await connection.execute(SQL["retire_listings"], event.agency, event.retired, day)
     if rows:
@@ -88,7 +90,15 @@ def _counted_digest(listing: Listing) -> int:
     return digest_of(kind, sale, listing.agent_ids, listing.suburb, listing.postcode)
 
 
-def _row(listing: Listing, agency: str, source: str, token: int, checksum: int | None, digest: int, changed_on: date | None) -> ListingRow:
+def _row(
+    listing: Listing,
+    agency: str,
+    source: str,
+    token: int,
+    checksum: int | None,
+    digest: int,
+    changed_on: date | None,
+) -> ListingRow:
     suburb, state = listing.suburb, listing.state
     listed, sold = listing.listed_date, listing.sold_date
     return ListingRow(

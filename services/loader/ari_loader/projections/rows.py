@@ -75,7 +75,9 @@ class Rows(Generic[E, R]):
         self._rows[row.id] = row
 
 
-def shared_columns(entity: Entity, profile: Json, fetched_at: datetime | None, imported: Statement | None) -> Json:
+def shared_columns(
+    entity: Entity, profile: Json, fetched_at: datetime | None, imported: Statement | None
+) -> Json:
     """`imported` is what a file said, unless Domain has superseded it."""
     name, number = name_in(profile), domain_number(entity.id)
     slug = name and slug_of(name, entity.id)

@@ -107,7 +107,9 @@ class Places:
                 self._note_found(event)
             case AgencyImported():
                 for id in _suburbs_named_by(event):
-                    seeded = Area(suburb_id=id, agency_id=event.agency, route=SEED, changed_on=day_of(event))
+                    seeded = Area(
+                        suburb_id=id, agency_id=event.agency, route=SEED, changed_on=day_of(event)
+                    )
                     self.areas[id].setdefault(event.agency, seeded)
 
     def _list(self, suburb: Suburb, origin: str, day: date) -> None:

@@ -11,13 +11,12 @@ from ari_common.model.events import Envelope, Event, LogCreated
 from ari_common.model.events.answers import (
     BudgetPaused,
     BudgetResumed,
-    OverrideAccepted,
     CommandRejected,
+    OverrideAccepted,
 )
-from ari_common.model.events.directory import AgentErased, FromDomain, SuburbsListed
 from ari_common.model.events.content import MadeFromPages, ModelAnswered
+from ari_common.model.events.directory import AgentErased, FromDomain, SuburbsListed
 from ari_common.model.events.imports import Imported, ImportFinished
-from ari_common.model.sources import DOMAIN
 from ari_common.model.events.work import (
     BudgetEvent,
     BudgetSet,
@@ -25,6 +24,7 @@ from ari_common.model.events.work import (
     TokenEvent,
     WorkRequested,
 )
+from ari_common.model.sources import DOMAIN
 from ari_common.runtime.ledger import Ledger
 from ari_common.runtime.ledger.budget import WINDOW, Budget
 from ari_sources.domain import calls

@@ -13,15 +13,10 @@ from pathlib import Path
 import asyncpg
 from nats.js.errors import NotFoundError
 
-from ari_processor.backups import contents
-from ari_processor.backups.archive import Archive, Manifest, writing
-from ari_processor.backups.contents import Carryover
-from ari_processor.sources import list_sources
-from ari_processor.sql import SQL
-from ari_common.model.sources import DOMAIN
 from ari_common.errors import AriError
 from ari_common.model.events import Envelope, subject_of
 from ari_common.model.events.directory import AgentErased
+from ari_common.model.sources import DOMAIN
 from ari_common.runtime.blobs import BUCKET, Blobs
 from ari_common.runtime.broker import LOG_STREAM, stream_config
 from ari_common.runtime.log import BEING_REWRITTEN, Log
@@ -29,6 +24,11 @@ from ari_common.runtime.reader import Reader
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.tracing import TRACE_HEADER
+from ari_processor.backups import contents
+from ari_processor.backups.archive import Archive, Manifest, writing
+from ari_processor.backups.contents import Carryover
+from ari_processor.sources import list_sources
+from ari_processor.sql import SQL
 
 Progress = Callable[[int, int], None]
 
@@ -112,7 +112,9 @@ async def _require_source(source: str, context: Context) -> None:
     async with context.database.snapshot() as connection:
         names = [known.name for known in await list_sources(connection)]
     if source not in names:
-        raise AriError(f"There is no source called {source}. There is: {', '.join(names) or 'none'}.")
+        raise AriError(
+            f"There is no source called {source}. There is: {', '.join(names) or 'none'}."
+        )
 
 
 def _stage(

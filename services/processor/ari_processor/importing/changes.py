@@ -13,7 +13,13 @@ from msgspec import Struct, structs
 from ari_common.model.entities import LISTED, MENTIONED
 from ari_common.model.erasure import fingerprints_of
 from ari_common.model.events import Event
-from ari_common.model.events.imports import AgencyImported, AgentImported, ListingsImported, SuburbsImported, Tally
+from ari_common.model.events.imports import (
+    AgencyImported,
+    AgentImported,
+    ListingsImported,
+    SuburbsImported,
+    Tally,
+)
 from ari_common.model.events.work import Json
 from ari_common.model.places import Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing, checksum_of
@@ -51,7 +57,9 @@ class Known(NamedTuple):
 
 
 def slot_of(staged: Staged) -> str:
-    return LISTED if "agent" in staged.reader.lists or "agency" in staged.reader.lists else MENTIONED
+    return (
+        LISTED if "agent" in staged.reader.lists or "agency" in staged.reader.lists else MENTIONED
+    )
 
 
 def combined(variants: Sequence[Variant]) -> tuple[Party, list[Variant]]:
@@ -66,7 +74,9 @@ def combined(variants: Sequence[Variant]) -> tuple[Party, list[Variant]]:
         if any(_differ(value, fields.get(name, "")) for name, value in party.fields.items()):
             left_out.append(variant)
             continue
-        fields = party.fields | {name: value for name, value in fields.items() if value != "" or name not in party.fields}
+        fields = party.fields | {
+            name: value for name, value in fields.items() if value != "" or name not in party.fields
+        }
         if party.suburbs is not None:
             suburbs = (*(suburbs or ()), *party.suburbs)
     return Party(fields, suburbs), left_out
@@ -92,11 +102,15 @@ class Changes:
         agencies = dict(self._records("agency"))
         for id, record in self._changed("agency", agencies.items()):
             profile = msgspec.convert(record.fields, AgencyProfile)
-            yield AgencyImported(**self._said(record), agency=id, profile=profile, office=record.office)
+            yield AgencyImported(
+                **self._said(record), agency=id, profile=profile, office=record.office
+            )
         agents = (pair for pair in self._records("agent") if not self._is_erased(*pair, agencies))
         for id, record in self._changed("agent", agents):
             person = msgspec.convert(record.fields, AgentProfile)
-            yield AgentImported(**self._said(record), agent=id, agency=record.agency or "", profile=person)
+            yield AgentImported(
+                **self._said(record), agent=id, agency=record.agency or "", profile=person
+            )
         if "listing" in self._staged.reader.lists:
             yield from self._listing_events()
         if self.are_any:
@@ -158,7 +172,9 @@ class Changes:
         self._report.erased += is_erased
         return is_erased
 
-    def _changed(self, kind: str, records: Iterable[tuple[str, Record]]) -> Iterator[tuple[str, Record]]:
+    def _changed(
+        self, kind: str, records: Iterable[tuple[str, Record]]
+    ) -> Iterator[tuple[str, Record]]:
         tally = self._report.records[kind] = Tally()
         absent = {id: old for id, old in self._known.records[kind].items() if not old.is_retired}
         for id, record in records:
@@ -188,11 +204,16 @@ class Changes:
     def _changed_listings(self, rows: Iterable[Any], tally: Tally) -> Iterator[tuple[Listing, int]]:
         for _, same in groupby(rows, itemgetter(1)):
             # The fullest of the rows about one listing.
-            (size, encoded, listing, row), *others = sorted(map(self._listing, same), key=itemgetter(0, 1), reverse=True)
+            (size, encoded, listing, row), *others = sorted(
+                map(self._listing, same), key=itemgetter(0, 1), reverse=True
+            )
             for _, other, _, (*_, file, line) in others:
                 self._report.repeats += 1
                 if other != encoded:
-                    self._report.notes.add(f"{Where(file, line)}: {Where(*row[-2:])} gives this sale otherwise, and was used")
+                    self._report.notes.add(
+                        f"{Where(file, line)}: {Where(*row[-2:])} "
+                        "gives this sale otherwise, and was used"
+                    )
             if listing.sold_date:
                 self.sales_by_day[listing.sold_date] += 1
             if _count(tally, row[2], checksum_of(encoded)):
@@ -206,7 +227,9 @@ class Changes:
         if name and listing.state:
             suburb = self._places.find(name, listing.state, postcode)
             name, postcode = suburb.name, suburb.postcode
-        listing = structs.replace(listing, id=id, agent_ids=agent_ids, suburb=name, postcode=postcode)
+        listing = structs.replace(
+            listing, id=id, agent_ids=agent_ids, suburb=name, postcode=postcode
+        )
         encoded = _encode(listing)
         return len(encoded), encoded, listing, row
 
@@ -244,6 +267,8 @@ def _office_in(fields: Json) -> tuple[str, str, str | None] | None:
 def _places_in(variants: Iterable[Variant]) -> Counter[tuple[str, str, str | None]]:
     places: Counter[tuple[str, str, str | None]] = Counter()
     for party in (variant.party for variant in variants):
-        places.update((suburb.name, suburb.state, suburb.postcode) for suburb in party.suburbs or ())
+        places.update(
+            (suburb.name, suburb.state, suburb.postcode) for suburb in party.suburbs or ()
+        )
         places.update(filter(None, [_office_in(party.fields)]))
     return places

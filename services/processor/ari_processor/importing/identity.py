@@ -73,7 +73,7 @@ class Offices:
     def _add(self, name: str, places: set[str]) -> None:
         offices = self._ids[name]
         if len(places) == 1 and offices.keys() <= {""}:
-            offices[places.pop()] = offices.pop("", None) or record_id(self._source, "agency", name)
+            offices[places.pop()] = offices.pop("", record_id(self._source, "agency", name))
         offices |= {place: record_id(self._source, "agency", name, place) for place in places}
 
 
@@ -85,7 +85,9 @@ def _place_of(fields: Json) -> str:
 class Places:
     """One spelling and one id for each suburb, whether or not a row gives its postcode."""
 
-    def __init__(self, known: Iterable[Suburb], given: Mapping[tuple[str, str, str | None], int]) -> None:
+    def __init__(
+        self, known: Iterable[Suburb], given: Mapping[tuple[str, str, str | None], int]
+    ) -> None:
         self._known: dict[tuple[str, str], set[str | None]] = defaultdict(set)
         self._given: dict[tuple[str, str], set[str | None]] = defaultdict(set)
         self._names: dict[tuple[str, str], str] = {}

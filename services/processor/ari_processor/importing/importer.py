@@ -41,7 +41,10 @@ class ImportOptions(Struct, frozen=True, kw_only=True):
 
 
 async def run_import(
-    context: Context, staged: Staged, options: ImportOptions, catch_up: Callable[[], Awaitable[None]]
+    context: Context,
+    staged: Staged,
+    options: ImportOptions,
+    catch_up: Callable[[], Awaitable[None]],
 ) -> Report:
     """One at a time, since each is compared with all that came before it."""
     report = staged.report
@@ -54,7 +57,9 @@ async def run_import(
         await catch_up()
         async with context.database.connection() as connection:
             if not await connection.fetchval(SQL["was_applied"], import_id):
-                raise AriError("Postgres refused the import, so none of it shows. See `ari status`.")
+                raise AriError(
+                    "Postgres refused the import, so none of it shows. See `ari status`."
+                )
     return report
 
 
@@ -80,7 +85,14 @@ async def _append(context: Context, staged: Staged, options: ImportOptions) -> s
     if options.dry_run or not (changes.are_any or credit != old_credit):
         return None
     await context.log.append(
-        ImportFinished(at=now, source=report.source, import_id=import_id, kind=options.kind, credit=credit, records=report.records)
+        ImportFinished(
+            at=now,
+            source=report.source,
+            import_id=import_id,
+            kind=options.kind,
+            credit=credit,
+            records=report.records,
+        )
     )
     return import_id
 
@@ -96,7 +108,9 @@ async def _known(connection: Connection, staged: Staged, options: ImportOptions)
             staged.database.executemany(STAGING["know"], map(tuple, listings))
     return Known(
         records,
-        agencies={id: fields for id, fields in await connection.fetch(SQL["agencies"], source)},
+        agencies={
+            row["id"]: row["fields"] for row in await connection.fetch(SQL["agencies"], source)
+        },
         suburbs=await fetch(connection, Suburb, SQL["suburbs"]) or options.suburbs,
         erased=set(await connection.fetchval(SQL["erased"])),
     )

@@ -12,7 +12,8 @@ where entity -> 'statements' -> $2::text ->> 'source' = $1
 
 -- name: agencies
 -- As the files gave them, so that a correction does not change which rows are about them.
-select id, coalesce(entity #> '{statements,listed,fields}', entity #> '{statements,mentioned,fields}')
+select id,
+    coalesce(entity #> '{statements,listed,fields}', entity #> '{statements,mentioned,fields}') as fields
 from agencies where source = $1 order by id
 
 -- name: listings

@@ -67,17 +67,25 @@ class Staged:
     def close(self) -> None:
         self.database.close()
 
-    def read(self, paths: Sequence[Path], options: ReadOptions, progress: Callable[[int], None]) -> None:
+    def read(
+        self, paths: Sequence[Path], options: ReadOptions, progress: Callable[[int], None]
+    ) -> None:
         report = self.report
         for path in paths:
             reading, usable = self.reader.read(path, options), report.rows - report.skipped.count
             report.files.append(FileReport(str(path), reading.columns, reading.unread))
-            self.database.executemany(SQL["stage"], self._listings(path.name, reading.rows, progress))
+            self.database.executemany(
+                SQL["stage"], self._listings(path.name, reading.rows, progress)
+            )
             if report.rows - report.skipped.count == usable:
                 causes = "".join(f"\n  {cause}" for cause in report.skipped.first[-5:])
-                raise AriError(f"{path} has no row that can be used, so nothing was loaded.{causes}")
+                raise AriError(
+                    f"{path} has no row that can be used, so nothing was loaded.{causes}"
+                )
 
-    def _listings(self, file: str, rows: Iterator[Entry | BadRow], progress: Callable[[int], None]) -> Iterator[tuple[object, ...]]:
+    def _listings(
+        self, file: str, rows: Iterator[Entry | BadRow], progress: Callable[[int], None]
+    ) -> Iterator[tuple[object, ...]]:
         report = self.report
         for row in rows:
             report.rows += 1

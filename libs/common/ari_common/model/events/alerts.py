@@ -13,9 +13,7 @@ def delivery_subject(alert: str, channel: Channel) -> str:
 
 
 class AlertRaised(Event, frozen=True, kw_only=True):
-    """The only event on its subject. Whoever sees the same trouble comes to the same `id`."""
-
-    survives_purge = True
+    """The only event on its subject. Whoever sees the same problem comes to the same `id`."""
 
     id: str
     kind: str
@@ -28,8 +26,6 @@ class AlertRaised(Event, frozen=True, kw_only=True):
 
 
 class DeliveryEvent(Event, frozen=True, kw_only=True):
-    survives_purge = True
-
     alert: str
     channel: Channel
     attempt: int

@@ -124,7 +124,6 @@ class Visits(Struct, frozen=True, array_like=True):
 class TrafficImported(Event, frozen=True, kw_only=True):
     """Part of one file, whose parts share their `at`. It replaces every earlier file."""
 
-
     pages: list[Visits]
 
     @property

@@ -22,7 +22,17 @@ from ari_common.model.events import (
 )
 
 # The modules are imported so that their events are known.
-__all__ = ["EVENT_TYPES", "alerts", "answers", "content", "decode", "directory", "imports", "permits", "work"]
+__all__ = [
+    "EVENT_TYPES",
+    "alerts",
+    "answers",
+    "content",
+    "decode",
+    "directory",
+    "imports",
+    "permits",
+    "work",
+]
 
 
 def _leaves(family: type[Event]) -> Iterator[type[Event]]:

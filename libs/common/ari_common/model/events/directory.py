@@ -105,13 +105,11 @@ class ListingsFetched(AgencyEvent, frozen=True, kw_only=True):
 class AgencyCorrected(AgencyEvent, frozen=True, kw_only=True):
     """An empty string blanks a field, and None withdraws its correction."""
 
-
     received: datetime
     fields: Json
 
 
 class AgencyHidden(AgencyEvent, frozen=True, kw_only=True):
-
     received: datetime
     hidden: bool
 
@@ -162,13 +160,11 @@ class AgentFetched(Personal, frozen=True, kw_only=True):
 class AgentCorrected(Personal, frozen=True, kw_only=True):
     """An empty string blanks a field, and None withdraws its correction."""
 
-
     received: datetime
     fields: Json
 
 
 class AgentHidden(Personal, frozen=True, kw_only=True):
-
     received: datetime
     hidden: bool
 
@@ -181,4 +177,6 @@ class AgentCommandExplained(Personal, frozen=True, kw_only=True):
     requester: str | None = None
 
 
-FromDomain = SuburbEvent | AgencyFetched | AgencyClosed | ListingsFetched | AgentListed | AgentFetched
+FromDomain = (
+    SuburbEvent | AgencyFetched | AgencyClosed | ListingsFetched | AgentListed | AgentFetched
+)

@@ -26,7 +26,7 @@ class SuburbsImported(Event, frozen=True, kw_only=True):
 class AgencyImported(AgencyEvent, frozen=True, kw_only=True):
     """All that `source` now says of it. `office` and `suburbs`, those it serves, are suburbs' ids.
 
-    A mention, as in a file of sales, is kept apart from what a file of agents says, and ranks below.
+    A mention, as in a file of sales, is kept apart from what a file of agents says, below it.
     """
 
     stands_alone = True

@@ -27,7 +27,7 @@ class PortalLimits(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class PermitEvent(Event, frozen=True, kw_only=True):
-    survives_purge = True
+    pass
 
 
 class PortalDeclared(PermitEvent, frozen=True, kw_only=True):

@@ -169,7 +169,6 @@ class WorkSettled(TokenEvent, frozen=True, kw_only=True):
 
 
 class RunEvent(Event, frozen=True, kw_only=True):
-
     run: str
 
     @property
