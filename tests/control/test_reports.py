@@ -1,4 +1,4 @@
-from ari.reports import search
+from ari_processor import search
 from tests.support.rig import BONDI, MANLY, RYDE
 
 

@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from ari_processor.seed import read_seeds
 
-from ari_common.clock import system_clock
 from ari_common.errors import AriError
+from ari_common.model.reading import ReadOptions
+from ari_sources import seeds
 
 ACME = {"id": 1, "name": "Acme"}
 
@@ -27,4 +27,4 @@ def test_a_bad_seed_file_is_refused_with_the_place_and_the_cause(tmp_path, conte
     path.write_text(content if isinstance(content, str) else json.dumps(content))
 
     with pytest.raises(AriError, match=message):
-        read_seeds(path, system_clock())
+        seeds.read(path, ReadOptions())

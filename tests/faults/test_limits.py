@@ -9,10 +9,11 @@ from ari_common.errors import AriError
 from ari_common.model import commands
 from ari_common.model.commands.registry import COMMANDS
 from ari_common.model.events.work import Call, RunEnded
+from ari_common.model.reading import ReadOptions
 from ari_common.runtime.http import LARGEST_REPLY, Client
 from ari_common.runtime.log import TooLarge
 from ari_common.runtime.outcomes import Unsuccessful
-from ari_processor import seed
+from ari_sources import seeds
 from ari_sources.domain.transport import exchange
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -71,4 +72,4 @@ def test_a_seed_file_too_large_for_memory_is_refused_unread(tmp_path):
         sparse.truncate(2**40)
 
     with pytest.raises(AriError, match="larger than 100,000,000 bytes"):
-        seed.read_seeds(tmp_path / "seed.json", NOW)
+        seeds.read(tmp_path / "seed.json", ReadOptions())

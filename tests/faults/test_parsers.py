@@ -8,7 +8,6 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from ari_processor.seed import read_seeds
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -20,8 +19,10 @@ from ari_common.model.events.decoding import EVENT_TYPES, decode
 from ari_common.model.events.work import Call, RunEnded
 from ari_common.model.fields import BadField, cleaned, field_names
 from ari_common.model.profiles import AgencyProfile, AgentProfile
+from ari_common.model.reading import ReadOptions
 from ari_common.runtime.settings.loading import TYPES, load_settings, variable
 from ari_processor.backups.archive import Archive, writing
+from ari_sources import seeds
 from ari_sources.domain import bodies, paging, verdicts
 from ari_sources.domain.fields import Fields
 
@@ -211,14 +212,14 @@ def test_an_operators_fields_are_clean_or_refused(data, kind):
     agent=objects([*field_names(AgentProfile), "id"]),
     suburb=objects(["name", "state", "postcode"]),
 )
-def test_a_seed_file_gives_storable_events_or_is_refused(folder, agency, agent, suburb):
+def test_a_seed_file_gives_storable_rows_or_is_refused(folder, agency, agent, suburb):
     agents = [{"id": 2, "last_name": "B"} | agent]
     suburbs = [{"name": "Bondi", "state": "NSW"} | suburb]
     entry = {"id": 1, "name": "A", "agents": agents, "suburbs": suburbs} | agency
     (folder / "seed.json").write_text(json.dumps({"agencies": [entry]}))
 
     with suppress(AriError):
-        assert_storable(list(read_seeds(folder / "seed.json", NOW).events(NOW)))
+        assert_storable(list(seeds.read(folder / "seed.json", ReadOptions()).rows))
 
 
 def backed_up(path, messages, blobs):
