@@ -1,4 +1,4 @@
-# docs/monitoring.md says what to do about each. Every replica of monitor reports the same
+# docs/reference/monitoring.md says what to do about each. Every replica of monitor reports the same
 # figures, hence `max`.
 groups:
   - name: ari

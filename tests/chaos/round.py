@@ -1,4 +1,4 @@
-"""A harvest of many short days, each with a few faults. docs/faults.md describes it."""
+"""A harvest of many short days, each with a few faults. docs/reference/faults.md describes it."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-"""One seed's months of faults, for two quota replicas and four workers. See docs/faults.md."""
+"""Months of faults for two quota replicas and four workers. See docs/reference/faults.md."""
 
 import asyncio
 import random

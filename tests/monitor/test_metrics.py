@@ -151,6 +151,6 @@ def test_monitor_knows_every_service():
 
 
 def test_every_metric_and_rule_is_documented():
-    manual = (ROOT / "docs/monitoring.md").read_text()
+    manual = (ROOT / "docs/reference/monitoring.md").read_text()
 
     assert [n for n in [*METRICS, *(r["alert"] for r in RULES)] if f"`{n}`" not in manual] == []
