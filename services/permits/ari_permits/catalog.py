@@ -124,7 +124,8 @@ def read_catalog(path: Path) -> Catalog:
         catalog = msgspec.convert(_read_yaml(path), Catalog, strict=False)
         catalog.entries()
     except (msgspec.ValidationError, AriError) as error:
-        raise AriError(f"{path}: {str(error).rstrip('.')}. See docs/reference/permits.md.") from None
+        problem = str(error).rstrip(".")
+        raise AriError(f"{path}: {problem}. See docs/reference/permits.md.") from None
     return catalog
 
 
