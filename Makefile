@@ -24,6 +24,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev install
+	$(INSTALL) --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(BENCHMARKS)
 
 chaos: .venv/installed-dev install

@@ -6,7 +6,7 @@ import sys
 
 from ari_common.runtime.telemetry import configure_logging
 
-NAMES = ("coverage", "scale", "permits")
+NAMES = ("coverage", "imports", "scale", "permits")
 
 configure_logging("error")
 print("| Measure | Result | Target |\n|---|---|---|")

@@ -1,6 +1,7 @@
 """What the benchmarks share: servers of their own, timed child processes, and a results table."""
 
 import asyncio
+import os
 import statistics
 import time
 from collections.abc import Awaitable, Callable
@@ -11,7 +12,7 @@ import psutil
 
 from tests.support.rig import Rig
 
-REPEATS = 3
+REPEATS = int(os.environ.get("REPEATS", "3"))
 
 
 class Cost(NamedTuple):
@@ -30,12 +31,16 @@ async def median_cost(measure: Callable[[], Awaitable[Cost]]) -> Cost:
 
 async def cost_of(rig: Rig, *args: object, **settings: object) -> Cost:
     """Of one `ari` command, from its start to its exit."""
-    started, child, peak = time.perf_counter(), await rig.spawn(*args, **settings), 0.0
+    return await cost_of_child(await rig.spawn(*args, **settings))
+
+
+async def cost_of_child(child: asyncio.subprocess.Process) -> Cost:
+    started, peak = time.perf_counter(), 0.0
     while child.returncode is None:
         peak = max(peak, megabytes_of(child.pid))
         with suppress(TimeoutError):
             await asyncio.wait_for(child.wait(), 0.1)
-    assert child.returncode == 0, rig.output_of(child).err
+    assert child.returncode == 0
     return Cost(time.perf_counter() - started, peak)
 
 

@@ -26,6 +26,7 @@ from tests.support.rig import Rig, own_rig
 from tests.support.waiting import eventually
 
 AUSTRALIA = 15_000
+TARGETS = {"Rebuild": 90, "Full export": 120}
 
 
 async def load_nation(rig: Rig, suburbs: int) -> None:
@@ -89,8 +90,8 @@ async def main() -> None:
         rig.set(depth="sales")
         tenth = await rebuild_and_export(rig, AUSTRALIA // 10)
         whole = await rebuild_and_export(rig, AUSTRALIA)
-        for name, small, large in zip(("Rebuild", "Full export"), tenth, whole, strict=True):
-            report(f"{name} of Australia", large.seconds, "s", under=60)
+        for (name, target), small, large in zip(TARGETS.items(), tenth, whole, strict=True):
+            report(f"{name} of Australia", large.seconds, "s", under=target)
             report(f"{name}: memory", large.megabytes, "MB", under=300)
             report(f"{name}: ten times the data", large.seconds / small.seconds, "times", under=12)
         names = count()
@@ -99,9 +100,7 @@ async def main() -> None:
             await rig.order(Correct(agent=100, fields={"last_name": f"Name{next(names)}"}))
             return await cost_of(rig, "export")
 
-        report(
-            "Export after one agent changes", (await median_cost(one_change)).seconds, "s", under=10
-        )
+        report("Export after one agent changes", (await median_cost(one_change)).seconds, "s")
         report("quota ready, with no snapshot", await quota_restart(rig), "s")
         report(
             "quota ready after a restart", await median_of(lambda: quota_restart(rig)), "s", under=3

@@ -11,13 +11,13 @@ from ari import services
 from ari.catching_up import PATIENCE, catch_up
 from ari.progress import showing_calls
 from ari.reports import SQL
-from ari.reports.status import Status, gather
 from ari_common.errors import AriError
 from ari_common.model.events.work import RunStatus
 from ari_common.runtime.ledger.health import Pause
 from ari_common.runtime.service import Context, despite_outages
 from ari_exporter.export import export
 from ari_monitor.service import send_due_alerts
+from ari_monitor.status import Status, read_status
 from ari_quota.service import RunLimits
 from ari_sources.domain import calls
 
@@ -57,7 +57,7 @@ async def harvest(
     run_limits = RunLimits({} if most_calls is None else {calls.BUDGET: most_calls})
     loops = services.loops_of(context, services.HARVESTERS, run_limits)
     await catch_up(context)
-    before, exported = await gather(context), False
+    before, exported = await read_status(context), False
     async with (
         _alerting(context),
         services.recorded_run(context, command, services.HARVESTERS) as ending,
@@ -71,7 +71,7 @@ async def harvest(
             exported = not export_problem
             if problems := [*await _source_problems(context), *export_problem]:
                 ending.status, ending.reason = "error", " ".join(problems)
-    after = await gather(context)
+    after = await read_status(context)
     async with context.database.snapshot() as connection:
         made = await connection.fetchval(SQL["calls_of_run"], context.run)
     return Harvest(
@@ -117,9 +117,9 @@ async def _source_problems(context: Context) -> list[str]:
 
     An outage of the model is not one: its pages have their fallback text meanwhile.
     """
-    problems, standing = [], (await gather(context)).budgets
-    for name in standing.keys() & services.budgets(context.settings).keys():
-        match pause := standing[name].pause:
+    problems, budgets = [], (await read_status(context)).budgets
+    for name in budgets.keys() & services.budgets(context.settings).keys():
+        match pause := budgets[name].pause:
             case Pause(cause="denied"):
                 problems += [
                     pause.reason,

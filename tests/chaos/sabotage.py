@@ -22,15 +22,14 @@ def commit_the_checkpoint_before_the_rows():
     wrap("ari_loader.batches:_advance", apart)
 
 
-def write_over_the_live_export():
-    def in_place(write):
-        def write_live(draft, files):
+def take_files_from_the_live_export():
+    def moving(write):
+        def write_and_remove(draft, files):
             files, live = list(files), draft.path.parents[1] / "current"
             write(draft, files)
-            for name, data in files:
-                if (live / name).exists():
-                    (live / name).write_bytes(data)
+            for name, _ in files:
+                (live / name).unlink(missing_ok=True)
 
-        return write_live
+        return write_and_remove
 
-    wrap("ari_exporter.releases:Draft.write", in_place)
+    wrap("ari_exporter.releases:Draft.write", moving)

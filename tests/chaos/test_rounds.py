@@ -48,7 +48,7 @@ async def test_a_cluster_harvests_on_without_its_leader(tmp_path):
     [
         (sabotage.call_without_claiming, "call made but nothing stored", "G1"),
         (sabotage.commit_the_checkpoint_before_the_rows, "checkpoint moved but no rows", "G3"),
-        (sabotage.write_over_the_live_export, "files half written", "G6"),
+        (sabotage.take_files_from_the_live_export, "files half written", "G6"),
     ],
     ids=["claim", "checkpoint", "swap"],
 )

@@ -1,4 +1,4 @@
-"""G1 to G8 of docs/design.md, judged from the sandbox's envelope and from what a reader finds."""
+"""G1 to G8 of docs/how-it-works.md, judged from the sandbox's record and from what a reader finds."""
 
 import json
 import re
@@ -133,10 +133,9 @@ async def _stores(round):
     await rig.export()
     kept = {envelope.seq: envelope.data for envelope in await rig.envelopes()}
     for envelope in round.seen:
-        if (
-            kept.get(envelope.seq) != envelope.data
-            and getattr(envelope.event, "agent", 0) != erased.id
-        ):
+        if kept.get(envelope.seq) != envelope.data and getattr(
+            envelope.event, "agent", None
+        ) != str(erased.id):
             yield f"G3: event {envelope.seq} is no longer in the log as it was read"
     if erased.last_name.lower() in (await rig.everything_stored()).lower():
         yield "G7: the erased agent is still stored"

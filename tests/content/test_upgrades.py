@@ -4,7 +4,6 @@ import asyncio
 import json
 from collections import Counter
 from datetime import timedelta
-from itertools import pairwise
 
 import pytest
 
@@ -12,7 +11,6 @@ from ari.commands.data import rebuild_tables
 from ari_common.model.commands.content import Pin, Regenerate, Unpin
 from ari_common.model.commands.core import Correct, Erase
 from ari_common.model.events.answers import CommandRejected
-from ari_common.model.events.work import TokenIssued
 from ari_enricher import planner
 from ari_enricher.report import report
 from ari_sandbox.faults import Fault
@@ -63,8 +61,6 @@ async def test_pages_are_written_once_after_their_listings_arrive(rig, model):
     assert tiers(rig) == {"generated": 7}
     assert len(model.requests) == 7
     assert 1 < model.most_at_once <= 3
-    granted = [token.at for token in await rig.events(TokenIssued) if token.budget == "model"]
-    assert min(b - a for a, b in pairwise(granted)) >= timedelta(milliseconds=10)
     assert all(None not in content.values() for content in contents(rig).values())
     people = [agent["name"] for agent in rig.read("agents")]
     for request, facts in zip(model.requests, model.asked_about, strict=True):

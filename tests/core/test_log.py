@@ -48,10 +48,10 @@ async def test_an_append_whose_acknowledgement_is_lost_is_known_as_our_own(rig, 
 
 
 async def test_a_subject_takes_nothing_after_its_tombstone(rig, log):
-    tombstone = AgentErased(at=rig.clock(), agent=7)
+    tombstone = AgentErased(at=rig.clock(), agent="7")
     await log.append(tombstone)
 
-    await log.append(AgentFetched(at=rig.clock(), agent=7, token=9, profile=AgentProfile("Jo")))
+    await log.append(AgentFetched(at=rig.clock(), agent="7", token=9, profile=AgentProfile("Jo")))
 
     assert (await log.last(tombstone.subject)).event == tombstone
 

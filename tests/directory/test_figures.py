@@ -19,6 +19,7 @@ def expected(listings, today):
     prices = [sale.price for sale in sales if sale.price and not sale.hides_price]
     days = [(x.sold_on - x.listed_on).days for x in sales if x.sold_on >= x.listed_on]
     return {
+        "period": {"from": str(year_ago + timedelta(days=1)), "to": str(today), "fixed": False},
         "sales": len(sales),
         "priced_sales": len(prices),
         "total_value": sum(prices) or None,

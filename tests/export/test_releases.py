@@ -45,10 +45,10 @@ async def test_only_the_files_that_changed_are_rewritten(rig):
     seller, leaver, shy = first.agents
     rig.world.add_sale(rig.agencies(RYDE)[0].id, [seller.id])
     await rig.run()
-    [fetched] = (e for e in await rig.events(AgencyFetched) if e.agency == second.id)
+    [fetched] = (e for e in await rig.events(AgencyFetched) if e.agency == str(second.id))
     rig.next_day()
     now = {"at": rig.clock(), "received": rig.clock()}
-    roster = [leaver.id, *fetched.roster[1:]]
+    roster = [str(leaver.id), *fetched.roster[1:]]
     changes = [
         corrected(rig, seller, last_name="Renamed"),
         AgencyCorrected(**now, agency=first.id, fields={"name": "New Name Realty"}),

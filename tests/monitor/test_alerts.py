@@ -32,7 +32,7 @@ async def check(rig, **settings):
         await catch_up(context)
 
 
-def started(rig, run, command="run", names=("quota",)):
+def started(rig, run, command="run", names=("quota", "discovery")):
     return RunStarted(
         at=rig.clock(), run=run, command=command, services=[*names], budgets=[], settings={}
     )

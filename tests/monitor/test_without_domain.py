@@ -27,13 +27,18 @@ OAUTH = {"domain_client_id": "client", "domain_client_secret": "a-long-secret"}
 NOT_SET_UP = {"domain_set_up": False}
 
 
-def started(rig, run, settings, service="quota"):
+def started(rig, run, settings, service="discovery"):
     return RunStarted(
-        at=rig.clock(), run=run, command="run", services=[service], budgets=[], settings=settings
+        at=rig.clock(),
+        run=run,
+        command="run",
+        services=["quota", service],
+        budgets=[],
+        settings=settings,
     )
 
 
-async def ran(rig, settings, service="quota"):
+async def ran(rig, settings, service="discovery"):
     run = uuid4().hex
     await rig.append(
         started(rig, run, settings, service), RunEnded(at=rig.clock(), run=run, status="completed")
@@ -59,12 +64,12 @@ async def overview(rig, url):
         ([], KEY, True),
         ([], OAUTH, True),
         ([({}, "monitor")], {}, False),
-        ([({}, "quota"), (NOT_SET_UP, "monitor")], {}, True),
-        ([({}, "quota"), (NOT_SET_UP, "quota")], KEY, False),
-        ([(NOT_SET_UP, "quota"), ({}, "quota")], {}, True),
+        ([({}, "discovery"), (NOT_SET_UP, "monitor")], {}, True),
+        ([({}, "discovery"), (NOT_SET_UP, "discovery")], KEY, False),
+        ([(NOT_SET_UP, "discovery"), ({}, "discovery")], {}, True),
     ],
 )
-async def test_the_newest_run_of_quota_decides_and_else_monitors_own_key(
+async def test_the_newest_run_of_discovery_decides_and_else_monitors_own_key(
     rig, runs, own_settings, is_set_up
 ):
     for run in runs:

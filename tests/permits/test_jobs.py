@@ -68,7 +68,7 @@ async def test_a_later_pass_takes_only_what_is_new_or_open_and_a_rebuild_agrees(
 
     before, exported, whole = await tables(rig), rig.files(), batches.commit
 
-    async def one_at_a_time(connection, log_id, after, batch, _others):
+    async def one_at_a_time(connection, log_id, after, batch):
         for record in batch:
             await whole(connection, log_id, after, [record])
             after = record.seq

@@ -120,14 +120,6 @@ async def test_a_daily_429_waits_for_retry_after_at_no_attempt(rig):
     assert len(rig.ids("agents")) == 3
 
 
-async def test_with_no_credentials_there_is_one_clear_message(rig):
-    finished = await rig.cli("run", code=1)
-
-    [line] = finished.err.splitlines()
-    assert "ARI_DOMAIN_API_KEY" in line
-    assert "ari demo" in line
-
-
 async def test_a_bad_key_costs_one_call_a_start_and_leaves_the_backlog(rig):
     await rig.start_sandbox(agencies=6)
     await rig.run(most_calls=2)

@@ -1,4 +1,4 @@
-"""G1 to G5 of docs/design.md, on real servers and real processes."""
+"""G1 to G5 of docs/how-it-works.md, on real servers and real processes."""
 
 import asyncio
 import random
@@ -152,10 +152,10 @@ async def test_g4_what_is_no_event_or_cannot_be_applied_is_quarantined_and_the_r
     assert "4 events could not be applied" in (await rig.cli("status")).out
 
 
-async def test_g5_a_rebuild_on_several_connections_quarantines_as_the_loader_did(rig, monkeypatch):
+async def test_g5_a_rebuild_quarantines_as_the_loader_did(rig, monkeypatch):
     await rig.start_sandbox()
     await rig.run(depth="sales")
-    too_long = Listing(id=2**64 - 1, status="live")
+    too_long = Listing(id="1", status="live", list_price=2**64 - 1)
     stamp = {"at": rig.clock(), "token": 10**6, "agency": rig.agencies()[0].id}
     await rig.append(ListingsFetched(**stamp, last_page=True, listings=[too_long]))
     await rig.export()

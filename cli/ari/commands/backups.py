@@ -21,6 +21,7 @@ from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 from ari_exporter.export import export
 from ari_loader import rebuild as rebuilding
+from ari_monitor.status import Status, read_status
 from ari_processor.backups import rewriting
 from ari_processor.backups.archive import Archive
 from ari_processor.backups.rewriting import Progress
@@ -91,9 +92,9 @@ async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_jso
         await _install(settings)
         async with session(settings) as context:
             await rebuild_tables(context)
-            manifest, report = await export(context), await status.gather(context)
+            manifest, report = await export(context), await read_status(context)
 
-    def describe(report: status.Status) -> None:
+    def describe(report: Status) -> None:
         describe_export(context, manifest)
         status.describe_briefly(report)
 

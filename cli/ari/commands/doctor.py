@@ -3,18 +3,14 @@
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator, Iterator
-from typing import Literal
+from collections.abc import AsyncIterator
 
 import click
-import msgspec
-from msgspec import Struct
 
 from ari import orders, output, services
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option
-from ari.reports import rows
-from ari.reports.status import gather
+from ari.harvest import has_other_work
 from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
@@ -23,22 +19,15 @@ from ari_common.runtime.log import OLD_CLUSTER
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
-from ari_discovery import probe as probing
 from ari_discovery import service as discovery
-from ari_discovery.probe import Findings
+from ari_discovery.diagnosis import Check, conclusions, probe_result
+from ari_discovery.probe import REQUEST, Findings
+from ari_monitor.status import read_status
 from ari_quota.service import RunLimits
 from ari_sources.domain.credentials import credentials_from
 
-Level = Literal["ok", "note", "problem"]
-
 _STYLES = {"ok": "green", "note": "yellow", "problem": "red"}
-
-
-class Check(Struct):
-    level: Level
-    subject: str
-    finding: str
-    setting: str | None = None
+_NO_KEY = Check("note", "credentials", "Domain is not set up, so nothing is fetched from it.")
 
 
 @click.command()
@@ -66,13 +55,17 @@ async def _checks(probe: bool) -> AsyncIterator[Check]:
     try:
         settings = configured()
         yield Check("ok", subject, f"Depth {settings.depth}; home {settings.home}.")
-        yield (credentials := _credentials(settings))
+        if settings.domain_is_set_up:
+            yield _credentials(settings)
         yield _export_folder(settings)
         subject = "servers"
         async with session(settings) as context:
             async for check in _servers(context):
                 yield check
-            if probe and credentials.level == "ok":
+            if not settings.domain_is_set_up:
+                is_optional = not probe and await has_other_work(context)
+                yield _NO_KEY if is_optional else _credentials(settings)
+            elif probe and _credentials(settings).level == "ok":
                 for check in await _probe(context):
                     yield check
     except AriError as error:
@@ -103,7 +96,7 @@ async def _servers(context: Context) -> AsyncIterator[Check]:
     if await context.log.lets_rivals_both_win():
         yield Check("problem", "NATS", OLD_CLUSTER)
     await catch_up(context)
-    status = await gather(context)
+    status = await read_status(context)
     yield Check("ok", "Postgres", "Its tables are level with the log.")
     if status.quarantined:
         yield Check("problem", "log", f"{counted(status.quarantined, 'event')} in quarantine.")
@@ -114,62 +107,13 @@ async def _servers(context: Context) -> AsyncIterator[Check]:
 
 async def _probe(context: Context) -> list[Check]:
     """Through quota like any other call, so it is counted, and nothing else is spent."""
-    key = probing.REQUEST.key
     await orders.send(context, core.Probe())
     loops = services.loops_of(context, ["quota", "loader"], RunLimits(kinds=["probe"]))
     async with services.recorded_run(context, "doctor", ["quota", "loader", "discovery"]):
         await services.until_done(context, [*loops, discovery.worker(context)], asyncio.Event())
     async with context.database.snapshot() as connection:
-        [work] = await rows(connection, "probe", key)
-    if work["state"] == "complete":
-        return list(conclusions(msgspec.convert(work["findings"], Findings), context.settings))
-    await orders.send(context, core.Skip(keys=[key]))
-    return [Check("problem", "probe", work["reason"] or "The budget allows no call now.")]
-
-
-def conclusions(found: Findings, settings: Settings) -> Iterator[Check]:
-    yield from _about_discovery(found)
-    yield from _about_depth(found, settings)
-    for limit, ours, name in (
-        (found.daily_limit, settings.domain_daily_limit, "ARI_DOMAIN_DAILY_LIMIT"),
-        (found.per_minute, settings.domain_per_minute, "ARI_DOMAIN_PER_MINUTE"),
-    ):
-        if limit is not None and limit != ours:
-            yield Check(
-                "note", "quota", f"Domain allows {limit:,}, not {ours:,}.", f"{name}={limit}"
-            )
-    if found.failures_count is not None:
-        counts = "counts" if found.failures_count else "does not count"
-        yield Check("ok", "quota", f"Domain {counts} a failed call. ARI counts every one.")
-
-
-def _about_discovery(found: Findings) -> Iterator[Check]:
-    if found.id_suits_search:
-        yield Check("ok", "locator", "It answers, and its ids work in agency search.")
-    else:
-        why = found.problems.get("locate") or "Its ids do not work in agency search."
-        yield Check(
-            "note", "locator", why.split(". ")[0].rstrip(".") + ".", "ARI_DOMAIN_LOCATOR=false"
-        )
-    if misspelt := found.misspelt_gives or found.problems.get("misspelt"):
-        yield Check("ok", "locator", f"For a misspelt suburb: {misspelt}.")
-    if found.page_size is not None:
-        total = "no total" if found.all_agencies is None else f"{found.all_agencies:,} in all"
-        yield Check(
-            "ok", "search", f"Listing every agency gives {found.page_size} a page, {total}."
-        )
-
-
-def _about_depth(found: Findings, settings: Settings) -> Iterator[Check]:
-    if found.access_level:
-        yield Check("ok", "agencies", f"Rosters come at the {found.access_level} access level.")
-    else:
-        why = found.problems.get("agency") or found.problems.get("search") or "none had agents"
-        yield Check("problem", "agencies", f"No roster could be read: {why}.")
-    if found.sold_details and found.contacts_match:
-        yield Check(
-            "ok", "listings", "They have sale details, and their contacts match the roster."
-        )
-    elif "listings" in found.problems or found.sold_details is not None:
-        setting = None if settings.depth == "roster" else "ARI_DEPTH=roster"
-        yield Check("note", "listings", "They give no sales that can be tied to agents.", setting)
+        found = await probe_result(connection)
+    if isinstance(found, Findings):
+        return list(conclusions(found, context.settings))
+    await orders.send(context, core.Skip(keys=[REQUEST.key]))
+    return [Check("problem", "probe", found)]

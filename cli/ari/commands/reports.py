@@ -6,10 +6,12 @@ from ari import output
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.reports import explanation, rows
-from ari.reports import plan as planning
-from ari.reports import status as standing
+from ari.reports.plan import describe as describe_plan
+from ari.reports.status import describe as describe_status
 from ari.session import session
+from ari_discovery.plan import forecast_harvest
 from ari_loader.service import is_level
+from ari_monitor.status import read_status
 from ari_processor import search
 from ari_processor.explanation import gather
 
@@ -23,8 +25,8 @@ async def status(as_json: bool) -> None:
         # Not level with the log: the lag is part of the report.
         if context.log.is_accessible and not await is_level(context, 1):
             await catch_up(context)
-        report = await standing.gather(context)
-    output.show(report, as_json, standing.describe)
+        report = await read_status(context)
+    output.show(report, as_json, describe_status)
 
 
 @click.command()
@@ -34,8 +36,8 @@ async def status(as_json: bool) -> None:
 async def plan(daily_limit: tuple[int, ...], as_json: bool) -> None:
     """Estimate the calls and days left at each depth, from the averages so far. Spends nothing."""
     async with tables() as (context, connection):
-        report = await planning.gather(context, connection, daily_limit)
-    output.show(report, as_json, planning.describe)
+        report = await forecast_harvest(context, connection, daily_limit)
+    output.show(report, as_json, describe_plan)
 
 
 @click.command()

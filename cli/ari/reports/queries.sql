@@ -1,32 +1,8 @@
--- name: checkpoint
-select seq from checkpoint
-
--- name: budgets
-select * from budgets order by name
-
--- name: work_counts
-select kind, state, count(*) from work_items group by kind, state order by kind
-
--- name: published
-select (select count(*) from published_agents) as agents,
-    (select count(*) from published_agencies) as agencies,
-    (select count(*) from published_suburbs) as suburbs
-
 -- name: harvested
 -- Cheaper than what is published, and near enough for a progress display.
 select (select coalesce(sum(roster_size), 0) from agencies) as agents,
     (select count(*) from agencies where fetched_at is not null) as agencies,
     (select count(*) from suburbs where searched_at is not null) as suburbs
-
--- name: suburb_counts
-select count(*) as listed, count(searched_at) as searched from wanted_suburbs
-
--- name: quarantine
-select seq, subject, reason, count(*) over () as total from quarantine order by seq desc limit 5
-
--- name: rejected
-select at, name, message, candidates from answers
-where not accepted and at > $1::timestamptz - interval '7 days' order by seq desc limit 20
 
 -- name: overrides
 select id, target, status, priority, calls, estimated_calls, estimated_finish, failures,
@@ -35,9 +11,6 @@ from overrides
 join answers on answers.seq = id
 left join explanations using (received)
 order by id desc
-
--- name: active_overrides
-select count(*) from overrides where status = 'active'
 
 -- name: calls_of_run
 select count(*) from calls where run = $1 and sent
@@ -71,9 +44,6 @@ from work_items where key = $1
 -- name: calls
 select token, at, run, endpoint, status, sent, state, attempt, reason
 from calls where key = $1 order by token
-
--- name: probe
-select state, reason, coalesce(cursor, bookmark, '{}') as findings from work_items where key = $1
 
 -- name: answer
 select seq, event::text from answers where command = $1 and seq > $2

@@ -73,3 +73,9 @@ select agency_id::bigint, status from agents where id = $1
 -- name: overridden_calls_ahead
 select coalesce(sum(greatest(estimated_calls - calls, 1)), 0) from overrides
 where status = 'active' and priority >= $1
+
+-- name: probe
+select state, reason, coalesce(cursor, bookmark, '{}') as findings from work_items where key = $1
+
+-- name: has_suburbs
+select exists (select from wanted_suburbs)

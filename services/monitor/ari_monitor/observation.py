@@ -177,9 +177,15 @@ async def _run_events(log: Log, *, after: int) -> AsyncIterator[Event | None]:
         after = record.seq
 
 
+async def budgets_as_of(
+    now: datetime, connection: Connection, settings: Settings
+) -> dict[str, Budget]:
+    budgets = {calls.BUDGET: await forecast.domain_budget(connection, settings, now)}
+    return budgets | {b.name: b.as_of(now) for b in await fetch(connection, Budget, SQL["budgets"])}
+
+
 async def _sources(context: Context, connection: Connection, now: datetime) -> dict[str, Source]:
-    budgets = {calls.BUDGET: await forecast.domain_budget(connection, context.settings, now)}
-    budgets |= {b.name: b.as_of(now) for b in await fetch(connection, Budget, SQL["budgets"])}
+    budgets = await budgets_as_of(now, connection, context.settings)
     if not await is_domain_set_up(connection, context.settings):
         del budgets[calls.BUDGET]
     due = {row["budget"]: row for row in await rows(connection, "due", now)}

@@ -223,3 +223,24 @@ order by finished_at is not null, started_at desc, job limit $1 offset $2
 -- name: permit_job_counts
 select count(*) - count(finished_at) as open, count(finished_at) as finished
 from permit_jobs where kind in ('harvest', 'backfill')
+
+-- name: checkpoint
+select seq from checkpoint
+
+-- name: published
+select (select count(*) from published_agents) as agents,
+    (select count(*) from published_agencies) as agencies,
+    (select count(*) from published_suburbs) as suburbs
+
+-- name: suburb_counts
+select count(*) as listed, count(searched_at) as searched from wanted_suburbs
+
+-- name: quarantine
+select seq, subject, reason, count(*) over () as total from quarantine order by seq desc limit 5
+
+-- name: rejected
+select at, name, message, candidates from answers
+where not accepted and at > $1::timestamptz - interval '7 days' order by seq desc limit 20
+
+-- name: active_overrides
+select count(*) from overrides where status = 'active'

@@ -1,0 +1,145 @@
+import asyncio
+
+import pytest
+
+from ari_common.errors import AriError
+from ari_common.model.events.imports import ImportFinished, ListingsImported
+from tests.imports.samples import AGENTS, SALES, names, page_of, pages
+from tests.support.waiting import eventually
+
+
+@pytest.mark.quick
+async def test_someone_met_in_a_sale_is_the_person_in_the_agents_file(rig, load):
+    report = await load("sales", SALES)
+    met = rig.ids("agents"), rig.ids("agencies")
+    await load("agents", AGENTS)
+
+    assert (report.rows, report.not_sales, report.sales.in_period) == (5, 1, 4)
+    assert (rig.ids("agents"), rig.ids("agencies")) == met
+    agent = page_of(rig, "agents", "Zebedee Quillon")
+    assert (agent["mobile"], agent["figures"]["sales"]) == ("0491 570 006", 2)
+    assert agent["figures"]["period"] == {"from": "2029-07-01", "to": "2030-06-30", "fixed": True}
+    assert rig.read("suburbs/bondi-nsw-2026")["figures"]["median_price"] == 2_000_000
+    assert b"domain.com" not in b"".join(pages(rig).values())
+
+
+async def test_importing_again_in_any_order_appends_nothing_and_changes_no_byte(rig, load):
+    await load("agents", AGENTS)
+    await load("sales", SALES)
+    before = len(await rig.envelopes()), rig.files()
+
+    for kind, (heading, *rows) in [("agents", AGENTS), ("sales", SALES)]:
+        await load(kind, [heading, *reversed(rows)])
+
+    assert (len(await rig.envelopes()), rig.files()) == before
+
+
+async def test_the_order_of_rows_and_files_changes_no_page(rig, load):
+    await load("agents", AGENTS)
+    await load("sales", SALES)
+    expected = pages(rig)
+    await rig.servers.wipe()
+
+    for kind, (heading, *rows) in [("sales", SALES), ("agents", AGENTS)]:
+        await load(kind, [heading, *reversed(rows)])
+
+    assert pages(rig) == expected
+
+
+async def test_a_blank_clears_a_field_and_a_missing_column_keeps_it(rig, load):
+    await load("agents", AGENTS)
+
+    report = await load("agents", ["Name,Agency,Mobile", "Zebedee Quillon,Wattle Realty,"])
+
+    agent = page_of(rig, "agents", "Zebedee Quillon")
+    assert (agent["mobile"], agent["email"]) == (None, "zq@example.com")
+    assert report.records["agent"].changed == 1
+
+
+async def test_replace_retires_what_is_absent_unless_a_row_was_skipped(rig, load):
+    rig.set(export_max_loss=1)
+    await load("agents", AGENTS)
+
+    doubtful = await load("agents", [*AGENTS[:3], "Omar Tavita,,,,,,"], replace=True)
+    assert (doubtful.skipped.count, len(rig.ids("agents"))) == (1, 3)
+    await load("agents", AGENTS[:3], replace=True)
+
+    assert names(rig, "agents") == ["Mara Lindqvist", "Zebedee Quillon"]
+    assert names(rig, "agencies") == ["Wattle Realty"]
+
+
+async def test_a_later_row_corrects_or_takes_back_a_sale(rig, load):
+    await load("sales", SALES)
+    moved = SALES[1].replace("Wattle Realty,Zebedee Quillon", "Banksia Homes,Omar Tavita")
+
+    await load("sales", [SALES[0], moved, SALES[3].replace("Sold", "Withdrawn")])
+
+    assert page_of(rig, "agencies", "Wattle Realty")["figures"]["sales"] == 1
+    assert page_of(rig, "agencies", "Banksia Homes")["figures"]["sales"] == 2
+
+
+async def test_two_offices_of_one_name_have_a_page_each(rig, load):
+    await load("agents", [row.replace("Banksia Homes", "Wattle Realty") for row in AGENTS])
+
+    assert names(rig, "agencies") == ["Wattle Realty", "Wattle Realty"]
+
+
+async def test_a_dry_run_or_a_file_that_fails_part_way_stores_nothing(rig, load):
+    report = await load("sales", SALES, dry_run=True)
+    with pytest.raises(AriError, match="line 7"):
+        await load("sales", [*SALES, '"6 Elm St,Manly'])
+
+    assert report.records["listing"].new == 4
+    assert len(await rig.envelopes()) == 1
+
+
+async def test_a_killed_import_publishes_nothing_and_running_it_again_finishes_it(rig, load):
+    await load("agents", AGENTS)
+    before = pages(rig)
+    many = (f"{n} Elm St,Ryde,NSW,2112,01/02/2030,,Sold,Office {n % 2000}," for n in range(6000))
+    (path := rig.folder / "many.csv").write_text("\n".join([SALES[0], *many]))
+    async with rig.session() as context:
+        start, child = await context.log.last_seq(), await rig.spawn("import", "sales", path)
+
+        async def has_begun():
+            return await context.log.last_seq() > start
+
+        await eventually(has_begun)
+    child.kill()
+    await child.wait()
+    assert len(await rig.events(ImportFinished)) == 1
+
+    await rig.export()
+    assert pages(rig) == before
+    await load("sales", path)
+    assert rig.read("suburbs/ryde-nsw-2112")["figures"]["sales"] == 6000
+
+
+async def test_two_imports_at_once_take_turns(rig, load):
+    (path := rig.folder / "sales.csv").write_text("\n".join(SALES))
+
+    await asyncio.gather(*(rig.cli("import", "sales", path) for _ in range(2)))
+
+    assert sum(len(event.listings) for event in await rig.events(ListingsImported)) == 4
+
+
+async def test_sales_outside_the_period_name_the_setting(rig):
+    (path := rig.folder / "sales.csv").write_text("\n".join(SALES))
+
+    done = await rig.cli("import", "sales", path, sales_until="2020-01-01")
+
+    assert "ARI_SALES_UNTIL=2030-02-04" in " ".join(done.out.split())
+    assert "ari site" in done.out
+
+
+async def test_melbourne_s_auction_results(rig, outside_data):
+    rig.set(sales_until="2017-09-30")
+    file = outside_data / "open/sales/melbourne-2016-17.csv"
+
+    report = (await rig.cli("import", "sales", file, "--column", "agency=SellerG", "--json")).json
+
+    sales = report["sales"]
+    assert (report["rows"], sales["count"], sales["in_period"]) == (7448, 5861, 3845)
+    reservoir = page_of(rig, "suburbs", "Reservoir")
+    assert (reservoir["figures"]["sales"], reservoir["figures"]["median_price"]) == (97, 652_000)
+    assert (reservoir["agencies"][0]["name"], reservoir["agencies"][0]["sales"]) == ("Nelson", 20)
