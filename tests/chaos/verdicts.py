@@ -1,4 +1,4 @@
-"""G1 to G8 of docs/how-it-works.md, judged from the sandbox's record and from what a reader finds."""
+"""G1 to G8 of docs/how-it-works.md, judged by the sandbox and by what a reader finds."""
 
 import json
 import re
