@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo install test quick lint bench chaos constraints
+.PHONY: demo install test quick lint docs bench chaos constraints
 
 demo: install
 	@$(BIN)/ari demo
@@ -22,6 +22,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python -m tools.reference
 
 bench: .venv/installed-dev install
 	$(BIN)/python -m benchmarks $(BENCHMARKS)

@@ -66,7 +66,8 @@ def test_a_secret_goes_only_to_the_pods_that_need_it(overlay):
 
 
 def test_production_holds_no_secret_and_the_manual_lists_those_it_refers_to():
-    production, manual = Overlay("production"), (ROOT / "docs/deploy.md").read_text()
+    production = Overlay("production")
+    manual = (ROOT / "docs/reference/deployment.md").read_text()
     wanted = {secret for pod in production.pods for secret in secrets_of(production, pod)}
 
     assert production.secrets == {}
@@ -88,8 +89,8 @@ def test_the_network_lets_pods_reach_their_servers_and_not_each_other():
 
 
 def test_the_deployments_and_their_manual_name_only_settings_that_exist():
-    paths = [ROOT / name for name in ("Dockerfile", "compose.yaml", "docs/deploy.md")]
-    paths += [ROOT / "docs/runbook.md", *(ROOT / "deploy/k8s").rglob("*.yaml")]
+    paths = [ROOT / name for name in ("Dockerfile", "compose.yaml", "docs/reference/deployment.md")]
+    paths += [ROOT / "docs/how-to/go-live.md", *(ROOT / "deploy/k8s").rglob("*.yaml")]
     named = {
         name for path in paths for name in re.findall(r"\bARI_[A-Z_]*[A-Z]\b", path.read_text())
     }

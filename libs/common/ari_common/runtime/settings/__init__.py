@@ -34,7 +34,7 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """docs/settings.md describes each; a test keeps the two in step."""
+    """docs/reference/settings.md describes each; a test keeps the two in step."""
 
     home: Path = field(default_factory=lambda: platformdirs.user_data_path("ari"))
     nats_url: Secret | None = None

@@ -1,4 +1,4 @@
-"""Settings for the export. docs/export.md describes each."""
+"""Settings for the export. docs/reference/settings.md describes each."""
 
 from pathlib import Path
 from typing import Annotated, Literal
