@@ -4,39 +4,64 @@ import re
 from pathlib import Path
 
 import pytest
-from ari_processor.seed import read_seeds
 
-from ari_common.clock import system_clock
 from ari_common.model import commands
 from ari_common.model.commands.registry import COMMANDS, OWNERS
 from ari_common.model.events.decoding import EVENT_TYPES
 from ari_common.model.fields import field_names
 from ari_common.model.profiles import AgencyProfile, AgentProfile
+from ari_common.model.reading import ReadOptions
 from ari_common.runtime.settings.loading import TYPES, load_settings, variable
+from ari_sources import seeds
 from tests.released.observing import every_command
+from tools import reference
 
-ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
-TEXT = "\n".join(PAGES.values())
+ROOT = Path(__file__).parents[2]
+PAGES = {
+    path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+}
+TEXT = "\n".join(PAGES.values()).replace("\\\n", "")
 NOT_SETTINGS = {"ARI_COMMANDS", "ARI_BLOBS", "ARI_TEST_SERVERS", "ARI_TEST_DOWNLOADS"}
 
 
 def example(page, language):
-    return re.search(f"```{language}\n(.*?)```", PAGES[ROOT / "docs" / page], re.DOTALL)[1]
+    return re.search(f"```{language}\n(.*?)```", PAGES[reference.FOLDER / page], re.DOTALL)[1]
 
 
-def test_the_settings_in_the_docs_are_those_in_the_code():
-    documented = set(re.findall(r"`(ARI_[A-Z0-9_]*[A-Z0-9])[`=]", TEXT)) - NOT_SETTINGS
-
-    assert documented == set(map(variable, TYPES))
+def first_cells(page):
+    return set(re.findall(r"^\| `(.*?)`", PAGES[reference.FOLDER / page], re.MULTILINE))
 
 
-def test_every_event_is_described():
-    assert [kind.__name__ for kind in EVENT_TYPES if f"`{kind.__name__}`" not in TEXT] == []
+@pytest.mark.parametrize("name", ["commands.md", "settings.md", "events.md", "export.md"])
+def test_the_generated_tables_are_current(name):
+    page = PAGES[reference.FOLDER / name]
+
+    assert reference.refreshed(page) == page, "Run `make docs`."
+
+
+def test_every_setting_and_event_has_a_row_with_a_meaning():
+    assert first_cells("settings.md") == set(map(variable, TYPES))
+    assert first_cells("events.md") == {kind.__name__ for kind in EVENT_TYPES}
+    for name in ("settings.md", "events.md"):
+        assert re.findall(r".*\|  \|$", PAGES[reference.FOLDER / name], re.MULTILINE) == []
 
 
 def test_every_command_is_described():
-    assert [name for name, _ in every_command() if name not in TEXT] == []
+    page = PAGES[reference.FOLDER / "commands.md"]
+
+    assert [name for name, _ in every_command() if f"| `{name}" not in page] == []
+
+
+def test_every_setting_in_the_docs_exists():
+    named = set(re.findall(r"\b(ARI_[A-Z0-9_]*[A-Z0-9])[`=]", TEXT)) - NOT_SETTINGS
+
+    assert named <= set(map(variable, TYPES))
+
+
+def test_the_readme_links_to_every_page():
+    names = (str(path.relative_to(ROOT)) for path in PAGES if path.parent != ROOT)
+
+    assert [name for name in names if f"]({name})" not in PAGES[ROOT / "README.md"]] == []
 
 
 def test_every_flag_in_the_docs_exists():
@@ -61,12 +86,12 @@ def test_the_examples_load(tmp_path, monkeypatch):
     Path("seeds.json").write_text(example("directory.md", "json"))
 
     assert load_settings({}).domain_daily_limit == 5000
-    assert len(read_seeds(Path("seeds.json"), system_clock()).agents) == 2
+    assert sum(len(e.agents) for e in seeds.read(Path("seeds.json"), ReadOptions()).entries) == 2
     for kind in (AgentProfile, AgencyProfile):
         assert ", ".join(f"`{name}`" for name in field_names(kind)) in TEXT
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
         path = (page.parent / target).resolve() if target else page
