@@ -86,7 +86,7 @@ def test_the_examples_load(tmp_path, monkeypatch):
     Path("seeds.json").write_text(example("directory.md", "json"))
 
     assert load_settings({}).domain_daily_limit == 5000
-    assert sum(len(e.agents) for e in seeds.read(Path("seeds.json"), ReadOptions()).entries) == 2
+    assert sum(len(e.agents) for e in seeds.read(Path("seeds.json"), ReadOptions()).rows) == 2
     for kind in (AgentProfile, AgencyProfile):
         assert ", ".join(f"`{name}`" for name in field_names(kind)) in TEXT
 
