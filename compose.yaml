@@ -1,5 +1,5 @@
 # ARI on invented data, with its traces and dashboards: docker compose up --build
-# The passwords are no secret, and every port is on loopback. See docs/deploy.md.
+# The passwords are no secret, and every port is on loopback. See docs/reference/deployment.md.
 name: ari
 
 x-environment: &environment

@@ -64,7 +64,7 @@ async def production(tmp_path):
 
 
 def certificates(folder, addresses):
-    """Made as docs/deploy.md makes them, but for addresses in place of names."""
+    """Made as docs/reference/deployment.md makes them, but for addresses in place of names."""
     new = [program("openssl"), "req", "-x509", "-newkey", "ec", "-noenc"]
     new += ["-pkeyopt", "ec_paramgen_curve:P-256"]
     authority = "-subj /CN=ari-ca -keyout ca.key -out ca.crt -addext keyUsage=critical,keyCertSign"

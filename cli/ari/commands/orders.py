@@ -1,4 +1,4 @@
-"""Orders to the running system. Each is also a JSON message; see docs/commands.md."""
+"""Orders to the running system. Each is also a JSON message; see docs/reference/commands.md."""
 
 import re
 import shlex

@@ -1,4 +1,4 @@
-# Three NATS nodes over TLS, and a Postgres of your own. docs/deploy.md lists the Secrets to create.
+# Three NATS nodes over TLS, and a Postgres of your own. docs/reference/deployment.md lists the Secrets to create.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: ari

@@ -97,7 +97,7 @@ def is_complete(progress: Row, settings: Settings) -> bool:
 
 
 def _ranked(entries: list[Json], settings: Settings) -> list[Json]:
-    """In place, by the rule that docs/directory.md states."""
+    """In place, by the rule that docs/reference/directory.md states."""
     for entry in entries:
         if not (entry["known"] and settings.export.listing_figures):
             entry |= dict.fromkeys(_LOCAL_FIGURES)

@@ -1,4 +1,4 @@
-"""Reads a file of curated agencies and agents. docs/directory.md gives the format."""
+"""Reads a file of curated agencies and agents. docs/reference/directory.md gives the format."""
 
 import json
 from collections.abc import Collection
