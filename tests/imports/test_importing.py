@@ -12,8 +12,9 @@ from tests.support.waiting import eventually
 async def test_someone_met_in_a_sale_is_the_person_in_the_agents_file(rig, load):
     report = await load("sales", SALES)
     met = rig.ids("agents"), rig.ids("agencies")
-    await load("agents", AGENTS)
+    later = await load("agents", AGENTS)
 
+    assert (later.records["agent"].new, later.records["agent"].changed) == (0, 3)
     assert (report.rows, report.not_sales, report.sales.in_period) == (5, 1, 4)
     assert (rig.ids("agents"), rig.ids("agencies")) == met
     agent = page_of(rig, "agents", "Zebedee Quillon")
@@ -47,6 +48,7 @@ async def test_the_order_of_rows_and_files_changes_no_page(rig, load):
 
 
 async def test_a_blank_clears_a_field_and_a_missing_column_keeps_it(rig, load):
+    rig.set(export_emails=True)
     await load("agents", AGENTS)
 
     report = await load("agents", ["Name,Agency,Mobile", "Zebedee Quillon,Wattle Realty,"])

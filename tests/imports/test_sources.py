@@ -5,6 +5,7 @@ import pytest
 from ari_common.model.commands.content import Pin
 from ari_common.model.commands.core import Correct, Erase, Hide
 from tests.imports.samples import AGENTS, SALES, id_of, names, page_of, pages
+from tests.support.rig import RYDE
 
 
 @pytest.fixture
@@ -54,8 +55,7 @@ async def test_an_erased_person_stays_out_and_a_namesake_does_not(rig, load, imp
 
 async def test_each_page_credits_its_own_source_and_purge_takes_only_domain(rig, load, imported):
     own = pages(rig)
-    await rig.start_sandbox([], agencies=1, agents=1)
-    await rig.cli("override", "--suburb", "Ryde NSW 2112")
+    await rig.start_sandbox([RYDE], agencies=1, agents=1)
     await rig.run()
     credits = {
         tuple(credit["source"] for credit in rig.page("agencies", id)["attributions"]): id

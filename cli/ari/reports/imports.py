@@ -70,7 +70,8 @@ def _describe_remarks(remarks: Remarks, heading: str) -> None:
 def _describe_sales(sales: Sales) -> None:
     period = f"the 12 months from {sales.period_start} to {sales.period_end}"
     if sales.in_period:
-        output.say(f"{sales.in_period:,} of {counted(sales.count, 'sale')} fall in {period}.")
+        verb = "falls" if sales.in_period == 1 else "fall"
+        output.say(f"{sales.in_period:,} of {counted(sales.count, 'sale')} {verb} in {period}.")
         return
     output.say(
         f"None of these sales falls in {period}, so none counts. They run from {sales.earliest} "

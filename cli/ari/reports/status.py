@@ -21,9 +21,7 @@ def pages(counts: Mapping[str, int]) -> str:
 
 def describe_briefly(status: Status) -> None:
     for name, budget in status.budgets.items():
-        if name == calls.BUDGET and not status.domain_set_up:
-            output.say("Domain     not set up")
-        else:
+        if status.domain_set_up or name != calls.BUDGET:
             _describe_budget(name, budget)
     output.say(f"Published  {pages(status.published)}")
     if status.domain_set_up:
@@ -38,6 +36,8 @@ def describe_briefly(status: Status) -> None:
 
 
 def describe(status: Status) -> None:
+    if not status.domain_set_up:
+        output.say("Domain     not set up")
     describe_briefly(status)
     for event in status.quarantine:
         output.say("           event {seq} on {subject}: {reason}".format(**event), "red")
@@ -59,7 +59,7 @@ def describe(status: Status) -> None:
     output.table(
         ["Work", *states],
         ([kind, *(counts.get(state) for state in states)] for kind, counts in status.work.items()),
-        empty="No work yet. `ari run` starts it.",
+        empty="No work yet. `ari run` starts it." if status.domain_set_up else "No work.",
     )
 
 

@@ -151,9 +151,14 @@ def _listing_hit(_id: int, item: Fields) -> ListingHit:
 
 def _agency_profile(reply: Fields, principal: int | None) -> AgencyProfile:
     details, profile = reply["details"], reply["profile"]
-    desks = [reply["contactDetails"][d] for d in ("general", "residentialSale", "residentialRent")]
-    phones = [*(desk.text("phone") for desk in desks), desks[0].text("mobile")]
-    emails = [*(desk.text("email") for desk in desks), details.text("salesEmail")]
+    contacts = [
+        reply["contactDetails"][d] for d in ("general", "residentialSale", "residentialRent")
+    ]
+    phones = [
+        *(contact.text("phone") for contact in contacts),
+        contacts[0].text("mobile"),
+    ]
+    emails = [*(contact.text("email") for contact in contacts), details.text("salesEmail")]
     return AgencyProfile(
         name=reply.text("name"),
         phone=next(filter(None, phones), None),

@@ -56,27 +56,27 @@ async def _project_imported(connection: Connection, events: list[ListingsImporte
 
 
 async def _project_fetched(connection: Connection, pages: list[ListingsFetched]) -> None:
-    books: dict[str, dict[str, ListingRow]] = {page.agency: {} for page in pages}
-    for row in await LISTINGS.load(connection, books):
-        books[row.agency_id][row.id] = row
-    loaded, changed = {(agency, id) for agency in books for id in books[agency]}, {}
+    by_agency: dict[str, dict[str, ListingRow]] = {page.agency: {} for page in pages}
+    for row in await LISTINGS.load(connection, by_agency):
+        by_agency[row.agency_id][row.id] = row
+    loaded, changed = {(agency, id) for agency in by_agency for id in by_agency[agency]}, {}
     for page in pages:
-        book = books[page.agency]
-        for row in _revised(book, page):
-            book[row.id] = changed[row.agency_id, row.id] = row
+        known = by_agency[page.agency]
+        for row in _revised(known, page):
+            known[row.id] = changed[row.agency_id, row.id] = row
     await LISTINGS.store(connection, changed.values(), loaded=loaded)
 
 
-def _revised(book: dict[str, ListingRow], page: ListingsFetched) -> Iterator[ListingRow]:
+def _revised(known: dict[str, ListingRow], page: ListingsFetched) -> Iterator[ListingRow]:
     day = day_of(page)
     for listing in page.listings:
-        if (old := book.get(listing.id)) is None or old.token <= page.token:
+        if (old := known.get(listing.id)) is None or old.token <= page.token:
             digest = _counted_digest(listing)
             old_digest, changed_on = (old.digest, old.changed_on) if old else (0, None)
             changed_on = changed_on if digest == old_digest else day
             yield _row(listing, page.agency, DOMAIN, page.token, None, digest, changed_on)
     # Domain has deleted what a whole pass did not give. A past sale is still a sale.
-    for row in list(book.values()) if page.whole_from else []:
+    for row in list(known.values()) if page.whole_from else []:
         if row.status == "live" and row.token < (page.whole_from or 0):
             yield structs.replace(row, status="archived", digest=0, changed_on=day)
 

@@ -3,21 +3,24 @@
 import asyncio
 import uuid
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import islice
+from itertools import chain, islice
 
 import msgspec
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
-from ari_common.model.events.imports import ImportFinished
+from ari_common.model.events import Event
+from ari_common.model.events.imports import ImportFinished, SuburbsImported
+from ari_common.model.events.work import Json
 from ari_common.model.places import Suburb
 from ari_common.model.sources import Credit, default_credit
 from ari_common.runtime.database import Connection, fetch, named_sql
 from ari_common.runtime.service import Context
-from ari_processor.importing.changes import Changes, Known, Record, slot_of
+from ari_processor.importing.parties import Known, Parties, Record, slot_of
 from ari_processor.importing.report import Report, Sales
+from ari_processor.importing.sales import Listings
 from ari_processor.importing.staging import SQL as STAGING
 from ari_processor.importing.staging import Staged
 
@@ -25,6 +28,7 @@ SQL = named_sql(__package__, "queries.sql")
 
 _EVENTS_AT_A_TIME = 100
 _ROWS_AT_A_TIME = 10_000
+_SUBURBS_AN_EVENT = 500
 
 
 class ImportOptions(Struct, frozen=True, kw_only=True):
@@ -76,13 +80,13 @@ async def _append(context: Context, staged: Staged, options: ImportOptions) -> s
         report.notes.add("nothing was retired, since the rows that were skipped would go too")
     stamp = {"at": now, "source": report.source, "import_id": import_id}
     replace = options.replace and not report.skipped.count
-    changes = await asyncio.to_thread(Changes, staged, known, stamp, replace=replace)
-    events = changes.events()
+    events, is_changed = _changes(staged, known, stamp, replace=replace), False
     while batch := await asyncio.to_thread(lambda: list(islice(events, _EVENTS_AT_A_TIME))):
+        is_changed = True
         if not options.dry_run:
             await context.log.append_all(batch)
-    report.sales = _sales(changes.sales_by_day, context.settings.sales_until or now.date())
-    if options.dry_run or not (changes.are_any or credit != old_credit):
+    report.sales = _sales(staged.sales_by_day, context.settings.sales_until or now.date())
+    if options.dry_run or not (is_changed or credit != old_credit):
         return None
     await context.log.append(
         ImportFinished(
@@ -95,6 +99,21 @@ async def _append(context: Context, staged: Staged, options: ImportOptions) -> s
         )
     )
     return import_id
+
+
+def _changes(staged: Staged, known: Known, stamp: Json, *, replace: bool) -> Iterator[Event]:
+    """Only what differs from what the source said before."""
+    parties, is_changed = Parties(staged, known, stamp, replace=replace), False
+    events = parties.events()
+    if "listing" in staged.reader.lists:
+        events = chain(events, Listings(staged, parties, stamp, replace=replace).events())
+    for event in events:
+        is_changed = True
+        yield event
+    # All the suburbs that the records name, known or not, since another source may be removed.
+    suburbs = sorted(set(parties.places.used.values()), key=lambda suburb: suburb.id)
+    for start in range(0, len(suburbs) if is_changed else 0, _SUBURBS_AN_EVENT):
+        yield SuburbsImported(**stamp, suburbs=suburbs[start : start + _SUBURBS_AN_EVENT])
 
 
 async def _known(connection: Connection, staged: Staged, options: ImportOptions) -> Known:
@@ -111,6 +130,7 @@ async def _known(connection: Connection, staged: Staged, options: ImportOptions)
         agencies={
             row["id"]: row["fields"] for row in await connection.fetch(SQL["agencies"], source)
         },
+        current=set(await connection.fetchval(SQL["current"], source)),
         suburbs=await fetch(connection, Suburb, SQL["suburbs"]) or options.suburbs,
         erased=set(await connection.fetchval(SQL["erased"])),
     )

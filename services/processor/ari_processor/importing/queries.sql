@@ -16,6 +16,13 @@ select id,
     coalesce(entity #> '{statements,listed,fields}', entity #> '{statements,mentioned,fields}') as fields
 from agencies where source = $1 order by id
 
+-- name: current
+select array(
+    select id from agencies where source = $1 and status <> 'closed'
+    union all
+    select id from agents where source = $1 and status <> 'left'
+)
+
 -- name: listings
 select agency_id, id, checksum from listings where source = $1 and checksum is not null
 

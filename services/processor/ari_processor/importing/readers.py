@@ -1,8 +1,14 @@
 """Every KIND of `ari import KIND`."""
 
+from importlib import import_module
+
 from ari_common.model.reading import FileReader
-from ari_sources import spreadsheets
+
+# Folders of ari_sources.
+_SOURCES = ("spreadsheets",)
 
 READERS: dict[str, FileReader] = {
-    **spreadsheets.READERS,
+    kind: reader
+    for name in _SOURCES
+    for kind, reader in import_module(f"ari_sources.{name}").READERS.items()
 }

@@ -7,6 +7,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,6 +56,7 @@ class Staged:
         self.reader = reader
         self.report = Report(source=source)
         self.places: Counter[tuple[str, str, str | None]] = Counter()
+        self.sales_by_day: Counter[date] = Counter()
         self.database = sqlite3.connect("", check_same_thread=False)
         self.database.executescript(SQL["create"])
         self._variants: dict[tuple[int | None, bytes], Variant] = {}

@@ -77,6 +77,13 @@ class Tally(Struct):
     def given(self) -> int:
         return self.new + self.changed + self.same
 
+    def count(self, old: object, new: object) -> bool:
+        """Whether the record differs, and so must be appended."""
+        self.new += old is None
+        self.same += old == new
+        self.changed += old not in (None, new)
+        return old != new
+
 
 class ImportFinished(Event, frozen=True, kw_only=True):
     changes_export = True

@@ -216,4 +216,4 @@ def _account(budget: Budget, lease: Lease, work: Work, event: WorkSettled) -> No
     # An item that kept failing while others succeeded says nothing about the source.
     telling = lease.probe or work.attempts == 0 or work.key in health.suspects
     if call.verdict == "trouble" and telling:
-        health.trouble(work.key, reason, event.at, probe=lease.probe)
+        health.fail(work.key, reason, event.at, probe=lease.probe)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ari_common.model.events.work import Call
 
 SUCCESSES_TO_WIDEN = 20
-TROUBLES_TO_PAUSE = 5
+FAILURES_TO_PAUSE = 5
 # With these, a six-hour outage costs 15 probes.
 FIRST_PROBE_AFTER = timedelta(seconds=10)
 PROBE_SPACING_GROWTH = 4
@@ -22,7 +22,7 @@ class Pause(Struct, frozen=True):
 
 
 class Health(Struct, kw_only=True):
-    """`suspects` are the keys in the present run of troubles, least recently tried first.
+    """`suspects` are the keys in the present run of failures, least recently tried first.
 
     `width` is the concurrency that it has backed off to.
     """
@@ -31,7 +31,7 @@ class Health(Struct, kw_only=True):
     paused_by_operator: bool = False
     denial: str | None = None
     wait: Pause | None = None
-    troubles: int = 0
+    failures: int = 0
     suspects: list[str] = []
     troubled_since: datetime | None = None
     probes: int = 0
@@ -80,19 +80,19 @@ class Health(Struct, kw_only=True):
             if not (self.wait and self.wait.until and self.wait.until > until):
                 self.wait = Pause("waiting", reason, until)
 
-    def trouble(self, key: str, reason: str, at: datetime, *, probe: bool) -> None:
-        self.troubles += 1
+    def fail(self, key: str, reason: str, at: datetime, *, probe: bool) -> None:
+        self.failures += 1
         self.probes += probe
         self.troubled_since = self.troubled_since or at
         self.suspects = [*(suspect for suspect in self.suspects[-99:] if suspect != key), key]
-        if self.troubles >= TROUBLES_TO_PAUSE:
+        if self.failures >= FAILURES_TO_PAUSE:
             spacing = FIRST_PROBE_AFTER * PROBE_SPACING_GROWTH ** min(self.probes, 10)
             self.outage = Pause(
                 "outage",
-                f"{self.troubles} calls in a row failed, the last with: {reason}",
+                f"{self.failures} calls in a row failed, the last with: {reason}",
                 at + min(spacing, LONGEST_PROBE_SPACING),
             )
 
     def _recover(self) -> None:
-        self.troubles, self.probes, self.suspects = 0, 0, []
+        self.failures, self.probes, self.suspects = 0, 0, []
         self.troubled_since = self.outage = None

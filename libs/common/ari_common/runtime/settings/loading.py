@@ -84,7 +84,8 @@ def _checked(name: str, value: Any, origin: str) -> Any:
             value = [part.strip() for part in value.split(",") if part.strip()]
         return msgspec.convert(value, wanted, strict=False, dec_hook=_from_text)
     except (msgspec.MsgspecError, UnicodeError) as error:
-        raise AriError(f"{origin} is not usable: {error}. See docs/reference/settings.md.") from None
+        advice = "See docs/reference/settings.md."
+        raise AriError(f"{origin} is not usable: {error}. {advice}") from None
 
 
 def _from_text(wanted: type, value: Any) -> Path | Secret:

@@ -1,11 +1,8 @@
-"""Decides what an import adds to the log: only what differs from what its source said before."""
+"""The agencies and agents of an import: their ids, and which of them have changed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct, structs
@@ -13,25 +10,13 @@ from msgspec import Struct, structs
 from ari_common.model.entities import LISTED, MENTIONED
 from ari_common.model.erasure import fingerprints_of
 from ari_common.model.events import Event
-from ari_common.model.events.imports import (
-    AgencyImported,
-    AgentImported,
-    ListingsImported,
-    SuburbsImported,
-    Tally,
-)
+from ari_common.model.events.imports import AgencyImported, AgentImported, Tally
 from ari_common.model.events.work import Json
 from ari_common.model.places import Suburb
-from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing, checksum_of
+from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.model.reading import Party
 from ari_processor.importing.identity import Offices, Places, agent_id, plain
-from ari_processor.importing.staging import SQL, Staged, Variant, Where
-
-_SUBURBS_AN_EVENT = 500
-_BYTES_AN_EVENT = 100_000
-_encode = msgspec.json.Encoder().encode
-_decode_listing = msgspec.json.Decoder(Listing).decode
-_decode_numbers = msgspec.json.Decoder(list[int]).decode
+from ari_processor.importing.staging import Staged, Variant
 
 
 class Record(Struct, frozen=True):
@@ -47,11 +32,13 @@ class Record(Struct, frozen=True):
 class Known(NamedTuple):
     """What the tables hold. `records` are the source's, by kind and id, in this import's slot.
 
-    `agencies` has the fields of all its agencies. `erased` has ids and fingerprints.
+    `agencies` has the fields of all its agencies, and `current` the ids of all its records that
+    are not retired. `erased` has ids and fingerprints.
     """
 
     records: Mapping[str, Mapping[str, Record]]
     agencies: Mapping[str, Json]
+    current: set[str]
     suburbs: Sequence[Suburb]
     erased: set[str]
 
@@ -86,17 +73,19 @@ def _differ(one: object, other: object) -> bool:
     return "" not in (one, other) and plain(str(one)) != plain(str(other))
 
 
-class Changes:
-    """`stamp` has the fields that all of an import's events share. Counts go to the report."""
+class Parties:
+    """`stamp` has the fields that all of an import's events share. Counts go to the report.
+
+    `ids` has the id of each variant, by its number.
+    """
 
     def __init__(self, staged: Staged, known: Known, stamp: Json, *, replace: bool) -> None:
-        self._staged, self._known, self._stamp, self._replace = staged, known, stamp, replace
+        self._known, self._stamp, self._replace = known, stamp, replace
         self._report = staged.report
         self._is_mention = slot_of(staged) == MENTIONED
         self._variants = staged.variants
-        self._places = Places(known.suburbs, staged.places + _places_in(self._variants))
-        self._ids = self._identify()
-        self.sales_by_day: Counter[date] = Counter()
+        self.places = Places(known.suburbs, staged.places + _places_in(self._variants))
+        self.ids = self._identify()
 
     def events(self) -> Iterator[Event]:
         agencies = dict(self._records("agency"))
@@ -111,17 +100,8 @@ class Changes:
             yield AgentImported(
                 **self._said(record), agent=id, agency=record.agency or "", profile=person
             )
-        if "listing" in self._staged.reader.lists:
-            yield from self._listing_events()
-        if self.are_any:
-            yield from self._suburb_events()
-
-    @property
-    def are_any(self) -> bool:
-        return any(t.new or t.changed or t.retired for t in self._report.records.values())
 
     def _identify(self) -> list[str]:
-        """The id of each variant, by its number."""
         source, ids = self._report.source, []
         given = (v.party.fields for v in self._variants if v.agency is None)
         offices = Offices(source, self._known.agencies, given)
@@ -144,7 +124,7 @@ class Changes:
         by_id: dict[str, list[Variant]] = defaultdict(list)
         for variant in self._variants:
             if (variant.agency is None) == (kind == "agency"):
-                by_id[self._ids[variant.number]].append(variant)
+                by_id[self.ids[variant.number]].append(variant)
         for id, variants in sorted(by_id.items()):
             party, left_out = combined(variants)
             for variant in left_out:
@@ -152,17 +132,17 @@ class Changes:
                     f"{variant.first_seen}: another row gives other details for this {kind}, "
                     "and was used in place of this one's"
                 )
-            agency = None if variants[0].agency is None else self._ids[variants[0].agency]
+            agency = None if variants[0].agency is None else self.ids[variants[0].agency]
             yield id, self._updated(self._known.records[kind].get(id, Record({})), party, agency)
 
     def _updated(self, old: Record, party: Party, agency: str | None) -> Record:
         """A mention only fills gaps, or two files of sales could undo each other for ever."""
         fields = party.fields | old.fields if self._is_mention else old.fields | party.fields
         fields = {name: value for name, value in fields.items() if value != ""}
-        served = (self._places.find(s.name, s.state, s.postcode).id for s in party.suburbs or ())
+        served = (self.places.find(s.name, s.state, s.postcode).id for s in party.suburbs or ())
         suburbs = old.suburbs if party.suburbs is None else sorted(set(served))
         office = _office_in(fields)
-        return Record(fields, suburbs, agency, office and self._places.find(*office).id)
+        return Record(fields, suburbs, agency, office and self.places.find(*office).id)
 
     def _is_erased(self, id: str, agent: Record, agencies: Mapping[str, Record]) -> bool:
         if not (erased := self._known.erased):
@@ -178,7 +158,13 @@ class Changes:
         tally = self._report.records[kind] = Tally()
         absent = {id: old for id, old in self._known.records[kind].items() if not old.is_retired}
         for id, record in records:
-            if _count(tally, absent.pop(id, None), record):
+            old = absent.pop(id, None)
+            if old is None and id in self._known.current:
+                # Known from the other kind of file, to which a mention adds nothing of note.
+                tally.same += self._is_mention
+                tally.changed += not self._is_mention
+                yield id, record
+            elif tally.count(old, record):
                 yield id, record
         for id, old in sorted(absent.items()) if self._replace else []:
             tally.retired += 1
@@ -187,76 +173,6 @@ class Changes:
     def _said(self, record: Record) -> Json:
         state = {"is_mention": self._is_mention, "is_retired": record.is_retired}
         return self._stamp | state | {"suburbs": record.suburbs}
-
-    def _listing_events(self) -> Iterator[Event]:
-        database, tally = self._staged.database, self._report.records.setdefault("listing", Tally())
-        agencies = (v.number for v in self._variants if v.agency is None)
-        database.executemany(SQL["identify"], ((n, self._ids[n]) for n in agencies))
-        for agency, rows in groupby(database.execute(SQL["given"]), itemgetter(0)):
-            for listings in _in_parts(self._changed_listings(rows, tally)):
-                yield ListingsImported(**self._stamp, agency=agency, listings=listings)
-        retired = database.execute(SQL["retired"], [self._replace])
-        for agency, rows in groupby(retired, itemgetter(0)):
-            for ids in _in_parts((id, len(id)) for _, id in rows):
-                tally.retired += len(ids)
-                yield ListingsImported(**self._stamp, agency=agency, retired=ids)
-
-    def _changed_listings(self, rows: Iterable[Any], tally: Tally) -> Iterator[tuple[Listing, int]]:
-        for _, same in groupby(rows, itemgetter(1)):
-            # The fullest of the rows about one listing.
-            (size, encoded, listing, row), *others = sorted(
-                map(self._listing, same), key=itemgetter(0, 1), reverse=True
-            )
-            for _, other, _, (*_, file, line) in others:
-                self._report.repeats += 1
-                if other != encoded:
-                    self._report.notes.add(
-                        f"{Where(file, line)}: {Where(*row[-2:])} "
-                        "gives this sale otherwise, and was used"
-                    )
-            if listing.sold_date:
-                self.sales_by_day[listing.sold_date] += 1
-            if _count(tally, row[2], checksum_of(encoded)):
-                yield listing, size
-
-    def _listing(self, row: Any) -> tuple[int, bytes, Listing, Any]:
-        _, id, _, agents, staged, *_ = row
-        listing = _decode_listing(staged)
-        agent_ids = tuple(dict.fromkeys(self._ids[number] for number in _decode_numbers(agents)))
-        name, postcode = listing.suburb, listing.postcode
-        if name and listing.state:
-            suburb = self._places.find(name, listing.state, postcode)
-            name, postcode = suburb.name, suburb.postcode
-        listing = structs.replace(
-            listing, id=id, agent_ids=agent_ids, suburb=name, postcode=postcode
-        )
-        encoded = _encode(listing)
-        return len(encoded), encoded, listing, row
-
-    def _suburb_events(self) -> Iterator[Event]:
-        """All that the records name, known or not, since another source may be removed."""
-        suburbs = sorted(set(self._places.used.values()), key=lambda suburb: suburb.id)
-        for start in range(0, len(suburbs), _SUBURBS_AN_EVENT):
-            yield SuburbsImported(**self._stamp, suburbs=suburbs[start : start + _SUBURBS_AN_EVENT])
-
-
-def _count(tally: Tally, old: object, new: object) -> bool:
-    """Whether it must be appended."""
-    tally.new += old is None
-    tally.same += old == new
-    tally.changed += old not in (None, new)
-    return old != new
-
-
-def _in_parts(sized: Iterable[tuple[Any, int]]) -> Iterator[list[Any]]:
-    part, total = [], 0
-    for item, size in sized:
-        part.append(item)
-        if (total := total + size) > _BYTES_AN_EVENT:
-            yield part
-            part, total = [], 0
-    if part:
-        yield part
 
 
 def _office_in(fields: Json) -> tuple[str, str, str | None] | None:
