@@ -19,7 +19,7 @@ def sales(path: Path):
 
 
 file, url, folder = sys.argv[1:]
-pipeline = dlt.pipeline("sales", folder, dlt.destinations.postgres(url), dataset_name="dlt_sales")
+pipeline = dlt.pipeline("sales", pipelines_dir=folder, destination=dlt.destinations.postgres(url))
 pipeline.run(
     sales(Path(file)),
     table_name="sales",
