@@ -6,7 +6,7 @@ import pytest
 from ari_common.errors import AriError
 from ari_common.model.profiles import Listing
 from ari_common.model.reading import BadRow, Entry, Party, ReadOptions
-from ari_sources.spreadsheets import sale_values
+from ari_common.parsing import sale_values
 from ari_sources.spreadsheets.dates import Dates
 from ari_sources.spreadsheets.sales import read_sales
 

@@ -8,10 +8,12 @@ from pathlib import Path
 from ari_common.errors import AriError
 from ari_common.model.events.work import Json
 from ari_common.model.reading import Entry, Party, Reading, ReadOptions
+from ari_common.parsing import people, places
+from ari_common.parsing.values import needed, optional, words
 from ari_common.tabular import Layout, Table, open_table
 from ari_common.text import prose
-from ari_sources.spreadsheets import headings, people, places
-from ari_sources.spreadsheets.rows import Values, entries, needed, optional, words
+from ari_sources.spreadsheets import headings
+from ari_sources.spreadsheets.rows import Values, entries
 
 Fields = Mapping[str, tuple[str, Callable[[str], str]]]
 """For each of the file's fields, the profile's field that it fills and how it is read."""

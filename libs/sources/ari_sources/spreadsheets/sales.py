@@ -6,11 +6,13 @@ from pathlib import Path
 
 from ari_common.model.profiles import Listing
 from ari_common.model.reading import BadRow, Entry, Party, Reading, ReadOptions
+from ari_common.parsing import people, places, sale_values
+from ari_common.parsing.sale_values import Result
+from ari_common.parsing.values import needed, optional, problem, words
 from ari_common.tabular import Layout, Table, open_table
-from ari_sources.spreadsheets import headings, people, places, sale_values
+from ari_sources.spreadsheets import headings
 from ari_sources.spreadsheets.dates import Dates
-from ari_sources.spreadsheets.rows import Values, entries, needed, optional, problem, words
-from ari_sources.spreadsheets.sale_values import Result
+from ari_sources.spreadsheets.rows import Values, entries
 
 MAX_AGENTS = 2
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 from ari_common.errors import AriError
 from ari_common.model.places import STATES, Suburb, name_key, state_code
 from ari_common.model.postcodes import read_postcode, state_of
+from ari_common.parsing.values import needed, optional
 from ari_common.tabular.names import is_error, ordinary_case, read_name
 from ari_common.text import LONGEST_LINE, one_line
-from ari_sources.spreadsheets.rows import needed, optional
 
 _STATE = "|".join([*STATES, *STATES.values()])
 # "Victoria" needs a comma, a bracket or its own postcode beside it: Mount Victoria is in NSW.
