@@ -49,6 +49,17 @@ class Suburb(Struct, frozen=True, omit_defaults=True):
         return structs.replace(self, **given)
 
 
+class Census(Struct, frozen=True, omit_defaults=True):
+    """What one Census found in a suburb. Amounts are in dollars, and None is not known."""
+
+    year: int
+    population: int | None = None
+    median_age: int | None = None
+    median_household_income_weekly: int | None = None
+    median_rent_weekly: int | None = None
+    median_mortgage_monthly: int | None = None
+
+
 def state_code(text: str) -> str | None:
     """`NSW` for "nsw", "N.S.W." or "New South Wales"."""
     return _STATE_CODES.get(slugify(text, separator=""))

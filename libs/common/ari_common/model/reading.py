@@ -5,12 +5,13 @@ keeps the value that it had. One that is "" was blank in the file, and is cleare
 """
 
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
 
 from ari_common.model.events.work import Json
-from ari_common.model.places import Suburb
+from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import Listing
 from ari_common.model.sources import OWN, Credit
 
@@ -18,19 +19,22 @@ from ari_common.model.sources import OWN, Credit
 class Party(Struct, frozen=True):
     """An agency or an agent, as one row gives it.
 
-    `suburbs` are those served, or None if the file does not say. `id` is made for it if not given.
+    `suburbs` are those served, or None if the file does not say. `id` is made for it if not given,
+    from `key` if there is one: the source's own id for it.
     """
 
     fields: Json
     suburbs: tuple[Suburb, ...] | None = None
     id: str | None = None
+    key: str | None = None
 
 
 class Entry(Struct, frozen=True):
     """One row: an agency, some of its people, and perhaps a listing of theirs.
 
     The listing's `id` is the source's own or "", and its `agent_ids` are left to the importer.
-    `notes` name values that were left out of a row that is otherwise sound.
+    `notes` name values that were left out of a row that is otherwise sound. `file` names the member
+    of a folder or zip, here and in every kind of row.
     """
 
     line: int
@@ -38,22 +42,65 @@ class Entry(Struct, frozen=True):
     agents: tuple[Party, ...] = ()
     listing: Listing | None = None
     notes: tuple[str, ...] = ()
+    file: str | None = None
+
+
+class ListingUpdate(Struct, frozen=True):
+    """One message of a feed, about the listing `key` of the office with the code `office`.
+
+    `fields` are those of Listing that it gives, ready for JSON, with None for one that it clears
+    or hides. `hides_price` (the sold price) and `hides_address` are among them if it says either
+    way. `agents` are by position: None clears one, and one that is absent is unchanged.
+    """
+
+    line: int
+    file: str | None
+    office: str
+    key: str
+    at: datetime
+    fields: Json
+    agents: dict[int, Party | None] = {}
+    notes: tuple[str, ...] = ()
+
+
+class SuburbCensus(Struct, frozen=True):
+    """`district` tells apart namesakes in one state. The suburb has no postcode."""
+
+    line: int
+    suburb: Suburb
+    district: str | None
+    census: Census
 
 
 class BadRow(Struct, frozen=True):
     line: int
     reason: str
+    file: str | None = None
+
+
+class LeftOut(Struct, frozen=True):
+    """A row that is sound but not wanted. `reason` is a fixed phrase, to count by."""
+
+    line: int
+    reason: str
+    file: str | None = None
+
+
+Row = Entry | ListingUpdate | SuburbCensus | BadRow | LeftOut
 
 
 class Reading(Struct, frozen=True):
     """`columns` gives the heading that fills each field. `rows` reads the file as it is asked.
 
     A file that cannot be understood raises AriError, at once or part of the way through.
+    One that names itself has its own `source` and `credit`.
     """
 
-    rows: Iterator[Entry | BadRow]
+    rows: Iterator[Row]
     columns: dict[str, str] = {}
     unread: list[str] = []
+    source: str | None = None
+    credit: Credit | None = None
 
 
 class ReadOptions(Struct, frozen=True):

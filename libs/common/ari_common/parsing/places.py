@@ -8,7 +8,7 @@ from msgspec import Struct
 from ari_common.errors import AriError
 from ari_common.model.places import STATES, Suburb, name_key, state_code
 from ari_common.model.postcodes import read_postcode, state_of
-from ari_common.parsing.values import needed, optional
+from ari_common.parsing.values import needed, optional, words
 from ari_common.tabular.names import is_error, ordinary_case, read_name
 from ari_common.text import LONGEST_LINE, one_line
 
@@ -50,11 +50,11 @@ def default_state(text: str | None) -> str | None:
 def place(suburb: str, state: str, postcode: str, default: str | None) -> Place:
     """The suburb's cell may hold the other two: "Bondi NSW 2026"."""
     notes: list[str] = []
-    name, own_state, own_postcode = _parts(suburb)
+    name, own_state, own_postcode = split_suburb(suburb)
     state, postcode = state or own_state, postcode or own_postcode
-    tidy = ordinary_case(needed("suburb", name, _suburb_name)) if suburb else None
+    tidy = ordinary_case(needed("suburb", name, suburb_name)) if suburb else None
     digits = optional("postcode", postcode, read_postcode, notes)
-    code = needed("state", state, _state) if state else (digits and state_of(digits))
+    code = needed("state", state, read_state) if state else (digits and state_of(digits))
     if tidy and not (code := code or default):
         raise ValueError(f"{tidy} has no state; add a state column, or use --state")
     return Place(tidy, code or None, digits, tuple(notes))
@@ -64,12 +64,16 @@ def suburbs_served(text: str, default: str | None, notes: list[str]) -> tuple[Su
     """None if nothing in the text can be read."""
     found: dict[str, Suburb] = {}
     for item in _items(text):
-        if optional("suburb served", _parts(item)[0] or item, _suburb_name, notes):
+        if optional("suburb served", split_suburb(item)[0] or item, suburb_name, notes):
             served = place(item, "", "", default)
             notes += served.notes
             suburb = Suburb(served.suburb or "", served.state or "", served.postcode)
             found.setdefault(suburb.id, suburb)
     return tuple(found.values()) if found or not text else None
+
+
+def is_australia(country: str) -> bool:
+    return words(country) in ("au", "aus", "aust", "australia")
 
 
 def street_address(text: str) -> str:
@@ -85,10 +89,10 @@ def split_address(address: str, suburb: str) -> tuple[str, str]:
     """The street and the suburb, where the address may be "1 Gum St, Bondi NSW 2026"."""
     if "," not in address:
         return address, suburb
-    rest, state, postcode = _parts(address)
+    rest, state, postcode = split_suburb(address)
     street, _, name = (part.strip() for part in rest.rpartition(","))
     if suburb:
-        is_suburb = name_key(name) == name_key(_parts(suburb)[0])
+        is_suburb = name_key(name) == name_key(split_suburb(suburb)[0])
     else:
         follows_street = state or postcode or _NUMBERED_STREET.search(street)
         is_suburb = bool(name and follows_street and not _STREET.search(name))
@@ -98,7 +102,8 @@ def split_address(address: str, suburb: str) -> tuple[str, str]:
     return street, line if state or postcode else suburb or name
 
 
-def _parts(text: str) -> tuple[str, str, str]:
+def split_suburb(text: str) -> tuple[str, str, str]:
+    """The name, state and postcode in "Bondi NSW 2026". Any of them may be empty."""
     match = _SUBURB_LINE.fullmatch(text[:LONGEST_LINE])
     part = match.groupdict("") if match else {}
     return part.get("name", text).strip(" ,"), part.get("state", ""), part.get("postcode", "")
@@ -117,13 +122,13 @@ def _items(text: str) -> list[str]:
     return items
 
 
-def _suburb_name(text: str) -> str:
+def suburb_name(text: str) -> str:
     if _NOT_A_SUBURB.search(text):
         raise ValueError("is not the name of a suburb")
     return read_name(text)
 
 
-def _state(text: str) -> str:
+def read_state(text: str) -> str:
     if code := state_code(text):
         return code
     raise ValueError(f"is not one of {', '.join(STATES)}")

@@ -1,0 +1,13 @@
+"""The Census, from the ABS's General Community Profile DataPack for Suburbs and Localities."""
+
+from ari_common.model.reading import FileReader
+from ari_sources.census.datapack import SOURCE, read_census
+
+READERS: dict[str, FileReader] = {
+    "census": FileReader(
+        summary="Suburbs' population, age, income, rent and mortgage, from an ABS DataPack.",
+        read=read_census,
+        lists=("suburb",),
+        source=SOURCE,
+    ),
+}

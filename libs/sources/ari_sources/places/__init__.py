@@ -1,0 +1,12 @@
+"""Agencies from open map data: Overture, OpenStreetMap and All the Places."""
+
+from ari_common.model.reading import FileReader
+from ari_sources.places.reader import read_places
+
+READERS: dict[str, FileReader] = {
+    "places": FileReader(
+        summary="Agencies, from the GeoJSON of Overture, OpenStreetMap or All the Places.",
+        read=read_places,
+        lists=("agency",),
+    ),
+}

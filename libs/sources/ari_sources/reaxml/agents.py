@@ -1,0 +1,74 @@
+"""The people that one message puts in a listing's positions."""
+
+from xml.etree.ElementTree import Element
+
+from ari_common.model.events.work import Json
+from ari_common.model.reading import Party
+from ari_common.parsing import people
+from ari_sources.reaxml.elements import field, first, is_hidden, text_of, word
+
+_POSITIONS = ("1", "2", "3", "4")
+_PHONES = {"": "phone", "bh": "phone", "mobile": "mobile"}  # AH may be a home number.
+_CONTACTS = (
+    ("email", "email", people.email),
+    ("twitter_url", "twitterURL", people.link),
+    ("facebook_url", "facebookURL", people.link),
+    ("linkedin_url", "linkedInURL", people.link),
+)
+
+
+class _Nameless(Exception):
+    """Contact details with no name, which may be anyone's."""
+
+
+def listing_agents(listing: Element, office: str, notes: list[str]) -> dict[int, Party | None]:
+    agents: dict[int, Party | None] = {}
+    for order, element in enumerate(listing.iterfind("listingAgent"), 1):
+        position = word(element, "id") or str(order)
+        if position not in _POSITIONS or int(position) in agents:
+            notes.append("an agent is left out, whose position is taken or is not 1 to 4")
+            continue
+        try:
+            agents[int(position)] = _agent(element, office, notes)
+        except _Nameless:
+            notes.append(f"agent {position} is unchanged, since the message gives no name")
+        except ValueError as error:  # Whoever held the position before holds it no longer.
+            notes.append(f"agent {position} is left out: {error}")
+            agents[int(position)] = None
+    return _without_repeats(agents)
+
+
+def _agent(element: Element, office: str, notes: list[str]) -> Party | None:
+    if text_of(element.find("agentID")).upper() not in ("", office):
+        raise ValueError("they work for a partner agency")
+    if is_hidden(element, "displayAgentProfile"):
+        raise ValueError("the feed keeps their profile private")
+    if element.find("name") is None and any(map(text_of, element)):
+        raise _Nameless
+    names = people.names(text_of(first(element, "name")), "", "")
+    if len(names) > 1:
+        raise ValueError("the name is several people")
+    if not names:
+        return None
+    fields = {"first_name": names[0][0], "last_name": names[0][1], **_contacts(element, notes)}
+    key = text_of(element.find("uniqueListingAgentID"))
+    return Party(fields, key=f"{office}/{key}" if key else None)
+
+
+def _contacts(agent: Element, notes: list[str]) -> Json:
+    fields: Json = {}
+    for telephone in agent.iterfind("telephone"):
+        name = _PHONES.get(word(telephone, "type"))
+        if name and not fields.get(name):
+            fields |= field(name, telephone, people.phone, notes)
+    for name, tag, read in _CONTACTS:
+        fields |= field(name, first(agent, tag), read, notes)
+    return {name: value or "" for name, value in fields.items()}
+
+
+def _without_repeats(agents: dict[int, Party | None]) -> dict[int, Party | None]:
+    """Some CRMs fill all four positions with the same one or two people."""
+    kept: dict[int, Party | None] = {}
+    for position, agent in sorted(agents.items()):
+        kept[position] = None if agent in kept.values() else agent
+    return kept
