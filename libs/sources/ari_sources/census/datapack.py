@@ -26,6 +26,7 @@ _ADVICE = (
 )
 _PART = re.compile(r"(?i)(\d{4})Census_(?:(G0[12])_[a-z]+_SAL\.csv|geog_desc.*\.xlsx)")
 PARTS = Wanted(_PART, f"Census tables of suburbs. {_ADVICE.rstrip('.')}", MAX_HELD_BYTES)
+_CODE = re.compile(r"SAL[1-9]\d{4}")
 _NAMES = "workbook of names"
 _POPULATION = {"population": "Tot_P_P"}
 _MEDIANS = {
@@ -80,30 +81,39 @@ def _rows(parts: dict[str, _Part]) -> Iterator[Row]:
     names = suburb_names(workbook.label, workbook.data, workbook.year)
     people = {row["code"]: row["population"] for row in _table(parts["G01"], _POPULATION)}
     rows = list(_table(medians, _MEDIANS))
-    if unmatched := people.keys() ^ {row["code"] for row in rows}:
-        code = min(unmatched)
-        short = medians if code in people else parts["G01"]
-        raise AriError(f"{short.label} has no row for {code[:20]}, so it may be cut off. {_ADVICE}")
+    _check_is_whole(medians, {row["code"] for row in rows}, set(people))
+    _check_is_whole(parts["G01"], set(people), {row["code"] for row in rows})
     for row in rows:
         try:
-            yield _row(row, medians, names.get(row["code"]), people[row["code"]])
+            yield _row(row, medians, names.get(row["code"]), people.get(row["code"], ""))
         except ValueError as error:
             yield BadRow(row.line, str(error), medians.name)
+
+
+def _check_is_whole(part: _Part, codes: set[str], others: set[str]) -> None:
+    """Every table lists the same suburbs, which shows a cut that fell between two rows."""
+    if len(codes) < len(others) and (
+        code := min(filter(_CODE.fullmatch, others - codes), default="")
+    ):
+        raise AriError(f"{part.label} has no row for {code}, so it may be cut off. {_ADVICE}")
 
 
 def _table(part: _Part, headings: dict[str, str]) -> Iterator[tabular.Row]:
     columns = {"code": [f"SAL_CODE_{part.year}"]} | {k: [v] for k, v in headings.items()}
     # The tables hold only codes and digits, so a byte that is not UTF-8 spoils just its value.
     text = part.data.decode("utf-8-sig", errors="replace")
+    row = None
     for row in tabular.rows_in(text, part.label, columns, list(columns)):
-        if row.overflows or not all(row.others.values()):
-            raise AriError(f"{part.label}, line {row.line}: cut off or damaged. {_ADVICE}")
+        if row.overflows:
+            raise AriError(f"{part.label}, line {row.line}: more cells than headings. {_ADVICE}")
         yield row
+    if row and _CODE.fullmatch(row["code"]) and [*row.others.values()][-1:] == [""]:
+        raise AriError(f"{part.label}, line {row.line}: cut off before its last cell. {_ADVICE}")
 
 
 def _row(row: tabular.Row, table: _Part, name: str | None, population: str) -> Row:
     code = row["code"]
-    if not re.fullmatch(r"SAL[1-9]\d{4}", code):
+    if not _CODE.fullmatch(code):
         raise ValueError(f"{code[:20]!r} is not the code of a suburb")
     if code.endswith((_NO_USUAL_ADDRESS, _OFFSHORE)):
         return LeftOut(row.line, NOT_A_PLACE, table.name)

@@ -9,6 +9,7 @@ from ari_sources.places.place import Place
 
 # West, south, east, north. One box would take in parts of Timor and New Guinea.
 _AUSTRALIA = ((112.0, -44.0, 160.0, -11.0), (141.5, -11.0, 143.5, -10.0))
+_DEGREES = re.compile(r"-?\d{1,3}(\.\d+)?")
 _DEEPEST = 3  # A MultiPolygon: polygons, rings, points.
 
 
@@ -45,6 +46,8 @@ def _points(coordinates: object, depth: int) -> list[Point]:
     match coordinates:
         case [int() | float() as x, int() | float() as y, *_]:
             return [Point(x, y)]
+        case [str(x), str(y), *_] if _DEGREES.fullmatch(x) and _DEGREES.fullmatch(y):
+            return [Point(float(x), float(y))]
         case list() if depth:
             return [point for part in coordinates for point in _points(part, depth - 1)]
     return []
