@@ -63,5 +63,5 @@ def report(measure: str, value: float, unit: str, *, under: float = 0, least: fl
     """One row of a Markdown table."""
     target = f"under {under:g}" if under else f"at least {least:g}" if least else ""
     missed = value >= under if under else value < least
-    shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    shown = f"{value:,.0f}" if value >= 100 else f"{value:.4g}" if unit == "%" else f"{value:.3g}"
     print(f"| {measure} | {shown} {unit} | {target}{', **missed**' * missed} |", flush=True)

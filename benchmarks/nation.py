@@ -131,7 +131,7 @@ class Nation:
             first_name=first,
             last_name=last,
             email=f"{first}.{last}@example.com",
-            mobile="0491 570 156",
+            mobile=f"04{self._chance.randrange(10**8):08}",
             photo_url=f"https://images.example.com/{first}-{last}.jpeg",
             profile_text=self._text(50) if self._chance.random() < 0.7 else None,
         )

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from ari_common.runtime.service import Context, Loop, despite_outages, first_of, run_until
 from ari_loader import service as loader
+from ari_processor.linking import linker
 
 T = TypeVar("T")
 
@@ -34,6 +35,14 @@ async def catch_up(context: Context) -> None:
 
     if not await loader.is_level(context, last_seq):
         await with_loader(context, lambda: despite_outages("loader", watched, patience=PATIENCE))
+
+
+async def link_records(context: Context) -> None:
+    """Comes before an export, or a new record would stand beside the page that it belongs to."""
+    await catch_up(context)
+    if context.log.is_accessible and await linker.is_awaited(context):
+        await with_loader(context, lambda: linker.link(context))
+        await catch_up(context)
 
 
 def _may_load(context: Context) -> bool:

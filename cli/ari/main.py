@@ -26,6 +26,7 @@ COMMANDS = {
         "runs": ("reports", "List the runs, and where each stopped."),
         "find": ("reports", "Find an agent or agency by name, email or page URL."),
         "explain": ("reports", "Show where each field of a page came from."),
+        "duplicates": ("linking", "List the records that may be one."),
         "report": ("report", "Report on the last day or week, and send it."),
         "doctor": ("doctor", "Check the settings, the servers and the key."),
     },
@@ -38,6 +39,8 @@ COMMANDS = {
         "hide": ("orders", "Take a page out of the export."),
         "unhide": ("orders", "Put it back."),
         "erase": ("orders", "Remove a person for good."),
+        "merge": ("linking", "Make one page of two."),
+        "split": ("linking", "Part records that are not one."),
         "env": ("orders", "Print what `nats pub` needs to send commands."),
     },
     "Publish": {
@@ -50,7 +53,7 @@ COMMANDS = {
         "permits": ("permits", "Harvest building permits from county portals."),
     },
     "Data": {
-        "import": ("importing", "Read your own agents and sales from spreadsheets."),
+        "import": ("importing", "Read spreadsheets, listing feeds or open data."),
         "sources": ("importing", "List the sources, or remove one."),
         "suburbs": ("data", "Import a list of suburbs."),
         "seed": ("importing", "Load curated agencies and agents."),

@@ -15,12 +15,12 @@ def load(rig):
     """What `ari import` does, in this process. `content` is a file or the lines of one."""
     rig.set(sales_until="2030-06-30")
 
-    async def load(kind, content, source="own", **options):
+    async def load(kind, content, source=None, offices=None, **options):
         path = content
         if isinstance(content, list):
             path = rig.folder / f"{kind}.csv"
             path.write_text("\n".join(content))
-        with closing(Staged(READERS[kind], source)) as staged:
+        with closing(Staged(READERS[kind], source, offices or {})) as staged:
             staged.read([path], ReadOptions(), lambda _: None)
             async with rig.session() as context:
                 options = ImportOptions(kind=kind, **options)

@@ -145,3 +145,37 @@ async def test_melbourne_s_auction_results(rig, outside_data):
     reservoir = page_of(rig, "suburbs", "Reservoir")
     assert (reservoir["figures"]["sales"], reservoir["figures"]["median_price"]) == (97, 652_000)
     assert (reservoir["agencies"][0]["name"], reservoir["agencies"][0]["sales"]) == ("Nelson", 20)
+
+
+async def test_an_office_that_moves_or_gains_a_namesake_keeps_its_people(rig, load):
+    await load("agents", AGENTS)
+    await load("sales", SALES)
+    people = rig.ids("agents")
+    moved = [row.replace("Bondi,NSW,2026", "Ryde,NSW,2112") for row in AGENTS]
+
+    await load("agents", [*moved])
+    assert (rig.ids("agents"), len(rig.ids("agencies"))) == (people, 2)
+    await load("agents", [*moved, "Ines Okafor,Wattle Realty,,,Epping,NSW,2121"])
+    await load("sales", SALES)
+
+    assert (len(rig.ids("agents") - people), len(rig.ids("agencies"))) == (1, 3)
+    assert page_of(rig, "agents", "Zebedee Quillon")["figures"]["sales"] == 2
+
+
+async def test_the_newest_sale_gives_an_agent_s_details(rig, load):
+    def sale(day, mobile):
+        return [f"{SALES[0]},Agent mobile", f"{SALES[1].replace('01/02', day)},{mobile}"]
+
+    for day, mobile in [("02/02", "0491570006"), ("02/02", "0491570156"), ("01/02", "0491570157")]:
+        await load("sales", sale(day, mobile))
+
+    assert page_of(rig, "agents", "Zebedee Quillon")["mobile"] == "0491 570 156"
+
+
+async def test_rows_of_one_sale_count_once_and_any_of_them_can_hide_its_price(rig, load):
+    again = SALES[1].replace("1 Elm St", "1 Elm Street").replace("1000000,Sold", ",SN")
+
+    await load("sales", [*SALES[:2], again])
+
+    figures = page_of(rig, "suburbs", "Bondi")["figures"]
+    assert (figures["sales"], figures["total_value"]) == (1, None)

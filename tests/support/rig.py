@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from ari import orders, services
-from ari.catching_up import catch_up
+from ari.catching_up import link_records
 from ari.harvest import harvest
 from ari.session import session
 from ari_common.clock import ShiftedClock, system_clock
@@ -155,7 +155,7 @@ class Rig:
 
     async def export(self, **settings):
         async with self.session(**settings) as context:
-            await catch_up(context)
+            await link_records(context)
             return await export(context, even_if_current=True)
 
     async def spawn(self, *args, **settings):

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ari import output, progress
-from ari.catching_up import catch_up
+from ari.catching_up import catch_up, link_records
 from ari.commands import asynchronous, configured, existing_file, json_option
 from ari.commands.data import rebuild_tables
 from ari.commands.export import describe_export
@@ -92,6 +92,7 @@ async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_jso
         await _install(settings)
         async with session(settings) as context:
             await rebuild_tables(context)
+            await link_records(context)
             manifest, report = await export(context), await read_status(context)
 
     def describe(report: Status) -> None:

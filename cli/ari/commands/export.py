@@ -3,7 +3,7 @@
 import click
 
 from ari import output
-from ari.catching_up import catch_up
+from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
 from ari.session import session
@@ -19,7 +19,7 @@ from ari_exporter import export as exporting
 async def export(force: bool, as_json: bool) -> None:
     """Write the directory's JSON files from everything in the log. Makes no call."""
     async with session(configured()) as context:
-        await catch_up(context)
+        await link_records(context)
         manifest = await exporting.export(context, even_if_current=True, force=force)
     output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))
 

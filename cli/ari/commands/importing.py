@@ -10,7 +10,7 @@ import click
 import msgspec
 
 from ari import output, progress
-from ari.catching_up import catch_up
+from ari.catching_up import catch_up, link_records
 from ari.commands import asynchronous, configured, existing_file, json_option, tables
 from ari.commands.backups import remove_source
 from ari.commands.export import describe_export
@@ -21,11 +21,13 @@ from ari_common import text
 from ari_common.model.places import state_code
 from ari_common.model.reading import FileReader, ReadOptions
 from ari_common.model.sources import SEED, checked_name
+from ari_common.runtime.service import Context
 from ari_discovery.suburb_file import built_in
 from ari_exporter.export import export
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.staging import Staged
+from ari_processor.search import unsure_pairs
 from ari_processor.sources import list_sources
 from ari_sources import seeds
 
@@ -34,6 +36,13 @@ def _columns(_ctx: click.Context, _param: click.Parameter, given: Sequence[str])
     if not all("=" in choice for choice in given):
         raise click.BadParameter("Give it as FIELD=HEADER, such as agency=Office.")
     return dict(choice.split("=", 1) for choice in given)
+
+
+def _offices(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    pairs = [[text.one_line(part) for part in choice.split("=", 1)] for choice in given]
+    if not all(len(pair) == 2 and all(pair) for pair in pairs):
+        raise click.BadParameter('Give it as CODE=NAME, such as GUMTRE="Gum Tree Realty".')
+    return {code.upper(): name for code, name in pairs}
 
 
 def _state(_ctx: click.Context, _param: click.Parameter, given: str | None) -> str | None:
@@ -49,9 +58,13 @@ def _url(_ctx: click.Context, _param: click.Parameter, given: str | None) -> str
 
 
 def _command_for(kind: str, reader: FileReader) -> click.Command:
+    usual_source = "its publisher's" if reader.is_open_data else reader.source
+
     @click.command(kind, help=reader.summary)
-    @click.argument("files", nargs=-1, required=True, type=existing_file, metavar="FILE...")
-    @click.option("--source", default=reader.source, show_default=True, help="Whose data it is.")
+    @click.argument(
+        "files", nargs=-1, type=click.Path(exists=True, path_type=Path), metavar="FILE..."
+    )
+    @click.option("--source", help=f"Whose data it is, if not {usual_source}.")
     @click.option(
         "--column",
         "columns",
@@ -71,18 +84,20 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
     @asynchronous
     async def command(
         files: Sequence[Path],
-        source: str,
+        source: str | None,
         dry_run: bool,
         replace: bool,
         as_json: bool,
         **given: Any,
     ) -> None:
-        settings = configured()
+        settings, offices = configured(), given.get("offices", {})
+        if not (files or offices):
+            raise click.UsageError("Name at least one file.")
         credit = {
             name: text.one_line(given[name]) for name in ("text", "url", "licence") if given[name]
         }
         options = ImportOptions(kind=kind, dry_run=dry_run, replace=replace, credit=credit)
-        with closing(Staged(reader, checked_name(source))) as staged:
+        with closing(Staged(reader, source and checked_name(source), offices)) as staged:
             with progress.showing("Rows") as update:
                 staged.read(
                     files, msgspec.convert(given, ReadOptions), lambda rows: update(rows, None)
@@ -90,12 +105,33 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
             async with session(settings) as context:
                 report = await run_import(context, staged, options, partial(catch_up, context))
                 output.show(report, as_json, imports.describe)
-                manifest = None if dry_run else await export(context)
-        if manifest and not as_json:
-            describe_export(context, manifest)
-            output.say("See it with: ari site --serve", "bold")
+                if not dry_run:
+                    await _publish(context, quietly=as_json)
 
+    if reader.is_feed:
+        name_office = "The name of the office with this code. Needed once."
+        option = click.Option(
+            ["--agency", "offices"],
+            multiple=True,
+            callback=_offices,
+            metavar="CODE=NAME",
+            help=name_office,
+        )
+        command.params.insert(1, option)
     return command
+
+
+async def _publish(context: Context, *, quietly: bool) -> None:
+    await link_records(context)
+    manifest = await export(context)
+    if quietly:
+        return
+    async with context.database.snapshot() as connection:
+        if unsure := len(await unsure_pairs(connection)):
+            pairs = text.counted(unsure, "pair")
+            output.say(f"{pairs} of records may be duplicates. See `ari duplicates`.", "yellow")
+    describe_export(context, manifest)
+    output.say("See it with: ari site --serve", "bold")
 
 
 import_ = click.Group(

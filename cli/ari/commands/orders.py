@@ -9,6 +9,7 @@ import click
 import msgspec
 
 from ari import orders, output
+from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.reports import rows
 from ari.session import servers, session
@@ -22,7 +23,8 @@ reason_option = click.option("--reason", help="Why, for the record.")
 kind_argument = click.argument("kind", type=click.Choice(["agent", "agency"]))
 id_argument = click.argument("id", type=id_type)
 
-_CHANGE_PAGES = (core.Correct, core.Hide, core.Unhide, core.Erase, content.Pin, content.Unpin)
+_CHANGE_LINKS = (core.Correct, core.Merge, core.Split)
+_CHANGE_PAGES = (*_CHANGE_LINKS, core.Hide, core.Unhide, core.Erase, content.Pin, content.Unpin)
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 
@@ -36,6 +38,8 @@ async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
     async with session(configured()) as context:
         answered = await orders.send(context, command)
         _print_answer(answered, as_json)
+        if kind in _CHANGE_LINKS:
+            await link_records(context)
         if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
             await export(context)
 

@@ -17,3 +17,12 @@ def describe(explanation: Explanation) -> None:
         if claim
     ]
     output.table(["Field", "Value", "Source", "Time", "Event"], lines, empty="Nothing is held.")
+    for link in explanation.links:
+        why = "by an operator's order" if link.by_operator else ", ".join(link.reasons)
+        doubts = f"; but {', '.join(link.doubts)}" if link.doubts else ""
+        pair = (_named(id, explanation.records) for id in (link.first, link.second))
+        output.say(f"\n{link.relation.title()}: {' and '.join(pair)}\n  {why}{doubts}")
+
+
+def _named(id: str, sources: dict[str, str]) -> str:
+    return f"{id} ({sources[id]})" if id in sources else id

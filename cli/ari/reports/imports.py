@@ -1,15 +1,19 @@
 """How an import and the list of sources are put."""
 
+import shlex
+from collections.abc import Iterator
+
 import msgspec
 
 from ari import output
-from ari_common.model.reading import Entry, Party
+from ari_common.model.events.work import Json
+from ari_common.model.reading import Entry, ListingUpdate, Party, Row, SuburbCensus
 from ari_common.text import counted, one_line
 from ari_processor.importing.report import MOST_REMARKS, Remarks, Report, Sales
 from ari_processor.sources import Source
 
 _REMARKS_SHOWN = 10
-_PLURALS = {"agency": "Agencies", "agent": "Agents", "listing": "Sales"}
+_PLURALS = {"agency": "Agencies", "agent": "Agents", "listing": "Sales", "suburb": "Suburbs"}
 
 
 def describe(report: Report) -> None:
@@ -19,19 +23,15 @@ def describe(report: Report) -> None:
             output.say(f"  {field:16} from {heading}")
         if file.unread:
             output.say(f"  Not read: {', '.join(file.unread)}")
-    for entry in report.sample if report.dry_run else []:
-        _describe_entry(entry)
+    for row in report.sample if report.dry_run else []:
+        _describe_row(row)
     output.say(f"\nRead {counted(report.rows, 'row')} for the source {report.source}.", "bold")
+    plurals = _PLURALS if report.kind == "sales" else _PLURALS | {"listing": "Listings"}
     output.table(
         ["", "New", "Changed", "Same", "Retired"],
-        ([_PLURALS[kind], *msgspec.structs.astuple(t)] for kind, t in report.records.items()),
+        ([plurals[kind], *msgspec.structs.astuple(t)] for kind, t in report.records.items()),
     )
-    if report.not_sales:
-        output.say(f"{counted(report.not_sales, 'row')} passed in or withdrawn, and not counted.")
-    if report.repeats:
-        output.say(f"{counted(report.repeats, 'row')} repeated a sale, which counts once.")
-    if report.erased:
-        output.say(f"{counted(report.erased, 'erased person', 'erased people')} kept out.")
+    _describe_uncounted(report)
     _describe_remarks(report.skipped, f"{counted(report.skipped.count, 'row')} skipped:")
     _describe_remarks(report.notes, f"{counted(report.notes.count, 'note')}:")
     if report.sales:
@@ -40,12 +40,37 @@ def describe(report: Report) -> None:
         output.say("That was a dry run, and nothing was stored.", "bold")
 
 
-def _describe_entry(entry: Entry) -> None:
-    output.say(f"\nLine {entry.line} is read as")
-    for kind, party in [("agency", entry.agency), *(("agent", agent) for agent in entry.agents)]:
-        output.say(f"  {kind:7}{_values(party.fields | _served(party))}")
-    if entry.listing:
-        output.say(f"  {'sale':7}{_values(msgspec.to_builtins(entry.listing))}")
+def _describe_uncounted(report: Report) -> None:
+    if report.not_sales:
+        output.say(f"{counted(report.not_sales, 'row')} passed in or withdrawn, and not counted.")
+    for reason, count in sorted(report.left_out.items()):
+        output.say(f"{counted(count, 'row')} left out: {reason}.")
+    for code in report.waiting:
+        advice = f"ari import listings --agency {shlex.quote(f'{code}=NAME')}"
+        output.say(f"The pages of office {code} are waiting for its name: {advice}", "yellow")
+    if report.repeats:
+        output.say(f"{counted(report.repeats, 'row')} repeated a sale, which counts once.")
+    if report.erased:
+        output.say(f"{counted(report.erased, 'erased person', 'erased people')} kept out.")
+
+
+def _describe_row(row: Row) -> None:
+    output.say(f"\nLine {row.line} is read as")
+    for kind, fields in _parts(row):
+        output.say(f"  {kind:7}{_values(fields)}")
+
+
+def _parts(row: Row) -> Iterator[tuple[str, Json]]:
+    match row:
+        case Entry():
+            yield "agency", row.agency.fields | _served(row.agency)
+            yield from (("agent", agent.fields | _served(agent)) for agent in row.agents)
+            yield from [("sale", msgspec.to_builtins(row.listing))] if row.listing else []
+        case ListingUpdate():
+            yield "update", {"office": row.office, "listing": row.key, "at": row.at, **row.fields}
+            yield from (("agent", agent.fields) for agent in row.agents.values() if agent)
+        case SuburbCensus():
+            yield "suburb", msgspec.to_builtins(row.suburb) | msgspec.to_builtins(row.census)
 
 
 def _served(party: Party) -> dict[str, str]:

@@ -21,6 +21,7 @@ class Signals(Struct, frozen=True, kw_only=True):
     population: int | None = None
     search_volume: int | None = None
     median_price: int | None = None
+    median_mortgage: int | None = None
     days_since_search: float | None = None
     agents: int = 0
     agency_names: list[str] = []
@@ -31,17 +32,18 @@ def values(suburbs: Sequence[Signals], tiers: Mapping[str, int]) -> list[float]:
     populations = _shares([suburb.population for suburb in suburbs])
     volumes = _shares([suburb.search_volume for suburb in suburbs])
     prices = _shares([suburb.median_price for suburb in suburbs])
+    mortgages = _shares([suburb.median_mortgage for suburb in suburbs])
     coverages = _shares([s.agents if s.days_since_search is not None else 0 for s in suburbs])
     return [
         _learned(suburb, tiers)
         * (
             SEARCH_VOLUME * _or(volume, population)
-            + PROPERTY_VALUE * _or(price, population)
+            + PROPERTY_VALUE * _or(price, _or(mortgage, population))
             + LACK_OF_COVERAGE * (1 - _or(coverage))
             + STALENESS * _staleness(suburb.days_since_search)
         )
-        for suburb, population, volume, price, coverage in zip(
-            suburbs, populations, volumes, prices, coverages, strict=True
+        for suburb, population, volume, price, mortgage, coverage in zip(
+            suburbs, populations, volumes, prices, mortgages, coverages, strict=True
         )
     ]
 

@@ -19,6 +19,7 @@ with known as (
     group by 1
 )
 select id, name, state, postcode, domain_id, population, search_volume, median_price,
+    (census ->> 'median_mortgage_monthly')::bigint as median_mortgage,
     extract(epoch from $1 - searched_at)::float / 86400 as days_since_search,
     coalesce(agents, 0) as agents,
     coalesce(agency_names, '{}') as agency_names,

@@ -11,9 +11,16 @@ from ari_common.model.commands import Rejected
 from ari_common.model.commands.content import Pin, Regenerate, TextCommand, Unpin
 from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandApplied
-from ari_common.model.events.content import AgentTextPinned, PinnedText, RewriteOrdered, TextPinned
-from ari_common.model.facts import key_of, sources_of
+from ari_common.model.events.content import (
+    AgentTextPinned,
+    PinnedText,
+    RewriteOrdered,
+    TextPinned,
+    page_key,
+)
+from ari_common.model.facts import key_of, kind_of, sources_of
 from ari_common.model.format import Page
+from ari_common.pages import records_of_page
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.database import Connection, fetch
@@ -43,12 +50,23 @@ class Orders:
         else:
             raise Rejected("The text is empty.")
         message = f"Pinned the text of {_named(order)}. It stays, even if the facts change."
-        return [_pinning(order, page, pinned), order.answer(CommandApplied, message)]
+        return [
+            *await self._pin_records(order, page, pinned),
+            order.answer(CommandApplied, message),
+        ]
 
     async def unpin(self, order: Order[Unpin]) -> list[Event]:
         page, _ = await self._page(order.command)
         message = f"The text of {_named(order)} is no longer pinned."
-        return [_pinning(order, page, None), order.answer(CommandApplied, message)]
+        return [*await self._pin_records(order, page, None), order.answer(CommandApplied, message)]
+
+    async def _pin_records(
+        self, order: Order[TextCommand], page: Page, pinned: PinnedText | None
+    ) -> list[Event]:
+        """Each of them, so that the pin outlasts the removal of any one source."""
+        async with self.context.database.snapshot() as connection:
+            ids = await records_of_page(connection, kind_of(page), page.id)
+        return [_pinning(order, page, id, pinned) for id in ids]
 
     async def _page(self, command: TextCommand) -> tuple[Page, TextStatus]:
         kind, id = command.target
@@ -72,10 +90,10 @@ def _named(order: Order[TextCommand]) -> str:
     return " ".join(order.command.target)
 
 
-def _pinning(order: Order[TextCommand], page: Page, pinned: PinnedText | None) -> Event:
+def _pinning(order: Order[TextCommand], page: Page, id: str, pinned: PinnedText | None) -> Event:
     said: dict[str, Any] = {"at": order.now, "received": order.received, "pinned": pinned}
     is_copied = isinstance(order.command, Pin) and order.command.text is None
     said["sources"] = sources_of(page) if is_copied else ()
     if order.command.agent:
-        return AgentTextPinned(**said, agent=page.id)
-    return TextPinned(**said, page=key_of(page))
+        return AgentTextPinned(**said, agent=id)
+    return TextPinned(**said, page=page_key(kind_of(page), id))

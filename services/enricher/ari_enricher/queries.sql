@@ -32,7 +32,7 @@ select page, pinned is not null as pinned,
     coalesce(impressions, 0) as impressions
 from unnest($1::text[]) as page
 left join texts using (page)
-left join pins using (page)
+left join page_pins using (page)
 left join rewrites using (page)
 left join research using (page)
 left join traffic using (page)
@@ -47,10 +47,10 @@ select key, args ->> 'basis' as basis from open_work where kind in ('text', 'res
 -- name: reason_to_skip
 -- What may have happened to page $1 since it was planned. $2: its agent, $3: its agency.
 select case
-    when exists (select from agents where id = $2 and status <> 'listed')
-        or exists (select from agencies where id = $3 and status <> 'open')
+    when ($2::text is not null and not exists (select from published_agents where id = $2))
+        or ($3::text is not null and not exists (select from published_agencies where id = $3))
         then 'the page is not published'
-    when $4 and exists (select from pins where page = $1 and pinned is not null)
+    when $4 and exists (select from page_pins where page = $1 and pinned is not null)
         then 'the text is pinned'
     when exists (
         select from open_work
@@ -59,11 +59,13 @@ select case
 end
 
 -- name: slugs
-select 'agents' as section, slug, former_slugs, 'agent-' || id as page from published_agents
+select section || '/' || slug, page from addresses join (
+    select 'agents', id, 'agent-' || id from published_agents
+    union all
+    select 'agencies', id, 'agency-' || id from published_agencies
+) as published (section, page_id, page) using (section, page_id)
 union all
-select 'agencies', slug, former_slugs, 'agency-' || id from published_agencies
-union all
-select 'suburbs', id, '{}', 'suburb-' || id from published_suburbs
+select 'suburbs/' || id, 'suburb-' || id from published_suburbs
 
 -- name: rejections
 select rejection, count(*) from model_replies where rejection is not null

@@ -45,11 +45,7 @@ def read_traffic(file: Path, encoding: str = "utf-8-sig") -> list[Line]:
 
 async def pages_by_path(connection: Connection) -> dict[str, str]:
     """Old addresses too, which Search Console goes on reporting after a rename."""
-    return {
-        f"{row['section']}/{slug}": row["page"]
-        for row in await connection.fetch(SQL["slugs"])
-        for slug in (*row["former_slugs"], row["slug"])
-    }
+    return dict(map(tuple, await connection.fetch(SQL["slugs"])))
 
 
 def visits(lines: list[Line], pages: dict[str, str]) -> list[Visits]:

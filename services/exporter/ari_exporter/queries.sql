@@ -1,5 +1,6 @@
 -- name: position
 select log_id, directory_seq, version, today, period_end, period_is_fixed, oldest_allowed::date::text,
+    current_setting('ari.source_order', true) as source_order,
     (select count(*) from agents where status = 'erased') as erasures,
     (
         select sum((fetched_at < oldest_allowed)::int + (figures_at < oldest_allowed is true)::int)
@@ -29,10 +30,14 @@ select array(select id from published_agents where agency_id in (select unnest($
 -- name: withdrawn
 select 'agents', id from agents where status in ('erased', 'hidden')
 union all
-select 'agencies', id from agencies where status in ('hidden', 'opted_out')
+select 'agencies', id from agencies where is_withheld
+union all
+select case kind when 'agent' then 'agents' else 'agencies' end, id
+from links join withheld_pages using (kind, page_id)
 
 -- name: meant_to_go
--- Pages that someone asked to be removed, or that are older than the settings allow.
+-- Pages that someone asked to be removed, that are older than the settings allow, or that have
+-- become part of another.
 with gone as (
     select id from agencies, dates
     where status in ('hidden', 'opted_out') or fetched_at < oldest_allowed
@@ -41,12 +46,22 @@ select 'agents', id from agents where status in ('erased', 'hidden')
 union all
 select 'agencies', id from gone
 union all
-select 'suburbs', suburb_id from areas join gone on id = agency_id
+select 'suburbs', suburb_id from areas join gone on id = record_id
+union all
+select case kind when 'agent' then 'agents' else 'agencies' end, id from links
+where kind <> 'listing' and (id <> page_id or (kind, page_id) in (select * from withheld_pages))
 
 -- name: redirects
-select '/agents/' || unnest(former_slugs), '/agents/' || slug from agents where slug is not null
-union all
-select '/agencies/' || unnest(former_slugs), '/agencies/' || slug from agencies where slug is not null
+select '/' || section || '/' || addresses.slug, '/' || section || '/' || published.slug
+from addresses join (
+    select 'agents', id, slug from published_agents
+    union all
+    select 'agencies', id, slug from published_agencies
+) as published (section, page_id, slug) using (section, page_id)
+where addresses.slug <> published.slug
 
 -- name: pinned
-select array(select page from pins where pinned is not null)
+select array(select page from page_pins where pinned is not null)
+
+-- name: awaits_linking
+select exists (select from awaited_linking)

@@ -8,6 +8,7 @@ import structlog
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context, Loop
 from ari_exporter.export import Version, export, version_of
+from ari_exporter.selection import SQL
 
 logger = structlog.get_logger()
 
@@ -42,11 +43,18 @@ class Exporter(Loop):
             self._exported_at = time.monotonic()
         elif latest == self._failed and time.monotonic() < self._retry_at:
             return
-        elif quiet or time.monotonic() - self._exported_at > _LONGEST_DELAY:
+        elif (
+            quiet and await self._is_linked()
+        ) or time.monotonic() - self._exported_at > _LONGEST_DELAY:
             await self._export(latest)
 
     async def is_done(self, last_seq: int) -> bool:
         return self._exported == self._seen
+
+    async def _is_linked(self) -> bool:
+        """Until then, a new record would be published beside the page that it belongs to."""
+        async with self._context.database.snapshot() as connection:
+            return not await connection.fetchval(SQL["awaits_linking"])
 
     async def _latest(self) -> Version:
         try:

@@ -15,7 +15,8 @@ from ari_sources.domain import calls
 
 PAGE_SIZE = 50
 # Each is a route, a query and a template.
-LISTS = ("suburbs", "overrides", "dead_letters", "alerts", "permit_jobs")
+LISTS = ("suburbs", "overrides", "dead_letters", "alerts", "permit_jobs", "duplicates")
+_PREVIEWED = ("overrides", "dead_letters", "alerts", "permit_jobs")
 
 
 async def overview(context: Context, detector: Detector, cached: CachedCounts) -> dict[str, Any]:
@@ -23,7 +24,7 @@ async def overview(context: Context, detector: Detector, cached: CachedCounts) -
     problems, now = detector.problems, observation.now
     async with context.database.snapshot() as connection:
         counts = await cached.totals(connection, now)
-        shown = {name: await rows(connection, name, 4, 0) for name in LISTS if name != "suburbs"}
+        shown = {name: await rows(connection, name, 4, 0) for name in _PREVIEWED}
         if observation.domain:
             shown |= await _domain_panels(connection, cached, observation.domain.budget, now)
     summary = summarise(observation, problems, counts)

@@ -150,6 +150,9 @@ order by searched_at desc nulls last, population desc nulls last, page.id
 select id, target, status, priority, calls, estimated_calls, failures, accepted_at
 from overrides order by status <> 'active', id desc limit $1 offset $2
 
+-- name: duplicates
+select * from duplicates order by kind, position limit $1 offset $2
+
 -- name: dead_letters
 select key, kind, state, attempts, reason, updated_at from parked_work
 where state in ('failed', 'abandoned') order by updated_at desc, key limit $1 offset $2

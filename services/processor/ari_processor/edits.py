@@ -1,6 +1,11 @@
-"""An operator's orders about one page: correct, hide, unhide and erase."""
+"""An operator's orders about one page: correct, hide, unhide and erase.
 
+Each goes to every record of the page, so that it outlasts the removal of any one source.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -8,6 +13,7 @@ from nats.js.errors import APIError
 
 from ari_common.model.commands import Rejected
 from ari_common.model.commands.core import Correct, Erase, Hide, PageCommand, Unhide
+from ari_common.model.contacts import phone_key
 from ari_common.model.entities import Agent
 from ari_common.model.erasure import fingerprints_of
 from ari_common.model.events import Event
@@ -22,8 +28,10 @@ from ari_common.model.events.directory import (
 from ari_common.model.fields import BadField, cleaned, field_names
 from ari_common.model.ids import domain_number
 from ari_common.model.profiles import AgencyProfile, AgentProfile
+from ari_common.pages import records_of_page
 from ari_common.runtime.broker import LOG_STREAM
 from ari_common.runtime.command_consumer import Order
+from ari_common.runtime.database import Connection
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
 from ari_processor.sql import SQL
@@ -34,27 +42,32 @@ class Edits:
     context: Context
 
     async def correct(self, order: Order[Correct]) -> list[Event]:
-        kind, id = await self._page(order.command)
+        kind, id, records = await self._page(order.command)
         profile: Any = AgentProfile if kind == "agent" else AgencyProfile
         try:
             fields = cleaned(profile, order.command.fields)
         except BadField as problem:
-            raise Rejected(f"Not corrected: {problem}.", field_names(profile)) from None
+            is_misnamed = order.command.fields.keys() - field_names(profile)
+            candidates = field_names(profile) if is_misnamed else []
+            raise Rejected(f"Not corrected: {problem}.", candidates) from None
         blanked = {name for name, value in fields.items() if value == ""}
         if "name" in blanked or blanked >= {"first_name", "last_name"}:
             raise Rejected("A page needs a name. To unpublish it, hide it.")
-        said: dict[str, Any] = {"at": order.now, "received": order.received, kind: id}
-        corrected = (AgentCorrected if kind == "agent" else AgencyCorrected)(**said, fields=fields)
+        for name in {"phone", "mobile"} & fields.keys():
+            if fields[name] and not phone_key(fields[name]):
+                raise Rejected(f"Not corrected: {name} is not a phone number. Give its area code.")
+        event = AgentCorrected if kind == "agent" else AgencyCorrected
+        events = [event(**said, fields=fields) for said in _about(order, kind, records)]
         message = f"Corrected {', '.join(sorted(fields))} of {kind} {id}."
-        return [corrected, order.answer(CommandApplied, message)]
+        return [*events, order.answer(CommandApplied, message)]
 
     async def set_hidden(self, order: Order[Hide | Unhide]) -> list[Event]:
-        kind, id = await self._page(order.command)
+        kind, id, records = await self._page(order.command)
         hidden = isinstance(order.command, Hide)
-        said: dict[str, Any] = {"at": order.now, "received": order.received, kind: id}
-        event = (AgentHidden if kind == "agent" else AgencyHidden)(**said, hidden=hidden)
+        event = AgentHidden if kind == "agent" else AgencyHidden
+        events = [event(**said, hidden=hidden) for said in _about(order, kind, records)]
         message = f"{kind.title()} {id} is {'hidden' if hidden else 'no longer hidden'}."
-        return [event, order.answer(CommandApplied, message)]
+        return [*events, order.answer(CommandApplied, message)]
 
     async def erase(self, order: Order[Erase]) -> list[Event]:
         """The command waits in its stream until this is answered, so a crash only delays it.
@@ -63,30 +76,62 @@ class Edits:
         """
         id = str(order.command.agent)
         async with self.context.current_tables() as connection:
-            known = await connection.fetchrow(SQL["agent"], id)
-        if known:
-            said = msgspec.convert(known["entity"], Agent).statements.values()
-            prints = fingerprints_of([statement.fields for statement in said], known["agency"])
-            tombstone = AgentErased(
-                at=order.now, agent=id, fingerprints=sorted(prints), agency=known["agency_id"]
-            )
-        elif domain_number(id):
-            tombstone = AgentErased(at=order.now, agent=id)
-        else:
-            raise Rejected(f"There is no agent with the id {id}. `ari find` shows ids.")
-        await erase(self.context.log, tombstone)
+            if not (domain_number(id) or await connection.fetchval(SQL["agent"], id)):
+                raise Rejected(f"There is no agent with the id {id}. `ari find` shows ids.")
+            records = await records_of_page(connection, "agent", id)
+            tombstones = await _tombstones(connection, records, order.now)
+            unsure = await unsure_about(connection, "agent", records)
+        for tombstone in tombstones:
+            await erase(self.context.log, tombstone)
         message = f"Erased agent {id}. No later harvest or import will bring them back."
+        if unsure:
+            message += f" These may be the same person, and are not erased: {', '.join(unsure)}."
         return [order.answer(CommandApplied, message)]
 
-    async def _page(self, command: PageCommand) -> tuple[str, str]:
+    async def _page(self, command: PageCommand) -> tuple[str, str, list[str]]:
         kind, id = command.target
         async with self.context.current_tables() as connection:
-            status = await connection.fetchval(SQL[kind], id)
-        if status is None:
-            raise Rejected(f"There is no {kind} with the id {id}. `ari find` shows ids.")
-        if status == "erased":
-            raise Rejected(f"Agent {id} has been erased.")
-        return kind, id
+            await require_record(connection, kind, id)
+            return kind, id, await records_of_page(connection, kind, id)
+
+
+async def require_record(connection: Connection, kind: str, id: str) -> None:
+    status = await connection.fetchval(SQL[kind], id)
+    if status is None:
+        raise Rejected(f"There is no {kind} with the id {id}. `ari find` shows ids.")
+    if status == "erased":
+        raise Rejected(f"Agent {id} has been erased.")
+
+
+async def unsure_about(connection: Connection, kind: str, ids: Sequence[str]) -> list[str]:
+    return list(await connection.fetchval(SQL["unsure_about"], kind, ids))
+
+
+def _about(order: Order[Any], kind: str, records: list[str]) -> list[dict[str, Any]]:
+    return [{"at": order.now, "received": order.received, kind: id} for id in records]
+
+
+async def _tombstones(connection: Connection, ids: list[str], now: datetime) -> list[AgentErased]:
+    """Each names the others, so that an erasure that was cut short still reaches them all."""
+    rows = {id: await connection.fetchrow(SQL["agent"], id) for id in ids}
+    known = [msgspec.convert(row["entity"], Agent) for row in rows.values() if row]
+    if others := {id for agent in known for id in agent.erased_with} - rows.keys():
+        return await _tombstones(connection, sorted([*ids, *others]), now)
+    profiles = [said.fields for agent in known for said in agent.statements.values()]
+    profiles += (agent.merged() for agent in known)
+    prints = fingerprints_of(profiles, await connection.fetchval(SQL["agency_names"], ids))
+    prints.update(*(agent.fingerprints for agent in known))
+    last_agencies = {agent.id: agent.last_agency for agent in known}
+    return [
+        AgentErased(
+            at=now,
+            agent=id,
+            fingerprints=sorted(prints),
+            agency=(row and row["agency_id"]) or last_agencies.get(id),
+            erased_with=[other for other in ids if other != id],
+        )
+        for id, row in rows.items()
+    ]
 
 
 async def erase(log: Log, tombstone: AgentErased) -> None:

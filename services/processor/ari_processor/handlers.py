@@ -21,6 +21,7 @@ from ari_common.runtime.outcomes import Outcome, Unsuccessful
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.worker import Job
 from ari_common.text import counted
+from ari_processor.kept_out import IsErased, KeptOut
 from ari_sources.domain import bodies, calls, paging
 from ari_sources.domain.calls import AgencyArgs, AgentArgs
 from ari_sources.domain.client import Domain
@@ -60,9 +61,11 @@ class Processor:
     domain: Domain
     settings: Settings
     log: Log
+    kept_out: KeptOut
 
     async def agency(self, job: Job) -> Outcome:
         id = job.args(AgencyArgs).agency
+        is_erased = await self.kept_out.at(str(id))
         try:
             answer = await self.domain.agency(job, id)
         except Unsuccessful as unsuccessful:
@@ -76,7 +79,7 @@ class Processor:
             "complete",
             answer.call,
             remark if agency.unusable else None,
-            _roster_facts(job, str(id), agency),
+            _roster_facts(job, str(id), agency, is_erased),
             self._after_roster(id, agency, job.issued.priority / self.settings.weights.roster),
         )
 
@@ -133,9 +136,13 @@ class Processor:
         return Outcome("skipped", reason=f"not needed at depth {self.settings.depth}")
 
 
-def _roster_facts(job: Job, id: str, agency: bodies.Agency) -> list[Event]:
+def _roster_facts(job: Job, id: str, agency: bodies.Agency, is_erased: IsErased) -> list[Event]:
+    """Someone who was erased under another id gets a tombstone under this one too."""
     entries = [
-        AgentListed(**job.stamp, **_about(agent), agency=id) for agent in agency.agents or []
+        AgentErased(at=job.stamp["at"], agent=str(agent.id))
+        if is_erased(str(agent.id), agent.profile, agency.profile.name)
+        else AgentListed(**job.stamp, **_about(agent), agency=id)
+        for agent in agency.agents or []
     ]
     roster = None if agency.agents is None else [str(agent.id) for agent in agency.agents]
     return [*entries, AgencyFetched(**job.stamp, agency=id, profile=agency.profile, roster=roster)]

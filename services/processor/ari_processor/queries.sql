@@ -35,11 +35,10 @@ select * from ranked where place <= $3 and not is_open
 select newest_event_at from checkpoint
 
 -- name: agent
-select status, entity, agency_id, (select name from agencies where id = agency_id) as agency
-from agents where id = $1
+select status, source, entity, agency_id from agents where id = $1
 
 -- name: agency
-select status, entity from agencies where id = $1
+select status, source, entity from agencies where id = $1
 
 -- name: find
 -- $1 is the text as a slug, $2 is the text in lower case, and $3 is an id that it ends in.
@@ -52,13 +51,15 @@ with everyone as (
     from agencies
 )
 select kind, id, name, (select name from agencies where id = agency_id) as agency,
-    case when published then 'published' when status in ('open', 'listed') then 'unpublished'
-        else status end as status,
-    case when published then '/' || folder || '/' || slug end as page
-from everyone, lateral (
-    select case kind when 'agent' then exists (select from published_agents as p where p.id = everyone.id)
-        else exists (select from published_agencies as p where p.id = everyone.id) end
-) as state (published)
+    case when page.slug is not null then 'published'
+        when status in ('open', 'listed') then 'unpublished' else status end as status,
+    '/' || folder || '/' || page.slug as page
+from everyone left join links using (kind, id)
+left join (
+    select 'agent', id, slug from published_agents
+    union all
+    select 'agency', id, slug from published_agencies
+) as page (page_kind, own_id, slug) on (page_kind, own_id) = (kind, coalesce(page_id, id))
 where folder = coalesce($4, folder) and case
     when $3::text is not null then id = $3
     when strpos($2, '@') > 0 then exists (
@@ -66,7 +67,7 @@ where folder = coalesce($4, folder) and case
         where lower(said.value #>> '{fields,email}') = $2
     )
     else strpos(lower(name), $2) > 0 or (cardinality($1::text[]) > 0 and exists (
-        select from unnest(slug || former_slugs) as known
+        select from unnest(everyone.slug || former_slugs) as known
         where (select bool_and(strpos(known, word) > 0) from unnest($1) as word)
     ))
 end
@@ -100,3 +101,53 @@ select name, coalesce(sum(agencies), 0)::bigint as agencies,
     coalesce(imported_at, max(fetched_at)) as updated_at, credit
 from counts full join sources using (name)
 group by name, credit, imported_at order by name
+
+-- name: unsure_about
+select array(
+    select second from judgements where kind = $1 and first = any($2) and relation = 'unsure'
+    union
+    select first from judgements where kind = $1 and second = any($2) and relation = 'unsure'
+    order by 1
+)
+
+-- name: judgements_of
+select first, second, relation, reasons, doubts, received is not null as by_operator, seq as event
+from judgements where kind = $1 and (first = any($2) or second = any($2))
+order by relation, first, second
+
+-- name: duplicates
+select kind, first, second, reasons, doubts from duplicates order by kind, position
+
+-- name: agency_records
+-- In the order in which a page takes their fields.
+select id, source, entity, id in (select id from agency_records where id = any($1) and is_current)
+    as is_current
+from agencies left join source_ranks using (source) where id = any($1)
+order by is_current desc, rank, last_event desc, id
+
+-- name: agent_records
+select id, source, entity, id in (select id from agent_records where id = any($1) and is_current)
+    as is_current
+from agents left join source_ranks using (source) where id = any($1)
+order by is_current desc, rank, last_event desc, id
+
+-- name: agency_names
+-- Of the agencies that agents $1 have been at, as every source spells them.
+with theirs as (
+    select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency')) as id
+    from agents where id = any($1)
+)
+select array(
+    select name from agency_records
+    where page_id in (select page_id from agency_records where id in (select * from theirs))
+    union
+    select name from agencies where id in (select * from theirs)
+)
+
+-- name: kept_out
+select array(select fingerprint from erased_fingerprints),
+    array(
+        select id from agents where agency_id = $1
+        union
+        select id from agents where status = 'erased'
+    )

@@ -19,6 +19,10 @@ async def find(connection: Connection, asked: str) -> list[Json]:
     return [dict(row) for row in await connection.fetch(SQL["find"], *terms)]
 
 
+async def unsure_pairs(connection: Connection) -> list[Json]:
+    return [dict(row) for row in await connection.fetch(SQL["duplicates"])]
+
+
 def _id_in(asked: str) -> str | None:
     """Our slugs end in the id, and so do Domain's own page addresses."""
     if " " in asked or "@" in asked:

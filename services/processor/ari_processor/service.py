@@ -1,13 +1,16 @@
 """Everything that processor reacts to."""
 
 from ari_common.model.commands import Command
-from ari_common.model.commands.core import Correct, Erase, Hide, Unhide
+from ari_common.model.commands.core import Correct, Erase, Hide, Merge, Split, Unhide
 from ari_common.runtime.command_consumer import CommandConsumer, OrderHandler
 from ari_common.runtime.planner import Planner
 from ari_common.runtime.service import Context, Loop
 from ari_common.runtime.worker import Worker
 from ari_processor.edits import Edits
 from ari_processor.handlers import Processor
+from ari_processor.kept_out import KeptOut
+from ari_processor.linking.linker import Linker
+from ari_processor.linking.orders import Orders
 from ari_processor.planner import Refresher
 from ari_sources.domain import calls
 from ari_sources.domain.client import Domain
@@ -20,12 +23,15 @@ def loops(context: Context) -> list[Loop]:
     return [
         *workers,
         Planner(context, NAME, Refresher(context.settings), rest=2),
+        Linker(context),
         *command_loops(context),
     ]
 
 
 def _worker(context: Context) -> Loop:
-    processor = Processor(context.shared(Domain), context.settings, context.log)
+    processor = Processor(
+        context.shared(Domain), context.settings, context.log, KeptOut(context.database)
+    )
     handlers = {
         "agency": processor.agency,
         "listings": processor.listings,
@@ -35,11 +41,13 @@ def _worker(context: Context) -> Loop:
 
 
 def command_loops(context: Context) -> list[Loop]:
-    edits = Edits(context)
+    edits, links = Edits(context), Orders(context)
     handlers: dict[type[Command], OrderHandler] = {
         Correct: edits.correct,
         Hide: edits.set_hidden,
         Unhide: edits.set_hidden,
         Erase: edits.erase,
+        Merge: links.merge,
+        Split: links.split,
     }
     return [CommandConsumer(context, NAME, handlers)]

@@ -63,6 +63,7 @@ class Directory:
                     erased=True,
                     fingerprints=event.fingerprints,
                     last_agency=event.agency,
+                    erased_with=event.erased_with,
                 )
                 self._agent(event.agent)
             case Personal():
@@ -82,10 +83,10 @@ class Directory:
                 agency.add("agency", _from_domain("agency", event.profile, event, seq, event.token))
                 agency.closed, agency.roster_token = False, event.token
                 if event.roster is not None:
-                    self._apply_roster(agency, event.roster, event.at)
+                    self._apply_roster(agency, event.roster, event.at, seq)
             case AgencyClosed() if event.token >= agency.roster_token:
                 agency.closed, agency.roster_token = True, event.token
-                self._apply_roster(agency, [], event.at)
+                self._apply_roster(agency, [], event.at, seq)
             case ListingsFetched() | ListingsImported():
                 _note_listings(agency, event)
             case AgencyImported():
@@ -93,9 +94,9 @@ class Directory:
             case AgencyCorrected() | AgencyHidden():
                 _apply_order(agency, event, seq)
         if "agency" in agency.statements or agency.imported:
-            _remember_slug(agency)
+            _remember_slug(agency, seq)
 
-    def _apply_roster(self, agency: Agency, roster: list[str], at: datetime) -> None:
+    def _apply_roster(self, agency: Agency, roster: list[str], at: datetime, seq: int) -> None:
         token, present = agency.roster_token, set(roster)
         for agent in map(self._agent, dict.fromkeys([*agency.roster, *roster])):
             if agent.erased:
@@ -110,10 +111,14 @@ class Directory:
             elif agent.id in present:
                 agent.stints.append(
                     Stint(
-                        agency=agency.id, first_token=token, last_token=token, first_seen=at.date()
+                        agency=agency.id,
+                        first_token=token,
+                        last_token=token,
+                        first_seen=at.date(),
+                        is_new=bool(agency.roster),
                     )
                 )
-            _remember_slug(agent)
+            _remember_slug(agent, seq)
         agency.roster = roster
 
     def _agency(self, id: str) -> Agency:
@@ -140,7 +145,7 @@ def _apply_to_agent(agent: Agent, event: Personal, seq: int) -> None:
         case AgentCorrected() | AgentHidden():
             _apply_order(agent, event, seq)
     if agent.stints or agent.imported:
-        _remember_slug(agent)
+        _remember_slug(agent, seq)
 
 
 def _add_sighting(agency: Agency, said: Statement, event: AgenciesFound) -> None:
@@ -160,6 +165,8 @@ def _add_imported(entity: Entity, event: AgencyImported | AgentImported, seq: in
         office=event.office if isinstance(event, AgencyImported) else None,
         suburbs=event.suburbs,
         is_retired=event.is_retired,
+        key=event.key,
+        as_of=event.as_of,
     )
     entity.add(MENTIONED if event.is_mention else LISTED, said)
 
@@ -188,11 +195,12 @@ def _from_domain(
     return Statement(DOMAIN, msgspec.to_builtins(profile), event.at, seq, order, endpoint, agency)
 
 
-def _remember_slug(entity: Entity) -> None:
+def _remember_slug(entity: Entity, seq: int) -> None:
     """Every address that the page has had, for the redirects."""
     name = name_in(entity.merged())
     if name and (slug := slug_of(name, entity.id)) not in entity.slugs:
         entity.slugs.append(slug)
+        entity.since = entity.since or seq
 
 
 def _note_listings(agency: Agency, event: ListingsFetched | ListingsImported) -> None:
@@ -203,4 +211,7 @@ def _note_listings(agency: Agency, event: ListingsFetched | ListingsImported) ->
             agency.listings_at = max(event.at, agency.listings_at or event.at)
     elif event.listings:
         agency.listings_at = event.at
-        agency.has_unnamed_sales |= not all(listing.agent_ids for listing in event.listings)
+        agency.has_feed |= bool(event.histories)
+        agency.has_unnamed_sales |= any(
+            listing.status == "sold" and not listing.agent_ids for listing in event.listings
+        )

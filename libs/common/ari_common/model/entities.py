@@ -33,16 +33,22 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     office: str | None = None
     suburbs: list[str] = []
     is_retired: bool = False
+    key: str | None = None
+    as_of: datetime | None = None
 
 
 class Entity(Struct, kw_only=True, omit_defaults=True):
-    """A statement replaces the one in its slot, such as "search" or "correction phone"."""
+    """A statement replaces the one in its slot, such as "search" or "correction phone".
+
+    `since` is the event that first gave it a page.
+    """
 
     id: str
     statements: dict[str, Statement] = {}
     hidden: bool = False
     hidden_order: int = 0
     slugs: list[str] = []
+    since: int = 0
 
     @property
     def imported(self) -> Statement | None:
@@ -88,35 +94,45 @@ class Agency(Entity, kw_only=True):
     listings_at: datetime | None = None
     listings_are_bare: bool = False
     has_unnamed_sales: bool = False
+    has_feed: bool = False
 
     def _ranked_sources(self) -> list[Statement]:
         return (self._said("agency") or self._from_files()) + self._said("search")
 
 
 class Stint(Struct, kw_only=True, omit_defaults=True):
-    """A time on one agency's roster, from the token that first showed it to the latest."""
+    """A time on one agency's roster, from the token that first showed it to the latest.
+
+    It `is_new` if that roster had been seen without them before, which suggests a move.
+    """
 
     agency: str
     first_token: int
     last_token: int
     first_seen: date
     missed: date | None = None
+    is_new: bool = False
 
 
 class Agent(Entity, kw_only=True):
-    """Once `erased`, only the tombstone's `fingerprints` and `last_agency` are left."""
+    """Once `erased`, only what the tombstone says is left."""
 
     stints: list[Stint] = []
     erased: bool = False
     fingerprints: list[str] = []
     last_agency: str | None = None
+    erased_with: list[str] = []
 
     @property
     def current_stint(self) -> Stint | None:
+        """Of several, the one that began last. A refresh moves no beginning, so it is stable."""
         if len(self.stints) == 1:
             return None if self.stints[0].missed else self.stints[0]
-        ongoing = [stint for stint in self.stints if self.end_of(stint) is None]
-        return max(ongoing, key=lambda s: (not self._is_guest(s), s.first_token), default=None)
+        return max(self.ongoing, key=lambda s: (not self._is_guest(s), s.first_token), default=None)
+
+    @property
+    def ongoing(self) -> list[Stint]:
+        return [stint for stint in self.stints if self.end_of(stint) is None]
 
     def end_of(self, stint: Stint) -> date | None:
         """When the roster dropped them or another took them on, whichever we saw first.
@@ -126,13 +142,15 @@ class Agent(Entity, kw_only=True):
         moves = [
             later.first_seen
             for later in self.stints
-            if later.first_token > stint.last_token and not self._is_guest(later)
+            if later.is_new and later.first_token > stint.last_token and not self._is_guest(later)
         ]
         return min(filter(None, [stint.missed, *moves]), default=None)
 
     def has_returned_to(self, stint: Stint) -> bool:
-        """Asked when its roster shows them again: had they moved away meanwhile?"""
-        return self.end_of(stint) is not None and not self._is_guest(stint)
+        """Asked when its roster shows them again: have they come back, or are they on both?"""
+        later = [other for other in self.stints if other.first_token > stint.last_token]
+        has_left = self.end_of(stint) is not None and not self._is_guest(stint)
+        return has_left and all(other.missed for other in later)
 
     def _is_guest(self, stint: Stint) -> bool:
         """On this roster, though the entry itself names another agency."""

@@ -43,7 +43,7 @@ def identity_of(agent: AgentPage) -> str:
 
 
 def facts_of(page: Page) -> Facts:
-    """Every page of a kind has the same keys, but for `period_end`. None means not known."""
+    """Pages of a kind have the same keys, but for `period_end` and `census`. None is not known."""
     if isinstance(page, AgentPage):
         return _agent(page)
     if isinstance(page, AgencyPage):
@@ -90,6 +90,7 @@ def _suburb(page: SuburbPage) -> Facts:
             for agency in page.agencies[:_MOST_AGENCIES]
             if agency.sales
         ],
+        **({"census": msgspec.to_builtins(page.census)} if page.census else {}),
         **_figures(page.figures),
     }
 

@@ -138,6 +138,7 @@ class AgentPage(Page, kw_only=True):
     is_sale_active: bool | None = None
     is_rental_active: bool | None = None
     agency: Ref
+    other_agencies: list[Ref] = []
     agency_history: list[Post]
     figures: AgentFigures
     main_suburb: Activity | None
@@ -203,12 +204,24 @@ class RankedAgent(Ranked, kw_only=True):
     agency_id: str
 
 
+class CensusFigures(Struct, kw_only=True):
+    """What the Census of `year` found. Amounts are in dollars, and null is not known."""
+
+    year: int
+    population: int | None = None
+    median_age: int | None = None
+    median_household_income_weekly: int | None = None
+    median_rent_weekly: int | None = None
+    median_mortgage_monthly: int | None = None
+
+
 class SuburbPage(Page, kw_only=True):
     state: str
     postcode: str | None
     latitude: float | None
     longitude: float | None
     population: int | None
+    census: CensusFigures | None = None
     harvest: Literal["complete", "partial"]
     agency_count: int
     agent_count: int

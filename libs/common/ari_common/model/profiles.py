@@ -56,7 +56,10 @@ ListingStatus = Literal["live", "sold", "leased", "withdrawn", "archived"]
 
 
 class Listing(Struct, frozen=True, omit_defaults=True):
-    """The first of `agent_ids` is the lead. A price that may not be shown is never kept."""
+    """The first of `agent_ids` is the lead. A price that may not be shown is never kept.
+
+    With `hides_price`, it may not be shown even if another source gives it.
+    """
 
     id: str
     status: ListingStatus
@@ -76,6 +79,7 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     sold_price: int | None = None
     listed_date: date | None = None
     sold_date: date | None = None
+    hides_price: bool = False
 
 
 def checksum_of(encoded: bytes) -> int:

@@ -116,6 +116,7 @@ class FileReader(Struct, frozen=True, kw_only=True):
 
     `lists` are the kinds of record that its files give in full, and so may replace. Agencies and
     agents are otherwise only mentioned, which fills gaps and changes nothing that is known.
+    A reader that `is_feed` yields updates. Fields from one that `is_open_data` come last on a page.
     """
 
     summary: str
@@ -123,3 +124,5 @@ class FileReader(Struct, frozen=True, kw_only=True):
     lists: tuple[str, ...]
     source: str = OWN
     credit: Credit | None = None
+    is_feed: bool = False
+    is_open_data: bool = False

@@ -19,6 +19,7 @@ _JSON_COLUMNS = {
     "agency",
     "history",
     "figures",
+    "census",
     "suburbs",
     "served",
     "agents",
@@ -61,6 +62,16 @@ async def read(
     await connection.execute("set local enable_nestloop = on; set local enable_mergejoin = on")
     while records := await cursor.fetch(_ROWS_AT_A_TIME):
         yield await asyncio.to_thread(_assemble, section, records, shared)
+
+
+async def page_id(connection: Connection, kind: str, id: str) -> str:
+    """Of the page that a record belongs to."""
+    return str(await connection.fetchval(_SQL["page_id"], kind, id))
+
+
+async def records_of_page(connection: Connection, kind: str, id: str) -> list[str]:
+    """The id of a record, and of all that share its page."""
+    return list(await connection.fetchval(_SQL["records_of_page"], kind, id))
 
 
 async def _shared(connection: Connection, settings: Settings) -> Shared:

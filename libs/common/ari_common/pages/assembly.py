@@ -39,6 +39,7 @@ def agent_page(row: Row, shared: Shared) -> AgentPage:
     page = _common(row, shared) | {
         "content": _content(profile.get("profile_text"), fallback),
         "agency": row["agency"],
+        "other_agencies": row["agencies"],
         "agency_history": row["history"],
         "figures": _figures(row, shared, unknown),
         "main_suburb": next(iter(suburbs), None),

@@ -4,38 +4,66 @@
 -- name: period
 select period_start, period_end, period_is_fixed from dates
 
+-- name: page_id
+select coalesce((select page_id from links where kind = $1 and id = $2), $2)
+
+-- name: records_of_page
+select coalesce(array_agg(id order by id), array[$2]) from links
+where kind = $1 and page_id = (select page_id from links where kind = $1 and id = $2)
+
 -- name: credits
 select name, credit from sources
 
 -- name: agents
-select agents.id, agents.slug, agents.name, agents.profile::json, agents.source, agents.sources,
+with wanted as materialized (
+    select * from published_agents where $1::text[] is null or id = any($1)
+), offices as materialized (
+    select id, slug, name, source, profile ->> 'suburb' as suburb, card_changed_on
+    from published_agencies
+), careers as (
+    select wanted.id, json_agg(json_build_object(
+        'agency_id', coalesce(page_id, past.id),
+        'agency_slug', offices.slug,
+        'agency_name', coalesce(
+            offices.name, case when past.status in ('open', 'closed') then past.name end
+        ),
+        'first_seen', post -> 'first_seen',
+        'until', post -> 'until'
+    ) order by position) as history
+    from wanted
+    cross join jsonb_array_elements(history) with ordinality as posts (post, position)
+    join agencies as past on past.id = post ->> 'agency'
+    left join links on (kind, links.id) = ('agency', past.id)
+    left join offices on offices.id = coalesce(page_id, past.id)
+    group by wanted.id
+), elsewhere as (
+    select agent_id, json_agg(
+        json_build_object('id', offices.id, 'slug', offices.slug, 'name', offices.name)
+        order by offices.slug collate "C"
+    ) as agencies
+    from shared_agents join offices on offices.id = agency_id
+    join wanted on wanted.id = agent_id and wanted.agency_id <> offices.id
+    group by agent_id
+)
+select agents.id, agents.slug, agents.name, agents.profile::json, agents.source,
+    agents.sources || agency.source as sources,
     agents.updated_on, agents.has_figures, agents.knows_stock,
     greatest(agents.changed_on, agency.card_changed_on, figures.changed_on) as lastmod,
     json_build_object('id', agency.id, 'slug', agency.slug, 'name', agency.name) as agency,
-    agency.profile ->> 'suburb' as office_suburb,
+    coalesce(elsewhere.agencies, '[]') as agencies,
+    agency.suburb as office_suburb,
     case when agents.suburb_ids = '{}' then '[]' else (
         select coalesce(json_agg(json_build_object('id', id, 'slug', id, 'name', name)
             order by id), '[]')
         from suburbs where id = any(agents.suburb_ids)
     ) end as served,
-    (
-        select coalesce(json_agg(json_build_object(
-            'agency_id', post ->> 'agency',
-            'agency_slug', case when past.id = agency.id then agency.slug
-                else (select slug from published_agencies where id = past.id) end,
-            'agency_name', case when past.id = agency.id then agency.name
-                else (select name from agencies where id = past.id and status in ('open', 'closed'))
-                end,
-            'first_seen', post -> 'first_seen',
-            'until', post -> 'until'
-        ) order by position), '[]')
-        from jsonb_array_elements(history) with ordinality as posts (post, position)
-        cross join lateral (select post ->> 'agency' as id) as past
-    ) as history,
+    coalesce(careers.history, '[]') as history,
     to_json(figures) as figures,
     coalesce(activity.suburbs, '[]') as suburbs
-from published_agents as agents
-join agencies as agency on agency.id = agents.agency_id
+from wanted as agents
+join offices as agency on agency.id = agents.agency_id
+left join careers on careers.id = agents.id
+left join elsewhere on agent_id = agents.id
 left join figures_from('agent', $2) as figures on owner = agents.id
 left join (
     select owner, json_agg(json_build_object(
@@ -53,7 +81,6 @@ left join (
     left join published_suburbs as page on page.id = suburb_id
     group by owner
 ) as activity on activity.owner = agents.id
-where $1::text[] is null or agents.id = any($1)
 
 -- name: agencies
 select agency.id, slug, name, profile::json, source, sources, updated_on, has_figures, knows_stock,
@@ -75,7 +102,14 @@ left join (
         'job_position', profile -> 'job_position',
         'photo_url', profile -> 'photo_url'
     ) order by slug collate "C") as agents
-    from published_agents where $1::text[] is null or agency_id = any($1) group by agency_id
+    from (
+        select id, slug, name, profile, agency_id from published_agents
+        union all
+        select id, slug, name, profile, shared.agency_id
+        from shared_agents as shared
+        join published_agents as agent on id = agent_id and agent.agency_id <> shared.agency_id
+    ) as members
+    where $1::text[] is null or agency_id = any($1) group by agency_id
 ) as team on team.agency_id = agency.id
 left join (
     select agency_id, json_agg(json_build_object(
@@ -100,7 +134,7 @@ with local as materialized (
         max(greatest(areas.changed_on, card_changed_on, teams.changed_on)) as changed_on,
         array_agg(distinct source) filter (where sales > 0) as sources_of_sales
     from areas
-    join agencies on id = agency_id
+    join agencies on id = record_id
     left join team_changes as teams using (agency_id)
     where $1 is null or suburb_id = any($1) group by suburb_id
 ), here as materialized (
@@ -113,7 +147,7 @@ with local as materialized (
     select suburb_id, id from here join published_agents using (agency_id)
     where lists_team and (suburb_ids = '{}' or is_primary)
     union
-    select unnest(suburb_ids), id from agents where suburb_ids <> '{}'
+    select unnest(suburb_ids), page_id from agent_records where suburb_ids <> '{}' and is_current
     union
     select suburb_id, owner from local where kind = 'agent' and sales > 0
 ), agency_lists as (
@@ -134,6 +168,7 @@ with local as materialized (
     group by place.suburb_id
 ), agent_lists as (
     select place.suburb_id, max(card_changed_on) as changed_on,
+        array_agg(distinct source) as sources,
         json_agg(json_build_object(
             'id', id, 'slug', slug, 'name', name, 'agency_id', agents.agency_id,
             'known', has_figures, 'hides_sales', profile ? 'hides_sales',
@@ -148,9 +183,10 @@ with local as materialized (
     left join local on kind = 'agent' and owner = id and local.suburb_id = place.suburb_id
     group by place.suburb_id
 )
-select id, name, state, postcode, latitude, longitude, population, has_figures, knows_stock,
+select id, name, state, postcode, latitude, longitude, population, census::json, has_figures, knows_stock,
     updated_on, searched, rosters_missing, listings_missing,
-    sources || sources_of_sales as sources,
+    agency_lists.sources || agent_lists.sources || sources_of_sales
+        || case when census is not null then array[census_source] end as sources,
     greatest(
         suburbs.changed_on, area_changes.changed_on, agency_lists.changed_on,
         agent_lists.changed_on, figures.changed_on
@@ -167,10 +203,15 @@ left join figures_from('suburb', $2) as figures on owner = id
 where $1 is null or (suburbs.id = any($1) and suburb_progress.id = any($1))
 
 -- name: scope_of_agents
-select array(select distinct agency_id from listings where agent_ids && $1::text[])
+select array(
+    select distinct agency_id from listings
+    where agent_ids && ($1::text[] || array(
+        select id from links where kind = 'agent' and page_id = any($1)
+    )) collate "C"
+)
 
 -- name: scope_of_agencies
-select $1::text[]
+select $1::text[] || array(select id from links where kind = 'agency' and page_id = any($1))
 
 -- name: scope_of_suburbs
 -- A listing's suburb may have a postcode that the list of suburbs lacks.
@@ -182,5 +223,5 @@ select array(
 -- name: stored
 select page, writing, written_on, pinned, identity, findings
 from (select * from texts where page = any($1)) as texts
-full join (select * from pins where page = any($1)) as pins using (page)
+full join (select * from page_pins where page = any($1)) as pins using (page)
 full join (select * from research where page = any($1)) as research using (page)

@@ -62,6 +62,7 @@ class PageTexts:
 
     async def page(self, connection: Connection, kind: str, id: str) -> Page | None:
         """One published page, with its text."""
+        id = await directory.page_id(connection, kind, id)
         batches = directory.read(connection, self._settings, SECTION_OF[kind], [id])
         found = [page async for batch in batches for page in batch]
         await self.add_to(connection, found)

@@ -19,7 +19,8 @@ _SUFFIX = re.compile(r",? (jn?r|sn?r|ii|iii|oam|lrea)\.?$", re.IGNORECASE)
 _BETWEEN_PEOPLE = re.compile(r" ?[,;/|&+] ?| and ", re.IGNORECASE)
 _NOT_ONLY_A_NAME = re.compile(
     r"[@<>]|\d{4}|\)$| - "
-    r"|\b(principal|director|manager|agent|consultant|auctioneer|team|department|office|pty)\b",
+    r"|\b(principal|director|manager|agent|consultant|auctioneer|team|department|office|pty)\b"
+    r"|, ?(licensee|partner|owner|associate|assistant|sales|cea|mba|jp|areiv?)\b",
     re.IGNORECASE,
 )
 _FOOTER = re.compile(
@@ -47,7 +48,10 @@ def names(full: str, first: str, last: str) -> list[Name]:
     if (first and last) or not full:
         return [(first, last)] if first or last else []
     parts = [part for part in _BETWEEN_PEOPLE.split(full) if part]
-    if all(map(_is_full_name, parts)):
+    # "Di Stefano, Maria" is one person, though Di and Van are given names too.
+    if all(" " in part for part in parts):
+        if full.count(",") == len(parts) - 1 == 1 and not _is_full_name(parts[0]):
+            raise ValueError(f"name {full[:60]!r} may be one person or two; put a / between two")
         return [_split(ordinary_case(part)) for part in parts]
     return [_split(full)]
 

@@ -77,6 +77,10 @@ def result(text: str) -> Result:
     raise ValueError("is not known; write sold, passed in, vendor bid, no bid or withdrawn")
 
 
+def says_withheld(price: str) -> bool:
+    return not price[-1:].isdigit() and _WITHHELD.search(words(price)) is not None
+
+
 def is_withheld(text: str) -> bool:
     """Anything but a plain no hides the price, since to show it wrongly is the worse mistake."""
     return text.lower() not in ("", "n", "no", "f", "false", "0", "0.0")

@@ -37,6 +37,7 @@ class Table(Struct, frozen=True):
     source: Source
     header: Header
     records: Callable[[], Iterator[Record]]
+    other_sheets: list[str] = []
 
     @property
     def columns(self) -> dict[str, str]:
@@ -46,7 +47,8 @@ class Table(Struct, frozen=True):
     @property
     def unread(self) -> list[str]:
         read = self._best().values()
-        return [name for i, name in enumerate(self.header.headings) if name and i not in read]
+        columns = [name for i, name in enumerate(self.header.headings) if name and i not in read]
+        return columns + [f"the sheet {title}" for title in self.other_sheets]
 
     def values(self, prose: Collection[str] = ()) -> Iterator[tuple[int, dict[str, str], bool]]:
         """Each row's line, a value for each of `columns`, and whether the row overflows.
@@ -128,8 +130,8 @@ def open_table(
     except OSError as error:
         raise AriError(f"Cannot read {path}: {error.strerror}.") from error
     if is_workbook:
-        title, header = workbook.find_sheet(path, layout)
-        return Table(path, header, partial(workbook.records, path, title, header))
+        title, header, others = workbook.find_sheet(path, layout)
+        return Table(path, header, partial(workbook.records, path, title, header), others)
     return _delimited_table(path, delimited.file_lines(path, encoding), layout, prose=False)
 
 

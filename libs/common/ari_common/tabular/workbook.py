@@ -43,8 +43,8 @@ def is_workbook(path: Path) -> bool:
     return signature == _ZIP or suffix == ".xlsx"
 
 
-def find_sheet(path: Path, layout: Layout) -> tuple[str, Header]:
-    """The sheet's title, and its header. Hidden sheets are not considered."""
+def find_sheet(path: Path, layout: Layout) -> tuple[str, Header, list[str]]:
+    """The sheet's title and header, and the other sheets' titles. Hidden ones do not count."""
     with _explained(path):
         _check_parts(path)
     with _opened(path) as book:
@@ -58,7 +58,8 @@ def find_sheet(path: Path, layout: Layout) -> tuple[str, Header]:
         )
     best = likeliest(filter(None, headers.values()))
     title = next((title for title, header in headers.items() if header is best), "")
-    return title, checked(f"{path}, sheet {title}" if best else path, best, layout)
+    others = [other for other, header in headers.items() if header and other != title]
+    return title, checked(f"{path}, sheet {title}" if best else path, best, layout), others
 
 
 def records(path: Path, title: str, header: Header) -> Iterator[Record]:

@@ -9,5 +9,6 @@ READERS: dict[str, FileReader] = {
         read=read_census,
         lists=("suburb",),
         source=SOURCE,
+        is_open_data=True,
     ),
 }

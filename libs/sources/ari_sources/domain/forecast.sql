@@ -45,6 +45,6 @@ select (select count(*) from suburbs_left) as suburbs,
         and id not in (select target from parked_work where kind = 'agency')) as rosters,
     (select count(*) from live where fetched_at is not null and not has_listings
         and id not in (select target from parked_work where kind = 'listings')) as listings,
-    (select count(*) from published_agents where source = 'domain'
+    (select count(*) from agent_records where is_current and source = 'domain'
         and not entity -> 'statements' ? 'agent'
         and id not in (select target from parked_work where kind = 'agent')) as agents

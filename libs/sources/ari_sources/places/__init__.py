@@ -8,5 +8,6 @@ READERS: dict[str, FileReader] = {
         summary="Agencies, from the GeoJSON of Overture, OpenStreetMap or All the Places.",
         read=read_places,
         lists=("agency",),
+        is_open_data=True,
     ),
 }

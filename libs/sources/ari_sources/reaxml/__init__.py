@@ -8,5 +8,6 @@ READERS: dict[str, FileReader] = {
         summary="Listings, sales and their agents, from REAXML files, a folder or a zip.",
         read=read_listings,
         lists=("listing",),
+        is_feed=True,
     ),
 }

@@ -86,6 +86,9 @@ def _entry(default_state: str | None, line: int, values: Values) -> Entry:
         return Entry(line, Party(agency), (agent,), notes=tuple(notes))
     if values.get("position"):
         raise ValueError("a position, but no name")
+    names = [values[field] for field in _NAME_FIELDS if field in values]
+    if values.get("mobile") and names and words(names[0]) != words(values["agency"]):
+        raise ValueError("a mobile, but no name; an office's own number goes under Office phone")
     unused = (field for field in _PERSON if field not in _OFFICE_ALONE and values.get(field))
     notes += (f"{field} is for a person, and the row names none" for field in unused)
     return Entry(line, Party(agency, served), notes=tuple(notes))

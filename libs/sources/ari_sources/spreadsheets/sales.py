@@ -1,5 +1,6 @@
 """A file with one sale, or one auction result, to a row."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +21,7 @@ _AGENT_CELLS = ("", "_first_name", "_last_name", "_phone", "_mobile", "_email")
 _AGENT_FIELDS = [agent + cell for agent in ("agent", "agent_2") for cell in _AGENT_CELLS]
 
 Notes = tuple[str, ...]
+_HAS_UNIT = re.compile(r"[^,]*/|[a-z. ]*\d+[a-z]?,? +\d", re.IGNORECASE)
 
 
 def read_sales(path: Path, options: ReadOptions) -> Reading:
@@ -74,6 +76,7 @@ def _listing(
         land_area_sqm=optional("land size", cell("land_size"), sale_values.land_size, notes),
         sold_price=optional("price", price, sale_values.price, notes),
         sold_date=day,
+        hides_price=result is Result.PRICE_WITHHELD or sale_values.says_withheld(price or ""),
     )
 
 
@@ -109,7 +112,7 @@ def _address(values: Values) -> str:
     address = cell("address") or f"{cell('street', '')} {cell('street_type', '')}".strip()
     if address and (number := cell("street_number")) and not address[0].isdigit():
         address = address if number in address else f"{number} {address}"
-    if address and (unit := cell("unit")) and "/" not in address and "," not in address[:12]:
+    if address and (unit := cell("unit")) and not _HAS_UNIT.match(address):
         address = f"{unit}/{address}"
     return address
 

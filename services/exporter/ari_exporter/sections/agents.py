@@ -22,6 +22,7 @@ class Agents(Section[AgentPage]):
             if activity.id not in selection["suburbs"]:
                 activity.slug = None
         page.suburbs_served = [s for s in page.suburbs_served if s.id in selection["suburbs"]]
+        page.other_agencies = [a for a in page.other_agencies if a.id in selection["agencies"]]
         for post in page.agency_history:
             if post.agency_id not in selection["agencies"]:
                 post.agency_slug = None

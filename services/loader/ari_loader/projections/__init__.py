@@ -9,17 +9,31 @@ from ari_common.model.events import Envelope
 from ari_common.runtime.database import Connection
 from ari_loader.projections import (
     alerts,
+    census,
     content,
     directory,
     history,
     imports,
     ledger,
+    links,
     listings,
     permits,
     suburbs,
 )
 
-_PROJECTIONS = (history, content, permits, alerts, ledger, suburbs, directory, listings)
+# Links come after the records that they join.
+_PROJECTIONS = (
+    history,
+    content,
+    permits,
+    alerts,
+    ledger,
+    suburbs,
+    census,
+    directory,
+    listings,
+    links,
+)
 
 
 async def project(connection: Connection, batch: Sequence[Envelope]) -> None:

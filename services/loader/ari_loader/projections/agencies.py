@@ -14,6 +14,8 @@ class AgencyRow(Row, kw_only=True):
     roster_size: int
     figures_at: datetime | None
     has_unnamed_sales: bool
+    has_feed: bool
+    is_withheld: bool
     entity: Agency
 
     def digests(self) -> tuple[int, int]:
@@ -42,5 +44,7 @@ def agency_row(entity: Agency) -> AgencyRow:
         roster_size=len(entity.roster),
         figures_at=None if entity.listings_are_bare else entity.listings_at,
         has_unnamed_sales=entity.has_unnamed_sales,
+        has_feed=entity.has_feed,
+        is_withheld=conditions["hidden"] or conditions["opted_out"],
         entity=entity,
     )

@@ -4,7 +4,7 @@ from datetime import date
 
 from msgspec import Struct
 
-from ari_common.model.entities import MENTIONED, Agent, merge, name_in
+from ari_common.model.entities import LISTED, MENTIONED, Agent, merge, name_in
 from ari_loader.projections.changes import digest_of
 from ari_loader.projections.rows import Row, first_true, shared_columns
 from ari_loader.table import Table
@@ -18,13 +18,14 @@ class Post(Struct):
 
 class AgentRow(Row, kw_only=True):
     agency_id: str | None
+    listed_at: list[str]
     history: list[Post]
     is_named_in_sales: bool
     entity: Agent
 
     def digests(self) -> tuple[int, int]:
         shown = map(self.profile.get, ("job_position", "photo_url", "hides_sales"))
-        card = (self.status, self.name, self.agency_id, self.suburb_ids, *shown)
+        card = (self.status, self.name, self.agency_id, self.listed_at, self.suburb_ids, *shown)
         return digest_of(card, self.profile, self.history), digest_of(card)
 
 
@@ -46,7 +47,16 @@ def agent_row(entity: Agent) -> AgentRow:
         **shared_columns(entity, profile, fetched_at, imported),
         status=first_true(conditions, "listed"),
         agency_id=next((place.agency for place in (stint, imported) if place), None),
+        listed_at=_listed_at(entity),
         history=[Post(s.agency, s.first_seen, entity.end_of(s)) for s in entity.stints],
         is_named_in_sales=MENTIONED in entity.statements,
         entity=entity,
     )
+
+
+def _listed_at(entity: Agent) -> list[str]:
+    """The agencies whose lists have them now. A sale shows only where they once worked."""
+    if entity.stints:
+        return sorted(stint.agency for stint in entity.ongoing)
+    listed = entity.statements.get(LISTED)
+    return [listed.agency] if listed and listed.agency and not listed.is_retired else []

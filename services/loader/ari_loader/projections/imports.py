@@ -54,6 +54,6 @@ async def _finish(connection: Connection, finished: ImportFinished, apply: Apply
     await connection.execute(SQL["drop_abandoned"], finished.at)
     await connection.execute(SQL["areas"], finished.source, day_of(finished))
     await connection.execute(
-        SQL["source"], finished.source, finished.credit, finished.import_id, finished.at
+        SQL["source"], finished.source, finished.credit, finished.is_open_data, finished.at
     )
     await connection.execute(SQL["analyse"])

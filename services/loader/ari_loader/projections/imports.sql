@@ -51,8 +51,8 @@ where (area.is_primary, area.lists_team, area.sales, area.is_current)
 
 -- name: source
 insert into sources values ($1, $2, $3, $4)
-on conflict (name) do update set (credit, import_id, imported_at) = ($2, $3, $4)
+on conflict (name) do update set (credit, is_open_data, imported_at) = ($2, $3, $4)
 
 -- name: analyse
 -- The export follows at once, and must not be planned for tables that were empty.
-analyze suburbs, agencies, agents, listings, imported_areas
+analyze suburbs, agencies, agents, listings, imported_areas, census

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from ari_common.model.events import Envelope
 from ari_common.model.events.directory import ListingsFetched
-from ari_common.model.events.imports import ListingsImported
+from ari_common.model.events.imports import History, ListingsImported
 from ari_common.model.places import suburb_id
 from ari_common.model.profiles import Listing, checksum_of
 from ari_common.model.sources import DOMAIN
@@ -27,6 +27,7 @@ class ListingRow(Listing, frozen=True, kw_only=True, omit_defaults=False):
     days_on_market: int | None
     digest: int
     changed_on: date | None
+    history: History | None
 
 
 LISTINGS = Table("listings", ListingRow, "agency_id", "id")
@@ -44,9 +45,10 @@ async def _project_imported(connection: Connection, events: list[ListingsImporte
     for event in events:
         day = day_of(event)
         for listing in event.listings:
+            history = event.histories.get(listing.id)
             checksum = checksum_of(msgspec.json.encode(listing))
             rows[event.agency, listing.id] = _row(
-                listing, event.agency, event.source, 0, checksum, 0, day
+                listing, event.agency, event.source, 0, checksum, 0, day, history
             )
         if event.retired:
             await connection.execute(SQL["retire_listings"], event.agency, event.retired, day)
@@ -98,6 +100,7 @@ def _row(
     checksum: int | None,
     digest: int,
     changed_on: date | None,
+    history: History | None = None,
 ) -> ListingRow:
     suburb, state = listing.suburb, listing.state
     listed, sold = listing.listed_date, listing.sold_date
@@ -112,4 +115,5 @@ def _row(
         days_on_market=(sold - listed).days if listed and sold and sold >= listed else None,
         digest=digest,
         changed_on=changed_on,
+        history=history,
     )

@@ -9,7 +9,8 @@ from msgspec import Struct
 from ari_common.model.entities import Entity, Statement, name_in, slug_of
 from ari_common.model.events.work import Json
 from ari_common.model.ids import domain_number
-from ari_common.model.sources import DOMAIN
+from ari_common.model.profiles import OPT_OUT_FIELDS
+from ari_common.model.sources import CORRECTION, DOMAIN
 
 
 class Row(Struct, kw_only=True):
@@ -21,6 +22,9 @@ class Row(Struct, kw_only=True):
     slug: str | None
     former_slugs: list[str]
     profile: Json
+    overrides: Json
+    since: int
+    last_event: int
     suburb_ids: list[str]
     fetched_at: datetime | None
     updated_on: date | None
@@ -91,10 +95,20 @@ def shared_columns(
         "slug": slug,
         "former_slugs": [other for other in entity.slugs if other != slug],
         "profile": profile,
+        "overrides": _overrides(entity, profile),
+        "since": entity.since,
+        "last_event": max((said.event for said in entity.statements.values()), default=0),
         "suburb_ids": imported.suburbs if imported else [],
         "fetched_at": fetched_at,
         "updated_on": updated_at and updated_at.astimezone(UTC).date(),
     }
+
+
+def _overrides(entity: Entity, profile: Json) -> Json:
+    """What holds for its whole page, whatever other records say. None blanks a field."""
+    corrections = (said for said in entity.statements.values() if said.source == CORRECTION)
+    corrected = {name: profile.get(name) for said in corrections for name in said.fields}
+    return dict.fromkeys(OPT_OUT_FIELDS & profile.keys(), True) | corrected
 
 
 def first_true(conditions: dict[str, bool], otherwise: str) -> str:

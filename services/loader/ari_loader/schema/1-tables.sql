@@ -140,6 +140,14 @@ create table suburbs (
 );
 create index on suburbs (locator_refused_at) where locator_refused_at is not null;
 
+-- `place` is a suburb's id without its postcode.
+create table census (
+    place text primary key,
+    source text not null,
+    figures jsonb,
+    changed_on date not null
+);
+
 -- An area is a suburb where an agency works. These are the ones that the harvest follows: each
 -- was found by the search in `route`, or named in a seed.
 create table found_areas (
@@ -177,6 +185,9 @@ create table agencies (
     slug text,
     former_slugs text[] not null,
     profile jsonb not null,
+    overrides jsonb not null,
+    since bigint not null,
+    last_event bigint not null,
     suburb_ids text[] not null,
     office_suburb_id text,
     roster_size int not null,
@@ -184,6 +195,8 @@ create table agencies (
     updated_on date,
     figures_at timestamptz,
     has_unnamed_sales boolean not null,
+    has_feed boolean not null,
+    is_withheld boolean not null,
     entity jsonb not null
 );
 
@@ -196,8 +209,12 @@ create table agents (
     slug text,
     former_slugs text[] not null,
     profile jsonb not null,
+    overrides jsonb not null,
+    since bigint not null,
+    last_event bigint not null,
     suburb_ids text[] not null,
     agency_id text collate "C",
+    listed_at text[] collate "C" not null,
     history jsonb not null,
     fetched_at timestamptz,
     updated_on date,
@@ -233,9 +250,42 @@ create table listings (
     sold_price bigint,
     listed_date date,
     sold_date date,
+    hides_price boolean not null,
     days_on_market int,
+    history jsonb,
     primary key (agency_id, id)
 );
+
+-- Links
+
+-- An operator's were `received`.
+create table judgements (
+    kind text,
+    first text collate "C",
+    second text collate "C",
+    relation text not null,
+    reasons text[] not null,
+    doubts text[] not null,
+    sources text[] not null,
+    seq bigint not null,
+    received timestamptz,
+    primary key (kind, first, second)
+);
+create index on judgements (kind, second);
+
+-- Only records that share a page are here. `oldest_id` is the page's id before Domain joined it.
+create table links (
+    kind text,
+    id text collate "C",
+    page_id text collate "C" not null,
+    oldest_id text collate "C" not null,
+    primary key (kind, id)
+);
+create index on links (kind, page_id);
+
+-- The last event that the rules must look at, and the last that they have.
+create table linking (changed_seq bigint not null, compared_seq bigint not null);
+insert into linking values (0, 0);
 
 -- Imports
 
@@ -243,7 +293,7 @@ create table listings (
 create table sources (
     name text primary key,
     credit jsonb not null,
-    import_id text,
+    is_open_data boolean not null,
     imported_at timestamptz not null
 );
 

@@ -17,6 +17,7 @@ from ari_common.model.events.answers import (
 from ari_common.model.events.content import MadeFromPages, ModelAnswered
 from ari_common.model.events.directory import AgentErased, FromDomain, SuburbsListed
 from ari_common.model.events.imports import Imported, ImportFinished
+from ari_common.model.events.links import RecordsCompared, RecordsJudged
 from ari_common.model.events.work import (
     BudgetEvent,
     BudgetSet,
@@ -97,6 +98,12 @@ def _without(source: str, event: Event) -> Event | None:
             return structs.replace(event, requests=kept) if kept else None
         case BudgetEvent() | TokenEvent() | BudgetPaused() | BudgetResumed():
             return None if event.budget in budgets else event
+        case RecordsJudged() if source in event.sources:
+            # That two records are different stays true, should that source come back.
+            parted = [j for j in event.judgements if j.relation == "different"]
+            return structs.replace(event, judgements=parted) if parted else None
+        case RecordsCompared():
+            return None
         # A rejection may quote any source, and a bill goes with the work that it was for.
         case CommandRejected() | ModelAnswered():
             return None

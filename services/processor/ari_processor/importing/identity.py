@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
+from ari_common.model.addresses import STREET_TYPES
 from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
 from ari_common.model.ids import digest_of, record_id
@@ -29,33 +31,50 @@ def listing_key(source: str, listing: Listing, agency: Party) -> str:
         return digest_of(source, listing.id)
     place = name_key(listing.suburb or ""), listing.state or "", str(listing.sold_date)
     if listing.address:
-        return digest_of(source, *place, *_WORD.findall(listing.address.casefold()))
+        words = _WORD.findall(listing.address.casefold())
+        return digest_of(source, *place, *(STREET_TYPES.get(w, w) for w in words if w != "unit"))
     traits = listing.sold_price, listing.property_type, listing.bedrooms
     return digest_of(source, *place, plain(agency.fields["name"]), repr(traits))
 
 
-def agent_id(source: str, fields: Json, agency: str) -> str:
-    return record_id(source, "agent", plain(name_in(fields) or ""), agency)
+def agent_id(source: str, agent: Party, agency: str) -> str:
+    if agent.key:
+        return record_id(source, "agent", "key", agent.key)
+    return record_id(source, "agent", plain(name_in(agent.fields) or ""), agency)
+
+
+class KnownOffice(NamedTuple):
+    id: str
+    fields: Json
+    is_retired: bool
 
 
 class Offices:
     """Gives each agency its id: from its name, and from its suburb too if it has namesakes.
 
     So a sale, which gives only a name, finds the one office of that name in either order of import.
+    `has_moved` says whether a known office, by its id, is the one now given in another place.
     """
 
-    def __init__(self, source: str, known: Mapping[str, Json], given: Iterable[Json]) -> None:
+    def __init__(
+        self,
+        source: str,
+        known: Iterable[KnownOffice],
+        given: Iterable[Json],
+        has_moved: Callable[[str, Json], bool],
+    ) -> None:
         self._source = source
         self._ids: dict[str, dict[str, str]] = defaultdict(dict)
-        for id, fields in known.items():
-            self._ids[plain(fields["name"])][_place_of(fields)] = id
-        new: dict[str, set[str]] = defaultdict(set)
+        places: dict[str, dict[str, Json]] = defaultdict(dict)
         for fields in given:
+            if place := _place_of(fields):
+                places[plain(fields["name"])][place] = fields
+        for id, fields, is_retired in known:
             name, place = plain(fields["name"]), _place_of(fields)
-            if place and place not in self._ids[name]:
-                new[name].add(place)
-        for name, places in new.items():
-            self._add(name, places)
+            if not is_retired or place in places[name]:
+                self._ids[name][place] = id
+        for name, offices in places.items():
+            self._add(name, offices, has_moved)
 
     def id_of(self, fields: Json) -> str:
         name = plain(fields["name"])
@@ -66,15 +85,27 @@ class Offices:
             return next(iter(offices.values()))
         return record_id(self._source, "agency", name, *(["no office"] if offices else []))
 
+    def namesakes(self, fields: Json) -> list[str]:
+        return [id for place, id in self._ids[plain(fields["name"])].items() if place]
+
     def is_ambiguous(self, fields: Json) -> bool:
         offices = self._ids[plain(fields["name"])]
         return not _place_of(fields) and len(offices.keys() - {""}) > 1
 
-    def _add(self, name: str, places: set[str]) -> None:
+    def _add(
+        self, name: str, given: dict[str, Json], has_moved: Callable[[str, Json], bool]
+    ) -> None:
         offices = self._ids[name]
-        if len(places) == 1 and offices.keys() <= {""}:
-            offices[places.pop()] = offices.pop("", record_id(self._source, "agency", name))
-        offices |= {place: record_id(self._source, "agency", name, place) for place in places}
+        new, absent = given.keys() - offices.keys(), offices.keys() - given.keys()
+        if len(new) == 1:
+            [place] = new
+            if offices.keys() <= {""}:
+                offices[place] = offices.pop("", record_id(self._source, "agency", name))
+                return
+            if len(moved := [p for p in absent if p and has_moved(offices[p], given[place])]) == 1:
+                offices[place] = offices.pop(moved[0])
+                return
+        offices |= {place: record_id(self._source, "agency", name, place) for place in new}
 
 
 def _place_of(fields: Json) -> str:

@@ -14,15 +14,18 @@ from ari_common.errors import AriError
 from ari_common.model.events import Event
 from ari_common.model.events.imports import ImportFinished, SuburbsImported
 from ari_common.model.events.work import Json
-from ari_common.model.places import Suburb
+from ari_common.model.places import Census, Suburb
 from ari_common.model.sources import Credit, default_credit
 from ari_common.runtime.database import Connection, fetch, named_sql
 from ari_common.runtime.service import Context
+from ari_processor.importing.census import census_events
+from ari_processor.importing.identity import KnownOffice
+from ari_processor.importing.listings import Listings
 from ari_processor.importing.parties import Known, Parties, Record, slot_of
 from ari_processor.importing.report import Report, Sales
-from ari_processor.importing.sales import Listings
 from ari_processor.importing.staging import SQL as STAGING
 from ari_processor.importing.staging import Staged
+from ari_processor.turns import taking_turns
 
 SQL = named_sql(__package__, "queries.sql")
 
@@ -50,11 +53,9 @@ async def run_import(
     options: ImportOptions,
     catch_up: Callable[[], Awaitable[None]],
 ) -> Report:
-    """One at a time, since each is compared with all that came before it."""
     report = staged.report
     report.kind, report.dry_run = options.kind, options.dry_run
-    async with context.database.connection() as turn, turn.transaction():
-        await turn.execute(SQL["take_turn"])
+    async with taking_turns(context):
         await catch_up()
         import_id = await _append(context, staged, options)
     if import_id:
@@ -74,7 +75,7 @@ async def _append(context: Context, staged: Staged, options: ImportOptions) -> s
         known = await _known(connection, staged, options)
         stored = await connection.fetchval(SQL["credit"], report.source)
     old_credit = Credit(**stored) if stored else None
-    usual = old_credit or staged.reader.credit or default_credit(report.source)
+    usual = staged.credit or old_credit or default_credit(report.source)
     credit = structs.replace(usual, **options.credit)
     if options.replace and report.skipped.count:
         report.notes.add("nothing was retired, since the rows that were skipped would go too")
@@ -96,6 +97,7 @@ async def _append(context: Context, staged: Staged, options: ImportOptions) -> s
             kind=options.kind,
             credit=credit,
             records=report.records,
+            is_open_data=staged.reader.is_open_data,
         )
     )
     return import_id
@@ -103,6 +105,9 @@ async def _append(context: Context, staged: Staged, options: ImportOptions) -> s
 
 def _changes(staged: Staged, known: Known, stamp: Json, *, replace: bool) -> Iterator[Event]:
     """Only what differs from what the source said before."""
+    if "suburb" in staged.reader.lists:
+        yield from census_events(staged, known.census, stamp, replace=replace)
+        return
     parties, is_changed = Parties(staged, known, stamp, replace=replace), False
     events = parties.events()
     if "listing" in staged.reader.lists:
@@ -122,13 +127,15 @@ async def _known(connection: Connection, staged: Staged, options: ImportOptions)
         rows = connection.cursor(SQL[f"{kind}_records"], source, slot_of(staged), prefetch=1000)
         records[kind] = {id: msgspec.convert(said, Record) async for id, said in rows}
     if "listing" in staged.reader.lists:
-        cursor = await connection.cursor(SQL["listings"], source)
+        cursor = await connection.cursor(SQL["listings"], source, staged.reader.is_feed)
         while listings := await cursor.fetch(_ROWS_AT_A_TIME):
             staged.database.executemany(STAGING["know"], map(tuple, listings))
     return Known(
         records,
-        agencies={
-            row["id"]: row["fields"] for row in await connection.fetch(SQL["agencies"], source)
+        agencies=[KnownOffice(*row) for row in await connection.fetch(SQL["agencies"], source)],
+        census={
+            place: Census(**figures)
+            for place, figures in await connection.fetch(SQL["census"], source)
         },
         current=set(await connection.fetchval(SQL["current"], source)),
         suburbs=await fetch(connection, Suburb, SQL["suburbs"]) or options.suburbs,

@@ -2,20 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct, structs
 
+from ari_common.clock import DAWN_OF_TIME
+from ari_common.errors import AriError
 from ari_common.model.entities import LISTED, MENTIONED
-from ari_common.model.erasure import fingerprints_of
+from ari_common.model.erasure import is_erased
 from ari_common.model.events import Event
 from ari_common.model.events.imports import AgencyImported, AgentImported, Tally
 from ari_common.model.events.work import Json
-from ari_common.model.places import Suburb
+from ari_common.model.ids import record_id
+from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.model.reading import Party
-from ari_processor.importing.identity import Offices, Places, agent_id, plain
+from ari_processor.importing.identity import KnownOffice, Offices, Places, agent_id, plain
 from ari_processor.importing.staging import Staged, Variant
 
 
@@ -27,19 +31,22 @@ class Record(Struct, frozen=True):
     agency: str | None = None
     office: str | None = None
     is_retired: bool = False
+    key: str | None = None
+    as_of: datetime | None = None
 
 
 class Known(NamedTuple):
     """What the tables hold. `records` are the source's, by kind and id, in this import's slot.
 
-    `agencies` has the fields of all its agencies, and `current` the ids of all its records that
+    `agencies` are all that it identifies by name, and `current` the ids of all its records that
     are not retired. `erased` has ids and fingerprints.
     """
 
     records: Mapping[str, Mapping[str, Record]]
-    agencies: Mapping[str, Json]
+    agencies: Sequence[KnownOffice]
     current: set[str]
     suburbs: Sequence[Suburb]
+    census: Mapping[str, Census]
     erased: set[str]
 
 
@@ -50,13 +57,13 @@ def slot_of(staged: Staged) -> str:
 
 
 def combined(variants: Sequence[Variant]) -> tuple[Party, list[Variant]]:
-    """The commonest, with whatever agrees with it, and then those that do not.
+    """The newest or else the commonest, with whatever agrees with it, and then those that do not.
 
     Rows that disagree are never mixed, since they may be about two people of one name.
     """
     fields: Json = {}
     suburbs, left_out = None, []
-    for variant in sorted(variants, key=lambda v: (-v.rows, -len(v.encoded), v.encoded)):
+    for variant in sorted(variants, key=_weight, reverse=True):
         party = variant.party
         if any(_differ(value, fields.get(name, "")) for name, value in party.fields.items()):
             left_out.append(variant)
@@ -66,7 +73,11 @@ def combined(variants: Sequence[Variant]) -> tuple[Party, list[Variant]]:
         }
         if party.suburbs is not None:
             suburbs = (*(suburbs or ()), *party.suburbs)
-    return Party(fields, suburbs), left_out
+    return Party(fields, suburbs, key=variants[0].party.key), left_out
+
+
+def _weight(variant: Variant) -> tuple[object, ...]:
+    return variant.as_of or DAWN_OF_TIME, variant.rows, len(variant.encoded), variant.encoded
 
 
 def _differ(one: object, other: object) -> bool:
@@ -76,7 +87,7 @@ def _differ(one: object, other: object) -> bool:
 class Parties:
     """`stamp` has the fields that all of an import's events share. Counts go to the report.
 
-    `ids` has the id of each variant, by its number.
+    By each variant's number, `ids` has its id, and `agency_ids` that of its agency.
     """
 
     def __init__(self, staged: Staged, known: Known, stamp: Json, *, replace: bool) -> None:
@@ -85,10 +96,16 @@ class Parties:
         self._is_mention = slot_of(staged) == MENTIONED
         self._variants = staged.variants
         self.places = Places(known.suburbs, staged.places + _places_in(self._variants))
-        self.ids = self._identify()
+        self._is_feed = staged.reader.is_feed
+        self.ids: list[str] = []
+        self.agency_ids: list[str] = []
+        self._identify()
 
     def events(self) -> Iterator[Event]:
         agencies = dict(self._records("agency"))
+        self._report.waiting = sorted(
+            str(record.key) for record in agencies.values() if "name" not in record.fields
+        )
         for id, record in self._changed("agency", agencies.items()):
             profile = msgspec.convert(record.fields, AgencyProfile)
             yield AgencyImported(
@@ -101,29 +118,60 @@ class Parties:
                 **self._said(record), agent=id, agency=record.agency or "", profile=person
             )
 
-    def _identify(self) -> list[str]:
-        source, ids = self._report.source, []
-        given = (v.party.fields for v in self._variants if v.agency is None)
-        offices = Offices(source, self._known.agencies, given)
+    def _identify(self) -> None:
+        source = self._report.source
+        parties = (variant.party for variant in self._variants if variant.agency is None)
+        given = (party.fields for party in parties if not party.key)
+        offices = Offices(source, self._known.agencies, given, self._has_moved)
         for variant in self._variants:
             party = variant.party
-            if party.id:
-                ids.append(party.id)
-            elif variant.agency is not None:
-                ids.append(agent_id(source, party.fields, ids[variant.agency]))
+            if variant.agency is None:
+                id = agency = party.id or self._agency_id(variant, offices)
             else:
-                ids.append(offices.id_of(party.fields))
-                if offices.is_ambiguous(party.fields):
-                    self._report.notes.add(
-                        f"{variant.first_seen}: several offices are called {party.fields['name']}, "
-                        "so rows that do not say which have a page of their own"
-                    )
-        return ids
+                agency = self._office_of(party, self._variants[variant.agency], offices)
+                id = party.id or agent_id(source, party, agency)
+            self.ids.append(id)
+            self.agency_ids.append(agency)
+        for variant in self._variants:
+            party = variant.party
+            if variant.is_alone and not party.key and offices.is_ambiguous(party.fields):
+                self._report.notes.add(
+                    f"{variant.first_seen}: several offices are called {party.fields['name']}, "
+                    "so rows that do not say which have a page of their own"
+                )
+
+    def _agency_id(self, variant: Variant, offices: Offices) -> str:
+        if not (party := variant.party).key:
+            return offices.id_of(party.fields)
+        id = record_id(self._report.source, "agency", "key", party.key)
+        if not (variant.rows or id in self._known.records["agency"]):
+            raise AriError(f"No feed has an office with the code {party.key}. Nothing was loaded.")
+        return id
+
+    def _office_of(self, agent: Party, agency: Variant, offices: Offices) -> str:
+        """Where a row does not say which of several, the one that already lists this agent."""
+        party, source = agency.party, self._report.source
+        if not party.key and offices.is_ambiguous(party.fields):
+            ids = offices.namesakes(party.fields)
+            if (
+                len(own := [o for o in ids if agent_id(source, agent, o) in self._known.current])
+                == 1
+            ):
+                return own[0]
+        agency.is_alone = True
+        return self.ids[agency.number]
+
+    def _has_moved(self, office: str, fields: Json) -> bool:
+        """It has if these files replace the rest, or give it someone who works there."""
+        numbers = {v.number for v in self._variants if v.agency is None and _is_at(v, fields)}
+        team = (variant.party for variant in self._variants if variant.agency in numbers)
+        ids = (agent_id(self._report.source, agent, office) for agent in team)
+        return self._replace or not self._known.current.isdisjoint(ids)
 
     def _records(self, kind: str) -> Iterator[tuple[str, Record]]:
         by_id: dict[str, list[Variant]] = defaultdict(list)
         for variant in self._variants:
-            if (variant.agency is None) == (kind == "agency"):
+            if variant.is_alone if kind == "agency" else variant.agency is not None:
                 by_id[self.ids[variant.number]].append(variant)
         for id, variants in sorted(by_id.items()):
             party, left_out = combined(variants)
@@ -132,25 +180,35 @@ class Parties:
                     f"{variant.first_seen}: another row gives other details for this {kind}, "
                     "and was used in place of this one's"
                 )
-            agency = None if variants[0].agency is None else self.ids[variants[0].agency]
-            yield id, self._updated(self._known.records[kind].get(id, Record({})), party, agency)
+            agency = None if kind == "agency" else self.agency_ids[variants[0].number]
+            as_of = max(filter(None, (variant.as_of for variant in variants)), default=None)
+            old = self._known.records[kind].get(id, Record({}))
+            yield id, self._updated(old, party, agency, as_of)
 
-    def _updated(self, old: Record, party: Party, agency: str | None) -> Record:
-        """A mention only fills gaps, or two files of sales could undo each other for ever."""
-        fields = party.fields | old.fields if self._is_mention else old.fields | party.fields
+    def _updated(
+        self, old: Record, party: Party, agency: str | None, as_of: datetime | None
+    ) -> Record:
+        """An older mention only fills gaps, or two files of sales would undo each other."""
+        is_older = old.as_of and as_of and as_of < old.as_of
+        is_respelt = self._is_mention and not (as_of or party.key)
+        fields = party.fields | old.fields if is_older or is_respelt else old.fields | party.fields
         fields = {name: value for name, value in fields.items() if value != ""}
         served = (self.places.find(s.name, s.state, s.postcode).id for s in party.suburbs or ())
         suburbs = old.suburbs if party.suburbs is None else sorted(set(served))
         office = _office_in(fields)
-        return Record(fields, suburbs, agency, office and self.places.find(*office).id)
+        place = office and self.places.find(*office).id
+        return Record(
+            fields, suburbs, agency, place, False, party.key, old.as_of if is_older else as_of
+        )
 
     def _is_erased(self, id: str, agent: Record, agencies: Mapping[str, Record]) -> bool:
-        if not (erased := self._known.erased):
+        """Whoever is already known was left alone by the erasure, and is a namesake."""
+        erased, agency = self._known.erased, agencies.get(agent.agency or "", Record({}))
+        if not erased or (id in self._known.current and id not in erased):
             return False
-        prints = fingerprints_of([agent.fields], agencies[agent.agency or ""].fields["name"])
-        is_erased = not erased.isdisjoint([id, *prints])
-        self._report.erased += is_erased
-        return is_erased
+        is_out = id in erased or is_erased(agent.fields, agency.fields.get("name"), erased)
+        self._report.erased += is_out
+        return is_out
 
     def _changed(
         self, kind: str, records: Iterable[tuple[str, Record]]
@@ -164,15 +222,32 @@ class Parties:
                 tally.same += self._is_mention
                 tally.changed += not self._is_mention
                 yield id, record
-            elif tally.count(old, record):
+            elif old != record:
+                tally.count(old and structs.replace(old, as_of=record.as_of), record)
                 yield id, record
+            else:
+                tally.same += 1
         for id, old in sorted(absent.items()) if self._replace else []:
-            tally.retired += 1
-            yield id, structs.replace(old, is_retired=True)
+            if not self._is_mention or self._is_from_feed(old) == self._is_feed:
+                tally.retired += 1
+                yield id, structs.replace(old, is_retired=True)
+
+    def _is_from_feed(self, mention: Record) -> bool:
+        agency = self._known.records["agency"].get(mention.agency or "", mention)
+        return agency.key is not None
 
     def _said(self, record: Record) -> Json:
         state = {"is_mention": self._is_mention, "is_retired": record.is_retired}
-        return self._stamp | state | {"suburbs": record.suburbs}
+        return (
+            self._stamp
+            | state
+            | {"suburbs": record.suburbs, "key": record.key, "as_of": record.as_of}
+        )
+
+
+def _is_at(agency: Variant, fields: Json) -> bool:
+    theirs = agency.party.fields
+    return all(theirs.get(name) == fields.get(name) for name in ("name", "suburb"))
 
 
 def _office_in(fields: Json) -> tuple[str, str, str | None] | None:

@@ -1,6 +1,3 @@
--- name: take_turn
-select pg_advisory_xact_lock(hashtext('ari import'))
-
 -- name: agency_records
 -- What source $1 has in slot $2, even where Domain has superseded it.
 select id, entity -> 'statements' -> $2::text from agencies
@@ -12,9 +9,9 @@ where entity -> 'statements' -> $2::text ->> 'source' = $1
 
 -- name: agencies
 -- As the files gave them, so that a correction does not change which rows are about them.
-select id,
-    coalesce(entity #> '{statements,listed,fields}', entity #> '{statements,mentioned,fields}') as fields
-from agencies where source = $1 order by id
+select id, said -> 'fields', said ? 'is_retired'
+from agencies, coalesce(entity #> '{statements,listed}', entity #> '{statements,mentioned}') as said
+where source = $1 and not said ? 'key' order by id
 
 -- name: current
 select array(
@@ -24,7 +21,11 @@ select array(
 )
 
 -- name: listings
-select agency_id, id, checksum from listings where source = $1 and checksum is not null
+select agency_id, id, checksum, history::text from listings
+where source = $1 and (history is not null) = $2
+
+-- name: census
+select place, figures from census where source = $1 and figures is not null
 
 -- name: suburbs
 select name, state, postcode from suburbs order by id
@@ -33,7 +34,7 @@ select name, state, postcode from suburbs order by id
 select array(
     select id from agents where status = 'erased'
     union all
-    select jsonb_array_elements_text(entity -> 'fingerprints') from agents where status = 'erased'
+    select fingerprint from erased_fingerprints
 )
 
 -- name: credit

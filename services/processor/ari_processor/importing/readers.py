@@ -5,7 +5,7 @@ from importlib import import_module
 from ari_common.model.reading import FileReader
 
 # Folders of ari_sources.
-_SOURCES = ("spreadsheets",)
+_SOURCES = ("spreadsheets", "reaxml", "places", "census")
 
 READERS: dict[str, FileReader] = {
     kind: reader

@@ -5,7 +5,7 @@ from datetime import date
 from msgspec import Struct, field
 
 from ari_common.model.events.imports import Tally
-from ari_common.model.reading import Entry
+from ari_common.model.reading import Row
 
 MOST_REMARKS = 1000
 SAMPLE_ROWS = 3
@@ -41,7 +41,11 @@ class Sales(Struct):
 
 
 class Report(Struct, kw_only=True):
-    """`not_sales` were passed in or withdrawn. `erased` are people who were kept out."""
+    """`not_sales` were passed in or withdrawn. `erased` are people who were kept out.
+
+    `left_out` counts sound rows by why they are not wanted. `waiting` are the codes of offices that
+    have no name yet.
+    """
 
     source: str = ""
     kind: str = ""
@@ -49,10 +53,12 @@ class Report(Struct, kw_only=True):
     files: list[FileReport] = []
     rows: int = 0
     not_sales: int = 0
+    left_out: dict[str, int] = {}
+    waiting: list[str] = []
     repeats: int = 0
     erased: int = 0
     records: dict[str, Tally] = {}
     sales: Sales | None = None
     skipped: Remarks = field(default_factory=Remarks)
     notes: Remarks = field(default_factory=Remarks)
-    sample: list[Entry] = []
+    sample: list[Row] = []

@@ -101,6 +101,25 @@ class Erase(AboutAgent, frozen=True, kw_only=True):
     agent: Id
 
 
+class LinkCommand(Command, frozen=True, kw_only=True):
+    kind: Literal["agent", "agency"]
+
+    def __post_init__(self) -> None:
+        if self.reason or self.requester:
+            raise ValueError("give no reason or requester, since an erasure could not reach them")
+
+
+class Merge(LinkCommand, frozen=True, kw_only=True):
+    ids: tuple[Id, Id]
+
+
+class Split(LinkCommand, frozen=True, kw_only=True):
+    """Parts a record from all that it is or may be linked to, or only from the page `other`."""
+
+    id: Id
+    other: Id | None = None
+
+
 OWNERS: dict[type[Command], str] = {
     Override: "discovery",
     Probe: "discovery",
@@ -113,4 +132,6 @@ OWNERS: dict[type[Command], str] = {
     Hide: "processor",
     Unhide: "processor",
     Erase: "processor",
+    Merge: "processor",
+    Split: "processor",
 }

@@ -17,6 +17,7 @@ from ari_common.model.events import (
     encode,
     imports,
     legacy,
+    links,
     permits,
     work,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "decode",
     "directory",
     "imports",
+    "links",
     "permits",
     "work",
 ]

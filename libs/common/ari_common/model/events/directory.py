@@ -131,13 +131,15 @@ class Personal(Event, frozen=True, kw_only=True):
 class AgentErased(Personal, frozen=True, kw_only=True):
     """The tombstone: the last event of its subject, and in the end the only one.
 
-    `fingerprints` keep the person out when a file brings them under another id.
+    `fingerprints` keep the person out when a source brings them under another id. `erased_with`
+    are the other records of their page.
     """
 
     is_tombstone = True
 
     fingerprints: list[str] = []
     agency: str | None = None
+    erased_with: list[str] = []
 
 
 class AgentListed(Personal, frozen=True, kw_only=True):

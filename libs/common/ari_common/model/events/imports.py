@@ -1,10 +1,13 @@
 """What files said. An import's records take effect together, at its `ImportFinished`."""
 
+from datetime import datetime
+from typing import Any
+
 from msgspec import Struct
 
 from ari_common.model.events import Event, subject_of
 from ari_common.model.events.directory import AgencyEvent, Personal
-from ari_common.model.places import Suburb
+from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
 from ari_common.model.sources import Credit
 
@@ -23,10 +26,25 @@ class SuburbsImported(Event, frozen=True, kw_only=True):
         return subject_of("suburbs")
 
 
+class CensusImported(Event, frozen=True, kw_only=True):
+    """By the suburb's id without its postcode, such as `bondi-nsw`. None retires one."""
+
+    changes_export = True
+
+    source: str
+    import_id: str | None = None
+    suburbs: dict[str, Census | None]
+
+    @property
+    def subject(self) -> str:
+        return subject_of("suburbs")
+
+
 class AgencyImported(AgencyEvent, frozen=True, kw_only=True):
     """All that `source` now says of it. `office` and `suburbs`, those it serves, are suburbs' ids.
 
     A mention, as in a file of sales, is kept apart from what a file of agents says, below it.
+    `key` is the source's own id for it. One from a feed is `as_of` its newest message.
     """
 
     stands_alone = True
@@ -38,6 +56,8 @@ class AgencyImported(AgencyEvent, frozen=True, kw_only=True):
     suburbs: list[str] = []
     is_mention: bool = False
     is_retired: bool = False
+    key: str | None = None
+    as_of: datetime | None = None
 
 
 class AgentImported(Personal, frozen=True, kw_only=True):
@@ -52,10 +72,19 @@ class AgentImported(Personal, frozen=True, kw_only=True):
     suburbs: list[str] = []
     is_mention: bool = False
     is_retired: bool = False
+    key: str | None = None
+    as_of: datetime | None = None
+
+
+# What a feed has said of one listing: each field's newest value, after the time of its message.
+History = dict[str, tuple[datetime, Any]]
 
 
 class ListingsImported(AgencyEvent, frozen=True, kw_only=True):
-    """Some of an agency's listings that are new or have changed, and the ids of any retired."""
+    """Some of an agency's listings that are new or have changed, and the ids of any retired.
+
+    Those from a feed have `histories`, by id, to which later messages are applied.
+    """
 
     stands_alone = True
 
@@ -63,6 +92,7 @@ class ListingsImported(AgencyEvent, frozen=True, kw_only=True):
     import_id: str | None = None
     listings: list[Listing] = []
     retired: list[str] = []
+    histories: dict[str, History] = {}
 
 
 class Tally(Struct):
@@ -93,13 +123,14 @@ class ImportFinished(Event, frozen=True, kw_only=True):
     kind: str
     credit: Credit
     records: dict[str, Tally]
+    is_open_data: bool = False
 
     @property
     def subject(self) -> str:
         return subject_of("imports")
 
 
-Imported = SuburbsImported | AgencyImported | AgentImported | ListingsImported
+Imported = SuburbsImported | CensusImported | AgencyImported | AgentImported | ListingsImported
 
 
 def awaits_its_import(event: Event | None) -> bool:

@@ -64,6 +64,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     refresh_days: Days = 30
     max_age_days: Days = 0
     sales_until: date | None = None
+    source_order: tuple[str, ...] = ()
     weights: Weights = Weights()
     brands: dict[str, Annotated[int, Meta(ge=1, le=10)]] = {}
 
@@ -89,7 +90,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def for_views(self) -> dict[str, str]:
         """The settings that the database's views read, each as `ari.NAME`."""
-        return {"max_age_days": str(self.max_age_days), "sales_until": str(self.sales_until or "")}
+        return {
+            "max_age_days": str(self.max_age_days),
+            "sales_until": str(self.sales_until or ""),
+            "source_order": ",".join(self.source_order),
+        }
 
     @property
     def stale_after(self) -> timedelta | None:

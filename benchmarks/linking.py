@@ -1,0 +1,85 @@
+"""How rightly the rules link invented records, and what linking two national sources costs."""
+
+import asyncio
+import csv
+import time
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from ari.catching_up import catch_up
+from ari_common.model.events.directory import AgencyFetched, AgentListed
+from ari_common.model.reading import ReadOptions
+from ari_processor.importing.importer import ImportOptions, run_import
+from ari_processor.importing.readers import READERS
+from ari_processor.importing.staging import Staged
+from benchmarks.measuring import Cost, cost_of, megabytes_of, report, stop
+from benchmarks.nation import AGENTS, Nation
+from benchmarks.scale import AUSTRALIA, load_nation
+from tests.linking.population import Population, judged, pairs_in, true_pairs
+from tests.support.rig import Rig, own_rig
+
+SHARING_A_SWITCHBOARD = 5000
+
+
+def accuracy() -> None:
+    population = Population(suburbs=2000, seed=2030)
+    kinds = {"Agencies": population.agencies, "Agents": population.agents}
+    for (name, records), (pages, _) in zip(kinds.items(), judged(*kinds.values()), strict=True):
+        made, true = pairs_in(pages), true_pairs(records)
+        right = 100 * len(made & true)
+        report(f"{name}: right, of {len(made):,} links", right / len(made), "%", least=99.9)
+        report(f"{name}: found, of {len(true):,} true pairs", right / len(true), "%", least=90)
+
+
+def write_agents(path: Path, suburbs: int) -> None:
+    """Everyone that Domain has, as a spreadsheet would have them."""
+    events = (envelope.event for envelope in Nation(suburbs).envelopes())
+    with path.open("w", newline="") as file:
+        rows, team, written = csv.writer(file), [], 0
+        rows.writerow(["First name", "Last name", "Mobile", "Phone", "Agency", "Suburb", "State"])
+        for event in events:
+            if isinstance(event, AgentListed):
+                team.append(event.profile)
+            elif isinstance(event, AgencyFetched):
+                office = f"{event.profile.name} Pty Ltd", event.profile.suburb, event.profile.state
+                for agent in team:
+                    phone = (
+                        "0491 570 006" if (written := written + 1) <= SHARING_A_SWITCHBOARD else ""
+                    )
+                    rows.writerow([agent.first_name, agent.last_name, agent.mobile, phone, *office])
+                team = []
+
+
+async def cost_of_linking(rig: Rig, suburbs: int) -> Cost:
+    """From the start of processor until the tables hold every link."""
+    await load_nation(rig, suburbs)
+    write_agents(path := rig.folder / "agents.csv", suburbs)
+    with closing(Staged(READERS["agents"], None)) as staged:
+        staged.read([path], ReadOptions(), lambda _: None)
+        async with rig.session() as context:
+            await run_import(
+                context, staged, ImportOptions(kind="agents"), partial(catch_up, context)
+            )
+    started, peak = time.perf_counter(), 0.0
+    children = [await rig.spawn("serve", name) for name in ("loader", "processor")]
+    while await rig.query("select from awaited_linking"):
+        peak = max(peak, *(megabytes_of(child.pid) for child in children))
+        await asyncio.sleep(0.1)
+    seconds = time.perf_counter() - started
+    await stop(*children)
+    [pages] = await rig.query("select count(distinct page_id) from links where kind = 'agent'")
+    assert pages["count"] > 0.99 * suburbs * AGENTS
+    return Cost(seconds, peak)
+
+
+async def main() -> None:
+    accuracy()
+    async with own_rig() as rig:
+        tenth = await cost_of_linking(rig, AUSTRALIA // 10)
+        whole = await cost_of_linking(rig, AUSTRALIA)
+        exported = await cost_of(rig, "export")
+    report("Linking 150,000 agents from each of two sources", whole.seconds, "s", under=120)
+    report("Linking: memory", whole.megabytes, "MB", under=300)
+    report("Linking: ten times the data", whole.seconds / tenth.seconds, "times", under=12)
+    report("Full export of those linked pages", exported.seconds, "s")

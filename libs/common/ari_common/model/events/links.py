@@ -1,0 +1,45 @@
+"""Which records are about one thing. These events hold ids and fixed phrases, and no values."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from ari_common.model.events import Event, subject_of
+
+Relation = Literal["same", "different", "unsure"]
+
+
+class Judgement(Struct, frozen=True, omit_defaults=True, gc=False):
+    """`first` sorts before `second`. With no `relation`, an earlier judgement is withdrawn."""
+
+    first: str
+    second: str
+    relation: Relation | None = None
+    reasons: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+
+class RecordsJudged(Event, frozen=True, kw_only=True):
+    """The records come from `sources`. An operator's order was `received`, and beats any rule."""
+
+    changes_export = True
+
+    kind: str
+    sources: tuple[str, ...]
+    judgements: list[Judgement]
+    received: datetime | None = None
+
+    @property
+    def subject(self) -> str:
+        return subject_of("links")
+
+
+class RecordsCompared(Event, frozen=True, kw_only=True):
+    """The rules have judged all that the log said up to the event `through`."""
+
+    through: int
+
+    @property
+    def subject(self) -> str:
+        return subject_of("links")

@@ -1,0 +1,88 @@
+"""The names of people and agencies, reduced to what two spellings of one name share."""
+
+import re
+import sys
+from functools import cache, lru_cache
+
+from msgspec import Struct
+from nicknames import NickNamer
+
+from ari_common.model.events.work import Json
+from ari_common.text import slugify
+
+_TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "oam", "lrea"}
+_GENERATIONS = {
+    **dict.fromkeys(("jr", "jnr", "junior"), "junior"),
+    **dict.fromkeys(("sr", "snr", "senior"), "senior"),
+    "ii": "ii",
+    "iii": "iii",
+}
+_ASIDE = re.compile(r'\((.*?)\)|["\u201c](.*?)["\u201d]')
+_LEGAL_FORM = {"pty", "ltd", "limited", "proprietary", "pl", "the", "and"}
+_IN_FULL = {
+    "saint": "st",
+    "mt": "mount",
+    "nth": "north",
+    "sth": "south",
+    "jct": "junction",
+    "re": "realestate",
+}
+
+
+class PersonName(Struct, frozen=True, gc=False):
+    """`given` is the first given name, and then any in brackets or quotes."""
+
+    given: tuple[str, ...]
+    family: tuple[str, ...]
+    generation: str | None = None
+
+
+def person_name(profile: Json) -> PersonName | None:
+    """None unless it has both a given name and a surname."""
+    first, last = profile.get("first_name") or "", profile.get("last_name") or ""
+    asides = [word for match in _ASIDE.findall(f"{first} {last}") for word in _words(*match)]
+    given, family = (list(_words(_ASIDE.sub(" ", part))) for part in (first, last))
+    words = [word for word in given + family if word not in _TITLES]
+    generation = next(filter(None, map(_GENERATIONS.get, words[2:] + asides)), None)
+    words[2:] = (word for word in words[2:] if word not in _GENERATIONS)
+    if len(words) < 2:
+        return None
+    surname = [word for word in words[1:] if not family or word in family] or words[-1:]
+    others = (word for word in asides if word not in _GENERATIONS)
+    return PersonName((words[0], *others), tuple(surname), generation)
+
+
+@lru_cache(maxsize=8192)
+def formal_names(given: str) -> frozenset[str]:
+    """Those of which it may be a nickname."""
+    return frozenset(_nicknames().canonicals_of(given))
+
+
+def other_forms(given: str) -> set[str]:
+    return {*formal_names(given), *_nicknames().nicknames_of(given)}
+
+
+def agency_words(name: str) -> tuple[str, ...]:
+    """Without punctuation or the legal form: "L.J. Hooker Mt Eliza Pty Ltd" has four."""
+    text = " ".join(_words(name.replace(".", "")))
+    text = re.sub(r"\b(\w) (?=\w\b)", r"\1", text.replace("real estate", "realestate"))
+    words = (_IN_FULL.get(word, word) for word in text.split() if word not in _LEGAL_FORM)
+    return tuple(map(sys.intern, words))
+
+
+def agency_key(name: str) -> str:
+    """The same whether the brand comes before or after the suburb."""
+    words = agency_words(name)
+    distinctive = [word for word in words if word != "realestate"]
+    return " ".join(sorted(distinctive if len(distinctive) > 1 else words))
+
+
+@lru_cache(maxsize=32_768)
+def _words(*texts: str) -> tuple[str, ...]:
+    slug = slugify(re.sub("['\u2019]", "", " ".join(texts)))
+    return tuple(sys.intern(word) for word in slug.split("-") if word)
+
+
+@cache
+def _nicknames() -> NickNamer:
+    return NickNamer()

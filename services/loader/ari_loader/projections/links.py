@@ -1,0 +1,70 @@
+"""Judgements, and the page that each linked record therefore belongs to."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from ari_common.model.clusters import Clusters
+from ari_common.model.events import Envelope, Event
+from ari_common.model.events.directory import (
+    AgencyCorrected,
+    AgentCorrected,
+    AgentErased,
+    FromDomain,
+)
+from ari_common.model.events.imports import ImportFinished
+from ari_common.model.events.links import RecordsCompared, RecordsJudged
+from ari_common.runtime.database import Connection, named_sql
+
+SQL = named_sql(__package__, "links.sql")
+
+
+async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    touched: dict[str, set[str]] = defaultdict(set)
+    for envelope in envelopes:
+        match event := envelope.event:
+            case RecordsJudged():
+                about = {
+                    "kind": event.kind,
+                    "sources": event.sources,
+                    "seq": envelope.seq,
+                    "received": event.received,
+                }
+                rows = [structs.asdict(judgement) | about for judgement in event.judgements]
+                await connection.execute(SQL["judge"], rows)
+                touched[event.kind].update(
+                    id for row in rows for id in (row["first"], row["second"])
+                )
+            case AgentErased():
+                touched["agent"].add(event.agent)
+            case RecordsCompared():
+                await connection.execute(SQL["compared"], event.through)
+    for kind, ids in touched.items():
+        await _relink(connection, kind, ids)
+    if inputs := [envelope.seq for envelope in envelopes if _is_input(envelope.event)]:
+        await connection.execute(SQL["changed"], inputs[-1])
+
+
+async def _relink(connection: Connection, kind: str, ids: set[str]) -> None:
+    """Goes by the judgements as they now stand, so any batch size gives the same links."""
+    if kind == "agent":
+        ids |= set(await connection.fetchval(SQL["forget_erased"], ids))
+    clusters, unvisited = Clusters(), set(ids)
+    while unvisited:
+        pairs = await connection.fetch(SQL["same"], kind, unvisited)
+        for pair in pairs:
+            clusters.join(pair)
+        unvisited = {id for pair in pairs for id in pair} - ids
+        ids |= unvisited
+    members = [(id, cluster[0]) for cluster in clusters for id in cluster]
+    await connection.execute(SQL["unlink"], kind, ids)
+    if members:
+        await connection.execute(SQL["link"], kind, *zip(*members, strict=True))
+
+
+def _is_input(event: Event | None) -> bool:
+    """Whether the rules may now judge otherwise."""
+    if isinstance(event, RecordsJudged):
+        return event.received is not None
+    return isinstance(event, FromDomain | ImportFinished | AgencyCorrected | AgentCorrected)

@@ -1,0 +1,38 @@
+"""Folds a feed's messages into a listing, in order of their times whatever order they come in."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+import msgspec
+
+from ari_common.model.events.imports import History
+from ari_common.model.events.work import Json
+from ari_common.model.profiles import Listing
+
+_AGENT = "agent "
+_HIDDEN_BY = {"hides_price": ("sold_price", "list_price"), "hides_address": ("address",)}
+
+
+def updated(
+    history: History, at: datetime, fields: Json, agents: Mapping[int, str | None]
+) -> History:
+    """A later arrival wins a tie. A value is not kept while it is hidden."""
+    said = fields | {f"{_AGENT}{position}": id for position, id in agents.items()}
+    newer = {
+        name: (at, v) for name, v in said.items() if name not in history or history[name][0] <= at
+    }
+    history = history | newer
+    for flag, names in _HIDDEN_BY.items():
+        if flag in history and history[flag][1]:
+            history |= {name: (history[name][0], None) for name in names if name in history}
+    return history
+
+
+def listing_of(id: str, history: History) -> Listing:
+    fields = {name: value for name, (_, value) in sorted(history.items()) if value is not None}
+    agents = dict.fromkeys(id for name, id in fields.items() if name.startswith(_AGENT))
+    if fields["status"] == "sold" and fields.get("listing_type") == "rent":
+        fields["status"] = "leased"
+    if fields["status"] != "sold":
+        fields |= {"sold_price": None, "sold_date": None}
+    return msgspec.convert(fields | {"id": id, "agent_ids": [*agents]}, Listing)

@@ -1,0 +1,1 @@
+"""Judges which records are about one agency, person or listing."""

@@ -1,0 +1,85 @@
+from itertools import permutations
+
+import pytest
+
+from ari_common.errors import AriError
+from ari_common.model.events.imports import ListingsImported
+from tests.imports.samples import SALES, names, page_of, pages
+
+NAMED = {"WATTLE": "Wattle Realty"}
+LISTED = """<price>950000</price><vendorDetails><name>Vera Vendor</name></vendorDetails>
+<listingAgent id="1"><name>Zebedee Quillon</name></listingAgent>
+<address><streetNumber>1</streetNumber><street>Elm Street</street><suburb>Bondi</suburb>
+<state>NSW</state><postcode>2026</postcode></address>"""
+SOLD = "<soldDetails><soldPrice{}>1000000</soldPrice><soldDate>2030-02-01</soldDate></soldDetails>"
+MESSAGES = [
+    ("current", 1, LISTED),
+    ("current", 2, '<listingAgent id="2"><name>Mara Lindqvist</name></listingAgent>'),
+    ("sold", 3, SOLD.format("")),
+]
+
+
+def feed(*messages):
+    return [
+        '<propertyList username="crm-user" password="crm-secret">',
+        *(
+            f'<residential modTime="2030-02-0{day}-10:00:00" status="{status}">'
+            f"<agentID>WATTLE</agentID><uniqueID>L1</uniqueID>{body}</residential>"
+            for status, day, body in messages
+        ),
+        "</propertyList>",
+    ]
+
+
+async def test_messages_make_the_same_listing_in_any_order_and_any_number_of_imports(rig, load):
+    await load("listings", feed(*MESSAGES), offices=NAMED)
+    expected, events = pages(rig), len(await rig.envelopes())
+    figures = page_of(rig, "agents", "Mara Lindqvist")["figures"]
+    assert (figures["joint_sales"], figures["total_value"], figures["current_listings"]) == (
+        1,
+        1_000_000,
+        0,
+    )
+    await load("listings", feed(*MESSAGES))
+    assert len(await rig.envelopes()) == events
+    assert not any(secret in (await rig.everything_stored()) for secret in ("crm-", "Vendor"))
+
+    for order in [*permutations(MESSAGES)][3::2]:
+        await rig.servers.wipe()
+        for message in order:
+            await load("listings", feed(message), offices=NAMED)
+        assert pages(rig) == expected
+
+
+async def test_the_later_arrival_wins_a_tie_and_a_hidden_price_stays_hidden(rig, load):
+    await load(
+        "listings", feed(*MESSAGES, ("sold", 3, SOLD.format(' display="no"'))), offices=NAMED
+    )
+    await load("listings", feed(("current", 1, LISTED)))
+    await load("sales", SALES[:2])
+
+    figures = page_of(rig, "agencies", "Wattle Realty")["figures"]
+    assert (figures["sales"], figures["priced_sales"]) == (1, 0)
+    assert names(rig, "agents") == ["Mara Lindqvist", "Zebedee Quillon"]
+    [first, *_] = await rig.events(ListingsImported)
+    assert "950000" not in str(first)
+
+
+async def test_pages_wait_for_the_office_s_name_which_is_given_once(rig, load):
+    report = await load("listings", feed(*MESSAGES))
+    assert (report.waiting, rig.ids("agents")) == (["WATTLE"], set())
+    with pytest.raises(AriError, match="code TYPO"):
+        await load("listings", feed(*MESSAGES), offices={"TYPO": "Wattle Realty"})
+
+    await rig.cli("import", "listings", "--agency", "wattle=Wattle Realty")
+
+    assert names(rig, "agencies") == ["Wattle Realty"]
+    assert (await load("listings", feed(*MESSAGES))).waiting == []
+
+
+async def test_replacing_the_sales_of_a_spreadsheet_leaves_those_of_a_feed(rig, load):
+    await load("listings", feed(*MESSAGES), offices=NAMED)
+
+    await load("sales", SALES[::4], replace=True)
+
+    assert page_of(rig, "agents", "Zebedee Quillon")["figures"]["sales"] == 1
