@@ -1,3 +1,4 @@
+import re
 from itertools import permutations
 
 import pytest
@@ -42,7 +43,7 @@ async def test_messages_make_the_same_listing_in_any_order_and_any_number_of_imp
     )
     await load("listings", feed(*MESSAGES))
     assert len(await rig.envelopes()) == events
-    assert not any(secret in (await rig.everything_stored()) for secret in ("crm-", "Vendor"))
+    assert not re.search("crm-|Vendor", await rig.everything_stored())
 
     for order in [*permutations(MESSAGES)][3::2]:
         await rig.servers.wipe()

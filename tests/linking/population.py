@@ -20,9 +20,7 @@ NICKNAMES = {
     "Christopher": "Chris", "Christine": "Chris", "Elizabeth": "Liz Beth", "Katherine": "Kate",
     "Samuel": "Sam", "Samantha": "Sam", "Daniel": "Dan", "Danielle": "Dani", "Matthew": "Matt",
     "James": "Jim", "John": "Jack", "Nicholas": "Nick", "Rebecca": "Bec", "Jennifer": "Jen Jenny",
-    **dict.fromkeys(
-        ("Mei", "Wei", "Priya", "Omar", "Ines", "Sarah", "Emma", "Paul", "Paula", "Mark", "Luca"), ""
-    ),
+    **dict.fromkeys(("Mei", "Wei", "Priya", "Omar", "Ines", "Emma", "Paul", "Paula", "Luca"), ""),
 }  # fmt: skip
 COMMON_SURNAMES = ("Smith", "Nguyen", "Chen", "Jones", "O'Brien", "Singh", "Lee", "McDonald")
 

@@ -34,20 +34,56 @@ def of_agents(*agents, earlier=None):
     ("one", "other", "theirs", "ours", "relation"),
     [
         ("Raine & Horne Bondi", "Bondi Raine and Horne Pty Ltd", BONDI, BONDI, "same"),
-        ("L.J. Hooker Bondi", "LJ Hooker", BONDI | {"phone": PHONE}, {"phone": "+61255501234"}, "same"),
+        (
+            "L.J. Hooker Bondi",
+            "LJ Hooker",
+            BONDI | {"phone": PHONE},
+            {"phone": "+61255501234"},
+            "same",
+        ),
         ("Wattle Realty", "Wattle Property Group", HERE, HERE | {"latitude": -33.8902}, "same"),
-        ("Wattle Realty", "Wattle", BONDI | {"street_address": "Shop 2, 15-17 High St"}, BONDI | {"street_address": "17 High Street"}, "same"),
+        (
+            "Wattle Realty",
+            "Wattle",
+            BONDI | {"street_address": "Shop 2, 15-17 High St"},
+            BONDI | {"street_address": "17 High Street"},
+            "same",
+        ),
         ("Wattle Realty", "Wattle Property", BONDI, BONDI, "unsure"),
         ("Ray White", "Ray White", BONDI, BONDI, "unsure"),
         ("Ray White", "Ray White", BONDI | {"phone": PHONE}, MANLY | {"phone": PHONE}, "unsure"),
-        ("Ray White", "Ray White Bondi", {"phone": "1300 555 000"}, BONDI | {"phone": "1300555000"}, "unsure"),
-        ("McGrath", "McGrath", BONDI | HERE | {"street_address": "15 High St"}, BONDI | HERE | {"street_address": "19 High St"}, "unsure"),
-        ("Ray White Bondi", "Ray White Manly", BONDI | {"phone": PHONE}, MANLY | {"phone": PHONE}, None),
+        (
+            "Ray White",
+            "Ray White Bondi",
+            {"phone": "1300 555 000"},
+            BONDI | {"phone": "1300555000"},
+            "unsure",
+        ),
+        (
+            "McGrath",
+            "McGrath",
+            BONDI | HERE | {"street_address": "15 High St"},
+            BONDI | HERE | {"street_address": "19 High St"},
+            "unsure",
+        ),
+        (
+            "Ray White Bondi",
+            "Ray White Manly",
+            BONDI | {"phone": PHONE},
+            MANLY | {"phone": PHONE},
+            None,
+        ),
         ("McGrath Bondi", "McGrath Bondi East", BONDI | HERE, BONDI | HERE, None),
         ("Bondi Realty", "Bondi Property Group", BONDI | HERE, BONDI | HERE, None),
-        ("Wattle Realty", "Wattle Realty", BONDI | {"website": "https://w.example"}, MANLY | {"website": "https://w.example"}, None),
+        (
+            "Wattle Realty",
+            "Wattle Realty",
+            BONDI | {"website": "https://w.example"},
+            MANLY | {"website": "https://w.example"},
+            None,
+        ),
     ],
-)  # fmt: skip
+)
 def test_two_agencies(one, other, theirs, ours, relation):
     records = [Said("a", "a", 0, theirs | {"name": one}), Said("b", "b", 0, ours | {"name": other})]
 
@@ -60,19 +96,39 @@ def test_two_agencies(one, other, theirs, ours, relation):
         (agent("a", "Pat O'Brien"), agent("b", "PAT OBRIEN"), "same"),
         (agent("a", "Robert Lee"), agent("b", "Rob Lee"), "same"),
         (agent("a", "Wei (Kevin) Chen"), agent("b", "Kevin Chen"), "same"),
-        (agent("a", "Robert Lee", mobile=MOBILE), agent("b", "Bob Lee", "y", phone="+61491570006"), "same"),
-        (agent("a", "Jo Lee", email="jo@w.example"), agent("b", "Jo Lee-Park", "y", email="JO@w.example"), "same"),
+        (
+            agent("a", "Robert Lee", mobile=MOBILE),
+            agent("b", "Bob Lee", "y", phone="+61491570006"),
+            "same",
+        ),
+        (
+            agent("a", "Jo Lee", email="jo@w.example"),
+            agent("b", "Jo Lee-Park", "y", email="JO@w.example"),
+            "same",
+        ),
         (agent("a", "John Lee"), agent("b", "Jack Lee"), "unsure"),
         (agent("a", "John Lee"), agent("b", "John Lee Jr"), "unsure"),
-        (agent("a", "John Lee", mobile=MOBILE), agent("b", "John Lee", mobile=OTHER_MOBILE), "unsure"),
+        (
+            agent("a", "John Lee", mobile=MOBILE),
+            agent("b", "John Lee", mobile=OTHER_MOBILE),
+            "unsure",
+        ),
         (agent("a", "Jo Lee", mobile=MOBILE), agent("b", "Jo Park", mobile=MOBILE), "unsure"),
         (agent("a", "Jo Lee"), agent("b", "Jo Lee", "y"), None),
         (agent("a", "Jo Lee", phone=PHONE), agent("b", "Jo Lee", "y", phone=PHONE), None),
-        (agent("a", "Jo Lee", email="info@w.example"), agent("b", "Jo Lee", "y", email="info@w.example"), None),
+        (
+            agent("a", "Jo Lee", email="info@w.example"),
+            agent("b", "Jo Lee", "y", email="info@w.example"),
+            None,
+        ),
         (agent("a", "Paul Lee", mobile=MOBILE), agent("b", "Paula Lee", mobile=MOBILE), None),
-        (agent("a", "Jo Lee", source="domain", mobile=MOBILE), agent("b", "Jo Lee", source="domain", mobile=MOBILE), None),
+        (
+            agent("a", "Jo Lee", source="domain", mobile=MOBILE),
+            agent("b", "Jo Lee", source="domain", mobile=MOBILE),
+            None,
+        ),
     ],
-)  # fmt: skip
+)
 def test_two_agents(one, other, relation):
     assert of_agents(one, other).get("ab") == relation
 

@@ -112,7 +112,7 @@ class AgencyRules(Rules):
         is_exact = one.key == other.key
         name = "the very same name" if is_exact else "a like name"
         if contact:
-            doubts = _elsewhere(one, other) or self._switchboard(one, other, contact)
+            doubts = _elsewhere(one, other) or self._only_the_brand(one, other, contact)
             return Evidence(
                 Strength.UNSURE if doubts else Strength.STRONG, (name, *contact), doubts
             )
@@ -138,13 +138,22 @@ class AgencyRules(Rules):
     def _is_bare(self, office: Office) -> bool:
         return office.is_bare_brand or office.key in self._brands
 
-    def _switchboard(self, one: Office, other: Office, contact: tuple[str, ...]) -> tuple[str, ...]:
-        """A franchise's number shows the brand. Only a name or a suburb shows the office."""
+    def _only_the_brand(
+        self, one: Office, other: Office, contact: tuple[str, ...]
+    ) -> tuple[str, ...]:
+        """A franchise may share a phone, and have two offices side by side."""
+        is_bare = self._is_bare(one) or self._is_bare(other)
         is_shared = one.phone in self._switchboards or (one.phone or "").startswith("+611")
-        is_named = one.key == other.key and not self._is_bare(one)
-        is_placed = one.place is not None and one.place == other.place
-        is_doubtful = contact == (PHONE,) and is_shared and not (is_named or is_placed)
-        return ("other offices may have that phone",) if is_doubtful else ()
+        is_same_office = one.key == other.key or (one.place and one.place == other.place)
+        has_other_phones = one.phone and other.phone and one.phone != other.phone
+        return those_true(
+            {
+                "other offices may have that phone": (
+                    contact == (PHONE,) and is_shared and (is_bare or not is_same_office)
+                ),
+                "other phones": contact == (SPOT,) and is_bare and has_other_phones,
+            }
+        )
 
 
 def _telling(name: str) -> tuple[str, ...]:
