@@ -152,6 +152,9 @@ class AgencyRules(Rules):
                     contact == (PHONE,) and is_shared and (is_bare or not is_same_office)
                 ),
                 "other phones": contact == (SPOT,) and is_bare and has_other_phones,
+                "their source lists both": (
+                    contact == (SPOT,) and is_bare and one.source == other.source
+                ),
             }
         )
 
