@@ -3,6 +3,8 @@
 import asyncio
 import csv
 import time
+import tomllib
+from collections import Counter
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -16,10 +18,11 @@ from ari_processor.importing.staging import Staged
 from benchmarks.measuring import Cost, cost_of, megabytes_of, report, stop
 from benchmarks.nation import AGENTS, Nation
 from benchmarks.scale import AUSTRALIA, load_nation
-from tests.linking.population import Population, judged, pairs_in, true_pairs
+from tests.linking.population import Population, Said, judged, pairs_in, true_pairs
 from tests.support.rig import Rig, own_rig
 
 SHARING_A_SWITCHBOARD = 5000
+HARD_PAIRS = Path(__file__).parents[1] / "tests/linking/hard_pairs.toml"
 
 
 def accuracy() -> None:
@@ -30,6 +33,24 @@ def accuracy() -> None:
         right = 100 * len(made & true)
         report(f"{name}: right, of {len(made):,} links", right / len(made), "%", least=99.9)
         report(f"{name}: found, of {len(true):,} true pairs", right / len(true), "%", least=90)
+
+
+def hard_pairs() -> None:
+    """Each is judged alone."""
+    for kind, pairs in tomllib.loads(HARD_PAIRS.read_text()).items():
+        found = Counter((pair["same"], _relation(kind, pair)) for pair in pairs)
+        for is_same, name in [(True, "true"), (False, "false")]:
+            counts = ", ".join(f"{found[is_same, r]} {r}" for r in ("same", "unsure", "apart"))
+            print(f"| Hard pairs of {kind} that are {name} | {counts} | |")
+
+
+def _relation(kind: str, pair: dict) -> str:
+    records = [
+        Said(id, id, 0, pair[id], agency="one" if pair.get("one_agency") else id)
+        for id in ("one", "other")
+    ]
+    results = judged(records, []) if kind == "agencies" else judged([], records)
+    return next((change.relation for _, changes in results for change in changes), "apart")
 
 
 def write_agents(path: Path, suburbs: int) -> None:
@@ -75,6 +96,7 @@ async def cost_of_linking(rig: Rig, suburbs: int) -> Cost:
 
 async def main() -> None:
     accuracy()
+    hard_pairs()
     async with own_rig() as rig:
         tenth = await cost_of_linking(rig, AUSTRALIA // 10)
         whole = await cost_of_linking(rig, AUSTRALIA)

@@ -125,11 +125,11 @@ async def test_each_field_takes_the_best_value_that_its_source_still_gives(rig):
     await refetch(rig, agency=agency.id)
     assert shown() == ["newer roster", None, "Auctioneer"]
 
-    await rig.cli("correct", "agent", agent.id, "mobile=corrected", "job_position=")
-    assert shown() == ["corrected", None, None]
+    await rig.cli("correct", "agent", agent.id, "mobile=0491570156", "job_position=")
+    assert shown() == ["0491570156", None, None]
     mobile = (await rig.cli("explain", "agent", agent.id, "--json")).json["fields"]["mobile"]
     assert [(claim["source"], claim["value"]) for claim in [mobile["chosen"], *mobile["beat"]]] == [
-        ("correction", "corrected"),
+        ("correction", "0491570156"),
         ("roster", "newer roster"),
         ("agent", "endpoint"),
     ]
@@ -217,7 +217,8 @@ async def test_an_agent_who_goes_back_is_published_where_they_now_are(rig):
 
     for agency in (second, first):
         rig.world.move_agent(agent.id, agency.id)
-        await refetch(rig, agency=agency.id)
+        for refreshed in (second, first)[: 1 + (agency is first)]:
+            await refetch(rig, agency=refreshed.id)
 
     history = rig.page("agents", agent.id)["agency_history"]
     assert [(int(post["agency_id"]), bool(post["until"])) for post in history] == [

@@ -75,6 +75,12 @@ async def test_the_tutorial_ends_in_a_site_that_can_be_published(rig, clone):
     assert f"https://agents.example.com/{address}" in (site / "sitemap-agents-1.xml").read_text()
 
 
+async def test_the_guide_to_duplicates_goes_on_from_the_tutorial(rig, clone):
+    await follow(rig, clone, "docs/tutorial.md", "docs/how-to/settle-duplicates.md")
+
+    assert await rig.query("select from judgements where relation = 'different'")
+
+
 async def test_the_guides_go_on_from_the_tutorial(rig, clone):
     guides = (f"docs/how-to/{name}.md" for name in ("use-your-own-data", "take-someone-down"))
     await follow(rig, clone, "docs/tutorial.md", *guides)

@@ -48,11 +48,27 @@ def test_a_row_gives_a_person_and_their_office(read):
     )
 
 
-@pytest.mark.parametrize("name", ["", "GUM REALTY"])
-def test_a_row_with_no_person_is_the_agency(read, name):
-    entry = read(name=name, phone="", mobile="0491570156", about="Small.", suburbs="Elmby SA")
+@pytest.mark.parametrize(
+    "cells", [{"name": "", "phone": "0491570156"}, {"name": "GUM REALTY", "mobile": "0491570156"}]
+)
+def test_a_row_with_no_person_is_the_agency(read, cells):
+    entry = read(**{"phone": "", "mobile": ""} | cells, about="Small.", suburbs="Elmby SA")
     fields = AGENCY | {"phone": "0491 570 156", "description": "Small."}
     assert entry == Entry(2, Party(fields, (Suburb("Elmby", "SA"),)))
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({"name": "TBA", "mobile": "0491570156"}, "a mobile, but no name"),
+        ({"name": "Di Smith, Bob Jones"}, "one person or two"),
+        ({"name": "Bob Jones, Van Nguyen"}, "several people"),
+        ({"name": "Di Smith / Bob Jones"}, "several people"),
+        ({"name": "Jane Doe, Licensee"}, "not just a person's name"),
+    ],
+)
+def test_a_row_that_would_invent_a_person_or_misplace_a_mobile_is_skipped(read, cells, cause):
+    assert cause in read(**cells).reason
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 So are two of the very same name with a suburb in common, unless that name is a bare brand.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from math import cos, floor, hypot, radians
@@ -46,6 +47,7 @@ class Office(Record, frozen=True, kw_only=True):
     words: tuple[str, ...]
     is_bare_brand: bool
     phone: str | None
+    website: tuple[str, str]
     street: Street | None
     place: str | None
     postcode: str | None
@@ -68,6 +70,7 @@ def office(profile: Json, served: Sequence[str], **record: Any) -> Office:
         words=words,
         is_bare_brand=not words or "".join(words) == "".join(_telling(brand_of(name, {}) or "")),
         phone=phone_key(profile.get("phone") or ""),
+        website=_host_and_path(profile.get("website") or ""),
         street=street_of(profile.get("street_address")),
         place=place,
         postcode=profile.get("postcode"),
@@ -146,17 +149,22 @@ class AgencyRules(Rules):
         is_shared = one.phone in self._switchboards or (one.phone or "").startswith("+611")
         is_same_office = one.key == other.key or (one.place and one.place == other.place)
         has_other_phones = one.phone and other.phone and one.phone != other.phone
+        (host, path), (other_host, other_path) = one.website, other.website
+        is_other_page = host == other_host and path and other_path and path != other_path
         return those_true(
             {
+                "a bare brand": contact == (SPOT,) and is_bare,
                 "other offices may have that phone": (
                     contact == (PHONE,) and is_shared and (is_bare or not is_same_office)
                 ),
-                "other phones": contact == (SPOT,) and is_bare and has_other_phones,
-                "their source lists both": (
-                    contact == (SPOT,) and is_bare and one.source == other.source
-                ),
+                "other phones, and other pages of one website": has_other_phones and is_other_page,
             }
         )
+
+
+def _host_and_path(url: str) -> tuple[str, str]:
+    host, _, path = re.sub(r"^\w+://(www\.)?|[?#].*", "", url.lower()).partition("/")
+    return host, path.strip("/")
 
 
 def _telling(name: str) -> tuple[str, ...]:
