@@ -19,6 +19,7 @@ from ari_common.clock import ShiftedClock, system_clock
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
+from ari_common.runtime.settings.export import ExportSettings
 from ari_common.secrets import Secret
 from ari_discovery.importing import known_suburbs
 from ari_discovery.suburb_file import built_in
@@ -85,6 +86,7 @@ def _own_settings(users: Settings) -> Settings:
         depth=users.depth,
         domain_daily_limit=users.domain_daily_limit,
         domain_reserve=0,
+        export=ExportSettings(base_url=users.export.base_url),
     )
 
 

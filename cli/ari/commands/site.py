@@ -9,6 +9,7 @@ import click
 from ari import output
 from ari.commands import configured, json_option
 from ari.reports.status import pages
+from ari.site import hosting
 from ari.site.building import build
 from ari.site.preview import previewing
 from ari.site.rendering import Site
@@ -22,24 +23,40 @@ _folder = click.Path(file_okay=False, path_type=Path)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--from", "export", type=_folder, help="The export, if not in ARI_EXPORT_DIR.")
 @click.option("--title", default="Agent Directory", show_default=True, help="The site's name.")
+@click.option(
+    "--no-forwarding-pages",
+    is_flag=True,
+    help="Leave old addresses to `_redirects`, for a host that reads it.",
+)
 @json_option
 def site(
-    out: Path | None, serve: bool, port: int, export: Path | None, title: str, as_json: bool
+    out: Path | None,
+    serve: bool,
+    port: int,
+    export: Path | None,
+    title: str,
+    no_forwarding_pages: bool,
+    as_json: bool,
 ) -> None:
     """Build a static directory site from the exported JSON, or preview it."""
     if not (out or serve):
         out = configured().home / "site"
     export = export or configured().exports
     if out:
-        built = Site(export, title)
-        build(built, out)
-        message = f"Built a site of {pages(built.manifest.counts)} in {out}"
-        message += "" if serve else "\nSee it with: ari site --serve"
-        report = {"out": out.absolute(), "counts": built.manifest.counts}
-        output.show(report, as_json, lambda _: output.say(message))
+        _build(Site(export, title, forwarding_pages=not no_forwarding_pages), out, serve, as_json)
     if serve:
         with suppress(KeyboardInterrupt):
             asyncio.run(_serve(export, title, port, as_json))
+
+
+def _build(site: Site, out: Path, will_serve: bool, as_json: bool) -> None:
+    warnings = list(hosting.warnings(site.release, build(site, out)))
+    message = f"Built a site of {pages(site.manifest.counts)} in {out}"
+    message += "" if will_serve else "\nSee it with: ari site --serve"
+    report = {"out": out.absolute(), "counts": site.manifest.counts, "warnings": warnings}
+    output.show(report, as_json, lambda _: output.say(message))
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
 
 
 async def _serve(export: Path, title: str, port: int, as_json: bool) -> None:

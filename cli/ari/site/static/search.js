@@ -1,74 +1,98 @@
-// Searches search.json, which is fetched when the box is first used.
+// The search box, and the page of all results. The index is fetched when either is first used.
 const root = new URL(".", import.meta.url);
-const input = document.querySelector("search input");
-const results = document.querySelector("search .results");
+const box = document.querySelector("search");
+const input = box.querySelector("input");
+const suggestions = box.querySelector(".suggestions");
 const KINDS = { states: "State", suburbs: "Suburb", agencies: "Agency", agents: "Agent" };
-const MOST = 8;
-let index;
+const SUGGESTED = 8;
+const AT_A_TIME = 100;
+const FAILED = "The search could not be loaded.";
+let searcher;
 
-// Without accents or punctuation, and with a space before each word.
-const plain = (text) =>
-  " " + text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’]/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ");
-
-function load() {
-  index ??= fetch(new URL("search.json", root))
-    .then((reply) => reply.json())
-    .then((entries) => entries.map((entry) => ({ ...entry, own: plain(entry.name), more: plain(entry.detail) })))
-    .catch(() => (index = undefined));
-  return index;
+function start() {
+  const worker = new Worker(new URL("search-worker.js", root), { type: "module" });
+  return { worker, failed: new Promise((resolve) => (worker.onerror = () => resolve(null))) };
 }
 
-// Every word must begin a word of the page. Matches on the name alone come first.
-function find(entries, query) {
-  const words = plain(query).split(" ").filter(Boolean).map((word) => " " + word);
-  const named = [], others = [];
-  for (const entry of words.length ? entries : []) {
-    if (words.every((word) => entry.own.includes(word))) named.push(entry);
-    else if (words.every((word) => entry.own.includes(word) || entry.more.includes(word))) others.push(entry);
-    if (named.length === MOST) break;
-  }
-  return named.concat(others).slice(0, MOST);
+// Gives null if the search could not be loaded, and then the next call tries again.
+async function find(query, from, to) {
+  const asked = (searcher ??= start());
+  const { port1, port2 } = new MessageChannel();
+  asked.worker.postMessage({ query, from, to }, [port2]);
+  const reply = new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
+  const found = await Promise.race([reply, asked.failed]);
+  port1.close();
+  if (!found && searcher === asked) searcher = undefined;
+  return found;
 }
 
-function element(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
+function element(tag, textContent, properties) {
+  return Object.assign(document.createElement(tag), { textContent }, properties);
 }
 
 function link({ path, name, detail }) {
-  const anchor = Object.assign(document.createElement("a"), { href: new URL(`.${path}/`, root) });
+  const anchor = element("a", "", { href: new URL(`.${path}/`, root) });
   anchor.append(element("b", name), element("small", detail), element("i", KINDS[path.split("/")[1]]));
   return anchor;
 }
 
-async function show() {
-  const entries = await load();
-  const links = entries ? find(entries, input.value).map(link) : [];
-  const excuse = entries ? "Nothing matches." : "The search could not be loaded.";
-  results.replaceChildren(...(links.length ? links : [element("p", excuse)]));
-  results.hidden = !input.value.trim();
+const counted = (total) => `${total.toLocaleString("en-AU")} ${total === 1 ? "result" : "results"}`;
+
+function suggestionsFor(query, found) {
+  if (!found?.total) return [element("p", found ? "Nothing matches." : FAILED)];
+  const href = new URL(`search/?${new URLSearchParams({ q: query })}`, root);
+  const all = element("a", `See all ${counted(found.total)}`, { href, className: "see-all" });
+  return [...found.entries.map(link), ...(found.total > SUGGESTED ? [all] : [])];
 }
 
-input.addEventListener("focus", load);
-input.addEventListener("input", show);
-input.parentElement.addEventListener("keydown", (event) => {
-  const stops = [input, ...results.querySelectorAll("a")];
+async function suggest() {
+  const query = input.value;
+  suggestions.hidden = !query.trim();
+  if (!suggestions.querySelector("a")) suggestions.replaceChildren(element("p", "Searching…"));
+  const found = await find(query, 0, SUGGESTED);
+  if (query !== input.value) return null;
+  suggestions.replaceChildren(...suggestionsFor(query, found));
+  return found;
+}
+
+async function showMore(list, query) {
+  const more = document.querySelector("#more");
+  const shown = list.children.length;
+  more.onclick = null;
+  const found = await find(query, shown, shown + AT_A_TIME);
+  document.querySelector("#found").textContent = found ? `${counted(found.total)} for “${query}”` : FAILED;
+  list.append(...(found?.entries ?? []).map(link));
+  list.hidden = !list.children.length;
+  if (shown) list.children[shown]?.focus();
+  more.hidden = list.children.length === found?.total;
+  more.onclick = () => showMore(list, query);
+}
+
+input.addEventListener("focus", () => (searcher ??= start()));
+input.addEventListener("input", suggest);
+input.form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if ((await suggest())?.total) suggestions.querySelector("a").click();
+});
+box.addEventListener("keydown", (event) => {
+  const stops = [input, ...suggestions.querySelectorAll("a")];
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
     event.preventDefault();
     stops[stops.indexOf(event.target) + step]?.focus();
-  } else if (event.key === "Enter" && event.target === input) {
-    show().then(() => results.querySelector("a")?.click());
   } else if (event.key === "Escape") {
     input.focus();
-    results.hidden = true;
+    suggestions.hidden = true;
   }
 });
 document.addEventListener("click", (event) => {
-  if (!event.target.closest("search")) results.hidden = true;
+  if (!box.contains(event.target)) suggestions.hidden = true;
 });
 
-// A photo that will not load leaves the initials beneath it.
-for (const photo of document.querySelectorAll(".avatar img")) {
-  if (photo.complete && !photo.naturalWidth) photo.remove();
-  photo.addEventListener("error", () => photo.remove());
+const allResults = document.querySelector(".results.all");
+const wanted = new URLSearchParams(location.search).get("q")?.trim();
+if (allResults && wanted) {
+  input.value = wanted;
+  document.querySelector("#found").textContent = "Searching…";
+  showMore(allResults, wanted);
 }

@@ -1,0 +1,54 @@
+"""Reads one release of the export."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+import msgspec
+
+from ari_common.errors import AriError
+from ari_common.model.format import PAGES, Manifest, Page, Redirect
+
+T = TypeVar("T")
+
+
+class Release:
+    """Holds on to one release, whatever is exported meanwhile."""
+
+    def __init__(self, export: Path) -> None:
+        self.folder = release_in(export)
+        self.manifest = self.read("manifest.json", Manifest)
+
+    @property
+    def base_path(self) -> str:
+        """The site's place on its host: "" at the top, or such as "/directory"."""
+        return urlsplit(self.manifest.base_url or "").path.rstrip("/")
+
+    @cached_property
+    def redirects(self) -> dict[str, str]:
+        return {r.source: r.target for r in self.read("redirects.json", list[Redirect])}
+
+    @cached_property
+    def sitemaps(self) -> list[str]:
+        return sorted(path.name for path in self.folder.glob("sitemap*.xml"))
+
+    def page(self, section: str, slug: str) -> Page | None:
+        name = f"{section}/{slug}.json"
+        return self.read(name, PAGES[section]) if (self.folder / name).is_file() else None
+
+    def read(self, name: str, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode((self.folder / name).read_bytes(), type=kind)
+        except (OSError, msgspec.MsgspecError) as error:
+            raise AriError(f"Cannot read {name} of the export in {self.folder}: {error}") from None
+
+
+def release_in(export: Path) -> Path:
+    """`export` may be the export folder, its `current`, or a copy of that."""
+    for folder in (export / "current", export):
+        if (folder / "manifest.json").is_file():
+            return folder.resolve()
+    raise AriError(
+        f"There is no export in {export}. `ari import`, `ari run` or `ari export` writes one."
+    )

@@ -1,0 +1,50 @@
+"""The templates, and the filters that they may use."""
+
+from datetime import date
+from urllib.parse import quote, urlsplit
+
+import jinja2
+
+from ari.site.phones import phones_in
+from ari_common.model.places import STATES
+from ari_common.text import counted, web_url
+
+
+def environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("ari.site"),
+        autoescape=jinja2.select_autoescape(),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    templates.globals["state_names"] = STATES
+    templates.filters |= {
+        "counted": counted,
+        "number": lambda value: f"{value:,}",
+        "money": money,
+        "day": _day,
+        "initials": _initials,
+        "hue": lambda id: sum(id.encode()) % 6,
+        "link": lambda url: url and web_url(url),
+        "host": lambda url: (urlsplit(url).hostname or "").removeprefix("www."),
+        "phones": lambda fields: phones_in(*fields),
+        "mailto": lambda address: "mailto:" + quote(address, safe="@"),
+    }
+    return templates
+
+
+def money(dollars: int) -> str:
+    if dollars < 1_000_000:
+        return f"${dollars:,}"
+    size, unit = (10**9, "b") if dollars >= 10**9 else (10**6, "m")
+    return f"${dollars / size:.2f}".rstrip("0").rstrip(".") + unit
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def _initials(name: str) -> str:
+    return "".join([word[0] for word in name.split() if word[0].isalnum()][:2]).upper()
