@@ -6,7 +6,7 @@ import sys
 
 from ari_common.runtime.telemetry import configure_logging
 
-NAMES = ("coverage", "imports", "scale", "permits")
+NAMES = ("coverage", "imports", "scale", "permits", "search")
 
 configure_logging("error")
 print("| Measure | Result | Target |\n|---|---|---|")

@@ -9,6 +9,8 @@ const COST = { word: 0, prefix: 2, detail: 3, typo: 12, typoInPrefix: 16 };
 const NO_MATCH = 255;
 const MOST_WORDS = 8;
 const LONGEST_TYPO = 30;
+// What is left once accents are removed, as it is typed.
+const SPELT = { "&": " and ", đ: "d", ð: "d", ł: "l", ø: "o", æ: "ae", œ: "oe", ß: "ss", ı: "i" };
 const KINDS = ["states", "suburbs", "agencies", "agents"];
 
 // By default uFuzzy trusts the first letter, and allows short words almost no typo.
@@ -18,8 +20,7 @@ const nearPrefix = uFuzzy(OPTIONS);
 const nearWord = uFuzzy({ ...OPTIONS, interRgt: 2 });
 
 function wordsOf(text) {
-  const latin = /^[ -~]*$/.test(text) ? text : uFuzzy.latinize(text.normalize("NFKD"));
-  const plain = latin.toLowerCase().replace(/[\p{M}'’‘`ʼ]/gu, "").replaceAll("&", " and ");
+  const plain = text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’‘`ʼ&đðłøæœßı]/gu, (sign) => SPELT[sign] ?? "");
   return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
@@ -74,7 +75,9 @@ class Field {
   matchTypo(word, costs) {
     const near = nearPrefix.filter(this.#vocabulary, word);
     for (const at of nearWord.filter(this.#vocabulary, word, near)) {
-      this.#lower(costs, this.#vocabulary[at], COST.typo);
+      // A single letter, once dropped, would match every word.
+      const term = this.#vocabulary[at];
+      if (term.length <= word.length + 1) this.#lower(costs, term, COST.typo);
     }
     // The start of almost any word is one typo from a few letters.
     for (const at of word.length > 4 ? near : []) this.#lower(costs, this.#vocabulary[at], COST.typoInPrefix);
@@ -132,5 +135,6 @@ export class SearchIndex {
 
 // A postcode with another digit is another place, and three letters alone are near too much.
 function mayHaveTypo(word, words) {
-  return /^[a-z]{2,}$/.test(word) && word.length <= LONGEST_TYPO && words.join("").length > 3;
+  const isSpelt = word.length <= LONGEST_TYPO && /^[a-z]*\d?[a-z]*$/.test(word);
+  return isSpelt && words.join("").length > 3;
 }

@@ -1,4 +1,4 @@
-"""`ari site`, as files and in a browser."""
+"""`ari site` on real exports, as files and in a browser."""
 
 import json
 import shutil
@@ -8,25 +8,13 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from ari.site.building import build
-from ari.site.preview import previewing
-from ari.site.rendering import Site, money
+from ari.site.rendering import Site
 from ari_common.errors import AriError
 from ari_common.model.events.directory import AgentErased
 from tests.export.helpers import BASE_URL, corrected, files_under, mentions, pages
 from tests.support.rig import BONDI, MANLY
 
 MARKUP = "</script><script>document.title='ran'</script><img src=x onerror=alert(1)>\""
-
-
-@pytest.fixture
-async def browser():
-    playwright = pytest.importorskip("playwright.async_api", reason="playwright is not installed")
-    if not (program := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    async with playwright.async_playwright() as driver:
-        browser = await driver.chromium.launch(executable_path=program)
-        yield browser
-        await browser.close()
 
 
 async def test_the_site_is_built_from_a_copy_of_the_json_and_follows_it(rig):
@@ -55,21 +43,19 @@ async def test_the_site_is_built_from_a_copy_of_the_json_and_follows_it(rig):
     assert moved["to"].encode() in built[f"{moved['from'][1:]}/index.html"]
     assert f"{BASE_URL}/sitemap.xml".encode() in built["robots.txt"]
 
-    (out / "CNAME").write_text("agents.example")
     await rig.append(AgentErased(at=rig.clock(), agent=agent.id))
     await rig.export()
     build(Site(rig.current, "Agents"), out)
 
     assert mentions(built, agent)
     assert mentions(files_under(out), agent) == []
-    assert (out / "CNAME").exists()
     with pytest.raises(AriError, match="did not write"):
         build(Site(rig.current, "Agents"), rig.folder / "copy")
     with pytest.raises(AriError, match="There is no export"):
         Site(out, "Agents")
 
 
-async def test_a_visitor_finds_an_agent_and_source_text_stays_text(rig, browser):
+async def test_a_visitor_finds_an_agent_and_source_text_stays_text(rig, visit):
     await rig.start_sandbox(agents=8)
     agency = rig.agencies()[0]
     agent = agency.agents[0]
@@ -80,17 +66,13 @@ async def test_a_visitor_finds_an_agent_and_source_text_stays_text(rig, browser)
     page |= dict.fromkeys(("name", "profile_text", "job_position", "mobile", "email"), MARKUP)
     page |= {"website_url": "javascript:alert(1)", "json_ld": {"name": MARKUP}}
     (rig.current / "agents" / f"{page['slug']}.json").write_text(json.dumps(page))
-    url = await rig.enter(previewing(rig.settings().exports, "Agents", 0))
-    tab = await browser.new_page(viewport={"width": 360, "height": 700})
-    await tab.route(lambda address: not address.startswith(url), lambda route: route.abort())
-    errors = []
-    tab.on("pageerror", lambda error: errors.append(error))
+    tab = await visit(rig.settings().exports)
+    url = tab.url
 
     async def arrive_at(path):
         await tab.wait_for_url(f"{url}{path}/")
         assert await tab.evaluate("document.documentElement.scrollWidth") <= 360
 
-    await tab.goto(url)
     await tab.get_by_role("link", name="New South Wales").click()
     await arrive_at("states/nsw")
     await tab.get_by_role("link", name="Bondi").click()
@@ -105,10 +87,3 @@ async def test_a_visitor_finds_an_agent_and_source_text_stays_text(rig, browser)
     assert json.loads(await tab.text_content("script[type$='ld+json']")) == {"name": MARKUP}
     assert await tab.locator("script:not([type]), [onerror], [href^=javascript]").count() == 0
     assert (await tab.goto(f"{url}agents/nobody-1/")).status == 404
-    assert errors == []
-
-
-def test_prices_are_short():
-    prices = [950_000, 1_000_000, 1_250_000, 20_000_000, 1_500_000_000]
-
-    assert list(map(money, prices)) == ["$950,000", "$1m", "$1.25m", "$20m", "$1.5b"]

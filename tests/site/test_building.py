@@ -1,0 +1,81 @@
+"""A build changes and removes only what ARI wrote."""
+
+import pytest
+
+from ari.site import hosting, inventory
+from ari.site.building import build
+from ari.site.rendering import Site
+from ari_common.errors import AriError
+from tests.export.helpers import files_under
+from tests.site import exports
+
+AGENCY = exports.agency()
+JO, SAM = exports.agent("Jo", AGENCY), exports.agent("Sam", AGENCY)
+OWN = (
+    *("CNAME", "about/index.html", "sitemap-blog.xml", ".well-known/security.txt"),
+    *("agents/join-us/index.html", "suburbs/guide/map.png", "states/index.html"),
+    "agents/jo/brochure.pdf",
+)
+
+
+def site_of(folder, *agents, **more):
+    return Site(exports.write(folder, [AGENCY, *agents], **more), "Agents")
+
+
+def put(out, *paths):
+    for path in paths:
+        (out / path).parent.mkdir(parents=True, exist_ok=True)
+        (out / path).write_text("<h1>Mine</h1>")
+    return dict.fromkeys(paths, b"<h1>Mine</h1>")
+
+
+@pytest.mark.parametrize("has_list", [True, False], ids=["now", "0.1.0"])
+def test_own_files_stay_wherever_they_are_and_pages_that_have_gone_go(tmp_path, has_list):
+    out, moved = tmp_path / "site", [("/agents/old", "/agents/jo")]
+    build(site_of(tmp_path / "1", JO, SAM, redirects=moved, base_url="https://a.example"), out)
+    if not has_list:
+        (out / inventory.NAME).write_text("")
+        for newer in (*out.glob("search?*.js"), *out.glob("ufuzzy*"), out / "photos.js"):
+            newer.unlink()
+        (out / "search/index.html").unlink()
+    own, later = put(out, *OWN), site_of(tmp_path / "2")
+
+    build(later, out)
+    build(later, out)
+
+    build(later, tmp_path / "fresh")
+    assert files_under(out) == files_under(tmp_path / "fresh") | own
+    assert not (out / "agents/sam").exists()
+
+
+def test_an_own_page_at_an_address_that_the_site_gains_stays_and_is_reported(tmp_path):
+    out = tmp_path / "site"
+    build(site_of(tmp_path / "1"), out)
+    own, later = put(out, "agents/jo/index.html"), site_of(tmp_path / "2", JO)
+
+    [warning] = hosting.warnings(later.release, build(later, out))
+    build(site_of(tmp_path / "1"), out)
+
+    assert "agents/jo/index.html" in warning
+    assert own.items() <= files_under(out).items()
+
+
+def test_the_pages_of_a_build_that_failed_are_removed_later(tmp_path):
+    out, broken = tmp_path / "site", site_of(tmp_path / "1", JO, SAM)
+    (tmp_path / "1/agents/sam.json").unlink()
+    with pytest.raises(AriError, match="has no such page"):
+        build(broken, out)
+    assert (out / "agents/jo/index.html").exists()
+
+    build(site_of(tmp_path / "2"), out)
+
+    assert not (out / "agents/jo").exists()
+
+
+def test_a_damaged_list_removes_nothing_outside_the_folder(tmp_path):
+    put(tmp_path, "outside", f"site/{inventory.NAME}")
+    (tmp_path / "site" / inventory.NAME).write_text(f"../outside\n{tmp_path}/outside\n")
+
+    build(site_of(tmp_path / "1"), tmp_path / "site")
+
+    assert (tmp_path / "outside").exists()
