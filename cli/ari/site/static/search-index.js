@@ -6,8 +6,10 @@ import uFuzzy from "./ufuzzy.js";
 
 // What it costs an entry to match one word of the query. The lowest total comes first.
 const COST = { word: 0, prefix: 2, detail: 3, typo: 12, typoInPrefix: 16 };
+// More than the costliest match of all the words together.
 const NO_MATCH = 255;
 const MOST_WORDS = 8;
+const MOST_REMEMBERED = 100;
 const LONGEST_TYPO = 30;
 // What is left once accents are removed, as it is typed.
 const SPELT = { "&": " and ", đ: "d", ð: "d", ł: "l", ø: "o", æ: "ae", œ: "oe", ß: "ss", ı: "i" };
@@ -36,51 +38,61 @@ function runsOf(words) {
   return runs;
 }
 
-// The terms of one field, and the entries that have each.
+function remembered(map, key, make) {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make(key)));
+  return value;
+}
+
+// The terms of one field. A match is a term's entries, and what it costs them.
 class Field {
-  #entries = new Map();
+  #terms = new Map();
   #byStart = new Map();
+  #words = new Set();
   #vocabulary;
   #cost;
 
-  constructor(wordsByEntry, cost) {
-    this.#cost = cost;
-    wordsByEntry.forEach((words, entry) => {
-      for (const word of words) this.#add(word, entry);
-      for (const run of runsOf(words)) this.#add(run.text, entry);
+  constructor(texts, cost) {
+    const termsByText = new Map();
+    texts.forEach((text, entry) => {
+      for (const term of remembered(termsByText, text, () => this.#termsOf(text))) term.entries.push(entry);
     });
-    this.#vocabulary = [...new Set(wordsByEntry.flat())];
+    this.#vocabulary = [...this.#words];
+    this.#cost = cost;
   }
 
-  #add(term, entry) {
-    const known = this.#entries.get(term);
-    if (known) return void known.push(entry);
-    this.#entries.set(term, [entry]);
-    const start = term.slice(0, 2);
-    if (!this.#byStart.has(start)) this.#byStart.set(start, []);
-    this.#byStart.get(start).push(term);
+  #termsOf(text) {
+    const words = wordsOf(text);
+    for (const word of words) this.#words.add(word);
+    const texts = [...words, ...runsOf(words).map((run) => run.text)];
+    return texts.map((text) => this.#terms.get(text) ?? this.#add(text));
   }
 
-  #lower(costs, term, cost) {
-    for (const entry of this.#entries.get(term)) costs[entry] = Math.min(costs[entry], cost + this.#cost);
+  #add(text) {
+    const term = { text, entries: [] };
+    this.#terms.set(text, term);
+    remembered(this.#byStart, text.slice(0, 2), () => []).push(term);
+    return term;
   }
 
-  matchPrefix(text, costs) {
-    const terms = text.length === 1 ? this.#vocabulary : (this.#byStart.get(text.slice(0, 2)) ?? []);
-    for (const term of terms) {
-      if (term.startsWith(text)) this.#lower(costs, term, term === text ? COST.word : COST.prefix);
-    }
+  #match({ entries }, cost) {
+    return { entries, cost: cost + this.#cost };
   }
 
-  matchTypo(word, costs) {
-    const near = nearPrefix.filter(this.#vocabulary, word);
-    for (const at of nearWord.filter(this.#vocabulary, word, near)) {
-      // A single letter, once dropped, would match every word.
-      const term = this.#vocabulary[at];
-      if (term.length <= word.length + 1) this.#lower(costs, term, COST.typo);
-    }
+  beginning(text) {
+    const starts = [...this.#byStart.keys()].filter((start) => start.startsWith(text.slice(0, 2)));
+    return starts
+      .flatMap((start) => this.#byStart.get(start).filter((term) => term.text.startsWith(text)))
+      .map((term) => this.#match(term, term.text === text ? COST.word : COST.prefix));
+  }
+
+  near(word) {
+    const words = this.#vocabulary;
     // The start of almost any word is one typo from a few letters.
-    for (const at of word.length > 4 ? near : []) this.#lower(costs, this.#vocabulary[at], COST.typoInPrefix);
+    const begun = word.length > 4 ? nearPrefix.filter(words, word) : null;
+    const alike = (begun ?? [...words.keys()]).filter((at) => words[at].length <= word.length + 1);
+    const matches = (found, cost) => found.map((at) => this.#match(this.#terms.get(words[at]), cost));
+    return matches(nearWord.filter(words, word, alike), COST.typo).concat(matches(begun ?? [], COST.typoInPrefix));
   }
 }
 
@@ -88,6 +100,8 @@ export class SearchIndex {
   #entries;
   #names;
   #fields;
+  // A keystroke changes one word, so the matches of the others are used again.
+  #recent = new Map();
 
   // Equal matches keep this order: places before people, and then the shortest names.
   constructor(entries) {
@@ -98,38 +112,49 @@ export class SearchIndex {
     this.#entries = rows.map((row) => row.entry);
     this.#names = rows.map((row) => row.words.join(""));
     this.#fields = [
-      new Field(rows.map((row) => row.words), 0),
-      new Field(rows.map((row) => wordsOf(row.entry.detail)), COST.detail),
+      new Field(this.#entries.map((entry) => entry.name), 0),
+      new Field(this.#entries.map((entry) => entry.detail), COST.detail),
     ];
   }
 
   // Every word must match, in any order. The very name comes first.
   find(query) {
     const words = wordsOf(query).slice(0, MOST_WORDS);
+    if (!words.length) return [];
+    if (this.#recent.size > MOST_REMEMBERED) this.#recent.clear();
     const whole = words.join("");
-    const costs = this.#costs(words);
-    const byCost = [];
-    for (let entry = 0; words.length && entry < this.#entries.length; entry++) {
-      let total = 1;
-      for (const cost of costs) total += cost[entry] === NO_MATCH ? Infinity : cost[entry];
-      if (total < Infinity) (byCost[this.#names[entry] === whole ? 0 : total] ??= []).push(this.#entries[entry]);
+    const totals = new Uint16Array(this.#entries.length);
+    for (const at of words.keys()) addTo(totals, this.#costs(words, at));
+    const byCost = Array.from({ length: NO_MATCH + 1 }, () => []);
+    for (let entry = 0; entry < totals.length; entry++) {
+      if (totals[entry] >= NO_MATCH) continue;
+      const isVeryName = totals[entry] <= COST.prefix && this.#names[entry] === whole;
+      byCost[isVeryName ? 0 : totals[entry] + 1].push(this.#entries[entry]);
     }
-    return [].concat(...byCost.filter(Boolean));
+    return [].concat(...byCost);
   }
 
-  // For each word, what each entry costs.
-  #costs(words) {
-    const costs = words.map(() => new Uint8Array(this.#entries.length).fill(NO_MATCH));
-    for (const field of this.#fields) {
-      words.forEach((word, at) => {
-        field.matchPrefix(word, costs[at]);
-        if (mayHaveTypo(word, words)) field.matchTypo(word, costs[at]);
-      });
-      for (const { start, end, text } of runsOf(words)) {
-        for (const cost of costs.slice(start, end)) field.matchPrefix(text, cost);
-      }
-    }
+  // What one word of the query costs each entry, alone or run together with its neighbours.
+  #costs(words, at) {
+    const runs = runsOf(words).filter(({ start, end }) => start <= at && at < end);
+    const costs = new Uint8Array(this.#entries.length).fill(NO_MATCH);
+    for (const text of [words[at], ...runs.map((run) => run.text)]) lower(costs, this.#matches("beginning", text));
+    if (mayHaveTypo(words[at], words)) lower(costs, this.#matches("near", words[at]));
     return costs;
+  }
+
+  #matches(how, text) {
+    return remembered(this.#recent, `${how} ${text}`, () => this.#fields.flatMap((field) => field[how](text)));
+  }
+}
+
+function addTo(totals, costs) {
+  for (let entry = 0; entry < totals.length; entry++) totals[entry] += costs[entry];
+}
+
+function lower(costs, matches) {
+  for (const { entries, cost } of matches) {
+    for (let at = 0; at < entries.length; at++) if (cost < costs[entries[at]]) costs[entries[at]] = cost;
   }
 }
 
