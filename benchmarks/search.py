@@ -12,7 +12,7 @@ from pathlib import Path
 from playwright.async_api import Page, async_playwright
 
 from ari.site.preview import previewing
-from benchmarks.measuring import report
+from benchmarks.measuring import REPEATS, report
 from tests.site import exports
 
 AGENTS, PLACES, SEARCHES = 150_000, 15_000, 40
@@ -72,7 +72,9 @@ async def measure(tab: Page, typed: list[str]) -> None:
     await tab.wait_for_selector(".see-all")
     report("Loading the index from this machine", time.perf_counter() - started, "s")
     await tab.evaluate(_STOPWATCH)
-    times = [taken for query in typed for taken in await keystrokes(tab, query)]
+    # Whole rounds, so that the index has forgotten a query before it is typed again.
+    rounds = [[t for query in typed for t in await keystrokes(tab, query)] for _ in range(REPEATS)]
+    times = [statistics.median(same_key) for same_key in zip(*rounds, strict=True)]
     report(f"Keystroke to results, median of {len(times)}", statistics.median(times), "ms")
     report("The same, 95th percentile", statistics.quantiles(times, n=20)[-1], "ms", under=100)
     report("The same, slowest", max(times), "ms", under=100)

@@ -10,6 +10,7 @@ const COST = { word: 0, prefix: 2, detail: 3, typo: 12, typoInPrefix: 16 };
 const NO_MATCH = 255;
 const MOST_WORDS = 8;
 const MOST_REMEMBERED = 100;
+const SHORT = 4;
 const LONGEST_TYPO = 30;
 // What is left once accents are removed, as it is typed.
 const SPELT = { "&": " and ", đ: "d", ð: "d", ł: "l", ø: "o", æ: "ae", œ: "oe", ß: "ss", ı: "i" };
@@ -49,7 +50,8 @@ class Field {
   #terms = new Map();
   #byStart = new Map();
   #words = new Set();
-  #vocabulary;
+  #allWords;
+  #shortWords;
   #cost;
 
   constructor(texts, cost) {
@@ -57,7 +59,9 @@ class Field {
     texts.forEach((text, entry) => {
       for (const term of remembered(termsByText, text, () => this.#termsOf(text))) term.entries.push(entry);
     });
-    this.#vocabulary = [...this.#words];
+    this.#gatherInitials();
+    this.#allWords = [...this.#words];
+    this.#shortWords = this.#allWords.filter((word) => word.length <= SHORT + 1);
     this.#cost = cost;
   }
 
@@ -75,24 +79,34 @@ class Field {
     return term;
   }
 
+  // One letter begins too many terms to visit at a keystroke, so their entries are gathered now.
+  #gatherInitials() {
+    const byInitial = new Map();
+    for (const word of this.#words) remembered(byInitial, word[0], () => []).push(this.#terms.get(word));
+    for (const [initial, terms] of byInitial) {
+      const all = { text: `${initial}…`, entries: terms.flatMap((term) => term.entries) };
+      this.#byStart.set(initial, [all, ...(this.#byStart.get(initial) ?? [])]);
+    }
+  }
+
   #match({ entries }, cost) {
     return { entries, cost: cost + this.#cost };
   }
 
   beginning(text) {
-    const starts = [...this.#byStart.keys()].filter((start) => start.startsWith(text.slice(0, 2)));
-    return starts
-      .flatMap((start) => this.#byStart.get(start).filter((term) => term.text.startsWith(text)))
+    return (this.#byStart.get(text.slice(0, 2)) ?? [])
+      .filter((term) => term.text.startsWith(text))
       .map((term) => this.#match(term, term.text === text ? COST.word : COST.prefix));
   }
 
   near(word) {
-    const words = this.#vocabulary;
-    // The start of almost any word is one typo from a few letters.
-    const begun = word.length > 4 ? nearPrefix.filter(words, word) : null;
-    const alike = (begun ?? [...words.keys()]).filter((at) => words[at].length <= word.length + 1);
+    // The start of almost any word is one typo from a few letters, so those must be a whole word.
+    const isShort = word.length <= SHORT;
+    const words = isShort ? this.#shortWords : this.#allWords;
+    const begun = nearPrefix.filter(words, word);
+    const whole = nearWord.filter(words, word, begun.filter((at) => words[at].length <= word.length + 1));
     const matches = (found, cost) => found.map((at) => this.#match(this.#terms.get(words[at]), cost));
-    return matches(nearWord.filter(words, word, alike), COST.typo).concat(matches(begun ?? [], COST.typoInPrefix));
+    return matches(whole, COST.typo).concat(isShort ? [] : matches(begun, COST.typoInPrefix));
   }
 }
 
