@@ -45,68 +45,70 @@ function remembered(map, key, make) {
   return value;
 }
 
-// The terms of one field. A match is a term's entries, and what it costs them.
+// The first place in a sorted list whose text is not before this one.
+function placeOf(sorted, text) {
+  let low = 0, high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < text) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+// The terms of one field: its words and runs. A match is some entries, and what it costs them.
 class Field {
-  #terms = new Map();
-  #byStart = new Map();
-  #words = new Set();
-  #allWords;
+  #entries = new Map();
+  // One letter begins too many terms to visit at a keystroke.
+  #byInitial = new Map();
+  #terms;
+  #words;
   #shortWords;
   #cost;
 
   constructor(texts, cost) {
-    const termsByText = new Map();
+    const words = new Set(), listsByText = new Map();
     texts.forEach((text, entry) => {
-      for (const term of remembered(termsByText, text, () => this.#termsOf(text))) term.entries.push(entry);
+      for (const list of remembered(listsByText, text, () => this.#listsFor(text, words))) list.push(entry);
     });
-    this.#gatherInitials();
-    this.#allWords = [...this.#words];
-    this.#shortWords = this.#allWords.filter((word) => word.length <= SHORT + 1);
+    this.#terms = [...this.#entries.keys()].sort();
+    this.#words = [...words];
+    this.#shortWords = this.#words.filter((word) => word.length <= SHORT + 1);
     this.#cost = cost;
   }
 
-  #termsOf(text) {
+  // The lists that an entry with this text belongs in.
+  #listsFor(text, allWords) {
     const words = wordsOf(text);
-    for (const word of words) this.#words.add(word);
-    const texts = [...words, ...runsOf(words).map((run) => run.text)];
-    return texts.map((text) => this.#terms.get(text) ?? this.#add(text));
+    for (const word of words) allWords.add(word);
+    const terms = [...words, ...runsOf(words).map((run) => run.text)];
+    return [
+      ...terms.map((term) => remembered(this.#entries, term, () => [])),
+      ...words.map((word) => remembered(this.#byInitial, word[0], () => [])),
+    ];
   }
 
-  #add(text) {
-    const term = { text, entries: [] };
-    this.#terms.set(text, term);
-    remembered(this.#byStart, text.slice(0, 2), () => []).push(term);
-    return term;
+  #match(entries, cost) {
+    return { entries: entries ?? [], cost: cost + this.#cost };
   }
 
-  // One letter begins too many terms to visit at a keystroke, so their entries are gathered now.
-  #gatherInitials() {
-    const byInitial = new Map();
-    for (const word of this.#words) remembered(byInitial, word[0], () => []).push(this.#terms.get(word));
-    for (const [initial, terms] of byInitial) {
-      const all = { text: `${initial}…`, entries: terms.flatMap((term) => term.entries) };
-      this.#byStart.set(initial, [all, ...(this.#byStart.get(initial) ?? [])]);
-    }
-  }
-
-  #match({ entries }, cost) {
-    return { entries, cost: cost + this.#cost };
+  #matches(terms, cost) {
+    return terms.map((term) => this.#match(this.#entries.get(term), cost));
   }
 
   beginning(text) {
-    return (this.#byStart.get(text.slice(0, 2)) ?? [])
-      .filter((term) => term.text.startsWith(text))
-      .map((term) => this.#match(term, term.text === text ? COST.word : COST.prefix));
+    const whole = this.#matches([text], COST.word);
+    if (text.length === 1) return whole.concat(this.#match(this.#byInitial.get(text), COST.prefix));
+    const begun = this.#terms.slice(placeOf(this.#terms, text), placeOf(this.#terms, `${text}\uffff`));
+    return whole.concat(this.#matches(begun, COST.prefix));
   }
 
   near(word) {
+    const filter = (fuzzy, words) => fuzzy.filter(words, word).map((at) => words[at]);
     // The start of almost any word is one typo from a few letters, so those must be a whole word.
-    const isShort = word.length <= SHORT;
-    const words = isShort ? this.#shortWords : this.#allWords;
-    const begun = nearPrefix.filter(words, word);
-    const whole = nearWord.filter(words, word, begun.filter((at) => words[at].length <= word.length + 1));
-    const matches = (found, cost) => found.map((at) => this.#match(this.#terms.get(words[at]), cost));
-    return matches(whole, COST.typo).concat(isShort ? [] : matches(begun, COST.typoInPrefix));
+    const begun = word.length > SHORT ? filter(nearPrefix, this.#words) : [];
+    const alike = (word.length > SHORT ? begun : this.#shortWords).filter((w) => w.length <= word.length + 1);
+    return this.#matches(filter(nearWord, alike), COST.typo).concat(this.#matches(begun, COST.typoInPrefix));
   }
 }
 
@@ -150,15 +152,24 @@ export class SearchIndex {
 
   // What one word of the query costs each entry, alone or run together with its neighbours.
   #costs(words, at) {
-    const runs = runsOf(words).filter(({ start, end }) => start <= at && at < end);
-    const costs = new Uint8Array(this.#entries.length).fill(NO_MATCH);
-    for (const text of [words[at], ...runs.map((run) => run.text)]) lower(costs, this.#matches("beginning", text));
-    if (mayHaveTypo(words[at], words)) lower(costs, this.#matches("near", words[at]));
+    const costs = this.#alone(words[at], mayHaveTypo(words[at], words)).slice();
+    for (const { start, end, text } of runsOf(words)) {
+      if (start <= at && at < end) lower(costs, this.#beginning(text));
+    }
     return costs;
   }
 
-  #matches(how, text) {
-    return remembered(this.#recent, `${how} ${text}`, () => this.#fields.flatMap((field) => field[how](text)));
+  #alone(word, allowTypo) {
+    return remembered(this.#recent, `${word} ${allowTypo}`, () => {
+      const costs = new Uint8Array(this.#entries.length).fill(NO_MATCH);
+      lower(costs, this.#beginning(word));
+      for (const field of allowTypo ? this.#fields : []) lower(costs, field.near(word));
+      return costs;
+    });
+  }
+
+  #beginning(text) {
+    return remembered(this.#recent, text, () => [].concat(...this.#fields.map((field) => field.beginning(text))));
   }
 }
 
