@@ -15,6 +15,7 @@ from ari_common.errors import AriError
 from ari_common.model.events.work import RunStatus
 from ari_common.runtime.ledger.health import Pause
 from ari_common.runtime.service import Context, despite_outages
+from ari_enricher.report import TextCounts, text_counts
 from ari_exporter.export import export
 from ari_monitor.service import send_due_alerts
 from ari_monitor.status import Status, read_status
@@ -35,6 +36,7 @@ class Harvest(Struct):
     problem: str | None
     calls: int
     gained: dict[str, int]
+    texts: TextCounts
     export: Path | None
     status: Status
 
@@ -58,6 +60,8 @@ async def harvest(
     loops = services.loops_of(context, services.HARVESTERS, run_limits)
     await catch_up(context)
     before, exported = await read_status(context), False
+    async with context.database.snapshot() as connection:
+        texts_before = await text_counts(connection)
     async with (
         _alerting(context),
         services.recorded_run(context, command, services.HARVESTERS) as ending,
@@ -74,12 +78,14 @@ async def harvest(
     after = await read_status(context)
     async with context.database.snapshot() as connection:
         made = await connection.fetchval(SQL["calls_of_run"], context.run)
+        texts = await text_counts(connection) - texts_before
     return Harvest(
         run=context.run,
         outcome=ending.status,
         problem=ending.reason,
         calls=made,
         gained={name: count - before.published[name] for name, count in after.published.items()},
+        texts=texts,
         export=context.settings.exports / "current" if exported else None,
         status=after,
     )

@@ -43,7 +43,7 @@ COMMANDS = {
     "Publish": {
         "export": ("export", "Write the directory's JSON files."),
         "site": ("site", "Build a static site from the export."),
-        "content": ("content", "Report on, preview, regenerate or pin page text."),
+        "content": ("content", "Report on, review, regenerate or pin page text."),
         "traffic": ("content", "Import page traffic from Search Console."),
     },
     "Permits": {

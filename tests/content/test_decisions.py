@@ -2,6 +2,7 @@
 
 import msgspec
 import pytest
+from ari_enricher.grounding import objection, relied_on
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +14,6 @@ from ari_common.pages.templating import Templates
 from ari_common.pages.texts import PageTexts, Stored, still_holds
 from ari_common.runtime.settings import Settings
 from ari_enricher import traffic
-from ari_enricher.grounding import objection, relied_on
 from tests.content.labelled import FACTS, mistakes
 
 PRIYA = FACTS["priya"]

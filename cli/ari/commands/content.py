@@ -13,19 +13,21 @@ from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.commands.orders import give, reason_option
 from ari.session import session
 from ari_common.errors import AriError
-from ari_common.model.commands.content import Pin, Regenerate, Unpin
+from ari_common.model.commands.content import Approve, Pin, Regenerate, Reject, Unpin
 from ari_common.model.facts import SECTION_OF, Facts, facts_of
 from ari_common.model.format import AgentPage, Claim, Content
+from ari_common.pages.review import HeldText, held_texts, marked
 from ari_common.pages.templating import BUILT_IN
 from ari_common.pages.texts import PageTexts
 from ari_common.text import counted
 from ari_enricher import traffic as search_console
-from ari_enricher.handlers import REJECTIONS
+from ari_enricher.judging import REJECTIONS
 from ari_enricher.orders import published
 from ari_enricher.report import TIERS, Report, report
 
 kind_argument = click.argument("kind", type=click.Choice(list(SECTION_OF)))
 id_argument = click.argument("id")
+digest_option = click.option("--digest", help="Only if the held text still has this digest.")
 
 
 class Preview(Struct):
@@ -144,6 +146,55 @@ async def pin(kind: str, id: str, text: str | None, reason: str | None, as_json:
 async def unpin(kind: str, id: str, reason: str | None, as_json: bool) -> None:
     """Let a page's text follow its facts again."""
     await give(Unpin, as_json, **_target(kind, id), reason=reason)
+
+
+@content.command()
+@click.option(
+    "--limit", type=click.IntRange(1), default=50, show_default=True, help="Texts to show."
+)
+@json_option
+@asynchronous
+async def review(limit: int, as_json: bool) -> None:
+    """Show held text, with the words that the facts do not support in [brackets]."""
+    async with tables() as (context, connection):
+        found = await held_texts(connection, context.settings, limit + 1)
+    output.show(found[:limit], as_json, _describe_held)
+    if len(found) > limit:
+        click.echo("More text is held. Raise --limit to see it.", err=True)
+
+
+def _describe_held(found: list[HeldText]) -> None:
+    for held in found:
+        output.say(f"{held.kind} {held.id}: {held.name} (digest {held.digest})", "bold")
+        output.say(marked(held.text, held.spans) + "\n")
+    advice = "Settle each with `ari content approve KIND ID` or `ari content reject KIND ID`."
+    output.say(advice if found else "No text is held.")
+
+
+@content.command()
+@kind_argument
+@id_argument
+@digest_option
+@reason_option
+@json_option
+@asynchronous
+async def approve(kind: str, id: str, as_json: bool, **options: str | None) -> None:
+    """Publish a page's held text, for as long as the facts that it mentions stay the same."""
+    await give(Approve, as_json, **_target(kind, id), **options)
+
+
+@content.command()
+@kind_argument
+@id_argument
+@digest_option
+@click.option("--live", is_flag=True, help="The published text, even if another is held.")
+@click.option("--claim", help='One research claim, such as "language: Greek".')
+@reason_option
+@json_option
+@asynchronous
+async def reject(kind: str, id: str, as_json: bool, **options: str | bool | None) -> None:
+    """Discard a page's held text for good. If none is held, take down its model's text."""
+    await give(Reject, as_json, **_target(kind, id), **options)
 
 
 def _target(kind: str, id: str) -> dict[str, Any]:

@@ -23,6 +23,7 @@ kind_argument = click.argument("kind", type=click.Choice(["agent", "agency"]))
 id_argument = click.argument("id", type=id_type)
 
 _CHANGE_PAGES = (core.Correct, core.Hide, core.Unhide, core.Erase, content.Pin, content.Unpin)
+_CHANGE_TEXT = (content.Approve, content.Reject)
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 
@@ -36,7 +37,10 @@ async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
     async with session(configured()) as context:
         answered = await orders.send(context, command)
         _print_answer(answered, as_json)
-        if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
+        if (
+            kind in (*_CHANGE_PAGES, *_CHANGE_TEXT)
+            and (context.settings.exports / "current").exists()
+        ):
             await export(context)
 
 

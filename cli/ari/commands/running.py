@@ -93,5 +93,8 @@ def describe(result: Harvest) -> None:
     verb = "Interrupted after" if result.outcome == "interrupted" else "Made"
     output.say(f"{verb} {made}" + (f", and gained {gained}." if result.calls else "."), "bold")
     status.describe_briefly(result.status)
+    if result.texts.written or result.texts.held:
+        wrote = f"Wrote {counted(result.texts.written, 'page')} and held {result.texts.held:,}."
+        output.say(f"Text       {wrote}" + " See `ari content review`." * bool(result.texts.held))
     if result.export:
         output.say(f"Export     {result.export}")

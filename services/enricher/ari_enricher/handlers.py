@@ -1,62 +1,28 @@
 """The two kinds of call: write a page's text, and research an agent."""
 
 import asyncio
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 from msgspec import Struct, structs
 
-from ari_common import text
 from ari_common.errors import AriError
-from ari_common.model.events import Event
-from ari_common.model.events.content import (
-    AgentResearched,
-    AgentTextWritten,
-    ModelAnswered,
-    TextWritten,
-    Writing,
-)
+from ari_common.model.events.content import AgentResearched
 from ari_common.model.events.work import Call, Json
-from ari_common.model.facts import fingerprint, fingerprint_of_some
 from ari_common.pages.templating import Templates
 from ari_common.runtime.outcomes import Outcome, Unsuccessful
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_common.runtime.tracing import span
 from ari_common.runtime.worker import Job
-from ari_enricher import grounding, money, research
+from ari_enricher import money, research
+from ari_enricher.judging import REJECTIONS, SCHEMA, Judgement, bill, judge
 from ari_enricher.needs import Args, Need
 from ari_enricher.planner import TextPlanner
 from ari_enricher.providers import LazyProvider
 from ari_enricher.providers.base import Provider, Reply
 from ari_enricher.survey import SQL
 
-SHORTEST_TEXT, LONGEST_TEXT = 40, 2000
 MOST_PAUSES = 2
-SCHEMA = {
-    "type": "object",
-    "properties": {"summary": {"type": "string"}},
-    "required": ["summary"],
-    "additionalProperties": False,
-}
-REJECTIONS = {
-    "refusal": "the model refused",
-    "cut_off": "the reply was cut off; see ARI_MODEL_MAX_TOKENS",
-    "malformed": "the reply is not in the form that was asked for",
-    "search_failed": "the web search failed",
-    "length": f"the text is not {SHORTEST_TEXT} to {LONGEST_TEXT:,} characters long",
-    "markup": "the text holds markup",
-    "link": "the text holds a link or contact details",
-    "figure": "the text has a figure that the facts do not",
-    "period": "the text calls an earlier period the past year",
-    "year": "the text has a year that the facts do not",
-    "award": "the text has an award or praise that the facts do not",
-    "name": "the text names a place, person or body that the facts do not",
-}
-
-
-class Summary(Struct):
-    summary: str
 
 
 class Progress(Struct):
@@ -64,22 +30,6 @@ class Progress(Struct):
 
     basis: str
     pauses: int = 0
-
-
-def judge(reply: Reply, need: Need) -> tuple[str, str | None]:
-    """The text, and the cause for rejecting it if there is one."""
-    if reply.defect:
-        return "", reply.defect
-    try:
-        summary = msgspec.json.decode(reply.text, type=Summary).summary
-    except (ValueError, RecursionError):
-        return "", "malformed"
-    lines = (text.one_line(line, LONGEST_TEXT + 1) for line in summary.splitlines())
-    prose = "\n\n".join(filter(None, lines))
-    if not SHORTEST_TEXT <= len(prose) <= LONGEST_TEXT:
-        return prose, "length"
-    objection = grounding.objection(prose, need.facts)
-    return prose, objection.cause if objection else None
 
 
 @dataclass(frozen=True)
@@ -96,33 +46,34 @@ class Enricher:
 
     async def text(self, job: Job) -> Outcome:
         need, provider = await self._prepare(job)
-        system, prompt = self._prompt("system", need), self._prompt(need.prompt, need)
+        system, prompt = (rendered(self.templates, name, need) for name in ("system", need.prompt))
         with span(f"POST {provider.endpoint}"):
             reply = await provider.write(system, prompt, SCHEMA, job.issued.cost)
-        prose, rejection = judge(reply, need)
-        facts = [] if rejection else [self._written(job, need, prose, provider.model)]
-        return self._outcome(job, need, provider, reply, rejection, facts)
+        version = self.templates.prompt_version(need.prompt)
+        return _outcome(
+            job, need, provider, reply, judge(reply, need, job.stamp, provider.model, version)
+        )
 
     async def research(self, job: Job) -> Outcome:
         paused_turn = self._paused_turns.pop((job.issued.key, job.args(Args).basis), [])
         need, provider = await self._prepare(job)
         assert need.agent
-        prompt = self._prompt(need.prompt, need)
+        prompt = rendered(self.templates, need.prompt, need)
         with span(f"POST {provider.endpoint}"):
             reply = await provider.search(prompt, money.MOST_SEARCHES, job.issued.cost, paused_turn)
         progress = job.cursor(Progress)
         pauses = progress.pauses if progress and progress.basis == need.basis else 0
         if reply.paused_turn and pauses < MOST_PAUSES:
             self._paused_turns[need.key, need.basis] = reply.paused_turn
-            billed = self._outcome(job, need, provider, reply, None, [])
+            billed = _outcome(job, need, provider, reply, Judgement(None))
             cursor = msgspec.to_builtins(Progress(need.basis, pauses + 1))
             return structs.replace(billed, result="more", cursor=cursor)
         found = research.findings(reply, **need.facts)
         fact = AgentResearched(
             **job.stamp, agent=need.agent, identity=need.basis, findings=found, sources=need.sources
         )
-        facts = [] if reply.defect else [fact]
-        return self._outcome(job, need, provider, reply, reply.defect, facts)
+        judgement = Judgement(reply.defect, [] if reply.defect else [fact])
+        return _outcome(job, need, provider, reply, judgement)
 
     async def _prepare(self, job: Job) -> tuple[Need, Provider]:
         try:
@@ -146,57 +97,28 @@ class Enricher:
             found: str | None = await connection.fetchval(SQL["reason_to_skip"], *ids)
         return found
 
-    def _prompt(self, name: str, need: Need) -> str:
-        try:
-            return self.templates.prompt(name, need.facts)
-        except AriError as error:
-            # Not the error's own words, which may quote a fact about a person.
-            problem = type(error.__cause__).__name__
-            reason = f"{name}.prompt.j2 failed with {problem}; try `ari content preview`"
-            raise Unsuccessful(Outcome("failed", reason=reason)) from None
 
-    def _written(self, job: Job, need: Need, prose: str, model: str) -> Event:
-        relies_on = grounding.relied_on(prose, need.facts)
-        writing = Writing(
-            text=prose,
-            model=model,
-            prompt_version=self.templates.prompt_version(need.prompt),
-            facts_fingerprint=fingerprint(need.facts),
-            relies_on=relies_on,
-            relied_fingerprint=fingerprint_of_some(need.facts, relies_on),
-        )
-        if need.agent:
-            return AgentTextWritten(
-                **job.stamp, agent=need.agent, writing=writing, sources=need.sources
-            )
-        return TextWritten(**job.stamp, page=need.page, writing=writing, sources=need.sources)
+def rendered(templates: Templates, name: str, need: Need) -> str:
+    try:
+        return templates.prompt(name, need.facts)
+    except AriError as error:
+        # Not the error's own words, which may quote a fact about a person.
+        problem = type(error.__cause__).__name__
+        reason = f"{name}.prompt.j2 failed with {problem}; try `ari content preview`"
+        raise Unsuccessful(Outcome("failed", reason=reason)) from None
 
-    def _outcome(
-        self,
-        job: Job,
-        need: Need,
-        provider: Provider,
-        reply: Reply,
-        rejection: str | None,
-        facts: Sequence[Event],
-    ) -> Outcome:
-        read, wrote, cost = reply.input_tokens, reply.output_tokens, job.issued.cost
-        if read is not None and wrote is not None:
-            cost = money.cost(provider.settings, read, wrote, reply.searches)
-        bill = ModelAnswered(
-            **job.stamp,
-            work=need.key,
-            model=provider.model,
-            input_tokens=read,
-            output_tokens=wrote,
-            searches=reply.searches,
-            cost=cost,
-            rejection=rejection,
-        )
-        call = Call(endpoint=provider.endpoint, verdict="ok", status=200, cost=cost)
-        if rejection:
-            return Outcome("unreadable", call, REJECTIONS[rejection], [bill])
-        return Outcome("complete", call, facts=[*facts, bill], cursor={"basis": need.basis})
+
+def _outcome(
+    job: Job, need: Need, provider: Provider, reply: Reply, judgement: Judgement
+) -> Outcome:
+    read, wrote, cost = reply.input_tokens, reply.output_tokens, job.issued.cost
+    if read is not None and wrote is not None:
+        cost = money.cost(provider.settings, read, wrote, reply.searches)
+    facts = [*judgement.events, bill(reply, judgement, job.stamp, need.key, provider.model, cost)]
+    call = Call(endpoint=provider.endpoint, verdict="ok", status=200, cost=cost)
+    if judgement.rejection:
+        return Outcome("unreadable", call, REJECTIONS[judgement.rejection], facts)
+    return Outcome("complete", call, facts=facts, cursor={"basis": need.basis})
 
 
 async def unwanted(_: Job) -> Outcome:

@@ -1,4 +1,4 @@
-"""An operator's orders about one page's text: regenerate, pin and unpin."""
+"""An operator's orders about one page's text: regenerate, pin, unpin, approve and reject."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,16 +8,18 @@ import msgspec
 from ari_common import text
 from ari_common.errors import AriError
 from ari_common.model.commands import Rejected
-from ari_common.model.commands.content import Pin, Regenerate, TextCommand, Unpin
+from ari_common.model.commands.content import Approve, Pin, Regenerate, Reject, TextCommand, Unpin
 from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandApplied
 from ari_common.model.events.content import AgentTextPinned, PinnedText, RewriteOrdered, TextPinned
 from ari_common.model.facts import key_of, sources_of
 from ari_common.model.format import Page
+from ari_common.pages.stored import Stored, stored_for
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
+from ari_enricher import review
 from ari_enricher.needs import TextStatus
 from ari_enricher.survey import SQL
 
@@ -50,6 +52,17 @@ class Orders:
         message = f"The text of {_named(order)} is no longer pinned."
         return [_pinning(order, page, None), order.answer(CommandApplied, message)]
 
+    async def approve(self, order: Order[Approve]) -> list[Event]:
+        return review.approve(order, *await self._stored(order.command))
+
+    async def reject(self, order: Order[Reject]) -> list[Event]:
+        return review.reject(order, *await self._stored(order.command))
+
+    async def _stored(self, command: TextCommand) -> tuple[Page, Stored]:
+        page, _ = await self._page(command)
+        async with self.context.database.snapshot() as connection:
+            return page, (await stored_for(connection, [key_of(page)]))[key_of(page)]
+
     async def _page(self, command: TextCommand) -> tuple[Page, TextStatus]:
         kind, id = command.target
         async with self.context.current_tables() as connection:
@@ -69,7 +82,7 @@ async def published(texts: PageTexts, connection: Connection, kind: str, id: str
 
 
 def _named(order: Order[TextCommand]) -> str:
-    return " ".join(order.command.target)
+    return order.command.named
 
 
 def _pinning(order: Order[TextCommand], page: Page, pinned: PinnedText | None) -> Event:

@@ -22,6 +22,7 @@ union all
 select 'suburb-' || suburb_id, max(value) from found_areas group by suburb_id
 
 -- name: text_statuses
+-- Text that is held or rejected has been paid for too, so it is not asked for again.
 select page, pinned is not null as pinned,
     texts.token as written_by,
     writing ->> 'facts_fingerprint' as facts_fingerprint,
@@ -31,7 +32,12 @@ select page, pinned is not null as pinned,
     coalesce(clicks, 0) as clicks,
     coalesce(impressions, 0) as impressions
 from unnest($1::text[]) as page
-left join texts using (page)
+left join (
+    select distinct on (page) * from (
+        select page, token, writing from texts where page = any($1)
+        union all select page, token, writing from held_texts where page = any($1)
+    ) as written order by page, token desc
+) as texts using (page)
 left join pins using (page)
 left join rewrites using (page)
 left join research using (page)
@@ -68,6 +74,10 @@ select 'suburbs', id, '{}', 'suburb-' || id from published_suburbs
 -- name: rejections
 select rejection, count(*) from model_replies where rejection is not null
 group by rejection order by count(*) desc, rejection
+
+-- name: texts_written
+select count(*) filter (where not held) as written, count(*) filter (where held) as held
+from model_replies where starts_with(work, 'text:') and rejection is null
 
 -- name: usage
 select count(*) as replies,

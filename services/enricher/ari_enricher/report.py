@@ -6,8 +6,9 @@ from datetime import datetime
 import msgspec
 from msgspec import Struct
 
-from ari_common.model.facts import SECTION_OF, kind_of
+from ari_common.model.facts import SECTION_OF, facts_of, key_of, kind_of
 from ari_common.model.format import AgentPage
+from ari_common.pages.stored import Stored, stored_for
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
 from ari_common.runtime.ledger.budget import Budget
@@ -19,7 +20,7 @@ from ari_enricher.providers.base import model_name
 from ari_enricher.survey import SQL, Entry, survey
 
 TIERS = ("seeded", "fallback", "generated")
-UPGRADES = ("current", "queued", "awaiting_facts", "failed", "pinned")
+UPGRADES = ("current", "held", "rejected", "queued", "awaiting_facts", "failed", "pinned")
 RESEARCH = ("pending", "complete", "skipped", "failed")
 
 
@@ -35,6 +36,16 @@ class Spend(Struct):
     searches: int
 
 
+class TextCounts(Struct):
+    """Of a model's texts: those that were published at once, and those that were held."""
+
+    written: int
+    held: int
+
+    def __sub__(self, earlier: "TextCounts") -> "TextCounts":
+        return TextCounts(self.written - earlier.written, self.held - earlier.held)
+
+
 class Report(Struct):
     """`model` is None if none is configured, and `research` if it is off and has found nothing."""
 
@@ -47,17 +58,14 @@ class Report(Struct):
     spend: Spend
 
 
+async def text_counts(connection: Connection) -> TextCounts:
+    [counts] = await connection.fetch(SQL["texts_written"])
+    return TextCounts(**counts)
+
+
 async def report(connection: Connection, settings: Settings, now: datetime) -> Report:
-    texts, tally = PageTexts(settings), Counter[tuple[str, str]]()
     model = model_name(settings.model) if settings.model.is_configured else None
-    async for entries in survey(
-        connection, settings, NeedFinder(texts.templates, model or "", True)
-    ):
-        await texts.add_to(connection, [entry.page for entry in entries])
-        for entry in entries:
-            tally[kind_of(entry.page), entry.page.content.tier] += 1
-            tally["upgrade", upgrade_status(entry)] += 1
-            tally["research", research_status(entry) or ""] += 1
+    tally = await _tally(connection, settings, model or "")
     stored = await connection.fetchval(SQL["budget"])
     budget = msgspec.convert(stored, Budget, str_keys=True).as_of(now) if stored else None
     pause = budget.health.pause(now) if budget else None
@@ -75,11 +83,29 @@ async def report(connection: Connection, settings: Settings, now: datetime) -> R
     )
 
 
-def upgrade_status(entry: Entry) -> str:
+async def _tally(
+    connection: Connection, settings: Settings, model: str
+) -> Counter[tuple[str, str]]:
+    texts, tally = PageTexts(settings), Counter[tuple[str, str]]()
+    async for entries in survey(connection, settings, NeedFinder(texts.templates, model, True)):
+        found = await stored_for(connection, [key_of(entry.page) for entry in entries])
+        for entry in entries:
+            stored = found[key_of(entry.page)]
+            tally[kind_of(entry.page), texts.content(entry.page, stored).tier] += 1
+            tally["upgrade", upgrade_status(entry, stored)] += 1
+            tally["research", research_status(entry) or ""] += 1
+    return tally
+
+
+def upgrade_status(entry: Entry, stored: Stored) -> str:
     if entry.status.pinned:
         return "pinned"
+    facts = facts_of(entry.page)
+    if stored.awaiting_review(facts):
+        return "held"
+    met = "current" if stored.live(facts) else "rejected"
     waiting = "awaiting_facts" if entry.awaited else "queued"
-    return {"met": "current", "open": waiting}.get(_progress(entry, "text"), "failed")
+    return {"met": met, "open": waiting}.get(_progress(entry, "text"), "failed")
 
 
 def research_status(entry: Entry) -> str | None:

@@ -2,7 +2,7 @@
 
 from ari_common.errors import AriError
 from ari_common.model.commands import Command
-from ari_common.model.commands.content import Pin, Regenerate, Unpin
+from ari_common.model.commands.content import Approve, Pin, Regenerate, Reject, Unpin
 from ari_common.model.events.work import Limits
 from ari_common.pages.templating import Templates
 from ari_common.runtime.command_consumer import CommandConsumer, OrderHandler
@@ -50,5 +50,7 @@ def command_loops(context: Context) -> list[Loop]:
         Regenerate: orders.regenerate,
         Pin: orders.pin,
         Unpin: orders.unpin,
+        Approve: orders.approve,
+        Reject: orders.reject,
     }
     return [CommandConsumer(context, SERVICE, handlers)]

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from ari_common.pages import review
 from ari_common.runtime.database import Connection
 from ari_common.runtime.ledger.budget import WINDOW, Budget
 from ari_common.runtime.service import Context
@@ -54,6 +55,13 @@ async def listing(context: Context, name: str, page: int, words: str) -> dict[st
         if name == "dead_letters":
             _add_history(found, await rows(connection, "history", [row["key"] for row in found]))
     return {"rows": found[:PAGE_SIZE], "page": page, "more": len(found) > PAGE_SIZE, "q": words}
+
+
+async def held_text(context: Context, page: int) -> dict[str, Any]:
+    offset = PAGE_SIZE * (page - 1)
+    async with context.database.snapshot() as connection:
+        found = await review.held_texts(connection, context.settings, PAGE_SIZE + 1, offset)
+    return {"rows": found[:PAGE_SIZE], "page": page, "more": len(found) > PAGE_SIZE, "q": ""}
 
 
 def _add_history(letters: list[Row], history: list[Row]) -> None:

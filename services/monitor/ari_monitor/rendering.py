@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from ari_common.pages.review import pieces
 from ari_common.text import counted
 from ari_monitor import charts
 from ari_monitor.totals import dollars
@@ -39,7 +40,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals |= {"charts": charts, "counted": counted}
+_TEMPLATES.globals |= {"charts": charts, "counted": counted, "pieces": pieces}
 _TEMPLATES.filters |= {
     "n": "{:,}".format,
     "money": lambda millionths: f"${dollars(millionths):,.2f}",

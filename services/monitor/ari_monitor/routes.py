@@ -38,6 +38,7 @@ class Routes:
         app.router.add_get("/", self._overview)
         app.router.add_get("/metrics", self._metrics)
         app.router.add_get("/style.css", self._style)
+        app.router.add_get("/held-text", self._held_text)
         for name in pages.LISTS:
             app.router.add_get("/" + name.replace("_", "-"), self._listing, name=name)
         return app
@@ -65,12 +66,15 @@ class Routes:
         return self._page("overview", **shown)
 
     async def _listing(self, request: web.Request) -> web.Response:
-        name, page = request.match_info.route.name or "", request.query.get("page", "1")
-        if not (page.isdecimal() and len(page) < 9 and int(page) > 0):
-            raise web.HTTPBadRequest(text="page must be a number, from 1.")
+        name, page = request.match_info.route.name or "", _page_number(request)
         words = text.one_line(request.query.get("q", ""))
         async with self._turns:
-            return self._page(name, **await pages.listing(self._context, name, int(page), words))
+            return self._page(name, **await pages.listing(self._context, name, page, words))
+
+    async def _held_text(self, request: web.Request) -> web.Response:
+        async with self._turns:
+            shown = await pages.held_text(self._context, _page_number(request))
+        return self._page("held_text", **shown)
 
     async def _metrics(self, _: web.Request) -> web.Response:
         body = await metrics.scrape(self._context, self._detector, self._cached)
@@ -83,3 +87,10 @@ class Routes:
         now, depth = self._context.clock(), self._context.settings.depth
         page = render(f"{name}.html", here=name, now=now, depth=depth, **values)
         return web.Response(text=page, content_type="text/html")
+
+
+def _page_number(request: web.Request) -> int:
+    page = request.query.get("page", "1")
+    if not (page.isdecimal() and len(page) < 9 and int(page) > 0):
+        raise web.HTTPBadRequest(text="page must be a number, from 1.")
+    return int(page)

@@ -180,7 +180,13 @@ select array(
 )
 
 -- name: stored
-select page, writing, written_on, pinned, identity, findings
-from (select * from texts where page = any($1)) as texts
-full join (select * from pins where page = any($1)) as pins using (page)
-full join (select * from research where page = any($1)) as research using (page)
+select page, texts.token, texts.writing, written_on, to_jsonb(held) as held, pinned, identity,
+    findings, coalesce(digests, '{}') as rejected
+from unnest($1::text[]) as page
+left join (select * from texts where page = any($1)) as texts using (page)
+left join (select * from held_texts where page = any($1)) as held using (page)
+left join (select * from pins where page = any($1)) as pins using (page)
+left join (select * from research where page = any($1)) as research using (page)
+left join (
+    select page, array_agg(digest) as digests from rejections where page = any($1) group by page
+) as rejections using (page)

@@ -1,44 +1,18 @@
 """Chooses each page's text: a pin, else generated text that still holds, else the fallback."""
 
 from collections.abc import Sequence
-from datetime import date
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from ari_common import pages as directory
-from ari_common.model.events.content import Finding, PinnedText, Writing
-from ari_common.model.facts import (
-    SECTION_OF,
-    Facts,
-    facts_of,
-    fingerprint,
-    fingerprint_of_some,
-    identity_of,
-    key_of,
-    kind_of,
-)
+from ari_common.model.facts import SECTION_OF, facts_of, fingerprint, identity_of, key_of, kind_of
 from ari_common.model.format import AgencyPage, AgentPage, Claim, Content, Page
 from ari_common.model.sources import SEED
+from ari_common.pages.stored import Stored, stored_for
 from ari_common.pages.templating import Templates
 from ari_common.runtime.code_version import code_version
-from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.database import Connection
 from ari_common.runtime.settings import Settings
-
-_SQL = named_sql(__package__, "queries.sql")
-
-
-class Stored(Struct, frozen=True):
-    """What the log has said about one page's text."""
-
-    page: str = ""
-    writing: Writing | None = None
-    written_on: date | None = None
-    pinned: PinnedText | None = None
-    identity: str | None = None
-    findings: list[Finding] | None = None
-
-
-_NOTHING = Stored()
 
 
 class PageTexts:
@@ -54,10 +28,10 @@ class PageTexts:
         """Sets `content`, and an agent's `research`, in place."""
         found = await stored_for(connection, list(map(key_of, pages)))
         for page in pages:
-            stored = found.get(key_of(page), _NOTHING)
+            stored = found[key_of(page)]
             page.content = self.content(page, stored)
             if stored.findings and isinstance(page, AgentPage):
-                found_here = stored.findings if stored.identity == identity_of(page) else []
+                found_here = stored.claims(identity_of(page))
                 page.research = [Claim(*structs.astuple(finding)) for finding in found_here]
 
     async def page(self, connection: Connection, kind: str, id: str) -> Page | None:
@@ -70,8 +44,8 @@ class PageTexts:
     def content(self, page: Page, stored: Stored) -> Content:
         if stored.pinned:
             return Content(**structs.asdict(stored.pinned))
-        facts, kind, writing = facts_of(page), kind_of(page), stored.writing
-        if writing and still_holds(writing, facts):
+        facts, kind = facts_of(page), kind_of(page)
+        if writing := stored.live(facts):
             made_from = (writing.model, writing.prompt_version, writing.facts_fingerprint)
             return Content(writing.text, "generated", *made_from, stored.written_on)
         own_words, text = _own_words(page), self.templates.fallback(kind, facts)
@@ -79,14 +53,6 @@ class PageTexts:
             return Content(own_words or page.name, "seeded", facts_fingerprint=fingerprint(facts))
         version = self.templates.fallback_version(kind)
         return Content(text, "fallback", None, version, fingerprint(facts))
-
-
-async def stored_for(connection: Connection, keys: list[str]) -> dict[str, Stored]:
-    return {row.page: row for row in await fetch(connection, Stored, _SQL["stored"], keys)}
-
-
-def still_holds(writing: Writing, facts: Facts) -> bool:
-    return fingerprint_of_some(facts, writing.relies_on) == writing.relied_fingerprint
 
 
 def _own_words(page: Page) -> str | None:

@@ -7,6 +7,21 @@ create table texts (
     writing jsonb not null
 );
 
+-- A page's newest held text. It is settled once `texts` has this token or a later one.
+create table held_texts (
+    page text primary key,
+    token bigint not null,
+    writing jsonb not null,
+    unsupported jsonb not null
+);
+
+create table rejections (
+    page text,
+    digest text,
+    at timestamptz not null,
+    primary key (page, digest)
+);
+
 -- A pin that was taken out keeps its row, so that an older order cannot put it back.
 create table pins (page text primary key, received timestamptz not null, pinned jsonb);
 
@@ -27,7 +42,7 @@ create table traffic (
 );
 
 create table model_replies (
-    token bigint primary key,
+    token bigint not null,
     at timestamptz not null,
     work text not null,
     model text not null,
@@ -35,7 +50,27 @@ create table model_replies (
     output_tokens bigint,
     searches bigint not null,
     cost bigint not null,
-    rejection text
+    rejection text,
+    held boolean not null,
+    primary key (token, work)
+);
+
+create table model_batches (
+    batch text primary key,
+    token bigint not null,
+    pages jsonb not null,
+    reserved bigint not null,
+    day_end timestamptz not null
+);
+
+create table collected_batches (batch text primary key, unspent bigint not null);
+
+-- The basis on which each page was last put in a batch.
+create table batched_pages (
+    page text primary key,
+    token bigint not null,
+    batch text not null,
+    basis text not null
 );
 
 -- The last event that could change what is to be written. Writing it is not one.

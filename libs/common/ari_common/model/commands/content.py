@@ -22,6 +22,10 @@ class TextCommand(AboutAgent, frozen=True, kw_only=True):
         kind = "agent" if self.agent else "agency" if self.agency else "suburb"
         return kind, str(getattr(self, kind))
 
+    @property
+    def named(self) -> str:
+        return " ".join(self.target)
+
 
 class Regenerate(TextCommand, frozen=True, kw_only=True):
     pass
@@ -37,4 +41,25 @@ class Unpin(TextCommand, frozen=True, kw_only=True):
     pass
 
 
-OWNERS: dict[type[Command], str] = dict.fromkeys((Regenerate, Pin, Unpin), "enricher")
+class Approve(TextCommand, frozen=True, kw_only=True):
+    """With a `digest`, it is refused if the held text is no longer the one that was read."""
+
+    digest: Words | None = None
+
+
+class Reject(TextCommand, frozen=True, kw_only=True):
+    """The held text, or else the live one. `digest`, `live` or `claim` says exactly what."""
+
+    digest: Words | None = None
+    live: bool = False
+    claim: Words | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.live + (self.digest is not None) + (self.claim is not None) > 1:
+            raise ValueError("give at most one of digest, live, claim")
+
+
+OWNERS: dict[type[Command], str] = dict.fromkeys(
+    (Regenerate, Pin, Unpin, Approve, Reject), "enricher"
+)

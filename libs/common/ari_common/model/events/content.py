@@ -12,13 +12,19 @@ from ari_common.model.events import Event, subject_of
 from ari_common.model.events.directory import Personal
 from ari_common.model.sources import DOMAIN
 
+# Where some words of a text start and end.
+Span = tuple[int, int]
+
 
 def page_key(kind: str, id: str) -> str:
     return f"{kind}-{id}"
 
 
-class Writing(Struct, frozen=True, kw_only=True):
-    """A model's text. It stays true while the facts in `relies_on` match `relied_fingerprint`."""
+class Writing(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A model's text. It stays true while the facts in `relies_on` match `relied_fingerprint`.
+
+    Text from 0.1.0 has no `accepted_by`, and is checked whenever it is read.
+    """
 
     text: str
     model: str
@@ -26,6 +32,7 @@ class Writing(Struct, frozen=True, kw_only=True):
     facts_fingerprint: str
     relies_on: list[str]
     relied_fingerprint: str
+    accepted_by: Literal["check", "operator"] | None = None
 
 
 class PinnedText(Struct, frozen=True, omit_defaults=True):
@@ -61,6 +68,23 @@ class TextWritten(PageEvent, frozen=True, kw_only=True):
     sources: tuple[str, ...] = (DOMAIN,)
 
 
+class TextHeld(PageEvent, frozen=True, kw_only=True):
+    """To approve it is to append it again as `TextWritten`, with the same token."""
+
+    token: int
+    writing: Writing
+    unsupported: list[Span]
+    sources: tuple[str, ...]
+
+
+class TextRejected(PageEvent, frozen=True, kw_only=True):
+    """No text with this digest is published on the page again."""
+
+    changes_export = True
+
+    digest: str
+
+
 class TextPinned(PageEvent, frozen=True, kw_only=True):
     """None takes the pin out."""
 
@@ -79,6 +103,21 @@ class AgentTextWritten(Personal, frozen=True, kw_only=True):
     token: int
     writing: Writing
     sources: tuple[str, ...] = (DOMAIN,)
+
+
+class AgentTextHeld(Personal, frozen=True, kw_only=True):
+    changes_export = False
+
+    token: int
+    writing: Writing
+    unsupported: list[Span]
+    sources: tuple[str, ...]
+
+
+class AgentTextRejected(Personal, frozen=True, kw_only=True):
+    """The digest is that of a text, or of one research claim."""
+
+    digest: str
 
 
 class AgentTextPinned(Personal, frozen=True, kw_only=True):
@@ -109,10 +148,36 @@ class ModelAnswered(Event, frozen=True, kw_only=True):
     cost: int
     searches: int = 0
     rejection: str | None = None
+    held: bool = False
 
     @property
     def subject(self) -> str:
         return subject_of("model")
+
+
+class BatchEvent(Event, frozen=True, kw_only=True):
+    """`batch` is the provider's id for a Message Batch."""
+
+    batch: str
+
+    @property
+    def subject(self) -> str:
+        return subject_of("batches")
+
+
+class BatchSubmitted(BatchEvent, frozen=True, kw_only=True):
+    """`pages` has the basis of each. `reserved` was charged to the day that ends at `day_end`."""
+
+    token: int
+    pages: dict[str, str]
+    reserved: int
+    day_end: datetime
+
+
+class BatchCollected(BatchEvent, frozen=True, kw_only=True):
+    """`unspent` was reserved and not used, but its day was over and could not have it back."""
+
+    unspent: int = 0
 
 
 class Visits(Struct, frozen=True, array_like=True):
@@ -131,4 +196,5 @@ class TrafficImported(Event, frozen=True, kw_only=True):
         return subject_of("traffic")
 
 
-MadeFromPages = TextWritten | TextPinned | AgentTextWritten | AgentTextPinned | AgentResearched
+ModelOutput = TextWritten | TextHeld | AgentTextWritten | AgentTextHeld | AgentResearched
+MadeFromPages = ModelOutput | TextPinned | AgentTextPinned

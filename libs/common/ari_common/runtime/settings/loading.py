@@ -84,7 +84,9 @@ def _checked(name: str, value: Any, origin: str) -> Any:
             value = [part.strip() for part in value.split(",") if part.strip()]
         return msgspec.convert(value, wanted, strict=False, dec_hook=_from_text)
     except (msgspec.MsgspecError, UnicodeError) as error:
-        raise AriError(f"{origin} is not usable: {error}. See docs/reference/settings.md.") from None
+        raise AriError(
+            f"{origin} is not usable: {error}. See docs/reference/settings.md."
+        ) from None
 
 
 def _from_text(wanted: type, value: Any) -> Path | Secret:
