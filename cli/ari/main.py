@@ -18,7 +18,7 @@ COMMANDS = {
         "run": ("running", "Harvest what today's budget allows, export, and exit."),
         "up": ("running", "Harvest and export day after day."),
         "serve": ("running", "Run one service."),
-        "sandbox": ("sandbox", "Serve a stand-in for Domain's API."),
+        "sandbox": ("sandbox", "Serve stand-ins for Domain's API and a model."),
     },
     "Look": {
         "status": ("reports", "Show the budget, the work and what is published."),

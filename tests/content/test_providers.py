@@ -10,7 +10,7 @@ from ari_common.runtime.outcomes import Unsuccessful
 from ari_common.runtime.settings.model import ModelSettings
 from ari_common.secrets import Secret
 from ari_enricher import research
-from ari_enricher.handlers import SCHEMA
+from ari_enricher.judging import SCHEMA
 from ari_enricher.providers import anthropic_api, base, openai_api
 from ari_sandbox.faults import Fault
 from ari_sandbox.model import ModelSandbox, WebPage

@@ -1,9 +1,7 @@
 """The texts from end to end: Domain's stand-in, the model's, the real SDKs and the export."""
 
-import asyncio
 import json
 from collections import Counter
-from datetime import timedelta
 
 import pytest
 
@@ -12,38 +10,9 @@ from ari_common.model.commands.content import Pin, Regenerate, Unpin
 from ari_common.model.commands.core import Correct, Erase
 from ari_common.model.events.answers import CommandRejected
 from ari_enricher import planner
-from ari_enricher.report import report
 from ari_sandbox.faults import Fault
 from ari_sandbox.model.author import faithful_summary
-
-BONDI = "bondi-nsw-2026"
-
-
-def contents(rig):
-    return {
-        (section, id): rig.page(section, id)["content"]
-        for section in ("agents", "agencies", "suburbs")
-        for id in rig.ids(section)
-    }
-
-
-def tiers(rig):
-    assert all(content["text"] for content in contents(rig).values())
-    return Counter(content["tier"] for content in contents(rig).values())
-
-
-async def reported(rig):
-    async with rig.session() as context, context.database.snapshot() as connection:
-        return await report(connection, context.settings, rig.clock())
-
-
-async def hurried_run(rig, **settings):
-    """A run in which the waits between retries and probes pass quickly."""
-    running = asyncio.create_task(rig.run(lease_seconds=600, **settings))
-    while not (await asyncio.wait([running], timeout=0.05))[0]:
-        if await rig.query("select from work where budget = 'model' and state = 'retry'"):
-            rig.clock.advance(timedelta(seconds=3))
-    return running.result()
+from tests.content.helpers import BONDI, contents, hurried_run, reported, tiers
 
 
 async def test_pages_are_written_once_after_their_listings_arrive(rig, model):
@@ -115,7 +84,7 @@ async def test_a_bad_key_a_spend_cap_and_our_own_cap_each_pause_the_budget(rig, 
 
 async def test_text_that_is_always_rejected_costs_six_calls_and_no_more(rig, model):
     await rig.start_sandbox(agencies=1, agents=1)
-    boast = " It has made 999 sales."
+    boast = " See example.com for more."
     model.author = lambda facts: faithful_summary(facts) + boast * ("agency_count" in facts)
 
     calls = []
@@ -127,7 +96,7 @@ async def test_text_that_is_always_rejected_costs_six_calls_and_no_more(rig, mod
     assert calls == [2, 2, 4, 6, 6]
     assert tiers(rig) == {"generated": 2, "fallback": 1}
     found = await reported(rig)
-    assert (found.rejections, found.upgrades["failed"]) == ({"figure": 6}, 1)
+    assert (found.rejections, found.upgrades["failed"]) == ({"link": 6}, 1)
     model.author = faithful_summary
     await rig.order(Regenerate(suburb=BONDI))
     await rig.run()

@@ -15,6 +15,8 @@ MOST_SEARCHES = 3
 _BYTES_OF_FACTS = 6000
 # Each search's results are read again after every later search. This is an allowance, not a bound.
 _TOKENS_A_SEARCH = 30_000
+# The default model charges more for all of a call whose prompt is longer than this.
+_LONG_PROMPT, _LONG_PROMPT_RATE = 100_000, 5
 
 
 def limits(settings: Settings) -> Limits:
@@ -29,8 +31,15 @@ def limits(settings: Settings) -> Limits:
 
 
 def cost(settings: ModelSettings, input_tokens: int, output_tokens: int, searches: int = 0) -> int:
-    tokens = input_tokens * settings.input_price + output_tokens * settings.output_price
+    input_price, output_price = settings.prices
+    tokens = input_tokens * input_price + output_tokens * output_price
+    if settings.has_default_model and input_tokens > _LONG_PROMPT:
+        tokens *= _LONG_PROMPT_RATE
     return ceil(tokens + searches * settings.search_price * MILLION)
+
+
+def in_batch(cost: int) -> int:
+    return ceil(cost / 2)
 
 
 def worst_case(settings: ModelSettings, templates: Templates, prompt: str) -> int:

@@ -27,7 +27,7 @@ _ORDERED = 1e15
 
 
 class TextStatus(Struct, frozen=True):
-    """What the tables hold about one page. `written_by` is a token."""
+    """What the tables hold about one page. `written_by` is a token, and `batched_on` a basis."""
 
     page: str
     pinned: bool = False
@@ -38,6 +38,8 @@ class TextStatus(Struct, frozen=True):
     researched_as: str | None = None
     clicks: int = 0
     impressions: int = 0
+    batched_on: str | None = None
+    is_in_batch: bool = False
 
     @property
     def is_ordered(self) -> bool:
@@ -68,6 +70,10 @@ class Need(Struct, frozen=True):
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.page}"
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.priority == _ORDERED
 
 
 class Known(Struct, frozen=True):

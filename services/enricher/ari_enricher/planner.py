@@ -2,22 +2,31 @@
 
 import asyncio
 import heapq
+from collections.abc import Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 from ari_common.model.events import Event
 from ari_common.model.events.work import Request, WorkRequested
+from ari_common.model.facts import SECTION_OF
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_enricher import money, needs
+from ari_enricher.batches import planning as batches
 from ari_enricher.needs import Known, Need, NeedFinder
-from ari_enricher.survey import SQL, awaited_pages, survey
+from ari_enricher.survey import SQL, Entry, awaited_pages, model_budget, survey
 
 # A survey reads the whole directory, so they are few, and each asks for enough to last.
 REST_SECONDS = 20
 WINDOW = 2000
 _REQUESTS_AN_EVENT = 500
 
-Candidate = tuple[Need, int, Known | None]
+
+class Candidate(NamedTuple):
+    need: Need
+    round: int
+    known: Known | None
+    suits_a_batch: bool
 
 
 class TextPlanner:
@@ -30,6 +39,7 @@ class TextPlanner:
     def __init__(self, context: Context, finder: NeedFinder) -> None:
         self._context = context
         self._finder = finder
+        self._has_batches = context.settings.model.provider == "anthropic"
         self._needs: dict[str, Need] = {}
         self._open: dict[str, str] = {}
         self._surveying = asyncio.Lock()
@@ -38,17 +48,7 @@ class TextPlanner:
         self._last_request: Request | None = None
 
     async def plan(self, connection: Connection, now: datetime) -> list[Event]:
-        awaited = await awaited_pages(connection, self._context.settings)
-        # The date is there for failed work, whose next round is on another day.
-        inputs = (await connection.fetchval(SQL["inputs"]), awaited, now.date())
-        runs_low = self._has_more and len(await _open_work(connection)) <= WINDOW // 2
-        if inputs == self._planned_from and not runs_low and await self._was_heard(connection):
-            return []
-        async with self._surveying:
-            best = await self._survey(connection, now)
-        self._planned_from, self._has_more = inputs, len(best) == WINDOW
-        requests = list(filter(None, (self._request(*candidate) for candidate in best)))
-        self._last_request = requests[-1] if requests else None
+        requests = [*await self._collections(connection, now), *await self._calls(connection, now)]
         return [
             WorkRequested(at=now, requests=requests[start : start + _REQUESTS_AN_EVENT])
             for start in range(0, len(requests), _REQUESTS_AN_EVENT)
@@ -62,6 +62,47 @@ class TextPlanner:
                     async with self._context.current_tables() as connection:
                         await self._survey(connection, self._context.clock())
         return self._needs.get(key)
+
+    async def _calls(self, connection: Connection, now: datetime) -> list[Request]:
+        awaited = await awaited_pages(connection, self._context.settings)
+        submission = await _known(connection, batches.SUBMISSION)
+        # The date is there for failed work, whose next round is on another day.
+        inputs = (await connection.fetchval(SQL["inputs"]), awaited, now.date())
+        runs_low = self._has_more and len(await _open_work(connection)) <= WINDOW // 2
+        if inputs == self._planned_from and not runs_low and await self._was_heard(connection):
+            return []
+        async with self._surveying:
+            best = await self._survey(connection, now)
+        batching = self._context.settings.model.batches and batches.can_submit(submission, now)
+        alone = [each for each in best if not (batching and each.suits_a_batch)]
+        requests = list(filter(None, map(self._request, alone)))
+        if batching:
+            together = [each.need for each in best if each.suits_a_batch]
+            requests += await self._submission(connection, together, submission, now)
+        # A batch brings on the next survey itself, when it is submitted.
+        self._planned_from, self._has_more = (
+            inputs,
+            len(best) == WINDOW and len(alone) > WINDOW // 2,
+        )
+        self._last_request = requests[-1] if requests else None
+        return requests
+
+    async def _submission(
+        self, connection: Connection, together: list[Need], known: Known | None, now: datetime
+    ) -> list[Request]:
+        settings, templates = self._context.settings, self._finder.templates
+        worst = max(money.worst_case(settings.model, templates, kind) for kind in SECTION_OF)
+        budget = await model_budget(connection, now)
+        left = (money.limits(settings).money or 0) - (budget.money if budget else 0)
+        return list(batches.submission(together, money.in_batch(worst), left, known, now))
+
+    async def _collections(self, connection: Connection, now: datetime) -> list[Request]:
+        """Even if batches have been turned off, since those that are out have been paid for."""
+        requests: list[Request] = []
+        for batch in await connection.fetchval(SQL["open_batches"]) if self._has_batches else []:
+            known = await _known(connection, f"batch_results:{batch}")
+            requests += batches.collection(batch, known, now)
+        return requests
 
     async def _was_heard(self, connection: Connection) -> bool:
         """Whether the last plan reached the log, which an outage may have prevented."""
@@ -79,19 +120,29 @@ class TextPlanner:
         open_needs: list[Need] = []
         open_work = await _open_work(connection)
         async for entries in survey(connection, self._context.settings, self._finder):
-            for need, known in (pair for e in entries if not e.awaited for pair in e.needs):
-                if need.key in open_work:
-                    open_needs.append(need)
-                if round := needs.next_round(need, known, now):
-                    best.append((need, round, known))
-            best = heapq.nlargest(WINDOW, best, key=lambda candidate: candidate[0].priority)
-        self._needs = {need.key: need for need in (*open_needs, *(need for need, _, _ in best))}
+            ready = [entry for entry in entries if not entry.awaited]
+            open_needs += (need for e in ready for need, _ in e.needs if need.key in open_work)
+            best += (candidate for entry in ready for candidate in self._candidates(entry, now))
+            best = heapq.nlargest(WINDOW, best, key=lambda candidate: candidate.need.priority)
+        self._needs = {need.key: need for need in (*open_needs, *(each.need for each in best))}
         self._open = open_work
         return best
 
-    def _request(self, need: Need, round: int, known: Known | None) -> Request | None:
+    def _candidates(self, entry: Entry, now: datetime) -> Iterator[Candidate]:
+        for need, known in entry.needs:
+            is_out = self._has_batches and need.kind == "text" and entry.status.is_in_batch
+            if (need.is_ordered or not is_out) and (round := needs.next_round(need, known, now)):
+                suits = batches.suits_a_batch(need, known, entry.status.batched_on)
+                yield Candidate(need, round, known, suits)
+
+    def _request(self, candidate: Candidate) -> Request | None:
+        need, round, known, _ = candidate
         cost = money.worst_case(self._context.settings.model, self._finder.templates, need.prompt)
         return needs.request(need, round, known, cost)
+
+
+async def _known(connection: Connection, key: str) -> Known | None:
+    return next(iter(await fetch(connection, Known, SQL["work"], [key])), None)
 
 
 async def _open_work(connection: Connection) -> dict[str, str]:

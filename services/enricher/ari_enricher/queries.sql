@@ -1,5 +1,10 @@
 -- name: inputs
-select seq from content_inputs
+-- The last change to what is to be written, or to what batches have taken or given back.
+select greatest(seq, (
+    select max(seq) from work_items
+    where (kind = 'batch' and not is_open) or kind = 'batch_results'
+        and (held or state = 'failed' or bookmark is not null)
+)) from content_inputs
 
 -- name: awaited
 -- Pages whose facts are about to change. $1: whether listings are harvested at all.
@@ -30,7 +35,9 @@ select page, pinned is not null as pinned,
     coalesce(rewrites.seq, 0) as rewrite_ordered,
     identity as researched_as,
     coalesce(clicks, 0) as clicks,
-    coalesce(impressions, 0) as impressions
+    coalesce(impressions, 0) as impressions,
+    batched.basis as batched_on,
+    coalesce(batched.batch in (select batch from open_batches), false) as is_in_batch
 from unnest($1::text[]) as page
 left join (
     select distinct on (page) * from (
@@ -42,6 +49,7 @@ left join pins using (page)
 left join rewrites using (page)
 left join research using (page)
 left join traffic using (page)
+left join batched_pages as batched using (page)
 
 -- name: work
 select key, state, args, cost, priority, held, updated_at, greatest(began, revision) as position
@@ -49,6 +57,18 @@ from work_items where key = any($1)
 
 -- name: open_work
 select key, args ->> 'basis' as basis from open_work where kind in ('text', 'research')
+
+-- name: open_batches
+select array(select batch from open_batches order by batch)
+
+-- name: batch_ids
+select array(select batch from model_batches)
+
+-- name: batch
+select token, pages, reserved, day_end from model_batches where batch = $1
+
+-- name: batched
+select page, basis from batched_pages where page = any($1)
 
 -- name: reason_to_skip
 -- What may have happened to page $1 since it was planned. $2: its agent, $3: its agency.
@@ -84,7 +104,10 @@ select count(*) as replies,
     coalesce(sum(input_tokens), 0)::bigint as input_tokens,
     coalesce(sum(output_tokens), 0)::bigint as output_tokens,
     coalesce(sum(searches), 0)::bigint as searches,
-    (select coalesce(sum(cost), 0)::bigint from calls where budget = 'model') as cost
+    (select coalesce(sum(cost), 0)::bigint from calls where budget = 'model') - (
+        select coalesce(sum(unspent), 0)::bigint
+        from collected_batches join model_batches using (batch) join calls using (token)
+    ) as cost
 from model_replies
 
 -- name: budget

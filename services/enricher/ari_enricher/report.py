@@ -3,7 +3,6 @@
 from collections import Counter
 from datetime import datetime
 
-import msgspec
 from msgspec import Struct
 
 from ari_common.model.facts import SECTION_OF, facts_of, key_of, kind_of
@@ -11,16 +10,24 @@ from ari_common.model.format import AgentPage
 from ari_common.pages.stored import Stored, stored_for
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
-from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.ledger.work import DEAD
 from ari_common.runtime.settings import Settings
 from ari_enricher.money import MILLION
 from ari_enricher.needs import NeedFinder, can_be_researched
 from ari_enricher.providers.base import model_name
-from ari_enricher.survey import SQL, Entry, survey
+from ari_enricher.survey import SQL, Entry, model_budget, survey
 
 TIERS = ("seeded", "fallback", "generated")
-UPGRADES = ("current", "held", "rejected", "queued", "awaiting_facts", "failed", "pinned")
+UPGRADES = (
+    "current",
+    "held",
+    "rejected",
+    "queued",
+    "in_batch",
+    "awaiting_facts",
+    "failed",
+    "pinned",
+)
 RESEARCH = ("pending", "complete", "skipped", "failed")
 
 
@@ -66,8 +73,7 @@ async def text_counts(connection: Connection) -> TextCounts:
 async def report(connection: Connection, settings: Settings, now: datetime) -> Report:
     model = model_name(settings.model) if settings.model.is_configured else None
     tally = await _tally(connection, settings, model or "")
-    stored = await connection.fetchval(SQL["budget"])
-    budget = msgspec.convert(stored, Budget, str_keys=True).as_of(now) if stored else None
+    budget = await model_budget(connection, now)
     pause = budget.health.pause(now) if budget else None
     usage = dict((await connection.fetch(SQL["usage"]))[0])
     total, today = usage.pop("cost") / MILLION, budget.money / MILLION if budget else 0
@@ -103,6 +109,8 @@ def upgrade_status(entry: Entry, stored: Stored) -> str:
     facts = facts_of(entry.page)
     if stored.awaiting_review(facts):
         return "held"
+    if entry.status.is_in_batch:
+        return "in_batch"
     met = "current" if stored.live(facts) else "rejected"
     waiting = "awaiting_facts" if entry.awaited else "queued"
     return {"met": met, "open": waiting}.get(_progress(entry, "text"), "failed")

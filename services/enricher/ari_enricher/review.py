@@ -61,8 +61,9 @@ def _take_down(order: Order[Reject], page: Page, stored: Stored) -> list[Event]:
     events = [_rejection(order, page, text_digest(page.content.text))]
     if stored.pinned:
         pinning = AgentTextPinned if order.command.agent else TextPinned
-        said = _about(order, page) | {"received": order.received}
-        events.append(pinning(**said, pinned=None, sources=()))
+        events.append(
+            pinning(**_about(order, page), received=order.received, pinned=None, sources=())
+        )
     return [*events, order.answer(CommandApplied, f"Took down the text of {order.command.named}.")]
 
 

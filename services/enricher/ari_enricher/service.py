@@ -11,6 +11,7 @@ from ari_common.runtime.service import Context, Loop
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.worker import Handler, Worker
 from ari_enricher import money
+from ari_enricher.batches.handlers import BatchHandlers
 from ari_enricher.handlers import Enricher, unwanted
 from ari_enricher.needs import SERVICE, NeedFinder
 from ari_enricher.orders import Orders
@@ -22,14 +23,27 @@ from ari_enricher.providers.base import model_name
 def loops(context: Context) -> list[Loop]:
     settings = context.settings.model
     if not settings.is_configured:
-        return [_worker(context, text=unwanted, research=unwanted), *command_loops(context)]
+        idle = dict.fromkeys(("text", "research", "batch", "batch_results"), unwanted)
+        return [_worker(context, **idle), *command_loops(context)]
     if settings.research and settings.provider != "anthropic":
         raise AriError("ARI_MODEL_RESEARCH needs web search, which only `anthropic` provides.")
+    if settings.batches and settings.provider != "anthropic":
+        raise AriError("ARI_MODEL_BATCHES needs Message Batches, which only `anthropic` provides.")
     templates = Templates(settings.templates)
-    planner = TextPlanner(context, NeedFinder(templates, model_name(settings), settings.research))
-    enricher = Enricher(context, templates, planner, LazyProvider(context))
+    finder = NeedFinder(templates, model_name(settings), settings.research)
+    planner, provider = TextPlanner(context, finder), LazyProvider(context)
+    enricher, batches = (
+        Enricher(context, templates, planner, provider),
+        BatchHandlers(context, finder, provider),
+    )
     return [
-        _worker(context, text=enricher.text, research=enricher.research),
+        _worker(
+            context,
+            text=enricher.text,
+            research=enricher.research,
+            batch=batches.submit,
+            batch_results=batches.collect,
+        ),
         Planner(context, SERVICE, planner.plan, rest=REST_SECONDS),
         *command_loops(context),
     ]

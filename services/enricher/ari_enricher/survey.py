@@ -1,13 +1,17 @@
 """One pass over the directory, to see what each page needs."""
 
 from collections.abc import AsyncIterator
+from datetime import datetime
 from typing import NamedTuple
+
+import msgspec
 
 from ari_common import pages
 from ari_common.model.events.content import page_key
 from ari_common.model.facts import key_of
 from ari_common.model.format import Page
 from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.settings import Settings
 from ari_enricher.needs import Known, Need, NeedFinder, TextStatus, agency_of
 from ari_sources.domain.calls import VALUE_OF_NO_PLACE
@@ -28,6 +32,11 @@ async def awaited_pages(connection: Connection, settings: Settings) -> frozenset
     """An agent is also awaited when their agency is."""
     rows = await connection.fetch(SQL["awaited"], settings.depth != "roster")
     return frozenset(row["page"] for row in rows)
+
+
+async def model_budget(connection: Connection, now: datetime) -> Budget | None:
+    stored = await connection.fetchval(SQL["budget"])
+    return msgspec.convert(stored, Budget, str_keys=True).as_of(now) if stored else None
 
 
 async def survey(

@@ -12,6 +12,7 @@ from aiohttp.web import Request, Response, RouteDef, post
 from ari_sandbox.faults import Fault
 from ari_sandbox.model import protocols
 from ari_sandbox.model.author import WebPage, facts_in, faithful_summary, profile_page
+from ari_sandbox.model.batches import Batches
 from ari_sandbox.model.mishaps import MISHAPS
 from ari_sandbox.model.protocols import PATHS
 from ari_sandbox.replies import Json, json_reply
@@ -26,8 +27,12 @@ class ModelSandbox(StandIn):
     latency: float = 0
     author: Callable[[Json], str] = faithful_summary
     web: Callable[[Json], list[WebPage]] = profile_page
+    batches: Batches = field(init=False)
     most_at_once: int = field(default=0, init=False)
     _at_once: int = field(default=0, init=False)
+
+    def __post_init__(self) -> None:
+        self.batches = Batches(self.clock, lambda asked: self._reply("anthropic", asked))
 
     def base_url(self, provider: str) -> str:
         """What that provider's SDK is to be given."""
@@ -39,11 +44,13 @@ class ModelSandbox(StandIn):
 
     @property
     def asked_about(self) -> list[Json]:
-        """The facts of each request so far."""
-        return [_facts(json.loads(call.body)) for call in self.requests]
+        """The facts of each request so far, but for those in batches."""
+        return [
+            _facts(json.loads(call.body)) for call in self.requests if call.url in PATHS.values()
+        ]
 
     def routes(self) -> list[RouteDef]:
-        return [post(path, self._answer) for path in PATHS.values()]
+        return [post(path, self._answer) for path in PATHS.values()] + self.batches.routes()
 
     def admit(self, request: Request) -> Admission:
         bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
@@ -81,7 +88,7 @@ class ModelSandbox(StandIn):
 
 
 def _provider(request: Request) -> str:
-    return "anthropic" if request.path == PATHS["anthropic"] else "openai"
+    return "anthropic" if request.path.startswith(PATHS["anthropic"]) else "openai"
 
 
 def _facts(asked: Json) -> Json:

@@ -1,9 +1,9 @@
 """One request to a model, never repeated or redirected: each would be a call without a token."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import httpx2
 import msgspec
@@ -14,15 +14,17 @@ from ari_common.errors import AriError
 from ari_common.model.events.work import Call, Json
 from ari_common.runtime import http
 from ari_common.runtime.outcomes import Outcome, Unsuccessful
-from ari_common.runtime.settings.model import ModelSettings
+from ari_common.runtime.settings.model import DEFAULT_MODEL, ModelSettings
 from ari_enricher.providers import verdicts
+
+if TYPE_CHECKING:
+    from ari_enricher.providers.anthropic_batches import Batches
 
 T = TypeVar("T")
 # Any other count would hide spending from the cap, or be too large for the tables.
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 
 LARGEST_REPLY = 5_000_000
-DEFAULT_ANTHROPIC_MODEL = "claude-haiku-4-5"
 
 
 class Citation(Struct, frozen=True):
@@ -51,7 +53,16 @@ class Reply(Struct, frozen=True, kw_only=True):
 def model_name(settings: ModelSettings) -> str:
     if settings.provider == "openai" and not settings.name:
         raise AriError("Set ARI_MODEL_NAME to the model that the endpoint is to use.")
-    return settings.name or DEFAULT_ANTHROPIC_MODEL
+    return settings.name or DEFAULT_MODEL
+
+
+async def body_of(request: AbstractAsyncContextManager[Any]) -> bytes:
+    async with request as response:
+        return bytes(await response.read())
+
+
+def decoder(kind: type[T]) -> Callable[[bytes], T]:
+    return lambda body: msgspec.json.decode(body, type=kind)
 
 
 class Provider(ABC):
@@ -60,6 +71,7 @@ class Provider(ABC):
     endpoint: str
     status_error: type[Exception]
     connection_error: type[Exception]
+    batches: "Batches | None" = None
 
     def __init__(self, settings: ModelSettings, clock: Clock) -> None:
         self.settings = settings
@@ -79,13 +91,12 @@ class Provider(ABC):
         await self.http.aclose()
 
     async def exchange(
-        self, request: AbstractAsyncContextManager[Any], kind: type[T], worst_case: int
+        self, body: Awaitable[bytes], decode: Callable[[bytes], T], worst_case: int
     ) -> T:
         """The SDKs build their replies unchecked, so the body is decoded here, and strictly."""
         lost = Call(endpoint=self.endpoint, verdict="trouble", cost=worst_case)
         try:
-            async with request as response:
-                return msgspec.json.decode(await response.read(), type=kind)
+            return decode(await body)
         except self.status_error as error:
             refusal: httpx2.Response = error.response  # type: ignore[attr-defined]
             raise Unsuccessful(verdicts.failure(refusal, self.endpoint, self._clock())) from None

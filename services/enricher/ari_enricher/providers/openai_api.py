@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from ari_common.clock import Clock
 from ari_common.model.events.work import Json
 from ari_common.runtime.settings.model import ModelSettings
-from ari_enricher.providers.base import Count, Provider, Reply
+from ari_enricher.providers.base import Count, Provider, Reply, body_of, decoder
 
 _DEFECTS = {"stop": None, "length": "cut_off", "content_filter": "refusal"}
 # These refuse `max_tokens` for newer models, and other servers may know nothing else.
@@ -66,7 +66,7 @@ class Client(Provider):
             },
             **self._limit,
         )
-        completion = await self.exchange(request, _Completion, worst_case)
+        completion = await self.exchange(body_of(request), decoder(_Completion), worst_case)
         choice, usage = completion.choices[0], completion.usage or _Usage()
         defect = _DEFECTS.get(choice.finish_reason or "", "malformed")
         return Reply(

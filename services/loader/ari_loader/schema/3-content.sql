@@ -65,6 +65,15 @@ create table model_batches (
 
 create table collected_batches (batch text primary key, unspent bigint not null);
 
+-- One whose results cannot be read is given up, or its pages would wait for ever.
+create view open_batches as
+select batch from model_batches
+where batch not in (select batch from collected_batches)
+    and not exists (
+        select from work_items
+        where kind = 'batch_results' and target = batch and (held or state = 'failed')
+    );
+
 -- The basis on which each page was last put in a batch.
 create table batched_pages (
     page text primary key,

@@ -1,0 +1,1 @@
+"""Message Batches: the same text at half the price, within a day."""

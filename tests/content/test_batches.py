@@ -1,0 +1,76 @@
+"""Message Batches, through the real SDK."""
+
+import json
+from datetime import timedelta
+
+import pytest
+
+from ari_common.model.commands.core import Erase
+from ari_sandbox.faults import Fault
+from ari_sandbox.model.batches import PATH
+from tests.content.helpers import hurried_run, reported, tiers
+
+
+@pytest.fixture(autouse=True)
+async def batching(rig, model):
+    await rig.start_sandbox(agencies=1, agents=2)
+    rig.set(model_provider="anthropic", model_url=model.url, model_name="", model_batches=True)
+
+
+async def test_a_batch_costs_half_and_is_collected_by_a_later_run(rig, model):
+    model.batches.takes = timedelta(hours=1)
+    await rig.run()
+    erased = rig.read("agents")[0]
+    waiting = await reported(rig)
+    await rig.order(Erase(agent=erased["id"]))
+    rig.clock.advance(timedelta(hours=1))
+
+    assert (await rig.run()).texts.written == 1
+    rig.clock.advance(timedelta(hours=1))
+    await rig.run()
+
+    assert waiting.upgrades["in_batch"] == 4
+    assert tiers(rig) == {"generated": 3}
+    assert (model.asked_about, model.batches.kept) == ([], {})
+    assert erased["name"] not in await rig.everything_stored()
+    spend = (await reported(rig)).spend
+    full_price = (0.10 * spend.input_tokens + 0.50 * spend.output_tokens) / 1e6
+    assert spend.today == spend.total == pytest.approx(full_price / 2, abs=spend.replies / 1e6)
+    asked = json.loads(model.requests[0].body)["requests"][0]["params"]
+    assert (asked["model"], asked["thinking"]) == ("claude-haiku-5-5", {"type": "disabled"})
+
+
+async def test_batches_keep_to_the_cap_and_give_no_money_to_a_later_day(rig, model):
+    model.batches.takes = timedelta(hours=13)
+    rig.set(model_daily_dollars=0.0015)
+    await rig.run()
+    first = await reported(rig)
+    rig.next_day()
+    await rig.run()
+    second = await reported(rig)
+
+    assert first.upgrades["in_batch"] == second.upgrades["current"] == 2
+    assert second.upgrades["in_batch"] == 2
+    assert first.spend.today == second.spend.today <= 0.0015
+    assert second.spend.total < 2 * first.spend.today
+
+
+async def test_a_batch_whose_reply_was_lost_is_found_and_not_sent_again(rig, model):
+    model.faults.add(Fault(path=f"{PATH}$", rewrite=lambda _: {}))
+    await hurried_run(rig)
+    assert (tiers(rig), model.batches.created) == ({"generated": 4}, 1)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"path": f"{PATH}(\\?|$)", "status": 400},
+        {"path": f"{PATH}/", "status": 404},
+        {"path": "/results", "body": b"nonsense"},
+    ],
+    ids=["refused", "gone", "unreadable"],
+)
+async def test_pages_that_a_batch_fails_get_ordinary_calls(rig, model, fault):
+    model.faults.add(Fault(**fault, times=None))
+    await hurried_run(rig)
+    assert (tiers(rig), len(model.asked_about)) == ({"generated": 4}, 4)
