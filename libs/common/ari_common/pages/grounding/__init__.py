@@ -1,7 +1,7 @@
 """Checks that a text rests on its facts. A word is unsupported until some rule accounts for it.
 
-There are four ways to account for one: it is a figure or a name that the facts give in that role,
-it is part of a claim that the facts bear out, it is quoted from the bio, or it is neutral.
+It may be neutral, a name or a figure that the facts give in that role, a word that goes with such a
+figure, part of a claim that the facts bear out, advice or a caveat, or quoted from the bio.
 """
 
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from ari_common.model.events.content import Span
 from ari_common.model.facts import Facts
-from ari_common.pages.grounding import bio, claims, figures, vocabulary
+from ari_common.pages.grounding import asides, bio, claims, figures, groups, vocabulary
 from ari_common.pages.grounding.evidence import Evidence
 from ari_common.pages.grounding.sentences import Sentence, sentences
 
@@ -33,10 +33,11 @@ def check(text: str, facts: Facts) -> Verdict:
 
 
 def _unsupported(sentence: Sentence, reading: figures.Reading, evidence: Evidence) -> list[int]:
-    supported = vocabulary.neutral(sentence, evidence) | claims.borne_out(sentence, evidence)
-    supported |= reading.supported
-    supported -= claims.misleading(sentence, evidence) | reading.wrong
-    supported -= figures.unfounded_topics(sentence, reading, evidence)
+    supported = sentence.among(vocabulary.NEUTRAL | vocabulary.OF_A_KIND[evidence.kind])
+    supported |= reading.supported | groups.named(sentence, evidence)
+    supported |= claims.borne_out(sentence, evidence) | asides.supported(sentence, evidence)
+    supported -= reading.wrong | figures.unfounded_topics(sentence, reading, evidence)
+    supported -= claims.misleading(sentence, evidence) | groups.mismatched(sentence, evidence)
     supported = bio.with_quotations(sentence, evidence, supported)
     return [i for i in range(len(sentence.tokens)) if i not in supported]
 

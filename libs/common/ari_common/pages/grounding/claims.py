@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ari_common.pages.grounding import measures
+from ari_common.pages.grounding import measures, rankings
 from ari_common.pages.grounding.evidence import Evidence
 from ari_common.pages.grounding.sentences import Sentence, phrase
 
@@ -12,31 +12,16 @@ Test = Callable[[Sentence, range, Evidence], bool]
 
 _FEW_SALES = 5
 _CLEAR_MAJORITY = 3
-_MAINLY = r"(?:mainly|mostly|primarily|chiefly|largely|predominantly)"
-_OWNERS = r"(?:owners|homeowners|sellers|vendors|buyers|landlords|tenants|renters|someone|those|people|anyone)"
+_MAINLY = "(?:mainly|mostly|primarily|chiefly|largely|predominantly)"
+_SUBJECT = "(?:SELF|AGENCY|RECORD|agency|business|office|firm|it|he|she)"
+_PLACES = "PLACE(?: (?:, |and |or )+PLACE)*"
 
 
-def _always(*_: object) -> bool:
-    return True
+def _facts(test: Callable[[Evidence], object]) -> Test:
+    return lambda _, __, evidence: bool(test(evidence))
 
 
-def _is_recent(_: Sentence, __: range, evidence: Evidence) -> bool:
-    return "period_end" not in evidence.facts
-
-
-def _is_partial(_: Sentence, __: range, evidence: Evidence) -> bool:
-    return evidence.facts.get("list_is_complete") is False
-
-
-def _is_complete(_: Sentence, __: range, evidence: Evidence) -> bool:
-    return evidence.facts.get("list_is_complete") is True
-
-
-def _has_few_sales(_: Sentence, __: range, evidence: Evidence) -> bool:
-    return evidence.count("sales") < _FEW_SALES
-
-
-def _has_rentals(_: Sentence, __: range, evidence: Evidence) -> bool:
+def _has_rentals(evidence: Evidence) -> bool:
     manages = "property manage" in (evidence.facts.get("position") or "").lower()
     return manages or evidence.count("for_rent") > 0
 
@@ -52,37 +37,6 @@ def _is_office(sentence: Sentence, tokens: range, evidence: Evidence) -> bool:
     return places == {evidence.facts.get("office_suburb")}
 
 
-def _ranks(sentence: Sentence, evidence: Evidence) -> list[int]:
-    """How many others sold as much as each record that is named, in the sentence's order."""
-    ranked = [n for n in evidence.numbers if n.key == "sales" and n.fact == "busiest_agencies"]
-    return [
-        sum(other.value >= number.value for other in ranked) - 1
-        for name in sentence.named("RECORD")
-        for number in ranked
-        if name in number.groups[0]
-    ]
-
-
-def _is_ranked_first(sentence: Sentence, tokens: range, evidence: Evidence) -> bool:
-    ranks = _ranks(sentence, evidence)
-    # In "A made 41 and B was the busiest", it is said of B.
-    earlier = sentence.words[: tokens.start].count("RECORD")
-    is_of_several = earlier < 2 or "NUM" not in sentence.words[: tokens.start]
-    is_joint = earlier < 2 or sentence.words[: tokens.start].count("were") + sentence.words.count(
-        "are"
-    )
-    return bool(ranks and is_of_several and is_joint) and ranks == list(range(len(ranks)))
-
-
-def _is_in_order(sentence: Sentence, _: range, evidence: Evidence) -> bool:
-    ranks = _ranks(sentence, evidence)
-    return len(ranks) > 1 and ranks == sorted(set(ranks))
-
-
-def _comes_next(sentence: Sentence, _: range, evidence: Evidence) -> bool:
-    return _ranks(sentence, evidence) in ([1], [0, 1], [1, 2], [0, 1, 2])
-
-
 def _is_more(sentence: Sentence, tokens: range, evidence: Evidence) -> bool:
     clause = sentence.clause_of(tokens.start)
     words = sentence.between(clause.start, clause.stop)
@@ -92,88 +46,118 @@ def _is_more(sentence: Sentence, tokens: range, evidence: Evidence) -> bool:
 
 
 def _is_mainly(sentence: Sentence, tokens: range, evidence: Evidence) -> bool:
-    selling, letting = (
-        evidence.count("sales") + evidence.count("for_sale"),
-        evidence.count("for_rent"),
-    )
-    if re.search(r"rent|leas", sentence.words[tokens[-1]]):
+    selling = evidence.count("sales") + evidence.count("for_sale")
+    letting = evidence.count("for_rent")
+    if re.search("rent|leas", sentence.between(tokens.start, tokens.stop).split(" rather")[0]):
         return letting > _CLEAR_MAJORITY * selling
     return evidence.facts.get("for_rent") is not None and selling > _CLEAR_MAJORITY * letting
 
 
-def _is_own_figure(_: Sentence, __: range, evidence: Evidence) -> bool:
-    return evidence.kind != "agent"
-
-
-def _never(*_: object) -> bool:
-    return False
-
-
-_CLAIMS: dict[str, Test] = {
-    r"(?:the|this|that) (?:past|last|previous|preceding|latest|most recent) (?:YEAR|year)"
-    r"|past (?:YEAR|year)|recent (?:listings|sales|activity|record)": _is_recent,
-    r"(?:YEAR|year)(?: period)? (?:to|ending(?: on| in)?|ended) END": _always,
-    r"(?:over|during|in) (?:the|that|this) (?:same )?(?:YEAR |year )?(?:period|time)"
-    r"|(?:over|during|in) (?:the (?:same )?|that |those )?YEAR|(?:over|during|in) (?:the|that) year"
-    r"|(?:over|during)(?= the (?:\S+ ){0,2}(?:YEAR|year))|YEAR (?:period|record|total)": _always,
-    r"at (?:the moment|this time)|right now|in (?:addition|all(?= [,.]))|as well(?: as)?|such as"
-    r"|(?:is|are) home to|(?:keep|bear) in mind|note that"
-    r"|all (?=(?:the |of )*NUM)\S+|out of|made up of|part of|member of|on record|on offer"
-    r"|between them|before they choose|if you|when choosing": _always,
-    rf"(?:may|might|could) (?:suit|interest|appeal to|be (?:relevant|of interest) to)(?= (?:\S+ )?{_OWNERS})"
-    r"|(?:may|might|could)(?: (?:wish|want) to)? consider": _always,
-    r"(?<=want )a local office|little to go on(?: yet)?|(?:small|limited) (?:sample|record|number)"
-    r"|too few (?:\S+ )?to (?:judge(?: by)?|give a median)|little is known(?: about)?"
-    r"|(?:few|limited) (?:facts|details|figures|information)": _has_few_sales,
-    r"landlords|tenants|renters": _has_rentals,
-    r"there (?:may|might|could) (?:well )?be (?:more|others|other|additional)"
-    r"|(?:list|listings?|directory|counts?|coverage|it)(?: \S+){0,4}? (?:is|are|may be) "
-    r"(?:not (?:yet )?(?:complete|exhaustive)|incomplete|partial)"
-    r"|(?:more|other|others|additional)(?: agencies| agents| and| or)* (?:may|might|could) "
-    r"(?:also )?(?:operate|exist|work|serve|be active|not be listed(?: yet)?)"
-    r"|(?<=here )than(?= the)|so far": _is_partial,
-    r"(?:list|listing|coverage)(?: (?!not)\S+){0,5}? is (?:considered |marked (?:as )?)?complete"
-    r"|complete list(?= of)": _is_complete,
-    rf"{_MAINLY} (?:(?:in|across|around|active|works|lists|serves|covers|sells|properties|homes) )+PLACE"
-    r"|most (?:often |active |frequently )?in PLACE|busiest in PLACE"
-    r"|(?:main|busiest|primary) (?:suburbs?|areas?)|most (?:listings|of (?:\S+ ){1,2}listings)(?= (?:are )?in PLACE)"
-    r"|lists most|PLACE (?:, |\( )?(?:followed by|then) PLACE": _is_main_suburb,
-    r"(?:located|headquartered) in PLACE": _is_office,
-    r"busiest|most active|(?:the )?most (?:recorded )?sales|(?:largest|biggest) share"
-    r"|highest (?:number of (?:recorded )?sales|count|total)|the most(?= [,.(]| with| of)"
-    r"|more (?:sales )?than any other": _is_ranked_first,
-    r"followed by|ahead of|then(?= RECORD)|more (?:sales )?than(?= RECORD)": _is_in_order,
-    r"(?<=RECORD )(?:follow(?:ed|s)(?! by)|(?:was|is|came|comes) (?:next|second))": _comes_next,
-    r"more (?:[a-z]+ ){1,4}than(?= [a-z])|outnumbers?": _is_more,
-    rf"(?:{_MAINLY}|(?:focus(?:es|ed)?|concentrates)(?: is)?(?: {_MAINLY})? on)(?: in| a)? "
-    r"(?:sales|selling|rentals?|leasing)": _is_mainly,
+_CLAIMS: dict[Test, tuple[str, ...]] = {
+    _facts(lambda _: True): (
+        r"(?:YEAR|year)(?: period)? (?:to|ending(?: on| in)?|ended) END",
+        r"(?:over|during|in|for) (?:the|that|this) (?:same )?(?:YEAR |year )?(?:period|time)",
+        r"(?:over|during|in) (?:(?:the|that|those) (?:same )?(?:year|YEAR)|YEAR)",
+        r"(?:over|during)(?= the (?:\S+ ){0,2}(?:YEAR|year))|YEAR (?:period|record|total)",
+        r"at (?:the moment|this time|the time of writing)|right now|in addition|in all(?= [,.])",
+        r"as well(?: as)?|such as|along with|out of|(?:keep|bear) in mind|(?:should )?note that",
+        r"all(?= (?:the |of )*NUM)|based (?:on|(?:at|with)(?= AGENCY))|on offer|on the market",
+        r"(?:is|are) home to(?= (?:\S+ )?NUM)|part of(?= (?:the )?AGENCY)|team at(?= AGENCY)",
+        r"local(?= agents?| agenc| sales| listings)|australian(?= real| suburb)|for (?:rent|lease)",
+        r"some of the suburbs|among other(?:s| suburbs| areas)|(?:located|situated) in(?= STATE)",
+        r"half(?= of .* or (?:less|fewer))|(?<=days )or (?:less|fewer)|(?:one|a) caveat",
+    ),
+    _facts(lambda evidence: "period_end" not in evidence.facts): (
+        r"(?:the|this|that) (?:past|last|previous|preceding|latest|most recent) (?:YEAR|year)",
+        r"past (?:YEAR|year)|recent (?:listings|sales|activity|record)",
+    ),
+    _facts(lambda evidence: evidence.count("sales") < _FEW_SALES): (
+        r"little to go on(?: yet)?|little is known(?: about)?",
+        r"(?:small|limited) (?:sample|record|number)|too few (?:\S+ )?to (?:judge(?: by)?|give)",
+        r"(?:few|limited|little) (?:facts|details|figures|information|data)",
+    ),
+    _facts(lambda e: e.kind == "agency"): (r"(?<=want )a local office",),
+    _facts(lambda e: e.count("median_price")): (
+        r"(?:only )?(?:those|sales) with (?:a )?(?:published|disclosed) prices?(?: only)?"
+        r"(?: counts? towards)?",
+    ),
+    _facts(lambda e: e.count("joint_sales")): (
+        r"(?:jointly|(?:shared |jointly )?(?:with|alongside) (?:a )?colleagues?)",
+    ),
+    _facts(_has_rentals): (r"landlords|tenants|renters",),
+    _facts(lambda evidence: evidence.facts.get("list_is_complete") is False): (
+        r"there (?:may|might|could) (?:well )?be (?:more|others|other|additional)",
+        r"(?:is|are|may be) (?:not (?:yet )?(?:complete|exhaustive)|incomplete|partial)",
+        r"(?:more|other|others|additional)(?: agencies| agents| and| or)* (?:may|might|could) "
+        r"(?:also )?(?:operate|exist|work|serve|be (?:active|operating|working|missing)"
+        r"|not be listed(?: yet)?)|than (?:are|those|the)(?= (?:NUM )?(?:listed|shown))|so far",
+    ),
+    _facts(lambda evidence: evidence.facts.get("list_is_complete")): (
+        r"is (?:considered |marked (?:as )?)?complete|complete list(?= of)",
+    ),
+    _is_main_suburb: (
+        rf"{_MAINLY}(?= (?:(?:in|across|around|active|works|lists|serves|covers|sells) )+PLACE)",
+        r"most(?: often| active| frequently)?(?= in PLACE)|busiest(?= in PLACE| first)",
+        r"(?:main|busiest|primary) (?:suburbs?|areas?)|lists most(?: often)?",
+        r"most(?= (?:of (?:\S+ ){1,2})?listings (?:are )?in PLACE)",
+        r"(?:followed by|then)(?= PLACE)|(?:concentrated|focus(?:es|ed)) (?:in|on)(?= PLACE)",
+    ),
+    _is_office: (r"(?:located|headquartered|based|situated) (?:in|at|out of) PLACE|PLACE based",),
+    rankings.is_first: (
+        r"busiest|most active|(?:the )?most (?:recorded )?sales|(?:largest|biggest) share",
+        r"(?:highest|largest) (?:number|count|total)|the most(?= [,.(]| with| of| at)",
+        r"more (?:sales )?than any other|(?<=RECORD )(?:led|leads)(?: the (?:list|way))?",
+        r"led by(?= RECORD)|(?<=RECORD )top(?:s|ped) the list",
+    ),
+    rankings.is_ranked: (r"among the (?:busiest|most active)",),
+    rankings.is_in_order: (r"followed by|ahead of|(?:then|more (?:sales )?than)(?= RECORD)",),
+    rankings.comes_next: (
+        r"(?:next|second)(?= (?:is|was|comes|came) RECORD)",
+        r"(?<=RECORD )(?:follow(?:ed|s)(?! by)|(?:was|is|came|comes) (?:next|second))",
+    ),
+    _is_more: (r"(?:far |many )?more(?= (?:[a-z]+ ){1,4}than [a-z])|than(?= [a-z])|outnumbers?",),
+    _is_mainly: (
+        rf"(?:{_MAINLY}|(?:focus(?:es|ed)?|concentrates)(?: is)?(?: {_MAINLY})? on)(?: in| a)? "
+        r"(?:sales|selling|rentals?|leasing)",
+        r"(?:sales|selling) rather than (?:rentals|leasing)|(?:rentals|leasing) rather than sales",
+    ),
 }
-# Neutral words that say more when they are put together like this.
-_COMBINATIONS: dict[str, Test] = {
-    r"(?:based|office)(?: is)? (?:in|at) PLACE(?: (?:, |and )+PLACE)*|PLACE (?:office|based)"
-    r"|(?:from|agency in) PLACE(?! [a-z]+s\b)": _is_office,
-    r"(?<!the )led(?! NUM| on| all| both| most| none)|leads? (?:the|with)": _is_ranked_first,
-    r"(?:^|(?<=, )|(?<=and )|(?<=while ))(?:the |his |her |their )?(?:AGENCY|agency)"
-    r"(?! POSITION| agent| 's (?:SELF|POSITION))": _is_own_figure,
-    r"agents|(?:an|the|this) (?:real estate )?agency (?:in|with)": _is_own_figure,
-    r"(?:SELF|AGENCY|RECORD|agency|business|office|firm|it|he|she)(?: (?:is|was|has|been|being|now|currently|also|to|be))+"
-    r" (?:listed |offered |advertised )?(?:for (?:sale|lease|rent)|on the market|sold(?= [.,]| to| by))"
-    r"|(?:sold|selling|sells?|listed) (?:(?:the|its|his|her|their) (?:agency|business|office|firm|books)"
-    r"|(?:his|her|their) (?:home|property)|SELF(?! first| as| 's)|AGENCY|RECORD|to)"
-    r"|(?:SELF 's|his|her) home"
-    r"|(?:SELF|he|she|who) (?:was|had been) (?:an? |the )?(?:POSITION|agent|at|with|active|based|working)"
-    r"|(?:the )?lead (?:agent |POSITION )(?:at|of|with|in) (?:AGENCY|PLACE|the (?:agency|area))"
-    r"|(?:SELF|he|she) (?:is|are) (?:now )?(?:looking|seeking|considering|planning|thinking|wanting)"
-    r"|(?:seeking|looking for|finding|find) (?:an? )?(?:work|role|position|buyers?|agency)(?! in)"
-    r"|(?:has|have|had|holds?|with) a record(?! of)|records? (?:sale |median )?(?:prices?|sales?|time|number)"
-    r"|spent time|(?:did|doing|served|serving|does) time|(?:took|takes?|taking) (?:time|days|the|from|sellers|buyers|owners|vendors)"
-    r"|(?:for|with|to) both|(?:to|for|from|against) (?:a |his |her |their )?colleagues?|against (?!NUM)\S+"
-    r"|(?:sold|sells?|selling) (?:\S+ ){0,2}(?:with)?in (?:a )?days?|across (?:the state|australia|STATE)"
-    r"|(?:a|is) local(?= [.,]| to| who| and)|local to|too (?=[a-z])\S+|NUM (?:\S+ ){0,2}(?:per|a) (?:agent|day|suburb)"
-    r"|RECORD (?:\S+ ){0,2}(?:with|for|of|at|by) RECORD|(?:can|to) choose SELF|the agent (?:to|for)": _never,
+# Words that are supported one by one, but say more when they are put together like this.
+_COMBINATIONS: dict[Test, tuple[str, ...]] = {
+    _is_office: (
+        rf"(?:based|office)(?: is)? (?:in|at) {_PLACES}|PLACE (?:office|based|agency|firm)",
+        r"(?:an|estate) agency in PLACE|(?<!sales )from PLACE",
+    ),
+    _facts(lambda evidence: evidence.kind != "agent"): (
+        r"(?:^|(?<=, )|(?<=and )|(?<=while ))(?:the |his |her |their )?(?:AGENCY|agency)"
+        r"(?! POSITION| agent| 's (?:SELF|POSITION))",
+        r"(?:AGENCY|agency) (?:, )?(?:which|that) (?:has|had|recorded|sold|lists|made)",
+    ),
+    _facts(lambda _: False): (
+        rf"{_SUBJECT}(?: (?:is|was|has|been|being|now|currently|also|to|be))+ (?:listed |offered )?"
+        r"(?:for (?:sale|lease|rent)|on the market|sold(?= [.,]| to| by))",
+        r"(?:sold|selling|sells?) (?:(?:the|its|his|her|their) (?:agency|business|office|firm)"
+        r"|(?:his|her|their) (?:home|property)|SELF|AGENCY|RECORD|to)|(?:SELF 's|his|her) home",
+        r"(?:SELF|he|she|who) (?:was|had been) (?:an? |the )?(?:POSITION|agent|at|with|active)",
+        r"been (?:an? |the )?POSITION|POSITION (?:of|at|for|with) (?:the|this) directory",
+        r"(?:lead|joint) (?:agent |POSITION )(?:at|of|in) (?:AGENCY|PLACE|the agency)",
+        r"lead POSITION|(?:SELF|he|she) was working",
+        r"(?:SELF|he|she) (?:is|was) (?:now |currently )?(?:looking|seeking|considering|planning)",
+        r"(?:has|have|had|holds?|with) a record(?! of)",
+        r"(?<!directory )(?<!sales )record (?:sale |median )?(?:prices?|sales?|time|number)",
+        r"across (?:the state|STATE)|based in (?!PLACE)\S+|(?:to|for|from) (?:a )?colleagues?",
+        r"RECORD (?:[a-z]+ ){0,2}(?:with|for|of|at|by) RECORD|choose (?:SELF|RECORD)",
+        r"is the agen(?:t|cy) (?:to|for)|(?:buyers|sellers|owners) (?:agent|agency)",
+        r"(?:covers?|covered|covering) for|RECORD (?:[a-z]+ ){0,3}(?:rentals?|listings?|agents)",
+    ),
 }
-_BORNE_OUT = [(phrase(words), test) for words, test in _CLAIMS.items()]
-_MISLEADING = [(phrase(words), test) for words, test in _COMBINATIONS.items()]
+
+
+def _compiled(table: dict[Test, tuple[str, ...]]) -> list[tuple[re.Pattern[str], Test]]:
+    return [(phrase(words), test) for test, patterns in table.items() for words in patterns]
+
+
+_BORNE_OUT, _MISLEADING = _compiled(_CLAIMS), _compiled(_COMBINATIONS)
 
 
 def borne_out(sentence: Sentence, evidence: Evidence) -> set[int]:

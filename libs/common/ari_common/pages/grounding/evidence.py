@@ -48,6 +48,10 @@ class Number(Struct, frozen=True):
     value: float
     groups: tuple[frozenset[str], ...]
 
+    @property
+    def labels(self) -> frozenset[str]:
+        return frozenset[str]().union(*self.groups)
+
 
 class Evidence:
     """`names` gives the role and the full value of each way to write a name."""
@@ -59,13 +63,12 @@ class Evidence:
         )
         self.numbers: list[Number] = []
         self.names: dict[str, tuple[str, str]] = {}
-        self.key_stems: set[str] = set()
         self._topics: dict[str, set[str]] = {}
         for fact, value in facts.items():
             if fact not in _ROLES and fact != "bio":
                 self._add(fact, fact, value, ())
         self.names |= dict(self._own_names())
-        self.labels = {label for n in self.numbers for group in n.groups for label in group}
+        self.labels = {each for number in self.numbers for each in number.labels}
         # These can change, or become known, without making a text that ignores them untrue.
         self.numeric = {number.fact for number in self.numbers} | TOPICS.keys()
 
@@ -75,7 +78,7 @@ class Evidence:
 
     def mentioned(self, plain: str, values: set[str]) -> set[str]:
         """The facts that a sentence speaks of, whether or not it gives their figures."""
-        said = values | set(map(stem, plain.split()))
+        said = set(map(label, (*values, *plain.split())))
         known = {key for key, words in TOPICS.items() if re.search(rf"\b(?:{words})\b", plain)}
         return known | {fact for fact, words in self._topics.items() if words & said}
 
@@ -94,16 +97,13 @@ class Evidence:
         elif type(value) in (int, float):
             self.numbers.append(Number(fact, key, value, groups))
             if key not in TOPICS:
-                self.key_stems |= stems(key)
                 self._topics.setdefault(fact, set()).update(stems(key))
 
     def _labels(self, key: str, group: Facts) -> frozenset[str]:
         """What tells a group from the others: the text in it, or else its key."""
-        texts = {str(value) for value in group.values() if isinstance(value, str | date)}
+        texts = {label(str(value)) for value in group.values() if isinstance(value, str | date)}
         if "name" in group or (texts and isinstance(self.facts.get(key), list)):
             return frozenset(texts)
-        if any(group.values()):
-            self.key_stems |= stems(key)
         return frozenset(texts | stems(key))
 
     def _own_names(self) -> Iterator[tuple[str, tuple[str, str]]]:
@@ -112,7 +112,7 @@ class Evidence:
         short = {"agent": [parts[0], parts[-1]], "agency": parts[:1]}.get(self.kind, [])
         yield from ((part, ("SELF", name)) for part in short if len(part) > 1 and part != "The")
         if state in STATES:
-            yield STATES[state], ("STATE", state)
+            yield from ((STATES[state] + ending, ("STATE", state)) for ending in ("", "n"))
         # The page's own name comes last, so that it wins.
         for key, role in reversed(_ROLES.items()):
             values = self.facts.get(key) or []
@@ -128,6 +128,11 @@ class Evidence:
 def stem(word: str) -> str:
     # A new one each time, since a stemmer keeps state and pages are checked in threads.
     return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def label(words: str) -> str:
+    """The same for "house", a sale's type, as for `houses`, a key."""
+    return stem(words.lower()) if words.isalpha() else words
 
 
 def stems(key: str) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from ari_common.pages.grounding import measures, vocabulary
+from ari_common.pages.grounding import asides, groups, measures, vocabulary
 from ari_common.pages.grounding.evidence import TOPICS, Evidence, Number, stem, stems
 from ari_common.pages.grounding.numerals import Amount, amount
 from ari_common.pages.grounding.sentences import Sentence, phrase
@@ -17,25 +17,36 @@ _BOUNDS = {
     "about": r"about|around|roughly|approximately|near|close to",
 }
 _NONE = (
-    r"(?:no|none|neither|not (?:\S+ ){0,3}?any)"
-    rf"(?! (?:\S+ ){{0,4}}(?:{vocabulary.DATA})\b)(?! (?:\S+ )?(?:price|median)\b)"
+    r"(?:no|none|neither|not (?:\S+ ){0,5}?(?:any|either)|not had a(?= sale))"
+    rf"(?! (?:\S+ ){{0,4}}(?:{asides.DATA})\b)(?! (?:\S+ )?(?:price|median)\b)"
 )
 _FIGURE = phrase(
-    rf"(?:(?:{'|'.join(_BOUNDS.values())}|at least|only|just) )?NUM|a single"
+    rf"(?:(?:{'|'.join(_BOUNDS.values())}|at least|only|just) )?NUM"
+    r"(?! (?:agent|agency|option) to )|a single"
     rf"|{_NONE}|(?:all|both|each)(?! (?:the |of )*NUM)|most(?:ly)?|majority"
+    r"|(?:(?:just )?over|more than) half"
 )
-_WHOLE = re.compile(r"(?:out )?of(?: (?:the|these|those|its|his|her|their|SELF|'s))*$")
-_MEDIAN = re.compile(r"\b(?:median|typical(?:ly)?|middle|midpoint)\b")
-_STOCK = re.compile(r"\b(?:for sale|for rent|for lease|rent\w*|listings?|listed (?:at|for))\b")
+# Not whichever words stand between "not" and "any".
+_FIGURE_WORDS = frozenset(re.findall("[a-zA-Z]+", _FIGURE.pattern)) | {"most", "mostly"}
+_WHOLE = re.compile(r"(?:out )?of(?: (?:the|these|those|its|his|her|their|SELF|agency|'s))*$")
+_MEDIAN = re.compile(r"\b(?:median|typical(?:ly)?|middle|midpoint|half of .* or (?:less|fewer))\b")
+_STOCK = re.compile(r"\b(?:for sale|for rent|for lease|rent\w*|listings|listed at|current\w*)\b")
 _ELSEWHERE = re.compile(r"\b(?:in|across) (?:the suburbs? of )?PLACE")
+_OF_A_PLACE = re.compile(
+    r"(?:prices?|sales|median|homes|properties|sold|listings) in PLACE"
+    r"|PLACE (?:'s|median|sales?|homes|propert|listings|has|had|recorded|team)"
+)
 # What a sentence with no figure takes for granted, and the facts of which one must be above zero.
 _PRESUMED = {
     phrase(r"(?:for|to) (?:rent|lease)|rentals?|leasing|renting"): ["for_rent"],
     phrase(r"for sale|(?<!days )(?<!time )on the market(?! for)"): ["for_sale"],
     phrase(r"(?<!for )sales?|sold|sells|transactions?"): ["sales", "for_sale"],
+    phrase(r"sales (?=in|across)\S+"): ["sales"],
     phrase(r"sold"): ["sales"],
-    phrase(r"lead|led"): ["lead_sales", "busiest_agencies"],
-    phrase(r"joint(?:ly)?|shared|colleagues?"): ["joint_sales"],
+    phrase(r"listings?"): ["for_sale", "for_rent", "suburbs"],
+    phrase(r"prices?|priced"): ["priced_sales"],
+    phrase(r"lead"): ["lead_sales"],
+    phrase(r"joint"): ["joint_sales"],
 }
 
 
@@ -62,7 +73,8 @@ def read(sentence: Sentence, evidence: Evidence) -> Reading:
     reading = Reading()
     for figure in _figures(sentence):
         if found := [n for n in _numbers(evidence) if _is(figure, n, sentence, evidence)]:
-            reading.supported |= {*figure.tokens, *_kind_words(figure, sentence)}
+            reading.supported |= sentence.among(_FIGURE_WORDS).intersection(figure.tokens)
+            reading.supported |= _its_words(figure, found[0], sentence)
             reading.explained |= set(figure.scope)
             reading.facts |= {number.fact for number in found}
         elif sentence.words[figure.tokens[-1]] == "NUM":
@@ -72,7 +84,7 @@ def read(sentence: Sentence, evidence: Evidence) -> Reading:
 
 def unfounded_topics(sentence: Sentence, reading: Reading, evidence: Evidence) -> set[int]:
     """Such as "handles rentals", of someone who has none."""
-    exempt = reading.explained | vocabulary.asides(sentence, evidence)
+    exempt = reading.explained | asides.extent(sentence, evidence)
     return {
         i
         for words, keys in _PRESUMED.items()
@@ -94,9 +106,12 @@ def _figures(sentence: Sentence) -> Iterator[Figure]:
             later = later[1:]
         stop = later[0].start if later else clause.stop
         before, after = sentence.between(start, tokens.start), sentence.between(tokens.stop, stop)
+        if sentence.words[tokens[0]] == "not":
+            before += " " + sentence.between(tokens.start, tokens.stop)
         is_whole = bool(_WHOLE.match(before))
         if is_whole:
             before, after = "", "".join(re.split(r"\b(sales|prices)\b", after)[:2])
+            after = after if measures.thing(after) or "price" in after else "sales"
         key = measures.measure(before, after, sentence.between(0, tokens.start))
         yield Figure(tokens, range(start, stop), key, is_whole)
 
@@ -115,11 +130,12 @@ def _numbers(evidence: Evidence) -> Iterator[Number]:
 
 def _is(figure: Figure, number: Number, sentence: Sentence, evidence: Evidence) -> bool:
     said = _amount(figure, number, sentence, evidence)
+    is_total = figure.is_whole and not number.groups
     return (
         said is not None
         and number.value in said
         and _is_named(figure, said, number, sentence)
-        and _is_in_its_group(figure, number, sentence, evidence)
+        and (is_total or groups.owns(number, figure.tokens.start, sentence, evidence))
         and not _is_narrowed(figure, number, sentence, evidence)
     )
 
@@ -133,8 +149,11 @@ def _amount(
     )
     if words.endswith("NUM"):
         bound = next((b for b, said in _BOUNDS.items() if re.match(said, words)), "")
-        is_floor = number.key == "sales" or evidence.facts.get("list_is_complete") is False
-        if words.startswith("at least") and not is_floor:
+        is_partial = evidence.facts.get("list_is_complete") is False
+        is_floor = is_partial and number.key.endswith("_count")
+        if words.startswith("at least") and not (is_floor or number.key == "sales"):
+            return None
+        if words.startswith(("only", "just NUM")) and is_floor:
             return None
         return amount(sentence.tokens[figure.tokens[-1]].value, bound)
     if words == "a single":
@@ -143,16 +162,17 @@ def _amount(
         return Amount(0, 0) if figure.key else None
     if not sales or not number.key.endswith("_sales") or (words == "both" and sales != 2):
         return None
-    return Amount(sales / 2 + 0.1 if words.startswith("m") else sales, sales)
+    return Amount(sales / 2 + 0.1 if re.search("most|major|half", words) else sales, sales)
 
 
 def _is_named(figure: Figure, said: Amount, number: Number, sentence: Sentence) -> bool:
     scope = sentence.between(figure.scope.start, figure.scope.stop)
+    is_median = bool(_MEDIAN.search(sentence.plain)) and not _STOCK.search(
+        _clause(figure, sentence)
+    )
     if number.key == "median_price":
-        return (
-            said.unit == "$" and bool(_MEDIAN.search(sentence.plain)) and not _STOCK.search(scope)
-        )
-    if number.key == "median_days_on_market" and not _MEDIAN.search(sentence.plain):
+        return said.unit == "$" and is_median
+    if number.key == "median_days_on_market" and not is_median:
         return False
     if number.key in (*TOPICS, "unpriced_sales", "listings", "suburbs"):
         # "Acme made 41 sales and Jetty 26" need not say "sales" twice.
@@ -162,41 +182,31 @@ def _is_named(figure: Figure, said: Amount, number: Number, sentence: Sentence) 
     return stems(number.key) <= implied | set(map(stem, scope.split()))
 
 
-def _is_in_its_group(
-    figure: Figure, number: Number, sentence: Sentence, evidence: Evidence
-) -> bool:
-    """A figure belongs to the group that its clause names, or else to the last one named."""
-    if figure.is_whole and not number.groups:
-        return True
-    clauses = [clause for clause in sentence.clauses if clause.start <= figure.tokens.start]
-    named = [_labels(clause, sentence, evidence) for clause in clauses]
-    nearest = next(filter(None, reversed(named)), set())
-    so_far = set[str]().union(*named)
-    own = set[str]().union(*number.groups)
-    return nearest <= own and all(group & so_far for group in number.groups)
-
-
-def _labels(clause: range, sentence: Sentence, evidence: Evidence) -> set[str]:
-    tokens = sentence.tokens[clause.start : clause.stop]
-    said = {token.value or stem(token.word) for token in tokens if token.word != "SELF"}
-    # A key such as `market_figures` must not claim every sentence that has one of its words.
-    common = {stem(t.word) for t in tokens if t.word in vocabulary.NEUTRAL}
-    places = {t.value for t in tokens if t.word == "PLACE" and "SELF" in sentence.words}
-    return (said - common - places) & evidence.labels
-
-
 def _is_narrowed(figure: Figure, number: Number, sentence: Sentence, evidence: Evidence) -> bool:
     """A total for all of someone's suburbs is not the figure for some of them."""
     scope = sentence.between(figure.tokens.stop, figure.scope.stop)
     opening = sentence.between(0, figure.tokens.start)
     is_placed = _ELSEWHERE.search(scope) or _ELSEWHERE.match(opening)
-    is_placed = is_placed or re.match(r"(?:\S+ )?PLACE (?!office|agency|based)", f"{scope} ")
+    is_placed = is_placed or _OF_A_PLACE.search(_clause(figure, sentence))
     places = set(evidence.facts.get("suburbs") or [])
     is_total = not number.groups and number.key != "suburbs"
     return bool(is_placed) and is_total and not places <= set(sentence.named("PLACE"))
 
 
-def _kind_words(figure: Figure, sentence: Sentence) -> set[int]:
-    """Words that are true only beside a figure of that kind."""
-    words = vocabulary.WITH_FIGURE.get(figure.key or "", "").split()
-    return {i for i in figure.scope if sentence.words[i] in words}
+def _clause(figure: Figure, sentence: Sentence) -> str:
+    """With the one before, if it only adds to that: "4 for sale, at a median of"."""
+    clause = sentence.clause_of(figure.tokens.start)
+    adds = clause.start and re.match(", (?:with|at) a median", sentence.between(clause.start))
+    return sentence.between(
+        sentence.clause_of(clause.start - 1).start if adds else clause.start, clause.stop
+    )
+
+
+def _its_words(figure: Figure, number: Number, sentence: Sentence) -> set[int]:
+    """Those that are true only beside such a figure."""
+    in_key = {i for i in figure.scope if stem(sentence.words[i]) in stems(number.key)}
+    of_its_kind = sentence.among(vocabulary.WITH_FIGURE.get(number.key, ()))
+    # "8 were joint, where a colleague is named first" explains the figure in the next clause.
+    is_explained = re.match(r", (?:where|meaning|in which)", sentence.between(figure.scope.stop))
+    scope = range(figure.scope.start, len(sentence.words)) if is_explained else figure.scope
+    return in_key | (sentence.among(vocabulary.WITH_ANY_FIGURE) | of_its_kind).intersection(scope)

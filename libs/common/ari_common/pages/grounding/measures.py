@@ -5,12 +5,12 @@ import re
 from ari_common.pages.grounding.sentences import phrase
 
 _THINGS = {
-    "median_days_on_market": r"days?",
+    "median_days_on_market": r"days?|time on(?: the)? market",
     "for_rent": r"(?:for|to) (?:rent|lease)|rentals?",
     "for_sale": r"for sale|sales? listings?|(?<!days )(?<!time )on the market(?! for)",
     "sales": r"(?<!for )sales?|sold|transactions?|deals?",
     "agent_count": r"(?<!lead )(?<!first )(?<!joint )(?<!named )(?<!another )agents?|team",
-    "agency_count": r"agenc(?:y|ies)|offices",
+    "agency_count": r"(?<!the )(?<!this )agency|agencies|offices",
     "population": r"residents|people|population",
     "suburbs": r"suburbs",
 }
@@ -19,10 +19,10 @@ _KINDS_OF_SALE = {
     "lead_sales": phrase(r"lead|led|(?:nam|list)\w+ (?:\S+ )?first|first (?:named|listed)"),
     "joint_sales": phrase(
         r"joint(?:ly)?|shared|colleagues?|(?:with|alongside|after) (?:another agent|other agents)"
-        r"|co listed|second named"
+        r"|co listed|second named|(?:named|listed) second"
     ),
     "priced_sales": phrase(
-        rf"priced|{_PUBLISHED} (?:a |their )?(?:sale )?prices?|(?:has|have|had) an? (?:\S+ )?price"
+        rf"priced|{_PUBLISHED} (?:a |their )?(?:sale )?prices?|(?:has|have|had|with) an? (?:\S+ )?price"
         rf"|prices? (?:(?:was|were|is|are|has|have|been) )*{_PUBLISHED}"
     ),
 }
@@ -49,6 +49,8 @@ def measure(before: str, after: str, earlier: str) -> str | None:
     before, after = (_MEDIAN_PRICE.sub("median", words) for words in (before, after))
     if _HOMES.match(after) and _SELLING.search(before) and not thing(after):
         after = f"sales {after}"
+    if after.startswith("colleagues"):
+        return None
     counted, around = thing(after), f"{before} NUM {after}"
     if counted not in (None, "sales"):
         return counted
@@ -62,7 +64,12 @@ def measure(before: str, after: str, earlier: str) -> str | None:
         is_sample = _SAMPLE.search(before) and re.search(r"\bmedian\b(?!.*\bdays\b)", earlier)
         return "priced_sales" if is_sample else counted
     if re.match(r"(?:(?:current|active) )?listings?\b", after):
-        return "listings"
+        readers = {"renters": "for_rent", "tenants": "for_rent", "buyers": "for_sale"}
+        return next((key for word, key in readers.items() if word in before), "listings")
+    if re.match(r"in (?:total|all)\b|altogether|recorded$", after) and "sales" in earlier:
+        return "sales"
     # "A population of 3,000", but not "the agency has 3".
-    named = re.search(r"(?:\S+ ){1,2}(?:of|is|was|\(|:)(?: about| around)?$", before)
-    return thing(named[0]) if named else None
+    if not re.search(r"(?:\b(?:of|is|was|at|to|number|totalled)|[(:])$", before):
+        return None
+    things = [found.lastgroup for found in _THING.finditer(before)]
+    return "median_days_on_market" if "median_days_on_market" in things else [None, *things][-1]

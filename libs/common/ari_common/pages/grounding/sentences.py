@@ -1,7 +1,7 @@
 """Splits a text into sentences of tokens, in which names and numbers stand as their roles."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 
 from msgspec import Struct
@@ -31,24 +31,34 @@ class Token(Struct, frozen=True):
 class Sentence:
     """Patterns are matched against its words, joined by single spaces."""
 
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], previous: "Sentence | None") -> None:
         self.tokens = tokens
+        self.previous = previous
         self.words = [token.word for token in tokens]
         self.plain = " ".join(self.words)
         self.values = {token.value for token in tokens}
 
     def find(self, pattern: re.Pattern[str]) -> Iterator[range]:
-        """The tokens of each match, or of its group named `it`."""
-        group: str | int = "it" if "it" in pattern.groupindex else 0
+        """The tokens of each match."""
         for found in pattern.finditer(self.plain):
-            first = self.plain.count(" ", 0, found.start(group))
-            yield range(first, first + len(found[group].split()))
+            first = self.plain.count(" ", 0, found.start())
+            yield range(first, first + len(found[0].split()))
+
+    def matching(self, pattern: re.Pattern[str]) -> set[int]:
+        return {i for tokens in self.find(pattern) for i in tokens}
+
+    def among(self, words: Container[str]) -> set[int]:
+        """A capital inside a sentence makes a name: Sale is a town, and Price a surname."""
+        tokens = enumerate(self.tokens)
+        return {
+            i for i, token in tokens if token.word in words and not (i and token.is_capitalised)
+        }
 
     def between(self, start: int, stop: int | None = None) -> str:
         return " ".join(self.words[max(start, 0) : stop])
 
-    def named(self, role: str, start: int = 0) -> list[str]:
-        return list(dict.fromkeys(t.value for t in self.tokens[start:] if t.word == role))
+    def named(self, role: str) -> list[str]:
+        return list(dict.fromkeys(t.value for t in self.tokens if t.word == role))
 
     def clause_of(self, position: int) -> range:
         return next(clause for clause in self.clauses if position in clause)
@@ -69,16 +79,14 @@ def phrase(source: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{source})(?!\S)")
 
 
-def sentences(text: str, evidence: Evidence | None = None) -> Iterator[Sentence]:
-    tokens: list[Token] = []
-    for token in _tokens(_straight(text), evidence.names if evidence else {}):
+def sentences(text: str, evidence: Evidence) -> Iterator[Sentence]:
+    tokens, previous = list[Token](), None
+    for token in _tokens(_straight(text) + "\n", evidence.names):
         if token.word != "\n":
             tokens.append(token)
         if token.word in ".!?\n" and tokens:
-            yield Sentence(tokens)
+            yield (previous := Sentence(tokens, previous))
             tokens = []
-    if tokens:
-        yield Sentence(tokens)
 
 
 def _tokens(text: str, names: dict[str, tuple[str, str]]) -> Iterator[Token]:
