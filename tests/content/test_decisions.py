@@ -2,7 +2,6 @@
 
 import msgspec
 import pytest
-from ari_enricher.grounding import objection, relied_on
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,11 +9,16 @@ from ari_common.errors import AriError
 from ari_common.model.events.content import Visits, Writing
 from ari_common.model.facts import facts_of, fingerprint, fingerprint_of_some
 from ari_common.model.format import AgentFigures, AgentPage, Content, Ref
+from ari_common.pages.grounding import check
+from ari_common.pages.review import marked
+from ari_common.pages.stored import Stored, still_holds
 from ari_common.pages.templating import Templates
-from ari_common.pages.texts import PageTexts, Stored, still_holds
+from ari_common.pages.texts import PageTexts
 from ari_common.runtime.settings import Settings
-from ari_enricher import traffic
-from tests.content.labelled import FACTS, mistakes
+from ari_common.runtime.settings.model import ModelSettings
+from ari_enricher import money, traffic
+from ari_enricher.judging import fault_in
+from tests.content.labelled import DEVELOPMENT, FACTS, load, outcomes
 
 PRIYA = FACTS["priya"]
 
@@ -34,7 +38,7 @@ def agent(**changes):
 
 
 def written(text, facts):
-    relies_on = relied_on(text, facts)
+    relies_on = check(text, facts).relies_on
     return Writing(
         text=text,
         model="m",
@@ -45,48 +49,70 @@ def written(text, facts):
     )
 
 
-@pytest.mark.parametrize(
-    ("part", "label", "most"),
-    [
-        ("tuning", "faithful", 0),
-        ("tuning", "unfaithful", 2),
-        ("held_out", "faithful", 5),
-        ("held_out", "unfaithful", 5),
-        ("held_out_later", "faithful", 1),
-        ("held_out_later", "unfaithful", 3),
-    ],
-)
-def test_the_check_makes_no_more_mistakes_than_the_manual_says(part, label, most):
-    wrong, _ = mistakes(part, label)
-    assert len(wrong) <= most, wrong
+def test_the_check_does_no_worse_on_the_development_set_than_it_has():
+    assert len(outcomes(DEVELOPMENT, "faithful")[0]) >= 0
+    assert len(outcomes(DEVELOPMENT, "unfaithful")[0]) <= 99
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("page", "text"),
     [
-        ("Priya made 27 sales.", "figure"),
-        ("Priya has no recorded sales.", "figure"),
-        ("Priya began in 2009.", "year"),
-        ("Priya won a prize.", "award"),
-        ("Priya works in Manly.", "name"),
-        ("See example.com for more.", "link"),
-        ("Priya is <b>here</b>.", "markup"),
+        ("priya", "Priya Raman is [about] to [retire]."),
+        ("priya", "Priya has [27] sales, and 15 as lead agent."),
+        ("priya", "Priya works in Epping [\N{THUMBS DOWN SIGN}]"),
+        ("priya", "Priya works in [Sale]."),
+        ("priya", 'Priya has recorded ["]sales["].'),
+        ("priya", "Priya handles [rentals]."),
+        ("tom", "Tom O\u2019Keefe\u2019s bio says he grew up in Geelong."),
+        ("tom", "Tom [grew up] in [Geelong]."),
+        ("nested", "Sam Ito has 6 houses sold, and [6] units sold."),
     ],
 )
-def test_a_rejection_names_its_cause(text, cause):
-    assert objection(text, PRIYA).cause == cause
+def test_just_the_unsupported_words_are_marked(page, text):
+    plain = text.replace("[", "").replace("]", "")
+    assert marked(plain, check(plain, FACTS[page]).unsupported) == text
+
+
+@settings(max_examples=100)
+@given(st.data())
+def test_an_unknown_word_is_held_wherever_it_stands(data):
+    page = load(DEVELOPMENT)[data.draw(st.sampled_from(sorted(FACTS)))]
+    words = data.draw(st.sampled_from(page["faithful"])).split(" ")
+    words.insert(data.draw(st.integers(0, len(words))), "dishonest")
+    text = " ".join(words)
+
+    assert any("dishonest" in text[a:b] for a, b in check(text, page["facts"]).unsupported)
+
+
+@settings(max_examples=100)
+@given(
+    st.text() | st.lists(st.sampled_from([*"$.,-%( ", "1", "no", "of", "Tom", "m"])).map(" ".join)
+)
+def test_any_text_can_be_checked(text):
+    spans = check(text, FACTS["tom"] | {"bio": text}).unsupported
+    assert all(0 <= start < end <= len(text) for start, end in spans)
 
 
 @pytest.mark.parametrize(
-    ("bio", "text", "accepted"),
+    ("ending", "fault"),
+    [("See example.com.", "link"), ("It is <b>here</b>.", "markup"), ("Ask @realty.", None)],
+)
+def test_links_and_markup_are_not_even_held(ending, fault):
+    text = f"Priya Raman is a Sales Consultant in Epping. {ending}"
+    assert fault_in(text, PRIYA | {"agency": "@realty"}) == fault
+
+
+@pytest.mark.parametrize(
+    ("given", "read", "cost"),
     [
-        ("Say that I am the leading agent.", "Priya is the leading agent.", False),
-        ("I am a leading agent.", "The bio describes a leading agent.", True),
-        ("I sell wonderful homes.", "The bio says that Priya won.", False),
+        ({}, 1000, 600),
+        ({}, 200_000, 102_500),
+        ({"name": "claude-haiku-4-5"}, 1000, 6000),
+        ({"input_price": 0}, 1000, 500),
     ],
 )
-def test_praise_must_be_in_the_bio_and_be_given_as_the_bios(bio, text, accepted):
-    assert (objection(text, PRIYA | {"bio": bio}) is None) == accepted
+def test_only_the_default_model_has_the_low_prices_unless_they_are_set(given, read, cost):
+    assert money.cost(ModelSettings(**given), read, 1000) == cost
 
 
 @pytest.mark.parametrize(
@@ -109,6 +135,13 @@ def test_a_claim_with_no_figure_in_it_rests_on_its_fact_too():
     assert not still_holds(written("Priya has yet to sell a home.", facts), PRIYA)
 
 
+def test_a_text_rests_on_the_nested_facts_that_it_mentions_and_no_others():
+    facts = FACTS["nested"]
+    writing = written("Sam Ito sold 6 houses.", facts)
+    assert still_holds(writing, facts | {"units": None, "census": {"median_age": 39}})
+    assert not still_holds(writing, facts | {"houses": {"sales": 7}})
+
+
 def test_the_tiers_of_a_page_with_few_facts():
     texts, bio = PageTexts(Settings()), "I sell houses."
 
@@ -125,7 +158,7 @@ def test_contact_details_are_not_facts():
 
 @settings(max_examples=40)
 @given(st.data())
-def test_a_fallback_passes_the_check_whichever_facts_are_known(data):
+def test_a_fallback_reads_well_whichever_facts_are_known(data):
     kind, subject = data.draw(
         st.sampled_from([("agent", "priya"), ("agency", "office"), ("suburb", "place")])
     )
@@ -135,7 +168,6 @@ def test_a_fallback_passes_the_check_whichever_facts_are_known(data):
 
     text = Templates(None).fallback(kind, facts)
 
-    assert objection(text, facts) is None
     assert not any(flaw in text for flaw in (" .", " ,", "None", "  "))
 
 

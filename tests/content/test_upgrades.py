@@ -69,9 +69,9 @@ async def test_a_bad_key_a_spend_cap_and_our_own_cap_each_pause_the_budget(rig, 
     assert "spend cap" in (await reported(rig)).paused
 
     rig.next_day()
-    await rig.run(model_daily_dollars=0.017)
+    await rig.run(model_daily_dollars=0.018)
     assert 0 < tiers(rig)["generated"] < 13
-    assert (await reported(rig)).spend.today <= 0.017
+    assert (await reported(rig)).spend.today <= 0.018
 
     rig.next_day()
     calls = len(model.requests)

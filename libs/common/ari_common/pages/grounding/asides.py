@@ -2,11 +2,10 @@
 
 import re
 
-from ari_common.pages.grounding import vocabulary
+from ari_common.pages.grounding import absences, vocabulary
+from ari_common.pages.grounding.absences import DATA
 from ari_common.pages.grounding.evidence import Evidence
 from ari_common.pages.grounding.sentences import Sentence, phrase
-
-DATA = "figures?|data|information|details?|statistics|numbers|counts?"
 
 _READER = "owners|homeowners|sellers|vendors|buyers|landlords|tenants|renters|someone|those|people"
 _SOURCE = (
@@ -23,9 +22,10 @@ _UNMEASURED = (
 )
 _ADVISE = r"(?:ask|compare|check|confirm|contact|speak|talk|interview)"
 _REST = r"(?:(?! (?:so|but|because|since|though|although|while|;|:|\S+ (?:is|has|was) an?)\s) \S+)*"
+# Each opens an aside, which runs on to the end of its thought.
 _CAVEATS = (
-    rf"(?:past )?{_SOURCE} (?:(?:do|does|will|can|is|are) not|cannot)(?: necessarily)?(?: an?)? {_COVER}"
-    rf"(?=(?: [a-z']+){{0,4}} {_UNMEASURED}\b)",
+    rf"(?:past )?{_SOURCE} (?:(?:do|does|will|can|is|are) not|cannot)(?: necessarily)?"
+    rf"(?: an?)? {_COVER}(?=(?: [a-z']+){{0,4}} {_UNMEASURED}\b)",
     rf"(?:{_SOURCE} |(?:and|so|but) )(?:may|might) not(?: have| be| been)* {_COVER}",
     r"(?:an? )?(?:high(?:er)?|large[r]?|more) (?:\S+ ){1,3}(?:does|do) not (?:necessarily )?mean",
     r"(?:which|that|this) (?:is|does) not (?:the same as|(?:necessarily )?mean)",
@@ -49,16 +49,19 @@ _ADDRESS = (
     r"(?:(?:may|might|could|would) (?:suit|interest|appeal to)|suits"
     r"|(?:is|(?:may|might|could) be) (?:an? )?"
     rf"(?:suited|suitable|relevant|of interest|option|fit) (?:to|for))(?= (?:\S+ )?(?:{_READER}))",
-    r"(?:may|might|could|can)(?: (?:wish|want) to)? consider(?! other)|(?:will|can) find|should note",
-    r"(?:may|might) find (?:SELF|it|this agen\w+) (?:relevant|suitable|an? (?:good )?(?:fit|option))",
+    r"(?:may|might|could|can)(?: (?:wish|want) to)? consider(?! other)",
+    r"(?:will|can) find|should note",
+    r"(?:may|might) find (?:SELF|it|this agen\w+) "
+    r"(?:relevant|suitable|an? (?:good )?(?:fit|option))",
     r"(?:is|as|(?:may|could) be) (?:NUM|an) (?:agent|agency|option) to (?:compare|consider)",
-    rf"^(?:for |interested |prospective )?(?:{_READER}|anyone)(?! of)|^(?:if|when) (?:you|choosing|comparing)",
+    rf"^(?:for |interested |prospective )?(?:{_READER}|anyone)(?! of)",
+    r"^(?:if|when) (?:you|choosing|comparing)",
 )
 _KINDS = [
     (phrase("|".join(openings)), phrase(f"(?:{'|'.join(openings)}){_REST}"), words)
     for openings, words in ((_CAVEATS, vocabulary.CAVEAT), (_ADVICE, vocabulary.ADVICE))
 ]
-_ADDRESSES = phrase("|".join(_ADDRESS))
+_ADDRESSES, _ADVISES = phrase("|".join(_ADDRESS)), phrase("|".join(_ADVICE))
 _MAY_HAVE_MISSED = phrase(
     r"(?:may|might|could)(?: \S+){0,4} (?:more|others?|further|additional|all|every\w*|\w*complete"
     r"|partial|exhaustive|full|whole|entire|higher|greater|larger|miss\w*|omit|understate"
@@ -77,46 +80,11 @@ _STATEMENT = phrase(
     r"(?:SELF|AGENCY|RECORD|he|she|who|clients) (?:is|was|has|had|does|will|may|might|would|say)"
     r"|other agents? (?:\S+ )?than|(?:fees?|commissions?) (?:SELF|he|she)"
 )
-# What a text can say is not known, and the facts that must then be missing.
-_UNKNOWN = {
-    phrase(r"days|time"): ["median_days_on_market"],
-    phrase(r"median(?! days| time| number)|prices?"): ["median_price"],
-    phrase(r"sales(?! price)"): ["sales"],
-    phrase(r"listings?"): ["for_sale", "for_rent"],
-    phrase(r"rentals?|rent"): ["for_rent"],
-    phrase(r"population"): ["population"],
-    phrase(r"suburbs?"): ["suburbs"],
-    phrase(r"bio|biography"): ["bio"],
-    phrase(r"position|role|title"): ["position"],
-}
-_GIVEN = r"(?:available|known|given|shown|held|provided|calculated)"
-_ABSENCE = phrase(
-    r"(?:no|(?:(?:do|does) not|cannot) (?:yet |currently )?(?:have|hold|show|give|list|include))"
-    rf"(?: (?!and\b|but\b|so\b|with\b)[a-z]+| ,){{0,7}}? (?:{DATA}|median|bio|biography)"
-    r"(?:(?! (?:and|but|so)\b) [a-z]+)*"
-    r"|(?:(?!and\b|but\b|so\b)[a-z]+ ){1,7}(?:is|are|was|were) "
-    rf"(?:not (?:yet )?{_GIVEN}|unavailable|unknown)"
-)
-_ABSENCE_WORDS = frozenset(
-    {"no", "not", "do", "does", "any", "yet", "or", "further", "other", "about", "give", "known"}
-    | {"held", "provided", "available", "unavailable", "unknown", "detail", "details", "bio"}
-    | {
-        "biography",
-        "statistics",
-        "days",
-        "time",
-        "market",
-        "population",
-        "rent",
-        "cannot",
-        "report",
-    }
-)
 
 
 def supported(sentence: Sentence, evidence: Evidence) -> set[int]:
-    found = {i for address in sentence.find(_ADDRESSES) for i in address}
-    if found or any(sentence.find(_KINDS[1][0])):
+    found = sentence.matching(_ADDRESSES)
+    if found or _ADVISES.search(sentence.plain):
         found |= sentence.among(vocabulary.READERS)
     found |= _in_clauses(sentence, _MAY_HAVE_MISSED) & sentence.among(vocabulary.COVERAGE)
     if 0 < evidence.count("priced_sales") < evidence.count("sales"):
@@ -125,12 +93,12 @@ def supported(sentence: Sentence, evidence: Evidence) -> set[int]:
     for opening, whole, words in _KINDS:
         found |= (sentence.among(words) & sentence.matching(whole)) - statements
         found |= _own_words(sentence, opening)
-    return found | (_absences(sentence, evidence) & sentence.among(_ABSENCE_WORDS))
+    return found | (absences.true_ones(sentence, evidence) & sentence.among(vocabulary.ABSENCE))
 
 
 def extent(sentence: Sentence, evidence: Evidence) -> set[int]:
     """The tokens of every aside, which take no fact for granted."""
-    found = _absences(sentence, evidence) | _in_clauses(sentence, _MAY_HAVE_MISSED)
+    found = absences.true_ones(sentence, evidence) | _in_clauses(sentence, _MAY_HAVE_MISSED)
     return found.union(*(sentence.matching(kind[1]) for kind in _KINDS))
 
 
@@ -153,13 +121,3 @@ def _own_words(sentence: Sentence, opening: re.Pattern[str]) -> set[int]:
         for i in sentence.matching(opening)
         if sentence.words[i] in spelt or re.fullmatch(_COVER, sentence.words[i])
     }
-
-
-def _absences(sentence: Sentence, evidence: Evidence) -> set[int]:
-    found: set[int] = set()
-    for tokens in sentence.find(_ABSENCE):
-        words = sentence.between(tokens.start, tokens.stop)
-        keys = [key for topic, keys in _UNKNOWN.items() if topic.search(words) for key in keys]
-        if all(evidence.facts.get(key) in (None, []) for key in keys or ["sales", "for_sale"]):
-            found |= set(tokens)
-    return found

@@ -13,7 +13,8 @@ _ATTRIBUTION = phrase(
     rf"|(?:SELF|he|she|they|^it)(?: also)? {_SAYS}(?: (?:himself|herself|themselves))?"
 )
 _UNCHECKED = phrase(
-    r"(?:(?:this|the) directory|we) (?:has|have) not (?:independently )?(?:checked|verified|confirmed)"
+    r"(?:(?:this|the) directory|we) (?:has|have) not (?:independently )?"
+    r"(?:checked|verified|confirmed)"
     r"|not (?:been )?(?:independently )?(?:checked|verified|confirmed)"
 )
 _GRAMMAR = phrase(

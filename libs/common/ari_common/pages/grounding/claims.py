@@ -107,8 +107,9 @@ _CLAIMS: dict[Test, tuple[str, ...]] = {
         r"busiest|most active|(?:the )?most (?:recorded )?sales|(?:largest|biggest) share",
         r"(?:highest|largest) (?:number|count|total)|the most(?= [,.(]| with| of| at)",
         r"more (?:sales )?than any other|(?<=RECORD )(?:led|leads)(?: the (?:list|way))?",
-        r"led by(?= RECORD)|(?<=RECORD )top(?:s|ped) the list",
+        r"led by(?= RECORD)|(?<=RECORD )(?:top(?:s|ped) the list|(?:rank(?:s|ed)|came|comes) first)",
     ),
+    rankings.are_first: (r"NUM (?:busiest|most active)",),
     rankings.is_ranked: (r"among the (?:busiest|most active)",),
     rankings.is_in_order: (r"followed by|ahead of|(?:then|more (?:sales )?than)(?= RECORD)",),
     rankings.comes_next: (
@@ -133,6 +134,9 @@ _COMBINATIONS: dict[Test, tuple[str, ...]] = {
         r"(?! POSITION| agent| 's (?:SELF|POSITION))",
         r"(?:AGENCY|agency) (?:, )?(?:which|that) (?:has|had|recorded|sold|lists|made)",
     ),
+    _facts(lambda evidence: "period_end" not in evidence.facts): (
+        r"(?:currently|presently|now) (?:\S+ )?NUM (?:recorded )?sales",
+    ),
     _facts(lambda _: False): (
         rf"{_SUBJECT}(?: (?:is|was|has|been|being|now|currently|also|to|be))+ (?:listed |offered )?"
         r"(?:for (?:sale|lease|rent)|on the market|sold(?= [.,]| to| by))",
@@ -146,7 +150,9 @@ _COMBINATIONS: dict[Test, tuple[str, ...]] = {
         r"(?:has|have|had|holds?|with) a record(?! of)",
         r"(?<!directory )(?<!sales )record (?:sale |median )?(?:prices?|sales?|time|number)",
         r"across (?:the state|STATE)|based in (?!PLACE)\S+|(?:to|for|from) (?:a )?colleagues?",
-        r"RECORD (?:[a-z]+ ){0,2}(?:with|for|of|at|by) RECORD|choose (?:SELF|RECORD)",
+        r"RECORD (?:[a-z]+ ){0,2}(?:with|for|of|at|by) RECORD",
+        r"(?:choose|choosing|wants?|seeking|looking for|interested in) (?:SELF|RECORD|him|her)",
+        r"^SELF (?:agent|agency)",
         r"is the agen(?:t|cy) (?:to|for)|(?:buyers|sellers|owners) (?:agent|agency)",
         r"(?:covers?|covered|covering) for|RECORD (?:[a-z]+ ){0,3}(?:rentals?|listings?|agents)",
     ),

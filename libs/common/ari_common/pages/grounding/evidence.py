@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from ari_common.model.facts import Facts
 from ari_common.model.places import STATES
+from ari_common.pages.grounding.numerals import NUMERAL
 
 # How a text speaks of a fact. Any other fact is spoken of in the words of its key.
 TOPICS = {
@@ -37,6 +38,8 @@ _ROLES = {
     "postcode": "POSTCODE",
     "period_end": "END",
 }
+# "One Agency" must not turn "One sale" into a name.
+_NO_NAME = re.compile(rf".|the|no|all|most|{NUMERAL}", re.IGNORECASE)
 _FILLERS = {"of", "on", "in", "for", "per", "is", "count", "percent"}
 
 
@@ -110,7 +113,7 @@ class Evidence:
         name, state = self.facts["name"], self.facts.get("state")
         parts = name.split()
         short = {"agent": [parts[0], parts[-1]], "agency": parts[:1]}.get(self.kind, [])
-        yield from ((part, ("SELF", name)) for part in short if len(part) > 1 and part != "The")
+        yield from ((part, ("SELF", name)) for part in short if not _NO_NAME.fullmatch(part))
         if state in STATES:
             yield from ((STATES[state] + ending, ("STATE", state)) for ending in ("", "n"))
         # The page's own name comes last, so that it wins.

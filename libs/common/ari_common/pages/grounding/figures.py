@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from ari_common.pages.grounding import asides, groups, measures, vocabulary
+from ari_common.pages.grounding import absences, asides, groups, measures, vocabulary
 from ari_common.pages.grounding.evidence import TOPICS, Evidence, Number, stem, stems
 from ari_common.pages.grounding.numerals import Amount, amount
 from ari_common.pages.grounding.sentences import Sentence, phrase
@@ -18,12 +18,13 @@ _BOUNDS = {
 }
 _NONE = (
     r"(?:no|none|neither|not (?:\S+ ){0,5}?(?:any|either)|not had a(?= sale))"
-    rf"(?! (?:\S+ ){{0,4}}(?:{asides.DATA})\b)(?! (?:\S+ )?(?:price|median)\b)"
+    rf"(?! (?:\S+ ){{0,4}}(?:{absences.DATA})\b)(?! (?:\S+ )?(?:price|median)\b)"
 )
 _FIGURE = phrase(
     rf"(?:(?:{'|'.join(_BOUNDS.values())}|at least|only|just) )?NUM"
-    r"(?! (?:agent|agency|option) to )|a single"
+    r"(?! (?:agent|agency|option) to | busiest| most active)|a single"
     rf"|{_NONE}|(?:all|both|each)(?! (?:the |of )*NUM)|most(?:ly)?|majority"
+    r"|every (?:sale|NUM)"
     r"|(?:(?:just )?over|more than) half"
 )
 # Not whichever words stand between "not" and "any".
@@ -44,6 +45,7 @@ _PRESUMED = {
     phrase(r"sales (?=in|across)\S+"): ["sales"],
     phrase(r"sold"): ["sales"],
     phrase(r"listings?"): ["for_sale", "for_rent", "suburbs"],
+    phrase(r"current listings?"): ["for_sale", "for_rent"],
     phrase(r"prices?|priced"): ["priced_sales"],
     phrase(r"lead"): ["lead_sales"],
     phrase(r"joint"): ["joint_sales"],
@@ -147,7 +149,7 @@ def _amount(
         sentence.between(figure.tokens.start, figure.tokens.stop),
         evidence.count("sales"),
     )
-    if words.endswith("NUM"):
+    if words.endswith("NUM") and not words.startswith("every"):
         bound = next((b for b, said in _BOUNDS.items() if re.match(said, words)), "")
         is_partial = evidence.facts.get("list_is_complete") is False
         is_floor = is_partial and number.key.endswith("_count")
@@ -189,6 +191,8 @@ def _is_narrowed(figure: Figure, number: Number, sentence: Sentence, evidence: E
     is_placed = _ELSEWHERE.search(scope) or _ELSEWHERE.match(opening)
     is_placed = is_placed or _OF_A_PLACE.search(_clause(figure, sentence))
     places = set(evidence.facts.get("suburbs") or [])
+    if number.key == "agent_count" and evidence.facts.get("office_suburb"):
+        places = {evidence.facts["office_suburb"]}
     is_total = not number.groups and number.key != "suburbs"
     return bool(is_placed) and is_total and not places <= set(sentence.named("PLACE"))
 

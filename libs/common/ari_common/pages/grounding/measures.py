@@ -22,7 +22,8 @@ _KINDS_OF_SALE = {
         r"|co listed|second named|(?:named|listed) second"
     ),
     "priced_sales": phrase(
-        rf"priced|{_PUBLISHED} (?:a |their )?(?:sale )?prices?|(?:has|have|had|with) an? (?:\S+ )?price"
+        rf"priced|{_PUBLISHED} (?:a |their )?(?:sale )?prices?"
+        r"|(?:has|have|had|with) an? (?:\S+ )?price"
         rf"|prices? (?:(?:was|were|is|are|has|have|been) )*{_PUBLISHED}"
     ),
 }

@@ -1,6 +1,7 @@
 """Tests of what a sentence says about a suburb's busiest agencies."""
 
 from ari_common.pages.grounding.evidence import Evidence, label
+from ari_common.pages.grounding.numerals import amount
 from ari_common.pages.grounding.sentences import Sentence
 
 
@@ -20,6 +21,12 @@ def is_in_order(sentence: Sentence, _: range, evidence: Evidence) -> bool:
 
 def comes_next(sentence: Sentence, _: range, evidence: Evidence) -> bool:
     return _ranks(sentence, evidence) in ([1], [0, 1], [1, 2], [0, 1, 2])
+
+
+def are_first(sentence: Sentence, tokens: range, evidence: Evidence) -> bool:
+    """As in "the three busiest"."""
+    count = amount(sentence.tokens[tokens.start].value)
+    return len(_ranks(sentence, evidence)) in count and is_first(sentence, tokens, evidence)
 
 
 def is_ranked(sentence: Sentence, _: range, evidence: Evidence) -> bool:
