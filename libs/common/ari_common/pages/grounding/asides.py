@@ -1,6 +1,7 @@
 """Words that are not about the subject: advice, caveats, and what is not known."""
 
 import re
+from functools import cache
 
 from ari_common.pages.grounding import absences, vocabulary
 from ari_common.pages.grounding.absences import DATA
@@ -113,11 +114,15 @@ def _in_clauses(sentence: Sentence, pattern: re.Pattern[str]) -> set[int]:
     }
 
 
+@cache
+def _spelt(pattern: re.Pattern[str]) -> set[str]:
+    return set(re.findall("[a-z]+", pattern.pattern))
+
+
 def _own_words(sentence: Sentence, opening: re.Pattern[str]) -> set[int]:
     """Those that the pattern spells out, and not whichever fill its gaps."""
-    spelt = set(re.findall("[a-z]+", opening.pattern))
     return {
         i
         for i in sentence.matching(opening)
-        if sentence.words[i] in spelt or re.fullmatch(_COVER, sentence.words[i])
+        if sentence.words[i] in _spelt(opening) or re.fullmatch(_COVER, sentence.words[i])
     }

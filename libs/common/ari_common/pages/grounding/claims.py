@@ -64,6 +64,7 @@ _CLAIMS: dict[Test, tuple[str, ...]] = {
         r"all(?= (?:the |of )*NUM)|based (?:on|(?:at|with)(?= AGENCY))|on offer|on the market",
         r"(?:is|are) home to(?= (?:\S+ )?NUM)|part of(?= (?:the )?AGENCY)|team at(?= AGENCY)",
         r"local(?= agents?| agenc| sales| listings)|australian(?= real| suburb)|for (?:rent|lease)",
+        r"(?:provides|offers)(?: residential)? real estate services|a number of(?= \S*agenc)",
         r"some of the suburbs|among other(?:s| suburbs| areas)|(?:located|situated) in(?= STATE)",
         r"half(?= of .* or (?:less|fewer))|(?<=days )or (?:less|fewer)|(?:one|a) caveat",
     ),

@@ -29,6 +29,7 @@ _FIGURE = phrase(
 )
 # Not whichever words stand between "not" and "any".
 _FIGURE_WORDS = frozenset(re.findall("[a-zA-Z]+", _FIGURE.pattern)) | {"most", "mostly"}
+_COUNTS = {*TOPICS, "unpriced_sales", "listings", "suburbs"} - {"median_price"}
 _WHOLE = re.compile(r"(?:out )?of(?: (?:the|these|those|its|his|her|their|SELF|agency|'s))*$")
 _MEDIAN = re.compile(r"\b(?:median|typical(?:ly)?|middle|midpoint|half of .* or (?:less|fewer))\b")
 _STOCK = re.compile(r"\b(?:for sale|for rent|for lease|rent\w*|listings|listed at|current\w*)\b")
@@ -131,6 +132,8 @@ def _numbers(evidence: Evidence) -> Iterator[Number]:
 
 
 def _is(figure: Figure, number: Number, sentence: Sentence, evidence: Evidence) -> bool:
+    if number.key in _COUNTS and figure.key not in (None, number.key):
+        return False
     said = _amount(figure, number, sentence, evidence)
     is_total = figure.is_whole and not number.groups
     return (
@@ -176,7 +179,7 @@ def _is_named(figure: Figure, said: Amount, number: Number, sentence: Sentence) 
         return said.unit == "$" and is_median
     if number.key == "median_days_on_market" and not is_median:
         return False
-    if number.key in (*TOPICS, "unpriced_sales", "listings", "suburbs"):
+    if number.key in _COUNTS:
         # "Acme made 41 sales and Jetty 26" need not say "sales" twice.
         is_implied = figure.key is None and bool(number.groups) and number.key == "sales"
         return not said.unit and (figure.key == number.key or is_implied)

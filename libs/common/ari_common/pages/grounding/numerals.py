@@ -1,6 +1,7 @@
 """The values that a written number can stand for."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -35,6 +36,7 @@ class Amount(Struct, frozen=True):
         return self.low <= value <= self.high
 
 
+@lru_cache(maxsize=1024)
 def amount(numeral: str, bound: str = "") -> Amount:
     """`bound` is "over", "under", "about" or nothing."""
     unit = "$" if "$" in numeral else "%" if re.search("%|cent", numeral) else ""

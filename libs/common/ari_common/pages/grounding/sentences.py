@@ -91,10 +91,11 @@ def sentences(text: str, evidence: Evidence) -> Iterator[Sentence]:
 
 def _tokens(text: str, names: dict[str, tuple[str, str]]) -> Iterator[Token]:
     spellings = {_straight(name): names[name] for name in sorted(names, key=len, reverse=True)}
-    position = 0
+    position, any_name = 0, tuple(spellings)
     while found := _TOKEN.search(text, position):
         start, position = found.span()
-        if name := next((name for name in spellings if _stands_at(name, text, start)), None):
+        candidates = spellings if text.startswith(any_name, start) else ()
+        if name := next((name for name in candidates if _stands_at(name, text, start)), None):
             position = start + len(name)
             yield Token(spellings[name][0], (start, position), spellings[name][1])
         elif found.lastgroup in ("YEAR", "NUM"):

@@ -24,7 +24,7 @@ NEUTRAL = _words("""
     covering covered serves serve serving served works work working operates operate operating
     active activity handles handle handled handling holds hold reflects reflect appears appear
     advertises advertised comes come drawn calculated volume rests current currently present
-    presently
+    presently additionally furthermore servicing
 """)
 OF_A_KIND = {
     "agent": _words("salesperson"),
