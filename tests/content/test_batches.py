@@ -17,8 +17,9 @@ async def batching(rig, model):
     rig.set(model_provider="anthropic", model_url=model.url, model_name="", model_batches=True)
 
 
-async def test_a_batch_costs_half_and_is_collected_by_a_later_run(rig, model):
+async def test_queued_pages_go_in_a_batch_at_half_price_which_a_later_run_collects(rig, model):
     model.batches.takes = timedelta(hours=1)
+    await rig.run(model_batches=False, model_daily_dollars=0)
     await rig.run()
     erased = rig.read("agents")[0]
     waiting = await reported(rig)

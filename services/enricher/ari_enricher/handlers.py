@@ -45,6 +45,8 @@ class Enricher:
     _paused_turns: dict[tuple[str, str], list[Json]] = field(default_factory=dict)
 
     async def text(self, job: Job) -> Outcome:
+        if self.context.settings.model.batches and not job.args(Args).despite_batches:
+            return Outcome("skipped", reason="it is left for a batch")
         need, provider = await self._prepare(job)
         system, prompt = (rendered(self.templates, name, need) for name in ("system", need.prompt))
         with span(f"POST {provider.endpoint}"):

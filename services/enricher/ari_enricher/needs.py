@@ -47,11 +47,15 @@ class TextStatus(Struct, frozen=True):
 
 
 class Args(Struct, frozen=True):
-    """`basis` is a digest of all that the call is made from. Rounds are counted for each basis."""
+    """`basis` is a digest of all that the call is made from. Rounds are counted for each basis.
+
+    `despite_batches` marks a call that was asked for while batches were on.
+    """
 
     page: str
     basis: str
     round: int = 1
+    despite_batches: bool = False
 
 
 class Need(Struct, frozen=True):
@@ -145,9 +149,9 @@ def next_round(need: Need, known: Known | None, now: datetime) -> int | None:
     return following if rested and following <= MOST_ROUNDS else None
 
 
-def request(need: Need, round: int, known: Known | None, cost: int) -> Request | None:
+def request(need: Need, asked: Args, known: Known | None, cost: int) -> Request | None:
     """None if it is open already, just as it would be asked for."""
-    args = msgspec.to_builtins(Args(need.page, need.basis, round))
+    args = msgspec.to_builtins(asked)
     is_open = known and known.state in OPEN and (known.args, known.cost) == (args, cost)
     if known and is_open and known.priority >= need.priority:
         return None

@@ -13,7 +13,7 @@ from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_enricher import money, needs
 from ari_enricher.batches import planning as batches
-from ari_enricher.needs import Known, Need, NeedFinder
+from ari_enricher.needs import Args, Known, Need, NeedFinder
 from ari_enricher.survey import SQL, Entry, awaited_pages, model_budget, survey
 
 # A survey reads the whole directory, so they are few, and each asks for enough to last.
@@ -65,7 +65,6 @@ class TextPlanner:
 
     async def _calls(self, connection: Connection, now: datetime) -> list[Request]:
         awaited = await awaited_pages(connection, self._context.settings)
-        submission = await _known(connection, batches.SUBMISSION)
         # The date is there for failed work, whose next round is on another day.
         inputs = (await connection.fetchval(SQL["inputs"]), awaited, now.date())
         runs_low = self._has_more and len(await _open_work(connection)) <= WINDOW // 2
@@ -73,19 +72,21 @@ class TextPlanner:
             return []
         async with self._surveying:
             best = await self._survey(connection, now)
-        batching = self._context.settings.model.batches and batches.can_submit(submission, now)
-        alone = [each for each in best if not (batching and each.suits_a_batch)]
-        requests = list(filter(None, map(self._request, alone)))
-        if batching:
-            together = [each.need for each in best if each.suits_a_batch]
-            requests += await self._submission(connection, together, submission, now)
-        # A batch brings on the next survey itself, when it is submitted.
-        self._planned_from, self._has_more = (
-            inputs,
-            len(best) == WINDOW and len(alone) > WINDOW // 2,
-        )
-        self._last_request = requests[-1] if requests else None
+        requests = await self._requests(connection, best, now)
+        self._planned_from, self._last_request = inputs, requests[-1] if requests else None
         return requests
+
+    async def _requests(
+        self, connection: Connection, best: list[Candidate], now: datetime
+    ) -> list[Request]:
+        known = await _known(connection, batches.SUBMISSION)
+        batching = self._context.settings.model.batches and batches.can_submit(known, now)
+        alone = [each for each in best if not (batching and each.suits_a_batch)]
+        together = [each.need for each in best if batching and each.suits_a_batch]
+        # A batch brings on the next survey itself, when it is submitted.
+        self._has_more = len(best) == WINDOW and not together
+        requests = list(filter(None, map(self._request, alone)))
+        return requests + await self._submission(connection, together, known, now)
 
     async def _submission(
         self, connection: Connection, together: list[Need], known: Known | None, now: datetime
@@ -138,7 +139,8 @@ class TextPlanner:
     def _request(self, candidate: Candidate) -> Request | None:
         need, round, known, _ = candidate
         cost = money.worst_case(self._context.settings.model, self._finder.templates, need.prompt)
-        return needs.request(need, round, known, cost)
+        asked = Args(need.page, need.basis, round, self._context.settings.model.batches)
+        return needs.request(need, asked, known, cost)
 
 
 async def _known(connection: Connection, key: str) -> Known | None:

@@ -43,8 +43,13 @@ def can_submit(known: Known | None, now: datetime) -> bool:
 
 
 def suits_a_batch(need: Need, known: Known | None, batched_on: str | None) -> bool:
-    is_under_way = known and (known.state in OPEN or known.args["basis"] == need.basis)
-    return need.kind == "text" and not (need.is_ordered or is_under_way or batched_on == need.basis)
+    is_being_tried_alone = (
+        known is not None
+        and known.args["basis"] == need.basis
+        and (known.args.get("despite_batches") or known.state in DEAD)
+    )
+    is_fresh = batched_on != need.basis and not is_being_tried_alone
+    return need.kind == "text" and is_fresh and not need.is_ordered
 
 
 def submission(
