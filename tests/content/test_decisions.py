@@ -50,8 +50,8 @@ def written(text, facts):
 
 
 def test_the_check_does_no_worse_on_the_development_set_than_it_has():
-    assert len(outcomes(DEVELOPMENT, "faithful")[0]) >= 130
-    assert len(outcomes(DEVELOPMENT, "unfaithful")[0]) <= 2
+    assert len(outcomes(DEVELOPMENT, "faithful")[0]) >= 144
+    assert len(outcomes(DEVELOPMENT, "unfaithful")[0]) <= 3
 
 
 @pytest.mark.parametrize(

@@ -39,12 +39,14 @@ def with_quotations(sentence: Sentence, evidence: Evidence, supported: set[int])
         return supported | frame
     told = [source for source in sentences(bio, evidence) if not _INSTRUCTION.search(source.plain)]
     sources = [_content(source, clause) for source in told for clause in source.clauses]
-    quoted = set(frame)
+    quoted, misquoted = set(frame), set[int]()
     for clause in sentence.clauses:
         said = _content(sentence, [i for i in clause if i not in frame])
         if any(_repeats(said, source) for source in sources):
             quoted |= set(clause)
-    return supported | quoted
+        elif "directory" not in sentence.words[: clause.stop]:
+            misquoted |= sentence.among({"NUM", "PLACE", "AGENCY", "POSITION"}) & set(clause)
+    return (supported - misquoted) | quoted
 
 
 def _content(sentence: Sentence, positions: range | list[int]) -> list[str]:

@@ -98,7 +98,7 @@ _CLAIMS: dict[Test, tuple[str, ...]] = {
     ),
     _is_main_suburb: (
         rf"{_MAINLY}(?= (?:(?:in|across|around|active|works|lists|serves|covers|sells) )+PLACE)",
-        r"most(?: often| active| frequently)?(?= in PLACE)|busiest(?= in PLACE| first)",
+        r"(?<!the )most(?: often| active| frequently)?(?= in PLACE)|busiest(?= in PLACE| first)",
         r"(?:main|busiest|primary) (?:suburbs?|areas?)|lists most(?: often)?",
         r"most(?= (?:of (?:\S+ ){1,2})?listings (?:are )?in PLACE)",
         r"(?:followed by|then)(?= PLACE)|(?:concentrated|focus(?:es|ed)) (?:in|on)(?= PLACE)",
@@ -108,7 +108,8 @@ _CLAIMS: dict[Test, tuple[str, ...]] = {
         r"busiest|most active|(?:the )?most (?:recorded )?sales|(?:largest|biggest) share",
         r"(?:highest|largest) (?:number|count|total)|the most(?= [,.(]| with| of| at)",
         r"more (?:sales )?than any other|(?<=RECORD )(?:led|leads)(?: the (?:list|way))?",
-        r"led by(?= RECORD)|(?<=RECORD )(?:top(?:s|ped) the list|(?:rank(?:s|ed)|came|comes) first)",
+        r"led by(?= RECORD)",
+        r"(?<=RECORD )(?:top(?:s|ped) the list|(?:rank(?:s|ed)|came|comes) first)",
     ),
     rankings.are_first: (r"NUM (?:busiest|most active)",),
     rankings.is_ranked: (r"among the (?:busiest|most active)",),
@@ -142,7 +143,7 @@ _COMBINATIONS: dict[Test, tuple[str, ...]] = {
         rf"{_SUBJECT}(?: (?:is|was|has|been|being|now|currently|also|to|be))+ (?:listed |offered )?"
         r"(?:for (?:sale|lease|rent)|on the market|sold(?= [.,]| to| by))",
         r"(?:sold|selling|sells?) (?:(?:the|its|his|her|their) (?:agency|business|office|firm)"
-        r"|(?:his|her|their) (?:home|property)|SELF|AGENCY|RECORD|to)|(?:SELF 's|his|her) home",
+        r"|(?:his|her|their) (?:homes?|propert\w+)|SELF|AGENCY|RECORD|to)|(?:SELF 's|his|her) home",
         r"(?:SELF|he|she|who) (?:was|had been) (?:an? |the )?(?:POSITION|agent|at|with|active)",
         r"been (?:an? |the )?POSITION|POSITION (?:of|at|for|with) (?:the|this) directory",
         r"(?:lead|joint) (?:agent |POSITION )(?:at|of|in) (?:AGENCY|PLACE|the agency)",
@@ -153,7 +154,9 @@ _COMBINATIONS: dict[Test, tuple[str, ...]] = {
         r"across (?:the state|STATE)|based in (?!PLACE)\S+|(?:to|for|from) (?:a )?colleagues?",
         r"RECORD (?:[a-z]+ ){0,2}(?:with|for|of|at|by) RECORD",
         r"(?:choose|choosing|wants?|seeking|looking for|interested in) (?:SELF|RECORD|him|her)",
-        r"^SELF (?:agent|agency)",
+        r"^SELF (?:agent|agency)|is (?:the|a) (?:lead|joint) agent(?= [.,])|of them are agents",
+        r"(?:these|they|those|all|both) (?:sales )?(?:were|are) in PLACE",
+        r"(?:busiest|most|highest|largest|first) (?:[a-z]+ ){0,3}(?:in|across) STATE",
         r"is the agen(?:t|cy) (?:to|for)|(?:buyers|sellers|owners) (?:agent|agency)",
         r"(?:covers?|covered|covering) for|RECORD (?:[a-z]+ ){0,3}(?:rentals?|listings?|agents)",
     ),

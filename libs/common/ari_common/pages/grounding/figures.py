@@ -32,7 +32,11 @@ _FIGURE_WORDS = frozenset(re.findall("[a-zA-Z]+", _FIGURE.pattern)) | {"most", "
 _COUNTS = {*TOPICS, "unpriced_sales", "listings", "suburbs"} - {"median_price"}
 _WHOLE = re.compile(r"(?:out )?of(?: (?:the|these|those|its|his|her|their|SELF|agency|'s))*$")
 _MEDIAN = re.compile(r"\b(?:median|typical(?:ly)?|middle|midpoint|half of .* or (?:less|fewer))\b")
-_STOCK = re.compile(r"\b(?:for sale|for rent|for lease|rent\w*|listings|listed at|current\w*)\b")
+# A median is of all sales, and not of these.
+_OTHER_PROPERTIES = re.compile(
+    r"\b(?:lead|led|joint\w*|shared)\b|"
+    r"\b(?:for sale|for rent|for lease|rent\w*|listings|listed at|current\w*)\b"
+)
 _ELSEWHERE = re.compile(r"\b(?:in|across) (?:the suburbs? of )?PLACE")
 _OF_A_PLACE = re.compile(
     r"(?:prices?|sales|median|homes|properties|sold|listings) in PLACE"
@@ -172,7 +176,7 @@ def _amount(
 
 def _is_named(figure: Figure, said: Amount, number: Number, sentence: Sentence) -> bool:
     scope = sentence.between(figure.scope.start, figure.scope.stop)
-    is_median = bool(_MEDIAN.search(sentence.plain)) and not _STOCK.search(
+    is_median = bool(_MEDIAN.search(sentence.plain)) and not _OTHER_PROPERTIES.search(
         _clause(figure, sentence)
     )
     if number.key == "median_price":

@@ -64,6 +64,11 @@ def measure(before: str, after: str, earlier: str) -> str | None:
         # "A median of $1 million, from 20 sales" says how many had a price.
         is_sample = _SAMPLE.search(before) and re.search(r"\bmedian\b(?!.*\bdays\b)", earlier)
         return "priced_sales" if is_sample else counted
+    return _implied(before, after, earlier)
+
+
+def _implied(before: str, after: str, earlier: str) -> str | None:
+    """For a figure that is not followed by what it counts."""
     if re.match(r"(?:(?:current|active) )?listings?\b", after):
         readers = {"renters": "for_rent", "tenants": "for_rent", "buyers": "for_sale"}
         return next((key for word, key in readers.items() if word in before), "listings")

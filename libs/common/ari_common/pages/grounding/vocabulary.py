@@ -35,7 +35,7 @@ OF_A_KIND = {
 # In the clause of any figure that is true.
 WITH_ANY_FIGURE = _words("""
     home market now together altogether combined do does did can will find consider choose compare
-    choice stands stood standing sits sat came making giving leaving involving involved credits
+    choice stand stands stood standing sits sat came making giving leaving involving involved credits
     credited attributed logs logged tracked captured identified noted knows known found reports
     reported made completed achieved comprise comprises comprising consists totalled totalling
     amounts accounts account accounted carries carry carried offers offered offering available
@@ -55,7 +55,7 @@ WITH_FIGURE = {
     "unpriced_sales": _words("no not without undisclosed unpublished remaining rest"),
     "median_price": _words("typical typically middle midpoint result fetched"),
     "median_days_on_market": _words(
-        "day days time typical typically middle campaign campaigns before buyer took take takes "
+        "day days time typical typically middle campaign campaigns before after buyer took take takes "
         "taking spent spend spending ran stayed remained lasted length"
     ),
     "for_sale": _words("buyers"),
