@@ -35,13 +35,13 @@ OF_A_KIND = {
 # In the clause of any figure that is true.
 WITH_ANY_FIGURE = _words("""
     home market now together altogether combined do does did can will find consider choose compare
-    choice stand stands stood standing sits sat came making giving leaving involving involved credits
-    credited attributed logs logged tracked captured identified noted knows known found reports
-    reported made completed achieved comprise comprises comprising consists totalled totalling
-    amounts accounts account accounted carries carry carried offers offered offering available
-    advertising marketing marketed stock books portfolio side just only further additional other
-    ones under out some compared alongside along against versus saw seen applies apply relates
-    refers when based taken worked during sellers vendors owners homeowners
+    choice stand stands stood standing sits sat came making giving leaving involving involved
+    credits credited attributed logs logged tracked captured identified noted knows known found
+    reports reported made completed achieved comprise comprises comprising consists totalled
+    totalling amounts accounts account accounted carries carry carried offers offered offering
+    available advertising marketing marketed stock books portfolio side just only further
+    additional other ones under out some compared alongside along against versus saw seen applies
+    apply relates refers when based taken worked during sellers vendors owners homeowners
 """)
 # In the clause of a true figure of that kind.
 WITH_FIGURE = {
@@ -55,8 +55,8 @@ WITH_FIGURE = {
     "unpriced_sales": _words("no not without undisclosed unpublished remaining rest"),
     "median_price": _words("typical typically middle midpoint result fetched"),
     "median_days_on_market": _words(
-        "day days time typical typically middle campaign campaigns before after buyer took take takes "
-        "taking spent spend spending ran stayed remained lasted length"
+        "day days time typical typically middle campaign campaigns before after buyer took "
+        "take takes taking spent spend spending ran stayed remained lasted length"
     ),
     "for_sale": _words("buyers"),
     "for_rent": _words("another rent lease tenants renters landlords"),
