@@ -42,11 +42,11 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("ARI needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed: pyproject.toml constraints.txt package-lock.json hatch_build.py | $(BIN)/python
 	@echo "Installing ARI into .venv"
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-dev: pyproject.toml constraints.txt package-lock.json hatch_build.py | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
 	@touch .venv/installed $@

@@ -59,7 +59,7 @@ async def test_the_real_samples_make_one_directory(rig, load, outside_data):
     await load("places", folder / "overture/lane-cove-2026-04.geojson")
     await load("census", folder / "census/2021_GCP_SAL_for_NSW_short-header.zip")
     rig.set(sales_until="2009-06-30")
-    for name in ("sequence-3-sold", "sequence-1-new", "sequence-2-price"):
+    for name in ("sequence-1-new", "sequence-2-price", "sequence-3-sold"):
         await load("listings", folder / f"reaxml/{name}.xml", offices={"XNWXNW": "Feed Realty"})
 
     assert len(names(rig, "agencies")) == 3

@@ -23,8 +23,9 @@ reason_option = click.option("--reason", help="Why, for the record.")
 kind_argument = click.argument("kind", type=click.Choice(["agent", "agency"]))
 id_argument = click.argument("id", type=id_type)
 
+_CHANGE_TEXT = (content.Pin, content.Unpin, content.Approve, content.Reject)
 _CHANGE_LINKS = (core.Correct, core.Merge, core.Split)
-_CHANGE_PAGES = (*_CHANGE_LINKS, core.Hide, core.Unhide, core.Erase, content.Pin, content.Unpin)
+_CHANGE_PAGES = (*_CHANGE_LINKS, core.Hide, core.Unhide, core.Erase, *_CHANGE_TEXT)
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 

@@ -1,21 +1,19 @@
 """The files that are the same in every site."""
 
 from importlib import resources
-
-from ari_common.errors import AriError
+from importlib.util import find_spec
 
 _OURS = ("site.css", "icon.svg", "photos.js", "search.js", "search-index.js", "search-worker.js")
-# hatch_build.py installs these with ARI.
-_INSTALLED = ("ufuzzy.js", "ufuzzy-licence.txt")
+# hatch_build.py installs these with ARI, if there is an npm to fetch them.
+_INSTALLED = ("ufuzzy.js", "ufuzzy-licence.txt") if find_spec("ari_assets") else ()
 NAMES = (*_OURS, *_INSTALLED)
+WARNINGS = (
+    [] if _INSTALLED else ["The search will not forgive typos. Install npm, and then ARI again."]
+)
 
 
 def read(name: str) -> bytes:
-    if name in _OURS:
-        return resources.files("ari.site").joinpath("static", name).read_bytes()
-    try:
-        return resources.files("ari_assets").joinpath(name).read_bytes()
-    except (ModuleNotFoundError, FileNotFoundError):
-        raise AriError(
-            "The site's search library is not installed. Install ARI again, as with `make install`."
-        ) from None
+    folder = (
+        resources.files("ari.site") / "static" if name in _OURS else resources.files("ari_assets")
+    )
+    return (folder / name).read_bytes()

@@ -27,7 +27,7 @@ _ORDERED = 1e15
 
 
 class TextStatus(Struct, frozen=True):
-    """What the tables hold about one page. `written_by` is a token."""
+    """What the tables hold about one page. `written_by` is a token, and `batched_on` a basis."""
 
     page: str
     pinned: bool = False
@@ -38,6 +38,8 @@ class TextStatus(Struct, frozen=True):
     researched_as: str | None = None
     clicks: int = 0
     impressions: int = 0
+    batched_on: str | None = None
+    is_in_batch: bool = False
 
     @property
     def is_ordered(self) -> bool:
@@ -45,11 +47,15 @@ class TextStatus(Struct, frozen=True):
 
 
 class Args(Struct, frozen=True):
-    """`basis` is a digest of all that the call is made from. Rounds are counted for each basis."""
+    """`basis` is a digest of all that the call is made from. Rounds are counted for each basis.
+
+    `despite_batches` marks a call that was asked for while batches were on.
+    """
 
     page: str
     basis: str
     round: int = 1
+    despite_batches: bool = False
 
 
 class Need(Struct, frozen=True):
@@ -68,6 +74,10 @@ class Need(Struct, frozen=True):
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.page}"
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.priority == _ORDERED
 
 
 class Known(Struct, frozen=True):
@@ -139,9 +149,9 @@ def next_round(need: Need, known: Known | None, now: datetime) -> int | None:
     return following if rested and following <= MOST_ROUNDS else None
 
 
-def request(need: Need, round: int, known: Known | None, cost: int) -> Request | None:
+def request(need: Need, asked: Args, known: Known | None, cost: int) -> Request | None:
     """None if it is open already, just as it would be asked for."""
-    args = msgspec.to_builtins(Args(need.page, need.basis, round))
+    args = msgspec.to_builtins(asked)
     is_open = known and known.state in OPEN and (known.args, known.cost) == (args, cost)
     if known and is_open and known.priority >= need.priority:
         return None

@@ -34,7 +34,7 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
                 rows = [structs.asdict(judgement) | about for judgement in event.judgements]
                 await connection.execute(SQL["judge"], rows)
                 touched[event.kind].update(
-                    id for row in rows for id in (row["first"], row["second"])
+                    id for j in event.judgements for id in (j.first, j.second)
                 )
             case AgentErased():
                 touched["agent"].add(event.agent)
