@@ -1,5 +1,6 @@
 FROM python:3.11-slim AS build
 WORKDIR /src
+RUN apt-get update -qq && apt-get install -qq --no-install-recommends npm
 COPY . .
 # py-rattler only fetches the embedded Postgres, and a container is given its servers.
 RUN python -m venv /opt/ari \

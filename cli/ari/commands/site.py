@@ -9,7 +9,7 @@ import click
 from ari import output
 from ari.commands import configured, json_option
 from ari.reports.status import pages
-from ari.site import hosting
+from ari.site import assets, hosting
 from ari.site.building import build
 from ari.site.preview import previewing
 from ari.site.rendering import Site
@@ -50,7 +50,7 @@ def site(
 
 
 def _build(site: Site, out: Path, will_serve: bool, as_json: bool) -> None:
-    warnings = list(hosting.warnings(site.release, build(site, out)))
+    warnings = [*hosting.warnings(site.release, build(site, out)), *assets.warnings()]
     message = f"Built a site of {pages(site.manifest.counts)} in {out}"
     message += "" if will_serve else "\nSee it with: ari site --serve"
     report = {"out": out.absolute(), "counts": site.manifest.counts, "warnings": warnings}

@@ -4,16 +4,22 @@ from importlib import resources
 from importlib.util import find_spec
 
 _OURS = ("site.css", "icon.svg", "photos.js", "search.js", "search-index.js", "search-worker.js")
-# hatch_build.py installs these with ARI, if there is an npm to fetch them.
-_INSTALLED = ("ufuzzy.js", "ufuzzy-licence.txt") if find_spec("ari_assets") else ()
+# hatch_build.py installs these with ARI, if there is an npm to fetch them. If not, these stand in.
+_INSTALLED = {
+    "ufuzzy.js": b"export default () => ({ filter: () => [] });\n",
+    "ufuzzy-licence.txt": b"",
+}
 NAMES = (*_OURS, *_INSTALLED)
-WARNINGS = (
-    [] if _INSTALLED else ["The search will not forgive typos. Install npm, and then ARI again."]
-)
 
 
 def read(name: str) -> bytes:
-    folder = (
-        resources.files("ari.site") / "static" if name in _OURS else resources.files("ari_assets")
-    )
-    return (folder / name).read_bytes()
+    if name in _OURS:
+        return resources.files("ari.site").joinpath("static", name).read_bytes()
+    if not find_spec("ari_assets"):
+        return _INSTALLED[name]
+    return resources.files("ari_assets").joinpath(name).read_bytes()
+
+
+def warnings() -> list[str]:
+    missing = "The search will not forgive typos. Install npm, and then install ARI again."
+    return [] if find_spec("ari_assets") else [missing]

@@ -2,7 +2,7 @@
 //
 // uFuzzy finds the words that a typo may have meant. It scans the distinct words and not the
 // entries, since they are far fewer and it does not rank more than a thousand matches.
-const uFuzzy = await import("./ufuzzy.js").then((module) => module.default, () => null);
+import uFuzzy from "./ufuzzy.js";
 
 // What it costs an entry to match one word of the query. The lowest total comes first.
 const COST = { word: 0, prefix: 2, detail: 3, typo: 12, typoInPrefix: 16 };
@@ -19,8 +19,8 @@ const KINDS = ["states", "suburbs", "agencies", "agents"];
 // By default uFuzzy trusts the first letter, and allows short words almost no typo.
 const ONE_TYPO = { intraSlice: [0, Infinity], intraIns: 1, intraSub: 1, intraTrn: 1, intraDel: 1 };
 const OPTIONS = { intraMode: 1, intraRules: () => ONE_TYPO, interLft: 2 };
-const nearPrefix = uFuzzy?.(OPTIONS);
-const nearWord = uFuzzy?.({ ...OPTIONS, interRgt: 2 });
+const nearPrefix = uFuzzy(OPTIONS);
+const nearWord = uFuzzy({ ...OPTIONS, interRgt: 2 });
 
 function wordsOf(text) {
   const plain = text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’‘`ʼ&đðłøæœßı]/gu, (sign) => SPELT[sign] ?? "");
@@ -104,7 +104,7 @@ class Field {
   }
 
   near(word) {
-    const filter = (fuzzy, words) => fuzzy?.filter(words, word).map((at) => words[at]) ?? [];
+    const filter = (fuzzy, words) => fuzzy.filter(words, word).map((at) => words[at]);
     // The start of almost any word is one typo from a few letters, so those must be a whole word.
     const begun = word.length > SHORT ? filter(nearPrefix, this.#words) : [];
     const alike = (word.length > SHORT ? begun : this.#shortWords).filter((w) => w.length <= word.length + 1);
