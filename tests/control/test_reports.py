@@ -1,3 +1,5 @@
+import shlex
+
 from ari_processor import search
 from tests.support.rig import BONDI, MANLY, RYDE
 
@@ -89,3 +91,17 @@ async def test_doctor_says_what_is_wrong(rig):
     assert "No credentials" in (await rig.cli("doctor", domain_api_key="", code=1)).out
     assert "refused" in (await rig.cli("doctor", "--probe", domain_api_key="no", code=1)).out
     assert rig.servers.nats_url in (await rig.cli("env")).out
+
+
+async def test_env_gives_all_that_a_cluster_asks_for(rig):
+    files = {f"nats_{name}_file": rig.folder / name for name in ("ca", "cert", "key")}
+
+    shown = await rig.cli("env", nats_user="operator", nats_password="it's secret", **files)
+
+    assert dict(shlex.split(line)[1].split("=", 1) for line in shown.out.splitlines()) == {
+        "NATS_URL": rig.servers.nats_url,
+        "NATS_USER": "operator",
+        "NATS_PASSWORD": "it's secret",
+        **{f"NATS_{name.upper()}": str(rig.folder / name) for name in ("ca", "cert", "key")},
+    }
+    assert "--inbox-prefix _INBOX_operator" in shown.err

@@ -53,3 +53,16 @@ def test_secrets_are_never_shown(folder):
 
     assert "hush" not in str(settings.without_secrets())
     assert settings.without_secrets()["domain_api_key"] == "[redacted]"
+
+
+def test_redaction_changes_only_the_values_that_hold_a_secret(folder):
+    environ = {"ARI_HOME": "h", "ARI_DOMAIN_AUTH_URL": "https://auth.example", "ARI_NATS_USER": "a"}
+    environ |= {"ARI_SOURCE_ORDER": "me@work", "ARI_DOMAIN_DAILY_LIMIT": "987654321"}
+    environ |= {"ARI_NATS_PASSWORD": "987654321", "ARI_DOMAIN_CLIENT_SECRET": "domain_reserve"}
+    environ |= {"ARI_DOMAIN_API_KEY": 'an "odd" key', "ARI_HEALTH_HOST": 'an "odd" key.example'}
+
+    shown = load_settings(environ).without_secrets()
+
+    assert shown["domain_auth_url"] == "https://auth.example"
+    assert (shown["domain_daily_limit"], shown["domain_reserve"]) == (987654321, 10)
+    assert (shown["source_order"], shown["health_host"]) == (["me@work"], "[redacted].example")

@@ -1,34 +1,14 @@
 """Figures, checked against values worked out here from the sandbox's own world."""
 
 from datetime import timedelta
-from decimal import ROUND_HALF_UP, Decimal
-from statistics import mean, median
 
+from ari_sandbox.faults import Fault
+from tests.support.figures import expected
 from tests.support.rig import BONDI, MANLY
 
 
-def rounded(value):
-    return int(Decimal(value).quantize(0, ROUND_HALF_UP))
-
-
-def expected(listings, today):
-    year_ago = today.replace(
-        year=today.year - 1, day=min(today.day, 28 if today.month == 2 else 31)
-    )
-    sales = [x for x in listings if x.stage == "sold" and x.sold_on > year_ago]
-    prices = [sale.price for sale in sales if sale.price and not sale.hides_price]
-    days = [(x.sold_on - x.listed_on).days for x in sales if x.sold_on >= x.listed_on]
-    return {
-        "period": {"from": str(year_ago + timedelta(days=1)), "to": str(today), "fixed": False},
-        "sales": len(sales),
-        "priced_sales": len(prices),
-        "total_value": sum(prices) or None,
-        "mean_price": rounded(mean(prices)) if len(prices) >= 3 else None,
-        "median_price": rounded(median(prices)) if len(prices) >= 3 else None,
-        "median_days_on_market": rounded(median(days)) if len(days) >= 3 else None,
-        "current_listings": sum(x.stage == "for_sale" for x in listings),
-        "current_rentals": sum(x.stage == "for_rent" for x in listings),
-    }
+def listing_calls(rig):
+    return [url for url in rig.urls if "/listings" in url]
 
 
 async def test_figures_and_ranks_match_the_world(rig):
@@ -73,7 +53,7 @@ async def test_too_little_data_is_null_until_the_depth_is_raised(rig):
     await rig.run(depth="roster")
     assert set(rig.page("agents", seller.id)["figures"].values()) == {None}
 
-    assert (await rig.run(depth="sales")).calls == 1
+    assert (await rig.run(depth="sales")).calls == 2
 
     figures = rig.page("agents", seller.id)["figures"]
     assert (figures["sales"], figures["total_value"], figures["median_price"]) == (1, 900_000, None)
@@ -88,6 +68,7 @@ async def test_bare_listings_at_the_basic_level_give_no_figures(rig):
     await rig.run(depth="sales")
 
     assert set(rig.page("agencies", rig.agencies()[0].id)["figures"].values()) == {None}
+    assert len(listing_calls(rig)) == 1
 
 
 async def test_work_that_a_lower_depth_no_longer_needs_costs_nothing(rig):
@@ -95,7 +76,7 @@ async def test_work_that_a_lower_depth_no_longer_needs_costs_nothing(rig):
     await rig.run(depth="full", most_calls=3)
 
     assert (await rig.run(depth="roster")).calls == 0
-    assert (await rig.run(depth="full")).calls == 4
+    assert (await rig.run(depth="full")).calls == 5
 
 
 async def test_opt_outs_are_honoured(rig):
@@ -126,10 +107,13 @@ async def test_opt_outs_are_honoured(rig):
     assert (bondi["agents"][-1]["id"], bondi["agents"][-1]["sales"]) == (shy["id"], None)
 
 
-async def test_a_later_pass_asks_only_for_changes_and_finds_a_new_sale(rig):
-    await rig.start_sandbox(agencies=1, listings=5)
+async def test_ten_years_of_history_cost_two_calls_and_a_refresh_one(rig):
+    await rig.start_sandbox(agencies=1, history_years=10)
     [agency] = rig.agencies()
+    untouched = next(listing for listing in agency.listings if listing.is_live)
+    untouched.updated_at -= timedelta(days=800)
     await rig.run(depth="sales")
+    assert ["dateUpdatedSince" in url for url in listing_calls(rig)] == [True, False]
     rig.next_day(31)
     now = rig.clock()
     rig.world.add_sale(
@@ -138,7 +122,7 @@ async def test_a_later_pass_asks_only_for_changes_and_finds_a_new_sale(rig):
 
     await rig.run(depth="sales")
 
-    assert ["dateUpdatedSince" in url for url in rig.urls if "/listings" in url] == [False, True]
+    assert ["dateUpdatedSince" in url for url in listing_calls(rig)[2:]] == [True]
     assert rig.page("agencies", agency.id)["figures"] == expected(agency.listings, now.date())
 
 
@@ -155,3 +139,65 @@ async def test_a_listing_that_domain_deletes_leaves_the_market_at_the_next_whole
     assert rig.page("agencies", agency.id)["figures"] == expected(
         agency.listings, rig.clock().date()
     )
+
+
+async def test_only_the_call_for_live_listings_retires_one(rig):
+    sandbox = await rig.start_sandbox(agencies=1, listings=30)
+    [agency] = rig.agencies()
+    for listing in agency.listings:
+        listing.updated_at -= timedelta(days=800 * listing.is_live)
+    await rig.run(depth="sales")
+    rig.next_day(91)
+    refused = sandbox.faults.add(Fault(path="listingStatusFilter=live&", status=400))
+
+    await rig.run(depth="sales")
+
+    assert (refused.fired, rig.page("agencies", agency.id)["figures"]["current_listings"]) == (1, 6)
+
+
+async def test_an_earlier_period_has_its_sales_fetched(rig):
+    await rig.start_sandbox(agencies=1, history_years=3)
+    [agency] = rig.agencies()
+    await rig.run(depth="sales")
+    until = rig.clock().date() - timedelta(days=400)
+
+    await rig.run(depth="sales", sales_until=until)
+
+    by_then = [sale for sale in agency.listings if sale.sold_on and sale.sold_on <= until]
+    assert rig.page("agencies", agency.id)["figures"]["sales"] == expected(by_then, until)["sales"]
+    assert (await rig.run(depth="sales", sales_until=until)).calls == 0
+
+
+async def test_a_conjunction_agent_is_credited_once_and_never_as_lead(rig):
+    await rig.start_sandbox(agencies=2, agents=1, listings=0)
+    ours, theirs = rig.agencies()
+    lead, partner = ours.agents[0].id, theirs.agents[0].id
+    for contacts in ([lead], []):
+        rig.world.add_sale(ours.id, contacts).conjunction_ids = [partner]
+    theirs.listings.append(ours.listings[0])
+
+    await rig.run(depth="sales")
+
+    figures = [rig.page("agents", id)["figures"] for id in (lead, partner)]
+    assert [(f["lead_sales"], f["joint_sales"]) for f in figures] == [(1, 0), (0, 2)]
+    assert rig.page("suburbs", BONDI.id)["figures"]["sales"] == 2
+
+
+async def test_accounts_that_are_not_residential_are_left_out_until_a_setting_names_them(rig):
+    await rig.start_sandbox(agencies=8, agents=1, listings=3)
+    types = ["residential", "none", "", "commercialLight"]
+    types += ["commercialFull", "developer", "holiday", "business"]
+    for agency, account_type in zip(rig.agencies(), types, strict=True):
+        agency.account_type = account_type
+    ids = [str(agency.id) for agency in rig.agencies()]
+
+    await rig.run(depth="sales")
+
+    assert (rig.ids("agencies"), len(rig.ids("agents"))) == (set(ids[:3]), 3)
+    assert {url.split("/")[3] for url in listing_calls(rig)} == set(ids[:3])
+    assert rig.page("suburbs", BONDI.id)["harvest"] == "complete"
+
+    wider = await rig.run(depth="sales", domain_account_types="residential,none,holiday")
+    assert (wider.calls, rig.ids("agencies")) == (2, {*ids[:3], ids[6]})
+    await rig.export()
+    assert rig.page("suburbs", BONDI.id)["figures"]["current_listings"] == 3

@@ -165,3 +165,29 @@ def test_the_example_is_read_in_full():
     example = read_agents(Path(__file__).parents[2] / "examples/agents.csv", ReadOptions())
     assert [(len(entry.agents), entry.notes) for entry in example.rows] == [(1, ())] * 12
     assert example.unread == []
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "kept"),
+    [
+        ("Jo", "Null", ("Jo", "Null")),
+        ("Jo", "None", ("Jo", "None")),
+        ("MIN", "NA", ("Min", "Na")),
+        ("NAN", "LI", ("Nan", "Li")),
+        ("jo", "null", ("Jo", "Null")),
+        ("Cher", "NULL", ("Cher", "")),
+        ("Cher", "NaN", ("Cher", "")),
+        ("CHER", "N/A", ("Cher", "")),
+        ("None", "None", None),
+        ("NULL", "NULL", None),
+    ],
+)
+def test_a_word_for_no_value_is_a_name_when_written_like_the_rest_of_one(read, first, last, kept):
+    agents = read(name="", first_name=first, surname=last, email="None").agents
+
+    assert [(a.fields["first_name"], a.fields["last_name"]) for a in agents] == [kept] * bool(kept)
+    assert not any(agent.fields["email"] for agent in agents)
+
+
+def test_a_surname_beside_a_column_headed_name_is_kept_too(read):
+    assert read(name="Jo", surname="Null").agents[0].fields["last_name"] == "Null"

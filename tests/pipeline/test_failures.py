@@ -4,6 +4,7 @@ from datetime import timedelta
 from itertools import pairwise
 
 import pytest
+from msgspec import structs
 
 from ari_common.model.events.work import WorkSettled
 from ari_sandbox.faults import Fault
@@ -104,6 +105,22 @@ async def test_the_locators_own_count_does_not_lower_ours(rig):
     assert (await rig.run()).status.budgets["domain"].left == 495
 
 
+async def test_a_daily_429_from_the_locator_stops_only_the_locator(rig):
+    sandbox = await rig.start_sandbox([BONDI, MANLY], agencies=1)
+    ryde = rig.world.suburb(RYDE.name, RYDE.state, RYDE.postcode)
+    await rig.list_suburbs(structs.replace(RYDE, domain_id=ryde.id))
+    sandbox.spend(500, package="locator")
+
+    first = await rig.run()
+
+    assert (first.status.budgets["domain"].pause, rig.ids("suburbs")) == (None, {RYDE.id})
+    assert sum("addressLocators" in url for url in rig.urls) == 1
+    assert {work["attempts"] for work in (await rig.work()).values()} == {0}
+    rig.next_day()
+    assert (await rig.run()).calls == 6
+    assert len(rig.ids("suburbs")) == 3
+
+
 async def test_a_daily_429_waits_for_retry_after_at_no_attempt(rig):
     sandbox = await rig.start_sandbox(agencies=1)
     headers = {"X-Quota-Exceeded": "Day", "Retry-After": "7200", "X-Quota-PerDay-Remaining": "0"}
@@ -136,7 +153,8 @@ async def test_a_bad_key_costs_one_call_a_start_and_leaves_the_backlog(rig):
 
 
 async def test_a_project_with_no_package_pauses_and_is_not_taken_for_a_missing_locator(rig):
-    sandbox = await rig.start_sandbox([BONDI, MANLY], agencies=1)
+    # With no listings, only the locator can lead to these agencies.
+    sandbox = await rig.start_sandbox([BONDI, MANLY], agencies=1, listings=0)
     packages, sandbox.packages = sandbox.packages, set()
 
     assert "Agents & Listings package" in (await rig.run()).problem
@@ -147,6 +165,17 @@ async def test_a_project_with_no_package_pauses_and_is_not_taken_for_a_missing_l
     assert (await rig.run()).outcome == "completed"
     assert len(rig.ids("agencies")) == 2
     assert not await rig.query("select from suburbs where locator_refused_at is not null")
+
+
+async def test_a_project_that_gains_only_agents_and_listings_uses_listing_search(rig):
+    sandbox = await rig.start_sandbox([BONDI, MANLY], agencies=1)
+    sandbox.packages = set()
+    await rig.run()
+    sandbox.packages = {"agents_listings"}
+
+    assert (await rig.run()).outcome == "completed"
+    assert len(rig.ids("agencies")) == 2
+    assert sum("addressLocators" in url for url in rig.urls) == 2
 
 
 async def test_oauth_renews_a_token_that_dies_early(rig):

@@ -17,6 +17,7 @@ from ari_common.clock import system_clock
 from ari_common.errors import AriError
 from ari_common.model.commands import Command, content, core
 from ari_common.model.events.answers import CommandRejected, OverrideAccepted
+from ari_common.runtime import broker
 from ari_exporter.export import export
 
 reason_option = click.option("--reason", help="Why, for the record.")
@@ -202,10 +203,10 @@ async def env(as_json: bool) -> None:
     """Print the address and credentials that `nats pub` needs: eval "$(ari env)"."""
     settings = configured()
     async with servers(settings) as complete:
-        assert complete.nats_url
-        url = complete.nats_url.reveal()
-    output.show(
-        {"NATS_URL": url}, as_json, lambda _: click.echo(f"export NATS_URL={shlex.quote(url)}")
-    )
+        variables, inbox = broker.client_variables(complete), broker.inbox_prefix(complete)
+    lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
+    output.show(variables, as_json, lambda _: click.echo("\n".join(lines)))
     if settings.nats_url is None:
         click.echo("The embedded server is there while ARI runs, as under `ari up`.", err=True)
+    elif inbox:
+        click.echo(f"To get replies, give `nats` the flag --inbox-prefix {inbox}.", err=True)

@@ -24,6 +24,12 @@ _count = click.IntRange(0, 1000)
 @click.option("--agencies", type=_count, default=10, help="Agencies in a suburb.")
 @click.option("--agents", type=_count, default=10, help="Agents in an agency.")
 @click.option("--listings", type=click.IntRange(0, 10_000), default=30, help="Of each agency.")
+@click.option(
+    "--history-years",
+    type=click.IntRange(0, 50),
+    default=0,
+    help="In place of --listings: 12 live ones, and 120 sales a year for this long.",
+)
 @click.option("--daily-limit", type=click.IntRange(0), default=500, help="Calls a day.")
 @click.option("--key", help="The API key to accept.  [default: any]")
 @click.option(
@@ -39,6 +45,7 @@ async def sandbox(
     agencies: int,
     agents: int,
     listings: int,
+    history_years: int,
     daily_limit: int,
     key: str | None,
     access_level: AccessLevel,
@@ -50,6 +57,7 @@ async def sandbox(
         agencies_per_suburb=agencies,
         agents_per_agency=agents,
         listings_per_agency=listings,
+        history_years=history_years,
     )
     domain = DomainSandbox(world, daily_limit=daily_limit, api_key=key, access_level=access_level)
     if no_locator:

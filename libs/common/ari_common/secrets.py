@@ -1,6 +1,7 @@
 """Keeps credentials out of logs, events and spans."""
 
 import re
+from typing import Any
 
 REDACTED = "[redacted]"
 
@@ -27,7 +28,8 @@ class Secret:
 
 
 def without_known_secrets(text: str) -> str:
-    for secret in tuple(_known):
+    # The longest first, or one that holds another would be left half shown.
+    for secret in sorted(_known, key=len, reverse=True):
         text = text.replace(secret, REDACTED)
     return text
 
@@ -36,3 +38,12 @@ def redact(message: str) -> str:
     """The message without any known secret, nor anything shaped like one."""
     message = without_known_secrets(_URL_CREDENTIALS.sub(REDACTED, message))
     return _DOMAIN_CREDENTIAL.sub(REDACTED, message)
+
+
+def redact_values(data: Any) -> Any:
+    """Decoded JSON, with each string redacted alone. In its text, a match could span several."""
+    if isinstance(data, dict):
+        return {name: redact_values(value) for name, value in data.items()}
+    if isinstance(data, list):
+        return [redact_values(value) for value in data]
+    return redact(data) if isinstance(data, str) else data

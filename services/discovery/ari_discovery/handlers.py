@@ -82,6 +82,8 @@ class Discovery:
         except ScopeRefused as refusal:
             cursor = msgspec.to_builtins(structs.replace(search, project_refused=True))
             return structs.replace(refusal.outcome, cursor=cursor)
+        if suburb.locator_refused and search.project_refused and self.settings.domain_locator:
+            return self._back_to_locator(job, answer.call)
         oldest = (job.issued.at - RECENT_SALES).date()
         recent = [hit for hit in answer.value.items if not hit.sold_on or hit.sold_on >= oldest]
         seen = {hit.advertiser.agency: hit.advertiser for hit in recent if hit.advertiser}
@@ -93,6 +95,13 @@ class Discovery:
         alone = suburb.locator_refused and not search.project_refused
         refused = [LocatorRefused(**job.stamp, suburb=suburb.id)] if alone else []
         return self._found(job, answer.call, "listing_search", search, new, after, refused)
+
+    def _back_to_locator(self, job: Job, call: Call) -> Outcome:
+        """The whole project was refused and has been mended, perhaps for the locator too."""
+        suburb = structs.replace(job.args(SuburbArgs), locator_refused=False)
+        locate = calls.discover(suburb, self.settings.weights, use_locator=True)
+        again = structs.replace(locate, revision=job.token)
+        return Outcome("skipped", call, "the locator is tried again first", follow_ups=[again])
 
     def _found(
         self,

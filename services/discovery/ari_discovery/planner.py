@@ -41,6 +41,7 @@ class DiscoveryState(Struct, frozen=True):
     suburbs_seq: int
     has_suburbs: bool
     locator_refused_at: datetime | None
+    locator_is_spent: bool
     open_priority: float | None
 
     def missing_suburbs(self, now: datetime) -> list[Event]:
@@ -53,15 +54,29 @@ class DiscoveryState(Struct, frozen=True):
         return settings.domain_locator and now - refused_at > TRY_LOCATOR_AGAIN_AFTER
 
 
+class Basis(Struct, frozen=True):
+    """What a shortlist is made from."""
+
+    suburbs_seq: int
+    use_locator: bool
+    locator_is_spent: bool
+
+
 def wanted(
-    suburbs: Sequence[Candidate], settings: Settings, now: datetime, *, use_locator: bool
+    suburbs: Sequence[Candidate],
+    settings: Settings,
+    now: datetime,
+    *,
+    use_locator: bool,
+    locator_is_spent: bool = False,
 ) -> list[tuple[Candidate, Request]]:
     """The best suburbs that need a search, best first, each with the call that begins it."""
     values = priority.values(suburbs, settings.brands)
+    needs_id = use_locator and locator_is_spent
     weighted = [
         (value * (settings.weights.refresh if _was_searched(suburb) else 1), value, suburb)
         for suburb, value in zip(suburbs, values, strict=True)
-        if _needs_search(suburb, settings, now)
+        if _needs_search(suburb, settings, now) and (suburb.domain_id or not needs_id)
     ]
     weighted.sort(key=lambda entry: -entry[0])
     return [
@@ -98,14 +113,15 @@ class SuburbChooser:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._shortlist: list[tuple[Candidate, Request]] = []
-        self._made_from: tuple[int, bool] | None = None
+        self._made_from: Basis | None = None
         self._made_at = DAWN_OF_TIME
 
     async def __call__(self, connection: Connection, now: datetime) -> list[Event]:
         [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
         if missing := discovery_state.missing_suburbs(now):
             return missing
-        basis = (discovery_state.suburbs_seq, discovery_state.uses_locator(self._settings, now))
+        use_locator = discovery_state.uses_locator(self._settings, now)
+        basis = Basis(discovery_state.suburbs_seq, use_locator, discovery_state.locator_is_spent)
         if basis != self._made_from or now - self._made_at > SHORTLIST_LIFE:
             await self._rank(connection, now, basis)
         while self._shortlist:
@@ -124,7 +140,13 @@ class SuburbChooser:
                 await self._rank(connection, now, basis)
         return []
 
-    async def _rank(self, connection: Connection, now: datetime, basis: tuple[int, bool]) -> None:
+    async def _rank(self, connection: Connection, now: datetime, basis: Basis) -> None:
         suburbs = await fetch(connection, Candidate, SQL["suburbs"], now)
-        self._shortlist = wanted(suburbs, self._settings, now, use_locator=basis[1])
+        self._shortlist = wanted(
+            suburbs,
+            self._settings,
+            now,
+            use_locator=basis.use_locator,
+            locator_is_spent=basis.locator_is_spent,
+        )
         self._made_from, self._made_at = basis, now

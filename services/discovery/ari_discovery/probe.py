@@ -149,6 +149,7 @@ def _noted(unsuccessful: Unsuccessful, step: Step, found: Findings) -> Call:
     """A refusal of one endpoint is a finding. What would stop any call stops the probe too."""
     outcome = unsuccessful.outcome
     optional = step in (Step.LOCATE, Step.LISTINGS) and isinstance(unsuccessful, ScopeRefused)
+    optional |= outcome.retry_at is not None
     if outcome.call is None or (outcome.result in ("blocked", "transient") and not optional):
         raise unsuccessful
     found.problems[step.name.lower()] = outcome.reason or ""

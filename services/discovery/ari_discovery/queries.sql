@@ -35,6 +35,9 @@ order by id
 -- name: discovery_state
 select suburbs_seq,
     (select max(locator_refused_at) from suburbs) as locator_refused_at,
+    exists (select from work_items as work join calls on token = began
+        where work.kind = 'locate' and work.state = 'retry' and status = 429 and verdict = 'refused'
+    ) as locator_is_spent,
     (select max(priority) from work_items
         where kind in ('locate', 'search', 'listing_search')
         and state in ('pending', 'in_progress')) as open_priority,

@@ -12,7 +12,7 @@ with awaited_agencies as (
     select target as id from open_work where kind in ('agency', 'listings')
     union
     select id from agencies
-    where $1 and status = 'open' and source = 'domain'
+    where $1 and status = 'open' and source = 'domain' and not is_left_out(account_type)
         and not exists (select from work_items where kind = 'listings' and target = agencies.id)
 )
 select 'agency-' || id as page from awaited_agencies

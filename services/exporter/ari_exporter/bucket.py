@@ -1,5 +1,7 @@
 """Makes an S3-compatible bucket hold what a release holds."""
 
+import hashlib
+from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -64,9 +66,16 @@ def upload(release: Release, url: str, endpoint: str | None) -> None:
     )
     try:
         client = boto3.session.Session().client("s3", endpoint_url=endpoint, config=config)
+        client.meta.events.register("before-call.s3.DeleteObjects", _add_content_md5)
         _Bucket(client, url).mirror(release)
     except (BotoCoreError, ClientError) as error:
         raise AriError(f"the upload to {url} failed: {error}") from None
+
+
+def _add_content_md5(params: dict[str, Any], **_: Any) -> None:
+    """boto3 sends only a CRC32 with a deletion, and some stores refuse one that has no MD5."""
+    md5 = hashlib.md5(params["body"], usedforsecurity=False)
+    params["headers"]["Content-MD5"] = b64encode(md5.digest()).decode()
 
 
 class _Bucket:

@@ -1,9 +1,8 @@
 """An agency with its whole roster, then its listings, then its agents one by one."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from ari_common.model.events import Event, subject_of
 from ari_common.model.events.directory import (
@@ -15,7 +14,7 @@ from ari_common.model.events.directory import (
     ListingsFetched,
 )
 from ari_common.model.events.work import Json, Request
-from ari_common.model.profiles import Listing, are_bare
+from ari_common.model.profiles import are_bare
 from ari_common.runtime.log import Log
 from ari_common.runtime.outcomes import Outcome, Unsuccessful
 from ari_common.runtime.settings import Settings
@@ -25,35 +24,7 @@ from ari_processor.kept_out import IsErased, KeptOut
 from ari_sources.domain import bodies, calls, paging
 from ari_sources.domain.calls import AgencyArgs, AgentArgs
 from ari_sources.domain.client import Domain
-from ari_sources.domain.paging import Page
-
-# Domain's times may be Sydney's or UTC whatever they say, so passes overlap by a day.
-OVERLAP = timedelta(days=1)
-# A listing that Domain has deleted is no change, and shows only by its absence.
-WHOLE_PASS_EVERY = timedelta(days=90)
-
-
-class ListingsPass(Struct, frozen=True, omit_defaults=True):
-    """Asks for changes `since` then, or for everything, which it last did at `whole_at`."""
-
-    since: datetime | None = None
-    whole_at: datetime | None = None
-    started_at: datetime | None = None
-    first_token: int = 0
-    page: Page = Page()
-
-    def begun(self, token: int, now: datetime) -> "ListingsPass":
-        if self.first_token:
-            return self
-        if self.since and self.whole_at and now - self.whole_at < WHOLE_PASS_EVERY:
-            return ListingsPass(self.since, self.whole_at, now, token)
-        return ListingsPass(None, now, now, token)
-
-    def next_pass(self, last_page: list[Listing]) -> "ListingsPass":
-        """Bare listings are fetched whole again, in case the key has been given more access."""
-        if self.started_at is None or are_bare(last_page):
-            return ListingsPass()
-        return ListingsPass(self.started_at - OVERLAP, self.whole_at)
+from ari_sources.domain.passes import ListingsPass, history_needed_from
 
 
 @dataclass(frozen=True)
@@ -86,23 +57,20 @@ class Processor:
     async def listings(self, job: Job) -> Outcome:
         if self.settings.depth == "roster":
             return self._too_deep()
-        id = job.args(AgencyArgs).agency
-        this = (job.cursor(ListingsPass) or ListingsPass()).begun(job.token, job.issued.at)
-        answer = await self.domain.listings(job, id, this.page.number, this.since)
-        page = paging.turn(this.page, answer.value, answer.total)
+        id, now = job.args(AgencyArgs).agency, job.issued.at
+        needed_from = history_needed_from(now, self.settings.sales_until)
+        this = (job.cursor(ListingsPass) or ListingsPass()).begun(job.token, now, needed_from)
+        answer = await self.domain.listings(job, id, this.page.number, this.since, live=this.live)
+        this = structs.replace(this, is_bare=this.is_bare or are_bare(answer.value.items))
+        after = this.after(paging.turn(this.page, answer.value, answer.total))
         fetched = ListingsFetched(
             **job.stamp,
             agency=str(id),
-            last_page=page == "finished",
+            last_page=after == "finished",
             listings=answer.value.items,
-            whole_from=this.first_token if page == "finished" and not this.since else None,
+            whole_from=this.first_token if after == "finished" and this.live else None,
         )
-        return paging.outcome(
-            structs.replace(this, page=page) if isinstance(page, Page) else page,
-            answer.call,
-            facts=[fetched],
-            bookmark=this.next_pass(answer.value.items),
-        )
+        return paging.outcome(after, answer.call, facts=[fetched], bookmark=this.next_pass())
 
     async def agent(self, job: Job) -> Outcome:
         args, weights = job.args(AgentArgs), self.settings.weights
@@ -123,7 +91,8 @@ class Processor:
 
     def _after_roster(self, id: int, agency: bodies.Agency, value: float) -> list[Request]:
         depth, weights = self.settings.depth, self.settings.weights
-        if depth == "roster" or agency.profile.hides_from_directory:
+        is_left_out = agency.account_type not in self.settings.domain_account_types
+        if depth == "roster" or agency.profile.hides_from_directory or is_left_out:
             return []
         agents = (agency.agents or []) if depth == "full" else []
         return [
@@ -145,7 +114,14 @@ def _roster_facts(job: Job, id: str, agency: bodies.Agency, is_erased: IsErased)
         for agent in agency.agents or []
     ]
     roster = None if agency.agents is None else [str(agent.id) for agent in agency.agents]
-    return [*entries, AgencyFetched(**job.stamp, agency=id, profile=agency.profile, roster=roster)]
+    fetched = AgencyFetched(
+        **job.stamp,
+        agency=id,
+        profile=agency.profile,
+        roster=roster,
+        account_type=agency.account_type,
+    )
+    return [*entries, fetched]
 
 
 def _about(agent: bodies.Agent) -> Json:

@@ -13,6 +13,7 @@ from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.settings import Settings
 from ari_processor.sql import SQL
 from ari_sources.domain import calls
+from ari_sources.domain.passes import history_needed_from
 
 WINDOW = 200
 KINDS_AT_DEPTH = {"roster": [], "sales": ["listings"], "full": ["listings", "agent"]}
@@ -66,6 +67,7 @@ class Refresher:
             WINDOW,
             calls.VALUE_OF_NO_PLACE,
             settings.weights.refresh,
+            history_needed_from(now, settings.sales_until),
         )
         requests = [request_for(entry, settings) for entry in due]
         if requests and settings.domain_is_set_up:

@@ -1,8 +1,9 @@
 -- name: due
 -- The best $3 calls of each kind in $1 that are open, were never made, or were last made by $2.
+-- Listings are also due if they do not reach back to $6.
 with agency_values as (
     select id, domain_id, name, roster_size, coalesce((profile -> 'for_sale')::bigint, 0) as for_sale,
-        status = 'open' and source = 'domain' as is_published,
+        status = 'open' and source = 'domain' and not is_left_out(account_type) as is_published,
         coalesce((select max(value) from found_areas where agency_id = id), $4) as value
     from agencies
     where domain_id is not null and status in ('open', 'opted_out') and not is_delisted(id)
@@ -28,6 +29,7 @@ with agency_values as (
         or state in ('pending', 'in_progress')
         or (state = 'skipped' and not held)
         or (state in ('complete', 'failed', 'abandoned') and not held and updated_at <= $2)
+        or (state = 'complete' and (bookmark ->> 'history_from')::timestamptz > $6)
 )
 select * from ranked where place <= $3 and not is_open
 

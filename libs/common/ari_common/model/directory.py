@@ -82,6 +82,7 @@ class Directory:
             case AgencyFetched() if event.token >= agency.roster_token:
                 agency.add("agency", _from_domain("agency", event.profile, event, seq, event.token))
                 agency.closed, agency.roster_token = False, event.token
+                agency.account_type = event.account_type
                 if event.roster is not None:
                     self._apply_roster(agency, event.roster, event.at, seq)
             case AgencyClosed() if event.token >= agency.roster_token:

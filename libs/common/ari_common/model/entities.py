@@ -91,6 +91,7 @@ class Agency(Entity, kw_only=True):
     roster: list[str] = []
     roster_token: int = 0
     closed: bool = False
+    account_type: str | None = None
     listings_at: datetime | None = None
     listings_are_bare: bool = False
     has_unnamed_sales: bool = False

@@ -58,7 +58,8 @@ ListingStatus = Literal["live", "sold", "leased", "withdrawn", "archived"]
 class Listing(Struct, frozen=True, omit_defaults=True):
     """The first of `agent_ids` is the lead. A price that may not be shown is never kept.
 
-    With `hides_price`, it may not be shown even if another source gives it.
+    With `hides_price`, it may not be shown even if another source gives it. `conjunction_ids`
+    are agents who share it, often from another agency, and never lead.
     """
 
     id: str
@@ -80,6 +81,7 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     listed_date: date | None = None
     sold_date: date | None = None
     hides_price: bool = False
+    conjunction_ids: tuple[str, ...] = ()
 
 
 def checksum_of(encoded: bytes) -> int:

@@ -89,14 +89,34 @@ def _address(settings: Settings) -> dict[str, Any]:
     if settings.nats_user:
         options["user"] = settings.nats_user
         options["password"] = settings.nats_password and settings.nats_password.reveal()
-    if user := settings.nats_user or urlsplit(servers[0]).username:
-        # An inbox of its own, so that a user can be allowed its replies and nobody else's.
-        options["inbox_prefix"] = "_INBOX_" + re.sub(r"[^\w-]", "_", user)
+    if prefix := inbox_prefix(settings):
+        options["inbox_prefix"] = prefix
     if settings.nats_ca_file or settings.nats_cert_file:
         options["tls"] = ssl.create_default_context(cafile=settings.nats_ca_file)
     if settings.nats_cert_file:
         options["tls"].load_cert_chain(settings.nats_cert_file, settings.nats_key_file)
     return options
+
+
+def inbox_prefix(settings: Settings) -> str | None:
+    """An inbox of its own, so that a user can be allowed its replies and nobody else's."""
+    assert settings.nats_url
+    first = settings.nats_url.reveal().split(",")[0].strip()
+    user = settings.nats_user or urlsplit(first).username
+    return "_INBOX_" + re.sub(r"[^\w-]", "_", user) if user else None
+
+
+def client_variables(settings: Settings) -> dict[str, str]:
+    """What the `nats` command reads to connect as we do."""
+    values = {
+        "NATS_URL": settings.nats_url and settings.nats_url.reveal(),
+        "NATS_USER": settings.nats_user,
+        "NATS_PASSWORD": settings.nats_password and settings.nats_password.reveal(),
+        "NATS_CA": settings.nats_ca_file,
+        "NATS_CERT": settings.nats_cert_file,
+        "NATS_KEY": settings.nats_key_file,
+    }
+    return {name: str(value) for name, value in values.items() if value}
 
 
 def stream_config(name: str, replicas: int) -> StreamConfig:

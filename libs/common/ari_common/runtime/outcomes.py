@@ -16,7 +16,8 @@ from ari_common.model.events.work import Call, Json, Request, State, TokenIssued
 # failed      it can never work
 # transient   it may work later
 # unreadable  it answered with nonsense
-# blocked     the budget is at fault and not the item, which loses no attempt
+# blocked     the budget is at fault and not the item, which loses no attempt; it waits for
+#             `retry_at`, if there is one
 Result = Literal["complete", "more", "skipped", "failed", "transient", "unreadable", "blocked"]
 
 RETRY_SECONDS = (1, 2, 4, 300, 900)
@@ -33,6 +34,7 @@ class Outcome(Struct, frozen=True):
     facts: Sequence[Event] = ()
     follow_ups: Sequence[Request] = ()
     cursor: Json | None = None
+    retry_at: datetime | None = None
 
 
 class Unsuccessful(Exception):
@@ -47,7 +49,12 @@ def settle(
 ) -> WorkSettled:
     """`chance`, from 0 to 1, sets the jitter."""
     state, attempts = _next_state(outcome.result, issued)
-    wait = RETRY_SECONDS[max(attempts, 1) - 1] * (1 + JITTER * chance) if state == "retry" else None
+    retry_at = outcome.retry_at
+    if retry_at:
+        state = "retry"
+    elif state == "retry":
+        wait = RETRY_SECONDS[max(attempts, 1) - 1] * (1 + JITTER * chance)
+        retry_at = now + timedelta(seconds=wait)
     return WorkSettled(
         at=now,
         key=issued.key,
@@ -57,7 +64,7 @@ def settle(
         state=state,
         attempts=attempts,
         reason=outcome.reason and text.reason(outcome.reason),
-        retry_at=None if wait is None else now + timedelta(seconds=wait),
+        retry_at=retry_at,
         call=outcome.call,
         cursor=outcome.cursor,
         follow_ups=list(outcome.follow_ups),

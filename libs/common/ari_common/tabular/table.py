@@ -1,7 +1,7 @@
 """The rows below a header, with their cells tidied and named, whatever the file's format."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from ari_common.tabular.header import Columns, Header, Layout, Record, Source, c
 
 _NO_VALUE = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "#n/a", "na", "nan", "null", "none"}
 _ALSO_NAMES = {"Na", "Nan"}
+_MAY_BE_NAMES = {"na", "nan", "null", "none"}
 
 
 class Row(Struct, frozen=True):
@@ -50,18 +51,24 @@ class Table(Struct, frozen=True):
         columns = [name for i, name in enumerate(self.header.headings) if name and i not in read]
         return columns + [f"the sheet {title}" for title in self.other_sheets]
 
-    def values(self, prose: Collection[str] = ()) -> Iterator[tuple[int, dict[str, str], bool]]:
+    def values(
+        self, prose: Collection[str] = (), names: Iterable[tuple[str, str]] = ()
+    ) -> Iterator[tuple[int, dict[str, str], bool]]:
         """Each row's line, a value for each of `columns`, and whether the row overflows.
 
-        Fields in `prose` keep their line breaks.
+        Fields in `prose` keep their line breaks. Each pair in `names` is a field that holds part of
+        a person's name, and one that holds the rest.
         """
         best = self._best()
         fields, columns = list(best), list(best.values())
         long = [(field, i) for field, i in best.items() if field in prose]
+        halves = [(part, best[part], rest) for part, rest in names if {part, rest} <= best.keys()]
         for line, cells, overflows in self._padded():
             values = dict(zip(fields, _cleaned([cells[i] for i in columns]), strict=True))
             for field, i in long:
                 values[field] = _clean(cells[i]) and cells[i]
+            for field, i, rest in halves:
+                values[field] = values[field] or _as_name(cells[i].strip(), values[rest])
             yield line, values, overflows
 
     def rows(self) -> Iterator[Row]:
@@ -170,3 +177,11 @@ def _clean(cell: str) -> str:
     if cell.startswith('="') and cell.endswith('"'):  # How exports keep Excel off leading zeros.
         cell = cell[2:-1]
     return "" if cell.lower() in _NO_VALUE and cell not in _ALSO_NAMES else cell
+
+
+def _as_name(word: str, rest: str) -> str:
+    """Jo Null and MIN NA are people. Beside Cher, NULL is a database's word for nothing."""
+    if not rest or word.lower() not in _MAY_BE_NAMES:
+        return ""
+    is_alike = (word.isupper() and rest.isupper()) or (word.islower() and rest.islower())
+    return word if is_alike or word.istitle() else ""

@@ -66,7 +66,7 @@ def agency_detail(agency: Agency, level: AccessLevel) -> Json:
     basic = {
         "id": agency.id,
         "name": agency.name,
-        "accountType": "residential",
+        "accountType": agency.account_type,
         "suburbsServed": agency.place.name,
         "details": _details(agency, level),
         "profile": _profile(agency, level),

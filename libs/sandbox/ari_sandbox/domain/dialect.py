@@ -1,6 +1,6 @@
 """How Domain writes things down: gaps, dates and access levels."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from zlib import crc32
 
 from ari_sandbox.domain.options import AccessLevel
@@ -8,8 +8,8 @@ from ari_sandbox.replies import Json
 
 SITE = "https://www.example.com"
 
-# Early in the UTC day, so that the date is the same whether read as UTC or as Sydney time.
-_TIMES_OF_DAY = ("T03:22:28.063Z", "T08:04:33", "T11:50:07.18", "")
+# Days to go back, and the time. One in Z is UTC, where a Sydney morning is the day before.
+_TIMES_OF_DAY = ((1, "T22:22:28.063Z"), (0, "T08:04:33"), (0, "T11:50:07.18"), (0, ""))
 
 
 def for_level(
@@ -37,7 +37,8 @@ def present(fields: Json) -> Json:
 
 
 def loose_date(owner: int, day: date) -> str:
-    return day.isoformat() + _TIMES_OF_DAY[owner % len(_TIMES_OF_DAY)]
+    back, time = _TIMES_OF_DAY[owner % len(_TIMES_OF_DAY)]
+    return f"{day - timedelta(days=back)}{time}"
 
 
 def instant(moment: datetime) -> str:

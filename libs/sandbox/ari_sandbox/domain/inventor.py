@@ -8,7 +8,7 @@ from random import Random
 
 from ari_sandbox.domain import ids, market, people, words
 from ari_sandbox.domain.geography import NEIGHBOURS
-from ari_sandbox.domain.model import Agency, Listing, Place
+from ari_sandbox.domain.model import Agency, Listing, Place, Stage
 
 _LISTINGS_PER_PRIVATE_ONE = 60
 
@@ -19,6 +19,7 @@ class Inventor:
     agencies: int
     agents: int
     listings: int
+    history_years: int
     shared: int
     varied: bool
     today: date
@@ -30,6 +31,7 @@ class Inventor:
             ("shared agencies", self.shared, ids.MAX_CHILDREN),
             ("agents an agency", self.agents, ids.MAX_CHILDREN),
             ("listings an agency", self.listings, market.MAX_LISTINGS),
+            ("years of history", self.history_years, market.MAX_YEARS),
         ):
             if not 0 <= size <= most:
                 raise ValueError(f"{what} must be from 0 to {most:,}, not {size}")
@@ -56,12 +58,11 @@ class Inventor:
     def private_listings(self, place: Place) -> list[Listing]:
         count = self.agency_count(place) * self.listings // _LISTINGS_PER_PRIVATE_ONE
         owners = market.Market(self._dice("private", place.id), self.today, place, place)
-        return owners.listings(min(count, market.MAX_LISTINGS))
+        return owners.listings(market.stages(min(count, market.MAX_LISTINGS)))
 
     def _agency(self, agency_id: int, name: str, place: Place) -> Agency:
         dice = self._dice("agency", agency_id)
         office = self._office(dice, agency_id, name, place)
-        stock = self._size(self.listings, market.MAX_LISTINGS, "stock", agency_id)
         return Agency(
             id=agency_id,
             name=name,
@@ -77,9 +78,14 @@ class Inventor:
             colour=dice.choice(words.COLOURS),
             shows_sold_prices=dice.random() < 0.97,
             hire=lambda: people.roster(self._dice("roster", agency_id), office),
-            advertise=lambda: self._market(office).listings(stock),
-            planned_stages=Counter(market.stages(stock)),
+            advertise=lambda: self._market(office).listings(self._stages(agency_id)),
+            planned_stages=Counter(self._stages(agency_id)),
         )
+
+    def _stages(self, agency_id: int) -> list[Stage]:
+        if self.history_years:
+            return market.long_history(self.history_years)
+        return market.stages(self._size(self.listings, market.MAX_LISTINGS, "stock", agency_id))
 
     def _office(self, dice: Random, agency_id: int, name: str, place: Place) -> people.Office:
         staff = self._size(self.agents, ids.MAX_CHILDREN, "staff", agency_id)
@@ -94,7 +100,13 @@ class Inventor:
     def _market(self, office: people.Office) -> market.Market:
         dice, home = self._dice("listings", office.id), office.place
         return market.Market(
-            dice, self.today, home, self.next_door(home), office.id, office.agent_ids
+            dice,
+            self.today,
+            home,
+            self.next_door(home),
+            office.id,
+            office.agent_ids,
+            self.history_years,
         )
 
     def _size(self, mean: int, most: int, topic: str, owner: int) -> int:

@@ -96,6 +96,7 @@ def _identifiers(listing: Listing) -> Json:
         "advertiserId": listing.agency_id,
         "contactIds": listing.agent_ids,
         "agentIds": [f"A{agent_id % 999_983}" for agent_id in listing.agent_ids],
+        "conjunctionContactIds": listing.conjunction_ids,
     }
 
 

@@ -8,7 +8,7 @@ perhaps a new one.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import cycle, islice
+from itertools import cycle, islice, repeat
 from random import Random
 
 from ari_sandbox.domain import ids, people, words
@@ -16,6 +16,10 @@ from ari_sandbox.domain.model import Listing, Place, Stage
 
 MAX_LISTINGS = 10_000
 FIRST_ADDED_SERIAL = ids.SERIALS - MAX_LISTINGS
+
+_SALES_A_YEAR = 120
+_STOCK: tuple[Stage, ...] = ("for_sale", "for_rent", "for_sale") * 4
+MAX_YEARS = (MAX_LISTINGS - len(_STOCK)) // _SALES_A_YEAR
 
 _TURNS = FIRST_ADDED_SERIAL // MAX_LISTINGS
 _HISTORY_DAYS = 540
@@ -32,6 +36,10 @@ def stages(count: int) -> list[Stage]:
     return list(islice(cycle(_MIX), count))
 
 
+def long_history(years: int) -> list[Stage]:
+    return [*_STOCK, *repeat("sold", years * _SALES_A_YEAR)]
+
+
 def end_of(day: date) -> datetime:
     return datetime.combine(day, time(23, 59, 59), UTC)
 
@@ -46,13 +54,15 @@ class Market:
     next_door: Place
     agency_id: int | None = None
     agent_ids: Sequence[int] = ()
+    history_years: int = 0
 
-    def listings(self, count: int) -> list[Listing]:
-        return [self._listing(slot, stage) for slot, stage in enumerate(stages(count))]
+    def listings(self, planned: Sequence[Stage]) -> list[Listing]:
+        return [self._listing(slot, stage) for slot, stage in enumerate(planned)]
 
     def _listing(self, slot: int, stage: Stage) -> Listing:
         is_live = stage in ("for_sale", "for_rent")
-        turn, day = self._latest_turn(_CAMPAIGN_DAYS if is_live else _HISTORY_DAYS)
+        history = 365 * self.history_years or _HISTORY_DAYS
+        turn, day = self._latest_turn(_CAMPAIGN_DAYS if is_live else history)
         # A live listing is listed again under its id, but each sale is a new listing.
         serial = slot if is_live else turn % _TURNS * MAX_LISTINGS + slot
         listing = Listing(

@@ -64,6 +64,7 @@ class Listing:
     id: int
     agency_id: int | None  # None for a private advertiser.
     agent_ids: list[int]  # The lead agent first.
+    conjunction_ids: list[int] = field(default_factory=list)  # They may work at another agency.
     place: Place
     stage: Stage
     price: int | None  # Weekly for a rental.
@@ -107,6 +108,7 @@ class Agency:
     phone: str | None
     fax: str | None
     colour: str
+    account_type: str = "residential"
     shows_sold_prices: bool = True
     in_directory: bool = True
     closed: bool = False

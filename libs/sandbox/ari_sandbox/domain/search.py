@@ -31,16 +31,16 @@ def find_agencies(world: World, query: str) -> tuple[Iterable[Hit], int]:
     """The agencies that match, each with the suburb it matched, and how many there are."""
     terms = _terms(query)
     closed_too = "all" in terms.get("in", [])
-    if "residential" not in terms.get("accountType", ["residential"]):
-        return [], 0
+    types = terms.get("accountType")
     hits: Iterable[Hit]
     if "suburbId" in terms:
         hits = _serving(world, terms["suburbId"])
     else:
         hits = ((agency, None) for agency in world.all_agencies())
     hits = (hit for hit in hits if closed_too or not hit[0].closed)
+    hits = (hit for hit in hits if not types or hit[0].account_type.lower() in types)
     if not terms.keys() & {"suburbId", "name"}:
-        return hits, world.count_agencies(closed_too=closed_too)
+        return hits, world.count_agencies(closed_too=closed_too, types=types)
     names = terms.get("name", [""])
     found = [hit for hit in hits if any(name in hit[0].name.lower() for name in names)]
     return found, len(found)

@@ -14,6 +14,8 @@ class World:
 
     Any suburb exists once it is named. Its ids, and those of its agencies and agents, resolve
     from then on, or from the start if it is among `suburbs`. An unknown id raises `KeyError`.
+    With `history_years`, each office has a dozen live listings and that many years of 120 sales,
+    in place of `listings_per_agency`.
     """
 
     def __init__(
@@ -23,6 +25,7 @@ class World:
         agencies_per_suburb: int = 10,
         agents_per_agency: int = 10,
         listings_per_agency: int = 30,
+        history_years: int = 0,
         shared_agencies: int = 0,
         varied: bool = False,
         today: date | None = None,
@@ -35,6 +38,7 @@ class World:
             agencies=agencies_per_suburb,
             agents=agents_per_agency,
             listings=listings_per_agency,
+            history_years=history_years,
             shared=shared_agencies,
             varied=varied,
             today=today or datetime.now(UTC).date(),
@@ -106,12 +110,16 @@ class World:
         for place in self._named_places():
             yield from place.agencies
 
-    def count_agencies(self, *, closed_too: bool) -> int:
+    def count_agencies(self, *, closed_too: bool, types: list[str] | None = None) -> int:
         """The length of `all_agencies`, without inventing a nation just to count it."""
+
+        def is_wanted(account_type: str) -> bool:
+            return not types or account_type.lower() in types
+
         return sum(
-            sum(closed_too or not agency.closed for agency in place.agencies)
+            sum((closed_too or not a.closed) and is_wanted(a.account_type) for a in place.agencies)
             if "agencies" in vars(place)
-            else self._inventor.agency_count(place)
+            else self._inventor.agency_count(place) * is_wanted("residential")
             for place in self._named_places()
         )
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
 
 from msgspec import Struct
 
@@ -11,6 +11,7 @@ from ari_common.model.events.directory import Sighting
 from ari_common.model.ids import domain_number
 from ari_common.model.places import state_code
 from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing, ListingStatus
+from ari_common.runtime.settings import AccountType
 from ari_sources.domain.fields import Fields
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ class Agency(Struct, frozen=True):
     profile: AgencyProfile
     agents: list[Agent] | None
     unusable: int
+    account_type: str
 
 
 class AgencyHit(Struct, frozen=True):
@@ -84,13 +86,16 @@ def agency(body: Any, asked_for: int) -> Agency:
         raise Unreadable(f"the reply is about agency {reply.id('id')}")
     if not reply.text("name"):
         raise Unreadable("the reply names no agency")
+    account_type = _account_type(reply)
     if reply.array("agents") is None:
-        return Agency(_agency_profile(reply, None), None, 0)
+        return Agency(_agency_profile(reply, None), None, 0, account_type)
     entries = reply.each("agents")
     usable = _identified(entries)
     agents = list({id: _agent(id, entry) for id, entry in usable}.values())
     principal = _principal(reply["details"].text("principalName"), agents)
-    return Agency(_agency_profile(reply, principal), agents, len(entries) - len(usable))
+    return Agency(
+        _agency_profile(reply, principal), agents, len(entries) - len(usable), account_type
+    )
 
 
 def agent(body: Any, asked_for: int) -> Agent:
@@ -147,6 +152,12 @@ def _listing_hit(_id: int, item: Fields) -> ListingHit:
         profile = AgencyProfile(name=advertiser.text("name"), logo_url=advertiser.url("logoUrl"))
         sighting = Sighting(str(agency), profile)
     return ListingHit(sighting, item["soldData"].day("soldDate"))
+
+
+def _account_type(reply: Fields) -> str:
+    """One that is missing, or new to us, says nothing against the agency."""
+    word = reply.word("accountType")
+    return word if word and word in get_args(AccountType) else "none"
 
 
 def _agency_profile(reply: Fields, principal: int | None) -> AgencyProfile:
@@ -219,14 +230,15 @@ def _principal(name: str | None, agents: list[Agent]) -> int | None:
 def _listing(id: int, item: Fields) -> Listing:
     address, price = item["addressParts"], item["priceDetails"]
     sale, status = item["saleDetails"]["soldDetails"], _status(item)
-    contacts = map(domain_number, item["advertiserIdentifiers"].array("contactIds") or [])
+    advertiser = item["advertiserIdentifiers"]
     shows_street = address.word("displayType") in (None, "fulladdress", "streetandsuburb")
     return Listing(
         id=str(id),
         status=status,
         listing_type=item.word("objective"),
         channel=item.word("channel"),
-        agent_ids=tuple(dict.fromkeys(map(str, filter(None, contacts)))),
+        agent_ids=_ids(advertiser.array("contactIds")),
+        conjunction_ids=_ids(advertiser.array("conjunctionContactIds")),
         property_type=item.first_text("propertyTypes"),
         address=address.text("displayAddress") if shows_street else None,
         suburb=_place_name(address.text("suburb")),
@@ -241,6 +253,10 @@ def _listing(id: int, item: Fields) -> Listing:
         listed_date=item.day("dateListed"),
         sold_date=sale.day("soldDate") if status == "sold" else None,
     )
+
+
+def _ids(given: list[Any] | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, filter(None, map(domain_number, given or [])))))
 
 
 def _status(item: Fields) -> ListingStatus:

@@ -70,7 +70,12 @@ class Domain:
     async def locate(self, job: Job, suburb: SuburbArgs) -> Answered[int | None]:
         query = {"searchLevel": "Suburb", "suburb": suburb.name, "state": suburb.state}
         query |= {"postcode": suburb.postcode} if suburb.postcode else {}
-        return await self._call(job, _LOCATOR, bodies.suburb_id, params=query)
+        try:
+            return await self._call(job, _LOCATOR, bodies.suburb_id, params=query)
+        except Unsuccessful as unsuccessful:
+            if (call := unsuccessful.outcome.call) and call.verdict == "exhausted":
+                raise Unsuccessful(verdicts.locator_spent(call, job.issued.dies_at)) from None
+            raise
 
     async def agencies(
         self, job: Job, search: str, page: int, page_size: int = PAGE_SIZE
@@ -96,9 +101,9 @@ class Domain:
         return await self._call(job, "/v1/agents/{id}", lambda body: bodies.agent(body, id), id)
 
     async def listings(
-        self, job: Job, agency: int, page: int, since: datetime | None
+        self, job: Job, agency: int, page: int, since: datetime | None, *, live: bool = False
     ) -> Answered[bodies.Results[Listing]]:
-        query = {"listingStatusFilter": "liveAndArchived", "pageNumber": page}
+        query = {"listingStatusFilter": "live" if live else "liveAndArchived", "pageNumber": page}
         query |= {"pageSize": LISTINGS_PAGE_SIZE}
         query |= {"dateUpdatedSince": f"{since:%Y-%m-%dT%H:%M:%SZ}"} if since else {}
         return await self._call(job, _LISTINGS, bodies.listings, agency, params=query)

@@ -2,12 +2,15 @@
 
 import math
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from ari_common import text
 from ari_common.model.ids import domain_number
 from ari_common.secrets import Secret, without_known_secrets
+
+_SYDNEY = ZoneInfo("Australia/Sydney")
 
 
 class Fields:
@@ -53,9 +56,13 @@ class Fields:
         return {"true": True, "false": False}.get(str(self._values.get(name)).lower())
 
     def day(self, name: str) -> date | None:
-        """The date as written: Domain's times are Sydney's, even those that end in Z."""
+        """Sydney's date for a time that has a zone. One without is local already."""
+        written = self._string(name)
+        with suppress(ValueError, OverflowError):
+            if (moment := datetime.fromisoformat(written)).tzinfo:
+                return moment.astimezone(_SYDNEY).date()
         with suppress(ValueError):
-            return date.fromisoformat(self._string(name)[:10])
+            return date.fromisoformat(written[:10])
         return None
 
     def number(self, name: str) -> float | None:

@@ -22,7 +22,7 @@ class Averages(Struct, frozen=True):
     agencies_per_suburb: float = 10
     new_agencies_per_suburb: float = 10
     agents_per_agency: float = 10
-    listing_calls_per_agency: float = 1
+    listing_calls_per_agency: float = 2
 
     def calls_after_roster(self, depth: Depth) -> float:
         listings = 0 if depth == "roster" else self.listing_calls_per_agency

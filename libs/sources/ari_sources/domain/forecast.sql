@@ -18,11 +18,14 @@ select
         as new_agencies_per_suburb,
     (select avg(roster_size) from agencies where status = 'open' and source = 'domain')
         as agents_per_agency,
+    -- A refresh costs less than the first pass, which is what the backlog needs.
     (select avg(pages) from (
-        select count(*) as pages from calls join work_items as work using (key)
-        where work.kind = 'listings' and calls.kind = 'listings' and sent and token >= began
-        group by key
-    ) as last_passes) as listing_calls_per_agency
+        select count(*) as pages from (
+            select key, token, sent,
+                min(token) filter (where state = 'complete') over (partition by key) as finished
+            from calls where kind = 'listings'
+        ) as made where sent and token <= finished group by key
+    ) as first_passes) as listing_calls_per_agency
 from searched
 
 -- name: budget
@@ -38,6 +41,7 @@ with suburbs_left as (
 ), live as (
     select id, fetched_at, entity ? 'listings_at' as has_listings from agencies
     where status in ('found', 'open') and domain_id is not null and not is_delisted(id)
+        and not is_left_out(account_type)
 )
 select (select count(*) from suburbs_left) as suburbs,
     (select count(*) from suburbs_left where domain_id is null) as unlocated,

@@ -84,12 +84,20 @@ def denied(call: Call, reason: str) -> Outcome:
     return Outcome("blocked", structs.replace(call, verdict="denied"), reason)
 
 
+def locator_spent(call: Call, reset: datetime) -> Outcome:
+    """The locator has a quota of its own, so its work waits and the budget goes on."""
+    refused = structs.replace(call, verdict="refused", resume_at=None)
+    reason = "Domain says that the address locator's quota is spent (HTTP 429)"
+    return Outcome("blocked", refused, reason, retry_at=call.resume_at or reset)
+
+
 def _rate_limited(reply: Reply, call: Call, now: datetime) -> Outcome:
     period = reply.headers.get("x-quota-exceeded", "").lower()
     wait = reply.count("retry-after")
     resume_at = None if wait is None else now + timedelta(seconds=min(max(wait, 1), _LONGEST_WAIT))
+    none_left = reply.count("x-quota-perday-remaining") == 0
     spent = period not in ("minute", "second") and (
-        bool(period) or call.remaining == 0 or (wait or 0) > _LONGEST_BRIEF_WAIT
+        bool(period) or none_left or (wait or 0) > _LONGEST_BRIEF_WAIT
     )
     if spent:
         call = structs.replace(call, verdict="exhausted", resume_at=resume_at)

@@ -13,7 +13,7 @@ def entries(
     table: Table, read: Callable[[int, Values], Entry], prose: Collection[str] = ()
 ) -> Iterator[Entry | BadRow]:
     """`read` refuses a row by raising ValueError."""
-    for line, values, overflows in table.values(prose):
+    for line, values, overflows in table.values(prose, _parts_of_names(table.columns)):
         if overflows:
             yield BadRow(line, "more cells than the header has; quote any value with a comma in it")
             continue
@@ -21,3 +21,12 @@ def entries(
             yield read(line, values)
         except ValueError as error:
             yield BadRow(line, str(error))
+
+
+def _parts_of_names(fields: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each field for a first or last name, with one that may hold the rest of that name."""
+    for last in fields:
+        if last.endswith("last_name"):
+            owner = last.removesuffix("last_name")
+            first, full = f"{owner}first_name", owner.removesuffix("_") or "name"
+            yield from ((last, first), (last, full), (first, last))

@@ -12,6 +12,7 @@ from ari_loader.table import Table
 class AgencyRow(Row, kw_only=True):
     office_suburb_id: str | None
     roster_size: int
+    account_type: str | None
     figures_at: datetime | None
     has_unnamed_sales: bool
     has_feed: bool
@@ -42,6 +43,7 @@ def agency_row(entity: Agency) -> AgencyRow:
         status=first_true(conditions, "open"),
         office_suburb_id=(imported and imported.office) or office,
         roster_size=len(entity.roster),
+        account_type=entity.account_type,
         figures_at=None if entity.listings_are_bare else entity.listings_at,
         has_unnamed_sales=entity.has_unnamed_sales,
         has_feed=entity.has_feed,

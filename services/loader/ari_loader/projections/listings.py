@@ -77,7 +77,7 @@ def _revised(known: dict[str, ListingRow], page: ListingsFetched) -> Iterator[Li
             old_digest, changed_on = (old.digest, old.changed_on) if old else (0, None)
             changed_on = changed_on if digest == old_digest else day
             yield _row(listing, page.agency, DOMAIN, page.token, None, digest, changed_on)
-    # Domain has deleted what a whole pass did not give. A past sale is still a sale.
+    # Domain has deleted what the call for live listings did not give. A past sale is still a sale.
     for row in list(known.values()) if page.whole_from else []:
         if row.status == "live" and row.token < (page.whole_from or 0):
             yield structs.replace(row, status="archived", digest=0, changed_on=day)
@@ -89,7 +89,8 @@ def _counted_digest(listing: Listing) -> int:
         return 0
     sale = (listing.sold_price, listing.sold_date, listing.sold_date and listing.listed_date)
     kind = (listing.status, listing.listing_type, listing.channel)
-    return digest_of(kind, sale, listing.agent_ids, listing.suburb, listing.postcode)
+    agents = listing.agent_ids + listing.conjunction_ids
+    return digest_of(kind, sale, agents, listing.suburb, listing.postcode)
 
 
 def _row(
@@ -102,6 +103,10 @@ def _row(
     changed_on: date | None,
     history: History | None = None,
 ) -> ListingRow:
+    if listing.conjunction_ids:
+        # The first is taken for the lead, so with no contact an id of nobody holds that place.
+        credited = dict.fromkeys([*(listing.agent_ids or [""]), *listing.conjunction_ids])
+        listing = structs.replace(listing, agent_ids=tuple(credited))
     suburb, state = listing.suburb, listing.state
     listed, sold = listing.listed_date, listing.sold_date
     return ListingRow(

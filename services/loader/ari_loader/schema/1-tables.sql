@@ -191,6 +191,7 @@ create table agencies (
     suburb_ids text[] not null,
     office_suburb_id text,
     roster_size int not null,
+    account_type text,
     fetched_at timestamptz,
     updated_on date,
     figures_at timestamptz,
@@ -251,6 +252,7 @@ create table listings (
     listed_date date,
     sold_date date,
     hides_price boolean not null,
+    conjunction_ids text[] not null,
     days_on_market int,
     history jsonb,
     primary key (agency_id, id)

@@ -38,14 +38,20 @@ where not is_current
 create function is_delisted(agency text) returns boolean stable language sql
 return exists (select from delisted where agency_id = agency);
 
+-- Whether the settings leave out this type of Domain account. Any other record has no type.
+create function is_left_out(account_type text) returns boolean stable language sql
+return (account_type <> all(string_to_array(
+    coalesce(current_setting('ari.domain_account_types', true), 'residential,none'), ','
+))) is true;
+
 -- How much of each suburb's harvest is done. An agency that has closed needs no more calls.
 create view suburb_progress as
 select suburbs.id, searched_at is not null as searched,
     count(agency_id) as agencies,
     count(agency_id) filter (where status <> 'closed' and fetched_at is null)
         as rosters_missing,
-    count(agency_id) filter (where status = 'open' and not entity ? 'listings_at')
-        as listings_missing
+    count(agency_id) filter (where status = 'open' and not entity ? 'listings_at'
+        and not is_left_out(account_type)) as listings_missing
 from suburbs
 left join found_areas on suburb_id = suburbs.id and is_current
 left join agencies on agencies.id = agency_id

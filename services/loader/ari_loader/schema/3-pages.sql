@@ -41,13 +41,14 @@ select agencies.*, page.id as page_id, link.id is not null as is_linked, has_fig
     case when has_figures and source = 'seed' then array[source, 'domain'] else array[source] end
         as sources,
     status = 'open' and (source <> 'domain' or fetched_at >= oldest_allowed)
-        and agencies.id not in (select * from delisted) as is_current
+        and not is_left_out(account_type) and agencies.id not in (select * from delisted) as is_current
 from agencies
 left join links as link on (link.kind, link.id) = ('agency', agencies.id)
 cross join dates
 cross join lateral (select coalesce(link.page_id, agencies.id)) as page (id)
 cross join lateral (
     select figures_at is not null and (domain_id is null or figures_at >= oldest_allowed)
+        and not is_left_out(account_type)
 ) as figures (has_figures)
 where page.id not in (select page_id from withheld_pages where kind = 'agency');
 

@@ -87,6 +87,7 @@ class AgencyFetched(AgencyEvent, frozen=True, kw_only=True):
     token: int
     profile: AgencyProfile
     roster: list[str] | None
+    account_type: str | None = None
 
 
 class AgencyClosed(AgencyEvent, frozen=True, kw_only=True):
@@ -94,7 +95,10 @@ class AgencyClosed(AgencyEvent, frozen=True, kw_only=True):
 
 
 class ListingsFetched(AgencyEvent, frozen=True, kw_only=True):
-    """`whole_from` is set on the last page of a pass that gave every listing: its first token."""
+    """`whole_from` is set on the last page of a pass that gave every live listing.
+
+    It is the first token of that pass.
+    """
 
     token: int
     last_page: bool

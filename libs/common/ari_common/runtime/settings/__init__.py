@@ -13,9 +13,12 @@ from ari_common.runtime.settings.model import ModelSettings
 from ari_common.runtime.settings.monitor import MonitorSettings
 from ari_common.runtime.settings.permits import PermitsSettings
 from ari_common.runtime.settings.section import Count, Days, HttpUrl, Positive
-from ari_common.secrets import Secret, redact
+from ari_common.secrets import Secret, redact_values
 
 Depth = Literal["roster", "sales", "full"]
+AccountType = Literal[
+    "residential", "none", "commerciallight", "commercialfull", "developer", "holiday", "business"
+]
 Weight = Annotated[float, Meta(gt=0, le=1000)]
 
 
@@ -59,6 +62,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     domain_reset: Annotated[str, Meta(pattern=r"^([01]\d|2[0-3]):[0-5]\d$")] = "00:00"
     domain_timeout: Annotated[float, Meta(gt=0, le=25)] = 20
     domain_locator: bool = True
+    domain_account_types: tuple[AccountType, ...] = ("residential", "none")
 
     depth: Depth = "sales"
     refresh_days: Days = 30
@@ -91,6 +95,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def for_views(self) -> dict[str, str]:
         """The settings that the database's views read, each as `ari.NAME`."""
         return {
+            "domain_account_types": ",".join(self.domain_account_types),
             "max_age_days": str(self.max_age_days),
             "sales_until": str(self.sales_until or ""),
             "source_order": ",".join(self.source_order),
@@ -107,7 +112,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return time.fromisoformat(self.domain_reset)
 
     def without_secrets(self) -> dict[str, Any]:
-        shown: dict[str, Any] = msgspec.json.decode(
-            redact(msgspec.json.encode(self, enc_hook=str).decode())
+        shown: dict[str, Any] = redact_values(
+            msgspec.json.decode(msgspec.json.encode(self, enc_hook=str))
         )
         return shown

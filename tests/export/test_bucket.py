@@ -1,0 +1,64 @@
+"""The bucket, on a real S3-compatible server."""
+
+import asyncio
+import os
+import secrets
+import socket
+from contextlib import suppress
+
+import aiohttp
+import pytest
+
+from ari_common.model.commands.core import Erase
+from tests.deploy.manifests import program
+from tests.export.helpers import BASE_URL, mentions
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+async def minio(tmp_path, monkeypatch):
+    """The address of a MinIO of our own, whose credentials are in the environment."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        host, password = f"127.0.0.1:{free.getsockname()[1]}", secrets.token_hex()
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "ari")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", password)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    env = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "MINIO_ROOT_USER": "ari"}
+    env |= {"MINIO_ROOT_PASSWORD": password, "MINIO_BROWSER": "off", "MINIO_UPDATE": "off"}
+    command = [program("minio"), "server", "--quiet", "--address", host, tmp_path / "minio"]
+
+    async def is_ready():
+        with suppress(aiohttp.ClientConnectionError):
+            async with aiohttp.request("GET", f"http://{host}/minio/health/cluster") as reply:
+                return reply.ok
+
+    server = await asyncio.create_subprocess_exec(*command, env=env)
+    try:
+        await eventually(is_ready)
+        yield f"http://{host}"
+    finally:
+        server.kill()
+        await server.wait()
+
+
+async def test_an_erasure_reaches_the_bucket(rig, minio):
+    client = pytest.importorskip("boto3").session.Session().client("s3", endpoint_url=minio)
+    client.create_bucket(Bucket="site")
+    rig.set(export_base_url=BASE_URL, export_bucket="s3://site", export_bucket_endpoint=minio)
+    await rig.start_sandbox(agencies=1)
+    agent = rig.agencies()[0].agents[1]
+    agent.last_name = "Zanzibar"
+
+    def stored():
+        keys = (found["Key"] for found in client.list_objects_v2(Bucket="site")["Contents"])
+        return {key: client.get_object(Bucket="site", Key=key)["Body"].read() for key in keys}
+
+    await rig.run()
+    assert mentions(stored(), agent)
+
+    await rig.order(Erase(agent=agent.id))
+    await rig.export()
+
+    assert stored() == rig.files()
+    assert mentions(stored(), agent) == []
+    assert client.head_object(Bucket="site", Key="sitemap.xml")["ContentType"] == "application/xml"
