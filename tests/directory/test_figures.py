@@ -3,12 +3,19 @@
 from datetime import timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from statistics import mean, median
+from unittest.mock import ANY
 
 from tests.support.rig import BONDI, MANLY
 
 
 def rounded(value):
     return int(Decimal(value).quantize(0, ROUND_HALF_UP))
+
+
+def segment(sales):
+    prices = [sale.price for sale in sales if sale.price and not sale.hides_price]
+    middle = rounded(median(prices)) if len(prices) >= 3 else None
+    return {"sales": len(sales), "priced_sales": len(prices), "median_price": middle}
 
 
 def expected(listings, today):
@@ -19,6 +26,9 @@ def expected(listings, today):
     prices = [sale.price for sale in sales if sale.price and not sale.hides_price]
     days = [(x.sold_on - x.listed_on).days for x in sales if x.sold_on >= x.listed_on]
     return {
+        "houses": segment([sale for sale in sales if sale.property_type == "house"]),
+        "units": segment([sale for sale in sales if sale.property_type != "house"]),
+        "sales_by_quarter": ANY,
         "period": {"from": str(year_ago + timedelta(days=1)), "to": str(today), "fixed": False},
         "sales": len(sales),
         "priced_sales": len(prices),
@@ -62,7 +72,8 @@ async def test_figures_and_ranks_match_the_world(rig):
         for a in bondi["agents"]
     ]
     assert [a["sales"] for a in bondi["agents"]] == sales == sorted(sales, reverse=True)
-    assert [a["rank"] for a in bondi["agents"]] == list(range(1, 9))
+    results = [(a["sales"], a["lead_sales"]) for a in bondi["agents"]]
+    assert [a["rank"] for a in bondi["agents"]] == [results.index(r) + 1 for r in results]
 
 
 async def test_too_little_data_is_null_until_the_depth_is_raised(rig):

@@ -131,7 +131,6 @@ def test_agents_are_given_by_position(one):
     "other",
     [
         agent(f"<agentID>RIVALS</agentID>{PAT}"),
-        agent(PAT, "displayAgentProfile='no'"),
         agent("<name>Sales Team</name>"),
     ],
 )

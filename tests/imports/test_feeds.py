@@ -4,8 +4,9 @@ from itertools import permutations
 import pytest
 
 from ari_common.errors import AriError
+from ari_common.model.commands.core import Erase
 from ari_common.model.events.imports import ListingsImported
-from tests.imports.samples import SALES, names, page_of, pages
+from tests.imports.samples import AGENTS, SALES, id_of, names, page_of, pages
 
 NAMED = {"WATTLE": "Wattle Realty"}
 LISTED = """<price>950000</price><vendorDetails><name>Vera Vendor</name></vendorDetails>
@@ -84,3 +85,34 @@ async def test_replacing_the_sales_of_a_spreadsheet_leaves_those_of_a_feed(rig, 
     await load("sales", SALES[::4], replace=True)
 
     assert page_of(rig, "agents", "Zebedee Quillon")["figures"]["sales"] == 1
+
+
+async def test_an_erased_person_does_not_return_when_their_office_is_named(rig, load):
+    await load("agents", AGENTS)
+    await rig.order(Erase(agent=id_of(rig, "agents", "Zebedee Quillon")))
+    await load("listings", feed(*MESSAGES))
+
+    await load("listings", feed(*MESSAGES), offices=NAMED)
+
+    assert "quillon" not in (await rig.everything_stored()).lower()
+
+
+async def test_a_profile_that_turns_private_is_taken_down(rig, load):
+    private = (
+        '<listingAgent id="2" displayAgentProfile="no"><name>Mara Lindqvist</name></listingAgent>'
+    )
+    await load("listings", feed(*MESSAGES), offices=NAMED)
+
+    for messages in ([("sold", 4, private)], MESSAGES):
+        await load("listings", feed(*messages))
+        assert b"Lindqvist" not in b"".join(rig.files().values())
+
+
+async def test_a_sale_with_a_hidden_address_and_price_hides_them_in_another_report(rig, load):
+    secret = LISTED.replace("<address>", '<address display="no">') + SOLD.format(' display="no"')
+    await load("sales", SALES[:3], source="partner")
+
+    await load("listings", feed(("sold", 1, secret)), offices=NAMED)
+
+    sales = page_of(rig, "suburbs", "Bondi")["recent_sales"]
+    assert [(s["address"], s["price"]) for s in sales] == [("2 Elm St", 2_000_000), (None, None)]

@@ -171,7 +171,7 @@ async def test_orders_follow_the_records(rig, load, two_sources):
     )
     assert not any("Quill" in name for name in names(rig, "agents"))
     await rig.cli("sources", "remove", "own", "--yes")
-    assert newer not in rig.ids("agents")
+    assert not any("Quill" in name for name in names(rig, "agents"))
 
 
 async def test_a_link_outlasts_a_new_mobile(rig, load, two_sources):

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import combinations, count
 
 from ari_common.model.clusters import Clusters
+from ari_common.model.contacts import personal_contacts
 from ari_processor.linking.agencies import AgencyRules, office
-from ari_processor.linking.agents import AgentRules, contacts_in, person
+from ari_processor.linking.agents import AgentRules, person
 from ari_processor.linking.judging import judge
 
 SOURCES = ("domain", "own", "map")
@@ -156,7 +157,7 @@ def judged(agencies, agents, earlier=({}, {})):
     offices = [office(said.profile, said.served, **_record(said)) for said in agencies]
     pages, changes = judge(AgencyRules(offices), earlier[0])
     people = [person(said.profile, agency=said.agency, **_record(said)) for said in agents]
-    contacts = {contact for said in agencies for contact in contacts_in(said.profile)}
+    contacts = {contact for said in agencies for contact in personal_contacts(said.profile)}
     return (pages, changes), judge(AgentRules(filter(None, people), pages, contacts), earlier[1])
 
 

@@ -1,3 +1,4 @@
+import re
 from itertools import permutations
 
 import pytest
@@ -20,7 +21,7 @@ def relations(changes):
 
 
 def agent(id, name, agency="x", source=None, **fields):
-    first, last = name.split(" ", 1)
+    first, last = re.fullmatch(r"(.+?) (\S+(?: Jr)?)", name).groups()
     return Said(
         id, source or id, 0, {"first_name": first, "last_name": last, **fields}, agency=agency
     )
@@ -107,6 +108,8 @@ def test_two_agencies(one, other, theirs, ours, relation):
             "same",
         ),
         (agent("a", "John Lee"), agent("b", "Jack Lee"), "unsure"),
+        (agent("a", "Thi Lan Nguyen"), agent("b", "Thi L Nguyen"), "same"),
+        (agent("a", "Thi Lan Nguyen"), agent("b", "Thi Hoa Nguyen"), None),
         (agent("a", "John Lee"), agent("b", "John Lee Jr"), "unsure"),
         (
             agent("a", "John Lee", mobile=MOBILE),

@@ -3,6 +3,7 @@
 import gzip
 import json
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -21,13 +22,31 @@ def recorded(backup):
 def lasting(export):
     """The schemas describe any new fields too, and the digest covers them.
 
-    A fallback's text must stay, but its version is a digest of its template.
+    Better rules may give other words, ranks and sitemaps, so those need only be there.
     """
     del export["manifest.json"]["digest"]
-    for page in (file for file in export.values() if isinstance(file, dict) and "content" in file):
-        if page["content"]["tier"] == "fallback":
-            del page["content"]["prompt_version"]
-    return {name: {} if name.startswith("schema/") else file for name, file in export.items()}
+    return {
+        name: ANY if name.startswith(("schema/", "sitemap")) else _judged_afresh(file)
+        for name, file in export.items()
+    }
+
+
+def _judged_afresh(value):
+    if isinstance(value, list):
+        return [*map(_judged_afresh, value)]
+    if not isinstance(value, dict):
+        return value
+    free = {"indexable", "rank", "itemListElement"}
+    if value.get("tier") in ("fallback", "seeded"):
+        free |= {"text", "prompt_version", "facts_fingerprint"}
+    return {name: ANY if name in free else _judged_afresh(v) for name, v in value.items()}
+
+
+def in_any_order(export):
+    for name in (name for name in export if name.startswith("suburbs/")):
+        for ranking in ("agents", "agencies"):
+            export[name][ranking].sort(key=lambda entry: entry["id"])
+    return export
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -45,7 +64,9 @@ async def test_an_old_log_gives_every_page_field_and_permit_row(rig, backup):
     await rig.export(depth="sales", export_base_url=observing.BASE_URL)
 
     assert await rig.query("select * from quarantine") == []
-    assert [*losses(lasting(then["export"]), observing.exported(rig))] == []
+    assert [
+        *losses(lasting(in_any_order(then["export"])), in_any_order(observing.exported(rig)))
+    ] == []
     assert [*losses(then["permit_tables"], await observing.permit_tables(rig))] == []
 
 
@@ -56,7 +77,9 @@ async def test_an_old_backup_restores_and_reports_keep_their_fields(rig, backup)
 
     await rig.cli("restore", backup, "--yes")
 
-    assert [*losses(lasting(then["export"]), observing.exported(rig))] == []
+    assert [
+        *losses(lasting(in_any_order(then["export"])), in_any_order(observing.exported(rig)))
+    ] == []
     assert [*losses(then["reports"], await observing.reports(rig))] == []
 
 

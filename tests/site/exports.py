@@ -18,6 +18,9 @@ FIGURES = {
     "median_days_on_market": 28,
     "current_listings": 120,
     "current_rentals": 345,
+    "houses": format.Segment(1000, 998, 12_345_000),
+    "units": format.Segment(234, 202, 999_500),
+    "sales_by_quarter": [1000, 0, 200, 34],
 }
 
 
@@ -87,9 +90,19 @@ def crowded():
     place = suburb("Kurraba Point Woolloomooloo", postcode="2011", figures=figures)
     place.agency_count, place.agent_count = 1, len(people)
     results = {"sales": 1234, "total_value": 1_234_000_000, "current_listings": 120}
-    place.agencies = [ref(office, format.RankedAgency, rank=1, is_primary_office=True, **results)]
+    place.agencies = [
+        ref(office, format.RankedAgency, rank=1, ranked=True, is_primary_office=True, **results)
+    ]
     place.agents = [
-        ref(person, format.RankedAgent, rank=rank, lead_sales=1, agency_id=office.id, **results)
+        ref(
+            person,
+            format.RankedAgent,
+            rank=rank,
+            ranked=True,
+            lead_sales=1,
+            agency_id=office.id,
+            **results,
+        )
         for rank, person in enumerate(people, 990)
     ]
     work = ref(place, format.Activity, state="NSW", sales=None, **_STOCK)
@@ -97,12 +110,23 @@ def crowded():
     office.phone, office.street_address = "02 5550 1234 ext 12345", "Level 1, 100 Esplanade"
     office.agents = [ref(people[0], format.Member, job_position="Auctioneer", photo_url=None)]
     office.suburbs = [ref(place, format.ServedSuburb, state="NSW", is_primary_office=True)]
+    place.agents[1].rank, place.agents[5].ranked, place.agents[5].sales = 990, False, None
+    work.sales, people[0].other_agencies = 1, [ref(office)]
+    people[0].market = msgspec.convert(FIGURES | {"share": 0.001}, format.Market)
+    place.recent_sales = office.recent_sales = people[0].recent_sales = _sales(office, people[:2])
     suburbs = [entry(place, "suburbs")]
     state = page(format.StatePage, "Australian Capital Territory", suburb_count=1, suburbs=suburbs)
     return [people[0], office, place, state, *people[1:]]
 
 
 _STOCK = {"current_listings": 120, "current_rentals": 345}
+
+
+def _sales(office, people):
+    home = {"id": "1", "date": DAY, "suburb": "Woolloomooloo", "property_type": "Semi-detached"}
+    sellers = {"agency": ref(office), "agents": [*map(ref, people)]}
+    shown = {"address": "1201/100-104 Cowper Wharf Roadway", "price": 12_345_000, "bedrooms": 4}
+    return [format.Sale(**home, **sellers, **known) for known in (shown, dict.fromkeys(shown))] * 6
 
 
 def _busy_agent(name, at):

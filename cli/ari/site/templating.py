@@ -4,8 +4,10 @@ from datetime import date
 from urllib.parse import quote, urlsplit
 
 import jinja2
+from dateutil.relativedelta import relativedelta
 
 from ari.site.phones import phones_in
+from ari_common.model.format import Figures
 from ari_common.model.places import STATES
 from ari_common.text import counted, web_url
 
@@ -25,6 +27,8 @@ def environment() -> jinja2.Environment:
         "number": lambda value: f"{value:,}",
         "money": money,
         "day": _day,
+        "percent": lambda share: "under 1%" if share < 0.005 else f"{share:.0%}",
+        "quarters": _quarters,
         "initials": _initials,
         "hue": lambda id: sum(id.encode()) % 6,
         "link": lambda url: url and web_url(url),
@@ -44,6 +48,14 @@ def money(dollars: int) -> str:
 
 def _day(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
+
+
+def _quarters(figures: Figures) -> list[tuple[date, int]]:
+    """The last day of each, with its sales."""
+    assert figures.period
+    first = figures.period.first
+    ends = [first + relativedelta(months=months, days=-1) for months in (3, 6, 9)]
+    return list(zip([*ends, figures.period.last], figures.sales_by_quarter or [], strict=True))
 
 
 def _initials(name: str) -> str:

@@ -79,7 +79,7 @@ class Edits:
             if not (domain_number(id) or await connection.fetchval(SQL["agent"], id)):
                 raise Rejected(f"There is no agent with the id {id}. `ari find` shows ids.")
             records = await records_of_page(connection, "agent", id)
-            tombstones = await _tombstones(connection, records, order.now)
+            tombstones = await tombstones_of(connection, records, order.now)
             unsure = await unsure_about(connection, "agent", records)
         for tombstone in tombstones:
             await erase(self.context.log, tombstone)
@@ -111,15 +111,16 @@ def _about(order: Order[Any], kind: str, records: list[str]) -> list[dict[str, A
     return [{"at": order.now, "received": order.received, kind: id} for id in records]
 
 
-async def _tombstones(connection: Connection, ids: list[str], now: datetime) -> list[AgentErased]:
+async def tombstones_of(connection: Connection, ids: list[str], now: datetime) -> list[AgentErased]:
     """Each names the others, so that an erasure that was cut short still reaches them all."""
     rows = {id: await connection.fetchrow(SQL["agent"], id) for id in ids}
     known = [msgspec.convert(row["entity"], Agent) for row in rows.values() if row]
     if others := {id for agent in known for id in agent.erased_with} - rows.keys():
-        return await _tombstones(connection, sorted([*ids, *others]), now)
+        return await tombstones_of(connection, sorted([*ids, *others]), now)
     profiles = [said.fields for agent in known for said in agent.statements.values()]
     profiles += (agent.merged() for agent in known)
-    prints = fingerprints_of(profiles, await connection.fetchval(SQL["agency_names"], ids))
+    agencies = dict(map(tuple, await connection.fetch(SQL["agencies_of"], ids)))
+    prints = fingerprints_of(profiles, agencies.keys(), agencies.values())
     prints.update(*(agent.fingerprints for agent in known))
     last_agencies = {agent.id: agent.last_agency for agent in known}
     return [

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
-from ari_common.model.erasure import is_erased
+from ari_common.model.erasure import fingerprints_to_check
 from ari_common.model.profiles import AgentProfile
 from ari_common.runtime.database import Database
 from ari_common.runtime.service import SERVER_ERRORS
@@ -36,6 +36,7 @@ class KeptOut:
         def check(id: str, profile: AgentProfile, agency_name: str | None) -> bool:
             if not self._fingerprints or id in known:
                 return False
-            return is_erased(msgspec.to_builtins(profile), agency_name, self._fingerprints)
+            prints = fingerprints_to_check(msgspec.to_builtins(profile), [agency], agency_name)
+            return not self._fingerprints.isdisjoint(prints)
 
         return check

@@ -131,17 +131,13 @@ select id, source, entity, id in (select id from agent_records where id = any($1
 from agents left join source_ranks using (source) where id = any($1)
 order by is_current desc, rank, last_event desc, id
 
--- name: agency_names
--- Of the agencies that agents $1 have been at, as every source spells them.
-with theirs as (
-    select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency')) as id
-    from agents where id = any($1)
-)
-select array(
-    select name from agency_records
-    where page_id in (select page_id from agency_records where id in (select * from theirs))
-    union
-    select name from agencies where id in (select * from theirs)
+-- name: agencies_of
+-- Every record of the agencies that agents $1 have been at.
+select id, name from agency_records where page_id in (
+    select page_id from agency_records where id in (
+        select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
+        from agents where id = any($1)
+    )
 )
 
 -- name: kept_out

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
 
 import phonenumbers
 from phonenumbers import PhoneNumber, PhoneNumberFormat
@@ -17,6 +20,9 @@ _PHONE = re.compile(
 # Shapes, since the library's list of allotted ranges lags behind new ones and changes by release.
 _AUSTRALIAN = re.compile(r"[23478]\d{8}|1[38]00\d{6}|13\d{4}")
 _EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]{1,63}\.){1,8}[a-z][\w-]{1,62}")
+_OFFICE_MAILBOX = re.compile(
+    r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)@"
+)
 
 
 def phone_number(text: str) -> str | None:
@@ -29,6 +35,7 @@ def phone_number(text: str) -> str | None:
     return phonenumbers.format_number(number, style)
 
 
+@lru_cache(maxsize=1024)
 def phone_key(text: str) -> str | None:
     """The same for every spelling of one number: "+61491570156". An extension is left off."""
     number = _parse(text)
@@ -42,6 +49,14 @@ def email_address(text: str) -> str | None:
         address = named[1]
     address = address.removeprefix("mailto:").strip("';, ")
     return address if _EMAIL.fullmatch(address) else None
+
+
+def personal_contacts(profile: Mapping[str, Any]) -> tuple[str, ...]:
+    """Its mobiles and its email. A landline, or a mailbox such as info@, is the office's."""
+    phones = (phone_key(profile.get(field) or "") for field in ("mobile", "phone"))
+    mobiles = sorted({phone for phone in phones if phone and phone.startswith("+614")})
+    email = (profile.get("email") or "").lower()
+    return (*mobiles, email) if email and not _OFFICE_MAILBOX.match(email) else tuple(mobiles)
 
 
 def _parse(text: str) -> PhoneNumber | None:

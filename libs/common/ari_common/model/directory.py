@@ -61,6 +61,7 @@ class Directory:
                 self.agents[event.agent] = Agent(
                     id=event.agent,
                     erased=True,
+                    since=seq,
                     fingerprints=event.fingerprints,
                     last_agency=event.agency,
                     erased_with=event.erased_with,

@@ -40,7 +40,7 @@ class Statement(Struct, frozen=True, omit_defaults=True):
 class Entity(Struct, kw_only=True, omit_defaults=True):
     """A statement replaces the one in its slot, such as "search" or "correction phone".
 
-    `since` is the event that first gave it a page.
+    `since` is the event that first gave it a page, or else its tombstone.
     """
 
     id: str

@@ -1,8 +1,11 @@
-"""How an erased person is known again, without keeping anything that names them."""
+"""How an erased person is known again, without keeping anything that names them.
 
-from collections.abc import Container, Iterable, Sequence
+A fingerprint is a hash of a name paired with a detail, so a namesake elsewhere never matches one.
+"""
 
-from ari_common.model.contacts import phone_key
+from collections.abc import Iterable, Sequence
+
+from ari_common.model.contacts import personal_contacts
 from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
 from ari_common.model.ids import digest_of
@@ -10,34 +13,45 @@ from ari_common.model.names import agency_key, other_forms, person_name
 from ari_common.model.places import name_key
 
 
-def fingerprints_of(profiles: Sequence[Json], agency_names: Iterable[str | None]) -> set[str]:
-    """Hashes of each of a person's names, paired with each phone, email and agency.
+def fingerprints_of(
+    profiles: Sequence[Json], agency_ids: Iterable[str], agency_names: Iterable[str | None]
+) -> set[str]:
+    """For a tombstone."""
+    agencies = {*agency_ids, *(agency_key(name) for name in agency_names if name)}
+    contacts = {contact for profile in profiles for contact in personal_contacts(profile)}
+    initialled = {name for profile in profiles for name in _with_initials(profile)}
+    return _paired(map(_full_name, profiles), agencies | contacts) | _paired(initialled, contacts)
 
-    A name alone is never one, so a namesake elsewhere is not taken for them.
+
+def fingerprints_to_check(
+    profile: Json, agency_ids: Iterable[str], agency_name: str | None = None
+) -> set[str]:
+    """A newcomer who has any of these is an erased person.
+
+    Many offices share a name, so it counts only for someone whom nothing else could tell apart.
     """
-    details: set[str | None] = {agency_key(name) for name in agency_names if name}
-    for profile in profiles:
-        details |= {phone_key(profile.get("phone") or ""), *_own_contacts(profile)}
-    return _paired(map(_name, profiles), details)
-
-
-def is_erased(profile: Json, agency_name: str | None, fingerprints: Container[str]) -> bool:
-    """Also under a nickname, if the mobile or the email is theirs."""
-    prints = fingerprints_of([profile], [agency_name])
+    contacts, agencies = set(personal_contacts(profile)), set(agency_ids)
+    if agency_name and not contacts:
+        agencies.add(agency_key(agency_name))
+    close, loose = {_full_name(profile)}, _with_initials(profile)
     if name := person_name(profile):
-        names = (f"{given} {name.family[-1]}" for given in other_forms(name.given[0]))
-        prints |= _paired(names, _own_contacts(profile))
-    return any(print in fingerprints for print in prints)
+        given, family = name.given[0], name.family[-1]
+        forms = {given, *other_forms(given)}
+        close |= {f"{form} {family}" for form in forms if form[:2] == given[:2]}
+        loose |= {f"{form} {family}" for form in forms}
+    return _paired(close, agencies) | _paired(close | loose, contacts)
 
 
-def _name(profile: Json) -> str:
+def _full_name(profile: Json) -> str:
+    if name := person_name(profile):
+        return " ".join((name.given[0], *name.middle, name.family[-1]))
+    return name_key(name_in(profile) or "")
+
+
+def _with_initials(profile: Json) -> set[str]:
     name = person_name(profile)
-    return f"{name.given[0]} {name.family[-1]}" if name else name_key(name_in(profile) or "")
+    return {f"{name.given[0][0]} {surname}" for surname in name.family} if name else set()
 
 
-def _own_contacts(profile: Json) -> set[str | None]:
-    return {phone_key(profile.get("mobile") or ""), (profile.get("email") or "").lower()}
-
-
-def _paired(names: Iterable[str], details: set[str | None]) -> set[str]:
-    return {digest_of(name, detail) for name in names for detail in details if name and detail}
+def _paired(names: Iterable[str], details: set[str]) -> set[str]:
+    return {digest_of(name, detail) for name in names for detail in details if name}

@@ -43,13 +43,21 @@ def identity_of(agent: AgentPage) -> str:
 
 
 def facts_of(page: Page) -> Facts:
-    """Pages of a kind have the same keys, but for `period_end` and `census`. None is not known."""
+    """Pages of a kind have the same keys, but for a few that are there only if known."""
     if isinstance(page, AgentPage):
         return _agent(page)
     if isinstance(page, AgencyPage):
         return _agency(page)
     assert isinstance(page, SuburbPage)
     return _suburb(page)
+
+
+def fallback_facts(page: Page) -> Facts:
+    """Kept from a model, since other people's sales would have its text paid for again."""
+    if not (isinstance(page, AgentPage) and page.market and page.main_suburb):
+        return {}
+    here = {"suburb": page.main_suburb.name, "own_sales": page.main_suburb.sales}
+    return {"market": here | msgspec.to_builtins(page.market)}
 
 
 def _agent(page: AgentPage) -> Facts:
@@ -104,6 +112,9 @@ def _figures(figures: Figures) -> Facts:
         "for_sale": figures.current_listings,
         "for_rent": figures.current_rentals,
     }
+    for name, segment in {"houses": figures.houses, "units": figures.units}.items():
+        if segment and segment.sales:
+            facts[name] = msgspec.to_builtins(segment)
     # Left out and not None, since a new key would have every page's text paid for again.
     if figures.period and figures.period.fixed:
         facts["period_end"] = f"{figures.period.last.day} {figures.period.last:%B %Y}"

@@ -47,8 +47,19 @@ class Period(Struct, frozen=True, rename={"first": "from", "last": "to"}):
     fixed: bool
 
 
+class Segment(Struct):
+    """The sales of one kind of home."""
+
+    sales: int = 0
+    priced_sales: int = 0
+    median_price: int | None = None
+
+
 class Figures(Struct, kw_only=True):
-    """Residential sales in the 12 months of `period`, and current listings. Null is not known."""
+    """Residential sales in the 12 months of `period`, and current listings. Null is not known.
+
+    Townhouses and villas count with `units`. `sales_by_quarter` cuts the period in four.
+    """
 
     period: Period | None = None
     sales: int | None = None
@@ -59,6 +70,9 @@ class Figures(Struct, kw_only=True):
     median_days_on_market: int | None = None
     current_listings: int | None = None
     current_rentals: int | None = None
+    houses: Segment | None = None
+    units: Segment | None = None
+    sales_by_quarter: list[int] | None = None
 
 
 class AgentFigures(Figures, kw_only=True):
@@ -66,6 +80,31 @@ class AgentFigures(Figures, kw_only=True):
 
     lead_sales: int | None = None
     joint_sales: int | None = None
+
+
+class Sale(Struct, kw_only=True, gc=False):
+    """A null price or address is not disclosed. Only sellers who have a page are named."""
+
+    id: str
+    date: date
+    address: str | None
+    suburb: str | None
+    property_type: str | None
+    bedrooms: float | None
+    price: int | None
+    agency: Ref | None
+    agents: list[Ref]
+
+
+class Market(Struct, kw_only=True):
+    """All the sales in an agent's main suburb. `share` is their part, from 0 to 1."""
+
+    sales: int
+    share: float
+    priced_sales: int
+    median_price: int | None
+    houses: Segment | None
+    units: Segment | None
 
 
 class Activity(Struct, kw_only=True):
@@ -141,7 +180,9 @@ class AgentPage(Page, kw_only=True):
     other_agencies: list[Ref] = []
     agency_history: list[Post]
     figures: AgentFigures
+    recent_sales: list[Sale] = []
     main_suburb: Activity | None
+    market: Market | None = None
     suburbs: list[Activity]
     suburbs_served: list[Ref] = []
     research: list[Claim] = []
@@ -184,12 +225,17 @@ class AgencyPage(Page, kw_only=True):
     agents: list[Member]
     suburbs: list[ServedSuburb]
     figures: Figures
+    recent_sales: list[Sale] = []
 
 
 class Ranked(Ref, kw_only=True):
-    """The figures are those in this suburb."""
+    """The figures are those in this suburb. Equal results have one `rank`.
+
+    With no known sale there it is not `ranked`, and `rank` is only its place in the list.
+    """
 
     rank: int
+    ranked: bool = False
     sales: int | None
     total_value: int | None
     current_listings: int | None
@@ -228,6 +274,7 @@ class SuburbPage(Page, kw_only=True):
     agencies: list[RankedAgency]
     agents: list[RankedAgent]
     figures: Figures
+    recent_sales: list[Sale] = []
 
 
 class Entry(Ref, kw_only=True):

@@ -33,6 +33,7 @@ class PersonName(Struct, frozen=True, gc=False):
     """`given` is the first given name, and then any in brackets or quotes."""
 
     given: tuple[str, ...]
+    middle: tuple[str, ...]
     family: tuple[str, ...]
     generation: str | None = None
 
@@ -49,7 +50,8 @@ def person_name(profile: Json) -> PersonName | None:
         return None
     surname = [word for word in words[1:] if not family or word in family] or words[-1:]
     others = (word for word in asides if word not in _GENERATIONS)
-    return PersonName((words[0], *others), tuple(surname), generation)
+    middle = tuple(word for word in words[1:] if word not in surname)
+    return PersonName((words[0], *others), middle, tuple(surname), generation)
 
 
 @lru_cache(maxsize=8192)

@@ -20,13 +20,14 @@ class Party(Struct, frozen=True):
     """An agency or an agent, as one row gives it.
 
     `suburbs` are those served, or None if the file does not say. `id` is made for it if not given,
-    from `key` if there is one: the source's own id for it.
+    from `key` if there is one: the source's own id for it. One that `is_private` has no page.
     """
 
     fields: Json
     suburbs: tuple[Suburb, ...] | None = None
     id: str | None = None
     key: str | None = None
+    is_private: bool = False
 
 
 class Entry(Struct, frozen=True):

@@ -20,6 +20,7 @@ _JSON_COLUMNS = {
     "history",
     "figures",
     "census",
+    "market",
     "suburbs",
     "served",
     "agents",

@@ -1,6 +1,8 @@
 """Turns the rows of `queries.sql` into pages."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -17,7 +19,8 @@ Row = Mapping[str, Any]
 
 _SALES_COUNTS = ("sales", "lead_sales", "joint_sales", "priced_sales")
 _STOCK = ("current_listings", "current_rentals")
-_NO_LISTINGS = dict.fromkeys(_SALES_COUNTS + _STOCK, 0)
+_NO_SALES = {"houses": {}, "units": {}, "sales_by_quarter": [0] * 4}
+_NO_LISTINGS = dict.fromkeys(_SALES_COUNTS + _STOCK, 0) | _NO_SALES
 _LOCAL_SALES = ("sales", "lead_sales", "total_value")
 _LOCAL_FIGURES = (*_LOCAL_SALES, "current_listings")
 
@@ -42,7 +45,9 @@ def agent_page(row: Row, shared: Shared) -> AgentPage:
         "other_agencies": row["agencies"],
         "agency_history": row["history"],
         "figures": _figures(row, shared, unknown),
+        "recent_sales": [] if "hides_sales" in profile else _recent_sales(row, shared),
         "main_suburb": next(iter(suburbs), None),
+        "market": _market(suburbs[0], row["market"]) if suburbs else None,
         "suburbs": suburbs,
         "suburbs_served": row["served"],
     }
@@ -64,6 +69,7 @@ def agency_page(row: Row, shared: Shared) -> AgencyPage:
         "agents": agents,
         "suburbs": row["suburbs"],
         "figures": _figures(row, shared, _unknown(row)),
+        "recent_sales": _recent_sales(row, shared),
     }
     if not shared.settings.export.listing_figures:
         page |= {"for_sale": None, "for_rent": None}
@@ -86,6 +92,7 @@ def suburb_page(row: Row, shared: Shared) -> SuburbPage:
         "agencies": agencies,
         "agents": agents,
         "figures": _figures(row, shared, _unknown(row)),
+        "recent_sales": _recent_sales(row, shared),
         **_attributions(row, shared),
     }
     return msgspec.convert(page, SuburbPage)
@@ -104,15 +111,42 @@ def _ranked(entries: list[Json], settings: Settings) -> list[Json]:
             entry |= dict.fromkeys(_LOCAL_FIGURES)
         elif entry.get("hides_sales"):
             entry |= dict.fromkeys(_LOCAL_SALES)
-    entries.sort(key=_rank_order)
-    for rank, entry in enumerate(entries, 1):
-        entry["rank"] = rank
+    entries.sort(key=_list_order)
+    first_with: dict[tuple[int, int], int] = {}
+    for place, entry in enumerate(entries, 1):
+        entry["ranked"] = bool(entry["sales"])
+        entry["rank"] = first_with.setdefault(_result(entry), place) if entry["sales"] else place
     return entries
 
 
-def _rank_order(entry: Json) -> tuple[list[int], str]:
-    figures = (*_LOCAL_FIGURES, "is_primary_office")
-    return [-(entry.get(name) or 0) for name in figures], entry["slug"]
+def _result(entry: Json) -> tuple[int, int]:
+    """Prices have no part in it, or keeping one private would cost a place."""
+    return -(entry["sales"] or 0), -(entry.get("lead_sales") or 0)
+
+
+def _list_order(entry: Json) -> tuple[object, ...]:
+    stock = entry["current_listings"] or 0
+    return _result(entry), -stock, not entry["is_primary_office"], entry["slug"]
+
+
+def _recent_sales(row: Row, shared: Shared) -> list[Json]:
+    sales = (row["figures"] or {}).get("recent_sales") if _has_figures(row, shared.settings) else []
+    for sale in sales or []:
+        sale["property_type"] = sale["property_type"] and _in_words(sale["property_type"])
+    return sales or []
+
+
+@lru_cache(maxsize=256)
+def _in_words(property_type: str) -> str:
+    """Domain writes "semiDetached"."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", property_type).capitalize()
+    return "Unit" if words == "Apartment unit flat" else words
+
+
+def _market(own: Json, market: Json | None) -> Json | None:
+    if not (own["sales"] and market and market["sales"]):
+        return None
+    return market | {"share": round(own["sales"] / market["sales"], 4)}
 
 
 def _has_figures(row: Row, settings: Settings) -> bool:

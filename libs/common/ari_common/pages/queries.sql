@@ -59,7 +59,8 @@ select agents.id, agents.slug, agents.name, agents.profile::json, agents.source,
     ) end as served,
     coalesce(careers.history, '[]') as history,
     to_json(figures) as figures,
-    coalesce(activity.suburbs, '[]') as suburbs
+    coalesce(activity.suburbs, '[]') as suburbs,
+    to_json(market) as market
 from wanted as agents
 join offices as agency on agency.id = agents.agency_id
 left join careers on careers.id = agents.id
@@ -74,16 +75,21 @@ left join (
         'sales', sales,
         'current_listings', current_listings,
         'current_rentals', current_rentals
-    ) order by sales + current_listings + current_rentals desc, sales desc, suburb_id collate "C")
-    as suburbs
+    ) order by least_work, sales desc, suburb_id collate "C") as suburbs,
+    first(suburb_id order by least_work, sales desc, suburb_id collate "C") as main_suburb_id
     from local_figures_from('agent', $2) as local_figures
+    cross join lateral (select -(sales + current_listings + current_rentals)) as w (least_work)
     left join suburbs as listed on listed.id = suburb_id
     left join published_suburbs as page on page.id = suburb_id
     group by owner
 ) as activity on activity.owner = agents.id
+left join (
+    select owner, sales, priced_sales, median_price, houses, units from figures_from('suburb', $2)
+) as market on market.owner = main_suburb_id
 
 -- name: agencies
-select agency.id, slug, name, profile::json, source, sources, updated_on, has_figures, knows_stock,
+select agency.id, slug, name, profile::json, source, agency.sources || team.sources as sources,
+    updated_on, has_figures, knows_stock,
     greatest(agency.changed_on, figures.changed_on, teams.changed_on, areas.changed_on) as lastmod,
     to_json(figures) as figures,
     coalesce(team.agents, '[]') as agents,
@@ -101,11 +107,12 @@ left join (
         'name', name,
         'job_position', profile -> 'job_position',
         'photo_url', profile -> 'photo_url'
-    ) order by slug collate "C") as agents
+    ) order by slug collate "C") as agents,
+    joined(distinct sources) as sources
     from (
-        select id, slug, name, profile, agency_id from published_agents
+        select id, slug, name, profile, sources, agency_id from published_agents
         union all
-        select id, slug, name, profile, shared.agency_id
+        select id, slug, name, profile, sources, shared.agency_id
         from shared_agents as shared
         join published_agents as agent on id = agent_id and agent.agency_id <> shared.agency_id
     ) as members
@@ -131,8 +138,7 @@ with local as materialized (
     from local_figures_from('agent', $2) where $1 is null or suburb_id = any($1)
 ), area_changes as (
     select suburb_id,
-        max(greatest(areas.changed_on, card_changed_on, teams.changed_on)) as changed_on,
-        array_agg(distinct source) filter (where sales > 0) as sources_of_sales
+        max(greatest(areas.changed_on, card_changed_on, teams.changed_on)) as changed_on
     from areas
     join agencies on id = record_id
     left join team_changes as teams using (agency_id)
@@ -183,9 +189,10 @@ with local as materialized (
     left join local on kind = 'agent' and owner = id and local.suburb_id = place.suburb_id
     group by place.suburb_id
 )
-select id, name, state, postcode, latitude, longitude, population, census::json, has_figures, knows_stock,
+select id, name, state, postcode, latitude, longitude, population, census::json,
+    has_figures or figures.sales > 0 as has_figures, knows_stock,
     updated_on, searched, rosters_missing, listings_missing,
-    agency_lists.sources || agent_lists.sources || sources_of_sales
+    agency_lists.sources || agent_lists.sources || figures.sources
         || case when census is not null then array[census_source] end as sources,
     greatest(
         suburbs.changed_on, area_changes.changed_on, agency_lists.changed_on,
@@ -203,11 +210,17 @@ left join figures_from('suburb', $2) as figures on owner = id
 where $1 is null or (suburbs.id = any($1) and suburb_progress.id = any($1))
 
 -- name: scope_of_agents
+-- Also whoever else sells in their suburbs, for the market there.
 select array(
-    select distinct agency_id from listings
-    where agent_ids && ($1::text[] || array(
-        select id from links where kind = 'agent' and page_id = any($1)
-    )) collate "C"
+    select distinct agency_id from listings join (
+        select suburb_id as own_suburb from listings
+        where agent_ids && ($1::text[] || array(
+            select id from links where kind = 'agent' and page_id = any($1)
+        )) collate "C"
+        group by 1
+    ) as own on suburb_id = own_suburb
+    union
+    select agency_id from listings where suburb_id is null and agent_ids <> '{}'
 )
 
 -- name: scope_of_agencies

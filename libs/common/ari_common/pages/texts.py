@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from ari_common import pages as directory
-from ari_common.model.facts import SECTION_OF, facts_of, fingerprint, identity_of, key_of, kind_of
+from ari_common.model.facts import (
+    SECTION_OF,
+    facts_of,
+    fallback_facts,
+    fingerprint,
+    identity_of,
+    key_of,
+    kind_of,
+)
 from ari_common.model.format import AgencyPage, AgentPage, Claim, Content, Page
 from ari_common.model.sources import SEED
 from ari_common.pages.stored import Stored, stored_for
@@ -49,7 +57,10 @@ class PageTexts:
         if writing := stored.live(facts):
             made_from = (writing.model, writing.prompt_version, writing.facts_fingerprint)
             return Content(writing.text, "generated", *made_from, stored.written_on)
-        own_words, text = _own_words(page), self.templates.fallback(kind, facts)
+        own_words, text = (
+            _own_words(page),
+            self.templates.fallback(kind, facts | fallback_facts(page)),
+        )
         if not text or (own_words and getattr(page, "source", None) == SEED):
             return Content(own_words or page.name, "seeded", facts_fingerprint=fingerprint(facts))
         version = self.templates.fallback_version(kind)

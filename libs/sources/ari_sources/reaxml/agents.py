@@ -41,18 +41,18 @@ def listing_agents(listing: Element, office: str, notes: list[str]) -> dict[int,
 def _agent(element: Element, office: str, notes: list[str]) -> Party | None:
     if text_of(element.find("agentID")).upper() not in ("", office):
         raise ValueError("they work for a partner agency")
-    if is_hidden(element, "displayAgentProfile"):
-        raise ValueError("the feed keeps their profile private")
-    if element.find("name") is None and any(map(text_of, element)):
+    is_private = is_hidden(element, "displayAgentProfile")
+    if element.find("name") is None and any(map(text_of, element)) and not is_private:
         raise _Nameless
     names = people.names(text_of(first(element, "name")), "", "")
     if len(names) > 1:
         raise ValueError("the name is several people")
     if not names:
         return None
-    fields = {"first_name": names[0][0], "last_name": names[0][1], **_contacts(element, notes)}
+    fields = {"first_name": names[0][0], "last_name": names[0][1]}
+    fields |= {} if is_private else _contacts(element, notes)
     key = text_of(element.find("uniqueListingAgentID"))
-    return Party(fields, key=f"{office}/{key}" if key else None)
+    return Party(fields, key=f"{office}/{key}" if key else None, is_private=is_private)
 
 
 def _contacts(agent: Element, notes: list[str]) -> Json:

@@ -11,6 +11,7 @@ from ari_exporter.sections.section import (
     facts_in,
     geo_of,
     thing,
+    unlink_sellers,
 )
 from ari_exporter.selection import Selection
 
@@ -19,11 +20,17 @@ class Agencies(Section[AgencyPage]):
     name = "agencies"
 
     def unlink_others(self, page: AgencyPage, selection: Selection) -> None:
+        unlink_sellers(page.recent_sales, selection)
         page.agents = [agent for agent in page.agents if agent.id in selection["agents"]]
         page.agent_count = len(page.agents)
         page.suburbs = [suburb for suburb in page.suburbs if suburb.id in selection["suburbs"]]
         if page.principal and page.principal.id not in selection["agents"]:
             page.principal = page.principal_name = None
+
+    def has_substance(self, page: AgencyPage) -> bool:
+        return (
+            bool(page.figures.sales or page.agents) or len(page.description or "") >= TELLING_PROSE
+        )
 
     def distinct_facts(self, page: AgencyPage) -> int:
         described = len(page.description or "") >= TELLING_PROSE

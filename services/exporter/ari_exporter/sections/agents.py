@@ -9,6 +9,7 @@ from ari_exporter.sections.section import (
     count_known,
     facts_in,
     thing,
+    unlink_sellers,
     url_of,
 )
 from ari_exporter.selection import Selection
@@ -18,6 +19,7 @@ class Agents(Section[AgentPage]):
     name = "agents"
 
     def unlink_others(self, page: AgentPage, selection: Selection) -> None:
+        unlink_sellers(page.recent_sales, selection)
         for activity in filter(None, [page.main_suburb, *page.suburbs]):
             if activity.id not in selection["suburbs"]:
                 activity.slug = None
@@ -27,9 +29,12 @@ class Agents(Section[AgentPage]):
             if post.agency_id not in selection["agencies"]:
                 post.agency_slug = None
 
+    def has_substance(self, page: AgentPage) -> bool:
+        return bool(page.figures.sales or page.research) or _has_bio(page)
+
     def distinct_facts(self, page: AgentPage) -> int:
         return facts_in(page.figures) + count_known(
-            len(page.profile_text or "") >= TELLING_PROSE,
+            _has_bio(page),
             page.job_position,
             page.photo_url,
             page.phone or page.mobile,
@@ -55,6 +60,10 @@ class Agents(Section[AgentPage]):
 
     def detail(self, page: AgentPage) -> str:
         return page.agency.name
+
+
+def _has_bio(page: AgentPage) -> bool:
+    return len(page.profile_text or "") >= TELLING_PROSE
 
 
 def _profiles(page: AgentPage) -> list[str]:

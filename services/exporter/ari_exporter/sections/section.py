@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from msgspec import structs
 
 from ari_common.model.events.work import Json
-from ari_common.model.format import AgencyPage, AgentPage, Figures, Page, SuburbPage
+from ari_common.model.format import AgencyPage, AgentPage, Figures, Page, Sale, SuburbPage
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter.selection import Selection
@@ -15,6 +15,7 @@ P = TypeVar("P", bound=Page)
 
 # A bio of a line or two tells a reader nothing that the rest of the page does not.
 TELLING_PROSE = 100
+TELLING_SALES = 3
 
 
 class Section(Generic[P]):
@@ -27,6 +28,10 @@ class Section(Generic[P]):
         """The kinds of thing that a reader learns. Text made from those facts adds none."""
         raise NotImplementedError
 
+    def has_substance(self, page: P) -> bool:
+        """Whether it has something of its own, beyond names and ways to make contact."""
+        return True
+
     def json_ld(self, page: P, settings: ExportSettings) -> Json:
         raise NotImplementedError
 
@@ -38,7 +43,8 @@ class Section(Generic[P]):
         """Fills in, in place, what follows from the rest. Doing it twice does no harm."""
         self.unlink_others(page, selection)
         page.url = url_of(settings, self.name, page.slug)
-        page.indexable = self.distinct_facts(page) >= settings.min_facts
+        facts = self.distinct_facts(page) if self.has_substance(page) else 0
+        page.indexable = facts >= settings.min_facts
         page.lastmod = max(filter(None, (page.lastmod, page.content.written_on)), default=None)
         if settings.utm:
             _tag_links_to_domain(page, settings.utm)
@@ -55,7 +61,17 @@ def count_known(*facts: object) -> int:
 
 def facts_in(figures: Figures) -> int:
     stock = figures.current_listings or figures.current_rentals
-    return count_known(figures.sales, figures.median_price, figures.median_days_on_market, stock)
+    segments = (segment.median_price for segment in (figures.houses, figures.units) if segment)
+    has_record = (figures.sales or 0) >= TELLING_SALES
+    averages = figures.median_price, figures.median_days_on_market, *segments
+    return count_known(figures.sales, has_record, stock, *averages)
+
+
+def unlink_sellers(sales: list[Sale], selection: Selection) -> None:
+    for sale in sales:
+        sale.agents = [agent for agent in sale.agents if agent.id in selection["agents"]]
+        if sale.agency and sale.agency.id not in selection["agencies"]:
+            sale.agency = None
 
 
 def thing(kind: str, **properties: Any) -> Json:

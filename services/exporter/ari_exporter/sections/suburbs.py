@@ -11,6 +11,7 @@ from ari_exporter.sections.section import (
     facts_in,
     geo_of,
     thing,
+    unlink_sellers,
     url_of,
 )
 from ari_exporter.selection import Selection
@@ -24,6 +25,7 @@ class Suburbs(Section[SuburbPage]):
 
     def unlink_others(self, page: SuburbPage, selection: Selection) -> None:
         """Ranks are kept, since closing a gap would claim a place that was not earned."""
+        unlink_sellers(page.recent_sales, selection)
         page.agents = [agent for agent in page.agents if agent.id in selection["agents"]]
         page.agencies = [agency for agency in page.agencies if agency.id in selection["agencies"]]
         page.agent_count, page.agency_count = len(page.agents), len(page.agencies)

@@ -89,7 +89,8 @@ def _counted_digest(listing: Listing) -> int:
         return 0
     sale = (listing.sold_price, listing.sold_date, listing.sold_date and listing.listed_date)
     kind = (listing.status, listing.listing_type, listing.channel)
-    return digest_of(kind, sale, listing.agent_ids, listing.suburb, listing.postcode)
+    shown = listing.sold_date and (listing.address, listing.property_type, listing.bedrooms)
+    return digest_of(kind, sale, shown, listing.agent_ids, listing.suburb, listing.postcode)
 
 
 def _row(

@@ -57,5 +57,5 @@ select changed_seq from linking
 where changed_seq > compared_seq and exists (select from agencies where domain_id is null);
 
 create view erased_fingerprints as
-select jsonb_array_elements_text(entity -> 'fingerprints') as fingerprint
+select jsonb_array_elements_text(entity -> 'fingerprints') as fingerprint, since
 from agents where status = 'erased';

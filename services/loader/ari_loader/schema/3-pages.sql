@@ -41,7 +41,8 @@ select agencies.*, page.id as page_id, link.id is not null as is_linked, has_fig
     case when has_figures and source = 'seed' then array[source, 'domain'] else array[source] end
         as sources,
     status = 'open' and (source <> 'domain' or fetched_at >= oldest_allowed)
-        and agencies.id not in (select * from delisted) as is_current
+        and agencies.id not in (select * from delisted) and not is_page_withheld as is_current,
+    is_page_withheld
 from agencies
 left join links as link on (link.kind, link.id) = ('agency', agencies.id)
 cross join dates
@@ -49,7 +50,9 @@ cross join lateral (select coalesce(link.page_id, agencies.id)) as page (id)
 cross join lateral (
     select figures_at is not null and (domain_id is null or figures_at >= oldest_allowed)
 ) as figures (has_figures)
-where page.id not in (select page_id from withheld_pages where kind = 'agency');
+cross join lateral (
+    select is_withheld or page.id in (select page_id from withheld_pages where kind = 'agency')
+) as withheld (is_page_withheld);
 
 create view agent_records as
 select agents.*, page.id as page_id, link.id is not null as is_linked,

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -11,7 +12,7 @@ from msgspec import Struct, structs
 from ari_common.clock import DAWN_OF_TIME
 from ari_common.errors import AriError
 from ari_common.model.entities import LISTED, MENTIONED
-from ari_common.model.erasure import is_erased
+from ari_common.model.erasure import fingerprints_to_check
 from ari_common.model.events import Event
 from ari_common.model.events.imports import AgencyImported, AgentImported, Tally
 from ari_common.model.events.work import Json
@@ -73,7 +74,8 @@ def combined(variants: Sequence[Variant]) -> tuple[Party, list[Variant]]:
         }
         if party.suburbs is not None:
             suburbs = (*(suburbs or ()), *party.suburbs)
-    return Party(fields, suburbs, key=variants[0].party.key), left_out
+    newest = max(variants, key=_weight).party
+    return structs.replace(newest, fields=fields, suburbs=suburbs), left_out
 
 
 def _weight(variant: Variant) -> tuple[object, ...]:
@@ -102,7 +104,11 @@ class Parties:
         self._identify()
 
     def events(self) -> Iterator[Event]:
-        agencies = dict(self._records("agency"))
+        agencies = {
+            id: record
+            for id, record in self._records("agency")
+            if not self._is_an_erased_person(record)
+        }
         self._report.waiting = sorted(
             str(record.key) for record in agencies.values() if "name" not in record.fields
         )
@@ -197,16 +203,28 @@ class Parties:
         suburbs = old.suburbs if party.suburbs is None else sorted(set(served))
         office = _office_in(fields)
         place = office and self.places.find(*office).id
-        return Record(
-            fields, suburbs, agency, place, False, party.key, old.as_of if is_older else as_of
-        )
+        is_retired, as_of = (old.is_retired, old.as_of) if is_older else (party.is_private, as_of)
+        return Record(fields, suburbs, agency, place, is_retired, party.key, as_of)
 
     def _is_erased(self, id: str, agent: Record, agencies: Mapping[str, Record]) -> bool:
         """Whoever is already known was left alone by the erasure, and is a namesake."""
         erased, agency = self._known.erased, agencies.get(agent.agency or "", Record({}))
         if not erased or (id in self._known.current and id not in erased):
             return False
-        is_out = id in erased or is_erased(agent.fields, agency.fields.get("name"), erased)
+        prints = fingerprints_to_check(
+            agent.fields, [agent.agency or ""], agency.fields.get("name")
+        )
+        is_out = not erased.isdisjoint([id, *prints])
+        self._report.erased += is_out
+        return is_out
+
+    def _is_an_erased_person(self, place: Record) -> bool:
+        """A map may list a person as an agency, under their name and with their own contacts."""
+        if not (self._known.erased and place.key) or self._is_mention:
+            return False
+        names = pairwise(place.fields["name"].split())
+        people = (place.fields | {"first_name": first, "last_name": last} for first, last in names)
+        is_out = any(self._known.erased & fingerprints_to_check(person, []) for person in people)
         self._report.erased += is_out
         return is_out
 
@@ -214,7 +232,7 @@ class Parties:
         self, kind: str, records: Iterable[tuple[str, Record]]
     ) -> Iterator[tuple[str, Record]]:
         tally = self._report.records[kind] = Tally()
-        absent = {id: old for id, old in self._known.records[kind].items() if not old.is_retired}
+        absent = dict(self._known.records[kind])
         for id, record in records:
             old = absent.pop(id, None)
             if old is None and id in self._known.current:
@@ -228,7 +246,8 @@ class Parties:
             else:
                 tally.same += 1
         for id, old in sorted(absent.items()) if self._replace else []:
-            if not self._is_mention or self._is_from_feed(old) == self._is_feed:
+            is_ours = not self._is_mention or self._is_from_feed(old) == self._is_feed
+            if is_ours and not old.is_retired:
                 tally.retired += 1
                 yield id, structs.replace(old, is_retired=True)
 

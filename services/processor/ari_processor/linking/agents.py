@@ -1,15 +1,13 @@
 """Two agents are one if they have a like name, and one mobile, email or agency."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
-from functools import lru_cache
 from typing import Any
 
 from rapidfuzz.distance import OSA
 
 from ari_common.model.clusters import Clusters, Pair
-from ari_common.model.contacts import phone_key
+from ari_common.model.contacts import personal_contacts
 from ari_common.model.events.work import Json
 from ari_common.model.names import PersonName, formal_names, person_name
 from ari_processor.linking.evidence import (
@@ -24,9 +22,6 @@ from ari_processor.linking.evidence import (
 
 MOBILE, EMAIL, AGENCY = "one mobile", "one email", "one agency"
 
-_OFFICE_MAILBOX = re.compile(
-    r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)@"
-)
 _SHORTEST_TYPO = 5
 
 
@@ -48,17 +43,7 @@ class Likeness(IntEnum):
 
 def person(profile: Json, **record: Any) -> Person | None:
     name = person_name(profile)
-    return Person(name=name, contacts=contacts_in(profile), **record) if name else None
-
-
-def contacts_in(profile: Json) -> tuple[str, ...]:
-    """A landline is left out, since it is nearly always the office's."""
-    phones = (_phone(profile.get(field) or "") for field in ("mobile", "phone"))
-    mobiles = {phone for phone in phones if phone and phone.startswith("+614")}
-    return (*sorted(mobiles), *filter(None, [(profile.get("email") or "").lower()]))
-
-
-_phone = lru_cache(maxsize=1024)(phone_key)
+    return Person(name=name, contacts=personal_contacts(profile), **record) if name else None
 
 
 class AgentRules(Rules):
@@ -84,7 +69,7 @@ class AgentRules(Rules):
         if not alike:
             # As after a marriage.
             is_telling = contacts and one.name.given[0] == other.name.given[0]
-            return Evidence(Strength.UNSURE, reasons, ("other surnames",)) if is_telling else None
+            return Evidence(Strength.UNSURE, reasons, ("other names",)) if is_telling else None
         doubts = self._doubts(one, other, alike)
         if contacts and not _are_two_generations(one.name, other.name):
             return Evidence(Strength.STRONG, ("a like name", *reasons))
@@ -123,9 +108,7 @@ class AgentRules(Rules):
         return tuple(sorted({EMAIL if "@" in contact else MOBILE for contact in common}))
 
     def _own_contacts(self, person: Person) -> set[str]:
-        return {
-            c for c in person.contacts if c not in self._shared and not _OFFICE_MAILBOX.match(c)
-        }
+        return {c for c in person.contacts if c not in self._shared}
 
     def _agency(self, person: Person) -> str:
         return self._pages.of(person.agency or person.id)[0]
@@ -138,6 +121,11 @@ class AgentRules(Rules):
 
 
 def likeness(one: PersonName, other: PersonName) -> Likeness:
+    # Thi Lan is not Thi Hoa.
+    if not all(
+        a.startswith(b) or b.startswith(a) for a, b in zip(one.middle, other.middle, strict=False)
+    ):
+        return Likeness.NONE
     given = max(_of_given_names(a, b) for a in one.given for b in other.given)
     return min(given, _of_surnames(one.family, other.family))
 

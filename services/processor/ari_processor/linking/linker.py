@@ -5,19 +5,23 @@ import sys
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Mapping
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from ari_common.model.addresses import street_of
 from ari_common.model.clusters import Clusters, Pair
+from ari_common.model.contacts import personal_contacts
 from ari_common.model.events import Event
 from ari_common.model.events.links import Judgement, RecordsCompared, RecordsJudged
 from ari_common.runtime.database import Connection, named_sql
 from ari_common.runtime.service import Context, Loop
+from ari_processor.edits import erase, tombstones_of
 from ari_processor.linking.agencies import AgencyRules, office
-from ari_processor.linking.agents import AgentRules, contacts_in, person
+from ari_processor.linking.agents import AgentRules, person
 from ari_processor.linking.evidence import Rules
 from ari_processor.linking.judging import Earlier, judge
 from ari_processor.linking.listings import ListingRules, Property
+from ari_processor.linking.withholding import carried_orders, returned_people
 from ari_processor.turns import taking_turns
 
 SQL = named_sql(__package__, "queries.sql")
@@ -58,10 +62,18 @@ async def link(context: Context) -> None:
         async with context.current_tables() as connection:
             if (through := await connection.fetchval(SQL["awaited"])) is None:
                 return
-            changes = await _changes(connection)
-        now = context.clock()
-        for event in events_of(changes, now):
+            changes, pages = await _changes(connection)
+            now = context.clock()
+            carried = await carried_orders(connection, pages, now)
+            tombstones = [
+                tombstone
+                for id in await returned_people(connection, pages["agency"])
+                for tombstone in await tombstones_of(connection, [id], now)
+            ]
+        for event in chain(events_of(changes, now), carried):
             await context.log.append(event)
+        for tombstone in tombstones:
+            await erase(context.log, tombstone)
         await context.log.append(RecordsCompared(at=now, through=through))
 
 
@@ -74,42 +86,42 @@ def events_of(changes: Changes, now: datetime, received: datetime | None = None)
             )
 
 
-async def _changes(connection: Connection) -> Changes:
+async def _changes(connection: Connection) -> tuple[Changes, dict[str, Clusters]]:
     changes: Changes = defaultdict(list)
     offices, office_contacts = [], set[str]()
     async for row in _rows(connection, "agency"):
         offices.append(office(**row))
-        office_contacts.update(contacts_in(row["profile"]))
+        office_contacts.update(personal_contacts(row["profile"]))
     rules: Rules = await asyncio.to_thread(AgencyRules, offices)
     pages = await _judge("agency", rules, await _earlier(connection, "agency"), changes)
     people = [found async for row in _rows(connection, "agent") if (found := person(**row))]
     rules = await asyncio.to_thread(AgentRules, people, pages, office_contacts)
-    await _judge("agent", rules, await _earlier(connection, "agent"), changes)
+    agents = await _judge("agent", rules, await _earlier(connection, "agent"), changes)
     del rules, people, offices
-    await _judge_listings(connection, changes)
-    return changes
+    await _judge_listings(connection, pages, changes)
+    return changes, {"agency": pages, "agent": agents}
 
 
-async def _judge_listings(connection: Connection, changes: Changes) -> None:
+async def _judge_listings(connection: Connection, agencies: Clusters, changes: Changes) -> None:
     """A suburb at a time, since there may be millions."""
     earlier = await _earlier(connection, "listing")
     partners = defaultdict(list)
     for first, second in earlier:
         partners[first].append(second)
-    async for rules in _suburbs(connection):
+    async for rules in _suburbs(connection, agencies):
         pairs = [(id, other) for id in rules.records for other in partners.pop(id, [])]
         await _judge("listing", rules, {pair: earlier.pop(pair) for pair in pairs}, changes)
     await _judge("listing", ListingRules([]), earlier, changes)
 
 
-async def _suburbs(connection: Connection) -> AsyncIterator[ListingRules]:
+async def _suburbs(connection: Connection, agencies: Clusters) -> AsyncIterator[ListingRules]:
     place, listings = None, list[Property]()
     async for row in _rows(connection, "listing"):
         if (this := row.pop("place")) != place:
             yield ListingRules(listings)
             place, listings = this, []
-        if street := street_of(row.pop("address")):
-            listings.append(Property(street=street, **row))
+        street, agency = street_of(row.pop("address")), agencies.of(row.pop("agency"))[0]
+        listings.append(Property(street=street, agency=agency, **row))
     yield ListingRules(listings)
 
 

@@ -20,22 +20,43 @@ select id, source, domain_id is not null as is_domain, status <> 'left' as is_cu
         'first_name', profile -> 'first_name', 'last_name', profile -> 'last_name',
         'mobile', profile -> 'mobile', 'phone', profile -> 'phone', 'email', profile -> 'email'
     ) as profile
-from agents where since > 0
+from agents where since > 0 and status <> 'erased'
 
 -- name: listing
--- Only from suburbs with listings of more than one origin, since no origin repeats its own.
+-- Only a feed repeats its own sales, so a suburb with one other origin has nothing to compare.
 with placed as not materialized (
     select *, regexp_replace(suburb_id, '-\d{4}$', '') collate "C" as place,
         source || case when history is null then '' else ' feed' end as origin
-    from listings
-    where address is not null and (status = 'live' or status = 'sold' and sold_date is not null)
+    from listings where status in ('live', 'sold')
 )
-select place, id, source, source = 'domain' as is_domain, origin, address,
-    status || ' ' || coalesce(listing_type, 'sale') as offer,
-    case when status = 'sold' then sold_date end as sold_date
+select place, id, source, source = 'domain' as is_domain, history is not null as is_from_feed,
+    agency_id as agency, address, status || ' ' || coalesce(listing_type, 'sale') as offer,
+    bedrooms, case when status = 'sold' then sold_date end as sold_date
 from placed
-where place in (select place from placed group by place having min(origin) <> max(origin))
+where place in (
+    select place from placed group by place
+    having min(origin) <> max(origin) or bool_or(history is not null)
+)
 order by place
+
+-- name: erasures
+select fingerprint, min(since) from erased_fingerprints group by fingerprint
+
+-- name: newcomers
+-- The agents who have come since the first erasure.
+select id, since, agency_id, profile from agents
+where status <> 'erased' and since > (select min(since) from agents where status = 'erased')
+
+-- name: withheld
+-- What operators have kept back: whole records, and the fields that they have blanked.
+select kind, id, entity ? 'hidden', array(select key from jsonb_each(overrides) where value = 'null'),
+    array(select jsonb_object_keys(overrides))
+from (
+    select 'agency' as kind, id, entity, overrides from agencies
+    where status in ('hidden', 'closed') or overrides <> '{}'
+    union all
+    select 'agent', id, entity, overrides from agents where status = 'hidden' or overrides <> '{}'
+) as ordered
 
 -- name: judgements
 select first, second, relation, seq, received is not null, reasons, doubts, sources
