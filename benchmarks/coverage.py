@@ -52,8 +52,9 @@ def wrong_figures(rig: Rig) -> int:
             pages["agents", agent.id] = [x for x in agency.listings if agent.id in x.agent_ids]
     today = rig.clock().date()
     return sum(
-        not expected(theirs, today).items() <= rig.page(*page)["figures"].items()
+        any(shown[name] != value for name, value in expected(theirs, today).items())
         for page, theirs in pages.items()
+        for shown in [rig.page(*page)["figures"]]
     )
 
 

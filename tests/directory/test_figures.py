@@ -42,7 +42,8 @@ async def test_figures_and_ranks_match_the_world(rig):
         for a in bondi["agents"]
     ]
     assert [a["sales"] for a in bondi["agents"]] == sales == sorted(sales, reverse=True)
-    assert [a["rank"] for a in bondi["agents"]] == list(range(1, 9))
+    results = [(a["sales"], a["lead_sales"]) for a in bondi["agents"]]
+    assert [a["rank"] for a in bondi["agents"]] == [results.index(r) + 1 for r in results]
 
 
 async def test_too_little_data_is_null_until_the_depth_is_raised(rig):

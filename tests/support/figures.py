@@ -3,10 +3,17 @@
 from datetime import timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from statistics import mean, median
+from unittest.mock import ANY
 
 
 def rounded(value):
     return int(Decimal(value).quantize(0, ROUND_HALF_UP))
+
+
+def segment(sales):
+    prices = [sale.price for sale in sales if sale.price and not sale.hides_price]
+    middle = rounded(median(prices)) if len(prices) >= 3 else None
+    return {"sales": len(sales), "priced_sales": len(prices), "median_price": middle}
 
 
 def expected(listings, today):
@@ -17,6 +24,9 @@ def expected(listings, today):
     prices = [sale.price for sale in sales if sale.price and not sale.hides_price]
     days = [(x.sold_on - x.listed_on).days for x in sales if x.sold_on >= x.listed_on]
     return {
+        "houses": segment([sale for sale in sales if sale.property_type == "house"]),
+        "units": segment([sale for sale in sales if sale.property_type != "house"]),
+        "sales_by_quarter": ANY,
         "period": {"from": str(year_ago + timedelta(days=1)), "to": str(today), "fixed": False},
         "sales": len(sales),
         "priced_sales": len(prices),

@@ -8,7 +8,7 @@ perhaps a new one.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import cycle, islice, repeat
+from itertools import cycle, islice
 from random import Random
 
 from ari_sandbox.domain import ids, people, words
@@ -37,7 +37,8 @@ def stages(count: int) -> list[Stage]:
 
 
 def long_history(years: int) -> list[Stage]:
-    return [*_STOCK, *repeat("sold", years * _SALES_A_YEAR)]
+    sales: list[Stage] = ["sold"] * (years * _SALES_A_YEAR)
+    return [*_STOCK, *sales]
 
 
 def end_of(day: date) -> datetime:

@@ -90,7 +90,8 @@ def _counted_digest(listing: Listing) -> int:
     sale = (listing.sold_price, listing.sold_date, listing.sold_date and listing.listed_date)
     kind = (listing.status, listing.listing_type, listing.channel)
     agents = listing.agent_ids + listing.conjunction_ids
-    return digest_of(kind, sale, agents, listing.suburb, listing.postcode)
+    shown = listing.sold_date and (listing.address, listing.property_type, listing.bedrooms)
+    return digest_of(kind, sale, shown, agents, listing.suburb, listing.postcode)
 
 
 def _row(
