@@ -25,14 +25,14 @@ async def test_status_runs_and_plan_tell_where_the_harvest_stands(rig):
     assert run["settings"]["domain_api_key"] == "[redacted]"
     assert [(e["depth"], e["daily_limit"], e["calls"], e["days"]) for e in plan["estimates"]] == [
         ("roster", 7, 8, 3),
-        ("sales", 7, 17, 4),
-        ("full", 7, 44, 8),
+        ("sales", 7, 26, 5),
+        ("full", 7, 53, 9),
         ("roster", 100, 8, 1),
-        ("sales", 100, 17, 1),
-        ("full", 100, 44, 1),
+        ("sales", 100, 26, 1),
+        ("full", 100, 53, 1),
     ]
     assert len(rig.urls) == 7
-    assert (await rig.run(domain_daily_limit=100, depth="full")).calls == 44
+    assert (await rig.run(domain_daily_limit=100, depth="full")).calls == 53
 
 
 async def test_find_takes_a_name_an_email_or_a_page_url(rig):

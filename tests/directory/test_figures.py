@@ -200,5 +200,5 @@ async def test_accounts_that_are_not_residential_are_left_out_until_a_setting_na
 
     wider = await rig.run(depth="sales", domain_account_types="residential,none,holiday")
     assert (wider.calls, rig.ids("agencies")) == (2, {*ids[:3], ids[6]})
-    await rig.export()
+    assert (await rig.run(depth="sales")).calls == 0
     assert rig.page("suburbs", BONDI.id)["figures"]["current_listings"] == 3
