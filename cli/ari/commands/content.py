@@ -14,7 +14,7 @@ from ari.commands.orders import give, reason_option
 from ari.session import session
 from ari_common.errors import AriError
 from ari_common.model.commands.content import Approve, Pin, Regenerate, Reject, Unpin
-from ari_common.model.facts import SECTION_OF, Facts, facts_of
+from ari_common.model.facts import SECTION_OF, Facts, facts_of, fallback_facts
 from ari_common.model.format import AgentPage, Claim, Content
 from ari_common.pages.review import HeldText, held_texts, marked
 from ari_common.pages.templating import BUILT_IN
@@ -92,7 +92,7 @@ async def preview(kind: str, id: str, as_json: bool) -> None:
     found = Preview(
         content=page.content,
         research=getattr(page, "research", []),
-        fallback=templates.fallback(kind, facts),
+        fallback=templates.fallback(kind, facts | fallback_facts(page)),
         facts=facts,
         system_prompt=templates.prompt("system", facts),
         prompt=templates.prompt(kind, facts),

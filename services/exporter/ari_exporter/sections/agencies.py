@@ -4,6 +4,7 @@ from ari_common.model.events.work import Json
 from ari_common.model.format import AgencyPage
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter.sections.section import (
+    SUBSTANTIAL_PROSE,
     TELLING_PROSE,
     Section,
     address_of,
@@ -29,7 +30,8 @@ class Agencies(Section[AgencyPage]):
 
     def has_substance(self, page: AgencyPage) -> bool:
         return (
-            bool(page.figures.sales or page.agents) or len(page.description or "") >= TELLING_PROSE
+            bool(page.figures.sales or page.agents)
+            or len(page.description or "") >= SUBSTANTIAL_PROSE
         )
 
     def distinct_facts(self, page: AgencyPage) -> int:

@@ -4,6 +4,7 @@ from ari_common.model.events.work import Json
 from ari_common.model.format import AgentPage
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter.sections.section import (
+    SUBSTANTIAL_PROSE,
     TELLING_PROSE,
     Section,
     count_known,
@@ -30,11 +31,14 @@ class Agents(Section[AgentPage]):
                 post.agency_slug = None
 
     def has_substance(self, page: AgentPage) -> bool:
-        return bool(page.figures.sales or page.research) or _has_bio(page)
+        return (
+            bool(page.figures.sales or page.research)
+            or len(page.profile_text or "") >= SUBSTANTIAL_PROSE
+        )
 
     def distinct_facts(self, page: AgentPage) -> int:
         return facts_in(page.figures) + count_known(
-            _has_bio(page),
+            len(page.profile_text or "") >= TELLING_PROSE,
             page.job_position,
             page.photo_url,
             page.phone or page.mobile,
@@ -60,10 +64,6 @@ class Agents(Section[AgentPage]):
 
     def detail(self, page: AgentPage) -> str:
         return page.agency.name
-
-
-def _has_bio(page: AgentPage) -> bool:
-    return len(page.profile_text or "") >= TELLING_PROSE
 
 
 def _profiles(page: AgentPage) -> list[str]:

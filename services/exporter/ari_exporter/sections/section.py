@@ -16,6 +16,8 @@ P = TypeVar("P", bound=Page)
 # A bio of a line or two tells a reader nothing that the rest of the page does not.
 TELLING_PROSE = 100
 TELLING_SALES = 3
+# With no sale to show, a page needs a real paragraph.
+SUBSTANTIAL_PROSE = 300
 
 
 class Section(Generic[P]):
