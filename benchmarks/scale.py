@@ -4,7 +4,6 @@ import asyncio
 import shutil
 import socket
 import time
-from itertools import count
 
 import httpx2
 
@@ -94,13 +93,10 @@ async def main() -> None:
             report(f"{name} of Australia", large.seconds, "s", under=target)
             report(f"{name}: memory", large.megabytes, "MB", under=300)
             report(f"{name}: ten times the data", large.seconds / small.seconds, "times", under=12)
-        names = count()
-
-        async def one_change() -> Cost:
-            await rig.order(Correct(agent=100, fields={"last_name": f"Name{next(names)}"}))
-            return await cost_of(rig, "export")
-
-        report("Export after one agent changes", (await median_cost(one_change)).seconds, "s")
+        await rig.order(Correct(agent=100, fields={"last_name": "Renamed"}))
+        again = await cost_of(rig, "export")
+        report("Export after one agent changes", again.seconds, "s")
+        report("That export: memory", again.megabytes, "MB", under=300)
         report("quota ready, with no snapshot", await quota_restart(rig), "s")
         report(
             "quota ready after a restart", await median_of(lambda: quota_restart(rig)), "s", under=3

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
-from typing import NamedTuple
+from io import BytesIO
+from sys import intern
 
 import msgspec
+from msgspec import Struct
 
 from ari_common.model import format
 from ari_common.model.format import Page, Redirect, SearchEntry
@@ -17,14 +19,15 @@ URLS_IN_A_SITEMAP = 50_000
 _BROADEST_FIRST = list(reversed(SECTIONS))
 
 
-class Line(NamedTuple):
-    """All that is kept of a page once it is written."""
+class Line(Struct, order=True, gc=False):
+    """All that is kept of a page once it is written, since a nation's pages would not fit."""
 
     slug: str
     lastmod: str
     indexable: bool
     entry: bytes
-    search: bytes
+    name: str
+    detail: str
 
 
 Lines = Mapping[str, list[Line]]
@@ -32,26 +35,33 @@ Lines = Mapping[str, list[Line]]
 
 def line_for(section: str, page: Page) -> Line:
     entry = msgspec.convert(page, format.ENTRIES[section], from_attributes=True)
-    search = SearchEntry(f"/{section}/{page.slug}", page.name, SECTIONS[section].detail(page))
-    encode = msgspec.json.encode
-    return Line(page.slug, str(page.lastmod or ""), page.indexable, encode(entry), encode(search))
+    lastmod, detail = intern(str(page.lastmod or "")), intern(SECTIONS[section].detail(page))
+    return Line(page.slug, lastmod, page.indexable, msgspec.json.encode(entry), page.name, detail)
 
 
 def files(lines: Lines, redirects: Iterable[Redirect], settings: ExportSettings) -> Iterator[File]:
     lines = {section: sorted(lines[section]) for section in _BROADEST_FIRST}
     for section in lines:
         yield f"{section}.json", _array(line.entry for line in lines[section])
-    yield "search.json", _array(line.search for section in lines for line in lines[section])
-    paths = {f"/{section}/{line.slug}" for section in lines for line in lines[section]}
-    kept = sorted((r for r in redirects if r.target in paths), key=lambda r: r.source)
+    names = (SearchEntry(f"/{s}/{x.slug}", x.name, x.detail) for s in lines for x in lines[s])
+    yield "search.json", _array(map(msgspec.json.encode, names))
+    slugs = {section: {line.slug for line in lines[section]} for section in lines}
+    targets = ((redirect, *redirect.target.split("/")[1:]) for redirect in redirects)
+    kept = sorted(
+        (r for r, section, slug in targets if slug in slugs[section]), key=lambda r: r.source
+    )
     yield "redirects.json", _array(map(msgspec.json.encode, kept))
     if settings.base_url:
         yield from _sitemaps(lines, settings, settings.base_url.rstrip("/"))
 
 
 def _array(lines: Iterable[bytes]) -> bytes:
-    body = b",\n".join(lines)
-    return b"[\n%b\n]\n" % body if body else b"[\n]\n"
+    body = BytesIO()
+    body.write(b"[")
+    for number, line in enumerate(lines):
+        body.write(b",\n" + line if number else b"\n" + line)
+    body.write(b"\n]\n")
+    return body.getvalue()
 
 
 def _sitemaps(lines: Lines, settings: ExportSettings, base_url: str) -> Iterator[File]:

@@ -26,7 +26,7 @@ _JSON_COLUMNS = {
     "agents",
     "agencies",
 }
-_ROWS_AT_A_TIME = 250
+_ROWS_AT_A_TIME = 100
 # Past this many pages, finding their listings costs more than reading them all.
 _FEW = 1000
 # The joins are over whole tables, whose statistics lag behind a harvest.
