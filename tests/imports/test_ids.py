@@ -1,0 +1,16 @@
+from datetime import date
+
+from ari_common.model.profiles import Listing
+from ari_common.model.reading import Party
+from ari_processor.importing.identity import Offices, agent_id, listing_key
+
+
+def test_ids_never_change_or_an_upgrade_would_double_what_was_imported():
+    place = {"address": "Unit 2/1 Elm St", "suburb": "Mt Colah", "state": "NSW"}
+    sale = Listing("", "sold", sold_date=date(2030, 2, 1), **place)
+
+    agency = Offices("own", [], [], lambda *_: False).id_of({"name": "O'Hare & Co."})
+    agent = agent_id("own", Party({"first_name": "Zoë", "last_name": "Quillon"}), agency)
+
+    assert (agency, agent) == ("r3a33ec13ee92bb", "r84e971026bf3a8")
+    assert listing_key("own", sale, Party({})) == "f65fb4b4143c73841672"
