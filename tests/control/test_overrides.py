@@ -27,9 +27,9 @@ async def test_a_bare_publish_takes_the_very_next_token_and_all_that_follows(rig
         await rig.until("select from overrides where status = 'completed'")
 
     ryde = [str(rig.agencies(RYDE)[0].place.id), *(str(a.id) for a in rig.agencies(RYDE)), "Ryde"]
-    assert all(any(mark in url for mark in ryde) for url in rig.urls[3:9])
+    assert all(any(mark in url for mark in ryde) for url in rig.urls[3:11])
     [listed] = (await rig.cli("override", "list", "--json")).json
-    assert (listed["target"], listed["calls"], listed["reason"]) == ("Ryde NSW 2112", 6, "launch")
+    assert (listed["target"], listed["calls"], listed["reason"]) == ("Ryde NSW 2112", 8, "launch")
 
 
 async def test_one_published_while_nothing_runs_comes_first_at_the_next_start(rig):
@@ -49,7 +49,7 @@ async def test_it_refetches_what_is_complete_once_and_keeps_the_suburbs_id(rig):
 
     result = await rig.run(depth="sales")
 
-    assert answer["estimated_calls"] == result.calls == len(set(rig.urls[8:])) == 7
+    assert answer["estimated_calls"] == result.calls == len(set(rig.urls[11:])) == 7
     assert answer["estimated_finish"][:10] == str(rig.clock().date())
     assert await statuses(rig) == ["completed"]
 

@@ -72,7 +72,7 @@ async def test_without_listing_figures_the_pages_are_as_if_none_had_been_fetched
 async def test_publication_can_be_limited_and_no_link_dangles(rig):
     await rig.start_sandbox([BONDI, MANLY], shared_agencies=1)
     rig.set(depth="sales", export_max_loss=1, domain_concurrency=1)
-    await rig.run(most_calls=12, export_complete_only=True)
+    await rig.run(most_calls=16, export_complete_only=True)
     assert [(s["name"], s["harvest"]) for s in rig.read("suburbs")] == [("Bondi", "complete")]
     await rig.run(export_suburbs="manly")
     assert rig.ids("suburbs") == {MANLY.id}

@@ -43,6 +43,7 @@ class KnownSuburb(Struct, frozen=True):
     domain_id: int | None
     value: float | None
     agencies: int | None
+    with_listings: int
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.name, self.state, self.postcode)))
@@ -128,7 +129,9 @@ class Overrides:
         request = calls.discover(args, settings.weights, use_locator=use_locator)
         agencies = suburb.agencies or averages.agencies_per_suburb
         discovery = (request.kind == "locate") + averages.searches_per_suburb
-        cost = discovery + agencies * averages.calls_per_agency(settings.depth)
+        cost = discovery + averages.calls_for_agencies(
+            settings.depth, agencies, with_listings=suburb.with_listings
+        )
         return Target(str(suburb), request, cost)
 
     async def _agency(self, connection: Connection, named: int | str, averages: Averages) -> Target:
@@ -136,7 +139,9 @@ class Overrides:
         id = await _find_agency(connection, named)
         value = await connection.fetchval(SQL["agency_value"], str(id)) or calls.VALUE_OF_NO_PLACE
         request = calls.roster(id, value, settings.weights)
-        return Target(f"agency {id}", request, averages.calls_per_agency(settings.depth))
+        known = await connection.fetchval(SQL["with_listings"], str(id))
+        cost = averages.calls_for_agencies(settings.depth, 1, with_listings=known)
+        return Target(f"agency {id}", request, cost)
 
     async def _agent(self, connection: Connection, named: int | str) -> Target:
         if (id := domain_number(named)) is None:

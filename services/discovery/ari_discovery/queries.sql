@@ -57,7 +57,9 @@ from suburbs
 -- name: suburbs_named
 select id, name, state, postcode, domain_id,
     (select max(value) from found_areas where suburb_id = id) as value,
-    (select nullif(count(*), 0) from found_areas where suburb_id = id and is_current) as agencies
+    (select nullif(count(*), 0) from found_areas where suburb_id = id and is_current) as agencies,
+    (select count(*) from found_areas join agencies on agencies.id = agency_id
+        where suburb_id = suburbs.id and is_current and figures_at is not null) as with_listings
 from suburbs where name_key = $1 or id = $1 order by id
 
 -- name: suburb_names
@@ -70,6 +72,9 @@ order by domain_id
 
 -- name: agency_value
 select max(value) from found_areas where agency_id = $1
+
+-- name: with_listings
+select count(*) from agencies where id = $1 and figures_at is not null
 
 -- name: agent
 select agency_id::bigint, status from agents where id = $1

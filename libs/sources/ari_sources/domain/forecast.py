@@ -31,6 +31,11 @@ class Averages(Struct, frozen=True):
     def calls_per_agency(self, depth: Depth) -> float:
         return 1 + self.calls_after_roster(depth)
 
+    def calls_for_agencies(self, depth: Depth, agencies: float, *, with_listings: int) -> float:
+        """For those whose listings are known already, one call brings the changes."""
+        saved = 0 if depth == "roster" else with_listings * (self.listing_calls_per_agency - 1)
+        return agencies * self.calls_per_agency(depth) - saved
+
 
 class Backlog(Struct):
     """`unlocated` are among `suburbs`. The rest count what is already known to exist."""
