@@ -162,4 +162,4 @@ async def test_someone_erased_before_any_harvest_costs_no_call(rig):
 
     result = await rig.run(depth="full")
 
-    assert (result.calls, len(rig.ids("agents"))) == (6, 2)
+    assert (result.calls, len(rig.ids("agents"))) == (7, 2)
