@@ -46,13 +46,15 @@ def files(lines: Lines, redirects: Iterable[Redirect], settings: ExportSettings)
     names = (SearchEntry(f"/{s}/{x.slug}", x.name, x.detail) for s in lines for x in lines[s])
     yield "search.json", _array(map(msgspec.json.encode, names))
     slugs = {section: {line.slug for line in lines[section]} for section in lines}
-    targets = ((redirect, *redirect.target.split("/")[1:]) for redirect in redirects)
-    kept = sorted(
-        (r for r, section, slug in targets if slug in slugs[section]), key=lambda r: r.source
-    )
+    kept = sorted((r for r in redirects if _leads_to(r, slugs)), key=lambda r: r.source)
     yield "redirects.json", _array(map(msgspec.json.encode, kept))
     if settings.base_url:
         yield from _sitemaps(lines, settings, settings.base_url.rstrip("/"))
+
+
+def _leads_to(redirect: Redirect, slugs: Mapping[str, set[str]]) -> bool:
+    _, section, slug = redirect.target.split("/")
+    return slug in slugs[section]
 
 
 def _array(lines: Iterable[bytes]) -> bytes:

@@ -51,7 +51,7 @@ def person_name(profile: Json) -> PersonName | None:
     surname = [word for word in words[1:] if not family or word in family] or words[-1:]
     others = (word for word in asides if word not in _GENERATIONS)
     middle = tuple(word for word in words[1:] if word not in surname)
-    return PersonName((words[0], *others), middle, tuple(surname), generation)
+    return PersonName(_shared(words[0], *others), middle, _shared(*surname), generation)
 
 
 @lru_cache(maxsize=8192)
@@ -83,6 +83,12 @@ def agency_key(name: str) -> str:
 def _words(*texts: str) -> tuple[str, ...]:
     slug = slugify(re.sub("['\u2019]", "", " ".join(texts)))
     return tuple(sys.intern(word) for word in slug.split("-") if word)
+
+
+@lru_cache(maxsize=32_768)
+def _shared(*words: str) -> tuple[str, ...]:
+    """One tuple for all who have the name, since a nation's agents are compared in memory."""
+    return words
 
 
 @cache

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import IntEnum
 from itertools import combinations, groupby
-from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -66,10 +65,13 @@ class Rules:
 
 def sharing(records: Iterable[R], keys_of: Callable[[R], Iterable[str]]) -> Iterator[list[R]]:
     """Each group of two or more records with a key in common."""
-    keyed = [(key, record) for record in records for key in set(keys_of(record))]
-    keyed.sort(key=itemgetter(0))
-    for _, group in groupby(keyed, itemgetter(0)):
-        if len(block := [record for _, record in group]) > 1:
+    # A key's hash and a record's number in one integer take a quarter of the memory of a tuple.
+    numbered = list(records)
+    count = len(numbered)
+    keyed = [hash(key) * count + n for n, r in enumerate(numbered) for key in set(keys_of(r))]
+    keyed.sort()
+    for _, group in groupby(keyed, lambda packed: packed // count):
+        if len(block := [numbered[packed % count] for packed in group]) > 1:
             yield block
 
 

@@ -4,7 +4,7 @@ A wrong link puts one person's sales under another's name, so any conflict leave
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 from msgspec import Struct
 
@@ -36,7 +36,8 @@ def judge(rules: Rules, earlier: Mapping[Pair, Earlier]) -> tuple[Clusters, list
     for strength in (Strength.STANDING, Strength.STRONG, Strength.WEAK):
         pages.join([pair for pair, e in found.items() if e.strength == strength], strength)
     changes = []
-    for pair in sorted(found.keys() | (earlier.keys() - ordered.keys())):
+    lapsed = (pair for pair in earlier if pair not in found and pair not in ordered)
+    for pair in sorted(chain(found, lapsed)):
         new, old = pages.judgement(pair, found.get(pair)), earlier.get(pair)
         if new != (
             Judgement(*pair, old.relation, old.reasons, old.doubts) if old else Judgement(*pair)
@@ -93,9 +94,10 @@ class _Pages:
         one, other = map(self.clusters.of, pair)
         if evidence is None or (one != other and self._are_parted(one, other)):
             return Judgement(*pair)
+        if one == other and evidence.strength == Strength.UNSURE:
+            return Judgement(*pair)
         if one == other:
-            is_link = evidence.strength != Strength.UNSURE
-            return Judgement(*pair, "same", *evidence[1:]) if is_link else Judgement(*pair)
+            return Judgement(*pair, "same", evidence.reasons, evidence.doubts)
         conflict = (CONFLICT,) if evidence.strength != Strength.UNSURE else ()
         return Judgement(*pair, "unsure", evidence.reasons, evidence.doubts + conflict)
 

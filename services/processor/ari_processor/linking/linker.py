@@ -88,18 +88,28 @@ def events_of(changes: Changes, now: datetime, received: datetime | None = None)
 
 async def _changes(connection: Connection) -> tuple[Changes, dict[str, Clusters]]:
     changes: Changes = defaultdict(list)
-    offices, office_contacts = [], set[str]()
+    agencies, office_contacts = await _judge_agencies(connection, changes)
+    agents = await _judge_agents(connection, agencies, office_contacts, changes)
+    await _judge_listings(connection, agencies, changes)
+    return changes, {"agency": agencies, "agent": agents}
+
+
+async def _judge_agencies(connection: Connection, changes: Changes) -> tuple[Clusters, set[str]]:
+    """Also gives their own mobiles and emails."""
+    offices, contacts = [], set[str]()
     async for row in _rows(connection, "agency"):
         offices.append(office(**row))
-        office_contacts.update(personal_contacts(row["profile"]))
-    rules: Rules = await asyncio.to_thread(AgencyRules, offices)
-    pages = await _judge("agency", rules, await _earlier(connection, "agency"), changes)
+        contacts.update(personal_contacts(row["profile"]))
+    rules = await asyncio.to_thread(AgencyRules, offices)
+    return await _judge("agency", rules, await _earlier(connection, "agency"), changes), contacts
+
+
+async def _judge_agents(
+    connection: Connection, agencies: Clusters, office_contacts: set[str], changes: Changes
+) -> Clusters:
     people = [found async for row in _rows(connection, "agent") if (found := person(**row))]
-    rules = await asyncio.to_thread(AgentRules, people, pages, office_contacts)
-    agents = await _judge("agent", rules, await _earlier(connection, "agent"), changes)
-    del rules, people, offices
-    await _judge_listings(connection, pages, changes)
-    return changes, {"agency": pages, "agent": agents}
+    rules = await asyncio.to_thread(AgentRules, people, agencies, office_contacts)
+    return await _judge("agent", rules, await _earlier(connection, "agent"), changes)
 
 
 async def _judge_listings(connection: Connection, agencies: Clusters, changes: Changes) -> None:
