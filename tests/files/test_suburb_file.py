@@ -40,6 +40,20 @@ def test_ignores_lookalike_columns_and_zero_coordinates(read):
     assert file.suburbs == [Suburb("Gumvale", "VIC")]
 
 
+@pytest.mark.parametrize(
+    ("written", "volume"),
+    [("1.3K", 1300), ("<10", 5), ("< 10", 5), ("0\u201310", 5), ("100 - 1K", 550), ("1M+", 10**6)],
+)
+def test_a_search_volume_may_be_inexact(read, written, volume):
+    file = read("Suburb,State,Volume", f"Gumvale,VIC,{written}")
+    assert file.suburbs == [Suburb("Gumvale", "VIC", search_volume=volume)]
+
+
+def test_a_name_that_only_sounds_postal_is_a_suburb(read):
+    names = ["Box Hill", "Joes Box", "Noarlunga Centre", "Bell Post Hill", "Mailors Flat"]
+    assert len(read("suburb,state", *(f"{name},VIC" for name in names)).suburbs) == len(names)
+
+
 def test_takes_the_first_usable_state(read):
     file = read("suburb,state,state_code,state_name", "Gumvale,,02,Tasmania", "Elmby,WA,SA,")
     assert [suburb.state for suburb in file.suburbs] == ["TAS", "WA"]
@@ -84,7 +98,18 @@ def test_the_most_populous_repeat_counts_and_the_others_fill_its_blanks(read):
         ("domain_id", "Elmby,NSW,1.2E+07", "Domain id '1.2E+07' is not an id"),
         ("lat", "Elmby,NSW,151.2", "latitude '151.2' is not between -90 and 90"),
         ("lng", "Elmby,NSW,1e999", "longitude '1e999' is not between"),
+        ("volume", "Elmby,NSW,<lots", "search volume '<lots' is not a number"),
+        ("volume", "Elmby,NSW,-4", "search volume '-4' is not a whole number"),
         ("type", "Elmby,NSW,Post Office Boxes", "is a mail address"),
+        ("category", "Elmby,NSW,LVR", "is a mail address"),
+        *[
+            ("postcode", f"Elmby,NSW,{postcode}", "not a suburb, going by its postcode")
+            for postcode in (200, 909, 1001, 1999, 5800, 6849, 7999, 8001, 9726)
+        ],
+        *[
+            ("postcode", f"Elmby {ending},NSW,2999", "not a suburb, going by its name")
+            for ending in ("DC", "Bc", "M.C.", "MSC", "Mail Centre", "PO Boxes", "Private Boxes")
+        ],
     ],
 )
 def test_an_unusable_row_is_reported_and_the_rest_are_read(read, column, row, reason):
@@ -112,7 +137,7 @@ SUBURBS = st.builds(
     Suburb,
     name=st.sampled_from(["Gumvale", "McAdam Park", "O'Dea", "Café Creek", "Elm-On-Sea"]),
     state=st.sampled_from(sorted(STATES)),
-    postcode=st.integers(800, 9999).map("{:04}".format),
+    postcode=(st.integers(800, 899) | st.integers(2000, 5799)).map("{:04}".format),
     population=st.integers(0, 2**63 - 1),
 )
 

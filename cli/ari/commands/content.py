@@ -223,7 +223,7 @@ def traffic() -> None:
 @json_option
 @asynchronous
 async def import_traffic(file: Path, encoding: str, as_json: bool) -> None:
-    """Take Pages.csv from a Search Console export. It replaces any earlier import."""
+    """Take Search Console's zip, or its Pages.csv. It replaces any earlier import."""
     settings, lines = configured(), search_console.read_traffic(file, encoding)
     async with session(settings) as context:
         await catch_up(context)

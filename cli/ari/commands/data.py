@@ -1,4 +1,4 @@
-"""`ari suburbs import` and `ari rebuild`."""
+"""`ari suburbs` and `ari rebuild`."""
 
 from pathlib import Path
 
@@ -7,14 +7,17 @@ from msgspec import Struct
 
 from ari import output, progress
 from ari.catching_up import catch_up
-from ari.commands import asynchronous, configured, existing_file, json_option
+from ari.commands import asynchronous, configured, existing_file, json_option, tables
+from ari.commands.orders import give, reason_option
 from ari.session import session
 from ari_common.errors import AriError
+from ari_common.model.commands.core import Unlist
 from ari_common.model.places import state_code
 from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_discovery import importing
 from ari_discovery.suburb_file import Unusable, read_suburbs
+from ari_discovery.suburb_list import overview
 from ari_loader import rebuild as rebuilding
 
 _UNUSABLE_SHOWN = 10
@@ -89,6 +92,29 @@ def _describe_import(imported: Imported) -> None:
         output.say(f"  line {row.line}: {row.reason}")
     if len(imported.unusable) > _UNUSABLE_SHOWN:
         output.say("  ... --json lists them all.")
+
+
+@suburbs.command("list")
+@click.option("--state", "states", multiple=True, callback=_states, help="Only these states.")
+@json_option
+@asynchronous
+async def list_suburbs(states: set[str], as_json: bool) -> None:
+    """List every suburb that ARI knows, with where it came from and how its search stands."""
+    async with tables() as (_, connection):
+        found = await overview(connection, states)
+    columns = ["id", "name", "state", "population", "origin", "status", "agencies"]
+    empty = "None. `ari suburbs import` adds some."
+    output.show(found, as_json, lambda _: output.records(found, columns, empty=empty))
+
+
+@suburbs.command()
+@click.argument("names", nargs=-1, required=True, metavar="SUBURB...")
+@reason_option
+@json_option
+@asynchronous
+async def remove(names: tuple[str, ...], reason: str | None, as_json: bool) -> None:
+    """Stop harvesting and publishing suburbs, such as "Richmond VIC". An import puts them back."""
+    await give(Unlist, as_json, suburbs=names, reason=reason)
 
 
 @click.command()

@@ -1,4 +1,6 @@
-"""`ari export`."""
+"""`ari export` and `ari dump`."""
+
+from pathlib import Path
 
 import click
 
@@ -8,7 +10,9 @@ from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
 from ari.session import session
 from ari_common.model.format import Manifest
+from ari_common.pages import SECTIONS
 from ari_common.runtime.service import Context
+from ari_exporter import dump as dumping
 from ari_exporter import export as exporting
 
 
@@ -26,3 +30,22 @@ async def export(force: bool, as_json: bool) -> None:
 
 def describe_export(context: Context, manifest: Manifest) -> None:
     output.say(f"Exported {pages(manifest.counts)} to {context.settings.exports / 'current'}")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@json_option
+@asynchronous
+async def dump(file: Path, as_json: bool) -> None:
+    """Write what the export shows as SQLite (.sqlite, .db) or CSV (a folder, .zip or .csv)."""
+    async with session(configured()) as context:
+        await link_records(context)
+        async with context.database.snapshot() as connection:
+            written = await dumping.dump(connection, context.settings, file)
+    output.show(written, as_json, _describe_dump)
+
+
+def _describe_dump(written: dumping.Dump) -> None:
+    first, *others = written.files
+    where = f"{first} and {len(others)} more files beside it" if others else first
+    output.say(f"Dumped {pages({name: written.rows[name] for name in SECTIONS})} to {where}")

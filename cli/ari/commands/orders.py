@@ -25,39 +25,68 @@ id_argument = click.argument("id", type=id_type)
 
 _CHANGE_TEXT = (content.Pin, content.Unpin, content.Approve, content.Reject)
 _CHANGE_LINKS = (core.Correct, core.Merge, core.Split)
-_CHANGE_PAGES = (*_CHANGE_LINKS, core.Hide, core.Unhide, core.Erase, *_CHANGE_TEXT)
+_CHANGE_CONTENTS = (core.Hide, core.Unhide, core.Erase, core.Exclude, core.Include, core.Unlist)
+_CHANGE_PAGES = (*_CHANGE_LINKS, *_CHANGE_CONTENTS, *_CHANGE_TEXT)
+_TARGETS = ("suburb", "agency", "agent")
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 
 async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
-    """Sends the command and prints its answer. An order about a page also updates the export."""
-    given = {name: value for name, value in fields.items() if value is not None}
-    try:
-        command = msgspec.convert(given, kind)
-    except msgspec.ValidationError as error:
-        raise click.UsageError(str(error)) from None
+    await give_each(kind, as_json, [fields])
+
+
+async def give_each(kind: type[Command], as_json: bool, each: list[dict[str, Any]]) -> None:
+    """Sends the commands and prints the answers. An order about a page also updates the export.
+
+    A rejection is raised at the end, so it stops none of the others.
+    """
+    commands = [_command(kind, fields) for fields in each]
     async with session(configured()) as context:
-        answered = await orders.send(context, command)
-        _print_answer(answered, as_json)
+        answered = [await orders.send(context, command) for command in commands]
+        _print_answers(answered, as_json)
         if kind in _CHANGE_LINKS:
             await link_records(context)
         if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
             await export(context)
 
 
-def _print_answer(answered: orders.Answered, as_json: bool) -> None:
-    """A rejection is raised."""
+def _command(kind: type[Command], fields: dict[str, Any]) -> Command:
+    given = {name: value for name, value in fields.items() if value is not None}
+    try:
+        return msgspec.convert(given, kind)
+    except msgspec.ValidationError as error:
+        raise click.UsageError(str(error)) from None
+
+
+def _print_answers(answered: list[orders.Answered], as_json: bool) -> None:
+    reports = list(map(_report, answered))
+    output.show(reports if len(reports) > 1 else reports[0], as_json, lambda _: _describe(reports))
+    if rejected := [report for report in reports if not report["accepted"]]:
+        raise AriError("\n".join("\n  ".join([r["message"], *r["candidates"]]) for r in rejected))
+
+
+def _report(answered: orders.Answered) -> dict[str, Any]:
     answer = answered.answer
     report = {"accepted": not isinstance(answer, CommandRejected), "message": answer.message}
     if isinstance(answer, OverrideAccepted):
         report |= {"override": answered.seq, "estimated_calls": answer.estimated_calls}
         report |= {"estimated_finish": answer.estimated_finish}
     if isinstance(answer, CommandRejected):
-        if as_json:
-            output.show(report | {"candidates": answer.candidates}, True, print)
-        raise AriError("\n  ".join([answer.message, *answer.candidates]))
-    number = f"Override {answered.seq}. " if "override" in report else ""
-    output.show(report, as_json, lambda _: output.say(number + answer.message))
+        report |= {"candidates": answer.candidates}
+    return report
+
+
+def _describe(reports: list[dict[str, Any]]) -> None:
+    for report in reports:
+        if report["accepted"]:
+            number = f"Override {report['override']}. " if "override" in report else ""
+            output.say(number + report["message"])
+
+
+def _once(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...]) -> str | None:
+    if len(set(given)) > 1:
+        raise click.BadParameter('It applies to every suburb. Write each as "Richmond VIC 3121".')
+    return next(iter(given), None)
 
 
 def _expiry(_ctx: click.Context, _param: click.Parameter, text: str | None) -> datetime | None:
@@ -72,11 +101,11 @@ def _expiry(_ctx: click.Context, _param: click.Parameter, text: str | None) -> d
 
 
 @click.group(invoke_without_command=True)
-@click.option("--suburb", help='Such as Bondi, or "Richmond VIC".')
-@click.option("--state", help="The suburb's state, if its name is ambiguous.")
-@click.option("--postcode", help="The suburb's postcode, likewise.")
-@click.option("--agency", help="Domain's id, or the full name.")
-@click.option("--agent", type=id_type, help="Domain's id.")
+@click.option("--suburb", multiple=True, help='Such as Bondi, or "Richmond VIC". Repeatable.')
+@click.option("--state", multiple=True, callback=_once, help="The state, if a name is ambiguous.")
+@click.option("--postcode", multiple=True, callback=_once, help="The postcode, likewise.")
+@click.option("--agency", multiple=True, help="Domain's id, or the full name. Repeatable.")
+@click.option("--agent", multiple=True, type=id_type, help="Domain's id. Repeatable.")
 @click.option("--priority", type=int, help="Higher goes first among overrides.  [default: 1000]")
 @click.option("--expires", "expires_at", callback=_expiry, help="Such as 6h, 2d or an ISO time.")
 @reason_option
@@ -87,7 +116,12 @@ def _expiry(_ctx: click.Context, _param: click.Parameter, text: str | None) -> d
 async def override(invocation: click.Context, /, as_json: bool, **fields: Any) -> None:
     """Fetch a suburb, agency or agent with the very next call, even if it is complete."""
     if invocation.invoked_subcommand is None:
-        await give(core.Override, as_json, **fields)
+        targets = {name: values for name in _TARGETS if (values := fields.pop(name))}
+        if len(targets) != 1:
+            raise click.UsageError("Give exactly one of --suburb, --agency and --agent.")
+        [(name, values)] = targets.items()
+        each = [fields | {name: value} for value in dict.fromkeys(values)]
+        await give_each(core.Override, as_json, each)
 
 
 @override.command("list")
@@ -188,11 +222,12 @@ async def unhide(kind: str, id: str, reason: str | None, as_json: bool) -> None:
 @click.argument("kind", type=click.Choice(["agent"]))
 @id_argument
 @click.confirmation_option(prompt="This cannot be undone. Erase this person?")
+@click.option("--reason", help="Why. Only words that can identify nobody are kept.")
 @json_option
 @asynchronous
-async def erase(kind: str, id: str, as_json: bool) -> None:
+async def erase(kind: str, id: str, reason: str | None, as_json: bool) -> None:
     """Remove a person from the log, the tables and every export, and keep them out."""
-    await give(core.Erase, as_json, **{kind: id})
+    await give(core.Erase, as_json, **{kind: id}, reason=reason)
 
 
 @click.command()

@@ -13,6 +13,7 @@ from ari_discovery.plan import forecast_harvest
 from ari_loader.service import is_level
 from ari_monitor.status import read_status
 from ari_processor import search
+from ari_processor.edits import standing_edits
 from ari_processor.explanation import gather
 
 
@@ -74,3 +75,24 @@ async def explain(kind: str, id: str, as_json: bool) -> None:
     async with tables() as (_, connection):
         report = await gather(connection, kind, id)
     output.show(report, as_json, explanation.describe)
+
+
+@click.command()
+@click.option(
+    "--only",
+    multiple=True,
+    type=click.Choice(["correction", "hide", "erasure", "exclusion"]),
+    help="Only edits of this sort.",
+)
+@json_option
+@asynchronous
+async def edits(only: tuple[str, ...], as_json: bool) -> None:
+    """List the corrections, hides, erasures and exclusions in force, with dates and reasons."""
+    async with tables() as (_, connection):
+        found = await standing_edits(connection, only)
+    shown = [
+        edit | {"date": edit["at"], "change": edit["field"] and f"{edit['field']}={edit['value']}"}
+        for edit in found
+    ]
+    columns = ["date", "edit", "kind", "id", "name", "change", "reason"]
+    output.show(found, as_json, lambda _: output.records(shown, columns, empty="None is in force."))

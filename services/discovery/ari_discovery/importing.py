@@ -47,7 +47,7 @@ def select(suburbs: Sequence[Suburb], states: Collection[str], limit: int | None
 
 async def known_suburbs(connection: Connection) -> list[Known]:
     rows = await connection.fetch(SQL["listed"])
-    return [Known(msgspec.convert(dict(row), Suburb), row["origin"] == "imported") for row in rows]
+    return [Known(msgspec.convert(dict(row), Suburb), row["imported"]) for row in rows]
 
 
 def changes(listed: Sequence[Suburb], known: Sequence[Known]) -> Changes:

@@ -1,7 +1,5 @@
 """Turns an operator's "do this next" into work, with an estimate."""
 
-import difflib
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from math import ceil
@@ -14,38 +12,21 @@ from ari_common.model.events import Event
 from ari_common.model.events.answers import OverrideAccepted
 from ari_common.model.events.work import Request
 from ari_common.model.ids import domain_number
-from ari_common.model.places import STATES, name_key, state_code
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_common.text import counted, one_line
 from ari_discovery import probe
 from ari_discovery.planner import SQL, DiscoveryState
+from ari_discovery.suburb_list import ensure_suburbs, find_suburb
 from ari_sources.domain import calls, forecast
 from ari_sources.domain.forecast import Averages
-
-_TRAILING_PLACE = re.compile(
-    rf"(?P<name>.+?)(?:-(?P<state>{'|'.join(STATES).lower()}))?(?:-(?P<postcode>\d{{3,4}}))?"
-)
 
 
 class Target(Struct, frozen=True):
     name: str
     request: Request
     calls: float
-
-
-class KnownSuburb(Struct, frozen=True):
-    id: str
-    name: str
-    state: str
-    postcode: str | None
-    domain_id: int | None
-    value: float | None
-    agencies: int | None
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, (self.name, self.state, self.postcode)))
 
 
 @dataclass(frozen=True)
@@ -57,7 +38,7 @@ class Overrides:
         if command.expires_at and command.expires_at <= order.now:
             raise Rejected("Its expiry has already passed.")
         if command.suburb is not None:
-            await self._ensure_suburbs(order.now)
+            await ensure_suburbs(self.context, order.now)
         async with self.context.current_tables() as connection:
             averages = await forecast.observed_averages(connection)
             if command.suburb is not None:
@@ -74,12 +55,6 @@ class Overrides:
         target = Target("the key", probe.REQUEST, len(probe.Step))
         async with self.context.current_tables() as connection:
             return await self._accept(connection, order, target)
-
-    async def _ensure_suburbs(self, now: datetime) -> None:
-        """An override may come before the planner's first step."""
-        async with self.context.current_tables() as connection:
-            [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
-        await self.context.log.append_all(discovery_state.missing_suburbs(now))
 
     async def _accept(
         self,
@@ -119,8 +94,10 @@ class Overrides:
     async def _suburb(
         self, connection: Connection, order: Order[Override], averages: Averages
     ) -> Target:
-        settings = self.context.settings
-        suburb = await _find_suburb(connection, order.command)
+        settings, command = self.context.settings, order.command
+        suburb = await find_suburb(
+            connection, command.suburb or "", command.state, command.postcode
+        )
         [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
         value = suburb.value or calls.VALUE_OF_NO_PLACE
         args = calls.SuburbArgs(suburb.name, suburb.state, value, suburb.postcode, suburb.domain_id)
@@ -147,31 +124,6 @@ class Overrides:
         args = calls.AgentArgs(id, known["agency_id"] if known else None, ordered=True)
         request = calls.agent(args, calls.VALUE_OF_NO_PLACE, self.context.settings.weights)
         return Target(f"agent {id}", request, 1 if args.agency else 2)
-
-
-async def _find_suburb(connection: Connection, command: Override) -> KnownSuburb:
-    """Takes "Richmond", "Richmond VIC", "Richmond, VIC 3121" or the slug."""
-    asked = one_line(command.suburb or "", 100)
-    parts = _TRAILING_PLACE.fullmatch(name_key(asked))
-    if not parts:
-        raise Rejected("The suburb's name is empty.")
-    state = state_code(command.state or parts["state"] or "")
-    if command.state and not state:
-        raise Rejected(f"There is no state called {command.state}.", list(STATES))
-    postcode = str(command.postcode or parts["postcode"] or "")
-    named = await fetch(connection, KnownSuburb, SQL["suburbs_named"], parts["name"])
-    matches = [
-        suburb
-        for suburb in named
-        if state in (None, suburb.state) and (not postcode or postcode.zfill(4) == suburb.postcode)
-    ]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise Rejected(f"{asked} is ambiguous. Add its state or postcode.", list(map(str, matches)))
-    names = [row["name"] for row in await connection.fetch(SQL["suburb_names"])]
-    near = list(map(str, named)) or difflib.get_close_matches(asked.title(), names, n=5)
-    raise Rejected(f"No listed suburb matches {asked}. `ari suburbs import` adds more.", near)
 
 
 async def _find_agency(connection: Connection, named: int | str) -> int:

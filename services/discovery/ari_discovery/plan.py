@@ -26,7 +26,10 @@ async def forecast_harvest(
     settings, now = context.settings, context.clock()
     backlog = await forecast.known_backlog(connection)
     if not await connection.fetchval(SQL["has_suburbs"]):
-        backlog.suburbs = backlog.unlocated = len(built_in())
+        states = settings.harvested_states
+        backlog.suburbs = backlog.unlocated = sum(
+            not states or suburb.state in states for suburb in built_in()
+        )
     averages = await forecast.observed_averages(connection)
     budget = await forecast.domain_budget(connection, settings, now)
     estimates = [

@@ -48,17 +48,17 @@ from work_items where kind in ('locate', 'search', 'listing_search') and target 
 
 -- name: listed
 select name, state, postcode, domain_id, population, search_volume, median_price,
-    latitude, longitude, origin
+    latitude, longitude, origin = 'imported' and removed_at is null as imported
 from suburbs
 
 -- name: suburbs_named
 select id, name, state, postcode, domain_id,
     (select max(value) from found_areas where suburb_id = id) as value,
     (select nullif(count(*), 0) from found_areas where suburb_id = id and is_current) as agencies
-from suburbs where name_key = $1 or id = $1 order by id
+from suburbs where (name_key = $1 or id = $1) and removed_at is null order by id
 
 -- name: suburb_names
-select distinct name from suburbs
+select distinct name from suburbs where removed_at is null
 
 -- name: agencies_named
 select id, name, office_suburb_id from agencies
@@ -79,4 +79,22 @@ where status = 'active' and priority >= $1
 select state, reason, coalesce(cursor, bookmark, '{}') as findings from work_items where key = $1
 
 -- name: has_suburbs
-select exists (select from wanted_suburbs)
+select exists (select from suburbs)
+
+-- name: overview
+select id, name, state, postcode, population, search_volume, origin, searched_at, removed_at,
+    case when removed_at is not null then 'removed'
+        when not is_harvested(state) then 'other state'
+        when searched_at is not null then 'searched'
+        when id not in (select id from wanted_suburbs) then 'not listed'
+        when id in (
+            select target from parked_work where kind in ('locate', 'search', 'listing_search')
+        ) then 'parked'
+        else 'waiting'
+    end as status,
+    coalesce(agencies, 0) as agencies
+from described_suburbs left join (
+    select suburb_id as id, count(*) as agencies from published_areas group by 1
+) as served using (id)
+where cardinality($1::text[]) = 0 or state = any($1)
+order by state, name_key, id

@@ -1,7 +1,10 @@
 """Everything that discovery reacts to."""
 
-from ari_common.model.commands.core import Override, Probe
-from ari_common.runtime.command_consumer import CommandConsumer
+from functools import partial
+
+from ari_common.model.commands import Command
+from ari_common.model.commands.core import Override, Probe, Unlist
+from ari_common.runtime.command_consumer import CommandConsumer, OrderHandler
 from ari_common.runtime.planner import Planner
 from ari_common.runtime.service import Context, Loop
 from ari_common.runtime.worker import Worker
@@ -9,6 +12,7 @@ from ari_discovery.handlers import Discovery
 from ari_discovery.overrides import Overrides
 from ari_discovery.planner import SuburbChooser
 from ari_discovery.probe import Prober
+from ari_discovery.suburb_list import unlist
 from ari_sources.domain import calls
 from ari_sources.domain.client import Domain
 
@@ -39,4 +43,9 @@ def worker(context: Context) -> Loop:
 
 def command_loops(context: Context) -> list[Loop]:
     overrides = Overrides(context)
-    return [CommandConsumer(context, NAME, {Override: overrides.override, Probe: overrides.probe})]
+    handlers: dict[type[Command], OrderHandler] = {
+        Override: overrides.override,
+        Probe: overrides.probe,
+        Unlist: partial(unlist, context),
+    }
+    return [CommandConsumer(context, NAME, handlers)]

@@ -9,8 +9,8 @@ from typing import TypeVar
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
-from ari_common.model.places import STATES, Suburb, state_code
-from ari_common.model.postcodes import read_postcode
+from ari_common.model.places import STATES, Suburb, name_key, state_code
+from ari_common.model.postcodes import is_mail_only, read_postcode
 from ari_common.tabular import Row, read_number, read_rows
 from ari_common.tabular.names import MAX_NAME_LENGTH, ordinary_case, read_name
 
@@ -22,13 +22,19 @@ COLUMNS = {
     "postcode": ("postcode", "postal code", "pcode", "zip", "zip code"),
     "Domain id": ("domain id", "domain suburb id"),
     "population": ("population", "pop"),
-    "search volume": ("search volume", "monthly searches", "avg monthly searches"),
+    "search volume": ("search volume", "monthly searches", "avg monthly searches", "volume"),
     "median price": ("median price", "median house price", "property value"),
     "latitude": ("latitude", "lat"),
     "longitude": ("longitude", "lng", "long", "lon"),
-    "type": ("type",),
+    "type": ("type", "category"),
 }
-_MAIL_ONLY = re.compile(r"(post office|po) box(es)?|lvr|mail centre", re.IGNORECASE)
+_MAIL_TYPE = re.compile(r"(post office|po) box(es)?|lvr|mail centre", re.IGNORECASE)
+# The end of a name such as "Belconnen DC". Box Hill and Noarlunga Centre are suburbs.
+_MAIL_NAME = re.compile(
+    r".+-(bc|dc|df|mc|mdc|msc|[gl]?po|(business|delivery|mail)-centre"
+    r"|post-office|(po|post-office|private)-box(es)?)"
+)
+_VOLUME_RANGE = re.compile(r"(?:<|(?P<least>[^-\u2013]+)[-\u2013])(?P<most>.+)")
 
 
 class Unusable(Struct, frozen=True):
@@ -81,22 +87,31 @@ def _merged(repeats: list[Suburb]) -> Suburb:
 def _suburb(row: Row) -> Suburb:
     if row.overflows:
         raise ValueError('more cells than the header has; put quotes around values like "1,300"')
-    if _MAIL_ONLY.fullmatch(row["type"]):
-        raise ValueError(f"{row['suburb']!r} is a mail address ({row['type']}), not a suburb")
     name = _optional(row, "suburb", _name)
     if name is None:
         raise ValueError("no suburb name")
+    postcode = _optional(row, "postcode", read_postcode)
+    if sign := _sign_of_mail(name, postcode, row["type"]):
+        raise ValueError(f"{name} is a mail address, not a suburb, going by {sign}")
     return Suburb(
         name=name,
         state=_state(name, row.cells["state"]),
-        postcode=_optional(row, "postcode", read_postcode),
+        postcode=postcode,
         domain_id=_optional(row, "Domain id", _domain_id),
         population=_optional(row, "population", _count),
-        search_volume=_optional(row, "search volume", _count),
+        search_volume=_optional(row, "search volume", _volume),
         median_price=_optional(row, "median price", _dollars) or None,
         latitude=_optional(row, "latitude", lambda text: _degrees(text, 90)) or None,
         longitude=_optional(row, "longitude", lambda text: _degrees(text, 180)) or None,
     )
+
+
+def _sign_of_mail(name: str, postcode: str | None, kind: str) -> str | None:
+    if _MAIL_TYPE.fullmatch(kind):
+        return f"its type, {kind}"
+    if postcode and is_mail_only(postcode):
+        return f"its postcode, {postcode}"
+    return "its name" if _MAIL_NAME.fullmatch(name_key(name.replace(".", ""))) else None
 
 
 def _optional(row: Row, field: str, read: Callable[[str], T]) -> T | None:
@@ -131,6 +146,13 @@ def _count(text: str) -> int:
     if number < 0 or number != int(number):
         raise ValueError("is not a whole number from 0 up; correct it or leave it blank")
     return int(number)
+
+
+def _volume(text: str) -> int:
+    """Keyword tools give "<10" or "100-1K" where they will not be exact. The middle stands in."""
+    if between := _VOLUME_RANGE.fullmatch(text):
+        return sum(_count(bound.strip()) for bound in between.groupdict("0").values()) // 2
+    return _count(text.removeprefix(">").removesuffix("+").strip())
 
 
 def _dollars(text: str) -> int:

@@ -91,7 +91,7 @@ async def export(
 
 async def version_of(connection: Connection, settings: Settings) -> Version:
     [position] = await connection.fetch(SQL["position"])
-    options = settings.depth, settings.export, settings.brands
+    options = settings.depth, settings.export, settings.exported_states, settings.brands
     inputs = dict(position), options, _CODE, PageTexts(settings).fingerprint
     stamp = hashlib.sha256(msgspec.json.encode(inputs, enc_hook=str)).hexdigest()[:16]
     return Version(_lineage(dict(position)), stamp)

@@ -11,6 +11,9 @@ from checkpoint, dates
 -- name: suburb_names
 select id, name_key, name_key || '-' || lower(state) from suburbs
 
+-- name: suburbs_in_states
+select array(select id from suburbs where state = any($1) and ($2::text[] is null or id = any($2)))
+
 -- name: progress
 select * from suburb_progress where $1::text[] is null or id = any($1)
 
@@ -22,6 +25,7 @@ select array(
     select id from published_agencies
     where $1::text[] is null
         or id in (select agency_id from published_areas where suburb_id = any($1))
+        or profile ->> 'state' = any($2)
 )
 
 -- name: agents_at
@@ -47,6 +51,10 @@ union all
 select 'agencies', id from gone
 union all
 select 'suburbs', suburb_id from areas join gone on id = record_id
+union all
+select 'suburbs', id from suburbs where removed_at is not null
+union all
+select 'agencies', agency_id from found_areas where is_removed and is_delisted(agency_id)
 union all
 select case kind when 'agent' then 'agents' else 'agencies' end, id from links
 where kind <> 'listing' and (id <> page_id or (kind, page_id) in (select * from withheld_pages))

@@ -24,7 +24,10 @@ _TIERS: tuple[str, ...] = get_args(Tier)
 async def select(connection: Connection, settings: Settings, texts: PageTexts) -> Selection:
     """An agency goes with any of its suburbs, and an agent only with their agency."""
     suburbs = await _chosen_suburbs(connection, settings)
-    agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs))
+    # An agency may be known in no suburb, and yet have an address in the state.
+    is_by_suburb = settings.export.suburbs or settings.export.complete_only
+    whole_states = [] if is_by_suburb else settings.exported_states
+    agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs, whole_states))
     agencies -= await _below_tier(connection, settings, texts, "agencies")
     agents = set(await connection.fetchval(SQL["agents_at"], agencies))
     agents -= await _below_tier(connection, settings, texts, "agents")
@@ -37,6 +40,8 @@ async def _chosen_suburbs(connection: Connection, settings: Settings) -> list[st
     chosen = None
     if names := settings.export.suburbs:
         chosen = _suburbs_named(names, await connection.fetch(SQL["suburb_names"]))
+    if states := settings.exported_states:
+        chosen = await connection.fetchval(SQL["suburbs_in_states"], states, chosen)
     if settings.export.complete_only:
         progress = await connection.fetch(SQL["progress"], chosen)
         chosen = [row["id"] for row in progress if is_complete(dict(row), settings)]

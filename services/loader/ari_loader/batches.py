@@ -7,7 +7,12 @@ import structlog
 
 from ari_common import text
 from ari_common.model.events import Envelope, Event
-from ari_common.model.events.directory import AgencyEvent, SuburbEvent, SuburbsListed
+from ari_common.model.events.directory import (
+    AgencyEvent,
+    SuburbEvent,
+    SuburbsListed,
+    SuburbsRemoved,
+)
 from ari_common.model.events.imports import ImportFinished, awaits_its_import
 from ari_common.runtime.database import LOADED_CHANNEL, Connection
 from ari_common.runtime.service import SERVER_ERRORS
@@ -22,6 +27,7 @@ _REFUSED_BY_POSTGRES = (
     asyncpg.IntegrityConstraintViolationError,
     asyncpg.ProgramLimitExceededError,
 )
+_CHANGE_SUBURBS = (SuburbsListed, SuburbsRemoved, ImportFinished)
 
 
 class Fenced(Exception):
@@ -81,7 +87,7 @@ async def _advance(
         log_id,
         max((seq for seq, _ in changes), default=0),
         max(
-            (seq for seq, event in events if isinstance(event, SuburbsListed | ImportFinished)),
+            (seq for seq, event in events if isinstance(event, _CHANGE_SUBURBS)),
             default=0,
         ),
         max((event.at for _, event in changes if _is_dated_fact(event)), default=None),

@@ -57,3 +57,6 @@ select exists (
     where locktype = 'advisory'
         and objid in (hashtext('ari rebuild')::oid, hashtext('ari applying')::oid)
 )
+
+-- name: date_listings
+update listings set changed_on = greatest(changed_on, $2) where id = any($1)

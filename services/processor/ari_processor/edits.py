@@ -5,7 +5,6 @@ Each goes to every record of the page, so that it outlasts the removal of any on
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -25,6 +24,7 @@ from ari_common.model.events.directory import (
     AgentErased,
     AgentHidden,
 )
+from ari_common.model.events.work import Json
 from ari_common.model.fields import BadField, cleaned, field_names
 from ari_common.model.ids import domain_number
 from ari_common.model.profiles import AgencyProfile, AgentProfile
@@ -34,7 +34,17 @@ from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.database import Connection
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
+from ari_processor.erasure_reasons import keepable
+from ari_processor.namings import pages_naming
 from ari_processor.sql import SQL
+
+
+class Person(msgspec.Struct, frozen=True):
+    """`agencies` has the last agency of each of their records, whether or not it is `known`."""
+
+    agencies: dict[str, str | None]
+    known: list[Agent]
+    profiles: list[Json]
 
 
 @dataclass(frozen=True)
@@ -79,13 +89,13 @@ class Edits:
             if not (domain_number(id) or await connection.fetchval(SQL["agent"], id)):
                 raise Rejected(f"There is no agent with the id {id}. `ari find` shows ids.")
             records = await records_of_page(connection, "agent", id)
-            tombstones = await _tombstones(connection, records, order.now)
+            person = await _person(connection, records)
+            tombstones = await _tombstones(connection, person, order)
             unsure = await unsure_about(connection, "agent", records)
+            named_by = await pages_naming(connection, records, person.profiles)
         for tombstone in tombstones:
             await erase(self.context.log, tombstone)
-        message = f"Erased agent {id}. No later harvest or import will bring them back."
-        if unsure:
-            message += f" These may be the same person, and are not erased: {', '.join(unsure)}."
+        message = _erased(order.command, tombstones[0].reason, unsure, named_by)
         return [order.answer(CommandApplied, message)]
 
     async def _page(self, command: PageCommand) -> tuple[str, str, list[str]]:
@@ -93,6 +103,11 @@ class Edits:
         async with self.context.current_tables() as connection:
             await require_record(connection, kind, id)
             return kind, id, await records_of_page(connection, kind, id)
+
+
+async def standing_edits(connection: Connection, kinds: Sequence[str]) -> list[Json]:
+    """Those in force, newest first."""
+    return [dict(row) for row in await connection.fetch(SQL["edits"], kinds)]
 
 
 async def require_record(connection: Connection, kind: str, id: str) -> None:
@@ -111,27 +126,51 @@ def _about(order: Order[Any], kind: str, records: list[str]) -> list[dict[str, A
     return [{"at": order.now, "received": order.received, kind: id} for id in records]
 
 
-async def _tombstones(connection: Connection, ids: list[str], now: datetime) -> list[AgentErased]:
-    """Each names the others, so that an erasure that was cut short still reaches them all."""
+async def _person(connection: Connection, ids: list[str]) -> Person:
+    """With the records that any tombstone names, for an erasure that was cut short."""
     rows = {id: await connection.fetchrow(SQL["agent"], id) for id in ids}
     known = [msgspec.convert(row["entity"], Agent) for row in rows.values() if row]
     if others := {id for agent in known for id in agent.erased_with} - rows.keys():
-        return await _tombstones(connection, sorted([*ids, *others]), now)
+        return await _person(connection, sorted([*ids, *others]))
+    last = {agent.id: agent.last_agency for agent in known}
+    agencies = {id: (row and row["agency_id"]) or last.get(id) for id, row in rows.items()}
     profiles = [said.fields for agent in known for said in agent.statements.values()]
-    profiles += (agent.merged() for agent in known)
-    prints = fingerprints_of(profiles, await connection.fetchval(SQL["agency_names"], ids))
-    prints.update(*(agent.fingerprints for agent in known))
-    last_agencies = {agent.id: agent.last_agency for agent in known}
+    return Person(agencies, known, profiles + [agent.merged() for agent in known])
+
+
+async def _tombstones(
+    connection: Connection, person: Person, order: Order[Erase]
+) -> list[AgentErased]:
+    """Each names the others, so that an erasure that was cut short still reaches them all."""
+    ids = list(person.agencies)
+    prints = fingerprints_of(person.profiles, await connection.fetchval(SQL["agency_names"], ids))
+    prints.update(*(agent.fingerprints for agent in person.known))
+    reason = keepable(order.command.reason or "", person.profiles) or None
+    # A tombstone cannot be changed, and the first was written while their name was still known.
+    reason = next((agent.erasure_reason for agent in person.known if agent.erased), reason)
     return [
         AgentErased(
-            at=now,
+            at=order.now,
             agent=id,
             fingerprints=sorted(prints),
-            agency=(row and row["agency_id"]) or last_agencies.get(id),
+            agency=agency,
             erased_with=[other for other in ids if other != id],
+            received=order.received,
+            reason=reason,
         )
-        for id, row in rows.items()
+        for id, agency in person.agencies.items()
     ]
+
+
+def _erased(command: Erase, reason: str | None, unsure: list[str], named_by: list[str]) -> str:
+    message = f"Erased agent {command.agent}. No later harvest or import will bring them back."
+    if command.reason and command.reason != reason:
+        message += f' The reason that is kept is "{reason}".' if reason else " No reason is kept."
+    if unsure:
+        message += f" These may be the same person, and are not erased: {', '.join(unsure)}."
+    if named_by:
+        message += f" Warning: these pages may still name them: {', '.join(named_by)}."
+    return message
 
 
 async def erase(log: Log, tombstone: AgentErased) -> None:

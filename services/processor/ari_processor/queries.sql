@@ -6,6 +6,7 @@ with agency_values as (
         coalesce((select max(value) from found_areas where agency_id = id), $4) as value
     from agencies
     where domain_id is not null and status in ('open', 'opted_out') and not is_delisted(id)
+        and id not in (select * from out_of_state_agencies)
 ), needs as (
     select 'agency' as kind, domain_id as entity, * from agency_values
     union all
@@ -81,7 +82,8 @@ where datname = current_database() and application_name like 'ari %'
 
 -- name: erased
 select id as agent, coalesce(entity -> 'fingerprints', '[]') as fingerprints,
-    entity ->> 'last_agency' as agency
+    entity ->> 'last_agency' as agency, (entity ->> 'erased_at')::timestamptz as received,
+    entity ->> 'erasure_reason' as reason
 from agents where status = 'erased'
 
 -- name: sources
@@ -151,3 +153,94 @@ select array(select fingerprint from erased_fingerprints),
         union
         select id from agents where status = 'erased'
     )
+
+-- name: texts_of_others
+-- The words on every page but that of the agent records $1.
+with offices as (
+    select page_id from agency_records where id in (
+        select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
+        from agents where id = any($1)
+    )
+), pages as materialized (
+    select 'agent' as kind, id, name, profile, agency_id in (select * from offices) as is_colleague
+    from published_agents where id <> all($1)
+    union all
+    select 'agency', id, '', profile, id in (select * from offices) from published_agencies
+    union all
+    select 'suburb', id, '', '{}', false from published_suburbs
+), written as (
+    select page, 'pinned text' as field, pinned ->> 'text' as text from page_pins
+    union all
+    select page, 'generated text', writing ->> 'text' from texts
+    union all
+    select page, 'research', jsonb_path_query_array(findings, '$[*].quote')::text from research
+)
+select kind, id, name, is_colleague, field, profile ->> field as text
+from pages, unnest('{profile_text,job_position,name,description}'::text[]) as field
+where profile ? field
+union all
+select kind, id, name, is_colleague, field, text
+from pages join written on page = kind || '-' || id where text is not null
+
+-- name: sale
+-- Of the reports $1: whether they are of a sale, its lead agent, and all that was left out with it.
+select exists (select from listings where id = any($1) and status = 'sold'),
+    (
+        select agents.id from listings, unnest(agent_ids) with ordinality as contacts (id, place)
+        join agents using (id)
+        where listings.id = any($1) and agents.status <> 'erased' order by place, agents.id limit 1
+    ),
+    array(
+        select id from sale_exclusions
+        where excluded and received in (select received from excluded_sales where id = any($1))
+    )
+
+-- name: sales
+-- A row for each report, as its source gave it. The reports of one sale share an id.
+select coalesce(page_id, listings.id) as id, sold_date, address, suburb, state, sold_price as price,
+    agencies.name as agency, listings.source,
+    listings.id in (select id from excluded_sales) as excluded
+from listings join agencies on agencies.id = agency_id
+left join links on (kind, links.id) = ('listing', listings.id)
+where listings.status = 'sold' and (
+    concat_ws(' ', address, suburb, state, postcode, agencies.name) ~* all($1::text[])
+    or $3 in (listings.id, page_id)
+)
+order by sold_date desc nulls last, 1, listings.source, agency_id
+limit $2
+
+-- name: edits
+-- An entity knows an order by when it was received, in microseconds.
+with records as not materialized (
+    select 'agent' as kind, id, name, status, entity from agents
+    union all
+    select 'agency', id, name, status, entity from agencies
+), ordered as (
+    select 'correction' as edit, kind, id, name, field, value, said -> 'order' as microseconds
+    from records, jsonb_path_query(entity, '$.statements.* ? (@.source == "correction")') as said,
+        jsonb_each(said -> 'fields') as fields (field, value)
+    union all
+    select 'hide', kind, id, name, null, null, entity -> 'hidden_order'
+    from records where entity ? 'hidden'
+), edits as (
+    select edit, kind, id, name, field, value, null as reason,
+        'epoch'::timestamptz + microseconds::bigint * interval '1 microsecond' as received
+    from ordered
+    union all
+    select 'erasure', 'agent', least(id collate "C", entity #>> '{erased_with,0}'), null, null, null,
+        entity ->> 'erasure_reason', (entity ->> 'erased_at')::timestamptz
+    from agents where status = 'erased'
+    union all
+    select 'exclusion', 'listing', id, nullif(concat_ws(', ', address, suburb, sold_date), ''),
+        null, null, null, received
+    from sale_exclusions left join listings using (id) where excluded
+)
+select * from (
+    select distinct on (edit, kind, coalesce(page_id, id), field) edit,
+        replace(kind, 'listing', 'sale') as kind, coalesce(page_id, id) as id, name, field, value,
+        received as at, coalesce(edits.reason, explanations.reason) as reason, requester
+    from edits left join links using (kind, id) left join explanations using (received)
+    where cardinality($1::text[]) = 0 or edit = any($1)
+    order by edit, kind, coalesce(page_id, id), field, received desc, name is null, id <> page_id
+) as standing
+order by at desc, id, field

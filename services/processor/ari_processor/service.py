@@ -1,7 +1,18 @@
 """Everything that processor reacts to."""
 
+from functools import partial
+
 from ari_common.model.commands import Command
-from ari_common.model.commands.core import Correct, Erase, Hide, Merge, Split, Unhide
+from ari_common.model.commands.core import (
+    Correct,
+    Erase,
+    Exclude,
+    Hide,
+    Include,
+    Merge,
+    Split,
+    Unhide,
+)
 from ari_common.runtime.command_consumer import CommandConsumer, OrderHandler
 from ari_common.runtime.planner import Planner
 from ari_common.runtime.service import Context, Loop
@@ -12,6 +23,7 @@ from ari_processor.kept_out import KeptOut
 from ari_processor.linking.linker import Linker
 from ari_processor.linking.orders import Orders
 from ari_processor.planner import Refresher
+from ari_processor.sales import set_excluded
 from ari_sources.domain import calls
 from ari_sources.domain.client import Domain
 
@@ -47,6 +59,8 @@ def command_loops(context: Context) -> list[Loop]:
         Hide: edits.set_hidden,
         Unhide: edits.set_hidden,
         Erase: edits.erase,
+        Exclude: partial(set_excluded, context),
+        Include: partial(set_excluded, context),
         Merge: links.merge,
         Split: links.split,
     }

@@ -64,6 +64,8 @@ class Directory:
                     fingerprints=event.fingerprints,
                     last_agency=event.agency,
                     erased_with=event.erased_with,
+                    erased_at=event.received or event.at,
+                    erasure_reason=event.reason,
                 )
                 self._agent(event.agent)
             case Personal():

@@ -122,6 +122,8 @@ class Agent(Entity, kw_only=True):
     fingerprints: list[str] = []
     last_agency: str | None = None
     erased_with: list[str] = []
+    erased_at: datetime | None = None
+    erasure_reason: str | None = None
 
     @property
     def current_stint(self) -> Stint | None:

@@ -18,6 +18,16 @@ _RANGES = (
     ("8000", "8999", "VIC"),
     ("9000", "9999", "QLD"),
 )
+# Kept for post-office boxes and for those who receive mail in bulk.
+_MAIL_ONLY = (
+    ("0200", "0299"),
+    ("0900", "1999"),
+    ("5800", "5999"),
+    ("6800", "6999"),
+    ("7800", "9999"),
+)
+# Adelaide Airport, and Torrens and Garden Islands.
+_PLACES_AMONG_THEM = ("5950", "5960")
 ACROSS_A_BORDER = frozenset(
     {"0872", "2406", "2540", "2611", "2618", "2620", "3644", "3691", "3707"}
     | {"4375", "4377", "4380", "4383", "4385", "4825"}
@@ -38,3 +48,8 @@ def state_of(postcode: str) -> str | None:
     if postcode in ACROSS_A_BORDER:
         return None
     return next((state for first, last, state in _RANGES if first <= postcode <= last), None)
+
+
+def is_mail_only(postcode: str) -> bool:
+    is_in_range = any(first <= postcode <= last for first, last in _MAIL_ONLY)
+    return is_in_range and postcode not in _PLACES_AMONG_THEM

@@ -38,6 +38,7 @@ with suburbs_left as (
 ), live as (
     select id, fetched_at, entity ? 'listings_at' as has_listings from agencies
     where status in ('found', 'open') and domain_id is not null and not is_delisted(id)
+        and id not in (select * from out_of_state_agencies)
 )
 select (select count(*) from suburbs_left) as suburbs,
     (select count(*) from suburbs_left where domain_id is null) as unlocated,
@@ -47,4 +48,5 @@ select (select count(*) from suburbs_left) as suburbs,
         and id not in (select target from parked_work where kind = 'listings')) as listings,
     (select count(*) from agent_records where is_current and source = 'domain'
         and not entity -> 'statements' ? 'agent'
+        and agency_id not in (select * from out_of_state_agencies)
         and id not in (select target from parked_work where kind = 'agent')) as agents

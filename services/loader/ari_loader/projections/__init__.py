@@ -12,6 +12,7 @@ from ari_loader.projections import (
     census,
     content,
     directory,
+    exclusions,
     history,
     imports,
     ledger,
@@ -21,7 +22,7 @@ from ari_loader.projections import (
     suburbs,
 )
 
-# Links come after the records that they join.
+# Exclusions and links come after the records that they are about.
 _PROJECTIONS = (
     history,
     content,
@@ -32,6 +33,7 @@ _PROJECTIONS = (
     census,
     directory,
     listings,
+    exclusions,
     links,
 )
 

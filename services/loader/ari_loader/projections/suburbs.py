@@ -14,6 +14,7 @@ from ari_common.model.events.directory import (
     SuburbEvent,
     SuburbLocated,
     SuburbsListed,
+    SuburbsRemoved,
 )
 from ari_common.model.events.imports import AgencyImported, SuburbsImported
 from ari_common.model.ids import domain_number
@@ -42,6 +43,7 @@ class SuburbRow(Struct, kw_only=True):
     longitude: float | None = None
     searched_at: datetime | None = None
     locator_refused_at: datetime | None = None
+    removed_at: datetime | None = None
     changed_on: date | None = None
 
     @property
@@ -55,6 +57,7 @@ class Area(Struct, kw_only=True):
     route: str
     token: int = 0
     is_current: bool = True
+    is_removed: bool = False
     is_primary: bool | None = None
     value: float | None = None
     changed_on: date
@@ -77,6 +80,8 @@ def _suburbs_named_by(event: Event | None) -> list[str]:
     match event:
         case SuburbsListed() | SuburbsImported():
             return [suburb.id for suburb in event.suburbs]
+        case SuburbsRemoved():
+            return event.suburbs
         case SuburbEvent():
             return [event.suburb]
         case AgencyImported() if domain_number(event.agency):
@@ -96,6 +101,8 @@ class Places:
             case SuburbsListed():
                 for suburb in event.suburbs:
                     self._list(suburb, event.origin, day_of(event))
+            case SuburbsRemoved():
+                self._remove(event)
             case SuburbsImported():
                 for suburb in event.suburbs:
                     self._list(suburb, SEED if event.source == SEED else "records", day_of(event))
@@ -105,12 +112,14 @@ class Places:
                 self.suburbs[event.suburb].locator_refused_at = event.at
             case AgenciesFound():
                 self._note_found(event)
+                self._withdraw_if_removed(event.suburb, day_of(event))
             case AgencyImported():
-                for id in _suburbs_named_by(event):
-                    seeded = Area(
-                        suburb_id=id, agency_id=event.agency, route=SEED, changed_on=day_of(event)
-                    )
-                    self.areas[id].setdefault(event.agency, seeded)
+                self._note_seeded(event)
+
+    def _note_seeded(self, seed: AgencyImported) -> None:
+        for id in _suburbs_named_by(seed):
+            area = Area(suburb_id=id, agency_id=seed.agency, route=SEED, changed_on=day_of(seed))
+            self.areas[id].setdefault(seed.agency, area)
 
     def _list(self, suburb: Suburb, origin: str, day: date) -> None:
         given = msgspec.to_builtins(suburb)
@@ -124,6 +133,26 @@ class Places:
         if known is None or known.shown != row.shown:
             row.changed_on = day
         self.suburbs[suburb.id] = row
+        if row.removed_at and origin == "imported":
+            self._put_back(row, day)
+
+    def _remove(self, removal: SuburbsRemoved) -> None:
+        # A suburb that only a source named is gone once that source is.
+        for id in self.suburbs.keys() & removal.suburbs:
+            self.suburbs[id].removed_at = removal.at
+            self._withdraw_if_removed(id, day_of(removal))
+
+    def _withdraw_if_removed(self, suburb: str, day: date) -> None:
+        """An agency that no other search gave is then delisted. A seed needs no search."""
+        for area in self.areas[suburb].values() if self.suburbs[suburb].removed_at else ():
+            if area.is_current and area.route != SEED:
+                area.is_current, area.is_removed, area.changed_on = False, True, day
+
+    def _put_back(self, suburb: SuburbRow, day: date) -> None:
+        suburb.removed_at, suburb.changed_on = None, day
+        for area in self.areas[suburb.id].values():
+            if area.is_removed:
+                area.is_current, area.is_removed, area.changed_on = True, False, day
 
     def _note_found(self, found: AgenciesFound) -> None:
         suburb, areas = self.suburbs[found.suburb], self.areas[found.suburb]

@@ -136,7 +136,8 @@ create table suburbs (
     longitude float,
     origin text not null,
     searched_at timestamptz,
-    locator_refused_at timestamptz
+    locator_refused_at timestamptz,
+    removed_at timestamptz
 );
 create index on suburbs (locator_refused_at) where locator_refused_at is not null;
 
@@ -149,12 +150,14 @@ create table census (
 );
 
 -- An area is a suburb where an agency works. These are the ones that the harvest follows: each
--- was found by the search in `route`, or named in a seed.
+-- was found by the search in `route`, or named in a seed. One that `is_removed` was current until
+-- its suburb was removed.
 create table found_areas (
     suburb_id text,
     agency_id text collate "C",
     is_primary boolean,
     is_current boolean not null,
+    is_removed boolean not null,
     route text not null,
     token bigint not null,
     value float,
@@ -254,6 +257,13 @@ create table listings (
     days_on_market int,
     history jsonb,
     primary key (agency_id, id)
+);
+
+-- By the id of each report. One that is put back keeps its row, so that an older order cannot win.
+create table sale_exclusions (
+    id text collate "C" primary key,
+    received timestamptz not null,
+    excluded boolean not null
 );
 
 -- Links

@@ -15,7 +15,7 @@ from runs;
 -- The population in an operator's list comes before the Census's, and the built-in one after it.
 create view described_suburbs as
 select id, name, name_key, state, postcode, domain_id, search_volume, median_price, latitude,
-    longitude, origin, searched_at, figures as census, source as census_source,
+    longitude, origin, searched_at, removed_at, figures as census, source as census_source,
     coalesce(
         case when origin = 'imported' then population end, (figures ->> 'population')::bigint,
         population
@@ -23,11 +23,25 @@ select id, name, name_key, state, postcode, domain_id, search_volume, median_pri
     greatest(suburbs.changed_on, census.changed_on) as changed_on
 from suburbs left join census on place = name_key || '-' || lower(state);
 
+-- A reader sets ari.states for its session.
+create function is_harvested(state text) returns boolean stable language sql
+return state = any(string_to_array(
+    nullif(current_setting('ari.states', true), ''), ','
+)) is not false;
+
 -- The built-in list, or the suburbs that records name, only stand in until a list is imported.
 create view wanted_suburbs as
 select * from described_suburbs
-where origin in ('imported', 'seed') or searched_at is not null
-    or not exists (select from suburbs where origin = 'imported');
+where removed_at is null and is_harvested(state) and (
+    origin in ('imported', 'seed') or searched_at is not null
+    or not exists (select from suburbs where origin = 'imported')
+);
+
+-- Agencies that were found only in states that are not harvested.
+create view out_of_state_agencies as
+select agency_id from found_areas join suburbs on id = suburb_id
+where is_current and current_setting('ari.states', true) <> ''
+group by agency_id having not bool_or(is_harvested(state));
 
 -- Every search that once gave this agency has stopped giving it, as happens when it is archived.
 create view delisted as
@@ -59,3 +73,12 @@ where changed_seq > compared_seq and exists (select from agencies where domain_i
 create view erased_fingerprints as
 select jsonb_array_elements_text(entity -> 'fingerprints') as fingerprint
 from agents where status = 'erased';
+
+-- With any report that has been linked to one of them since the order.
+create view excluded_sales as
+select id, received from sale_exclusions where excluded
+union
+select other.id, received from sale_exclusions
+join links as own on (own.kind, own.id) = ('listing', sale_exclusions.id)
+join links as other on (other.kind, other.page_id) = ('listing', own.page_id)
+where excluded;

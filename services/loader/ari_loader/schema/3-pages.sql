@@ -167,6 +167,7 @@ from (
     where suburb_ids <> '{}' and status = 'listed'
 ) as claimed
 join agency_records on id = record_id and is_current
+where suburb_id not in (select id from suburbs where removed_at is not null)
 group by suburb_id, page_id;
 
 create view published_suburbs as

@@ -53,6 +53,7 @@ create function judged_listings(scope text[]) returns table (
             hides_prices or hides_price or (source = 'domain' and sold_price is null)
                 or (link.page_id in (select * from hidden_sales)) is true as is_hidden,
             (status = 'sold' and listing_type = 'sale' and sold_date > (select year_ago from period)
+                and listings.id not in (select id from excluded_sales)
                 and sold_date <= (select last_day from period)) is true as sold
         from listings join sellers on sellers.id = agency_id
         left join links as link on (link.kind, link.id) = ('listing', listings.id)

@@ -35,6 +35,12 @@ class Override(AboutAgent, frozen=True, kw_only=True):
         self._require_one_of("suburb", "agency", "agent")
 
 
+class Unlist(Command, frozen=True, kw_only=True):
+    """Takes suburbs off the list: all of them, or none if any is not understood."""
+
+    suburbs: Annotated[list[Words], Meta(min_length=1, max_length=1000)]
+
+
 class Cancel(Command, frozen=True, kw_only=True):
     override: Number
 
@@ -101,6 +107,22 @@ class Erase(AboutAgent, frozen=True, kw_only=True):
     agent: Id
 
 
+class SaleCommand(Command, frozen=True, kw_only=True):
+    sale: Number | Words
+
+    def explanation(self, at: datetime, received: datetime) -> list[Event]:
+        """None here: the words may name the sale's agent, whom only its handler can look up."""
+        return []
+
+
+class Exclude(SaleCommand, frozen=True, kw_only=True):
+    pass
+
+
+class Include(SaleCommand, frozen=True, kw_only=True):
+    pass
+
+
 class LinkCommand(Command, frozen=True, kw_only=True):
     kind: Literal["agent", "agency"]
 
@@ -123,6 +145,7 @@ class Split(LinkCommand, frozen=True, kw_only=True):
 OWNERS: dict[type[Command], str] = {
     Override: "discovery",
     Probe: "discovery",
+    Unlist: "discovery",
     Cancel: "quota",
     Retry: "quota",
     Skip: "quota",
@@ -132,6 +155,8 @@ OWNERS: dict[type[Command], str] = {
     Hide: "processor",
     Unhide: "processor",
     Erase: "processor",
+    Exclude: "processor",
+    Include: "processor",
     Merge: "processor",
     Split: "processor",
 }

@@ -28,6 +28,18 @@ class SuburbsListed(Event, frozen=True, kw_only=True):
         return subject_of("suburbs")
 
 
+class SuburbsRemoved(Event, frozen=True, kw_only=True):
+    """By id. Each stays removed until an imported list names it again."""
+
+    changes_export = True
+
+    suburbs: list[str]
+
+    @property
+    def subject(self) -> str:
+        return subject_of("suburbs")
+
+
 class DayPassed(Event, frozen=True, kw_only=True):
     """Age is measured on the log's time, which would stand still while nothing else happens."""
 
@@ -114,6 +126,20 @@ class AgencyHidden(AgencyEvent, frozen=True, kw_only=True):
     hidden: bool
 
 
+class SaleExcluded(Event, frozen=True, kw_only=True):
+    """`listings` are the reports of one sale. With `excluded` false, it counts again."""
+
+    changes_export = True
+
+    received: datetime
+    listings: list[str]
+    excluded: bool
+
+    @property
+    def subject(self) -> str:
+        return subject_of("sales")
+
+
 class Personal(Event, frozen=True, kw_only=True):
     """Identifies a person. It goes on their own subject, which takes nothing once erased."""
 
@@ -132,7 +158,7 @@ class AgentErased(Personal, frozen=True, kw_only=True):
     """The tombstone: the last event of its subject, and in the end the only one.
 
     `fingerprints` keep the person out when a source brings them under another id. `erased_with`
-    are the other records of their page.
+    are the other records of their page. `reason` has only words that identify nobody.
     """
 
     is_tombstone = True
@@ -140,6 +166,8 @@ class AgentErased(Personal, frozen=True, kw_only=True):
     fingerprints: list[str] = []
     agency: str | None = None
     erased_with: list[str] = []
+    received: datetime | None = None
+    reason: str | None = None
 
 
 class AgentListed(Personal, frozen=True, kw_only=True):

@@ -12,7 +12,7 @@ from ari_common.runtime.settings.export import ExportSettings
 from ari_common.runtime.settings.model import ModelSettings
 from ari_common.runtime.settings.monitor import MonitorSettings
 from ari_common.runtime.settings.permits import PermitsSettings
-from ari_common.runtime.settings.section import Count, Days, HttpUrl, Positive
+from ari_common.runtime.settings.section import Count, Days, HttpUrl, Positive, StateCode
 from ari_common.secrets import Secret, redact
 
 Depth = Literal["roster", "sales", "full"]
@@ -60,6 +60,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     domain_timeout: Annotated[float, Meta(gt=0, le=25)] = 20
     domain_locator: bool = True
 
+    states: tuple[StateCode, ...] = ()
     depth: Depth = "sales"
     refresh_days: Days = 30
     max_age_days: Days = 0
@@ -83,6 +84,15 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return self.export.dir or self.home / "export"
 
     @property
+    def harvested_states(self) -> list[str]:
+        """Empty if there is no limit."""
+        return sorted(map(str.upper, self.states))
+
+    @property
+    def exported_states(self) -> list[str]:
+        return sorted(map(str.upper, self.export.states or self.states))
+
+    @property
     def domain_is_set_up(self) -> bool:
         """Half a pair of credentials counts, so that it is reported and not passed over."""
         return bool(self.domain_api_key or self.domain_client_id or self.domain_client_secret)
@@ -94,6 +104,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             "max_age_days": str(self.max_age_days),
             "sales_until": str(self.sales_until or ""),
             "source_order": ",".join(self.source_order),
+            "states": ",".join(self.harvested_states),
         }
 
     @property

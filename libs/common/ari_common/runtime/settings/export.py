@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ari_common.runtime.settings.section import Count, HttpUrl, Section
+from ari_common.runtime.settings.section import Count, HttpUrl, Section, StateCode
 from ari_common.secrets import Secret
 
 
@@ -18,6 +18,7 @@ class ExportSettings(Section, frozen=True, kw_only=True):
     listing_figures: bool = True
     min_facts: Count = 4
     min_tier: Literal["seeded", "fallback", "generated"] = "seeded"
+    states: tuple[StateCode, ...] = ()
     suburbs: tuple[str, ...] = ()
     complete_only: bool = False
     max_loss: Annotated[float, Meta(ge=0, le=1)] = 0.2

@@ -1,0 +1,62 @@
+import csv
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from ari_common.errors import AriError
+from ari_common.model.commands.core import Correct, Erase, Hide
+from ari_exporter.dump import as_text, dump
+from tests.imports.samples import AGENTS, SALES, id_of, page_of
+
+
+async def dumped(rig, name):
+    async with rig.session() as context, context.database.snapshot() as connection:
+        return await dump(connection, context.settings, rig.folder / name)
+
+
+async def test_a_dump_shows_what_the_export_does_and_no_more(rig, load):
+    await load("agents", AGENTS)
+    await load("sales", SALES)
+    await load("sales", [SALES[0], SALES[3].replace("4000000,Sold", ",SN")], source="partner")
+    mara = id_of(rig, "agents", "Mara Lindqvist")
+    await rig.order(Correct(agent=mara, fields={"job_position": "=1+1"}))
+    await rig.order(Erase(agent=id_of(rig, "agents", "Zebedee Quillon")))
+    await rig.order(Hide(agency=id_of(rig, "agencies", "Banksia Homes")))
+
+    await rig.cli("dump", "all.sqlite")
+    await rig.export()
+
+    with closing(sqlite3.connect(rig.folder / "all.sqlite")) as database:
+        text = "\n".join(database.iterdump())
+        agents = database.execute("select id, job_position, figures_sales from agents").fetchall()
+        [total] = database.execute("select figures_total_value from agencies").fetchone()
+        ranks = database.execute("select page_id, position, id from suburb_agents").fetchall()
+    assert agents == [(mara, "=1+1", 1)]
+    assert total == page_of(rig, "agencies", "Wattle Realty")["figures"]["total_value"] == 3_000_000
+    assert ranks == [("bondi-nsw-2026", 1, mara)]
+    assert [s for s in ("Quillon", "Banksia", "Tavita", "4000000", "ml@") if s in text] == []
+
+    for name in ("folder", "all.zip", "all.csv"):
+        await dumped(rig, name)
+    table = rig.folder / "folder/agents.csv"
+    [row] = csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    assert (row["job_position"], row["figures_sales"], row["email"]) == ("'=1+1", "1", "")
+    with zipfile.ZipFile(rig.folder / "all.zip") as archive:
+        assert archive.read("agents.csv") == table.read_bytes()
+    assert (rig.folder / "all-agents.csv").read_bytes() == table.read_bytes()
+    for name, cause in [("all.xlsx", "should end in"), ("absent/all.db", "No such file")]:
+        with pytest.raises(AriError, match=cause):
+            await dumped(rig, name)
+    assert list(rig.folder.rglob(".ari-dump-*")) == []
+
+
+@pytest.mark.parametrize("cell", ["=A1", "+61 2", "-1+1", "@SUM(1)", " =A1", "\tx", "\uff1dA1"])
+def test_a_cell_that_starts_like_a_formula_stays_text(cell):
+    assert as_text(cell) == f"'{cell}"
+
+
+@pytest.mark.parametrize("cell", [-33.9, -1, None, "", "Smith-Jones", "a@b.example"])
+def test_other_cells_are_untouched(cell):
+    assert as_text(cell) == cell
