@@ -33,6 +33,8 @@ async def test_a_dump_shows_what_the_export_does_and_no_more(rig, load):
         agents = database.execute("select id, job_position, figures_sales from agents").fetchall()
         [total] = database.execute("select figures_total_value from agencies").fetchone()
         ranks = database.execute("select page_id, position, id from suburb_agents").fetchall()
+        prices = database.execute("select price from agency_recent_sales").fetchall()
+    assert prices == [(None,), (2_000_000,), (1_000_000,)]
     assert agents == [(mara, "=1+1", 1)]
     assert total == page_of(rig, "agencies", "Wattle Realty")["figures"]["total_value"] == 3_000_000
     assert ranks == [("bondi-nsw-2026", 1, mara)]

@@ -31,6 +31,8 @@ async def test_a_sale_stays_out_whoever_reports_it_until_it_is_put_back(rig, loa
 
     assert totals(rig) == [1, 5, 5]
     assert page_of(rig, "suburbs", "Bondi")["lastmod"] == str(rig.clock().date())
+    listed = page_of(rig, "suburbs", "Bondi")["recent_sales"]
+    assert [entry["address"] for entry in listed] == ["3 Elm St", "1 Elm St"]
     await load("sales", [line.replace("2000000", "3000000") for line in SALES], replace=True)
     await load("sales", THEIRS, source="partner")
     assert totals(rig) == [1, 5, 5]
@@ -40,7 +42,7 @@ async def test_a_sale_stays_out_whoever_reports_it_until_it_is_put_back(rig, loa
     [theirs] = await rig.query("select id from listings where source = 'partner'")
     await rig.order(Include(sale=theirs["id"]))
     await rig.export()
-    assert totals(rig) in ([3, 7, 7], [4, 8, 8])
+    assert page_of(rig, "suburbs", "Bondi")["figures"]["sales"] == 3
     assert await report(rig, standing_edits, []) == []
     for order in (Include(sale=sale["id"]), Exclude(sale="nothing\0")):
         assert isinstance(await rig.order(order), CommandRejected)

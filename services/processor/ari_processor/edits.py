@@ -5,6 +5,7 @@ Each goes to every record of the page, so that it outlasts the removal of any on
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -89,8 +90,8 @@ class Edits:
             if not (domain_number(id) or await connection.fetchval(SQL["agent"], id)):
                 raise Rejected(f"There is no agent with the id {id}. `ari find` shows ids.")
             records = await records_of_page(connection, "agent", id)
-            person = await _person(connection, records)
-            tombstones = await _tombstones(connection, person, order)
+            person = await person_of(connection, records)
+            tombstones = await tombstones_of(connection, person, order.now, order.command.reason)
             unsure = await unsure_about(connection, "agent", records)
             named_by = await pages_naming(connection, records, person.profiles)
         for tombstone in tombstones:
@@ -126,36 +127,36 @@ def _about(order: Order[Any], kind: str, records: list[str]) -> list[dict[str, A
     return [{"at": order.now, "received": order.received, kind: id} for id in records]
 
 
-async def _person(connection: Connection, ids: list[str]) -> Person:
+async def person_of(connection: Connection, ids: list[str]) -> Person:
     """With the records that any tombstone names, for an erasure that was cut short."""
     rows = {id: await connection.fetchrow(SQL["agent"], id) for id in ids}
     known = [msgspec.convert(row["entity"], Agent) for row in rows.values() if row]
     if others := {id for agent in known for id in agent.erased_with} - rows.keys():
-        return await _person(connection, sorted([*ids, *others]))
+        return await person_of(connection, sorted([*ids, *others]))
     last = {agent.id: agent.last_agency for agent in known}
     agencies = {id: (row and row["agency_id"]) or last.get(id) for id, row in rows.items()}
     profiles = [said.fields for agent in known for said in agent.statements.values()]
     return Person(agencies, known, profiles + [agent.merged() for agent in known])
 
 
-async def _tombstones(
-    connection: Connection, person: Person, order: Order[Erase]
+async def tombstones_of(
+    connection: Connection, person: Person, now: datetime, why: str | None
 ) -> list[AgentErased]:
     """Each names the others, so that an erasure that was cut short still reaches them all."""
     ids = list(person.agencies)
-    prints = fingerprints_of(person.profiles, await connection.fetchval(SQL["agency_names"], ids))
+    agencies = dict(map(tuple, await connection.fetch(SQL["agencies_of"], ids)))
+    prints = fingerprints_of(person.profiles, agencies.keys(), agencies.values())
     prints.update(*(agent.fingerprints for agent in person.known))
-    reason = keepable(order.command.reason or "", person.profiles) or None
+    reason = keepable(why or "", person.profiles) or None
     # A tombstone cannot be changed, and the first was written while their name was still known.
     reason = next((agent.erasure_reason for agent in person.known if agent.erased), reason)
     return [
         AgentErased(
-            at=order.now,
+            at=now,
             agent=id,
             fingerprints=sorted(prints),
             agency=agency,
             erased_with=[other for other in ids if other != id],
-            received=order.received,
             reason=reason,
         )
         for id, agency in person.agencies.items()

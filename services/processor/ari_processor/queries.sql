@@ -82,7 +82,7 @@ where datname = current_database() and application_name like 'ari %'
 
 -- name: erased
 select id as agent, coalesce(entity -> 'fingerprints', '[]') as fingerprints,
-    entity ->> 'last_agency' as agency, (entity ->> 'erased_at')::timestamptz as received,
+    entity ->> 'last_agency' as agency, (entity ->> 'erased_at')::timestamptz as first_at,
     entity ->> 'erasure_reason' as reason
 from agents where status = 'erased'
 
@@ -133,17 +133,13 @@ select id, source, entity, id in (select id from agent_records where id = any($1
 from agents left join source_ranks using (source) where id = any($1)
 order by is_current desc, rank, last_event desc, id
 
--- name: agency_names
--- Of the agencies that agents $1 have been at, as every source spells them.
-with theirs as (
-    select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency')) as id
-    from agents where id = any($1)
-)
-select array(
-    select name from agency_records
-    where page_id in (select page_id from agency_records where id in (select * from theirs))
-    union
-    select name from agencies where id in (select * from theirs)
+-- name: agencies_of
+-- Every record of the agencies that agents $1 have been at.
+select id, name from agency_records where page_id in (
+    select page_id from agency_records where id in (
+        select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
+        from agents where id = any($1)
+    )
 )
 
 -- name: kept_out
@@ -236,11 +232,12 @@ with records as not materialized (
     from sale_exclusions left join listings using (id) where excluded
 )
 select * from (
-    select distinct on (edit, kind, coalesce(page_id, id), field) edit,
+    select distinct on (edit, kind, coalesce(page_id, id), field, value) edit,
         replace(kind, 'listing', 'sale') as kind, coalesce(page_id, id) as id, name, field, value,
         received as at, coalesce(edits.reason, explanations.reason) as reason, requester
     from edits left join links using (kind, id) left join explanations using (received)
     where cardinality($1::text[]) = 0 or edit = any($1)
-    order by edit, kind, coalesce(page_id, id), field, received desc, name is null, id <> page_id
+    -- The first is the operator's, and any later one was carried to a newly linked record.
+    order by edit, kind, coalesce(page_id, id), field, value, received, name is null, id <> page_id
 ) as standing
 order by at desc, id, field

@@ -61,10 +61,11 @@ class Directory:
                 self.agents[event.agent] = Agent(
                     id=event.agent,
                     erased=True,
+                    since=seq,
                     fingerprints=event.fingerprints,
                     last_agency=event.agency,
                     erased_with=event.erased_with,
-                    erased_at=event.received or event.at,
+                    erased_at=event.first_at or event.at,
                     erasure_reason=event.reason,
                 )
                 self._agent(event.agent)

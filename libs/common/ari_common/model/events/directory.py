@@ -159,6 +159,7 @@ class AgentErased(Personal, frozen=True, kw_only=True):
 
     `fingerprints` keep the person out when a source brings them under another id. `erased_with`
     are the other records of their page. `reason` has only words that identify nobody.
+    `first_at` is set on one that a restore made again from the tables.
     """
 
     is_tombstone = True
@@ -166,8 +167,8 @@ class AgentErased(Personal, frozen=True, kw_only=True):
     fingerprints: list[str] = []
     agency: str | None = None
     erased_with: list[str] = []
-    received: datetime | None = None
     reason: str | None = None
+    first_at: datetime | None = None
 
 
 class AgentListed(Personal, frozen=True, kw_only=True):
