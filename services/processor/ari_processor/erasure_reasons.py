@@ -13,9 +13,9 @@ from ari_common.text import reason, slugify
 GAP = "\N{HORIZONTAL ELLIPSIS}"
 
 _HARMLESS = """
-    a about after an and another any are as at be been before by did does for from had has have in is it
-    its longer no not now of on or our over own per please since so that the their them they this
-    to under us via was we were who with
+    a about after an and another any are as at be been before by did does for from had has have
+    in is it its longer no not now of on or our over own per please since so that the their them
+    they this to under us via was we were who with
     account act address advice again agency agent app application article ask asked asking asks
     behalf breach call called cancelled case closed commissioner complained complaint compliance
     concern concerns confirmed consent contact contacted correction court customer data dated

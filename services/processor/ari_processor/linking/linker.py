@@ -12,6 +12,7 @@ from ari_common.model.addresses import street_of
 from ari_common.model.clusters import Clusters, Pair
 from ari_common.model.contacts import personal_contacts
 from ari_common.model.events import Event
+from ari_common.model.events.directory import AgentErased
 from ari_common.model.events.links import Judgement, RecordsCompared, RecordsJudged
 from ari_common.runtime.database import Connection, named_sql
 from ari_common.runtime.service import Context, Loop
@@ -68,12 +69,7 @@ async def link(context: Context) -> None:
             tombstones = [
                 tombstone
                 for id in await returned_people(connection, pages["agency"])
-                for tombstone in await tombstones_of(
-                    connection,
-                    await person_of(connection, [id]),
-                    now,
-                    "Erased before, under another id",
-                )
+                for tombstone in await _tombstones(connection, id, now)
             ]
         for event in chain(events_of(changes, now), carried):
             await context.log.append(event)
@@ -89,6 +85,11 @@ def events_of(changes: Changes, now: datetime, received: datetime | None = None)
             yield RecordsJudged(
                 at=now, kind=kind, sources=sources, judgements=some, received=received
             )
+
+
+async def _tombstones(connection: Connection, id: str, now: datetime) -> list[AgentErased]:
+    returned = await person_of(connection, [id])
+    return await tombstones_of(connection, returned, now, "Erased before, under another id")
 
 
 async def _changes(connection: Connection) -> tuple[Changes, dict[str, Clusters]]:
