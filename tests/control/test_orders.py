@@ -1,4 +1,5 @@
 import json
+import re
 from contextlib import AsyncExitStack
 
 from ari_common.model.commands.core import Correct, Hide, Override, Pause, Retry, Skip
@@ -79,7 +80,8 @@ async def test_hiding_an_agency_leaves_no_trace_in_the_export_and_is_reversible(
     rig.set(depth="sales")
 
     await rig.cli("hide", "agency", agency.id)
-    assert not any(str(agency.id).encode() in data for data in rig.files().values())
+    # Its sales stay on the suburb's page, and the sandbox begins their ids with the agency's.
+    assert not re.search(rf"{agency.id}\b|{agency.name}", b"".join(rig.files().values()).decode())
     assert rig.page("suburbs", BONDI.id)["agent_count"] == 6
     await rig.cli("unhide", "agency", agency.id)
 
