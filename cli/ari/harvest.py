@@ -29,12 +29,13 @@ To try ARI with neither, run `ari demo`."""
 
 
 class Harvest(Struct):
-    """`gained` is the change in published pages. `export` is None if none was written."""
+    """`gained` is the change in the tables' pages. `export` is None if none was written."""
 
     run: str
     outcome: RunStatus
     problem: str | None
     calls: int
+    calls_by_budget: dict[str, int]
     gained: dict[str, int]
     texts: TextCounts
     export: Path | None
@@ -56,7 +57,7 @@ async def harvest(
     most_calls: int | None = None,
     show_progress: bool = False,
 ) -> Harvest:
-    run_limits = RunLimits({} if most_calls is None else {calls.BUDGET: most_calls})
+    run_limits = RunLimits(most_of_each=most_calls)
     loops = services.loops_of(context, services.HARVESTERS, run_limits)
     await catch_up(context)
     before, exported = await read_status(context), False
@@ -77,14 +78,15 @@ async def harvest(
                 ending.status, ending.reason = "error", " ".join(problems)
     after = await read_status(context)
     async with context.database.snapshot() as connection:
-        made = await connection.fetchval(SQL["calls_of_run"], context.run)
+        made = dict(map(tuple, await connection.fetch(SQL["calls_of_run"], context.run)))
         texts = await text_counts(connection) - texts_before
     return Harvest(
         run=context.run,
         outcome=ending.status,
         problem=ending.reason,
-        calls=made,
-        gained={name: count - before.published[name] for name, count in after.published.items()},
+        calls=sum(made.values()),
+        calls_by_budget=made,
+        gained={name: count - before.in_tables[name] for name, count in after.in_tables.items()},
         texts=texts,
         export=context.settings.exports / "current" if exported else None,
         status=after,

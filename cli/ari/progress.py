@@ -44,8 +44,9 @@ async def showing_calls(context: Context, most_calls: int | None) -> AsyncIterat
             now = context.clock()
             async with context.database.snapshot() as connection:
                 budget = await forecast.domain_budget(connection, context.settings, now)
-                made = await connection.fetchval(SQL["calls_of_run"], context.run)
+                by_budget = await connection.fetch(SQL["calls_of_run"], context.run)
                 [found] = await connection.fetch(SQL["harvested"])
+            made = sum(count for name, count in by_budget if name == budget.name)
             total = made + max((budget.calls_left or 0) - budget.reserved(now), 0)
             note = "{agents:,} agents, {agencies:,} agencies, {suburbs:,} suburbs".format(**found)
             if pause := budget.health.pause(now):

@@ -16,6 +16,7 @@ from ari_common.model.events.decoding import decode
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime import broker
 from ari_common.runtime.log import Log
+from ari_common.runtime.receipts import recorded_backup
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
@@ -33,7 +34,7 @@ from ari_processor.backups.rewriting import Progress
 @asynchronous
 async def backup(file: Path, as_json: bool) -> None:
     """Save the log and the object store to a zip FILE. Safe while ARI runs."""
-    async with session(configured()) as context:
+    async with session(configured()) as context, recorded_backup(context):
         with progress.showing("Events") as update:
             manifest = await rewriting.back_up(context.log, file, update)
     message = f"Saved {counted(manifest.events, 'event')} to {file}"

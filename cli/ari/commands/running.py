@@ -19,7 +19,7 @@ from ari_sources.domain.credentials import credentials_from
 
 
 @click.command()
-@click.option("--max-calls", type=click.IntRange(0), help="Make no more than this many calls.")
+@click.option("--max-calls", type=click.IntRange(0), help="The most calls on each budget: Domain, the model and every portal.")
 @json_option
 @asynchronous
 async def run(max_calls: int | None, as_json: bool) -> None:
@@ -89,6 +89,8 @@ async def _note_missing_key(context: Context, *, needs_other_work: bool) -> None
 
 def describe(result: Harvest) -> None:
     made = counted(result.calls, "call")
+    if len(result.calls_by_budget) > 1:
+        made += f" ({', '.join(f'{name} {n:,}' for name, n in result.calls_by_budget.items())})"
     gained = status.pages(result.gained)
     verb = "Interrupted after" if result.outcome == "interrupted" else "Made"
     output.say(f"{verb} {made}" + (f", and gained {gained}." if result.calls else "."), "bold")

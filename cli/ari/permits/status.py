@@ -2,7 +2,7 @@
 
 from ari import output
 from ari.reports import Row
-from ari_common.text import counted
+from ari_common.text import counted, percent_done
 from ari_permits.status import COUNTS, JobStatus
 
 
@@ -16,7 +16,9 @@ def describe_all(jobs: list[JobStatus]) -> None:
 
 
 def describe(job: JobStatus) -> None:
-    state = f"finished {output.cell_text(job.finished_at)}" if job.finished_at else "not finished"
+    state = f"{job.state}, {percent_done(job.progress)}"
+    if job.finished_at:
+        state = f"{job.state} {output.cell_text(job.finished_at)}"
     output.say(f"{job.job}: {counted(job.totals['permits'], 'permit')}, {state}", "bold")
     if job.kind == "harvest":
         columns = COUNTS[:-2]
@@ -52,6 +54,8 @@ def _warnings(job: JobStatus) -> list[str]:
         said += [f"  line {row['line']}: {row['reason']}" for row in job.skipped_rows]
     if job.skipped > len(job.skipped_rows):
         said.append("  ... `ari permits dump` writes them all.")
+    if job.kind == "backfill" and (places := job.unsupported_places):
+        said.append(f"Left out, with no supported portal: {', '.join(places)}.")
     if totals["failed"]:
         said.append(f"{totals['failed']:,} failed. `ari work list --dead` says why.")
     for row in job.jurisdictions:

@@ -13,7 +13,7 @@ left join explanations using (received)
 order by id desc
 
 -- name: calls_of_run
-select count(*) from calls where run = $1 and sent
+select budget, count(*) from calls where run = $1 and sent group by budget order by budget
 
 -- name: demo_days
 select count(*), max(started_at) from runs where command = 'demo'

@@ -7,10 +7,12 @@ from typing import get_args
 from ari import output
 from ari_common.model.events.work import State
 from ari_common.text import counted
+from ari_monitor.health import Summary
 from ari_monitor.status import BudgetStatus, Status
 from ari_sources.domain import calls
 
 _SINGULAR = {"agents": "agent", "agencies": "agency", "suburbs": "suburb"}
+_STYLES = {"warning": "yellow", "bad": "red"}
 
 
 def pages(counts: Mapping[str, int]) -> str:
@@ -24,6 +26,8 @@ def describe_briefly(status: Status) -> None:
         if status.domain_set_up or name != calls.BUDGET:
             _describe_budget(name, budget)
     output.say(f"Published  {pages(status.published)}")
+    if status.in_tables != status.published:
+        output.say(f"           in the last export; the tables hold {pages(status.in_tables)}")
     if status.domain_set_up:
         output.say("Suburbs    {searched:,} of {listed:,} searched".format(**status.suburbs))
     states = sum(map(Counter, status.work.values()), Counter[str]())
@@ -36,6 +40,8 @@ def describe_briefly(status: Status) -> None:
 
 
 def describe(status: Status) -> None:
+    if status.health:
+        _describe_health(status.health)
     if not status.domain_set_up:
         output.say("Domain     not set up")
     describe_briefly(status)
@@ -61,6 +67,13 @@ def describe(status: Status) -> None:
         ([kind, *(counts.get(state) for state in states)] for kind, counts in status.work.items()),
         empty="No work yet. `ari run` starts it." if status.domain_set_up else "No work.",
     )
+
+
+def _describe_health(health: Summary) -> None:
+    output.say(f"Health     {health.headline}. {health.activity}", _STYLES.get(health.level, ""))
+    for concern in health.concerns:
+        text = " ".join(concern.text.splitlines())
+        output.say(f"           {concern.title}. {text}", _STYLES[concern.level])
 
 
 def _describe_budget(name: str, budget: BudgetStatus) -> None:

@@ -68,3 +68,8 @@ def web_url(text: str) -> str | None:
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def percent_done(share: float) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{int(round(share * 100, 6))}% done"

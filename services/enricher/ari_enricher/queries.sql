@@ -19,7 +19,9 @@ select 'agency-' || id as page from awaited_agencies
 union select 'agent-' || target from open_work where kind = 'agent'
 union select 'suburb-' || target from open_work where kind in ('locate', 'search', 'listing_search')
 union select 'suburb-' || suburb_id from found_areas
-where is_current and agency_id in (select id from awaited_agencies)
+where is_current and agency_id in (
+    select id from awaited_agencies union all select args ->> 'agency' from open_work where kind = 'agent'
+)
 
 -- name: values
 select 'agency-' || agency_id as page, max(value) as value from found_areas group by agency_id

@@ -79,7 +79,8 @@ async def export(
             release = releases.current(root)
             assert release
             await deliver(root, release, context.settings.export)
-            await leave_receipt(context.log, Receipt(context.clock(), seq, release.manifest.tiers))
+            tiers, counts = release.manifest.tiers, release.manifest.counts
+            await leave_receipt(context.log, Receipt(context.clock(), seq, tiers, counts))
             return release.manifest
     except (ConnectionError, TimeoutError):
         raise

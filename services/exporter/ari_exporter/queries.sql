@@ -12,7 +12,8 @@ from checkpoint, dates
 select id, name_key, name_key || '-' || lower(state) from suburbs
 
 -- name: progress
-select * from suburb_progress where $1::text[] is null or id = any($1)
+select * from suburb_progress left join missing_profiles on suburb_id = id
+where $1::text[] is null or id = any($1)
 
 -- name: suburbs_among
 select array(select id from published_suburbs where $1::text[] is null or id = any($1))

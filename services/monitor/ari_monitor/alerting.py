@@ -13,9 +13,9 @@ from ari_common.runtime.service import SERVER_ERRORS, Context, Loop
 from ari_common.secrets import redact
 from ari_monitor import outbox
 from ari_monitor.channels import TIMEOUT, channels
-from ari_monitor.detector import Detector
+from ari_monitor.detector import Detector, is_first_start
 from ari_monitor.observation import creation_time, observe
-from ari_monitor.problems import CRASH_AFTER, Problem, problems_in
+from ari_monitor.problems import CRASH_AFTER, Problem, certain_problems
 from ari_monitor.sql import SQL
 
 logger = structlog.get_logger()
@@ -57,6 +57,8 @@ class Alerter(Loop):
         try:
             await self._detector.observe()
         except SERVER_ERRORS as error:
+            if await is_first_start(self._context.log, error):
+                return
             logger.warning("monitor cannot see", problem=repr(error))
             if not self._context.log.client.is_connected:
                 return
@@ -75,9 +77,9 @@ async def send_due_alerts(context: Context) -> None:
 
 
 async def _certain_problems(context: Context) -> list[Problem]:
-    """Those that one observation can be sure of, which leaves stalls out."""
+    """Just after Postgres has started, a live run looks like one that crashed."""
     observation = await observe(context)
-    found = [problem for problem in problems_in(observation) if problem.kind != "stalled"]
+    found = certain_problems(observation)
     doubt = CRASH_AFTER.total_seconds() - observation.database_uptime
     crashes = [p for p in found if p.kind == "run-crashed" and p.at >= observation.log_created_at]
     for crash in crashes:

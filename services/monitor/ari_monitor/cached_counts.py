@@ -27,8 +27,8 @@ class CachedCounts:
     async def totals(self, connection: Connection, now: datetime) -> Totals:
         async with self._counting:
             if self._totals is None or self._is_stale(now - self._totals_at, _TOTALS_STEP):
-                self._totals, self._totals_at = await totals(connection, now), now
-                self._steps = self._totals.published["agents"] // _AGENTS_PER_STEP
+                self._totals, self._totals_at = await totals(connection, self._settings, now), now
+                self._steps = self._totals.in_tables["agents"] // _AGENTS_PER_STEP
             return self._totals
 
     async def schedule(self, connection: Connection, budget: Budget, now: datetime) -> Schedule:

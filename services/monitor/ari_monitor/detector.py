@@ -3,12 +3,20 @@
 import asyncio
 from datetime import datetime
 
+from asyncpg import UndefinedTableError
+
+from ari_common.runtime.log import Log
 from ari_common.runtime.service import SERVER_ERRORS, Context
-from ari_monitor.observation import Observation, is_readable, observe
+from ari_monitor.observation import Observation, is_readable, is_unused, observe
 from ari_monitor.problems import Problem, problems_in, unreadable_tables
 
 # A server that hangs must count as one that is away.
 _PATIENCE = 60
+
+
+async def is_first_start(log: Log, error: BaseException) -> bool:
+    """Whether the tables are missing only because there is nothing yet to put in them."""
+    return isinstance(error, UndefinedTableError) and await is_unused(log)
 
 
 class Detector:
@@ -24,8 +32,9 @@ class Detector:
         try:
             async with asyncio.timeout(_PATIENCE):
                 observation = await observe(self._context, self._seen_alive)
-        except SERVER_ERRORS:
-            postgres_is_to_blame = await is_readable(self._context.log)
+        except SERVER_ERRORS as error:
+            log = self._context.log
+            postgres_is_to_blame = await is_readable(log) and not await is_first_start(log, error)
             self._note([unreadable_tables(self._context.clock())] if postgres_is_to_blame else [])
             raise
         self._note(problems_in(observation))

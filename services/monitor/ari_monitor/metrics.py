@@ -1,9 +1,7 @@
 """Metrics for Prometheus. They are read from Postgres and the log, so they cover every service."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import get_args
 
 from prometheus_client import CollectorRegistry, generate_latest
@@ -15,7 +13,7 @@ from ari_common.runtime.broker import LOG_STREAM
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_monitor.cached_counts import CachedCounts
-from ari_monitor.detector import Detector
+from ari_monitor.detector import Detector, is_first_start
 from ari_monitor.observation import Observation, is_readable
 from ari_monitor.problems import Kind, Problem
 from ari_monitor.sql import Row, rows
@@ -61,10 +59,13 @@ async def scrape(context: Context, detector: Detector, cached: CachedCounts) -> 
     """With a server away there is still an answer, which says just that."""
     samples: list[Sample] = []
     if nats_is_up := await is_readable(context.log):
-        with suppress(*SERVER_ERRORS):
+        try:
             async with asyncio.timeout(_PATIENCE):
                 samples = await _samples(context, detector, cached)
-        samples.append(("ari_server_up", bool(samples), "postgres"))
+            postgres_is_up = True
+        except SERVER_ERRORS as error:
+            postgres_is_up = await is_first_start(context.log, error)
+        samples.append(("ari_server_up", postgres_is_up, "postgres"))
     registry = CollectorRegistry()
     registry.register(_Collected([*samples, ("ari_server_up", nats_is_up, "nats")]))
     return generate_latest(registry)
@@ -93,6 +94,7 @@ async def _samples(context: Context, detector: Detector, cached: CachedCounts) -
     async with context.database.snapshot() as connection:
         counts = await cached.totals(connection, observation.now)
         made = await rows(connection, "call_totals")
+        spent = await rows(connection, "money_spent")
         [jobs] = await rows(connection, "permit_job_counts")
     return [
         *health,
@@ -100,6 +102,7 @@ async def _samples(context: Context, detector: Detector, cached: CachedCounts) -
         *_of_export(observation),
         *_of_totals(counts),
         *_of_calls(made),
+        *(("ari_spend_dollars_total", dollars(row["cost"]), row["budget"]) for row in spent),
         *await _of_workers(context.log),
         *(("ari_permit_jobs", count, status) for status, count in jobs.items()),
     ]
@@ -142,7 +145,7 @@ def _of_totals(counts: Totals) -> Iterator[Sample]:
     for kind, states in counts.work.items():
         for state in get_args(State):
             yield "ari_work_items", states.get(state, 0), kind, state
-    for section, count in counts.published.items():
+    for section, count in counts.in_tables.items():
         yield "ari_pages", count, section
     failing = {failing.channel: failing.alerts for failing in counts.failing_channels}
     for channel in get_args(Channel):
@@ -159,11 +162,6 @@ def _of_calls(made: Sequence[Row]) -> Iterator[Sample]:
     for budget, kind in sorted({labels[:2] for labels in counts}):
         for outcome in (*get_args(Verdict), "lost"):
             yield "ari_calls_total", counts.get((budget, kind, outcome), 0), budget, kind, outcome
-    costs = Counter[str]()
-    for row in made:
-        costs[row["budget"]] += row["cost"]
-    for budget, cost in costs.items():
-        yield "ari_spend_dollars_total", dollars(cost), budget
 
 
 async def _of_workers(log: Log) -> list[Sample]:

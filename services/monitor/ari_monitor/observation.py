@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Collection
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ from ari_common.runtime.broker import COMMAND_STREAM
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.ledger.budget import WINDOW, Budget
 from ari_common.runtime.log import Log
-from ari_common.runtime.receipts import Receipt, last_receipt
+from ari_common.runtime.receipts import BackupReceipt, Receipt, last_backup, last_receipt
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_common.runtime.settings import Settings
 from ari_monitor.sql import SQL, rows
@@ -53,11 +53,21 @@ class Run(Struct, kw_only=True):
     repeats: bool = False
 
 
+class Parked(Struct, frozen=True):
+    """Of one kind of work that has `ended`, how much is `dead`, and the commonest reason."""
+
+    kind: str
+    dead: int
+    ended: int
+    at: datetime
+    reason: str | None = None
+
+
 class Observation(Struct, kw_only=True):
     """`log_created_at` is when the log was made, or last restored or purged.
 
     `others_connected` says that some other ARI process is connected. Domain is among the
-    `sources` only if it is set up.
+    `sources` only if it is set up. A kind of work is `parked` twice: in all, and in the last day.
     """
 
     now: datetime
@@ -73,6 +83,9 @@ class Observation(Struct, kw_only=True):
     commands_waiting: int = 0
     first_command: int = 0
     export: Receipt | None = None
+    backup: BackupReceipt | None = None
+    backup_days: int | None = None
+    parked: list[Parked] = []
 
     @property
     def domain(self) -> Source | None:
@@ -120,6 +133,14 @@ async def is_readable(log: Log) -> bool:
     return False
 
 
+async def is_unused(log: Log) -> bool:
+    """Whether it holds nothing but its own creation, and the starts and ends of runs."""
+    seq = 1
+    while (record := await log.next_on(subject_of("runs"), after=seq)) and record.seq == seq + 1:
+        seq = record.seq
+    return seq == await log.last_seq()
+
+
 async def creation_time(log: Log) -> datetime:
     created = await log.last(subject_of("log"))
     assert created
@@ -140,6 +161,7 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
         sources = await _sources(context, connection, now)
         runs = await fetch(connection, Run, SQL["runs"], now, list(seen_alive))
         idle = await _last_window_was_idle(connection, sources.get(calls.BUDGET))
+        parked = await fetch(connection, Parked, SQL["parked"], now - timedelta(days=1))
     # A run that has just ended has no session, and its end may not be in the tables yet.
     async for event in _run_events(log, after=position["seq"]):
         if isinstance(event, RunEnded):
@@ -161,6 +183,9 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
         commands_waiting=commands.messages,
         first_command=commands.first_seq,
         export=await last_receipt(log),
+        backup=await last_backup(log),
+        backup_days=context.settings.monitor.backup_days,
+        parked=parked,
     )
 
 

@@ -1,6 +1,8 @@
 """What each page of the dashboard shows."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from ari_common.pages import review
@@ -19,12 +21,15 @@ PAGE_SIZE = 50
 LISTS = ("suburbs", "overrides", "dead_letters", "alerts", "permit_jobs", "duplicates")
 _PREVIEWED = ("overrides", "dead_letters", "alerts", "permit_jobs")
 
+# Gives at most so many rows, after skipping so many.
+Read = Callable[[int, int], Awaitable[Sequence[Any]]]
+
 
 async def overview(context: Context, detector: Detector, cached: CachedCounts) -> dict[str, Any]:
     observation = await detector.observe()
     problems, now = detector.problems, observation.now
     async with context.database.snapshot() as connection:
-        counts = await cached.totals(connection, now)
+        counts = (await cached.totals(connection, now)).as_exported(observation.export)
         shown = {name: await rows(connection, name, 4, 0) for name in _PREVIEWED}
         if observation.domain:
             shown |= await _domain_panels(connection, cached, observation.domain.budget, now)
@@ -49,20 +54,36 @@ async def _domain_panels(
 
 
 async def listing(context: Context, name: str, page: int, words: str) -> dict[str, Any]:
-    """One more row than a page holds is fetched, to learn whether there is another page."""
     filters = [words] if name == "suburbs" else []
     async with context.database.snapshot() as connection:
-        found = await rows(connection, name, PAGE_SIZE + 1, PAGE_SIZE * (page - 1), *filters)
+        shown = await _paged(page, lambda most, skip: rows(connection, name, most, skip, *filters))
         if name == "dead_letters":
-            _add_history(found, await rows(connection, "history", [row["key"] for row in found]))
-    return {"rows": found[:PAGE_SIZE], "page": page, "more": len(found) > PAGE_SIZE, "q": words}
+            keys = [row["key"] for row in shown["rows"]]
+            _add_history(shown["rows"], await rows(connection, "history", keys))
+    return shown | {"q": words}
 
 
 async def held_text(context: Context, page: int) -> dict[str, Any]:
-    offset = PAGE_SIZE * (page - 1)
     async with context.database.snapshot() as connection:
-        found = await review.held_texts(connection, context.settings, PAGE_SIZE + 1, offset)
-    return {"rows": found[:PAGE_SIZE], "page": page, "more": len(found) > PAGE_SIZE, "q": ""}
+        shown = await _paged(page, partial(review.held_texts, connection, context.settings))
+    return shown | {"q": ""}
+
+
+async def _paged(page: int, read: Read) -> dict[str, Any]:
+    """One more row than a page holds is fetched, to learn whether there is another page."""
+    found = await read(PAGE_SIZE + 1, PAGE_SIZE * (page - 1))
+    if page > 1 and not found:
+        return await _paged(await _last_page(read, empty=page), read)
+    return {"rows": found[:PAGE_SIZE], "page": page, "more": len(found) > PAGE_SIZE}
+
+
+async def _last_page(read: Read, *, empty: int) -> int:
+    """By doubling and then halving, since no list keeps a count."""
+    last = 1
+    while empty - last > 1:
+        tried = min(2 * last, (last + empty) // 2)
+        last, empty = (tried, empty) if await read(1, PAGE_SIZE * (tried - 1)) else (last, tried)
+    return last
 
 
 def _add_history(letters: list[Row], history: list[Row]) -> None:

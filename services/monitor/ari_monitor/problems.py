@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ari_common.runtime.ledger.budget import WINDOW
 from ari_common.text import counted
-from ari_monitor.observation import Observation, Run, Source
+from ari_monitor.observation import Observation, Parked, Run, Source
 from ari_sources.domain import calls
 
 Kind = Literal[
@@ -20,6 +20,9 @@ Kind = Literal[
     "run-failed",
     "no-run",
     "stalled",
+    "work-parked",
+    "backup-failed",
+    "backup-overdue",
 ]
 
 # A live run has no session for a few seconds after Postgres restarts or the network drops.
@@ -28,6 +31,11 @@ STALL_AFTER = timedelta(minutes=10)
 OUTAGE_AFTER = timedelta(hours=1)
 # Our count and Domain's differ a little in ordinary use.
 TOLERATED_SHORTFALL = 0.05
+# Some work always fails. Over the first share it is worth a look, and from the second an alert.
+MOST_FAILED = 0.05
+ALARMING_SHARE = 0.5
+FEWEST_TO_ALARM = 3
+USUAL_BACKUP_DAYS = 2
 
 
 class Problem(Struct, frozen=True):
@@ -59,7 +67,31 @@ def problems_in(observation: Observation) -> list[Problem]:
     for run in observation.runs:
         if run.status != "running" and not run.repeats:
             found.append(_ended_badly(run, observation))
-    return found
+    return found + standing_problems(observation)
+
+
+def standing_problems(observation: Observation) -> list[Problem]:
+    """Those that last until an operator acts, though no call or run goes wrong meanwhile."""
+    alarming = {
+        parked.kind: parked
+        for parked in observation.parked
+        if parked.dead >= max(parked.ended * ALARMING_SHARE, FEWEST_TO_ALARM)
+    }
+    return [*map(_work_parked, alarming.values()), *_backup_problems(observation)]
+
+
+def certain_problems(observation: Observation) -> list[Problem]:
+    """Those that one observation can tell, which leaves stalls out."""
+    return [problem for problem in problems_in(observation) if problem.kind != "stalled"]
+
+
+def describe_parked(parked: Parked) -> tuple[str, str]:
+    """A title and a text."""
+    return (
+        f"{parked.dead:,} of {counted(parked.ended, f'{parked.kind} item')} failed",
+        f"The commonest reason: {parked.reason or 'none given'}\n`ari work list --dead` lists them, "
+        f"and `ari work retry --kind {parked.kind}` tries them again.",
+    )
 
 
 def unreadable_tables(now: datetime) -> Problem:
@@ -70,6 +102,31 @@ def unreadable_tables(now: datetime) -> Problem:
 def source_name(budget: str) -> str:
     known = {calls.BUDGET: "Domain", "model": "The model's provider"}
     return known.get(budget) or f"The portal {budget.removeprefix('portal-')}"
+
+
+def _work_parked(parked: Parked) -> Problem:
+    case = f"{parked.kind}-{parked.at:%Y%m%d}"
+    return Problem("work-parked", case, *describe_parked(parked), parked.at)
+
+
+def _backup_problems(observation: Observation) -> Iterator[Problem]:
+    """Without the setting, backups are expected only of someone who has made one."""
+    last, days, now = observation.backup, observation.backup_days, observation.now
+    saved_at = last.saved_at if last else None
+    good = f"The last good one was at {_when(saved_at)}." if saved_at else "No good one is known."
+    if last and last.problem:
+        text = f"{last.problem}\n{good}"
+        yield Problem("backup-failed", f"{last.at:%Y%m%d}", "The backup failed", text, last.at)
+        return
+    days = USUAL_BACKUP_DAYS if days is None and saved_at else days
+    since = saved_at or observation.log_created_at
+    if days and now - since > timedelta(days=days):
+        text = (
+            f"{good} Run `ari backup`, and check cron. "
+            "ARI_MONITOR_BACKUP_DAYS sets how often one is expected; 0 is never."
+        )
+        title = f"No backup for over {counted(days, 'day')}"
+        yield Problem("backup-overdue", _stamp(since), title, text, since + timedelta(days=days))
 
 
 def _source_problems(source: Source, observation: Observation) -> Iterator[Problem]:

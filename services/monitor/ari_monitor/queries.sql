@@ -88,9 +88,35 @@ select kind, state, count(*) from work_items group by kind, state order by kind
 -- name: call_totals
 select * from call_totals
 
+-- name: money_spent
+-- A batch reserves its worst cost and gives some back, so it counts only once it is billed. One
+-- that came back with no bill is taken to have cost all of that.
+select budget, sum(cost)::bigint as cost from (
+    select budget, case when kind in ('batch', 'batch_results') then 0 else cost end from call_totals
+    union all
+    select 'model', coalesce(
+        (select sum(cost) from model_replies where token = batches.token),
+        case when batch in (select batch from collected_batches) then reserved else 0 end
+    ) from model_batches as batches
+) as costs (budget, cost) group by budget
+
+-- name: parked
+-- For each kind with dead letters: among all its work that has ended, and what has since $1.
+with ended as (
+    select kind, state <> 'complete' as is_dead, updated_at, reason from work_items
+    where state in ('complete', 'failed', 'abandoned')
+        and kind in (select kind from work_items where state in ('failed', 'abandoned'))
+)
+select kind, count(*) filter (where is_dead) as dead, count(*) as ended,
+    max(updated_at) filter (where is_dead) as at,
+    mode() within group (order by reason) filter (where is_dead) as reason
+from ended join (values ('-infinity'), ($1::timestamptz)) as periods (since) on updated_at >= since
+group by kind, since having bool_or(is_dead) order by kind, since
+
 -- name: failing_deliveries
 select channel, count(*) as alerts, (array_agg(reason order by at desc))[1] as reason
-from deliveries where reason is not null and alert in (select id from alerts where at > $1)
+from deliveries
+where reason is not null and channel = any($2) and alert in (select id from alerts where at > $1)
 group by channel
 
 -- name: alerts
@@ -134,15 +160,27 @@ select (select count(*) from wanted_suburbs where searched_at < moment)
 from unnest($1::timestamptz[]) with ordinality as moments (moment, position) order by position
 
 -- name: suburbs
+-- Each word of $3 is looked for on its own. `failed` counts the parked work that a suburb needs.
 with page as (
     select id, name, state, postcode, population, searched_at from wanted_suburbs
-    where strpos(lower(concat_ws(' ', name, state, postcode)), lower($3)) > 0
+    where not exists (
+        select from regexp_split_to_table(lower($3), '[\s,-]+') as word
+        where strpos(lower(concat_ws(' ', name, state, postcode)), word) = 0
+    )
     order by searched_at desc nulls last, population desc nulls last, id
     limit $1 offset $2
+), dead as materialized (
+    select kind, case when kind = 'agent' then args ->> 'agency' else target end as owner
+    from parked_work where state in ('failed', 'abandoned')
+        and kind in ('locate', 'search', 'listing_search', 'agency', 'listings', 'agent')
 )
-select page.*, agencies, rosters_missing, listings_missing,
+select page.*, searched, agencies, rosters_missing, listings_missing,
+    (select agents_missing from missing_profiles where suburb_id = page.id),
     (select coalesce(sum(roster_size), 0) from found_areas join agencies on agencies.id = agency_id
-        where suburb_id = page.id and is_current and status = 'open') as agents
+        where suburb_id = page.id and is_current and status = 'open') as agents,
+    (select count(*) from dead where (owner = page.id and not searched) or owner in (
+        select agency_id from found_areas where suburb_id = page.id and is_current
+    )) as failed
 from page, lateral (select * from suburb_progress where id = page.id offset 0) as progress
 order by searched_at desc nulls last, population desc nulls last, page.id
 
@@ -214,36 +252,16 @@ select name, count(*) as checked, count(*) filter (where fails) as failing,
 from checks group by position, name order by position
 
 -- name: permit_jobs
-select job, county, kind, started_at, finished_at,
-    sum(eligible)::bigint as eligible, sum(done)::bigint as done, sum(permits)::bigint as permits,
-    sum(failed)::bigint as failed, sum(blocked)::bigint as blocked,
-    sum(unrouted + unsupported)::bigint as uncovered, sum(waiting)::bigint as waiting,
-    make_interval(secs => max(seconds_left)) as time_left, min(paused) as paused
-from permit_job_status
-group by job, county, kind, started_at, finished_at
+select * from permit_job_states
 order by finished_at is not null, started_at desc, job limit $1 offset $2
 
 -- name: permit_job_counts
 select count(*) - count(finished_at) as open, count(finished_at) as finished
 from permit_jobs where kind in ('harvest', 'backfill')
 
--- name: checkpoint
-select seq from checkpoint
-
--- name: published
-select (select count(*) from published_agents) as agents,
-    (select count(*) from published_agencies) as agencies,
-    (select count(*) from published_suburbs) as suburbs
-
--- name: suburb_counts
-select count(*) as listed, count(searched_at) as searched from wanted_suburbs
-
 -- name: quarantine
-select seq, subject, reason, count(*) over () as total from quarantine order by seq desc limit 5
+select seq, subject, reason from quarantine order by seq desc limit 5
 
 -- name: rejected
 select at, name, message, candidates from answers
 where not accepted and at > $1::timestamptz - interval '7 days' order by seq desc limit 20
-
--- name: active_overrides
-select count(*) from overrides where status = 'active'

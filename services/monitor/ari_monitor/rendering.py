@@ -8,8 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ari_common.pages.review import pieces
-from ari_common.text import counted
+from ari_common.text import counted, percent_done
 from ari_monitor import charts
+from ari_monitor.suburbs import progress_of
 from ari_monitor.totals import dollars
 
 
@@ -41,6 +42,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals |= {"charts": charts, "counted": counted, "pieces": pieces}
+_TEMPLATES.globals |= {"progress_of": progress_of, "percent_done": percent_done}
 _TEMPLATES.filters |= {
     "n": "{:,}".format,
     "money": lambda millionths: f"${dollars(millionths):,.2f}",

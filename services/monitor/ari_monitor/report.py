@@ -13,7 +13,8 @@ from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_monitor import outbox, schedule, totals
 from ari_monitor.channels import channels
-from ari_monitor.observation import is_domain_set_up
+from ari_monitor.observation import is_domain_set_up, observe
+from ari_monitor.problems import MOST_FAILED, standing_problems
 from ari_monitor.sql import SQL, rows
 from ari_monitor.totals import Fetched, Spending, Totals, dollars
 from ari_sources.domain import calls, forecast
@@ -21,7 +22,6 @@ from ari_sources.domain.forecast import Estimate
 
 Period = Literal["day", "week"]
 
-MOST_FAILED = 0.05
 MOST_RETRIED = 0.10
 # A few agents always lack a detail. Many suggest that Domain's replies have changed.
 MOST_INCOMPLETE = 0.10
@@ -81,6 +81,8 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
     since = now - timedelta(days=1 if period == "day" else 7)
     budget = await forecast.domain_budget(connection, context.settings, now)
     abandoned = await rows(connection, "abandoned", since)
+    counts = await totals.totals(connection, context.settings, now)
+    seen = await observe(context) if context.log.is_accessible else None
     report = Report(
         period=period,
         since=since,
@@ -94,12 +96,13 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
         abandoned_examples=[row["key"] for row in abandoned],
         quality=await fetch(connection, Check, SQL["quality"], since),
         errors=await fetch(connection, Errors, SQL["errors"], since),
-        totals=await totals.totals(connection, now),
+        totals=counts.as_exported(seen.export if seen else None),
         estimate=(await schedule.estimate(connection, context.settings, budget, now))[0],
     )
     report.calls_per_entity = _calls_per_entity(report)
     held = _held_back(await fetch(connection, Budget, SQL["budgets"]), report)
     report.warnings = [*held, *warnings_of_work(report), *_other_warnings(report)]
+    report.warnings += (f"{problem.title}." for problem in (standing_problems(seen) if seen else []))
     return report
 
 
@@ -147,7 +150,7 @@ def _held_back(budgets: Sequence[Budget], report: Report) -> Iterator[str]:
 
 
 def _other_warnings(report: Report) -> Iterator[str]:
-    if report.domain_set_up and not report.runs and not report.spending:
+    if report.domain_set_up and report.totals.work and not report.runs and not report.spending:
         yield "Nothing ran."
     if bad := report.runs.get("crashed", 0) + report.runs.get("error", 0):
         yield f"{counted(bad, 'run')} crashed or failed; see `ari runs`."
@@ -164,7 +167,11 @@ def _calls_per_entity(report: Report) -> dict[str, float]:
 
 
 def title(report: Report) -> str:
-    state = counted(len(report.warnings), "warning") if report.warnings else "all is well"
+    state = "all is well"
+    if report.warnings:
+        state = counted(len(report.warnings), "warning")
+    elif report.domain_set_up and not report.totals.work:
+        state = "nothing has been harvested yet; `ari run` starts it"
     return f"The {report.period} to {report.until:%Y-%m-%d %H:%M} UTC: {state}"
 
 

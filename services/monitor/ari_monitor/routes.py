@@ -11,7 +11,8 @@ from ari_common import text
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_monitor import metrics, pages
 from ari_monitor.cached_counts import CachedCounts
-from ari_monitor.detector import Detector
+from ari_monitor.detector import Detector, is_first_start
+from ari_monitor.health import before_any_data
 from ari_monitor.observation import is_readable
 from ari_monitor.rendering import render
 
@@ -52,10 +53,18 @@ class Routes:
             async with asyncio.timeout(_PATIENCE):
                 reply = await handler(request)
         except SERVER_ERRORS as error:
-            server = "Postgres" if await is_readable(self._context.log) else "NATS"
-            reply = self._page("unavailable", server=server, problem=type(error).__name__)
-            reply.set_status(503)
+            reply = await self._without_tables(error)
         reply.headers.update(_HEADERS)
+        return reply
+
+    async def _without_tables(self, error: BaseException) -> web.Response:
+        log, settings = self._context.log, self._context.settings
+        server = "Postgres" if await is_readable(log) else "NATS"
+        if server == "Postgres" and await is_first_start(log, error):
+            summary = before_any_data(has_domain=settings.domain_is_set_up)
+            return self._page("first_start", summary=summary)
+        reply = self._page("unavailable", server=server, problem=type(error).__name__)
+        reply.set_status(503)
         return reply
 
     async def _overview(self, _: web.Request) -> web.Response:
@@ -84,8 +93,8 @@ class Routes:
         return web.Response(text=render("style.css"), content_type="text/css")
 
     def _page(self, name: str, **values: Any) -> web.Response:
-        now, depth = self._context.clock(), self._context.settings.depth
-        page = render(f"{name}.html", here=name, now=now, depth=depth, **values)
+        now, settings = self._context.clock(), self._context.settings
+        page = render(f"{name}.html", here=name, now=now, settings=settings, **values)
         return web.Response(text=page, content_type="text/html")
 
 

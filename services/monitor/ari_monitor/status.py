@@ -8,8 +8,11 @@ from ari_common.runtime import command_consumer
 from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.ledger.health import Pause
 from ari_common.runtime.service import Context
-from ari_monitor.observation import budgets_as_of, is_domain_set_up
-from ari_monitor.sql import SQL, Row, rows
+from ari_monitor.health import Summary, summarise
+from ari_monitor.observation import budgets_as_of, is_domain_set_up, observe
+from ari_monitor.problems import certain_problems
+from ari_monitor.sql import Row, rows
+from ari_monitor.totals import totals
 
 
 class BudgetStatus(Struct):
@@ -22,10 +25,14 @@ class BudgetStatus(Struct):
 
 
 class Status(Struct):
+    """`health` is the dashboard's, but for stalls. It is None for one who may not read the log."""
+
+    health: Summary | None
     domain_set_up: bool
     budgets: dict[str, BudgetStatus]
     work: dict[str, dict[str, int]]
     published: dict[str, int]
+    in_tables: dict[str, int]
     suburbs: dict[str, int]
     active_overrides: int
     loader_lag: int | None
@@ -37,25 +44,24 @@ class Status(Struct):
 
 async def read_status(context: Context) -> Status:
     now, log, settings = context.clock(), context.log, context.settings
+    seen = await observe(context) if log.is_accessible else None
     async with context.database.snapshot() as connection:
         budgets = await budgets_as_of(now, connection, settings)
-        work: dict[str, dict[str, int]] = {}
-        for kind, state, count in await connection.fetch(SQL["work_counts"]):
-            work.setdefault(kind, {})[state] = count
-        quarantine = await rows(connection, "quarantine")
-        loaded = await connection.fetchval(SQL["checkpoint"])
+        counts = (await totals(connection, settings, now)).as_exported(seen.export if seen else None)
         return Status(
+            health=summarise(seen, certain_problems(seen), counts) if seen else None,
             domain_set_up=settings.domain_is_set_up or await is_domain_set_up(connection, settings),
             budgets={name: _budget_status(budget, now) for name, budget in budgets.items()},
-            work=work,
-            published=(await rows(connection, "published"))[0],
-            suburbs=(await rows(connection, "suburb_counts"))[0],
-            active_overrides=await connection.fetchval(SQL["active_overrides"]),
-            loader_lag=await log.last_seq() - loaded if log.is_accessible else None,
-            commands_waiting=await command_consumer.unanswered(log) if log.is_accessible else None,
+            work=counts.work,
+            published=counts.published,
+            in_tables=counts.in_tables,
+            suburbs={"listed": counts.suburbs_listed, "searched": counts.suburbs_searched},
+            active_overrides=counts.active_overrides,
+            loader_lag=seen.loader_lag if seen else None,
+            commands_waiting=await command_consumer.unanswered(log) if seen else None,
             rejected_commands=await rows(connection, "rejected", now),
-            quarantined=max((row.pop("total") for row in quarantine), default=0),
-            quarantine=quarantine,
+            quarantined=counts.quarantined,
+            quarantine=await rows(connection, "quarantine"),
         )
 
 

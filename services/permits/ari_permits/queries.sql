@@ -115,8 +115,12 @@ select key from permit_work where job = $1 and state <> 'complete' and reason is
 select * from permit_job_status where $1::text is null or job = $1 order by job, jurisdiction
 
 -- name: jobs
-select job, kind, county, policy, ineligible, started_at, finished_at from permit_jobs
-where kind in ('harvest', 'backfill') and ($1::text is null or job = $1) order by job
+select job, j.kind, j.county, policy, ineligible, j.started_at, j.finished_at,
+    coalesce(state, case when j.finished_at is null then 'active' else 'finished' end) as state,
+    coalesce(progress, 0) as progress
+from permit_jobs j
+left join (select * from permit_job_states where $1::text is null or job = $1) states using (job)
+where j.kind in ('harvest', 'backfill') and ($1::text is null or job = $1) order by job
 
 -- name: job_names
 select job from permit_jobs where kind <> 'lookup' or job = $1 order by job

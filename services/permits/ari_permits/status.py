@@ -1,6 +1,7 @@
 """Where each job stands, by jurisdiction."""
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 
@@ -27,6 +28,8 @@ class JobStatus(Struct):
     ineligible: int
     started_at: datetime
     finished_at: datetime | None
+    state: Literal["active", "paused", "blocked", "failed", "finished"]
+    progress: float
     totals: dict[str, int]
     jurisdictions: list[Json]
     skipped_rows: list[Json]
@@ -34,7 +37,14 @@ class JobStatus(Struct):
 
     @property
     def skipped(self) -> int:
+        """Rows of its file. A backfill has no file, and counts whole places as unsupported."""
+        if self.kind != "harvest":
+            return 0
         return self.totals["malformed"] + self.totals["unrouted"] + self.totals["unsupported"]
+
+    @property
+    def unsupported_places(self) -> list[str]:
+        return [row["jurisdiction"] for row in self.jurisdictions if row["unsupported"]]
 
 
 async def gather(connection: Connection, job: str | None) -> list[JobStatus]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -34,10 +35,17 @@ _WAIT_FOR_EARLIER_COMMANDS = 5
 
 @dataclass(frozen=True)
 class RunLimits:
-    """Limits on this process alone: calls by budget, and the only kinds of work to pay for."""
+    """Limits on this process alone: calls by budget, and the only kinds of work to pay for.
+
+    `most_of_each` is for any budget that `most_calls` does not name.
+    """
 
     most_calls: Mapping[str, int] = field(default_factory=dict)
     kinds: Collection[str] | None = None
+    most_of_each: int | None = None
+
+    def most(self, budget: str) -> int | None:
+        return self.most_calls.get(budget, self.most_of_each)
 
 
 UNLIMITED = RunLimits()
@@ -63,7 +71,7 @@ class Quota(Loop):
         self._context = context
         self._unset = dict(budgets)
         self._run_limits = run_limits
-        self._tokens: dict[str, set[int]] = {name: set() for name in run_limits.most_calls}
+        self._tokens = defaultdict[str, set[int]](set)
         self._backlog = Backlog(State())
         self._reader: Reader | None = None
         self._must_see = 0
@@ -142,7 +150,7 @@ class Quota(Loop):
         return None
 
     def _allows(self, work: Work) -> bool:
-        most, kinds = self._run_limits.most_calls.get(work.budget), self._run_limits.kinds
+        most, kinds = self._run_limits.most(work.budget), self._run_limits.kinds
         if most is not None and len(self._tokens[work.budget]) >= most:
             return False
         return kinds is None or work.kind in kinds
@@ -155,7 +163,7 @@ class Quota(Loop):
             except Conflict:
                 self._must_see = await log.last_seq()
                 return
-        if isinstance(event, TokenIssued) and event.budget in self._tokens:
+        if isinstance(event, TokenIssued) and self._run_limits.most(event.budget) is not None:
             self._tokens[event.budget].add(self._must_see)
 
     @contextmanager

@@ -99,9 +99,14 @@ def suburb_page(row: Row, shared: Shared) -> SuburbPage:
 
 
 def is_complete(progress: Row, settings: Settings) -> bool:
-    """Whether a row of `suburb_progress` needs no more calls at this depth."""
-    listings_missing = settings.depth != "roster" and progress["listings_missing"]
-    return bool(progress["searched"]) and not (progress["rosters_missing"] or listings_missing)
+    """Whether a suburb needs no more calls at this depth."""
+    return bool(progress["searched"]) and not fetches_missing(progress, settings)
+
+
+def fetches_missing(progress: Row, settings: Settings) -> int:
+    """Going by its rows of `suburb_progress` and `missing_profiles`."""
+    listings = 0 if settings.depth == "roster" else progress["listings_missing"]
+    return int(progress["rosters_missing"] + listings + (progress["agents_missing"] or 0))
 
 
 def _ranked(entries: list[Json], settings: Settings) -> list[Json]:

@@ -191,7 +191,7 @@ with local as materialized (
 )
 select id, name, state, postcode, latitude, longitude, population, census::json,
     has_figures or figures.sales > 0 as has_figures, knows_stock,
-    updated_on, searched, rosters_missing, listings_missing,
+    updated_on, searched, rosters_missing, listings_missing, agents_missing,
     agency_lists.sources || agent_lists.sources || figures.sources
         || case when census is not null then array[census_source] end as sources,
     greatest(
@@ -206,6 +206,7 @@ join suburb_progress using (id)
 join area_changes on area_changes.suburb_id = id
 join agency_lists on agency_lists.suburb_id = id
 left join agent_lists on agent_lists.suburb_id = id
+left join missing_profiles on missing_profiles.suburb_id = id
 left join figures_from('suburb', $2) as figures on owner = id
 where $1 is null or (suburbs.id = any($1) and suburb_progress.id = any($1))
 

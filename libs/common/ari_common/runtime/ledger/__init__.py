@@ -36,7 +36,7 @@ from ari_common.model.events.work import (
 from ari_common.runtime.ledger.budget import Budget, Lease
 from ari_common.runtime.ledger.work import OPEN, Work
 
-OverrideStatus = Literal["active", "completed", "expired", "cancelled"]
+OverrideStatus = Literal["active", "completed", "failed", "expired", "cancelled"]
 
 
 class Override(Struct, kw_only=True):
@@ -195,7 +195,7 @@ class Ledger(Struct):
                 override.keys.remove(work.key)
                 override.failures += work.state in ("failed", "abandoned")
                 if not override.keys:
-                    override.end("completed", at)
+                    override.end("failed" if override.failures else "completed", at)
 
 
 def _at_revision(request: Request, revision: int) -> Request:

@@ -91,6 +91,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def for_views(self) -> dict[str, str]:
         """The settings that the database's views read, each as `ari.NAME`."""
         return {
+            "depth": self.depth,
             "max_age_days": str(self.max_age_days),
             "sales_until": str(self.sales_until or ""),
             "source_order": ",".join(self.source_order),

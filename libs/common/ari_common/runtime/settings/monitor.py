@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ari_common.runtime.settings.section import Section
+from ari_common.runtime.settings.section import Days, Section
 from ari_common.secrets import Secret
 
 Address = Annotated[str, Meta(pattern=r"^[^\s@,<>]+@[^\s@,<>]+$")]
@@ -17,3 +17,4 @@ class MonitorSettings(Section, frozen=True, kw_only=True):
     smtp_url: Secret | None = None
     mail_from: Address = "ari@localhost"
     mail_to: tuple[Address, ...] = ()
+    backup_days: Days | None = None
