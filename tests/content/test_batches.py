@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from ari_common.model.commands.core import Erase
+from ari_monitor.sql import SQL
 from ari_sandbox.faults import Fault
 from ari_sandbox.model.batches import PATH
 from tests.content.helpers import hurried_run, reported, tiers
@@ -17,12 +18,17 @@ async def batching(rig, model):
     rig.set(model_provider="anthropic", model_url=model.url, model_name="", model_batches=True)
 
 
+async def counter(rig):
+    """`ari_spend_dollars_total`, which must never fall."""
+    return sum(row["cost"] for row in await rig.query(SQL["money_spent"])) / 1e6
+
+
 async def test_queued_pages_go_in_a_batch_at_half_price_which_a_later_run_collects(rig, model):
     model.batches.takes = timedelta(hours=1)
     await rig.run(model_batches=False, model_daily_dollars=0)
     await rig.run()
     erased = rig.read("agents")[0]
-    waiting = await reported(rig)
+    waiting, counted_while_out = await reported(rig), await counter(rig)
     await rig.order(Erase(agent=erased["id"]))
     rig.clock.advance(timedelta(hours=1))
 
@@ -37,6 +43,7 @@ async def test_queued_pages_go_in_a_batch_at_half_price_which_a_later_run_collec
     spend = (await reported(rig)).spend
     full_price = (0.10 * spend.input_tokens + 0.50 * spend.output_tokens) / 1e6
     assert spend.today == spend.total == pytest.approx(full_price / 2, abs=spend.replies / 1e6)
+    assert (counted_while_out, await counter(rig)) == (0, spend.total)
     asked = json.loads(model.requests[0].body)["requests"][0]["params"]
     assert (asked["model"], asked["thinking"]) == ("claude-haiku-5-5", {"type": "disabled"})
 

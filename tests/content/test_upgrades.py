@@ -13,6 +13,7 @@ from ari_enricher import planner
 from ari_sandbox.faults import Fault
 from ari_sandbox.model.author import faithful_summary
 from tests.content.helpers import BONDI, contents, hurried_run, reported, tiers
+from tests.support import rig as places
 
 
 async def test_pages_are_written_once_after_their_listings_arrive(rig, model):
@@ -217,3 +218,17 @@ async def test_the_commands_put_visited_pages_first_and_report_on_them(rig, mode
     preview = (await rig.cli("content", "preview", "suburb", BONDI, "--json")).json
     assert preview["content"] == rig.page("suburbs", BONDI)["content"]
     assert preview["fallback"].startswith("This directory lists 2 agencies and 4 agents for Bondi")
+
+
+async def test_a_runs_cap_holds_for_the_model_and_only_exported_pages_are_paid_for(rig, model):
+    await rig.start_sandbox([places.BONDI, places.MANLY], agencies=1, agents=2)
+    await rig.run(model_daily_dollars=0)
+    rig.set(export_suburbs="Bondi", export_max_loss=1)
+
+    capped = await rig.run(most_calls=1)
+    assert (capped.calls_by_budget, len(model.requests)) == ({"model": 1}, 1)
+    status = (await rig.run()).status
+
+    assert tiers(rig) == {"generated": len(model.requests)} == {"generated": 4}
+    assert status.published == {"agents": 2, "agencies": 1, "suburbs": 1}
+    assert status.in_tables == {"agents": 4, "agencies": 2, "suburbs": 2}

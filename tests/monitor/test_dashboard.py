@@ -14,6 +14,7 @@ from ari_monitor import pages
 from ari_monitor.detector import Detector
 from ari_monitor.server import WebServer
 from tests.monitor.scenes import MARKUP, busy_day
+from tests.support.rig import BONDI
 from tests.support.waiting import eventually
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -42,17 +43,17 @@ async def test_an_operator_sees_health_and_what_the_budget_bought(rig, dashboard
     refused = await busy_day(rig)
     await page.reload()
     for panel, shown in {
-        "health": "All is well Today's budget is spent.",
+        "health": "Worth a look Today's budget is spent.",
         "budget": "10 of 10 calls",
         "bought": "agents 15 agencies 5 suburbs 2 listings 0",
         "bought table": "Agency rosters 6 1",
         "schedule": "2 of 3 suburbs searched About 5 calls to go",
-        "suburbs": "Bondi NSW 2026 3 6 66% Ryde NSW 2112 3 9 done Manly NSW 2095",
+        "suburbs": "Bondi NSW 2026 3 6 66%, failed Ryde NSW 2112 3 9 done Manly NSW 2095",
         "directory": "generated 4 seeded 0 fallback 18",
         "sources": "model 40 calls · $1.25 of $5.00",
         "overrides": "Ryde NSW 2112 completed",
         "dead-letters": f"agency:{refused} failed",
-        "permit-jobs": "roofs active Marion · 0 of 2 parcels",
+        "permit-jobs": "roofs active Marion · 0% done · 0 of 2 parcels",
     }.items():
         assert shown in await words(page, f"#{panel}")
     today = await page.locator("#schedule rect.used").bounding_box()
@@ -88,6 +89,8 @@ async def test_every_route_answers_and_none_changes_anything(rig, dashboard, mon
             assert reply.status == status
             return await reply.text()
 
+    assert "<h1>Ready for data</h1>" in await get("/")
+    await rig.list_suburbs(BONDI)
     assert "have not been built yet" in await get("/", 503)
     await busy_day(rig)
     before = len(await rig.envelopes())
@@ -98,6 +101,11 @@ async def test_every_route_answers_and_none_changes_anything(rig, dashboard, mon
     first, second = await get("/suburbs"), await get("/suburbs?page=2")
     assert ("Manly" in first, "Next" in first) == (False, True)
     assert ("Manly" in second, "Next" in second) == (True, False)
+    for page in (3, 99_999_999):
+        assert all(text in await get(f"/suburbs?page={page}") for text in ("Manly", "Page 2"))
+    for asked in ("Manly 2095", "2095, manly nsw", "manly-nsw-2095"):
+        assert "<td>Manly" in await get("/suburbs", params={"q": asked})
+    assert "No suburb matches" in await get("/suburbs", params={"q": "Manly 2026"})
     assert "<script" not in await get("/suburbs", params={"q": f"'\"\0%{MARKUP}"})
     for page in ("0", "two", "9" * 30):
         await get(f"/suburbs?page={page}", 400)

@@ -67,6 +67,8 @@ async def test_a_scrape_tells_the_truth_and_has_all_that_the_rules_and_panels_as
     rig, dashboard
 ):
     url = await dashboard()
+    assert total(await scrape(url), "ari_server_up", server="postgres") == 1
+    await rig.list_suburbs()
     assert total(await scrape(url), "ari_server_up", server="postgres") == 0
     await busy_day(rig)
 

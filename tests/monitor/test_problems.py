@@ -9,8 +9,8 @@ from ari_common.model.events.alerts import AlertRaised, DeliveryFailed
 from ari_common.model.events.work import Limits
 from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.ledger.health import Health, Pause
-from ari_common.runtime.receipts import Receipt
-from ari_monitor.observation import Observation, Run, Source
+from ari_common.runtime.receipts import BackupReceipt, Receipt
+from ari_monitor.observation import Observation, Parked, Run, Source
 from ari_monitor.outbox import is_due, retry_wait
 from ari_monitor.problems import problems_in
 
@@ -90,6 +90,26 @@ def test_waiting_for_a_good_reason_is_no_problem(state):
 def test_what_stands_still_is_a_stall_only_while_ari_is_up(facts, title):
     assert titles(runs=[UP], others_connected=True, **facts) == [title]
     assert titles(source(waiting=["processor"]), **facts) == []
+
+
+@pytest.mark.parametrize(
+    ("facts", "expected"),
+    [
+        ({}, []),
+        ({"backup_days": 4}, ["No backup for over 4 days"]),
+        ({"backup": BackupReceipt(NOW, NOW - 47 * HOUR)}, []),
+        ({"backup": BackupReceipt(NOW, NOW - 49 * HOUR)}, ["No backup for over 2 days"]),
+        ({"backup": BackupReceipt(NOW, NOW - 49 * HOUR), "backup_days": 0}, []),
+        ({"backup": BackupReceipt(NOW, NOW, "No space left")}, ["The backup failed"]),
+        ({"parked": [Parked("agency", 2, 2, NOW), Parked("agent", 4, 9, NOW)]}, []),
+        (
+            {"parked": [Parked("agency", 5, 900, NOW), Parked("agency", 5, 10, NOW)]},
+            ["5 of 10 agency items failed"],
+        ),
+    ],
+)
+def test_backups_and_parked_work(facts, expected):
+    assert titles(**facts) == expected
 
 
 def test_a_deployment_that_lacks_quota_has_stalled_but_a_lone_monitor_has_not():

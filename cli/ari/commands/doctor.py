@@ -3,9 +3,10 @@
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 
 import click
+from msgspec import structs
 
 from ari import orders, output, services
 from ari.catching_up import catch_up
@@ -15,13 +16,16 @@ from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
 from ari_common.model.commands import core
+from ari_common.pages.scope import in_scope
 from ari_common.runtime.log import OLD_CLUSTER
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
+from ari_common.runtime.settings.loading import misspelt_variables, unknown_variables
 from ari_common.text import counted
 from ari_discovery import service as discovery
 from ari_discovery.diagnosis import Check, conclusions, probe_result
 from ari_discovery.probe import REQUEST, Findings
+from ari_enricher.trial import try_templates
 from ari_monitor.status import read_status
 from ari_quota.service import RunLimits
 from ari_sources.domain.credentials import credentials_from
@@ -55,6 +59,8 @@ async def _checks(probe: bool) -> AsyncIterator[Check]:
     try:
         settings = configured()
         yield Check("ok", subject, f"Depth {settings.depth}; home {settings.home}.")
+        for check in _variables():
+            yield check
         if settings.domain_is_set_up:
             yield _credentials(settings)
         yield _export_folder(settings)
@@ -62,14 +68,44 @@ async def _checks(probe: bool) -> AsyncIterator[Check]:
         async with session(settings) as context:
             async for check in _servers(context):
                 yield check
+            yield await _pages(context)
             if not settings.domain_is_set_up:
-                is_optional = not probe and await has_other_work(context)
-                yield _NO_KEY if is_optional else _credentials(settings)
+                yield await _without_key(context, probe)
             elif probe and _credentials(settings).level == "ok":
                 for check in await _probe(context):
                     yield check
     except AriError as error:
         yield Check("problem", subject, str(error))
+
+
+def _variables() -> Iterator[Check]:
+    for name, meant in misspelt_variables().items():
+        yield Check("problem", "settings", f"{name} is not a setting. Did you mean {meant}?")
+    for name in unknown_variables():
+        yield Check("note", "settings", f"{name} is not a setting, and has no effect.")
+
+
+async def _without_key(context: Context, probe: bool) -> Check:
+    missing = _credentials(context.settings)
+    if probe:
+        return missing
+    if await has_other_work(context):
+        return _NO_KEY
+    advice = "Or begin with your own files: `ari import agents FILE`."
+    return structs.replace(missing, finding=f"{missing.finding} {advice}")
+
+
+async def _pages(context: Context) -> Check:
+    subject = "export"
+    try:
+        async with context.database.snapshot() as connection:
+            ids, subject = await in_scope(connection, context.settings), "templates"
+            tried = await try_templates(connection, context.settings, ids)
+    except AriError as error:
+        return Check("problem", subject, str(error))
+    if not tried:
+        return Check("ok", subject, "They parse. There is no page to try them on yet.")
+    return Check("ok", subject, f"They work on {counted(tried, 'page')}.")
 
 
 def _credentials(settings: Settings) -> Check:
@@ -103,6 +139,8 @@ async def _servers(context: Context) -> AsyncIterator[Check]:
     for name, budget in status.budgets.items():
         if budget.pause:
             yield Check("note", "budget", f"{name} is paused: {budget.pause.reason}")
+    for concern in status.health.concerns if status.health else []:
+        yield Check("note", "health", f"{concern.title}. `ari status` says more.")
 
 
 async def _probe(context: Context) -> list[Check]:

@@ -19,7 +19,11 @@ from ari_sources.domain.credentials import credentials_from
 
 
 @click.command()
-@click.option("--max-calls", type=click.IntRange(0), help="The most calls on each budget: Domain, the model and every portal.")
+@click.option(
+    "--max-calls",
+    type=click.IntRange(0),
+    help="The most calls on each budget: Domain, the model and every portal.",
+)
 @json_option
 @asynchronous
 async def run(max_calls: int | None, as_json: bool) -> None:

@@ -5,10 +5,10 @@ from typing import get_args
 
 from msgspec import Struct, structs
 
-from ari_common.runtime.database import Connection
+from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Depth
-from ari_discovery.planner import SQL
+from ari_discovery.planner import SQL, DiscoveryState
 from ari_discovery.suburb_file import built_in
 from ari_sources.domain import forecast
 from ari_sources.domain.forecast import Averages, Backlog, Estimate, calls_for, estimate
@@ -25,8 +25,9 @@ async def forecast_harvest(
 ) -> Plan:
     settings, now = context.settings, context.clock()
     backlog = await forecast.known_backlog(connection)
-    if not await connection.fetchval(SQL["has_suburbs"]):
-        backlog.suburbs = backlog.unlocated = len(built_in())
+    coming = await _suburbs_to_come(connection)
+    backlog.suburbs += coming
+    backlog.unlocated += coming
     averages = await forecast.observed_averages(connection)
     budget = await forecast.domain_budget(connection, settings, now)
     estimates = [
@@ -36,3 +37,12 @@ async def forecast_harvest(
         for depth in get_args(Depth)
     ]
     return Plan(backlog, averages, estimates)
+
+
+async def _suburbs_to_come(connection: Connection) -> int:
+    """With no list, the next run adds the built-in one to whatever suburbs a seed has named."""
+    [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
+    if discovery_state.has_suburbs:
+        return 0
+    known = set(await connection.fetchval(SQL["suburb_ids"]))
+    return sum(suburb.id not in known for suburb in built_in())

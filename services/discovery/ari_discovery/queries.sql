@@ -78,5 +78,5 @@ where status = 'active' and priority >= $1
 -- name: probe
 select state, reason, coalesce(cursor, bookmark, '{}') as findings from work_items where key = $1
 
--- name: has_suburbs
-select exists (select from wanted_suburbs)
+-- name: suburb_ids
+select array(select id from suburbs)

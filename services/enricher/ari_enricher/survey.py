@@ -7,9 +7,11 @@ from typing import NamedTuple
 import msgspec
 
 from ari_common import pages
+from ari_common.errors import AriError
 from ari_common.model.events.content import page_key
 from ari_common.model.facts import key_of
 from ari_common.model.format import Page
+from ari_common.pages.scope import in_scope
 from ari_common.runtime.database import Connection, fetch, named_sql
 from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.settings import Settings
@@ -39,10 +41,20 @@ async def model_budget(connection: Connection, now: datetime) -> Budget | None:
     return msgspec.convert(stored, Budget, str_keys=True).as_of(now) if stored else None
 
 
+async def _exported(connection: Connection, settings: Settings) -> dict[str, set[str]]:
+    try:
+        return await in_scope(connection, settings)
+    except AriError:
+        # The export fails in the same way, and says why. The harvest must go on meanwhile.
+        return {section: set() for section in pages.SECTIONS}
+
+
 async def survey(
     connection: Connection, settings: Settings, finder: NeedFinder
 ) -> AsyncIterator[list[Entry]]:
+    """A page that the export leaves out is passed over, unless its text has been ordered."""
     awaited = await awaited_pages(connection, settings)
+    exported = await _exported(connection, settings)
     values = {row["page"]: row["value"] for row in await connection.fetch(SQL["values"])}
 
     def assess(page: Page, status: TextStatus) -> tuple[bool, list[Need]]:
@@ -55,7 +67,10 @@ async def survey(
         async for batch in pages.read(connection, settings, section):
             by_key = {key_of(page): page for page in batch}
             text_statuses = await fetch(connection, TextStatus, SQL["text_statuses"], list(by_key))
-            assessed = [(s, *assess(by_key[s.page], s)) for s in text_statuses]
+            wanted = (
+                s for s in text_statuses if s.is_ordered or by_key[s.page].id in exported[section]
+            )
+            assessed = [(s, *assess(by_key[s.page], s)) for s in wanted]
             keys = [need.key for _, _, needs in assessed for need in needs]
             work = {known.key: known for known in await fetch(connection, Known, SQL["work"], keys)}
             yield [

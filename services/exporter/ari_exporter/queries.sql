@@ -8,26 +8,6 @@ select log_id, directory_seq, version, today, period_end, period_is_fixed, oldes
     ) as expiries
 from checkpoint, dates
 
--- name: suburb_names
-select id, name_key, name_key || '-' || lower(state) from suburbs
-
--- name: progress
-select * from suburb_progress left join missing_profiles on suburb_id = id
-where $1::text[] is null or id = any($1)
-
--- name: suburbs_among
-select array(select id from published_suburbs where $1::text[] is null or id = any($1))
-
--- name: agencies_in
-select array(
-    select id from published_agencies
-    where $1::text[] is null
-        or id in (select agency_id from published_areas where suburb_id = any($1))
-)
-
--- name: agents_at
-select array(select id from published_agents where agency_id in (select unnest($1::text[])))
-
 -- name: withdrawn
 select 'agents', id from agents where status in ('erased', 'hidden')
 union all

@@ -1,14 +1,11 @@
 """Which pages the settings let out."""
 
-from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from ari_common import pages
-from ari_common.errors import AriError
 from ari_common.model.facts import key_of
 from ari_common.model.format import Tier
-from ari_common.model.places import name_key
-from ari_common.pages.assembly import is_complete
+from ari_common.pages.scope import agents_at, in_scope
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection, named_sql
 from ari_common.runtime.settings import Settings
@@ -22,40 +19,14 @@ _TIERS: tuple[str, ...] = get_args(Tier)
 
 
 async def select(connection: Connection, settings: Settings, texts: PageTexts) -> Selection:
-    """An agency goes with any of its suburbs, and an agent only with their agency."""
-    suburbs = await _chosen_suburbs(connection, settings)
-    agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs))
-    agencies -= await _below_tier(connection, settings, texts, "agencies")
-    agents = set(await connection.fetchval(SQL["agents_at"], agencies))
-    agents -= await _below_tier(connection, settings, texts, "agents")
-    places = set(await connection.fetchval(SQL["suburbs_among"], suburbs))
-    places -= await _below_tier(connection, settings, texts, "suburbs")
-    return {"agents": agents, "agencies": agencies, "suburbs": places}
-
-
-async def _chosen_suburbs(connection: Connection, settings: Settings) -> list[str] | None:
-    chosen = None
-    if names := settings.export.suburbs:
-        chosen = _suburbs_named(names, await connection.fetch(SQL["suburb_names"]))
-    if settings.export.complete_only:
-        progress = await connection.fetch(SQL["progress"], chosen)
-        chosen = [row["id"] for row in progress if is_complete(dict(row), settings)]
-    return chosen
-
-
-def _suburbs_named(names: Sequence[str], known: Sequence[Iterable[str]]) -> list[str]:
-    """By name, by name and state, or by slug."""
-    ids: dict[str, list[str]] = {}
-    for id, *spellings in known:
-        for spelling in (id, *spellings):
-            ids.setdefault(spelling, []).append(id)
-    # A log with no suburbs yet has nothing to publish, and no way to tell a slip from a name.
-    if known and (unknown := [name for name in names if name_key(name) not in ids]):
-        raise AriError(
-            f"ARI_EXPORT_SUBURBS has {unknown[0]!r}, which is not in the list of suburbs. "
-            "Give a name such as Bondi, or a slug such as bondi-nsw-2026."
-        )
-    return [id for name in names for id in ids.get(name_key(name), [])]
+    """An agent goes only with their agency."""
+    selection = await in_scope(connection, settings)
+    if held := await _below_tier(connection, settings, texts, "agencies"):
+        selection["agencies"] -= held
+        selection["agents"] = await agents_at(connection, selection["agencies"])
+    for section in ("agents", "suburbs"):
+        selection[section] -= await _below_tier(connection, settings, texts, section)
+    return selection
 
 
 async def _below_tier(

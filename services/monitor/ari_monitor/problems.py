@@ -89,8 +89,8 @@ def describe_parked(parked: Parked) -> tuple[str, str]:
     """A title and a text."""
     return (
         f"{parked.dead:,} of {counted(parked.ended, f'{parked.kind} item')} failed",
-        f"The commonest reason: {parked.reason or 'none given'}\n`ari work list --dead` lists them, "
-        f"and `ari work retry --kind {parked.kind}` tries them again.",
+        f"The commonest reason: {parked.reason or 'none given'}\n"
+        f"`ari work list --dead` lists them, and `ari work retry --kind {parked.kind}` retries them.",
     )
 
 

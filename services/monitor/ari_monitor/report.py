@@ -102,7 +102,9 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
     report.calls_per_entity = _calls_per_entity(report)
     held = _held_back(await fetch(connection, Budget, SQL["budgets"]), report)
     report.warnings = [*held, *warnings_of_work(report), *_other_warnings(report)]
-    report.warnings += (f"{problem.title}." for problem in (standing_problems(seen) if seen else []))
+    report.warnings += (
+        f"{problem.title}." for problem in (standing_problems(seen) if seen else [])
+    )
     return report
 
 

@@ -47,7 +47,9 @@ async def read_status(context: Context) -> Status:
     seen = await observe(context) if log.is_accessible else None
     async with context.database.snapshot() as connection:
         budgets = await budgets_as_of(now, connection, settings)
-        counts = (await totals(connection, settings, now)).as_exported(seen.export if seen else None)
+        counts = (await totals(connection, settings, now)).as_exported(
+            seen.export if seen else None
+        )
         return Status(
             health=summarise(seen, certain_problems(seen), counts) if seen else None,
             domain_set_up=settings.domain_is_set_up or await is_domain_set_up(connection, settings),

@@ -1,7 +1,8 @@
 """Fallback templates and prompts: Jinja files, any of which the user can replace."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,9 +50,19 @@ class Templates:
     def prompt_version(self, kind: str) -> str:
         return fingerprint([self._versions["system.prompt"], self._versions[f"{kind}.prompt"]])
 
+    def parse_all(self) -> None:
+        for name, source in self.sources.items():
+            with self._blamed(name):
+                _compiled(source)
+
     def _render(self, name: str, values: Facts) -> str:
-        try:
+        with self._blamed(name):
             return _compiled(self.sources[name]).render(values)
+
+    @contextmanager
+    def _blamed(self, name: str) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:  # A template is a program, and can raise anything.
             line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
             raise AriError(f"{self._paths[name]}{line}: {error}") from error

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -24,6 +25,7 @@ TYPES = {field.name: field.type for field in fields(Settings) if field.name not 
     for section, kind in _SECTIONS.items()
     for field in fields(kind)
 }
+_OF_KUBERNETES = re.compile(r"_SERVICE_(HOST|PORT)|_PORT($|_\d)")
 
 
 def variable(name: str) -> str:
@@ -54,6 +56,12 @@ def misspelt_variables(environ: Mapping[str, str] = os.environ) -> dict[str, str
         if name.startswith("ARI_") and name not in known
         for meant in difflib.get_close_matches(name, known, n=1, cutoff=0.85)
     }
+
+
+def unknown_variables(environ: Mapping[str, str] = os.environ) -> list[str]:
+    """Those like no setting at all, but for the ones that Kubernetes sets for each service."""
+    unknown = environ.keys() - map(variable, TYPES) - misspelt_variables(environ).keys()
+    return sorted(n for n in unknown if n.startswith("ARI_") and not _OF_KUBERNETES.search(n))
 
 
 def _from_file(path: Path) -> dict[str, Any]:

@@ -1,0 +1,52 @@
+"""Which pages the export's settings let out, whatever their text."""
+
+from collections.abc import Iterable, Sequence
+
+from ari_common.errors import AriError
+from ari_common.model.places import name_key
+from ari_common.pages.assembly import is_complete
+from ari_common.runtime.database import Connection, named_sql
+from ari_common.runtime.settings import Settings
+
+SQL = named_sql(__package__, "scope.sql")
+
+
+async def in_scope(connection: Connection, settings: Settings) -> dict[str, set[str]]:
+    """The ids in each section. An agency goes with any of its suburbs, and takes its agents."""
+    suburbs = await _chosen_suburbs(connection, settings)
+    agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs))
+    places = set(await connection.fetchval(SQL["suburbs_among"], suburbs))
+    return {
+        "agents": await agents_at(connection, agencies),
+        "agencies": agencies,
+        "suburbs": places,
+    }
+
+
+async def agents_at(connection: Connection, agencies: set[str]) -> set[str]:
+    return set(await connection.fetchval(SQL["agents_at"], agencies))
+
+
+async def _chosen_suburbs(connection: Connection, settings: Settings) -> list[str] | None:
+    chosen = None
+    if names := settings.export.suburbs:
+        chosen = _suburbs_named(names, await connection.fetch(SQL["suburb_names"]))
+    if settings.export.complete_only:
+        progress = await connection.fetch(SQL["progress"], chosen)
+        chosen = [row["id"] for row in progress if is_complete(dict(row), settings)]
+    return chosen
+
+
+def _suburbs_named(names: Sequence[str], known: Sequence[Iterable[str]]) -> list[str]:
+    """By name, by name and state, or by slug."""
+    ids: dict[str, list[str]] = {}
+    for id, *spellings in known:
+        for spelling in (id, *spellings):
+            ids.setdefault(spelling, []).append(id)
+    # A log with no suburbs yet has nothing to publish, and no way to tell a slip from a name.
+    if known and (unknown := [name for name in names if name_key(name) not in ids]):
+        raise AriError(
+            f"ARI_EXPORT_SUBURBS has {unknown[0]!r}, which is not in the list of suburbs. "
+            "Give a name such as Bondi, or a slug such as bondi-nsw-2026."
+        )
+    return [id for name in names for id in ids.get(name_key(name), [])]
