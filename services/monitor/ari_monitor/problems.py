@@ -90,7 +90,7 @@ def describe_parked(parked: Parked) -> tuple[str, str]:
     return (
         f"{parked.dead:,} of {counted(parked.ended, f'{parked.kind} item')} failed",
         f"The commonest reason: {parked.reason or 'none given'}\n"
-        f"`ari work list --dead` lists them, and `ari work retry --kind {parked.kind}` retries them.",
+        f"`ari work list --dead` lists them; `ari work retry --kind {parked.kind}` retries them.",
     )
 
 
