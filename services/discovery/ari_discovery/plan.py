@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
-from ari_common.runtime.settings import Depth
+from ari_common.runtime.settings import Depth, Settings
 from ari_discovery.planner import SQL, DiscoveryState
 from ari_discovery.suburb_file import built_in
 from ari_sources.domain import forecast
@@ -25,7 +25,7 @@ async def forecast_harvest(
 ) -> Plan:
     settings, now = context.settings, context.clock()
     backlog = await forecast.known_backlog(connection)
-    coming = await _suburbs_to_come(connection)
+    coming = await _suburbs_to_come(connection, settings)
     backlog.suburbs += coming
     backlog.unlocated += coming
     averages = await forecast.observed_averages(connection)
@@ -39,10 +39,11 @@ async def forecast_harvest(
     return Plan(backlog, averages, estimates)
 
 
-async def _suburbs_to_come(connection: Connection) -> int:
+async def _suburbs_to_come(connection: Connection, settings: Settings) -> int:
     """With no list, the next run adds the built-in one to whatever suburbs a seed has named."""
     [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
     if discovery_state.has_suburbs:
         return 0
     known = set(await connection.fetchval(SQL["suburb_ids"]))
-    return sum(suburb.id not in known for suburb in built_in())
+    states = settings.harvested_states
+    return sum(s.id not in known and (not states or s.state in states) for s in built_in())

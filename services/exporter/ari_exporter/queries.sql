@@ -29,6 +29,10 @@ select 'agencies', id from gone
 union all
 select 'suburbs', suburb_id from areas join gone on id = record_id
 union all
+select 'suburbs', id from suburbs where removed_at is not null
+union all
+select 'agencies', agency_id from found_areas where is_removed and is_delisted(agency_id)
+union all
 select case kind when 'agent' then 'agents' else 'agencies' end, id from links
 where kind <> 'listing' and (id <> page_id or (kind, page_id) in (select * from withheld_pages))
 

@@ -14,7 +14,10 @@ SQL = named_sql(__package__, "scope.sql")
 async def in_scope(connection: Connection, settings: Settings) -> dict[str, set[str]]:
     """The ids in each section. An agency goes with any of its suburbs, and takes its agents."""
     suburbs = await _chosen_suburbs(connection, settings)
-    agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs))
+    # An agency may be known in no suburb, and yet have an address in the state.
+    is_by_suburb = settings.export.suburbs or settings.export.complete_only
+    whole_states = [] if is_by_suburb else settings.exported_states
+    agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs, whole_states))
     places = set(await connection.fetchval(SQL["suburbs_among"], suburbs))
     return {
         "agents": await agents_at(connection, agencies),
@@ -31,6 +34,8 @@ async def _chosen_suburbs(connection: Connection, settings: Settings) -> list[st
     chosen = None
     if names := settings.export.suburbs:
         chosen = _suburbs_named(names, await connection.fetch(SQL["suburb_names"]))
+    if states := settings.exported_states:
+        chosen = await connection.fetchval(SQL["suburbs_in_states"], states, chosen)
     if settings.export.complete_only:
         progress = await connection.fetch(SQL["progress"], chosen)
         chosen = [row["id"] for row in progress if is_complete(dict(row), settings)]

@@ -1,6 +1,9 @@
 -- name: suburb_names
 select id, name_key, name_key || '-' || lower(state) from suburbs
 
+-- name: suburbs_in_states
+select array(select id from suburbs where state = any($1) and ($2::text[] is null or id = any($2)))
+
 -- name: progress
 select * from suburb_progress left join missing_profiles on suburb_id = id
 where $1::text[] is null or id = any($1)
@@ -13,6 +16,7 @@ select array(
     select id from published_agencies
     where $1::text[] is null
         or id in (select agency_id from published_areas where suburb_id = any($1))
+        or profile ->> 'state' = any($2)
 )
 
 -- name: agents_at
