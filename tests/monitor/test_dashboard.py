@@ -102,7 +102,7 @@ async def test_every_route_answers_and_none_changes_anything(rig, dashboard, mon
     assert ("Manly" in first, "Next" in first) == (False, True)
     assert ("Manly" in second, "Next" in second) == (True, False)
     for page in (3, 99_999_999):
-        assert all(text in await get(f"/suburbs?page={page}") for text in ("Manly", "Page 2"))
+        assert (await get(f"/suburbs?page={page}")).partition("<main>")[2] in second
     for asked in ("Manly 2095", "2095, manly nsw", "manly-nsw-2095"):
         assert "<td>Manly" in await get("/suburbs", params={"q": asked})
     assert "No suburb matches" in await get("/suburbs", params={"q": "Manly 2026"})

@@ -107,7 +107,7 @@ async def test_a_backup_that_fails_or_is_overdue_raises_an_alert(rig, webhook):
     await rig.cli("backup", "file/ari.zip", code=1)
     await rig.run()
     await rig.cli("backup", "ari.zip")
-    assert (await status_of(rig)).health.headline == "All is well"
+    assert "Health     All is well." in (await rig.cli("status")).out
     for _ in range(2):
         rig.clock.advance(timedelta(hours=24, minutes=1))
         await rig.run()
