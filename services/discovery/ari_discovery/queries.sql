@@ -86,8 +86,8 @@ where status = 'active' and priority >= $1
 -- name: probe
 select state, reason, coalesce(cursor, bookmark, '{}') as findings from work_items where key = $1
 
--- name: has_suburbs
-select exists (select from suburbs)
+-- name: suburb_ids
+select array(select id from suburbs)
 
 -- name: overview
 select id, name, state, postcode, population, search_volume, origin, searched_at, removed_at,

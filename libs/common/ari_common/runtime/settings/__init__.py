@@ -106,6 +106,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """The settings that the database's views read, each as `ari.NAME`."""
         return {
             "domain_account_types": ",".join(self.domain_account_types),
+            "depth": self.depth,
             "max_age_days": str(self.max_age_days),
             "sales_until": str(self.sales_until or ""),
             "source_order": ",".join(self.source_order),
