@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import sys
 from io import TextIOWrapper
 from keyword import iskeyword
@@ -98,6 +99,16 @@ def ari() -> None:
     """Build a directory of Australian real-estate agents from your own files and Domain's API."""
 
 
+def _require_text(arguments: list[str]) -> None:
+    """Python passes a stray byte on as a lone surrogate, which no server or file would take."""
+    for argument in arguments:
+        try:
+            argument.encode()
+        except UnicodeEncodeError:
+            shown = os.fsencode(argument)[:60]
+            raise AriError(f"The argument {repr(shown)[1:]} is not UTF-8 text.") from None
+
+
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         # cron's locale may be unable to spell a name.
@@ -105,6 +116,7 @@ def main() -> None:
     # A batch of events is many objects and few cycles, and the default looks at each many times.
     gc.set_threshold(50_000)
     try:
+        _require_text(sys.argv[1:])
         ari(prog_name="ari")
     except AriError as error:
         click.echo(f"Error: {error}", err=True)

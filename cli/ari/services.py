@@ -21,6 +21,7 @@ from ari_common.runtime.settings import Settings
 from ari_discovery import service as discovery
 from ari_enricher import service as enricher
 from ari_exporter import service as exporter
+from ari_exporter.guard import require_own_folder
 from ari_loader import service as loader
 from ari_monitor import service as monitor
 from ari_permits import service as permits
@@ -78,6 +79,9 @@ async def recorded_run(
     context: Context, command: str, names: Sequence[str]
 ) -> AsyncIterator[Ending]:
     context.log.require_access()
+    if CALLERS_OF_DOMAIN & {*names}:
+        # Before any call: a log that was begun by mistake would spend the day's budget again.
+        require_own_folder(context)
     started = RunStarted(
         at=context.clock(),
         run=context.run,

@@ -16,11 +16,10 @@ from ari.session import session
 from ari_common.errors import AriError
 from ari_common.model import ids
 from ari_common.runtime.database import Connection
-from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_common.runtime.service import SERVER_ERRORS, Context, explained
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.loading import load_settings, misspelt_variables
 from ari_common.runtime.telemetry import configure_logging
-from ari_common.secrets import redact
 
 P = ParamSpec("P")
 
@@ -46,7 +45,7 @@ def asynchronous(command: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P,
         except BrokenPipeError:
             raise
         except SERVER_ERRORS as error:
-            raise AriError(redact(f"{type(error).__name__}: {error}")) from None
+            raise AriError(explained(error)) from None
 
     return run
 

@@ -12,30 +12,41 @@ from ari.commands.data import rebuild_tables
 from ari.commands.export import describe_export
 from ari.reports import status
 from ari.session import CONNECT_PATIENCE, servers, session
+from ari_common.errors import AriError
 from ari_common.model.events.decoding import decode
+from ari_common.model.format import Manifest
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime import broker
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
+from ari_common.runtime.settings.loading import load_settings
 from ari_common.text import counted
 from ari_exporter.export import export
+from ari_exporter.guard import require_own_folder
 from ari_loader import rebuild as rebuilding
+from ari_loader.service import require_whole_log
 from ari_monitor.status import Status, read_status
-from ari_processor.backups import rewriting
+from ari_processor.backups import rewriting, settings_file
 from ari_processor.backups.archive import Archive
 from ari_processor.backups.rewriting import Progress
 
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Even if this seems to be the wrong log.")
 @json_option
 @asynchronous
-async def backup(file: Path, as_json: bool) -> None:
-    """Save the log and the object store to a zip FILE. Safe while ARI runs."""
+async def backup(file: Path, force: bool, as_json: bool) -> None:
+    """Save the log, the object store and ari.toml to a zip FILE. Safe while ARI runs."""
     async with session(configured()) as context:
+        if not force:
+            await require_whole_log(context)
+            rewriting.require_replaceable(file, context.log)
+            require_own_folder(context)
+        saved_settings = settings_file.portable(context.settings.home)
         with progress.showing("Events") as update:
-            manifest = await rewriting.back_up(context.log, file, update)
+            manifest = await rewriting.back_up(context.log, file, update, saved_settings)
     message = f"Saved {counted(manifest.events, 'event')} to {file}"
     output.show(manifest, as_json, lambda _: output.say(message))
 
@@ -48,16 +59,33 @@ async def backup(file: Path, as_json: bool) -> None:
 async def restore(file: Path, yes: bool, as_json: bool) -> None:
     """Replace the log with a backup, then rebuild and export. Stop ARI first.
 
-    Whoever has been erased stays erased, and today's spend still counts.
+    Erasures, hides and corrections since the backup are kept, and today's spend still counts.
     """
     archive = Archive(file)
 
-    async def stage(context: Context, update: Progress) -> None:
+    async def stage(context: Context, update: Progress) -> list[str]:
         if not yes and (events := await context.log.last_seq()) > 1:
             click.confirm(f"Replace the {events:,} events now in the log?", abort=True, err=True)
-        await rewriting.stage_restore(context, archive, update)
+        notes = _describe_kept(await rewriting.stage_restore(context, archive, update))
+        saved = archive.settings
+        if saved is not None and (note := settings_file.put_back(saved, context.settings.home)):
+            notes.append(note)
+        return notes
 
     await _rewrite(stage, as_json)
+
+
+def _describe_kept(kept: rewriting.Kept) -> list[str]:
+    notes = []
+    if kept.erasures or kept.orders:
+        both = f"{counted(kept.erasures, 'erasure')} and {counted(kept.orders, 'other order')}"
+        notes.append(f"Kept {both} from after the backup.")
+    if not kept.is_known:
+        notes.append(
+            "Warning: these servers know nothing of what followed the backup. If anyone was "
+            "erased, hidden or corrected since, do it again."
+        )
+    return notes
 
 
 @click.command()
@@ -73,27 +101,34 @@ async def purge(as_json: bool) -> None:
 
 
 async def remove_source(name: str, as_json: bool) -> None:
-    async def stage(context: Context, update: Progress) -> None:
+    async def stage(context: Context, update: Progress) -> list[str]:
         await catch_up(context)
         await rewriting.stage_removal(name, context, update)
+        return []
 
     await _rewrite(stage, as_json)
 
 
-async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_json: bool) -> None:
+async def _rewrite(
+    stage: Callable[[Context, Progress], Awaitable[list[str]]], as_json: bool
+) -> None:
+    """`stage` returns notes for the operator."""
     async with servers(configured()) as settings:
         rebuilding.require_writer(settings)
         if rewriting.staged_path(settings).exists():
-            await _install(settings)
+            await _write(rewriting.finish_interrupted, settings)
         async with session(settings) as context:
             await rewriting.require_no_other_process(context)
             with progress.showing("Reading") as update:
-                await stage(context, update)
-        await _install(settings)
-        async with session(settings) as context:
+                notes = await stage(context, update)
+        await _write(rewriting.install_staged, settings)
+        for note in notes:
+            click.echo(note, err=True)
+        # A restore may have brought settings with it.
+        async with session(load_settings()) as context:
             await rebuild_tables(context)
             await link_records(context)
-            manifest, report = await export(context), await read_status(context)
+            manifest, report = await _export(context), await read_status(context)
 
     def describe(report: Status) -> None:
         describe_export(context, manifest)
@@ -102,7 +137,16 @@ async def _rewrite(stage: Callable[[Context, Progress], Awaitable[None]], as_jso
     output.show(report, as_json, describe)
 
 
-async def _install(settings: Settings) -> None:
+async def _export(context: Context) -> Manifest:
+    try:
+        return await export(context, keep_settings=True)
+    except AriError as error:
+        raise AriError(f"The log has been rewritten, but not exported. {error}") from None
+
+
+async def _write(
+    install: Callable[[Log, Settings, Progress], Awaitable[None]], settings: Settings
+) -> None:
     async with broker.connect(settings, wait=CONNECT_PATIENCE) as client:
         with progress.showing("Writing") as update:
-            await rewriting.install_staged(Log(client, decode), settings, update)
+            await install(Log(client, decode), settings, update)

@@ -16,6 +16,7 @@ from ari_common.text import counted
 from ari_discovery import importing
 from ari_discovery.suburb_file import Unusable, read_suburbs
 from ari_loader import rebuild as rebuilding
+from ari_loader.service import require_whole_log
 
 _UNUSABLE_SHOWN = 10
 
@@ -92,11 +93,14 @@ def _describe_import(imported: Imported) -> None:
 
 
 @click.command()
+@click.option("--force", is_flag=True, help="Even if the tables hold what the log has lost.")
 @json_option
 @asynchronous
-async def rebuild(as_json: bool) -> None:
+async def rebuild(force: bool, as_json: bool) -> None:
     """Replay the log into new tables and swap them in. Safe while ARI runs; makes no call."""
     async with session(configured()) as context:
+        if not force:
+            await require_whole_log(context)
         last_seq = await rebuild_tables(context)
     message = f"Rebuilt the tables from {counted(last_seq, 'event')}."
     output.show({"events": last_seq}, as_json, lambda _: output.say(message))

@@ -13,7 +13,7 @@ from ari_exporter import export as exporting
 
 
 @click.command()
-@click.option("--force", is_flag=True, help="Publish however many pages it loses.")
+@click.option("--force", is_flag=True, help="Publish an export that ARI has refused.")
 @json_option
 @asynchronous
 async def export(force: bool, as_json: bool) -> None:

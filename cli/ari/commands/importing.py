@@ -123,7 +123,7 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
 
 async def _publish(context: Context, *, quietly: bool) -> None:
     await link_records(context)
-    manifest = await export(context)
+    manifest = await export(context, keep_settings=True)
     if quietly:
         return
     async with context.database.snapshot() as connection:

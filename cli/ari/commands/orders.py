@@ -42,7 +42,7 @@ async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
         if kind in _CHANGE_LINKS:
             await link_records(context)
         if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
-            await export(context)
+            await export(context, keep_settings=True)
 
 
 def _print_answer(answered: orders.Answered, as_json: bool) -> None:
@@ -67,7 +67,7 @@ def _expiry(_ctx: click.Context, _param: click.Parameter, text: str | None) -> d
         return system_clock() + timedelta(**{_UNITS[match[2]]: int(match[1])})
     try:
         return datetime.fromisoformat(text).astimezone()
-    except ValueError:
+    except (ValueError, OverflowError):
         raise click.BadParameter("Give a span such as 90m, 6h or 2d, or an ISO time.") from None
 
 

@@ -21,8 +21,9 @@ from ari_common.runtime.database import Connection
 from ari_common.runtime.receipts import Receipt, leave_receipt
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
-from ari_exporter import guard, releases
+from ari_exporter import guard, provenance, releases
 from ari_exporter.delivery import deliver
+from ari_exporter.provenance import SHORT_ID, PageId
 from ari_exporter.releases import Draft, File
 from ari_exporter.sections.permits import parcel_files
 from ari_exporter.selection import SQL, Selection, select
@@ -63,15 +64,26 @@ class _Tables:
 
 
 async def export(
-    context: Context, *, even_if_current: bool = False, force: bool = False
+    context: Context,
+    *,
+    even_if_current: bool = False,
+    force: bool = False,
+    keep_settings: bool = False,
 ) -> Manifest:
-    """`even_if_current` checks and mends an export that is up to date. `force` allows any loss."""
+    """`even_if_current` checks and mends an export that is up to date. `force` lifts the guard.
+
+    `keep_settings` is for a command that exports in passing, from whatever shell it was given in.
+    """
     root = context.settings.exports.resolve()
     try:
         # The snapshot is taken under the lock, so a newer export is never replaced.
         async with releases.locked(root):
+            if not force:
+                guard.require_own_folder(context)
             seq = await context.database.checkpoint(context.log.id)
             try:
+                if keep_settings and (last := releases.current(root)):
+                    guard.require_same_settings(context, last)
                 await _export(context, root, even_if_current, force)
             except Exception:
                 await _honour_withdrawals(context, root)
@@ -98,7 +110,7 @@ async def version_of(connection: Connection, settings: Settings) -> Version:
 
 
 def _lineage(position: Row) -> str:
-    return f"{position['log_id'][:8]}-{position['erasures']}"
+    return f"{position['log_id'][:SHORT_ID]}-{position['erasures']}"
 
 
 async def _export(context: Context, root: Path, even_if_current: bool, force: bool) -> None:
@@ -111,20 +123,24 @@ async def _export(context: Context, root: Path, even_if_current: bool, force: bo
             return
         texts = PageTexts(settings)
         selection = await select(connection, settings, texts)
-        # A purge or a restore makes a new log, to which the last release owes nothing.
-        if last and last.lineage.startswith(context.log.id[:8]) and not force:
-            await guard.check(connection, last, selection, settings.export.max_loss)
+        made = provenance.fresh(context.log.created, settings, await _withdrawn(connection))
+        if last and not force:
+            made = await guard.Comparison(context, connection, last, selection).checked(made)
         redirects = [Redirect(*row) for row in await connection.fetch(SQL["redirects"])]
         today = await connection.fetchval("select today from dates")
         tables = _Tables(connection, settings, texts, selection, redirects, today)
-        await publish(Draft(root, *version), tables, settings.export)
+        await publish(Draft(root, *version, made), tables, settings.export)
+
+
+async def _withdrawn(connection: Connection) -> set[PageId]:
+    return {(section, id) for section, id in await connection.fetch(SQL["withdrawn"])}
 
 
 async def _honour_withdrawals(context: Context, root: Path) -> None:
     """Whatever stops an export, it must not keep an erased or hidden page in public."""
     async with context.database.snapshot() as connection:
         [position] = await connection.fetch(SQL["position"])
-        withdrawn = {(section, id) for section, id in await connection.fetch(SQL["withdrawn"])}
+        withdrawn = await _withdrawn(connection)
     lineage, settings = _lineage(dict(position)), context.settings.export
     # The older releases go first, which also makes room.
     await in_thread(releases.prune, root, lineage)
@@ -133,8 +149,12 @@ async def _honour_withdrawals(context: Context, root: Path) -> None:
     contents = await in_thread(LastRelease, last, withdrawn)
     if contents.has_withdrawn_pages:
         # The settings may be the very reason for the failure, and the pages keep their addresses.
-        as_before = structs.replace(settings, base_url=last.manifest.base_url)
-        await publish(Draft(root, lineage, _STAMP_AFTER_WITHDRAWALS), contents, as_before)
+        before = last.provenance
+        as_before = structs.replace(
+            before.page_settings() or settings, base_url=last.manifest.base_url
+        )
+        made = structs.replace(before, withdrawn=sorted(withdrawn.union(before.withdrawn)))
+        await publish(Draft(root, lineage, _STAMP_AFTER_WITHDRAWALS, made), contents, as_before)
     try:
         await deliver(root, releases.current(root) or last, settings)
     except AriError as error:

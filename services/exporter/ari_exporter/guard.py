@@ -1,13 +1,21 @@
-"""Refuses an export that would lose much of the site, as it might after a fault at the source."""
+"""Refuses an export that would harm the site, until the operator agrees to it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
 
 import msgspec
 import structlog
+from msgspec import Struct, structs
 
 from ari_common.errors import AriError
 from ari_common.runtime.database import Connection
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings.loading import variable
 from ari_common.text import counted
+from ari_exporter import releases
+from ari_exporter.provenance import Loss, PageId, Provenance
 from ari_exporter.releases import Published, Release
 from ari_exporter.selection import SQL, Selection
 from ari_exporter.threads import in_thread
@@ -16,9 +24,13 @@ logger = structlog.get_logger()
 
 # In a small directory, a few people leaving is a large share.
 _FEWEST_TO_MATTER = 10
+# Long enough to add up a slow leak, and too short for ordinary turnover to reach the limit.
+LOSSES_COUNT_FOR = timedelta(days=90)
+_IDS_SHOWN = 10
+_STANDS = "The last export stands, less any page that has been erased or hidden."
 
 
-def is_too_much(lost: Sequence[Published], published: int, max_loss: float) -> bool:
+def is_too_much(lost: Sequence[Published | Loss], published: int, max_loss: float) -> bool:
     """One agency closing is never too much, however many agents and suburbs go with it."""
     agencies = {page.agency for page in lost} - {None}
     return (
@@ -26,28 +38,112 @@ def is_too_much(lost: Sequence[Published], published: int, max_loss: float) -> b
     )
 
 
-async def check(
-    connection: Connection, last: Release, selection: Selection, max_loss: float
-) -> None:
+def require_own_folder(context: Context) -> None:
+    """A new log knows nothing of the site's pages, nor of who asked to be left out of them."""
+    root = context.settings.exports.resolve()
+    last = releases.current(root)
+    if last and not last.provenance.is_related_to(context.log.created):
+        raise AriError(
+            f"The export in {root} was made from another log, and is untouched. Check ARI_HOME "
+            f"(now {context.settings.home}), ARI_NATS_URL and ARI_EXPORT_DIR. If the log was lost, "
+            "`ari restore` loads a backup. To replace that export with this log's, forgetting who "
+            "was erased or hidden, run `ari export --force`."
+        )
+
+
+def require_same_settings(context: Context, last: Release) -> None:
+    if names := last.provenance.settings_not_in(context.settings):
+        raise AriError(
+            f"The change is stored, but the site was exported with settings that are missing or "
+            f"different here: {', '.join(map(variable, names))}. {_STANDS} Run `ari export` with "
+            "the settings that you want, to publish and deliver the change."
+        )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Of the last release with the pages selected for the next."""
+
+    context: Context
+    connection: Connection
+    last: Release
+    selection: Selection
+
+    async def checked(self, next: Provenance) -> Provenance:
+        """`next`, with what it must remember from before."""
+        before, log = self.last.provenance, self.context.log.created
+        removed = before.sources_removed_by(log)
+        forgotten = set(before.forgotten)
+        if not (before.is_from(log) or removed):
+            forgotten.update(before.withdrawn)
+        forgotten.difference_update(next.withdrawn)
+        _refuse_to_republish([page for page in sorted(forgotten) if self._is_selected(page)])
+        losses = await self._losses([] if removed else before.losses, removed)
+        return structs.replace(next, losses=losses, forgotten=sorted(forgotten))
+
+    async def _losses(self, earlier: list[Loss], removed: set[str]) -> list[Loss]:
+        today, max_loss = self.context.clock().date(), self.context.settings.export.max_loss
+        published = await in_thread(_pages_of, self.last)
+        gone = [page for page in published if not self._is_selected((page.section, page.id))]
+        if removed:
+            gone = await in_thread(lambda: [p for p in gone if not _credits(self.last, p, removed)])
+        meant = set(map(tuple, await self.connection.fetch(SQL["meant_to_go"]))) if gone else set()
+
+        def counts(loss: Loss) -> bool:
+            is_meant = meant & {(loss.section, loss.id), ("agencies", loss.agency)}
+            is_back = self._is_selected((loss.section, loss.id))
+            return not (is_meant or is_back) and today - loss.on < LOSSES_COUNT_FOR
+
+        old = list(filter(counts, earlier))
+        new = list(filter(counts, (Loss(p.section, p.id, p.agency, today) for p in gone)))
+        if new and is_too_much(old + new, len(published) + len(old), max_loss):
+            raise AriError(_too_much(len(new), len(published), [x.on for x in old], max_loss))
+        return old + new if max_loss < 1 else []
+
+    def _is_selected(self, page: PageId) -> bool:
+        return page[1] in self.selection[page[0]]
+
+
+class _Credit(Struct):
+    source: str
+
+
+class _Credited(Struct):
+    attributions: list[_Credit] = []
+
+
+def _credits(release: Release, page: Published, sources: set[str]) -> bool:
+    """A page that names no source, as in 0.1.0, may be from any."""
+    named = set[str]()
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        credited = release.read(f"{page.section}/{page.slug}.json", _Credited)
+        named = {credit.source for credit in credited.attributions}
+    return not named or bool(named & sources)
+
+
+def _pages_of(release: Release) -> list[Published]:
     try:
-        before = await in_thread(lambda: list(last.pages()))
+        return list(release.pages())
     except (FileNotFoundError, msgspec.DecodeError) as error:
         logger.warning("cannot compare with the last export", problem=str(error))
-        return
-    lost, published = (
-        [page for page in before if page.id not in selection[page.section]],
-        len(before),
-    )
-    if not is_too_much(lost, published, max_loss):
-        return
-    meant = set(map(tuple, await connection.fetch(SQL["meant_to_go"])))
-    unexplained = [
-        page for page in lost if not meant & {(page.section, page.id), ("agencies", page.agency)}
-    ]
-    if is_too_much(unexplained, published, max_loss):
+        return []
+
+
+def _refuse_to_republish(pages: list[PageId]) -> None:
+    if pages:
+        shown = ", ".join(f"{section}/{id}" for section, id in pages[:_IDS_SHOWN])
         raise AriError(
-            f"This export would lose {len(unexplained):,} of the {counted(published, 'page')} now "
-            f"published, more than the {max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows. The last "
-            "one stands, less any page that has been erased or hidden. If the loss is meant, run "
-            "`ari export --force`."
+            f"This export would publish {counted(len(pages), 'page')} that had been erased, hidden "
+            f"or opted out before the restore: {shown}{', ...' * (len(pages) > _IDS_SHOWN)}. "
+            f"{_STANDS} Use `ari erase` or `ari hide` again, or publish with `ari export --force`."
         )
+
+
+def _too_much(lost: int, published: int, earlier: list[date], max_loss: float) -> str:
+    also = f" on top of {len(earlier):,} lost since {min(earlier)}," if earlier else ""
+    return (
+        f"This export would lose {lost:,} of the {counted(published, 'page')} now published,{also} "
+        f"more than the {max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows. {_STANDS} If a source was "
+        "at fault, import its file again, or fetch again with `ari override`. If the loss is "
+        "meant, run `ari export --force`."
+    )

@@ -19,6 +19,7 @@ from ari_common import pages
 from ari_common.errors import AriError
 from ari_common.model import format
 from ari_common.model.format import AgentEntry, Manifest
+from ari_exporter.provenance import SHORT_ID, Provenance
 
 T = TypeVar("T")
 
@@ -47,6 +48,15 @@ class Release:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lineage, self.stamp, *_ = path.name.split(".")
+        self._provenance_path = path.parent / "provenance" / path.name
+
+    @property
+    def provenance(self) -> Provenance:
+        """An older ARI kept none, and a power cut may spoil it. The name still gives the log."""
+        try:
+            return msgspec.json.decode(self._provenance_path.read_bytes(), type=Provenance)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return Provenance(log=self.lineage[:SHORT_ID])
 
     @property
     def manifest(self) -> Manifest:
@@ -80,13 +90,15 @@ class Release:
         if self.path.is_file():  # Version 0.1.0 kept a database beside each release.
             self.path.unlink()
         elif self.path.exists() and self.path != (self.path.parents[1] / "current").resolve():
+            self._provenance_path.unlink(missing_ok=True)
             shutil.rmtree(self.path)
 
 
 class Draft(Release):
-    def __init__(self, root: Path, lineage: str, stamp: str) -> None:
+    def __init__(self, root: Path, lineage: str, stamp: str, provenance: Provenance) -> None:
         super().__init__(root / PRIVATE / f"{lineage}.{stamp}.{uuid.uuid4().hex[:8]}")
         self._root = root
+        self._provenance = provenance
         self._current = (root / "current").resolve()
         self._folders: set[str] = set()
 
@@ -105,6 +117,8 @@ class Draft(Release):
     def swap_in(self) -> None:
         for section in format.PAGES:
             self._make_folder(section)
+        self._provenance_path.parent.mkdir(exist_ok=True)
+        self._provenance_path.write_bytes(msgspec.json.encode(self._provenance))
         link = self._root / PRIVATE / "next"
         link.unlink(missing_ok=True)
         link.symlink_to(self.path.relative_to(self._root))

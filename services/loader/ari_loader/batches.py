@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import asyncpg
 import structlog
 
 from ari_common import text
@@ -10,18 +9,11 @@ from ari_common.model.events import Envelope, Event
 from ari_common.model.events.directory import AgencyEvent, SuburbEvent, SuburbsListed
 from ari_common.model.events.imports import ImportFinished, awaits_its_import
 from ari_common.runtime.database import LOADED_CHANNEL, Connection
-from ari_common.runtime.service import SERVER_ERRORS
+from ari_common.runtime.service import is_outage
 from ari_loader.projections import project
 from ari_loader.sql import SQL, VERSION
 
 logger = structlog.get_logger()
-
-# These are the fault of the data, and would happen again.
-_REFUSED_BY_POSTGRES = (
-    asyncpg.DataError,
-    asyncpg.IntegrityConstraintViolationError,
-    asyncpg.ProgramLimitExceededError,
-)
 
 
 class Fenced(Exception):
@@ -35,9 +27,7 @@ async def commit(
     try:
         await _commit_whole(connection, log_id, after, batch)
     except Exception as error:
-        if isinstance(error, (Fenced, *SERVER_ERRORS)) and not isinstance(
-            error, _REFUSED_BY_POSTGRES
-        ):
+        if isinstance(error, Fenced) or is_outage(error):
             raise
         if len(batch) == 1:
             # Only the error's kind: its message may quote a person's details.

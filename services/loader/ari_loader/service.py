@@ -11,6 +11,7 @@ from ari_common.errors import AriError
 from ari_common.model.events.work import WorkSettled
 from ari_common.runtime import tracing
 from ari_common.runtime.database import Connection
+from ari_common.runtime.log import Log
 from ari_common.runtime.reader import Reader
 from ari_common.runtime.service import Context, Loop
 from ari_loader import batches
@@ -50,6 +51,24 @@ async def require_progress(context: Context, seconds: float) -> None:
     if last and last["version"] != VERSION:
         raise AriError("The loader at work is another version of ARI. Restart it.")
     raise AriError("Postgres is behind the log, and no loader is catching it up.")
+
+
+async def require_whole_log(context: Context) -> None:
+    """For a command that would make a loss of the log permanent."""
+    async with context.database.connection() as connection:
+        await _require_whole(context.log, await _checkpoint(connection))
+
+
+async def _require_whole(log: Log, checkpoint: asyncpg.Record | None) -> None:
+    # A restore or a purge may be cut short between replacing the log and rebuilding the tables.
+    if checkpoint is None or checkpoint["log_id"] == log.created.replaced:
+        return
+    if checkpoint["log_id"] != log.id or checkpoint["seq"] > await log.last_seq():
+        raise AriError(
+            "Postgres holds events that are not in the log. If ARI_NATS_URL is right, the log "
+            "has been lost or replaced: `ari restore` loads a backup, and `ari rebuild --force` "
+            "discards what Postgres has."
+        )
 
 
 async def _checkpoint(connection: Connection) -> asyncpg.Record | None:
@@ -126,13 +145,8 @@ class Loader(Loop):
 
     async def _starting_point(self, connection: Connection) -> int:
         log, found = self._context.log, await _checkpoint(connection)
-        if found and (found["log_id"] != log.id or found["seq"] > await log.last_seq()):
-            raise AriError(
-                "Postgres holds events that are not in the log. If ARI_NATS_URL is right, the log "
-                "has been lost or replaced: `ari restore` loads a backup, and `ari rebuild` "
-                "discards what Postgres has."
-            )
-        if found and found["version"] == VERSION:
+        await _require_whole(log, found)
+        if found and (found["log_id"], found["version"]) == (log.id, VERSION):
             return int(found["seq"])
         logger.info("building the tables from the log", version=VERSION)
         return await rebuild(log, self._context.settings)

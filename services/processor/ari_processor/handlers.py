@@ -21,6 +21,7 @@ from ari_common.runtime.outcomes import Outcome, Unsuccessful
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.worker import Job
 from ari_common.text import counted
+from ari_processor.doubts import Doubts
 from ari_processor.kept_out import IsErased, KeptOut
 from ari_sources.domain import bodies, calls, paging
 from ari_sources.domain.calls import AgencyArgs, AgentArgs
@@ -62,6 +63,7 @@ class Processor:
     settings: Settings
     log: Log
     kept_out: KeptOut
+    doubts: Doubts
 
     async def agency(self, job: Job) -> Outcome:
         id = job.args(AgencyArgs).agency
@@ -72,8 +74,11 @@ class Processor:
             outcome = unsuccessful.outcome
             if outcome.result != "failed" or not outcome.call or outcome.call.status != 404:
                 raise
+            await self.doubts.check(job, id, outcome.call, "HTTP 404")
             return structs.replace(outcome, facts=[AgencyClosed(**job.stamp, agency=str(id))])
         agency = answer.value
+        if agency.agents == []:
+            await self.doubts.check(job, id, answer.call, "an empty roster")
         remark = counted(agency.unusable, "roster entry", "roster entries") + " had no id"
         return Outcome(
             "complete",

@@ -67,6 +67,9 @@ class Refresher:
             calls.VALUE_OF_NO_PLACE,
             settings.weights.refresh,
         )
+        due += await fetch(
+            connection, Due, SQL["second_looks"], now, calls.VALUE_OF_NO_PLACE, WINDOW
+        )
         requests = [request_for(entry, settings) for entry in due]
         if requests and settings.domain_is_set_up:
             return [WorkRequested(at=now, requests=requests)]

@@ -31,6 +31,34 @@ with agency_values as (
 )
 select * from ranked where place <= $3 and not is_open
 
+-- name: second_looks
+-- Agencies that were believed lost, and at $1 are due another call: after about 1, 2, 4 and 8 days.
+select 'agency' as kind, domain_id as entity, domain_id as agency, coalesce(name, '') as name,
+    roster_size, 0 as for_sale, began, false as is_refresh,
+    coalesce((select max(value) from found_areas where agency_id = agencies.id), $2) as value
+from (select key, max(at) as lost_at from calls where verdict = 'doubted' group by key) as lost
+join work using (key)
+join agencies on agencies.id = split_part(key, ':', 2)
+where roster_size = 0 and state in ('complete', 'failed') and not held
+    and updated_at < lost_at + interval '6 days'
+    and updated_at + greatest(updated_at - lost_at, interval '20 hours') <= $1
+order by entity limit $3
+
+-- name: has_roster
+select roster_size > 0 from agencies where id = $1
+
+-- name: evidence
+-- About the work $1, and the last $3 other agencies that have answered since $2.
+with others as (
+    select bool_or(verdict = 'doubted') as is_loss from calls
+    where kind = 'agency' and key <> $1 and at > $2 and verdict in ('ok', 'refused', 'doubted')
+    group by key order by max(token) desc limit $3
+)
+select (select count(*) from others where is_loss) as other_losses, min(at) as doubted_since
+from calls
+where key = $1 and verdict = 'doubted'
+    and token > (select coalesce(max(token), 0) from calls where key = $1 and verdict = 'ok')
+
 -- name: newest_event_at
 select newest_event_at from checkpoint
 
@@ -83,6 +111,22 @@ where datname = current_database() and application_name like 'ari %'
 select id as agent, coalesce(entity -> 'fingerprints', '[]') as fingerprints,
     entity ->> 'last_agency' as agency
 from agents where status = 'erased'
+
+-- name: ordered
+-- Records that have been hidden or corrected.
+select kind, id::text, entity ? 'hidden' as hidden, (entity ->> 'hidden_order')::bigint as hidden_order,
+    coalesce(corrections, '{}') as corrections
+from (
+    select 'agent' as kind, id, entity from agents union all select 'agency', id, entity from agencies
+) as records, lateral (
+    select jsonb_object_agg(split_part(key, ' ', 2), value) as corrections
+    from jsonb_each(entity -> 'statements') where key like 'correction %'
+) as said
+where entity ? 'hidden_order' or corrections is not null
+order by kind, id
+
+-- name: tables_log
+select log_id from checkpoint
 
 -- name: sources
 with counts as (

@@ -6,6 +6,7 @@ from ari_common.runtime.command_consumer import CommandConsumer, OrderHandler
 from ari_common.runtime.planner import Planner
 from ari_common.runtime.service import Context, Loop
 from ari_common.runtime.worker import Worker
+from ari_processor.doubts import Doubts
 from ari_processor.edits import Edits
 from ari_processor.handlers import Processor
 from ari_processor.kept_out import KeptOut
@@ -30,7 +31,11 @@ def loops(context: Context) -> list[Loop]:
 
 def _worker(context: Context) -> Loop:
     processor = Processor(
-        context.shared(Domain), context.settings, context.log, KeptOut(context.database)
+        context.shared(Domain),
+        context.settings,
+        context.log,
+        KeptOut(context.database),
+        Doubts(context),
     )
     handlers = {
         "agency": processor.agency,

@@ -15,7 +15,7 @@ import structlog
 from nats.aio.client import Client
 from nats.js import JetStreamContext
 from nats.js.api import StreamConfig
-from nats.js.errors import NoStreamResponseError, NotFoundError, ServiceUnavailableError
+from nats.js.errors import APIError, NoStreamResponseError, NotFoundError, ServiceUnavailableError
 
 from ari_common.errors import AriError
 from ari_common.model.events import ALL_SUBJECTS
@@ -39,6 +39,7 @@ UNANSWERED = (
     nats.errors.NoRespondersError,
     nats.errors.OutboundBufferLimitError,
 )
+_STORE_FAILED = 10077
 
 
 class Broker(Client):
@@ -110,13 +111,19 @@ async def ensure_stream(jetstream: JetStreamContext, name: str, replicas: int) -
         await jetstream.add_stream(stream_config(name, replicas))
 
 
+def is_full(error: BaseException) -> bool:
+    """Whether a stream is at a limit of its own. A store that is closing has the same code."""
+    is_unstored = isinstance(error, APIError) and error.err_code == _STORE_FAILED
+    return is_unstored and "exceeded" in str(error)
+
+
 async def until_answered(request: Callable[[], Awaitable[T]]) -> T:
     """Repeats a request through a short outage. It must be safe to make twice."""
     give_up = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
             return await request()
-        except UNANSWERED:
-            if time.monotonic() > give_up:
+        except UNANSWERED as error:
+            if is_full(error) or time.monotonic() > give_up:
                 raise
             await asyncio.sleep(0.2)

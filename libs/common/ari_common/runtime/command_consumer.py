@@ -25,7 +25,7 @@ from ari_common.model.events.answers import (
 )
 from ari_common.runtime.broker import COMMAND_PREFIX, COMMAND_STREAM, STREAM_SUBJECTS
 from ari_common.runtime.log import Conflict, Log
-from ari_common.runtime.service import SERVER_ERRORS, Context, Loop
+from ari_common.runtime.service import Context, Loop, is_outage
 from ari_common.runtime.tracing import span
 
 C = TypeVar("C", bound=Command | None, covariant=True)
@@ -151,9 +151,9 @@ class CommandConsumer(Loop):
             return [*explanation, *await self._handlers[type(command)](order)]
         except Rejected as rejected:
             reason, candidates = text.reason(str(rejected)), rejected.candidates
-        except SERVER_ERRORS:
-            raise
         except Exception as error:
+            if is_outage(error):
+                raise
             logger.exception("command handler crashed", command=name)
             reason, candidates = f"A fault in ARI: {type(error).__name__}.", []
         logger.info("command rejected", reason=reason)

@@ -11,7 +11,7 @@ import structlog
 from nats.js.api import RawStreamMsg
 from nats.js.errors import APIError, NotFoundError
 
-from ari_common.clock import Clock
+from ari_common.clock import DAWN_OF_TIME, Clock
 from ari_common.errors import AriError
 from ari_common.model import events
 from ari_common.model.events import Decode, Envelope, Event, LogCreated
@@ -58,6 +58,7 @@ class Log:
         self.decode = decode
         self.jetstream = client.jetstream(timeout=3)
         self.id = ""
+        self._created: LogCreated | None = None
         self.is_accessible = False
 
     @classmethod
@@ -77,8 +78,13 @@ class Log:
             with suppress(Conflict):
                 await log.append_if(created, after=0)
         assert isinstance(first.event, LogCreated)
-        log.id = first.event.id
+        log.id, log._created = first.event.id, first.event
         return log
+
+    @property
+    def created(self) -> LogCreated:
+        """Without access to the log, only its id is known."""
+        return self._created or LogCreated(at=DAWN_OF_TIME, id=self.id)
 
     def require_access(self) -> None:
         if not self.is_accessible:

@@ -14,6 +14,7 @@ import structlog
 
 from ari_common.clock import Clock
 from ari_common.errors import AriError
+from ari_common.runtime.broker import is_full
 from ari_common.runtime.database import Connection, Database
 from ari_common.runtime.log import Log
 from ari_common.runtime.settings import Settings
@@ -31,6 +32,28 @@ SERVER_ERRORS = (
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
 )
+# Among those, these are the fault of the data, and would happen again.
+_REFUSED_BY_POSTGRES = (
+    asyncpg.CardinalityViolationError,
+    asyncpg.DataError,
+    asyncpg.IntegrityConstraintViolationError,
+    asyncpg.ProgramLimitExceededError,
+)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the same request may work later."""
+    return isinstance(error, SERVER_ERRORS) and not isinstance(error, _REFUSED_BY_POSTGRES)
+
+
+def explained(error: BaseException) -> str:
+    """A server's error, for the operator."""
+    if is_full(error):
+        return (
+            f"NATS refused a write, because the stream is full ({error}). What it holds is safe. "
+            "Raise the stream's limit, and try again."
+        )
+    return redact(f"{type(error).__name__}: {error}")
 
 
 @dataclass(frozen=True)
@@ -90,12 +113,17 @@ class Loop:
 async def despite_outages(
     name: str, action: Callable[[], Awaitable[T]], *, patience: float | None
 ) -> T:
-    """Tries until the servers answer, for `patience` seconds or for ever."""
+    """Tries until the servers answer, for `patience` seconds or for ever.
+
+    A refusal ends any patience at once. A service outlasts it, so that its other loops go on.
+    """
     started, pause = time.monotonic(), 0.1
     while True:
         try:
             return await action()
         except SERVER_ERRORS as error:
+            if patience is not None and (is_full(error) or not is_outage(error)):
+                raise AriError(f"{name} stopped. {explained(error)}") from error
             if patience is not None and time.monotonic() - started > patience:
                 raise AriError(
                     redact(f"{name} gave up after {patience:g} s of this: {error!r}")

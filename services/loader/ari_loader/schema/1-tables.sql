@@ -88,6 +88,7 @@ create table calls (
     cost bigint not null
 );
 create index on calls (run);
+create index on calls (key) where verdict = 'doubted';
 
 create table runs (
     id text primary key,

@@ -1,4 +1,7 @@
-"""A backup is a zip file: `log.jsonl`, the object store under `blobs/`, and `manifest.json`."""
+"""A backup is a zip file: `log.jsonl`, the object store under `blobs/`, and `manifest.json`.
+
+It also has `ari.toml`, if there was one.
+"""
 
 import os
 import zipfile
@@ -13,10 +16,11 @@ from msgspec import Struct
 
 from ari_common.errors import AriError
 from ari_common.model import events
-from ari_common.model.events import Envelope
+from ari_common.model.events import Envelope, LogCreated
 from ari_common.model.events.decoding import decode
 
 FORMAT_VERSION = 2
+_SETTINGS = "ari.toml"
 
 # zipfile has a different complaint for each place that may be damaged.
 _DAMAGED = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, RuntimeError, ValueError)
@@ -62,6 +66,10 @@ class Writer:
         self._file.writestr(f"blobs/{quote(name, safe='')}", data)
         self.manifest.blobs += 1
 
+    def add_settings(self, text: str) -> None:
+        self.end_log()
+        self._file.writestr(_SETTINGS, text)
+
     def end_log(self) -> None:
         self._log.close()
 
@@ -84,6 +92,10 @@ def writing(path: Path) -> Iterator[Writer]:
             raw.flush()
             os.fsync(raw.fileno())
         draft.replace(path)
+    except (ConnectionError, TimeoutError):
+        raise
+    except OSError as error:
+        raise AriError(f"Cannot write {path}: {error}. Nothing has been replaced.") from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -97,6 +109,16 @@ class Archive:
                 raise zipfile.BadZipFile("some of its files are missing")
         if self.manifest.format_version > FORMAT_VERSION:
             raise AriError(f"{path} was made by a newer ARI. Upgrade to restore it.")
+
+    @property
+    def created(self) -> LogCreated | None:
+        first = next((envelope.event for envelope in self.envelopes()), None)
+        return first if isinstance(first, LogCreated) else None
+
+    @property
+    def settings(self) -> str | None:
+        with self._opened() as file:
+            return file.read(_SETTINGS).decode() if _SETTINGS in file.namelist() else None
 
     def envelopes(self) -> Iterator[Envelope]:
         with self._opened() as file, file.open("log.jsonl") as lines:

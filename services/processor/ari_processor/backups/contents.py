@@ -28,16 +28,20 @@ from ari_common.model.events.work import (
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime.ledger import Ledger
 from ari_common.runtime.ledger.budget import WINDOW, Budget
+from ari_processor.backups.orders import OrderKey, key_of
 from ari_sources.domain import calls
 
 
 class Carryover:
-    """What must outlive a log: who has been erased, and what has been spent."""
+    """What must outlive a log: who has been erased, orders about pages, and what was spent."""
 
     def __init__(self) -> None:
         self.tombstones: dict[str, AgentErased] = {}
         self.ledger = Ledger()
-        self._created: LogCreated | None = None
+        self.orders: dict[OrderKey, list[Event]] = {}
+        self.created: LogCreated | None = None
+        # The logs that this knows of, whether from the log itself or from the tables.
+        self.logs: set[str] = set()
         self._carried: set[str] = set()
 
     def note(self, envelope: Envelope) -> None:
@@ -45,30 +49,42 @@ class Carryover:
             case AgentErased():
                 self.tombstones[envelope.subject] = event
             case LogCreated():
-                self._created = event
+                self.created = event
+                self.logs |= event.family
             case SpendCarried():
                 self._carried.add(event.budget)
+            case Event() if key := key_of(event):
+                self.orders.setdefault(key, []).append(event)
         with suppress(KeyError):
             self.ledger.apply(envelope)
 
+    def orders_since(self, earlier: "Carryover") -> list[Event]:
+        erased = self.tombstones.keys() | earlier.tombstones.keys()
+        later = (events for key, events in self.orders.items() if key not in earlier.orders)
+        return [event for events in later for event in events if event.subject not in erased]
+
     def knows_spend(self, name: str, earlier: "Carryover", now: datetime) -> bool:
         """A log that was begun today cannot know what an earlier one went on to spend."""
-        if name not in self.ledger.budgets or self._created is None:
+        if name not in self.ledger.budgets or self.created is None:
             return False
         window_start = self.ledger.budgets[name].as_of(now).window_end - WINDOW
-        is_successor = self._created == earlier._created or name in self._carried
-        return is_successor or self._created.at < window_start
+        is_successor = self.created == earlier.created or name in self._carried
+        return is_successor or self.created.at < window_start
 
 
 def restored(
-    backup: Iterable[Envelope], then: Carryover, live: Carryover, now: datetime
+    backup: Iterable[Envelope],
+    then: Carryover,
+    live: Carryover,
+    now: datetime,
+    removed: str | None = None,
 ) -> Iterator[Envelope]:
     """Every event keeps its sequence, since tokens and revisions are sequences."""
     tombstones, last_seq = then.tombstones | live.tombstones, 0
     for envelope in backup:
         last_seq = envelope.seq
         if isinstance(envelope.event, LogCreated):
-            yield Envelope(envelope.seq, envelope.subject, _new_identity(now))
+            yield Envelope(envelope.seq, envelope.subject, _new_identity(then, live, removed, now))
         elif envelope.subject not in tombstones:
             yield envelope
     unknown = [
@@ -76,7 +92,8 @@ def restored(
         for name, budget in then.ledger.budgets.items()
         if (budget.limits.calls or budget.limits.money) and not live.knows_spend(name, then, now)
     ]
-    yield from _numbered([*tombstones.values(), *unknown, *_spending(live, now)], after=last_seq)
+    kept = [*live.orders_since(then), *tombstones.values(), *unknown, *_spending(live, now)]
+    yield from _numbered(kept, after=last_seq)
 
 
 def without(source: str, envelopes: Iterable[Envelope]) -> Iterator[Envelope]:
@@ -122,9 +139,16 @@ def _numbered(events: Iterable[Event], *, after: int) -> Iterator[Envelope]:
     return (Envelope(seq, event.subject, event) for seq, event in enumerate(events, after + 1))
 
 
-def _new_identity(now: datetime) -> LogCreated:
+def _new_identity(
+    then: Carryover, live: Carryover, removed: str | None, now: datetime
+) -> LogCreated:
     """So that no table or snapshot made from the old log is taken for this one's."""
-    return LogCreated(at=now, id=uuid.uuid4().hex)
+    succeeds: dict[str, str | None] = {}
+    for log in filter(None, (then.created, live.created)):
+        succeeds |= log.succeeds
+        succeeds.pop(log.id, None)
+        succeeds[log.id] = removed
+    return LogCreated(at=now, id=uuid.uuid4().hex, succeeds=succeeds)
 
 
 def _spending(live: Carryover, now: datetime) -> Iterator[Event]:

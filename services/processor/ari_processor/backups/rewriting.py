@@ -9,12 +9,13 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import aclosing, suppress
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import asyncpg
 from nats.js.errors import NotFoundError
 
 from ari_common.errors import AriError
-from ari_common.model.events import Envelope, subject_of
+from ari_common.model.events import Envelope, LogCreated, subject_of
 from ari_common.model.events.directory import AgentErased
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime.blobs import BUCKET, Blobs
@@ -24,7 +25,7 @@ from ari_common.runtime.reader import Reader
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.tracing import TRACE_HEADER
-from ari_processor.backups import contents
+from ari_processor.backups import contents, orders
 from ari_processor.backups.archive import Archive, Manifest, writing
 from ari_processor.backups.contents import Carryover
 from ari_processor.sources import list_sources
@@ -40,7 +41,31 @@ def staged_path(settings: Settings) -> Path:
     return settings.home / "next-log.zip"
 
 
-async def back_up(log: Log, path: Path, progress: Progress) -> Manifest:
+class Kept(NamedTuple):
+    """What a restore keeps from after the backup. Without `is_known`, there may have been more."""
+
+    erasures: int
+    orders: int
+    is_known: bool
+
+
+def require_replaceable(path: Path, log: Log) -> None:
+    """A backup of another log may be all that is left of it."""
+    try:
+        saved = Archive(path).created
+    except AriError:
+        return
+    if saved and saved.family.isdisjoint(log.created.family):
+        raise AriError(
+            f"{path} is a backup of another log, and is untouched. Check ARI_HOME and "
+            "ARI_NATS_URL. If the log was lost, `ari restore` loads this file. To replace it, "
+            "add --force."
+        )
+
+
+async def back_up(
+    log: Log, path: Path, progress: Progress, settings: str | None = None
+) -> Manifest:
     """Safe while ARI runs: a log that only grows is consistent at any position."""
     blobs = Blobs(log)
     with writing(path) as archive:
@@ -49,10 +74,12 @@ async def back_up(log: Log, path: Path, progress: Progress) -> Manifest:
         for name in await blobs.names():
             if not name.startswith("snapshots/") and (data := await blobs.get(name)) is not None:
                 archive.add_blob(name, data)
+        if settings is not None:
+            archive.add_settings(settings)
     return archive.manifest
 
 
-async def stage_restore(context: Context, backup: Archive, progress: Progress) -> None:
+async def stage_restore(context: Context, backup: Archive, progress: Progress) -> Kept:
     then, live = Carryover(), await _known_to_postgres(context)
     for envelope in backup.envelopes():
         then.note(envelope)
@@ -61,6 +88,8 @@ async def stage_restore(context: Context, backup: Archive, progress: Progress) -
     _stage(
         context, contents.restored(backup.envelopes(), then, live, context.clock()), backup.blobs()
     )
+    erasures = live.tombstones.keys() - then.tombstones.keys()
+    return Kept(len(erasures), len(live.orders_since(then)), bool(live.logs & then.logs))
 
 
 async def stage_removal(source: str, context: Context, progress: Progress) -> None:
@@ -75,7 +104,7 @@ async def stage_removal(source: str, context: Context, progress: Progress) -> No
         for envelope in whole.envelopes():
             live.note(envelope)
         kept = contents.without(source, whole.envelopes())
-        _stage(context, contents.restored(kept, live, live, context.clock()), whole.blobs())
+        _stage(context, contents.restored(kept, live, live, context.clock(), source), whole.blobs())
     finally:
         copy.unlink(missing_ok=True)
 
@@ -84,6 +113,18 @@ async def require_no_other_process(context: Context) -> None:
     async with context.database.connection() as connection:
         if await connection.fetchval(SQL["other_sessions"], context.run):
             raise AriError("Other ARI processes are running. Stop them first.")
+
+
+async def finish_interrupted(log: Log, settings: Settings, progress: Progress) -> None:
+    """A staged log is dropped if the stream is whole, since that may have moved on."""
+    staged = Archive(staged_path(settings)).created
+    with suppress(NotFoundError):
+        first = None if await log.is_being_rewritten() else await log.last(subject_of("log"))
+        live = first.event if first else None
+        if staged and isinstance(live, LogCreated) and live.id in (staged.id, staged.replaced):
+            staged_path(settings).unlink()
+            return
+    await install_staged(log, settings, progress)
 
 
 async def install_staged(log: Log, settings: Settings, progress: Progress) -> None:
@@ -129,13 +170,18 @@ def _stage(
 
 
 async def _known_to_postgres(context: Context) -> Carryover:
-    """If it is the log that was lost, the tables still know who was erased."""
+    """If it is the log that was lost, the tables still know who was erased, hidden or corrected."""
     known = Carryover()
     with suppress(asyncpg.UndefinedTableError):
         async with context.database.snapshot() as connection:
             for row in await connection.fetch(SQL["erased"]):
                 tombstone = AgentErased(at=context.clock(), **row)
                 known.tombstones[tombstone.subject] = tombstone
+            if (log_id := await connection.fetchval(SQL["tables_log"])) != context.log.id:
+                known.logs.add(log_id)
+                for row in await connection.fetch(SQL["ordered"]):
+                    for order in orders.in_row(**row):
+                        known.note(Envelope(0, order.subject, order))
     return known
 
 

@@ -13,6 +13,9 @@ from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandExplained
 
 LARGEST_COMMAND = 256_000
+# Well inside what Python and Postgres can both hold, in any zone.
+_YEARS = range(1900, 9000)
+_FREE_TEXT = ("reason", "requester", "text")
 
 Number = Annotated[int, Meta(gt=0, le=2**63 - 1)]
 Id = Number | Annotated[str, Meta(pattern=rf"^({ids.PATTERN})\Z")]
@@ -54,7 +57,26 @@ def parse(kinds: Mapping[str, type[Command]], name: str, body: bytes) -> Command
         raise Rejected("There is no such command.", sorted(kinds))
     if len(body) > LARGEST_COMMAND:
         raise Rejected(f"The command is larger than {LARGEST_COMMAND:,} bytes.")
-    kind = kinds[name]
+    command = _decoded(kinds[name], body)
+    for field, value in msgspec.structs.asdict(command).items():
+        _require_storable(field, value)
+    return command
+
+
+def _require_storable(field: str, value: object) -> None:
+    """Free text is cleaned where it is used. Names and times go to Postgres as they are."""
+    match value:
+        case str() if "\0" in value and field not in _FREE_TEXT:
+            raise Rejected(f"The command is malformed: {field} has a NUL character.")
+        case datetime() if value.year not in _YEARS:
+            years = f"{_YEARS[0]} to {_YEARS[-1]}"
+            raise Rejected(f"The command is malformed: {field} is outside the years {years}.")
+        case list() | tuple():
+            for item in value:
+                _require_storable(field, item)
+
+
+def _decoded(kind: type[Command], body: bytes) -> Command:
     try:
         return msgspec.json.decode(
             body.decode("utf-8-sig").strip() or "{}", type=kind, strict=False

@@ -41,9 +41,22 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
 
 
 class LogCreated(Event, frozen=True, kw_only=True):
-    """The first event. Its id tells a projection or a snapshot which log it was made from."""
+    """The first event. Its id tells a projection or a snapshot which log it was made from.
+
+    A restore or a removal makes a new log. `succeeds` has the ids of those before it, ending with
+    the one that it replaced, each with the source whose removal ended it, if any.
+    """
 
     id: str
+    succeeds: dict[str, str | None] = {}
+
+    @property
+    def family(self) -> set[str]:
+        return {self.id, *self.succeeds}
+
+    @property
+    def replaced(self) -> str | None:
+        return next(reversed(self.succeeds), None)
 
     @property
     def subject(self) -> str:

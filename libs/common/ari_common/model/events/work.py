@@ -17,7 +17,8 @@ RunStatus = Literal["completed", "interrupted", "error"]
 #   trouble   it may be down: a 5xx, a timeout, an unreadable reply
 #   denied    it will not take these credentials
 #   exhausted its quota is spent
-Verdict = Literal["ok", "refused", "trouble", "denied", "exhausted"]
+#   doubted   it answered, and is not believed yet. With `resume_at`, it is taken to be down
+Verdict = Literal["ok", "refused", "trouble", "denied", "exhausted", "doubted"]
 
 TOKEN_SUBJECTS = "ari.events.budget.*"
 

@@ -78,7 +78,9 @@ class Health(Struct, kw_only=True):
         if call.resume_at or call.verdict == "exhausted":
             until = call.resume_at or window_end
             if not (self.wait and self.wait.until and self.wait.until > until):
-                self.wait = Pause("waiting", reason, until)
+                self.wait = Pause(
+                    "outage" if call.verdict == "doubted" else "waiting", reason, until
+                )
 
     def fail(self, key: str, reason: str, at: datetime, *, probe: bool) -> None:
         self.failures += 1

@@ -30,6 +30,10 @@ def variable(name: str) -> str:
     return f"ARI_{name.upper()}"
 
 
+def settings_file(home: Path) -> Path | None:
+    return next((p for p in (Path("ari.toml"), home / "ari.toml") if p.is_file()), None)
+
+
 def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
     from_variables = {
         name: _checked(name, text.strip(), variable(name))
@@ -37,7 +41,7 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
         if (text := environ.get(variable(name), "")).strip()
     }
     home = from_variables.get("home") or Settings().home
-    path = next((p for p in (Path("ari.toml"), home / "ari.toml") if p.is_file()), None)
+    path = settings_file(home)
     values = (_from_file(path) if path else {}) | from_variables
     for section, kind in _SECTIONS.items():
         names = [name for name in kind.__struct_fields__ if f"{section}_{name}" in values]
@@ -56,11 +60,16 @@ def misspelt_variables(environ: Mapping[str, str] = os.environ) -> dict[str, str
     }
 
 
-def _from_file(path: Path) -> dict[str, Any]:
+def as_written(path: Path) -> dict[str, Any]:
+    """By flat name, and not checked."""
     try:
-        table = dict(_flat(tomllib.loads(path.read_text(encoding="utf-8-sig"))))
+        return dict(_flat(tomllib.loads(path.read_text(encoding="utf-8-sig"))))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise AriError(f"{path} is not valid TOML: {error}") from None
+
+
+def _from_file(path: Path) -> dict[str, Any]:
+    table = as_written(path)
     for name in table.keys() - TYPES.keys():
         [meant] = difflib.get_close_matches(name.lower(), TYPES, n=1, cutoff=0)
         raise AriError(f"{path} has an unknown setting, {name}. The nearest is {meant}.")
