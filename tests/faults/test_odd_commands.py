@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import random
 
 import msgspec
@@ -18,8 +19,8 @@ from ari_common.runtime.command_consumer import CommandConsumer
 from ari_common.runtime.service import despite_outages
 from tests.support.rig import BONDI
 
-SEED = 0
-OF_EACH = 15
+SEED = int(os.environ.get("ODD_SEED", "0"))
+OF_EACH = int(os.environ.get("ODD_COMMANDS", "15"))
 TEXT = ["", " ", "\0", "a\0b", "\x1b[2J", "\n", "'; --", "%_\\", "<b>", "*.>", "../..", "\u202e"]
 TEXT += ["\U0001f3e0" * 500, "\ufffe", "x" * 500, "x" * 20_000, "\u0663", "\u00b2", "9" * 30, "nan"]
 NUMBERS = [0, -1, 1, 2**31, 10**9, 2**63 - 1, 2**63, 10**400, 0.5, 1e308, 1e-320]
@@ -104,7 +105,9 @@ async def test_every_odd_command_is_answered_and_the_next_run_ends(rig):
     assert all(isinstance(answer, CommandRejected) for answer in answers[-3:])
     applied = {answer.name for answer in answers if not isinstance(answer, CommandRejected)}
     assert applied >= {"correct", "erase", "hide", "override", "pause", "pin"}
-    assert (result.outcome, result.status.quarantined) == ("completed", 0)
+    spoilt = {row["seq"] for row in await rig.query("select seq from quarantine")}
+    assert [e.data[:400] for e in await rig.envelopes() if e.seq in spoilt] == []
+    assert result.outcome == "completed"
 
 
 async def test_a_value_that_postgres_refuses_is_no_outage(rig):
