@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import shutil
 import signal
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import click
 
 from ari_common.runtime.telemetry import configure_logging
+from tests.chaos import records
 from tests.chaos.faults import catalogue
 from tests.chaos.fleet import can_cluster
 from tests.chaos.round import playing, schedule
@@ -21,7 +23,8 @@ from tests.chaos.verdicts import breaches
 @click.option("--passes", default=5, help="How many times each fault strikes, in each half.")
 @click.option("--nodes", type=click.Choice([1, 3]), multiple=True, default=[1, 3])
 @click.option("--seed", default=0, help="Sets the order of the faults, but not their timing.")
-def main(passes, nodes, seed):
+@click.option("--only", default="", help="Only the faults whose names match this pattern.")
+def main(passes, nodes, seed, only):
     configure_logging("error")
     found = []
     for size in nodes:
@@ -30,7 +33,7 @@ def main(passes, nodes, seed):
             continue
         folder = Path(tempfile.mkdtemp(prefix="ari-chaos-"))
         print(f"NATS nodes: {size}. Logs are in {folder}, and stay there if the round fails.")
-        if breached := asyncio.run(play(folder, passes, size, seed)):
+        if breached := asyncio.run(play(folder, passes, size, seed, only)):
             found += breached
         else:
             shutil.rmtree(folder)
@@ -38,17 +41,23 @@ def main(passes, nodes, seed):
     sys.exit(bool(found))
 
 
-async def play(folder, passes, nodes, seed):
+async def play(folder, passes, nodes, seed, only):
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
-    faults = list(catalogue(nodes).values()) * passes
+    every = catalogue(nodes) | records.catalogue()
+    if not (faults := [fault for name, fault in every.items() if re.search(only, name)] * passes):
+        raise click.BadParameter(f"The faults are: {'; '.join(every)}.", param_hint="--only")
     random.Random(seed).shuffle(faults)
-    days = schedule(faults, most_a_day=5)
+    last = [fault for fault in faults if fault.target == records.AFTER_THE_HARVEST]
+    days = schedule([fault for fault in faults if fault not in last], most_a_day=5)
     async with playing(folder, len(days), nodes=nodes, seed=seed) as round:
         for number, today in enumerate(days, 1):
             print(f"Day {number} of {len(days)}:", "; ".join(f.name for f in today), flush=True)
             await round.day(today)
         await round.calm()
         found = await breaches(round)
+        if last:
+            print("Afterwards:", "; ".join(fault.name for fault in last), flush=True)
+            found += await round.afterwards(last)
         urls = round.rig.urls
         print(
             f"{round.fired.total()} faults fired. {len(urls)} calls, {len(urls) - len(set(urls))} "

@@ -56,7 +56,7 @@ def catalogue(nodes):
         ]
         faults += [
             Fault(f"{number.name} with {gap}", service, partial(_trap, gap, number))
-            for gap, (service, _) in GAPS.items()
+            for gap, (service, *_) in GAPS.items()
         ]
     return {fault.name: fault for fault in faults}
 
@@ -69,10 +69,18 @@ async def _signal(name, number, round):
 
 
 async def _trap(gap, number, round):
+    await recover_from_trap(round, lay_trap(round, gap, number), number)
+
+
+def lay_trap(round, gap, number):
     trap = round.fleet.traps / f"{gap}.{number.name}"
     trap.touch()
+    return trap
+
+
+async def recover_from_trap(round, trap, number):
     await eventually(lambda: not trap.exists(), round.patience)
-    [sprung] = round.fleet.traps.glob(f"{gap}.*")
+    [sprung] = round.fleet.traps.glob(f"{trap.stem}.*")
     sprung.unlink()
     await _recover(round, round.fleet.with_pid(int(sprung.suffix[1:])), number)
 

@@ -5,7 +5,9 @@ import json
 import multiprocessing
 import os
 import subprocess
+import tempfile
 from contextlib import suppress
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from ari.embedded._programs import find_nats
@@ -32,17 +34,32 @@ class Fleet:
         self._sabotage = sabotage
 
     def start(self, name):
+        self.children.append(self._launch(name, ["serve", name], self.traps))
+
+    async def run(self, arguments, killed_at, patience):
+        """One command, with traps of its own. Returns its exit code."""
+        traps = Path(tempfile.mkdtemp(dir=self.traps))
+        if killed_at:
+            (traps / f"{killed_at}.SIGKILL").touch()
+        child = self._launch(arguments[0], arguments, traps)
+        try:
+            await eventually(lambda: child.exitcode is not None, patience)
+        finally:
+            child.kill()
+        return child.exitcode
+
+    def _launch(self, name, arguments, traps):
         ours, theirs = _FORKS.Pipe(duplex=False)
         env = {k: v for k, v in os.environ.items() if not k.startswith("ARI_")} | self._rig.env
         child = _FORKS.Process(
             name=name,
-            target=launcher.serve,
-            args=(name, env, theirs, self.traps, self.days, self._sabotage),
+            target=launcher.launch,
+            args=(name, arguments, env, theirs, traps, self.days, self._sabotage),
         )
         child.start()
         theirs.close()
-        self.children.append(child)
         asyncio.get_running_loop().add_reader(ours, self._copy_output, ours, name)
+        return child
 
     def replicas(self, name):
         return [child for child in self.children if child.name == name and child.is_alive()]

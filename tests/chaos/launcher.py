@@ -1,4 +1,4 @@
-"""Runs `ari serve NAME` in a child, with traps laid in the gaps and the round's clock.
+"""Runs `ari` in a child, with traps laid in the gaps and the round's clock.
 
 The product has no test hooks, so the child is patched from outside before it starts.
 """
@@ -11,19 +11,22 @@ import pkgutil
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from ari.main import main
+from ari_common.model.events.links import RecordsJudged
 
 
 class Gap(NamedTuple):
-    """The moment just after `function` of `service` returns."""
+    """The moment just after `function` of `service` returns, `when` its arguments suit."""
 
     service: str
     function: str
+    when: Callable = lambda *_: True
 
 
 GAPS = {
@@ -41,23 +44,53 @@ GAPS = {
     "files half written": Gap("exporter", "ari_exporter.writer:_Writer.add_pages"),
     "files written but not swapped": Gap("exporter", "ari_exporter.writer:_Writer.complete"),
 }
+IMPORT_GAPS = {
+    "import half appended": Gap("import", "ari_common.runtime.log:Log.append_all"),
+    "import finished but not linked": Gap("import", "ari_processor.importing.importer:_append"),
+}
+LINKING_GAPS = {
+    "records compared but nothing appended": Gap(
+        "processor", "ari_processor.linking.linker:_changes"
+    ),
+    "some judgements appended": Gap(
+        "processor",
+        "ari_common.runtime.log:Log.append",
+        lambda _, event: isinstance(event, RecordsJudged),
+    ),
+}
+ERASURE_GAPS = {
+    "tombstone stored but nothing deleted": Gap(
+        "processor", "ari_common.runtime.log:Log.append", lambda _, event: event.is_tombstone
+    ),
+    "one of two records erased": Gap("processor", "ari_processor.edits:erase"),
+}
+RESTORE_GAPS = {
+    "new log staged": Gap("restore", "ari_processor.backups.rewriting:_stage"),
+    "old log deleted": Gap("restore", "nats.js.manager:JetStreamManager.delete_stream"),
+    "new log half written": Gap("restore", "ari_processor.backups.rewriting:_publish_in_place"),
+    "log replaced but not the tables": Gap(
+        "restore", "ari_processor.backups.rewriting:install_staged"
+    ),
+    "tables replaced but not the export": Gap("restore", "ari_loader.rebuild:rebuild"),
+}
+_EVERY_GAP = GAPS | IMPORT_GAPS | LINKING_GAPS | ERASURE_GAPS | RESTORE_GAPS
 
 
-def serve(name, env, output, traps, days, sabotage):
+def launch(name, arguments, env, output, traps, days, sabotage):
     sys.stdout = sys.stderr = os.fdopen(os.dup(output.fileno()), "w", buffering=1)
     os.environ.clear()
     os.environ.update(env)
-    os.chdir(traps.parent)
+    os.chdir(Path(env["ARI_HOME"]).parent)
     threading.Thread(target=_end_with_the_round, daemon=True).start()
     _follow_the_clock(days)
     # So that a round need not wait half a minute after each full disk.
     wrap("ari_exporter.service:_AFTER_FAILURE", lambda _: 1)
     if sabotage:
         sabotage()
-    for gap, (service, function) in GAPS.items():
+    for gap, (service, function, when) in _EVERY_GAP.items():
         if service == name:
-            wrap(function, functools.partial(_with_trap, traps / gap))
-    sys.argv = ["ari", "serve", name]
+            wrap(function, functools.partial(_with_trap, traps / gap, when))
+    sys.argv = ["ari", *map(str, arguments)]
     main()
 
 
@@ -68,15 +101,17 @@ def wrap(target, change):
     setattr(owner, name, change(getattr(owner, name)))
 
 
-def _with_trap(trap, function):
+def _with_trap(trap, when, function):
     def plain(*args, **kwargs):
         result = function(*args, **kwargs)
-        _spring(trap)
+        if when(*args):
+            _spring(trap)
         return result
 
     async def awaited(*args, **kwargs):
         result = await function(*args, **kwargs)
-        _spring(trap)
+        if when(*args):
+            _spring(trap)
         return result
 
     return awaited if inspect.iscoroutinefunction(function) else plain

@@ -1,6 +1,8 @@
 """A harvest of many short days, each with a few faults. docs/reference/faults.md describes it."""
 
 import asyncio
+import hashlib
+import itertools
 import json
 import random
 from collections import Counter
@@ -26,6 +28,12 @@ from tests.support.waiting import eventually
 DAILY_LIMIT = 10
 AGENCIES_PER_SUBURB = 18
 EVERYTHING = (*SERVICES, "quota", "loader", "processor")
+
+
+def surname(seed):
+    """Like no other, so that it can be searched for and no rule links it by mistake."""
+    digest = hashlib.sha256(str(seed).encode()).digest()
+    return "".join("bcdfglmnprstv"[byte % 13] + "aeiou"[byte % 5] for byte in digest[:7]).title()
 
 
 def schedule(faults, most_a_day):
@@ -76,7 +84,10 @@ class Round:
         self.fired = Counter()
         self.seen, self.ledger = [], Ledger()
         self.commands = []
-        self.agencies, self.erased = [], None
+        self.agencies, self.erased, self.erased_ids = [], [], set()
+        # For tests.chaos.records: agents imported or already used, and the breaches that it saw.
+        self.imported, self.chosen, self.found = set(), set(), []
+        self.serials = itertools.count()
         self.days_with_a_freeze = set()
         self._calls_before_today = 0
         self._watchers = []
@@ -98,7 +109,7 @@ class Round:
         self.agencies = [agency for suburb in suburbs for agency in self.rig.agencies(suburb)]
         for agency in self.agencies:
             agency.description = "An agency."
-            agency.agents[1].last_name = f"Quillon{agency.agents[1].id}x"
+            agency.agents[1].last_name = surname(agency.agents[1].id)
         self.inject()
 
     async def start(self, services):
@@ -140,6 +151,21 @@ class Round:
                 await self._send("retry", keys=parked)
                 await eventually(lambda key=parked[0]: self.ledger.work[key].state not in DEAD)
 
+    async def afterwards(self, faults):
+        """Faults that need every other process stopped. Returns what they breached."""
+        await self.context.database.close()
+        self.found = []
+        for fault in faults:
+            await self._strike(fault)
+        return self.found
+
+    async def erase(self, agent, also=()):
+        """`also` are the ids of their other records."""
+        self.erased.append(agent)
+        self.erased_ids |= {str(agent.id), *also}
+        self.reader.may_go.add(str(agent.id))
+        await self._send("erase", agent=agent.id)
+
     def is_day_over(self):
         if (budget := self.ledger.budgets.get(BUDGET)) is None or budget.leases:
             return False
@@ -169,10 +195,8 @@ class Round:
 
     async def _give_an_order(self):
         agents = (agency.agents[1] for agency in self.agencies)
-        if self.erased is None:
-            self.erased = next(agent for agent in agents if str(agent.id) in self.reader.agents)
-            self.reader.may_go.add(str(self.erased.id))
-            await self._send("erase", agent=self.erased.id)
+        if not self.erased:
+            await self.erase(next(agent for agent in agents if str(agent.id) in self.reader.agents))
         else:
             phone = f"02 9000 {len(self.commands):04}"
             await self._send(

@@ -59,10 +59,10 @@ async def breaches(round, patience=60):
     """Ends the round. The exporter gets `patience` seconds to publish everything unaided."""
     rig = round.rig
     wanted = {str(agent.id) for agency in round.agencies for agent in agency.agents}
-    wanted -= round.reader.may_go
+    wanted = (wanted | round.imported) - round.reader.may_go
     with suppress(TimeoutError):
         await eventually(lambda: _published(rig) == wanted and not _unanswered(round), patience)
-    found = [f"G4: {accident}" for accident in round.fleet.accidents]
+    found = round.found + [f"G4: {accident}" for accident in round.fleet.accidents]
     if differing := wanted ^ _published(rig):
         found.append(f"G4, G8: {len(differing)} agents are missing from the export, or left in it")
     await round.stop()
@@ -111,34 +111,39 @@ def _work(round):
     return [f"G4: {item.key} is {item.state}" for item in work if item.state != "complete"]
 
 
-def _answers(round):
+def answers(round):
     return Counter(r.event.command for r in round.seen if isinstance(r.event, Answer))
 
 
 def _unanswered(round):
-    return set(round.commands) - set(_answers(round))
+    return set(round.commands) - set(answers(round))
 
 
 def _commands(round):
-    answers = _answers(round)
-    return [f"G8: command {n} has {answers[n]} answers" for n in round.commands if answers[n] != 1]
+    given = answers(round)
+    return [f"G8: command {n} has {given[n]} answers" for n in round.commands if given[n] != 1]
 
 
 def _pages(round):
     return [f"G6: {problem}" for problem in sorted(round.reader.problems)]
 
 
+async def traces_of_the_erased(round):
+    stored = (await round.rig.everything_stored()).lower()
+    left = (agent for agent in round.erased if agent.last_name.lower() in stored)
+    return [f"G7: the erased agent {agent.id} is still stored" for agent in left]
+
+
 async def _stores(round):
-    rig, erased = round.rig, round.erased
+    rig = round.rig
     await rig.export()
     kept = {envelope.seq: envelope.data for envelope in await rig.envelopes()}
     for envelope in round.seen:
-        if kept.get(envelope.seq) != envelope.data and getattr(
-            envelope.event, "agent", None
-        ) != str(erased.id):
+        is_erased = getattr(envelope.event, "agent", None) in round.erased_ids
+        if kept.get(envelope.seq) != envelope.data and not is_erased:
             yield f"G3: event {envelope.seq} is no longer in the log as it was read"
-    if erased.last_name.lower() in (await rig.everything_stored()).lower():
-        yield "G7: the erased agent is still stored"
+    for trace in await traces_of_the_erased(round):
+        yield trace
     tables, files, calls = await rig.tables(), rig.files(), len(rig.urls)
     if tables["quarantine"]:
         yield f"G3: events were quarantined: {tables['quarantine'][:3]}"

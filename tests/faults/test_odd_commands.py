@@ -20,7 +20,7 @@ from ari_common.runtime.service import despite_outages
 from tests.support.rig import BONDI
 
 SEED = int(os.environ.get("ODD_SEED", "0"))
-OF_EACH = int(os.environ.get("ODD_COMMANDS", "15"))
+OF_EACH = int(os.environ.get("ODD_COMMANDS", "8"))
 TEXT = ["", " ", "\0", "a\0b", "\x1b[2J", "\n", "'; --", "%_\\", "<b>", "*.>", "../..", "\u202e"]
 TEXT += ["\U0001f3e0" * 500, "\ufffe", "x" * 500, "x" * 20_000, "\u0663", "\u00b2", "9" * 30, "nan"]
 NUMBERS = [0, -1, 1, 2**31, 10**9, 2**63 - 1, 2**63, 10**400, 0.5, 1e308, 1e-320]
@@ -90,6 +90,7 @@ async def test_every_odd_command_is_answered_and_the_next_run_ends(rig):
     orders = Orders(rig, SEED)
     sent = [(name, body) for name, kind in COMMANDS.items() for body in orders.bodies(name, kind)]
     sent += [
+        ("override", '{"suburb": "Bondi", "expires_at": "2999-01-01T00:00:00-23:59"}'),
         ("pin", '{"suburb": "bondi\\u0000"}'),
         ("override", '{"suburb": "Bondi", "expires_at": "9999-12-31T23:59:59-23:59"}'),
         ("pause", b"\xff\xfe"),

@@ -1,11 +1,11 @@
 """What every command has, and how one is read from `ari.commands.<name>`."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from ari_common import text
 from ari_common.model import ids
@@ -58,9 +58,12 @@ def parse(kinds: Mapping[str, type[Command]], name: str, body: bytes) -> Command
     if len(body) > LARGEST_COMMAND:
         raise Rejected(f"The command is larger than {LARGEST_COMMAND:,} bytes.")
     command = _decoded(kinds[name], body)
-    for field, value in msgspec.structs.asdict(command).items():
+    fields = structs.asdict(command)
+    for field, value in fields.items():
         _require_storable(field, value)
-    return command
+    # Postgres takes no zone that is 16 hours or more from UTC.
+    times = {name: at.astimezone(UTC) for name, at in fields.items() if isinstance(at, datetime)}
+    return structs.replace(command, **times)
 
 
 def _require_storable(field: str, value: object) -> None:
