@@ -22,7 +22,8 @@ _TRIES = 5
 
 def catalogue():
     kinds = [
-        (IMPORT_GAPS, "import", _kill_an_import),
+        # An import exports too, and could leave the exporter nothing to be struck in.
+        (IMPORT_GAPS, "exporter", _kill_an_import),
         (LINKING_GAPS, "processor", _kill_linking),
         (ERASURE_GAPS, "processor", _kill_an_erasure),
         (RESTORE_GAPS, AFTER_THE_HARVEST, _kill_a_restore),
@@ -86,8 +87,9 @@ async def _kill_a_restore(gap, round):
     if rig.files() != files:
         round.found.append(f"G6: the export changed after a kill with {gap}")
     await _run(round, command)
-    if rig.files() != files or len(rig.urls) != calls:
-        round.found.append(f"G5: a restore gave another export, after a kill with {gap}")
+    changed = sorted({name for name, _ in files.items() ^ rig.files().items()})
+    if changed or len(rig.urls) != calls:
+        round.found.append(f"G5: a restore made a call or changed {changed[:9]}, after {gap}")
     if await rig.query(spent) != [before]:
         round.found.append(f"G1: a restore changed the spend, after a kill with {gap}")
     round.found += await traces_of_the_erased(round)

@@ -102,7 +102,7 @@ class Round:
 
     async def invent_a_world(self, days):
         suburbs = [
-            Suburb(f"Place {number}", "NSW", str(2000 + number), population=10_000)
+            Suburb(surname(number), "NSW", str(2000 + number), population=10_000)
             for number in range((days + 1) * DAILY_LIMIT // (AGENCIES_PER_SUBURB + 2) + 1)
         ]
         await self.rig.start_sandbox(suburbs, agencies=AGENCIES_PER_SUBURB, agents=2, listings=0)
