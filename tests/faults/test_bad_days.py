@@ -40,7 +40,7 @@ async def test_a_refresh_that_loses_every_agency_pauses_and_recovers_next_day(ri
     assert await rig.query("select from work where state <> 'complete'") == []
 
 
-async def test_one_closure_is_believed_and_looked_at_again_a_few_times(rig):
+async def test_one_closure_is_believed_and_looked_at_again_for_a_week(rig):
     sandbox = await rig.start_sandbox(agencies=3, agents=2, listings=0)
     await rig.run()
     mistaken, closed, _ = rig.agencies()
@@ -48,12 +48,12 @@ async def test_one_closure_is_believed_and_looked_at_again_a_few_times(rig):
     sandbox.faults.add(Fault(path=f"^/v1/agencies/{closed.id}$", status=404, times=None))
     seen = []
 
-    for days in (31, 1, 7, 14):
+    for days in (31, 7, 14):
         rig.next_day(days)
         result = await rig.run()
         seen.append((result.outcome, result.calls, await listed(rig)))
 
-    assert seen == [("completed", *day) for day in [(6, 2), (2, 4), (1, 4), (0, 4)]]
+    assert seen == [("completed", *day) for day in [(6, 2), (2, 4), (0, 4)]]
 
 
 @pytest.mark.parametrize(

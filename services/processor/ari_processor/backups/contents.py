@@ -39,6 +39,7 @@ class Carryover:
         self.tombstones: dict[str, AgentErased] = {}
         self.ledger = Ledger()
         self.orders: dict[OrderKey, list[Event]] = {}
+        self.orders_in_tables: dict[OrderKey, list[Event]] = {}
         self.created: LogCreated | None = None
         # The logs that this knows of, whether from the log itself or from the tables.
         self.logs: set[str] = set()
@@ -60,7 +61,8 @@ class Carryover:
 
     def orders_since(self, earlier: "Carryover") -> list[Event]:
         erased = self.tombstones.keys() | earlier.tombstones.keys()
-        later = (events for key, events in self.orders.items() if key not in earlier.orders)
+        orders = self.orders_in_tables | self.orders
+        later = (events for key, events in orders.items() if key not in earlier.orders)
         return [event for events in later for event in events if event.subject not in erased]
 
     def knows_spend(self, name: str, earlier: "Carryover", now: datetime) -> bool:

@@ -1,7 +1,6 @@
 """An operator's orders about pages, which outlive a restore of an older backup."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -40,22 +39,24 @@ def key_of(event: Event | None) -> OrderKey | None:
 
 
 def in_row(
-    kind: str, id: str, hidden: bool, hidden_order: int | None, corrections: dict[str, Json]
-) -> Iterator[Event]:
+    now: datetime,
+    kind: str,
+    id: str,
+    hidden: bool,
+    hidden_order: int | None,
+    corrections: dict[str, Json],
+) -> dict[OrderKey, list[Event]]:
     """The hide and the corrections that made a row of the tables what it is."""
 
     def about(order: int) -> dict[str, Any]:
-        received = _EPOCH + timedelta(microseconds=order)
-        return {"at": received, "received": received, kind: id}
+        return {"at": now, "received": _EPOCH + timedelta(microseconds=order), kind: id}
 
-    if hidden_order:
-        yield (AgentHidden if kind == "agent" else AgencyHidden)(
-            **about(hidden_order), hidden=hidden
-        )
+    hide = AgentHidden if kind == "agent" else AgencyHidden
+    correct = AgentCorrected if kind == "agent" else AgencyCorrected
     by_order: dict[int, Json] = defaultdict(dict)
     for name, said in corrections.items():
         by_order[said["order"]][name] = said["fields"].get(name)
-    for order, fields in by_order.items():
-        yield (AgentCorrected if kind == "agent" else AgencyCorrected)(
-            **about(order), fields=fields
-        )
+    events: list[Event] = [correct(**about(n), fields=fields) for n, fields in by_order.items()]
+    if hidden_order:
+        events.append(hide(**about(hidden_order), hidden=hidden))
+    return {key: [event] for event in events if (key := key_of(event))}

@@ -180,8 +180,7 @@ async def _known_to_postgres(context: Context) -> Carryover:
             if (log_id := await connection.fetchval(SQL["tables_log"])) != context.log.id:
                 known.logs.add(log_id)
                 for row in await connection.fetch(SQL["ordered"]):
-                    for order in orders.in_row(**row):
-                        known.note(Envelope(0, order.subject, order))
+                    known.orders_in_tables |= orders.in_row(context.clock(), **row)
     return known
 
 
