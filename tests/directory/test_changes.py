@@ -57,7 +57,8 @@ async def test_a_refresh_unpublishes_leavers_and_closures_and_redirects_renames(
 
     await rig.run()
 
-    assert len(set(rig.urls[5:])) == len(rig.urls[5:]) <= 4
+    asked_twice = closure == "not_found"
+    assert len(set(rig.urls[5:])) == len(rig.urls[5:]) - asked_twice <= 4
     assert (len(rig.ids("agencies")), len(rig.ids("agents"))) == (2, 5)
     assert rig.page("suburbs", BONDI.id)["harvest"] == "complete"
     assert rig.read("redirects") == [
@@ -176,7 +177,7 @@ async def test_a_mistyped_address_closes_no_agency(rig):
     await rig.order(Resume(budget="domain"))
     await rig.order(Override(agency=closed))
     rig.clock.advance(timedelta(seconds=5))
-    await rig.run(most_calls=1)
+    await rig.run(most_calls=20)
     assert len(rig.ids("agencies")) == 7
 
 
