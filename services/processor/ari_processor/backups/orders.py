@@ -16,6 +16,7 @@ from ari_common.model.events.directory import (
     AgencyHidden,
     AgentCorrected,
     AgentHidden,
+    SaleExcluded,
 )
 from ari_common.model.events.links import RecordsJudged
 from ari_common.model.events.work import Json
@@ -31,7 +32,7 @@ def key_of(event: Event | None) -> OrderKey | None:
     match event:
         case AgentHidden() | AgencyHidden() | AgentCorrected() | AgencyCorrected():
             return type(event), event.subject, event.received
-        case TextPinned() | AgentTextPinned() | RecordsJudged() if event.received:
+        case TextPinned() | AgentTextPinned() | RecordsJudged() | SaleExcluded() if event.received:
             return type(event), event.subject, event.received
         case TextRejected() | AgentTextRejected():
             return type(event), event.subject, event.at
