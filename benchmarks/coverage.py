@@ -39,7 +39,7 @@ async def main() -> None:
     async with own_rig() as rig:
         del rig.env["ARI_DOMAIN_RESERVE"]
         rig.set(refresh_days=0)
-        await rig.servers.wipe()
+        await rig.start_again()
         sandbox = await rig.start_sandbox(SUBURBS, agencies=10, agents=10)
         sandbox.daily_limit = 10**6
         crawler = one_call_an_agent(rig)

@@ -3,7 +3,6 @@
 import asyncio
 import csv
 import random
-import shutil
 import sys
 import time
 from datetime import date, timedelta
@@ -42,8 +41,7 @@ def write_sales(path: Path, count: int) -> None:
 
 async def with_ari(rig: Rig, path: Path) -> Cost:
     """The report is printed once the tables are level, so the export after it is not timed."""
-    await rig.servers.wipe()
-    shutil.rmtree(rig.settings().exports, ignore_errors=True)
+    await rig.start_again()
     started, child = time.perf_counter(), await rig.spawn("import", "sales", path, "--json")
     whole = asyncio.ensure_future(cost_of_child(child))
     while not (rig.output_of(child).out or whole.done()):

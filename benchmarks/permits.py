@@ -23,7 +23,7 @@ LEFT_TO_SEARCH = 500
 
 
 async def requests_a_permit(rig: Rig, permits: int, *, export: bool) -> float:
-    await rig.servers.wipe()
+    await rig.start_again()
     heron = Heron(rig)
     portal = await heron.open(
         parcels=permits, permits=permits, switches={"export": export}, **DECADE
@@ -34,7 +34,7 @@ async def requests_a_permit(rig: Rig, permits: int, *, export: bool) -> float:
 
 
 async def gaps_with_three_replicas(rig: Rig) -> list[float]:
-    await rig.servers.wipe()
+    await rig.start_again()
     heron, limits = Heron(rig), {"spacing_seconds": SPACING}
     portal = await heron.open(parcels=20, permits=20, limits=limits, switches={"latency": 0.2})
     replicas = [await rig.spawn("serve", "permits") for _ in range(3)]
@@ -49,7 +49,7 @@ async def gaps_with_three_replicas(rig: Rig) -> list[float]:
 
 async def memory_on_a_large_county(rig: Rig) -> dict[str, float]:
     """The real job is begun and ended. Its middle would take hours, so it is made up."""
-    await rig.servers.wipe()
+    await rig.start_again()
     heron = Heron(rig)
     portal = await heron.open(
         parcels=PARCELS, permits=PARCELS // 5, switches={"block": "forbidden"}

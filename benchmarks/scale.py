@@ -29,7 +29,7 @@ TARGETS = {"Rebuild": 90, "Full export": 120}
 
 
 async def load_nation(rig: Rig, suburbs: int) -> None:
-    await rig.servers.wipe()
+    await rig.start_again()
     settings = rig.settings()
     settings.home.mkdir(exist_ok=True)
     with writing(rewriting.staged_path(settings)) as archive:

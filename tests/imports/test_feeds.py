@@ -47,7 +47,7 @@ async def test_messages_make_the_same_listing_in_any_order_and_any_number_of_imp
     assert not re.search("crm-|Vendor", await rig.everything_stored())
 
     for order in [*permutations(MESSAGES)][3::2]:
-        await rig.servers.wipe()
+        await rig.start_again()
         for message in order:
             await load("listings", feed(message), offices=NAMED)
         assert pages(rig) == expected

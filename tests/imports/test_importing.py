@@ -39,7 +39,7 @@ async def test_the_order_of_rows_and_files_changes_no_page(rig, load):
     await load("agents", AGENTS)
     await load("sales", SALES)
     expected = pages(rig)
-    await rig.servers.wipe()
+    await rig.start_again()
 
     for kind, (heading, *rows) in [("sales", SALES), ("agents", AGENTS)]:
         await load(kind, [heading, *reversed(rows)])

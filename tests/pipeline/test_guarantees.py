@@ -62,7 +62,7 @@ async def test_g3_and_g5_after_kills_at_any_moment_the_directory_is_the_same(rig
     await rig.start_sandbox(SUBURBS, agencies=6, shared_agencies=1)
     await rig.run()
     undisturbed, needed = rig.files(), len(rig.urls)
-    await rig.servers.wipe()
+    await rig.start_again()
     await rig.list_suburbs(*SUBURBS)
     rig.set(export_dir=rig.folder / "second")
 

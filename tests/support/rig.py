@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import sys
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
@@ -103,6 +104,11 @@ class Rig:
         if suburbs:
             await self.list_suburbs(*suburbs)
         return self.sandbox
+
+    async def start_again(self):
+        """Empties the servers and the export folder, which a new log would refuse to replace."""
+        await self.servers.wipe()
+        shutil.rmtree(self.settings().exports, ignore_errors=True)
 
     async def list_suburbs(self, *suburbs):
         await self.append(SuburbsListed(at=self.clock(), origin="imported", suburbs=[*suburbs]))
