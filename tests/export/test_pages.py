@@ -22,7 +22,7 @@ async def test_pages_carry_all_that_a_site_needs(rig):
     rig.set(export_base_url=f"{BASE_URL}/", export_utm='{"utm_source": "our site"}')
     agency = rig.agencies()[0]
     full, bare, _ = agency.agents
-    full.email, full.bio, full.mobile = "jo@example.com", "Knows the area. " * 9, "0491 570 156"
+    full.email, full.bio, full.mobile = "jo@example.com", "Knows the area. " * 20, "0491 570 156"
     full.photo, full.website = "https://example.com/jo.jpg", "https://example.com/jo"
     bare.bio = bare.photo = bare.phone = bare.mobile = None
     await rig.run()
@@ -114,7 +114,7 @@ async def test_lastmod_moves_when_a_page_changes_and_not_when_it_is_only_fetched
 
 
 def test_sitemaps_are_split_at_50000_addresses():
-    agents = [indexes.Line(f"jo-{n}", "2026-01-02", True, b"", b"") for n in range(50_001)]
+    agents = [indexes.Line(f"jo-{n}", "2026-01-02", True, b"", "", "") for n in range(50_001)]
     lines = {"agents": agents, "agencies": [], "suburbs": [], "states": []}
 
     made = indexes.files(lines, [], ExportSettings(base_url=f"{BASE_URL}/a&b"))
