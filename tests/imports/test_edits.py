@@ -61,7 +61,7 @@ async def test_a_sale_from_domain_stays_out_after_another_harvest(rig):
     await rig.order(Exclude(sale=wrong.id))
     rig.next_day(91)
 
-    assert (await rig.run()).calls == 3
+    assert (await rig.run()).calls == 4
     assert rig.page("agencies", agency.id)["figures"]["sales"] == 1
 
 

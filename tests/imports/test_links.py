@@ -69,7 +69,7 @@ async def test_a_harvest_takes_over_the_pages_and_removing_it_gives_them_back(ri
     assert redirects(rig)[f"/agencies/{old['agencies']}"].endswith(f"-{agency.id}")
     await rig.export(source_order="own")
     assert rig.page("agencies", agency.id)["name"] == f"{agency.name} Pty Ltd"
-    await rig.cli("sources", "remove", "domain", "--yes")
+    await rig.cli("sources", "remove", "domain", "--yes", source_order="own")
     assert {n: d for n, d in pages(rig).items() if n.startswith("agen")} == {
         n: d for n, d in before.items() if n.startswith("agen")
     }
