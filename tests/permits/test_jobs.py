@@ -11,7 +11,7 @@ from ari_common.model.events.work import WorkRequested
 from ari_loader import batches
 from ari_loader.rebuild import rebuild
 from ari_permits import offline, planning
-from ari_permits.portals.chromium import find_browser
+from ari_permits.vendors.browser.chromium import find_browser
 from ari_sandbox.faults import Fault
 from ari_sandbox.portals import BrowserPortal
 

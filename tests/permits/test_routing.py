@@ -5,7 +5,6 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.permits.names import safe_name
-from ari_common.model.permits.state import is_open
 from ari_permits import jobs
 from ari_permits.catalog import read_catalog
 from ari_permits.parcel_file import ParcelRow, read_parcels
@@ -154,9 +153,3 @@ def test_safe_names_are_distinct_and_stay_in_their_folder():
     names = [safe_name(text) for text in ["AB1", "ab1", "A/B1", "A-B1", "../..", "", "É" * 300]]
     assert len(set(names)) == len(names)
     assert all(name.replace("-", "").isalnum() and len(name) < 80 for name in names)
-
-
-def test_a_status_is_open_unless_it_is_known_to_be_an_end():
-    ended = ["Closed - Complete", "FINALED", "Permit Expired", "Void", "CO Issued", "Completed"]
-    going = ["Issued", "Final Review", "Incomplete", "Application Complete", "Ready for Final"]
-    assert [status for status in ended + going if is_open(status)] == going

@@ -25,8 +25,8 @@ from ari_permits import jobs, offline, samples
 from ari_permits import status as statuses
 from ari_permits.catalog import Catalog, county_key, portal_name, read_catalog
 from ari_permits.dump import Dump
-from ari_permits.portals import read_export
 from ari_permits.progress import Progress
+from ari_permits.vendors.accela.export import read_export
 
 _EARLIEST_YEAR = 1900
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ari_common.model.events.permits import Target
+from ari_common.model.permits.names import bare_parcel
 from ari_permits.catalog import Catalog, Entry, Jurisdiction, match_key
 from ari_permits.parcel_file import ParcelRow
 from ari_permits.portals import ByAddress, ByNumber, ByParcel, Unsearchable, adapter_for
@@ -46,7 +47,7 @@ class Router:
                 self.ineligible += 1
             else:
                 target = self.route(row)
-                identity = target.search or f"{target.state}/{_bare(row.parcel)}#{row.number}"
+                identity = target.search or f"{target.state}/{bare_parcel(row.parcel)}#{row.number}"
                 if identity not in seen:
                     seen.add(identity)
                     yield target
@@ -71,7 +72,7 @@ class Router:
 
     def _matches(self, row: ParcelRow) -> list[Jurisdiction]:
         """A postal city is no jurisdiction, so it never overrules a code."""
-        code = match_key(row.code or _bare(row.parcel)[: self._catalog.code_digits])
+        code = match_key(row.code or bare_parcel(row.parcel)[: self._catalog.code_digits])
         by_city = self._by_city.get(match_key(row.city), [])
         return self._by_code.get(code) or [j for j in by_city if not (code and j.codes)]
 
@@ -91,7 +92,11 @@ class Router:
         except Unsearchable as error:
             return Target(row.line, "malformed", row.parcel, place.name, reason=str(error))
         # Where punctuation matters to the portal, 1-23 and 12-3 are two parcels.
-        key = row.parcel.upper().replace("#", "") if format.keep_punctuation else _bare(row.parcel)
+        key = (
+            row.parcel.upper().replace("#", "")
+            if format.keep_punctuation
+            else bare_parcel(row.parcel)
+        )
         search = f"{entry.name}/{key}" + (f"#{row.number}" if row.number else "")
         address = row.address[:200] if query is ByAddress else ""
         return Target(
@@ -108,14 +113,10 @@ def _unsupported(row: ParcelRow, place: Jurisdiction, reason: str) -> Target:
     return Target(row.line, "unsupported", row.parcel, place.name, number=row.number, reason=reason)
 
 
-def _bare(parcel: str) -> str:
-    return re.sub(r"[\W_]", "", parcel).upper()
-
-
 def _problem(row: ParcelRow) -> str | None:
     if row.problem:
         return row.problem
-    if not (_bare(row.parcel) or row.number):
+    if not (bare_parcel(row.parcel) or row.number):
         return "it has no parcel id or permit number"
     if max(len(row.parcel), len(row.number)) > LONGEST_ID:
         return f"its id is longer than {LONGEST_ID} characters"

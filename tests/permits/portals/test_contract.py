@@ -19,7 +19,7 @@ from ari_permits.portals import (
     Unsearchable,
     adapter_for,
 )
-from ari_permits.portals.chromium import find_browser
+from ari_permits.vendors.browser.chromium import find_browser
 from ari_sandbox.faults import Fault
 from ari_sandbox.portals import AccelaPortal, BrowserPortal, Click2GovPortal, MaintStarPortal
 

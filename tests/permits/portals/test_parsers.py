@@ -19,16 +19,14 @@ from ari_permits.portals import (
     PortalError,
     RawPage,
     adapter_for,
-    click2gov,
-    maintstar,
     markup,
-    read_export,
 )
-from ari_permits.portals.accela.detail import read_detail
-from ari_permits.portals.accela.export import export_rows
-from ari_permits.portals.accela.results import read_results
-from ari_permits.portals.accela.webforms import read_delta
 from ari_permits.portals.values import read_date, read_money, read_permit
+from ari_permits.vendors import click2gov, maintstar
+from ari_permits.vendors.accela.detail import read_detail
+from ari_permits.vendors.accela.export import export_rows, read_export
+from ari_permits.vendors.accela.results import read_results
+from ari_permits.vendors.accela.webforms import read_delta
 from ari_sandbox.portals import County, accela_pages
 
 URL = "https://portal.example.com/CITY"

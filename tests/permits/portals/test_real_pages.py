@@ -5,13 +5,14 @@ import json
 import pytest
 
 from ari_common.model.permits.records import Permit
-from ari_permits.portals import RawPage, Transient, click2gov, maintstar, markup, read_export
-from ari_permits.portals.accela import sections
-from ari_permits.portals.accela.detail import read_detail
-from ari_permits.portals.accela.export import export_rows
-from ari_permits.portals.accela.results import read_grid, read_results
-from ari_permits.portals.accela.webforms import Form, read_page
+from ari_permits.portals import RawPage, Transient, markup
 from ari_permits.portals.values import read_date, read_money
+from ari_permits.vendors import click2gov, maintstar
+from ari_permits.vendors.accela import sections
+from ari_permits.vendors.accela.detail import read_detail
+from ari_permits.vendors.accela.export import export_rows, read_export
+from ari_permits.vendors.accela.results import read_grid, read_results
+from ari_permits.vendors.accela.webforms import Form, read_page
 
 URL = "https://portal.example.com/page"
 CHECKS = {}

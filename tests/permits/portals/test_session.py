@@ -9,8 +9,8 @@ import pytest
 from ari_common.runtime.http import LARGEST_REPLY
 from ari_common.secrets import Secret
 from ari_permits.portals import Blocked, ByNumber, ByParcel, Transient, UnknownPage, markup
-from ari_permits.portals.accela.webforms import MAIN, Form
 from ari_permits.portals.refusals import is_same_site, retry_after
+from ari_permits.vendors.accela.webforms import MAIN, Form
 from ari_sandbox.faults import Fault
 from ari_sandbox.portals import AccelaPortal, County
 

@@ -18,7 +18,7 @@ from ari_permits.portals import (
     Unsearchable,
     adapter_for,
 )
-from ari_permits.portals.chromium import find_browser
+from ari_permits.vendors.browser.chromium import find_browser
 from ari_sandbox.faults import Fault
 from ari_sandbox.portals import BrowserPortal, Click2GovPortal, County, MaintStarPortal
 from ari_sandbox.portals.click2gov import ERROR

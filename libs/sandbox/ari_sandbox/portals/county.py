@@ -67,6 +67,8 @@ class Permit:
     fees: tuple[Fee, ...]
     related: tuple[str, ...]
     draft: bool = False
+    owner_phone: str = "(239) 555-0142"
+    owner_email: str = "pat.at.home@example.org"
 
 
 @dataclass(kw_only=True)

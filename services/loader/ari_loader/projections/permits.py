@@ -99,6 +99,6 @@ async def _apply_together(connection: Connection, envelopes: Sequence[Envelope])
     await SEARCHES.store(connection, fold.searches.values())
     if fold.links:
         await connection.execute(SQL["link"], *zip(*fold.links, strict=True))
-    if fold.read:
-        await connection.execute(SQL["clear_parts"], fold.read)
-        await connection.execute(SQL["fill_parts"], fold.read)
+    if fold.new_parts:
+        await connection.execute(SQL["clear_parts"], fold.new_parts)
+        await connection.execute(SQL["fill_parts"], fold.new_parts)

@@ -46,7 +46,7 @@ with contractors as (delete from permit_contractors where permit_id = any($1)),
 delete from permit_related_records where permit_id = any($1)
 
 -- name: fill_parts
-with read as (select id, detail from permits where id = any($1)),
+with read as (select id, listed || coalesce(detail, '{}') as detail from permits where id = any($1)),
 contractors as (
     insert into permit_contractors
     select id, n, x->>'name', x->>'person', x->>'license_type', x->>'license_number'

@@ -13,10 +13,9 @@
                 assert adapter.extract(hit, detail.trace.pages) == detail.permit
 
 Each operation is one short session, sends one request at a time, and never retries. It gives a
-result or raises a `PortalError`; both have a `trace`. `read_export(path)` reads a saved file.
+result or raises a `PortalError`; both have a `trace`.
 """
 
-from ari_permits.portals.accela.export import read_export
 from ari_permits.portals.adapter import (
     Adapter,
     ByAddress,
@@ -37,8 +36,8 @@ from ari_permits.portals.errors import (
     UnknownPage,
     Unsearchable,
 )
+from ari_permits.portals.registry import VENDORS, adapter_for
 from ari_permits.portals.trace import Pace, RawPage, Trace
-from ari_permits.portals.vendors import VENDORS, adapter_for
 
 __all__ = [
     "VENDORS",
@@ -63,5 +62,4 @@ __all__ = [
     "UnknownPage",
     "Unsearchable",
     "adapter_for",
-    "read_export",
 ]

@@ -11,8 +11,8 @@ from ari_common.secrets import Secret
 from ari_permits.portals.adapter import Detail, Listing, Query
 from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import PortalError, Unsearchable
+from ari_permits.portals.registry import adapter_for
 from ari_permits.portals.trace import Pace, Trace
-from ari_permits.portals.vendors import adapter_for
 
 if TYPE_CHECKING:
     from ari_permits.portals.session import Session

@@ -9,12 +9,13 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from ari_common.model.permits.records import Contractor, People, Permit
+from ari_common.model.permits.addresses import Address, read_address
+from ari_common.model.permits.people import public_contractor
+from ari_common.model.permits.records import Contractor, People, Permit, believed
 from ari_common.text import LONGEST_PROSE, one_line
 from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable
 
 LONGEST_NUMBER = 100
-OWNER_BUILDER = "Owner-builder"
 
 LABELS: Mapping[str, tuple[str, ...]] = {
     "number": (
@@ -24,9 +25,13 @@ LABELS: Mapping[str, tuple[str, ...]] = {
     ),
     "type": ("Record Type", "Permit Type", "Application Type", "Case Type", "Type"),
     "status": ("Record Status", "Permit Status", "Application Status", "Status"),
-    "opened": ("Date", "Date Opened", "Opened Date", "Application Date", "Applied on", "File Date"),
+    "opened": (
+        "Date", "Date Opened", "Opened Date", "Application Date", "Applied on", "File Date",
+        "Submitted/Initiated", "Date Submitted", "Submitted Date", "Submitted", "Applied Date",
+    ),
     "issued": ("Permit Issued Date", "Issued Date", "Issue Date", "Date Issued", "Issued on"),
     "expires": ("Expiration Date",),
+    "completed": ("Completed Date",),
     "address": ("Address", "Work Location"),
     "parcel": ("Parcel Number", "Parcel ID", "Parcel"),
     "description": ("Project Description", "Description"),
@@ -34,21 +39,18 @@ LABELS: Mapping[str, tuple[str, ...]] = {
 }  # fmt: skip
 """The labels under which portals show each part of a permit, best first."""
 
-DATES = ("opened", "issued", "expires")
+DATES = ("opened", "issued", "expires", "completed")
 
 _PERSONAL_LABEL = re.compile(
     r"owner|applicant|tenant|occupant|contact|agent|phone|mobile|\bcell\b|\bfax|e-?mail|mailing"
-    r"|signature|signed|birth|\bby\b|(?<!project )(?<!subdivision )(?<!street )name\b",
+    r"|signature|signed|birth|\bby\b|contractor.?(addr|city|state|zip)"
+    r"|(?<!project.)(?<!subdivision.)(?<!street.)(?<!project)(?<!street)name\b",
     re.IGNORECASE,
 )
 _CONTACT_DETAIL = re.compile(r"\w@[\w-]+\.\w|(?<![\d-])\(?\d{3}\)?[-. ]\d{3}[-. ]\d{4}(?![\d-])")
 _US_DATE = re.compile(r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>\d{4}|\d\d)(?: .*)?")
 _ISO_DATE = re.compile(r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:[ T].*)?")
 _MONEY = re.compile(r"(-|\()?\$? ?(-)?(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(\.\d+)?\)?")
-_ADDRESS = re.compile(
-    r"(?:(?P<number>\d+[A-Z]?) )?(?:(?P<direction>[NS][EW]?|[EW]) )?(?P<street>.+?)"
-    r"(?: (?P<suffix>AVE?|BLVD|CIR|CT|DR|HWY|LN|PKWY|PL|RD|ST|TER|TRL|WAY))?"
-)
 _LAST_SHORT_YEAR = 49  # Not from the clock, so that a page always reads the same.
 
 
@@ -60,7 +62,7 @@ def read_date(text: str) -> date | None:
         if len(match["year"]) == 2:
             year += 2000 if year <= _LAST_SHORT_YEAR else 1900
         with suppress(ValueError):
-            return date(year, int(match["month"]), int(match["day"]))
+            return believed(date(year, int(match["month"]), int(match["day"])))
     return None
 
 
@@ -72,12 +74,10 @@ def read_money(text: str) -> float | None:
     return -amount if match[1] or match[2] else amount
 
 
-def split_address(address: str) -> dict[str, str]:
-    """The `number`, `direction`, `street` and `suffix`, as search forms want them."""
-    match = _ADDRESS.fullmatch(one_line(address.partition(",")[0].replace(".", "")).upper())
-    if not match or match["street"].isdigit():
-        raise Unsearchable("an address needs a street name")
-    return match.groupdict("")
+def searchable(address: str) -> Address:
+    if parts := read_address(address):
+        return parts
+    raise Unsearchable(f"{address!r} is not a house number and a street")
 
 
 def same_number(one: str, other: str) -> bool:
@@ -102,13 +102,23 @@ def read_permit(
     for part, label, value in list(_find(LABELS, values)):
         parts[part] = value
         del values[label]
+    parts |= {"owner": values.pop("Owner", None), "applicant": values.pop("Applicant", None)}
+    return permit_of([*values.items(), *extras.items()], **parts | known)
+
+
+def permit_of(
+    others: Iterable[tuple[str, str]],
+    owner: str | None = None,
+    applicant: str | None = None,
+    **parts: Any,
+) -> Permit:
+    """From the parts that have been read, and the labelled values that are left."""
     if not 0 < len(parts.get("number", "")) <= LONGEST_NUMBER:
         raise UnknownPage("a record has no readable number")
-    owner, applicant = values.pop("Owner", None), values.pop("Applicant", None)
-    rest = numbered([*values.items(), *extras.items()])
+    rest = numbered(others)
     personal = {label: value for label, value in rest.items() if _is_personal(label, value)}
     return Permit(
-        **parts | known,
+        **parts,
         fields={label: value for label, value in rest.items() if label not in personal},
         people=People(owner=owner, applicant=applicant, fields=personal),
     )
@@ -133,17 +143,7 @@ def filled_from(hit: Permit, permit: Permit) -> Permit:
 
 
 def with_contractors(permit: Permit, contractors: Iterable[Contractor]) -> Permit:
-    """People often take out their own permits. Their names must not go public as contractors."""
-    owner = set(re.findall(r"\w+", (permit.people.owner or "").casefold()))
-
-    def is_owner(name: str | None) -> bool:
-        words = set(re.findall(r"\w\w+", (name or "").casefold())) - {"owner", "builder"}
-        return bool(words) and words <= owner
-
-    public = (
-        Contractor(name=OWNER_BUILDER) if is_owner(found.name) or is_owner(found.person) else found
-        for found in contractors
-    )
+    public = (public_contractor(contractor, permit.people) for contractor in contractors)
     return replace(permit, contractors=tuple(dict.fromkeys(public)))
 
 

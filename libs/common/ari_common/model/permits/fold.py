@@ -21,7 +21,10 @@ from ari_common.model.permits.state import PermitState, PortalState, Search, Tot
 
 @dataclass
 class Fold:
-    """Starts from what the events name. `links` pairs a search with each permit that it found."""
+    """Starts from what the events name. `links` pairs a search with each permit that it found.
+
+    `new_parts` has the permits whose contractors, inspections and the like may have changed.
+    """
 
     permits: dict[str, PermitState]
     portals: dict[str, PortalState]
@@ -29,7 +32,7 @@ class Fold:
     jobs_wanting_details: set[str]
     searches: dict[str, Search] = field(default_factory=dict)
     links: list[tuple[str, str]] = field(default_factory=list)
-    read: set[str] = field(default_factory=set)
+    new_parts: set[str] = field(default_factory=set)
 
     def apply(self, envelope: Envelope) -> None:
         match event := envelope.event:
@@ -40,7 +43,7 @@ class Fold:
             case PermitRead():
                 permit = self.permits[permit_id(event.portal, event.permit.number)]
                 permit.read(event)
-                self.read.add(permit.id)
+                self.new_parts.add(permit.id)
                 self._count(event, "detail", event.effort, 1)
             case PermitUnavailable():
                 self.permits[permit_id(event.portal, event.number)].settle(event.reason)
@@ -54,6 +57,8 @@ class Fold:
             permit = self.permits[id] = self.permits.get(id) or PermitState(
                 id=id, county=event.county, portal=event.portal, number=hit.number, listed=hit
             )
+            if hit.contractors or permit.listed.contractors:
+                self.new_parts.add(id)
             if permit.list_again(hit, event.token) and event.job in self.jobs_wanting_details:
                 permit.want(event.job, seq)
             if event.search:

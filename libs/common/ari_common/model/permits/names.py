@@ -14,6 +14,18 @@ def permit_id(portal: str, number: str) -> str:
     return f"{portal}/{number}"
 
 
+def bare_parcel(parcel: str) -> str:
+    return re.sub(r"[\W_]", "", parcel).upper()
+
+
+def shown_parcel_key(parcel: str | None) -> str | None:
+    """None for what stands in a record for no parcel, or for several: 0000, TBD, 1.2E+11, 12;13."""
+    if not parcel or re.search(r"[,;|&]|\dE\+\d", parcel, re.IGNORECASE):
+        return None
+    key = bare_parcel(parcel)
+    return key if 3 <= len(key) <= 100 and re.search("[1-8]", key) else None
+
+
 def fingerprint(*values: object) -> str:
     return hashlib.sha256(msgspec.json.encode(values, order="deterministic")).hexdigest()[:12]
 

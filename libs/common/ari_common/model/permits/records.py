@@ -8,6 +8,14 @@ from datetime import date
 
 from msgspec import Struct, field
 
+# Not from the clock, so that a page always reads the same. Databases write "none" as 1900-01-01.
+_BELIEVED_YEARS = range(1901, 2100)
+
+
+def believed(day: date | None) -> date | None:
+    """A date centuries away is a slip of the keyboard, or stands for no date."""
+    return day if day and day.year in _BELIEVED_YEARS else None
+
 
 class _Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     pass
@@ -66,6 +74,7 @@ class Permit(_Record, frozen=True, kw_only=True):
     `parcel` is the parcel that the page shows, as written there. It may differ from the one that
     was asked for. `key` is the vendor's own id, if seen. `has_detail` is false where there is
     no more to fetch. `fields` has every custom or unknown value, by the portal's label.
+    `mapped_type` and `mapped_status` are the publisher's own translations into BLDS's words.
     """
 
     number: str
@@ -75,9 +84,12 @@ class Permit(_Record, frozen=True, kw_only=True):
     detailed: bool = False
     type: str | None = None
     status: str | None = None
+    mapped_type: str | None = None
+    mapped_status: str | None = None
     opened: date | None = None
     issued: date | None = None
     expires: date | None = None
+    completed: date | None = None
     address: str | None = None
     parcel: str | None = None
     description: str | None = None

@@ -1,6 +1,5 @@
 """What is known of a permit, a portal, a search and a job, and how each event changes that."""
 
-import re
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
@@ -16,20 +15,10 @@ from ari_common.model.events.permits import (
     SearchFinished,
 )
 from ari_common.model.events.work import Json
-from ari_common.model.permits.records import Permit
-
-_ENDED = re.compile(
-    r"\b(final(l?ed|ized)?$|finall?ed|closed|completed?$|expired|void(ed)?|cancell?ed|withdrawn"
-    r"|denied|revoked|abandoned|c\.?/?[oc]\.? issued"
-    r"|certificate\b.*\b(issued|occupancy|completion))",
-    re.IGNORECASE,
-)
-_UNDER_WAY = re.compile(r"\b(pending|awaiting|ready|review|application complete)", re.IGNORECASE)
-
-
-def is_open(status: str | None) -> bool:
-    """A status that is not known to be an end may still change."""
-    return status is not None and (not _ENDED.search(status) or bool(_UNDER_WAY.search(status)))
+from ari_common.model.permits.addresses import Address, read_address
+from ari_common.model.permits.names import shown_parcel_key
+from ari_common.model.permits.records import Permit, believed
+from ari_common.model.permits.vocabulary import is_open, normal_status, normal_type, work_tags
 
 
 class PermitState(Struct, kw_only=True):
@@ -39,12 +28,22 @@ class PermitState(Struct, kw_only=True):
     number: str
     type: str | None = None
     status: str | None = None
+    normal_type: str | None = None
+    normal_status: str | None = None
+    tags: list[str] = []
     is_open: bool = False
     opened: date | None = None
     issued: date | None = None
     expires: date | None = None
+    completed: date | None = None
     address: str | None = None
+    street_address: str | None = None
+    unit: str | None = None
+    city: str | None = None
+    state: str | None = None
+    zip: str | None = None
     shown_parcel: str | None = None
+    shown_parcel_key: str | None = None
     description: str | None = None
     valuation: float | None = None
     url: str | None = None
@@ -90,12 +89,30 @@ class PermitState(Struct, kw_only=True):
             value = getattr(self.detail, field, None)
             return getattr(self.listed, field) if value is None else value
 
-        for field in ("type", "status", "opened", "issued", "expires", "address", "description"):
+        for field in ("type", "status", "address", "description", "valuation", "url"):
             setattr(self, field, best(field))
-        self.shown_parcel, self.valuation, self.url = best("parcel"), best("valuation"), best("url")
+        for field in ("opened", "issued", "expires", "completed"):
+            setattr(self, field, believed(best(field)))
         if self.listed_token > self.detail_token:
             self.status = self.listed.status or self.status
-        self.is_open = is_open(self.status)
+        self.shown_parcel = best("parcel")
+        self._classify(best("mapped_type"), best("mapped_status"))
+        self._locate()
+
+    def _classify(self, mapped_type: str | None, mapped_status: str | None) -> None:
+        """A publisher knows its own words best."""
+        status = mapped_status if normal_status(mapped_status) else self.status
+        self.normal_type = normal_type(mapped_type) or normal_type(self.type)
+        self.normal_status = normal_status(status, issued=self.issued is not None)
+        self.is_open = is_open(status) and is_open(self.status or status)
+        self.tags = work_tags(f"{mapped_type or ''}; {self.type or ''}", self.description)
+
+    def _locate(self) -> None:
+        place = read_address(self.address or "") or Address()
+        self.shown_parcel_key = shown_parcel_key(self.shown_parcel)
+        self.street_address = place.line or None
+        for part in ("unit", "city", "state", "zip"):
+            setattr(self, part, getattr(place, part) or None)
 
 
 class Void(NamedTuple):

@@ -8,10 +8,10 @@ from ari_permits.portals.config import Portal
 
 # Named, not imported: every `ari` command loads this module, and few of them visit a portal.
 VENDORS = {
-    "accela": "ari_permits.portals.accela.adapter:Accela",
-    "browser": "ari_permits.portals.browser:BrowserPortal",
-    "click2gov": "ari_permits.portals.click2gov:Click2Gov",
-    "maintstar": "ari_permits.portals.maintstar:MaintStar",
+    "accela": "ari_permits.vendors.accela.adapter:Accela",
+    "browser": "ari_permits.vendors.browser.adapter:BrowserPortal",
+    "click2gov": "ari_permits.vendors.click2gov:Click2Gov",
+    "maintstar": "ari_permits.vendors.maintstar:MaintStar",
 }
 
 

@@ -9,10 +9,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ari_common.model.permits.records import Permit
 from ari_permits.portals import markup
-from ari_permits.portals.accela.detail import is_detail, key_in, read_detail
-from ari_permits.portals.accela.webforms import next_link, postback_target, resolve
 from ari_permits.portals.errors import UnknownPage
 from ari_permits.portals.values import read_permit
+from ari_permits.vendors.accela.detail import is_detail, key_in, read_detail
+from ari_permits.vendors.accela.webforms import next_link, postback_target, resolve
 
 _COUNTER = re.compile(r"Showing [\d,]+ ?- ?[\d,]+ of (\d[\d,]{0,11})(\+?)")
 _NOTICES = "[id*=noDataMessageForSearchResultList], .ACA_Message_Notice"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import urlencode
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ari_common.model.permits.records import Contractor, Permit
@@ -19,7 +19,7 @@ from ari_permits.portals.values import (
     distinct,
     filled_from,
     read_permit,
-    split_address,
+    searchable,
     with_contractors,
 )
 
@@ -88,7 +88,7 @@ class Click2Gov(Adapter):
                 chosen = {"permit.appYear": year, "permit.appNumber": serial, "finish": "Continue"}
                 return _form(forms, "is0") | chosen
             case ByAddress(address):
-                parts = split_address(address)
+                parts = asdict(searchable(address))
                 return _form(forms, "is1") | {
                     "parcel.streetNumber": parts["number"],
                     "parcel.streetDirection": parts["direction"],

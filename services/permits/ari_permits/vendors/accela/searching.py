@@ -8,19 +8,19 @@ from typing import Literal
 from urllib.parse import urlencode
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ari_common.errors import AriError
 from ari_common.model.permits.records import Permit
-from ari_permits.portals.accela.export import export_rows
-from ari_permits.portals.accela.results import Results, read_results
-from ari_permits.portals.accela.webforms import MAIN, Form, read_page
 from ari_permits.portals.adapter import ByAddress, ByDates, ByNumber, ByParcel, Listing, Query
 from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import ErrorPage, TimedOut, Transient, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import distinct, same_number, split_address
+from ari_permits.portals.values import distinct, same_number, searchable
+from ari_permits.vendors.accela.export import export_rows
+from ari_permits.vendors.accela.results import Results, read_results
+from ari_permits.vendors.accela.webforms import MAIN, Form, read_page
 
 Section = Literal["inspections", "fees", "related", "workflow"]
 
@@ -78,7 +78,7 @@ class Search:
             case ByDates(first, last) if first <= last:
                 return {_FROM: _written(first), _TO: _written(last)}
             case ByAddress(address):
-                parts = split_address(address)
+                parts = asdict(searchable(address))
                 criteria = {
                     "txtGSNumber$ChildControl0": parts["number"],
                     "txtGSNumber$ChildControl1": parts["number"],

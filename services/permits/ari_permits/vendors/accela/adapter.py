@@ -7,11 +7,6 @@ from urllib.parse import urlencode
 from msgspec.structs import replace
 
 from ari_common.model.permits.records import Permit
-from ari_permits.portals.accela import sections
-from ari_permits.portals.accela.detail import is_detail, read_detail
-from ari_permits.portals.accela.results import read_results
-from ari_permits.portals.accela.searching import Options, Search
-from ari_permits.portals.accela.webforms import MAIN, Form, next_link, read_page
 from ari_permits.portals.adapter import (
     Adapter,
     ByAddress,
@@ -26,6 +21,11 @@ from ari_permits.portals.errors import BrokenRecord, ErrorPage, UnknownPage
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
 from ari_permits.portals.values import check_number, filled_from, same_number
+from ari_permits.vendors.accela import sections
+from ari_permits.vendors.accela.detail import is_detail, read_detail
+from ari_permits.vendors.accela.results import read_results
+from ari_permits.vendors.accela.searching import Options, Search
+from ari_permits.vendors.accela.webforms import MAIN, Form, next_link, read_page
 
 _INSPECTIONS = MAIN + "InspectionList$"
 _PARTIAL = {"x-microsoftajax": "Delta=true", "x-requested-with": "XMLHttpRequest"}

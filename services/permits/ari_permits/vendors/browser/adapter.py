@@ -62,7 +62,7 @@ class BrowserPortal(Adapter):
             raise Unsearchable("this portal is searched by parcel alone")
         if not find_spec("playwright"):
             raise AriError("This portal needs a browser. Install ARI with its `browser` extra.")
-        from ari_permits.portals.chromium import Tab
+        from ari_permits.vendors.browser.chromium import Tab
 
         options = self._options
         parcel = quote(self.portal.parcel_format.write(query.parcel), safe="")

@@ -1,0 +1,134 @@
+"""A permit's status and type in the words of BLDS 1.2, and tags for its work.
+
+In each table the first rule that matches wins. A rule matches from the start of a word, in any
+case. What no rule matches is None, never a guess.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+_STATUSES = (
+    ("Appeal", "appeal"),
+    ("Fees/Payment", "fees? (due|owed)|payment|invoiced|ready (to|for) (issu|pick)|unpaid"),
+    ("Inspection Phase", r"(pending|awaiting|ready for) (final|inspection|c\.?/?o\b)|tco\b|temp"),
+    ("Application Accepted", "application (accepted|complete)|incomplete|not issued"),
+    # BLDS has no word for expired or denied. Like these, they ended with the work unfinished.
+    (
+        "Permit Cancelled",
+        "(?<!pending )(?<!about to )(expired|void|cancel|withdr[ae]w|denied|revoked|abandoned"
+        "|superseded|dismissed|rejected|disapproved|terminated)",
+    ),
+    ("In Review", "review|plan check|corrections?|resubmit|revisions?|routing|in process"),
+    ("Application Accepted", "pending|awaiting"),
+    ("Occupancy", r"occupancy|c\.?/?o\.?( issued|$)|c of o|cofo"),
+    ("Permit Finaled with Conditions", "final.* with condition"),
+    (
+        "Permit Finaled",
+        r"final(l?ed|ized|$| inspection (approved|passed|complete))|closed|completed?$"
+        r"|signed.?off|c\.?/?c\.? issued|certificate\b.*\b(issued|completion)|finished",
+    ),
+    ("Inspection Phase", "inspection|under construction"),
+    ("Permit Issued", "(re-?)?issued|permitted|permit printed"),
+    ("Application Accepted", "applied|submitted|received|accepted|filed|intake|approved|new$"),
+)
+_ENDED = {"Permit Cancelled", "Occupancy", "Permit Finaled", "Permit Finaled with Conditions"}
+# These say only that it has not ended.
+_LIVE = re.compile(r"(permit )?(active|open|in progress)", re.IGNORECASE)
+
+_TYPES = (
+    ("Demolition", r"demo(lition|lish|\b)|dem\b|wreck"),
+    ("Building", r"new (building|construction|dwelling)"),
+    ("Pool/Spa", r"pool|spa\b|hot tub"),
+    ("Roof", r"(re-?)?roof(?!top|.?mount)"),
+    ("Fence", "fenc"),
+    ("Grading", "grading|excavat|earthwork"),
+    ("Electrical", r"elec|solar|photovoltaic|low voltage|generator"),
+    ("Mechanical", r"mech|hvac|a/c\b|air condition|heating|furnace|boiler"),
+    ("Plumbing", r"plumb|plmb|water heater|gas\b|sewer|backflow"),
+    (
+        "Building",
+        r"build|bldg?\b|construction|addition|alteration|remodel|renovat|tenant improvement"
+        r"|dwelling|deck\b|shed\b|garage|structur",
+    ),
+)
+
+# A tag's words, and then phrases that hold one of them and mean something else.
+_TAGS = {
+    "addition": (r"addition\b|addn\b", r"in addition"),
+    "adu": (r"d?adu\b|accessory dwelling", None),
+    "bathroom": (r"bath(room)?s?\b", r"\d ?-?bath\w*"),
+    "deck": (r"decks?\b", r"(roof|pool|metal|plywood) decks?"),
+    "demolition": (r"demo(lition|lish|\b)|wreck|raze", None),
+    "electrical": (r"electrical|elec\b|(re-?)?wiring|rewire|service upgrade", None),
+    "ev-charger": (r"ev charg|evse\b|(vehicle|car) charg", None),
+    "fence": ("fenc", r"silt fenc\w*"),
+    "generator": ("generator", None),
+    "hvac": (
+        r"hvac|a/c\b|air.condition|air handler|furnace|heat pump|mini.?split|condenser|ductwork"
+        r"|ac (unit|change|replace)|roof ?top unit|rtus?\b",
+        r"heat pump water heater|pool heat pump",
+    ),
+    "kitchen": ("kitchen", None),
+    "new-construction": (
+        r"new (construction|building|(\w+[ -]){0,4}(dwelling|residence|home|sfr|sfd)\b)",
+        r"new \w+ (at|for|in|on|to) \w+",
+    ),
+    "plumbing": (r"plumb|re-?pip|sewer|backflow", None),
+    "pool": (r"pools?\b|spa\b|hot tub", r"pool (table|hall)|(day|med|nail|car) (spa|pool)"),
+    "roofing": (
+        r"(re-?)?roof|shingle",
+        r"roof.?(top|mount\w*)|on (the |an? |existing )*roof\w*|shingle siding",
+    ),
+    "sign": (r"sign(s|age)?\b", r"sign.?off"),
+    "solar": (r"solar|photovoltaic|pv\b", r"solar (tube|screen|shade)s?"),
+    "water-heater": (r"water heater|tankless", None),
+    "windows-doors": (r"windows?\b|doors?\b", None),
+}
+_NOT_THE_WORK = re.compile(
+    r"\b(no|not including|excluding|without)\s[^.;()]*"
+    r"|[^.;,()]*\b(by others|(under|on|by) (a )?separate permit)",
+    re.IGNORECASE,
+)
+
+
+def _rule(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
+
+
+_STATUS_RULES = [(word, _rule(pattern)) for word, pattern in _STATUSES]
+_TYPE_RULES = [(word, _rule(pattern)) for word, pattern in _TYPES]
+_TAG_RULES: Mapping[str, tuple[re.Pattern[str], re.Pattern[str] | None]] = {
+    tag: (_rule(words), _rule(unless) if unless else None) for tag, (words, unless) in _TAGS.items()
+}
+
+
+@lru_cache(maxsize=1024)
+def normal_status(status: str | None, *, issued: bool = False) -> str | None:
+    if not status or _LIVE.fullmatch(status):
+        return "Permit Issued" if issued else None
+    return next((word for word, rule in _STATUS_RULES if rule.search(status)), None)
+
+
+def is_open(status: str | None) -> bool:
+    """A status that is not known to be an end may still change."""
+    return status is not None and normal_status(status) not in _ENDED
+
+
+@lru_cache(maxsize=1024)
+def normal_type(type: str | None) -> str | None:
+    """A permit for several trades, written with semicolons, is for a building."""
+    found = {
+        next((word for word, rule in _TYPE_RULES if rule.search(part)), None)
+        for part in (type or "").split(";")
+    } - {None}
+    return "Building" if len(found) > 1 else next(iter(found), None)
+
+
+def work_tags(type: str | None, description: str | None) -> list[str]:
+    text = _NOT_THE_WORK.sub(" ", f"{type or ''}. {description or ''}")
+    return [
+        tag
+        for tag, (words, unless) in _TAG_RULES.items()
+        if words.search(text) and (unless is None or words.search(unless.sub(" ", text)))
+    ]

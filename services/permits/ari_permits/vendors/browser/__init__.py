@@ -1,0 +1,1 @@
+"""Portals that answer only their own scripts."""

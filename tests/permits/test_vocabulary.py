@@ -1,0 +1,82 @@
+from datetime import date
+
+import pytest
+
+from ari_common.model.permits.records import Permit
+from ari_common.model.permits.state import PermitState
+from ari_common.model.permits.vocabulary import is_open, normal_status, normal_type, work_tags
+
+STATUSES = {
+    "Application Accepted": "Submitted|Application Complete|Incomplete|Approved|Pending",
+    "Fees/Payment": "Fees Due|Ready to Issue|Awaiting Payment",
+    "In Review": "Plan Review|Final Review|Corrections Required|Review Complete",
+    "Permit Issued": "Issued|PERMIT PRINTED|Re-Issued",
+    "Inspection Phase": "Ready for Final|Final Inspection|Temporary CO Issued",
+    "Permit Finaled": "FINALED|Final|Closed - Complete|Signed off|Final Inspection Passed",
+    "Permit Finaled with Conditions": "Finaled with conditions",
+    "Occupancy": "CO Issued|C.O. Issued|Certificate of Occupancy",
+    "Appeal": "Denied - Under Appeal",
+    "Permit Cancelled": "Void|Closed - Expired|Withdrawn|Superseded|Dismissed|Review Expired",
+    None: "Stop Work|On Hold|Active",
+}
+
+
+@pytest.mark.parametrize(("normal", "wordings"), STATUSES.items())
+def test_each_wording_has_its_normal_status(normal, wordings):
+    ended = normal in ("Occupancy", "Permit Cancelled") or "Finaled" in str(normal)
+    for status in filter(None, [normal, *wordings.split("|")]):
+        assert (status, normal_status(status), is_open(status)) == (status, normal, not ended)
+
+
+@pytest.mark.parametrize(
+    ("type", "normal"),
+    [
+        ("Building/Residential/Re-Roof/NA", "Roof"),
+        ("Residential Solar Roof Mount", "Electrical"),
+        ("PERMIT - WRECKING/DEMOLITION", "Demolition"),
+        ("Pool/Spa", "Pool/Spa"),
+        ("BLDG", "Building"),
+        ("Electrical Permit; Plumbing Permit", "Building"),
+        ("Special Event", None),
+    ],
+)
+def test_types(type, normal):
+    assert normal_type(type) == normal
+
+
+@pytest.mark.parametrize(
+    ("description", "tags"),
+    [
+        ("Tear off and RE-ROOF, 24 sq shingles", "roofing"),
+        ("Roof-mounted PV array", "solar"),
+        ("Install solar panels on existing roof", "solar"),
+        ("Replace rooftop unit", "hvac"),
+        ("Heat pump water heater", "water-heater"),
+        ("In-ground pool. Fence under separate permit", "pool"),
+        ("Demolish shed, no electrical or plumbing", "demolition"),
+        ("Carpool shelter beside the day spa", ""),
+        ("New two story single family dwelling, 3 bath", "new-construction"),
+    ],
+)
+def test_tags_name_the_work_and_not_what_is_merely_mentioned(description, tags):
+    assert work_tags(None, description) == tags.split()
+
+
+def listed(**parts):
+    hit = Permit(number="1", **parts)
+    state = PermitState(id="p/1", county="heron", portal="p", number="1", listed=hit)
+    state.list_again(hit, 1)
+    return state
+
+
+def test_a_publishers_own_mapping_wins():
+    state = listed(type="X9", mapped_type="Fence", status="Z", mapped_status="Permit Finaled")
+    assert (state.normal_type, state.normal_status, state.tags, state.is_open) == (
+        *("Fence", "Permit Finaled"),
+        *(["fence"], False),
+    )
+
+
+def test_a_date_centuries_away_is_not_believed():
+    state = listed(opened=date(1900, 1, 1), issued=date(2610, 3, 4), expires=date(2031, 1, 1))
+    assert (state.opened, state.issued, state.expires) == (None, None, date(2031, 1, 1))
