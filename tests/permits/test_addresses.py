@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import astuple
 
-from ari_common.model.permits.addresses import is_at, read_address
+from ari_common.model.permits.addresses import is_at, may_be_at, read_address, street_spellings
 from ari_common.model.permits.names import shown_parcel_key
 
 
@@ -24,6 +24,13 @@ from ari_common.model.permits.names import shown_parcel_key
         ("9 1/2 Gull St", "9 1/2||GULL|ST||"),
         ("300 E ST", "300||E|ST||"),
         ("500 County Road 12", "500||COUNTY ROAD 12|||"),
+        ("31 S W 9 Ave", "31|SW|9|AVE||"),
+        ("700 Curlew Pi", "700||CURLEW|PIKE||"),
+        ("5210 S 2050 W RD", "5210|S|2050|RD|W|"),
+        ("3 Gull St Ext", "3||GULL ST|EXT||"),
+        ("20 South St", "20||SOUTH|ST||"),
+        ("6 Tern Dr.,Apt.9", "6||TERN|DR||9"),
+        ("80 E Via Garza, 3-12, Sandpiper FL", "80|E|VIA GARZA|||3-12"),
         ("16 Stilt Dr, Apt C, Egret Point, FL 33999-1234", "16||STILT|DR||C"),
     ],
 )
@@ -41,6 +48,10 @@ def test_what_is_no_numbered_place_is_no_address(written):
     [
         ("12 NW 5TH STREET, SANDPIPER FL", True),
         ("12 5 ST", True),
+        ("12 NW FIFTH ST BLDG 2 APT 04", True),
+        ("10-14 NW 5 ST", True),
+        ("11-15 NW 5 ST", False),
+        ("12 1/2 NW 5 ST", False),
         ("12 NW 5 ST UNIT 4", True),
         ("12 NW 5 ST UNIT 5", False),
         ("112 NW 5 ST", False),
@@ -51,6 +62,36 @@ def test_what_is_no_numbered_place_is_no_address(written):
 )
 def test_a_record_is_at_an_address_unless_a_part_differs(shown, same):
     assert is_at(read_address(shown), read_address("12 NW 5 St #4")) is same
+
+
+def test_another_town_is_elsewhere_but_another_postal_city_is_not():
+    asked = read_address("8 Gull St, Sandpiper FL 33001")
+    assert is_at(read_address("8 Gull St, Tern FL 33001"), asked)
+    assert not is_at(read_address("8 Gull St, Tern FL 33002"), asked)
+
+
+@pytest.mark.parametrize(
+    ("shown", "asked", "may"),
+    [
+        ("8 N Gull St", "8 Gull St", True),
+        ("8 SW 5 CC", "8 SW 5 Ct", True),
+        ("8 Gull Run Dr", "8 Gull Run", True),
+        ("8 N Gull St", "8 S Gull St", False),
+        ("8 Gull Ct", "8 Gull St", False),
+        ("8 Gullwing St", "8 Gull St", False),
+    ],
+)
+def test_some_addresses_are_neither_the_same_nor_surely_different(shown, asked, may):
+    shown, asked = read_address(shown), read_address(asked)
+    assert (is_at(shown, asked), may_be_at(shown, asked)) == (False, may)
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    ["GULL", "112|112TH", "43RD|43", "SECOND|2|2ND", "ST JOHN'S|SAINT JOHN'S|ST JOHNS", "FORT"],
+)
+def test_a_street_has_its_other_spellings_after_its_own(spellings):
+    assert street_spellings(spellings.split("|")[0]) == spellings.split("|")
 
 
 def test_a_placeholder_or_a_list_is_no_parcel():
