@@ -1,5 +1,7 @@
 """Reads tables, forms and text out of HTML that is seldom well formed."""
 
+from collections.abc import Callable
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ari_common.text import LONGEST_PROSE, one_line, prose
@@ -57,6 +59,20 @@ def form_fields(form: LexborNode) -> dict[str, str]:
         if kind not in ("radio", "checkbox") or "checked" in present:
             fields[attribute(control, "name")] = _value(control)
     return fields
+
+
+def offered(form: Html, name: str, wanted: str, standard: Callable[[str], str]) -> str:
+    """The form's own value for `wanted`, or none. A list offers its options, and a box anything."""
+    menu = next((it for it in form.css("select") if attribute(it, "name") == name), None)
+    if menu is None or not wanted:
+        return wanted
+    values = {
+        attribute(option, "value")
+        for option in menu.css("option")
+        if wanted in (standard(attribute(option, "value")), standard(text(option)))
+    }
+    # With two spellings on offer, either would hide the records that have the other.
+    return values.pop() if len(values) == 1 else ""
 
 
 def _value(control: LexborNode) -> str:

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from operator import gt
 from urllib.parse import urlencode
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ari_common.model.permits.addresses import Address, standard_direction
 from ari_common.model.permits.records import Contractor, Permit
 from ari_permits.portals import markup
 from ari_permits.portals.adapter import Adapter, ByAddress, ByNumber, ByParcel, Listing, Query
+from ari_permits.portals.address_search import house_number, search_address
 from ari_permits.portals.config import ParcelFormat, Portal
 from ari_permits.portals.errors import BrokenRecord, ErrorPage, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
@@ -19,11 +23,11 @@ from ari_permits.portals.values import (
     distinct,
     filled_from,
     read_permit,
-    searchable,
     with_contractors,
 )
 
 _TOKEN = "OWASP_CSRFTOKEN"
+_HOUSE, _DIRECTION, _STREET = "parcel.streetNumber", "parcel.streetDirection", "parcel.streetName"
 _NUMBER = re.compile(r"(\d\d) ?- ?(\d{1,8})")
 _NOTHING_FOUND = ("No results returned", "No matching application found")
 
@@ -42,6 +46,12 @@ class Click2Gov(Adapter):
 
     async def search(self, session: Session, query: Query) -> Listing:
         forms = await self._forms(session)
+
+        async def ask(address: Address) -> Listing:
+            return await self._submit(session, "list", _address_form(forms, address))
+
+        if isinstance(query, ByAddress):
+            return await search_address(query.address, ask)
         listing = await self._submit(session, "list", self._filled(forms, query))
         if isinstance(query, ByNumber):
             asked = full_number(query.number)
@@ -87,15 +97,6 @@ class Click2Gov(Adapter):
                 year, serial = full_number(number).split("-")
                 chosen = {"permit.appYear": year, "permit.appNumber": serial, "finish": "Continue"}
                 return _form(forms, "is0") | chosen
-            case ByAddress(address):
-                parts = asdict(searchable(address))
-                return _form(forms, "is1") | {
-                    "parcel.streetNumber": parts["number"],
-                    "parcel.streetDirection": parts["direction"],
-                    "parcel.streetName": parts["street"],
-                    "parcel.streetSuffix": parts["suffix"],
-                    "target1": "Continue",
-                }
             case ByParcel(parcel):
                 chosen = _segments(parcel, self.portal.parcel_format, read_segments(forms))
                 return _form(forms, "is2") | chosen | {"target1": "Continue"}
@@ -115,11 +116,7 @@ def read_token(page: LexborHTMLParser) -> str:
 
 def read_segments(forms: LexborHTMLParser) -> dict[str, int]:
     """The parcel form's fields and their widths, which differ from city to city."""
-    return {
-        markup.attribute(box, "name"): int(width)
-        for box in forms.css('#is2 input[name^="parcel.parcelNumber"]')
-        if re.fullmatch(r"[1-9]\d?", width := markup.attribute(box, "maxlength"))
-    }
+    return _widths(forms, '#is2 input[name^="parcel.parcelNumber"]')
 
 
 def read_answer(body: str) -> Listing:
@@ -150,13 +147,41 @@ def _form(forms: LexborHTMLParser, panel: str) -> dict[str, str]:
     return markup.form_fields(form)
 
 
+def _address_form(forms: LexborHTMLParser, address: Address) -> dict[str, str]:
+    """The suffix stays empty, since a city's list may lack the ones that its records have."""
+    fields, number = _form(forms, "is1"), house_number(address)
+    widths = _widths(forms, "#is1 input")
+    if len(number) > widths.get(_HOUSE, len(number)):
+        raise Unsearchable(f"the portal's form has no room for the house number {number}")
+    return fields | {
+        _HOUSE: number,
+        _DIRECTION: markup.offered(forms, _DIRECTION, address.direction, standard_direction),
+        _STREET: address.street[: widths.get(_STREET)],  # It is matched by its beginning.
+        "parcel.streetSuffix": "",
+        "target1": "Continue",
+    }
+
+
+def _widths(forms: LexborHTMLParser, selector: str) -> dict[str, int]:
+    return {
+        markup.attribute(box, "name"): int(width)
+        for box in forms.css(selector)
+        if re.fullmatch(r"[1-9]\d?", width := markup.attribute(box, "maxlength"))
+    }
+
+
 def _segments(parcel: str, rules: ParcelFormat, widths: dict[str, int]) -> dict[str, str]:
+    """Some cities' last boxes are for a house number and a unit, and may stay empty."""
     if not widths:
         raise Unsearchable("the portal has no search by parcel")
-    parts = replace(rules, segments=rules.segments or tuple(widths.values())).split(parcel)
-    if len(parts) != len(widths):
-        raise Unsearchable(f"the portal takes {len(widths)} parcel segments; check parcel_format")
-    return dict(zip(widths, parts, strict=True))
+    try:
+        parts = replace(rules, segments=rules.segments or tuple(widths.values())).split(parcel)
+    except Unsearchable as error:
+        raise Unsearchable(f"{error}; check parcel_format.segments") from None
+    room = list(widths.values())
+    if len(parts) > len(room) or any(map(gt, map(len, parts), room)):
+        raise Unsearchable(f"the portal's parcel boxes hold {room} characters; check parcel_format")
+    return dict(zip_longest(widths, parts, fillvalue=""))
 
 
 def _hits(table: LexborNode) -> Iterator[Permit]:

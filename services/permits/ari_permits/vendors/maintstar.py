@@ -7,9 +7,11 @@ from urllib.parse import urlencode
 import msgspec
 from msgspec import Struct, field
 
+from ari_common.model.permits.addresses import Address
 from ari_common.model.permits.records import Permit
 from ari_common.text import one_line
 from ari_permits.portals.adapter import Adapter, ByAddress, ByNumber, Listing, Query
+from ari_permits.portals.address_search import as_text, search_address
 from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import Blocked, BrokenRecord, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
@@ -53,9 +55,13 @@ class MaintStar(Adapter):
         if isinstance(query, ByNumber):
             found = await self._find(session, query.number.strip())
             return Listing(permits=tuple(p for p in found if same_number(p.number, query.number)))
-        address = one_line(query.address.partition(",")[0]) if isinstance(query, ByAddress) else ""
-        found = await self._find(session, address)
-        return Listing(permits=tuple(p for p in found if _is_at(p, address)))
+        if not isinstance(query, ByAddress):
+            raise Unsearchable("MaintStar is searched by number or address alone")
+
+        async def ask(address: Address) -> Listing:
+            return Listing(permits=await self._find(session, as_text(address)))
+
+        return await search_address(query.address, ask)
 
     async def fetch(self, session: Session, hit: Permit) -> None:
         await self._find(session, hit.number)
@@ -114,7 +120,3 @@ def _permit(row: dict[str, str]) -> Permit:
         *((name, value) for name, value in row.items() if value != _WITHHELD),
     ]
     return read_permit(shown, key=one_line(row.get("id", "")) or None, has_detail=False)
-
-
-def _is_at(permit: Permit, address: str) -> bool:
-    return f" {address.casefold()}" in f" {permit.address or ''}".casefold()

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from msgspec.structs import replace
 
+from ari_common.model.permits.addresses import Address
 from ari_common.model.permits.records import Permit
 from ari_permits.portals.adapter import (
     Adapter,
@@ -16,6 +17,7 @@ from ari_permits.portals.adapter import (
     Listing,
     Query,
 )
+from ari_permits.portals.address_search import search_address
 from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import BrokenRecord, ErrorPage, UnknownPage
 from ari_permits.portals.session import Session
@@ -40,7 +42,16 @@ class Accela(Adapter):
         self._agency = portal.agency or portal.base_url.rstrip("/").rpartition("/")[2]
 
     async def search(self, session: Session, query: Query) -> Listing:
-        return await Search(self.portal, self._options, session).run(query)
+        search = Search(self.portal, self._options, session)
+
+        async def ask(address: Address) -> Listing:
+            listing = await search.near(address)
+            located = [await self._located(session, hit) for hit in listing.permits]
+            return replace(listing, permits=tuple(located))
+
+        if isinstance(query, ByAddress):
+            return await search_address(query.address, ask)
+        return await search.run(query)
 
     async def fetch(self, session: Session, hit: Permit) -> None:
         raw = await self._open_record(session, hit)
@@ -75,6 +86,13 @@ class Accela(Adapter):
         permit = filled_from(hit, sections.with_sections(permit, pages))
         url = self._url_of(permit.key) if permit.key else None
         return replace(permit, number=hit.number, url=url, detailed=True)
+
+    async def _located(self, session: Session, hit: Permit) -> Permit:
+        """Where a grid shows no address, the record's own page does."""
+        if hit.address or not (hit.has_detail and hit.key):
+            return hit
+        raw = await session.get("location", self._url_of(hit.key))
+        return replace(hit, address=read_detail(read_page(raw), raw.url).address)
 
     async def _open_record(self, session: Session, hit: Permit) -> RawPage | None:
         """None for an application that was never submitted, and so has no page."""

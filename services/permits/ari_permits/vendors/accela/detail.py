@@ -42,6 +42,17 @@ def key_in(url: str) -> str | None:
     return "-".join(parts[place] for place in "123") if len(parts) == 3 else None
 
 
+def agency_in(url: str) -> str:
+    match = re.search(r"[?&]agencyCode=([\w-]{1,40})", url, re.IGNORECASE)
+    return match[1].upper() if match else ""
+
+
+def own_address(page: LexborHTMLParser, url: str) -> str:
+    """A search with one result may answer with the record's page, under the search's address."""
+    action = markup.attribute(page.css_first("form#aspnetForm"), "action")
+    return action if key_in(action) else url
+
+
 def read_detail(page: LexborHTMLParser, url: str) -> Permit:
     if not is_detail(page):
         raise UnknownPage("the page is not a record's")
@@ -49,7 +60,7 @@ def read_detail(page: LexborHTMLParser, url: str) -> Permit:
     if location := page.css_first("#tbl_worklocation tr"):
         shown.append(("Address", ", ".join(markup.lines(location))))
     shown += [*_blocks(page), *_parcel_fields(page)]
-    key = key_in(markup.attribute(page.css_first("form#aspnetForm"), "action")) or key_in(url)
+    key = key_in(own_address(page, url))
     permit = read_permit(shown, _custom_fields(page), key=key)
     rows = page.css("#tbl_licensedps > tbody > tr")
     return with_contractors(permit, filter(None, map(_contractor, rows)))

@@ -8,25 +8,28 @@ from typing import Literal
 from urllib.parse import urlencode
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from ari_common.errors import AriError
+from ari_common.model.permits.addresses import Address, standard_direction
 from ari_common.model.permits.records import Permit
-from ari_permits.portals.adapter import ByAddress, ByDates, ByNumber, ByParcel, Listing, Query
+from ari_permits.portals import markup
+from ari_permits.portals.adapter import ByDates, ByNumber, ByParcel, Listing, Query
+from ari_permits.portals.address_search import house_number
 from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import ErrorPage, TimedOut, Transient, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import distinct, same_number, searchable
+from ari_permits.portals.values import distinct, same_number
 from ari_permits.vendors.accela.export import export_rows
-from ari_permits.vendors.accela.results import Results, read_results
+from ari_permits.vendors.accela.results import Results, of_agency, read_results
 from ari_permits.vendors.accela.webforms import MAIN, Form, read_page
 
 Section = Literal["inspections", "fees", "related", "workflow"]
 
 _CRITERION = MAIN + "generalSearchForm$"
 _FROM, _TO = "txtGSStartDate", "txtGSEndDate"
-_REFINEMENTS = {"ddlGSDirection", "ddlGSStreetSuffix"}
+_DIRECTION = "ddlGSDirection"
 _UNUSED_NUMBER = "ARI-NO-SUCH-RECORD"
 _GATEWAY_TIMEOUTS = (504, 524)
 
@@ -65,6 +68,16 @@ class Search:
             return replace(listing, permits=exact)
         return listing
 
+    async def near(self, address: Address) -> Listing:
+        """With no suffix, since an agency's list may have several spellings of one, or none."""
+        house = house_number(address)
+        criteria = {
+            "txtGSNumber$ChildControl0": house,
+            "txtGSNumber$ChildControl1": house,
+            "txtGSStreetName": address.street,
+        }
+        return await self._page_to_the_end(await self._submit(criteria, address.direction))
+
     async def prove_working(self) -> None:
         """Search for nothing. A portal that is down shows its error page for that too."""
         await self.run(ByNumber(_UNUSED_NUMBER))
@@ -77,45 +90,42 @@ class Search:
                 return {"txtGSPermitNumber": number.strip()}
             case ByDates(first, last) if first <= last:
                 return {_FROM: _written(first), _TO: _written(last)}
-            case ByAddress(address):
-                parts = asdict(searchable(address))
-                criteria = {
-                    "txtGSNumber$ChildControl0": parts["number"],
-                    "txtGSNumber$ChildControl1": parts["number"],
-                    "ddlGSDirection": parts["direction"],
-                    "txtGSStreetName": parts["street"],
-                    "ddlGSStreetSuffix": parts["suffix"],
-                }
-                return {name: value for name, value in criteria.items() if value}
         raise Unsearchable("there is nothing to search for")
 
-    async def _submit(self, criteria: dict[str, str]) -> Results:
+    async def _submit(self, criteria: dict[str, str], direction: str = "") -> Results:
         query = urlencode({"module": self._portal.module, "TabName": self._portal.module})
         raw = await self._session.get("form", self._portal.url(f"Cap/CapHome.aspx?{query}"))
-        form = Form.of(read_page(raw), raw.url)
+        page = read_page(raw)
+        form = Form.of(page, raw.url)
         offered = {name.removeprefix(_CRITERION) for name in form.fields if _CRITERION in name}
         if not offered:
             raise UnknownPage("the page has no search form")
         # A portal ignores a field that its form lacks, and would answer with the wrong records.
-        if absent := sorted(criteria.keys() - offered - _REFINEMENTS):
+        if absent := sorted(criteria.keys() - offered):
             raise Unsearchable(f"the portal's search form has no field {absent[0]}")
         # The dates come filled in, and would hide older permits.
         earliest = self._options.earliest_date
         dates = {_FROM: _written(earliest)} if earliest else {_FROM: "", _TO: ""}
-        chosen = {_CRITERION + k: v for k, v in (dates | criteria).items() if k in offered}
+        side = {
+            _DIRECTION: markup.offered(page, _CRITERION + _DIRECTION, direction, standard_direction)
+        }
+        chosen = {_CRITERION + k: v for k, v in (dates | side | criteria).items() if k in offered}
         self._form = form.changed(chosen)
         return await self._results(MAIN + "btnNewSearch")
 
     async def _window(self, query: ByDates, first: Results) -> Listing:
         if first.next_target and (rows := await self._export(first)):
-            return replace(_listing(first), permits=distinct(rows), complete=True, exported=True)
+            return replace(_listing(first, rows), complete=True, exported=True)
         if first.next_target and (first.capped or first.total is None) and not query.to_the_end:
-            return _listing(first)
+            return _listing(first, of_agency([first], self._portal.agency))
         return await self._page_to_the_end(first)
 
     async def _export(self, grid: Results) -> list[Permit]:
         """Nothing if the portal has no export, or none that can be trusted."""
         if not (self._options.export and grid.export_target):
+            return []
+        # An export does not say whose each record is.
+        if len(of_agency([grid], self._portal.agency)) < len(grid.permits):
             return []
         # A long window times out, and a refused export is a sentence where the table should be.
         with suppress(TimedOut, ErrorPage, UnknownPage, AriError):
@@ -135,15 +145,16 @@ class Search:
             raise
 
     async def _page_to_the_end(self, page: Results) -> Listing:
-        rows = list(page.permits)
+        pages = [page]
         while page.next_target:
-            previous, page = page, await self._results(page.next_target)
-            if not page.permits or page.permits == previous.permits:
+            page = await self._results(page.next_target)
+            if not page.permits or page.permits == pages[-1].permits:
                 raise Transient("the portal did not turn the page")
-            rows += page.permits
-        if not page.capped and len(rows) < (page.total or 0):
-            raise Transient(f"the portal counts {page.total} records but showed {len(rows)}")
-        return replace(_listing(page), permits=distinct(rows))
+            pages.append(page)
+        shown = sum(len(page.permits) for page in pages)
+        if not page.capped and shown < (page.total or 0):
+            raise Transient(f"the portal counts {page.total} records but showed {shown}")
+        return _listing(page, of_agency(pages, self._portal.agency))
 
     async def _results(self, target: str) -> Results:
         raw = await self._post_back("list", target)
@@ -158,9 +169,9 @@ class Search:
         return await self._session.post(name, form.action, form.headers, data=form.postback(target))
 
 
-def _listing(page: Results) -> Listing:
+def _listing(page: Results, rows: list[Permit]) -> Listing:
     complete = not (page.capped or page.next_target)
-    permits = distinct(page.permits)
+    permits = distinct(rows)
     return Listing(permits=permits, total=page.total, capped=page.capped, complete=complete)
 
 
