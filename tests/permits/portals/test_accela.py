@@ -54,7 +54,7 @@ async def test_a_record_has_all_its_sections_through_every_page(visit):
             ),
         )
         assert permit.fields["Storm Related"] == "No"
-        assert permit.people.fields["Owner Phone"] == "2025550100"
+        assert permit.people.fields["Owner Phone"] == truth.owner_phone
         assert truth.owner in permit.people.owner
 
 

@@ -153,6 +153,8 @@ class AccelaPortal(Portal):
         names = (*pages.TEXT_CRITERIA, *pages.LIST_CRITERIA, *self._dates)
         if any(CRITERION + name not in form for name in names):
             raise Refused
+        if any(form[CRITERION + name] not in menu for name, menu in pages.LIST_CRITERIA.items()):
+            raise Refused
         asked = {name: form[CRITERION + name] for name in names}
         first = _day(asked.get("txtGSStartDate")) or date.min
         last = _day(asked.get("txtGSEndDate")) or date.max

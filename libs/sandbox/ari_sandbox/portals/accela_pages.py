@@ -80,7 +80,7 @@ def grid(rows: Iterable[tuple[Permit, str]], counter: str, export: bool, more: s
         f'<table id="{ID}dgvPermitList_gdvPermitList"><tr><td><table><tr>'
         f"<td><span> {counter} </span></td><td>{link}</td></tr></table></td></tr>"
         '<tr class="ACA_TabRow_Header"><th>Date</th><th>Record Number</th><th>Record Type</th>'
-        "<th>Description</th><th>Status</th><th></th></tr>"
+        "<th>Description</th><th>Project Name</th><th>Short Notes</th><th>Status</th><th></th></tr>"
         + "".join(_grid_row(place, *row) for place, row in enumerate(rows))
         + _pager(_link(more, "Next &gt;") if more else None)
         + "</table>"
@@ -88,9 +88,20 @@ def grid(rows: Iterable[tuple[Permit, str]], counter: str, export: bool, more: s
 
 
 def export(permits: Iterable[Permit]) -> str:
-    rows = [("Date", "Record Number", "Record Type", "Description", "Address", "Status")]
+    columns = ("Date", "Record Number", "Record Type", "Description", "Address", "Status")
+    rows = [(*columns, "Project Name", "Short Notes")]
     rows += [
-        (written(p.opened), p.number, p.type, p.description, p.address, p.status) for p in permits
+        (
+            written(p.opened),
+            p.number,
+            p.type,
+            p.description,
+            p.address,
+            p.status,
+            _project(p),
+            _note(p),
+        )
+        for p in permits
     ]
     quoted = (('"' + v.replace('"', '""') + '"' if v else "" for v in row) for row in rows)
     return "".join(",".join(row) + ",\r\n" for row in quoted)
@@ -101,7 +112,10 @@ def detail(permit: Permit, module: str) -> str:
         "Estimated Job Value": f"{permit.valuation:,}.00",
         "Permit Issued Date": written(permit.issued),
         "Storm Related": "No",
-        "Owner Phone": "2025550100",
+        "Owner Phone": permit.owner_phone,
+        "Send Results To": permit.owner_email,
+        "Lives On Site": permit.owner,
+        "Access": _note(permit),
     }
     contractor = (
         f"SAM TESTER office@example.com<br>{escape(permit.contractor)}<br>1 TRADE WAY<br>"
@@ -109,6 +123,7 @@ def detail(permit: Permit, module: str) -> str:
         f"General Contractor {permit.license}<br>"
     )
     star = "<Span style = 'color:blue';>*</Span>"
+    person = _person(permit)
     arguments = ", ".join(f'"{value}"' for value in ("1", module, *RECEIPTS.values()))
     return (
         f'<span id="{ID}lblPermitNumber">{permit.number}</span>'
@@ -116,18 +131,22 @@ def detail(permit: Permit, module: str) -> str:
         f'<span id="{ID}lblRecordStatus">{escape(permit.status)}</span>'
         f"<span><table id='tbl_worklocation'><tr><td></td><td>{permit.address} {star}<br/></td>"
         f'</tr></table></span><table id="{ID}PermitDetailList1_TBPermitDetailTest"><tr>'
+        + _block("applicant", "Applicant", person)
         + _block("license", "Licensed Professional", contractor, "tbl_licensedps")
         + _block("projectl", "Project Description", escape(permit.description))
         + _block("owner", "Owner", f"{escape(permit.owner)} {star}<br>{permit.address}")
-        + '</tr></table><table><tr id="trASIList"><td>'
+        + '</tr></table><table><tr id="trRCList"><td>'
+        f'<div class="MoreDetail_ItemCol1">Site Contact<br>{person}</div></td></tr>'
+        '<tr id="trASIList"><td>'
         '<div class="MoreDetail_ItemTitle MoreDetail_ItemCol1">GENERAL</div>'
-        + "".join(
-            f'<div class="MoreDetail_ItemCol1">{k}: </div> '
-            f'<div class="MoreDetail_ItemCol2">{v}</div>'
-            for k, v in custom.items()
-        )
-        + f'</td></tr></table><div id="{ID}PermitDetailList1_palParceList">'
-        f"<div>Parcel Number:{permit.parcel} {star}</div></div><span>Showing 1-5 of 5</span>"
+        + _items(custom)
+        + '</td></tr><tr id="trASITList"><td><table>'
+        '<tr><td class="ACA_Title_Text">PARTIES</td></tr>'
+        f'<tr><td><div class="MoreDetail_Item">{_items({"Party": permit.owner})}</div></td></tr>'
+        f'</table></td></tr></table><div id="{ID}PermitDetailList1_palParceList">'
+        f"<div>Parcel Number:{permit.parcel} {star}</div>"
+        f"<div>Legal Description:LOT 4 OF {escape(permit.owner)}</div></div>"
+        "<span>Showing 1-5 of 5</span>"
         '<div id="divFeeList">No records found.</div><div id="divFeeListPaid"></div>'
         f"<script>PageMethods.DisplayFeePaid({arguments}, showFees);</script>"
         f'<div id="{ID}InspectionList_inspectionUpdatePanel">Loading...'
@@ -173,7 +192,8 @@ def fees(permit: Permit, shown: Sequence[Fee], next_page: int | None) -> str:
 def tree(permits: Sequence[Permit]) -> str:
     rows = "".join(
         f'<tr class="ACA_RelatedCap_Normal"><td><table><tr><td></td><td>{p.number}</td></tr>'
-        f"</table></td><td>{escape(p.type)}</td><td></td><td>{written(p.opened)}</td><td></td></tr>"
+        f"</table></td><td>{escape(p.type)}</td><td>{escape(_project(p))}</td>"
+        f"<td>{written(p.opened)}</td><td></td></tr>"
         for p in permits
     )
     return f'<table id="tableCapTreeList">{rows}</table>' if len(permits) > 1 else ""
@@ -183,7 +203,7 @@ def workflow(permit: Permit) -> str:
     return (
         '<table><tr class="ACA_TabRow_Odd"><td></td><td>Intake</td></tr>'
         f'<tr class="ACA_TabRow_Odd" id="task"><td></td><td>Due: {written(permit.opened)}<br>'
-        "Status: Accepted</td></tr></table>"
+        f"Status: Accepted<br>Comment: {escape(_note(permit))}</td></tr></table>"
     )
 
 
@@ -202,10 +222,35 @@ def _grid_row(place: int, permit: Permit, url: str) -> str:
         (span("PermitNumber", permit.number) if permit.draft else link) + key,
         span("Type", permit.type),
         span("Description", permit.description),
+        span("ProjectName", _project(permit)),
+        span("ShortNote", _note(permit)),
         span("Status", permit.status),
         span("PermitAddress", permit.address),
     )
     return f'<tr class="{_stripe(place)}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
+
+
+def _project(permit: Permit) -> str:
+    return f"{permit.owner} RESIDENCE"
+
+
+def _note(permit: Permit) -> str:
+    return f"Ask {permit.owner} on {permit.owner_phone} or {permit.owner_email}"
+
+
+def _person(permit: Permit) -> str:
+    return (
+        f"{escape(permit.owner)}<br><table><tr><td>Phone:</td><td>{escape(permit.owner_phone)}</td>"
+        f"</tr></table>{escape(permit.owner_email)}"
+    )
+
+
+def _items(values: dict[str, str]) -> str:
+    return "".join(
+        f'<div class="MoreDetail_ItemCol1">{label}: </div> '
+        f'<div class="MoreDetail_ItemCol2">{escape(value)}</div>'
+        for label, value in values.items()
+    )
 
 
 def _block(stem: str, heading: str, content: str, table: str = "") -> str:

@@ -6,8 +6,9 @@ from typing import Any
 
 from aiohttp import web
 
+from ari_sandbox.portals.county import Permit
 from ari_sandbox.portals.portal import Portal, Sessions, html
-from ari_sandbox.replies import json_reply
+from ari_sandbox.replies import Json, json_reply
 
 PAGE = """<title>Permits</title><img src="/app/logo.png"><script src="/app/main.js"></script>"""
 SCRIPT = """
@@ -37,6 +38,7 @@ class BrowserPortal(Portal):
     @property
     def catalog_entry(self) -> dict[str, Any]:
         fields = {"number": "permitNo", "status": "state", "opened": "applied", "owner": "party"}
+        fields["description"] = "work"
         options = {"parcel_page": "parcel/{parcel}", "data_call": "GetPermits", "fields": fields}
         return {"vendor": "browser", "base_url": f"{self.url}/app", "options": options}
 
@@ -68,9 +70,17 @@ class BrowserPortal(Portal):
         if request.headers.get("X-XSRF", "") != self._tokens.of(request):
             raise web.HTTPUnauthorized
         permits = self.county.by_parcel((await request.json())["pcn"])
-        return json_reply(
-            [
-                {"permitNo": p.number, "state": p.status, "applied": p.opened, "party": p.owner}
-                for p in permits
-            ]
-        )
+        return json_reply(list(map(_row, permits)))
+
+
+def _row(permit: Permit) -> Json:
+    return {
+        "permitNo": permit.number,
+        "state": permit.status,
+        "applied": permit.opened,
+        "work": permit.description,
+        "party": permit.owner,
+        "reach": {"voice": permit.owner_phone, "inbox": permit.owner_email},
+        "title": f"{permit.owner} RESIDENCE",
+        "builder": {"firm": permit.contractor, "licence": permit.license},
+    }

@@ -14,11 +14,13 @@ from ari_sandbox.replies import Json, json_reply
 class MaintStarPortal(Portal):
     """A search for less than a whole number reads every permit, so keep the county small.
 
-    Without `anonymous_search` it finds nothing, and only the portal's settings say why.
+    Without `anonymous_search` it finds nothing, and only the portal's settings say why. With
+    `confidential` it withholds descriptions. No known row has a field for a person.
     """
 
     tenant: str = "sandbox"
     anonymous_search: bool = True
+    confidential: bool = False
 
     @property
     def catalog_entry(self) -> dict[str, Any]:
@@ -59,6 +61,6 @@ class MaintStarPortal(Portal):
             "dateVal": f"{permit.issued or permit.opened}T00:00:00Z",
             "datePrefix": "Issued on" if permit.issued else "Applied on",
             "address": f"{permit.address}, {self.county.city}, FL 33000",
-            "description": "(Confidential)",
+            "description": "(Confidential)" if self.confidential else permit.description,
             "lat": None,
         }
