@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,7 +17,7 @@ eligibility: {usage_types: [Commercial, Light Industrial]}
 portals:
   main: {vendor: Accela, base_url: "http://127.0.0.1/A", agency: A, parcel_format: {segments: [4]}}
   town: {vendor: maintstar, base_url: "http://127.0.0.1/town"}
-  other: {vendor: energov, anything: goes}
+  other: {vendor: cityview, anything: goes}
 jurisdictions:
   - {name: County, portal: main, codes: [00], cities: [Sandpiper, Shared]}
   - {name: Town, portal: town, codes: [010], cities: [Tern]}
@@ -52,6 +53,8 @@ def catalog(write):
         ({"city": "Tern"}, "unsupported", "Town"),
         ({"city": "Tern", "address": "Main St"}, "unsupported", "Town"),
         ({"city": "Tern", "address": "0 Main St"}, "unsupported", "Town"),
+        ({"city": "Tern", "address": "12 Oak St & Elm St"}, "unsupported", "Town"),
+        ({"city": "Tern", "address": "Apt 3, 12 Oak St"}, "routed", "Town"),
         ({"city": "Tern", "number": "B-1"}, "routed", "Town"),
         ({"city": "Sandpiper", "parcel": "123"}, "malformed", "County"),
         ({"city": "Sandpiper", "parcel": "8.46E+15"}, "malformed", ""),
@@ -132,7 +135,7 @@ def test_a_file_with_nothing_to_fetch_is_refused(catalog, write):
         ("vendor: maintstar, ", "", "needs a vendor"),
         ("county: Heron County", "county: [", "cannot be read as YAML"),
         ("county: Heron County", "county: !!bool x", "cannot be read as YAML"),
-        ("  other: {vendor: energov, anything: goes}", "  other:", "other needs a vendor"),
+        ("  other: {vendor: cityview, anything: goes}", "  other:", "other needs a vendor"),
         ("  other:", "  Other_Co:", "the key 'Other_Co'"),
         ("1/town", "1/town/index.html", "root, with no page"),
     ],
@@ -142,10 +145,40 @@ def test_a_faulty_catalog_is_refused_with_the_cause(catalog, old, new, message):
         catalog(CATALOG.replace(old, new))
 
 
-@pytest.mark.parametrize("name", ["lee", "hillsborough", "palm-beach"])
+@pytest.mark.parametrize(
+    ("entry", "why"),
+    [
+        ("energov", "no base_url"),
+        ("EnerGov, base_url: 'https://example.org/apps/selfservice#/home'", "no page"),
+        ("energov, base_url: 'https://example.org/building'", "end in /selfservice"),
+        ("energov, base_url: 'https://example.org/selfservice', note: later", "`note`"),
+        ("arcgis, url: 'https://example.org/maps'", "arcgis|no base_url"),
+        ("socrata", "socrata|no base_url"),
+    ],
+)
+def test_an_entry_that_only_marked_a_vendor_as_unsupported_still_loads(catalog, entry, why):
+    router = Router(catalog(CATALOG.replace("cityview, anything: goes", entry)))
+    target = router.route(ParcelRow(1, "1234", city="Osprey Key"))
+    assert target.state == "unsupported"
+    assert re.search(why, target.reason)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "county: Ibis\nstate: GA\npermits: [{jurisdiction: Reed, vendor: Some portal}]",
+        "county: {name: Ibis, fips: '00001'}\nsources: [{key: permits, base_urls: []}]",
+    ],
+)
+def test_a_list_of_sources_is_named_with_what_to_write_instead(catalog, text):
+    with pytest.raises(AriError, match=r"sources\.yaml.*under `portals`"):
+        catalog(text)
+
+
+@pytest.mark.parametrize("name", ["lee", "hillsborough", "palm-beach", "pinellas"])
 def test_the_example_catalogs_are_valid(name):
     path = Path(__file__).parents[2] / "examples" / "catalogs" / f"{name}.yaml"
-    assert read_catalog(path).entries()
+    assert set(read_catalog(path).why_unsupported().values()) <= {"the catalog names no portal"}
     assert "NOT TRIED LIVE" in path.read_text()
 
 

@@ -1,6 +1,7 @@
 """A county's catalog: its portals, and which parcels go to which."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,13 @@ LARGEST_CATALOG = 1_000_000
 
 Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f]*\w[^\x00-\x1f]*\Z", max_length=80)]
 _PORTAL_KEY = re.compile(r"(?=.{,40}\Z)[a-z0-9]+(-[a-z0-9]+)*")
+# Catalogs named these, with any keys or none, before they had adapters. Such a catalog still loads.
+_ONCE_UNSUPPORTED = ("energov", "arcgis", "socrata")
+_SOURCES_FORMAT = (
+    "this is a county's list of sources (<county>-sources.yaml), not a catalog. Write `county` as "
+    "a name, each portal under `portals` with its vendor and base_url, and each jurisdiction "
+    "under `jurisdictions` with its portal and its codes or cities"
+)
 
 
 def match_key(name: str) -> str:
@@ -93,40 +101,64 @@ class Catalog(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def entries(self) -> dict[str, Entry]:
         """By jurisdiction, leaving out those with no portal or no adapter."""
-        usable = {
-            key: self._entry(key, dict(fields))
-            for key, fields in self.portals.items()
-            if fields["vendor"].casefold() in VENDORS
-        }
-        urls = [entry.portal.url("").casefold() for entry in usable.values()]
-        if twice := [url for url in urls if urls.count(url) > 1]:
-            raise AriError(f"{twice[0]} is listed twice, which would double its cap. List it once.")
+        usable, _ = self._read_portals()
         return {j.name: usable[j.portal] for j in self.jurisdictions if j.portal in usable}
 
-    def why_unsupported(self, jurisdiction: Jurisdiction) -> str:
-        if jurisdiction.portal is None:
-            return "the catalog names no portal"
-        return text.reason(f"there is no adapter for {self.portals[jurisdiction.portal]['vendor']}")
+    def why_unsupported(self) -> dict[str, str]:
+        """For each jurisdiction that `entries` leaves out."""
+        usable, reasons = self._read_portals()
+        return {
+            j.name: text.reason(reasons[j.portal]) if j.portal else "the catalog names no portal"
+            for j in self.jurisdictions
+            if j.portal not in usable
+        }
 
-    def _entry(self, key: str, fields: dict[str, Any]) -> Entry:
-        try:
-            limits = msgspec.convert(fields.pop("limits", {}), PortalLimits, strict=False)
-            fields["vendor"] = fields["vendor"].casefold()
-            portal = msgspec.convert(fields, Portal, strict=False)
-        except msgspec.ValidationError as error:
-            raise AriError(f"Portal {key} is not usable: {error}.") from None
+    def _read_portals(self) -> tuple[dict[str, Entry], dict[str, str]]:
+        """By key, the portals that can be used, and why the rest cannot."""
+        usable: dict[str, Entry] = {}
+        reasons = {}
+        for key, fields in self.portals.items():
+            vendor = fields["vendor"].casefold()
+            if vendor not in VENDORS:
+                reasons[key] = f"there is no adapter for {fields['vendor']}"
+                continue
+            try:
+                usable[key] = self._entry(key, fields | {"vendor": vendor}, usable.values())
+            except (msgspec.ValidationError, AriError) as error:
+                reasons[key] = f"portal {key} is not usable: {str(error).rstrip('.')}"
+                if vendor not in _ONCE_UNSUPPORTED:
+                    raise AriError(reasons[key]) from None
+        return usable, reasons
+
+    def _entry(self, key: str, fields: dict[str, Any], earlier: Iterable[Entry]) -> Entry:
+        if not fields.get("base_url"):
+            raise AriError("it has no base_url")
+        limits = msgspec.convert(fields.pop("limits", {}), PortalLimits, strict=False)
+        portal = msgspec.convert(fields, Portal, strict=False)
         adapter_for(portal)
+        url = portal.url("").casefold()
+        if any(url == entry.portal.url("").casefold() for entry in earlier):
+            raise AriError(f"{url} is listed twice, which would double its cap. List it once.")
         return Entry(portal_name(self.county, key), portal, limits)
 
 
 def read_catalog(path: Path) -> Catalog:
     try:
-        catalog = msgspec.convert(_read_yaml(path), Catalog, strict=False)
+        written = _read_yaml(path)
+        if _is_list_of_sources(written):
+            raise AriError(_SOURCES_FORMAT)
+        catalog = msgspec.convert(written, Catalog, strict=False)
         catalog.entries()
     except (msgspec.ValidationError, AriError) as error:
         problem = str(error).rstrip(".")
         raise AriError(f"{path}: {problem}. See docs/reference/permits.md.") from None
     return catalog
+
+
+def _is_list_of_sources(written: object) -> bool:
+    """Its vendors are free text and its addresses landing pages, so it cannot be converted."""
+    keys = written.keys() if isinstance(written, dict) else set()
+    return "portals" not in keys and ("permits" in keys or "sources" in keys)
 
 
 def _read_yaml(path: Path) -> object:

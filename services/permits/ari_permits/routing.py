@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ari_common.model.events.permits import Target
+from ari_common.model.permits.addresses import read_address
 from ari_common.model.permits.names import bare_parcel
 from ari_permits.catalog import Catalog, Entry, Jurisdiction, match_key
 from ari_permits.parcel_file import ParcelRow
@@ -14,8 +15,6 @@ LONGEST_ID = 100
 
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "x"], True)
 _FLAGS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0"], False)
-# Without a number, or with the 0 that vacant lots share, it would find other parcels' permits.
-_HOUSE = re.compile(r"0*[1-9]\S* \S")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+|\d+[.,]\d+E\d+", re.IGNORECASE)
 
 
@@ -28,6 +27,7 @@ class Router:
         self._admitted = catalog.eligibility.admitted
         self._entries = catalog.entries()
         self._searches = {e.name: adapter_for(e.portal).searches for e in self._entries.values()}
+        self._unsupported = catalog.why_unsupported()
         self._fallback = [j for j in catalog.jurisdictions if j.name == catalog.fallback]
         self._by_code: dict[str, list[Jurisdiction]] = defaultdict(list)
         self._by_city: dict[str, list[Jurisdiction]] = defaultdict(list)
@@ -62,7 +62,7 @@ class Router:
             return Target(row.line, "unrouted", row.parcel, number=row.number, reason=reason)
         [place] = matches if len(matches) == 1 else self._fallback
         if not (entry := self._entries.get(place.name)):
-            return _unsupported(row, place, self._catalog.why_unsupported(place))
+            return _unsupported(row, place, self._unsupported[place.name])
         return self._search(row, place, entry)
 
     def _is_eligible(self, row: ParcelRow) -> bool:
@@ -83,7 +83,7 @@ class Router:
         if query not in searches:
             kind = "number" if row.number else "address"
             return _unsupported(row, place, f"{entry.portal.vendor} has no search by {kind}")
-        if query is ByAddress and not _HOUSE.match(row.address):
+        if query is ByAddress and not read_address(row.address):
             lack = f"{entry.portal.vendor} needs a numbered street address"
             return _unsupported(row, place, lack)
         try:

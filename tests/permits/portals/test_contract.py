@@ -21,12 +21,19 @@ from ari_permits.portals import (
 )
 from ari_permits.vendors.browser.chromium import find_browser
 from ari_sandbox.faults import Fault
-from ari_sandbox.portals import AccelaPortal, BrowserPortal, Click2GovPortal, MaintStarPortal
+from ari_sandbox.portals import (
+    AccelaPortal,
+    BrowserPortal,
+    Click2GovPortal,
+    EnerGovPortal,
+    MaintStarPortal,
+)
 
 SITES = {
     "accela": (AccelaPortal, "CapHome", 1),
     "browser": (BrowserPortal, "GetPermits", 0),
     "click2gov": (Click2GovPortal, "selectpermit", 1),
+    "energov": (EnerGovPortal, "search/search", 0),
     "maintstar": (MaintStarPortal, "Search", 0),
 }
 """Each stand-in, the path that answers a search, and how many requests for it come before."""
@@ -82,7 +89,7 @@ async def test_searches_find_exactly_the_truth_and_every_request_waits_its_turn(
     detail, truth = await visitor.detail(hit), visitor.county.by_number(hit.number)
     permit = detail.permit
     assert (permit.opened, permit.detailed) == (truth.opened, hit.has_detail)
-    assert truth.owner not in repr(msgspec.structs.replace(permit, people=None))
+    assert truth.owner not in repr(msgspec.structs.replace(permit, people=None, fields={}))
 
     stored = msgspec.json.encode((detail if hit.has_detail else listing).trace.pages)
     pages, asked = msgspec.json.decode(stored, type=list[RawPage]), len(site.requests)

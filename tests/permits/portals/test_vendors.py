@@ -101,7 +101,7 @@ def test_a_blank_parcel_is_never_searched_for():
 @pytest.mark.parametrize(
     ("vendor", "options", "named"),
     [
-        ("energov", {}, "energov"),
+        ("cityview", {}, "cityview"),
         ("accela", {"exprot": 1}, "exprot"),
         ("browser", {}, "parcel_page"),
     ],

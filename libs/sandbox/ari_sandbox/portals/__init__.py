@@ -13,6 +13,7 @@ from ari_sandbox.portals.accela import AccelaPortal
 from ari_sandbox.portals.browser import BrowserPortal
 from ari_sandbox.portals.click2gov import Click2GovPortal
 from ari_sandbox.portals.county import County, Parcel, Permit
+from ari_sandbox.portals.energov import EnerGovPortal
 from ari_sandbox.portals.maintstar import MaintStarPortal
 from ari_sandbox.portals.portal import Portal
 
@@ -21,6 +22,7 @@ __all__ = [
     "BrowserPortal",
     "Click2GovPortal",
     "County",
+    "EnerGovPortal",
     "MaintStarPortal",
     "Parcel",
     "Permit",

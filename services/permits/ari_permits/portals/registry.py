@@ -11,6 +11,7 @@ VENDORS = {
     "accela": "ari_permits.vendors.accela.adapter:Accela",
     "browser": "ari_permits.vendors.browser.adapter:BrowserPortal",
     "click2gov": "ari_permits.vendors.click2gov:Click2Gov",
+    "energov": "ari_permits.vendors.energov.adapter:EnerGov",
     "maintstar": "ari_permits.vendors.maintstar:MaintStar",
 }
 

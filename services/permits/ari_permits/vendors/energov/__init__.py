@@ -1,0 +1,1 @@
+"""Tyler EnerGov, whose public site is called Citizen Self Service or Civic Access."""
