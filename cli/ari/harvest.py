@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ari import services
+from ari import export_folder, services
 from ari.catching_up import PATIENCE, catch_up
 from ari.progress import showing_calls
 from ari.reports import SQL
@@ -117,6 +117,7 @@ async def _try_to_export(context: Context) -> list[str]:
         await despite_outages("The export", lambda: export(context), patience=PATIENCE)
     except AriError as error:
         return [str(error)]
+    await export_folder.make_site_folder(context)
     return []
 
 

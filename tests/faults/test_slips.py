@@ -157,6 +157,19 @@ async def test_an_order_from_a_bare_shell_leaves_the_site_its_settings(rig, agen
     assert rig.page("agents", agents[-1].id) == colleague
 
 
+async def test_a_shell_without_the_export_folder_says_that_the_site_is_unchanged(rig):
+    site = rig.folder / "site"
+    await rig.start_sandbox(agencies=1, agents=2, listings=0)
+    await rig.run(export_dir=site)
+    erased, shy = rig.agencies()[0].agents
+    unchanged = f"The export in {site} does not have this change"
+
+    assert unchanged in (await rig.cli("erase", "agent", erased.id, "--yes", code=1)).err
+    # This leaves an export in the home, which must not pass for the site's.
+    assert unchanged in (await rig.cli("purge", "--yes")).err
+    assert unchanged in (await rig.cli("erase", "agent", shy.id, "--yes", code=1)).err
+
+
 async def test_the_settings_come_to_a_new_machine_without_their_secrets(rig, agents):
     (rig.folder / "home" / "ari.toml").write_text(
         '# hunter2\ndomain_client_secret = "hunter2"\n[permits]\nproxies = ["hunter2"]\n'

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ari import output, progress
+from ari import export_folder, output, progress
 from ari.catching_up import catch_up, link_records
 from ari.commands import asynchronous, configured, existing_file, json_option
 from ari.commands.data import rebuild_tables
@@ -18,7 +18,7 @@ from ari_common.model.format import Manifest
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime import broker
 from ari_common.runtime.log import Log
-from ari_common.runtime.receipts import recorded_backup
+from ari_common.runtime.receipts import last_export_folder, note_export_folder, recorded_backup
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.loading import load_settings
@@ -120,6 +120,8 @@ async def _rewrite(
             await _write(rewriting.finish_interrupted, settings)
         async with session(settings) as context:
             await rewriting.require_no_other_process(context)
+            # The new log will not know it.
+            site_folder = await last_export_folder(context.log)
             with progress.showing("Reading") as update:
                 notes = await stage(context, update)
         await _write(rewriting.install_staged, settings)
@@ -127,9 +129,12 @@ async def _rewrite(
             click.echo(note, err=True)
         # A restore may have brought settings with it.
         async with session(load_settings()) as context:
+            if site_folder:
+                await note_export_folder(context.log, site_folder)
             await rebuild_tables(context)
             await link_records(context)
             manifest, report = await _export(context), await read_status(context)
+            await export_folder.warn_unless_site_folder(context)
 
     def describe(report: Status) -> None:
         describe_export(context, manifest)

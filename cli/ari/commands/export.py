@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ari import output
+from ari import export_folder, output
 from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
@@ -25,6 +25,7 @@ async def export(force: bool, as_json: bool) -> None:
     async with session(configured()) as context:
         await link_records(context)
         manifest = await exporting.export(context, even_if_current=True, force=force)
+        await export_folder.make_site_folder(context)
     output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))
 
 

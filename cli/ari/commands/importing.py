@@ -9,7 +9,7 @@ from typing import Any
 import click
 import msgspec
 
-from ari import output, progress
+from ari import export_folder, output, progress
 from ari.catching_up import catch_up, link_records
 from ari.commands import asynchronous, configured, existing_file, json_option, tables
 from ari.commands.backups import remove_source
@@ -124,6 +124,7 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
 async def _publish(context: Context, *, quietly: bool) -> None:
     await link_records(context)
     manifest = await export(context, keep_settings=True)
+    await export_folder.warn_unless_site_folder(context)
     if quietly:
         return
     async with context.database.snapshot() as connection:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 import msgspec
 
-from ari import orders, output
+from ari import export_folder, orders, output
 from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.reports import rows
@@ -47,8 +47,10 @@ async def give_each(kind: type[Command], as_json: bool, each: list[dict[str, Any
         _print_answers(answered, as_json)
         if kind in _CHANGE_LINKS:
             await link_records(context)
-        if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
-            await export(context, keep_settings=True)
+        if kind in _CHANGE_PAGES:
+            if (context.settings.exports / "current").exists():
+                await export(context, keep_settings=True)
+            await export_folder.require_site_folder(context)
 
 
 def _command(kind: type[Command], fields: dict[str, Any]) -> Command:

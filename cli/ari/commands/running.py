@@ -1,18 +1,18 @@
 """`ari run`, `ari up` and `ari serve`."""
 
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 import click
 
-from ari import output, services
+from ari import export_folder, output, services
 from ari.commands import asynchronous, configured, json_option, stop_on_signal
 from ari.harvest import WAYS_TO_BEGIN, Harvest, harvest, has_other_work
 from ari.reports import status
 from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
-from ari_common.runtime.service import Context, first_of
+from ari_common.runtime.service import SERVER_ERRORS, Context, first_of
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 from ari_sources.domain.credentials import credentials_from
@@ -74,6 +74,9 @@ async def _stay_up(command: str, names: Sequence[str]) -> None:
             await _note_missing_key(context, needs_other_work=command == "up")
         state.context, state.loops = context, services.loops_of(context, names)
         async with services.recorded_run(context, command, names) as ending:
+            if "exporter" in names:
+                with suppress(*SERVER_ERRORS):
+                    await export_folder.make_site_folder(context)
             await services.until_stopped(context, state.loops, stop)
             ending.status = "interrupted"
 

@@ -18,6 +18,7 @@ from ari_common.secrets import redact
 
 # Backups leave snapshots out, and a restored log has not been exported or backed up yet.
 _EXPORT = "snapshots/export"
+_EXPORT_FOLDER = "snapshots/export-folder"
 _BACKUP = "snapshots/backup"
 
 R = TypeVar("R")
@@ -50,6 +51,15 @@ async def leave_receipt(log: Log, receipt: Receipt) -> None:
 
 async def last_receipt(log: Log) -> Receipt | None:
     return await _last(log, _EXPORT, Receipt)
+
+
+async def note_export_folder(log: Log, folder: str) -> None:
+    if log.is_accessible and await last_export_folder(log) != folder:
+        await Blobs(log).put(_EXPORT_FOLDER, msgspec.json.encode(folder))
+
+
+async def last_export_folder(log: Log) -> str | None:
+    return await _last(log, _EXPORT_FOLDER, str)
 
 
 async def last_backup(log: Log) -> BackupReceipt | None:
