@@ -158,8 +158,9 @@ async def test_a_purge_keeps_only_our_own_data_the_tombstones_and_the_spend(rig,
 async def test_someone_erased_before_any_harvest_costs_no_call(rig):
     await rig.start_sandbox(agencies=1)
     agent = rig.agencies()[0].agents[0]
-    await rig.order(Erase(agent=agent.id))
+    answer = await rig.order(Erase(agent=agent.id))
 
     result = await rig.run(depth="full")
 
+    assert f"no agent {agent.id}, so no page was removed" in answer.message
     assert (result.calls, len(rig.ids("agents"))) == (7, 2)

@@ -96,7 +96,7 @@ class Edits:
             named_by = await pages_naming(connection, records, person.profiles)
         for tombstone in tombstones:
             await erase(self.context.log, tombstone)
-        message = _erased(order.command, tombstones[0].reason, unsure, named_by)
+        message = _erased(order.command, person, tombstones[0].reason, unsure, named_by)
         return [order.answer(CommandApplied, message)]
 
     async def _page(self, command: PageCommand) -> tuple[str, str, list[str]]:
@@ -163,8 +163,15 @@ async def tombstones_of(
     ]
 
 
-def _erased(command: Erase, reason: str | None, unsure: list[str], named_by: list[str]) -> str:
+def _erased(
+    command: Erase, person: Person, reason: str | None, unsure: list[str], named_by: list[str]
+) -> str:
     message = f"Erased agent {command.agent}. No later harvest or import will bring them back."
+    if not person.known:
+        message = (
+            f"Warning: ARI has no agent {command.agent}, so no page was removed. Check the id with "
+            "`ari find`. If Domain ever gives that id, they will be kept out."
+        )
     if command.reason and command.reason != reason:
         message += f' The reason that is kept is "{reason}".' if reason else " No reason is kept."
     if unsure:
