@@ -117,6 +117,11 @@ async def test_a_lost_home_leaves_the_site_and_the_backup_alone(rig, agents):
     assert (await rig.export()).counts["agents"] == 10
 
 
+async def test_a_mistyped_home_does_not_make_empty_backups(rig):
+    assert "holds nothing to save" in (await rig.cli("backup", "tonight.zip", code=1)).err
+    assert not (rig.folder / "tonight.zip").exists()
+
+
 async def test_neither_a_restore_nor_a_removal_gets_past_a_refusal(rig, agents):
     (rig.folder / "theirs.csv").write_text("Name,Agency,Suburb,State\nIna Oka,Gum Co,Ryde,NSW")
     await rig.cli("import", "agents", "theirs.csv", "--source", "partner")

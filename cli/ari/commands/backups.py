@@ -27,6 +27,7 @@ from ari_exporter.export import export
 from ari_exporter.guard import require_own_folder
 from ari_loader import rebuild as rebuilding
 from ari_loader.service import require_whole_log
+from ari_monitor.observation import is_unused
 from ari_monitor.status import Status, read_status
 from ari_processor.backups import rewriting, settings_file
 from ari_processor.backups.archive import Archive
@@ -45,11 +46,21 @@ async def backup(file: Path, force: bool, as_json: bool) -> None:
             await require_whole_log(context)
             rewriting.require_replaceable(file, context.log)
             require_own_folder(context)
+            await _require_contents(context)
         saved_settings = settings_file.portable(context.settings.home)
         with progress.showing("Events") as update:
             manifest = await rewriting.back_up(context.log, file, update, saved_settings)
     message = f"Saved {counted(manifest.events, 'event')} to {file}"
     output.show(manifest, as_json, lambda _: output.say(message))
+
+
+async def _require_contents(context: Context) -> None:
+    if await is_unused(context.log):
+        raise AriError(
+            f"The log holds nothing to save. Check ARI_HOME (now {context.settings.home}) and "
+            "ARI_NATS_URL. If the log was lost, `ari restore` loads a backup. To save it anyway, "
+            "add --force."
+        )
 
 
 @click.command()
