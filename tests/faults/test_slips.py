@@ -9,14 +9,14 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.commands.content import Pin
-from ari_common.model.commands.core import Correct, Erase, Hide, Merge
+from ari_common.model.commands.core import Correct, Erase, Hide, Merge, Unlist
 from ari_common.model.events.directory import AgencyClosed
 from ari_common.runtime.broker import LOG_STREAM
 from ari_loader.rebuild import rebuild
 from ari_processor.backups import rewriting
 from ari_processor.backups.archive import Archive
 from tests.export.helpers import BASE_URL, corrected, files_under
-from tests.support.rig import MANLY
+from tests.support.rig import MANLY, RYDE
 
 
 def quietly(*_):
@@ -75,6 +75,20 @@ async def test_a_restore_keeps_the_orders_given_since_the_backup(rig, agents):
     assert rig.page("agents", renamed.id)["name"].endswith("Renamed")
     assert rig.page("agents", pinned.id)["content"]["text"] == "My own words."
     assert "Kept 0 erasures and 4 other orders" in finished.err
+
+
+async def test_a_restore_keeps_suburbs_removed_and_names_a_source_that_returns(rig):
+    await rig.start_sandbox([MANLY, RYDE], agencies=1, listings=0)
+    await rig.run()
+    await back_up(rig)
+    await rig.order(Unlist(suburbs=["Manly", "Ryde"]))
+    await rig.list_suburbs(RYDE)
+    await install(rig, lambda *args: rewriting.stage_removal("domain", *args))
+
+    finished = await rig.cli("restore", "good.zip", "--yes")
+
+    assert rig.ids("suburbs") == {RYDE.id}
+    assert "`ari purge` removes it again" in finished.err
 
 
 async def test_a_lost_log_is_not_backed_up_or_built_upon_and_postgres_keeps_its_orders(rig, agents):

@@ -97,6 +97,12 @@ def _describe_kept(kept: rewriting.Kept) -> list[str]:
             "Warning: these servers know nothing of what followed the backup. If anyone was "
             "erased, hidden or corrected since, do it again."
         )
+    for source in kept.removed_sources:
+        again = "purge" if source == DOMAIN else f"sources remove {source}"
+        notes.append(
+            f"Warning: the source {source} was removed after the backup, and whatever the backup "
+            f"holds of it is back. `ari {again}` removes it again."
+        )
     return notes
 
 

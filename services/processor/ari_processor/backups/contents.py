@@ -15,7 +15,7 @@ from ari_common.model.events.answers import (
     OverrideAccepted,
 )
 from ari_common.model.events.content import MadeFromPages, ModelAnswered
-from ari_common.model.events.directory import AgentErased, FromDomain, SuburbsListed
+from ari_common.model.events.directory import AgentErased, FromDomain, SuburbsListed, SuburbsRemoved
 from ari_common.model.events.imports import Imported, ImportFinished
 from ari_common.model.events.links import RecordsCompared, RecordsJudged
 from ari_common.model.events.work import (
@@ -40,6 +40,7 @@ class Carryover:
         self.ledger = Ledger()
         self.orders: dict[OrderKey, list[Event]] = {}
         self.orders_in_tables: dict[OrderKey, list[Event]] = {}
+        self.removed_suburbs: dict[str, datetime] = {}
         self.created: LogCreated | None = None
         # The logs that this knows of, whether from the log itself or from the tables.
         self.logs: set[str] = set()
@@ -54,6 +55,11 @@ class Carryover:
                 self.logs |= event.family
             case SpendCarried():
                 self._carried.add(event.budget)
+            case SuburbsRemoved():
+                self.removed_suburbs |= dict.fromkeys(event.suburbs, event.at)
+            case SuburbsListed(origin="imported"):
+                for suburb in event.suburbs:
+                    self.removed_suburbs.pop(suburb.id, None)
             case Event() if key := key_of(event):
                 self.orders.setdefault(key, []).append(event)
         with suppress(KeyError):
@@ -63,7 +69,17 @@ class Carryover:
         erased = self.tombstones.keys() | earlier.tombstones.keys()
         orders = self.orders_in_tables | self.orders
         later = (events for key, events in orders.items() if key not in earlier.orders)
-        return [event for events in later for event in events if event.subject not in erased]
+        about_pages = [event for events in later for event in events if event.subject not in erased]
+        return about_pages + [
+            SuburbsRemoved(at=at, suburbs=[id])
+            for id, at in self.removed_suburbs.items()
+            if id not in earlier.removed_suburbs
+        ]
+
+    def sources_removed_since(self, earlier: "Carryover") -> list[str]:
+        ended = self.created.succeeds if self.created else {}
+        already = earlier.created.succeeds if earlier.created else {}
+        return sorted({source for log, source in ended.items() if source and log not in already})
 
     def knows_spend(self, name: str, earlier: "Carryover", now: datetime) -> bool:
         """A log that was begun today cannot know what an earlier one went on to spend."""

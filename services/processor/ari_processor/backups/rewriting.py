@@ -42,11 +42,15 @@ def staged_path(settings: Settings) -> Path:
 
 
 class Kept(NamedTuple):
-    """What a restore keeps from after the backup. Without `is_known`, there may have been more."""
+    """What a restore keeps from after the backup. Without `is_known`, there may have been more.
+
+    It does not keep the removal of `removed_sources`, since a restore is how one is undone.
+    """
 
     erasures: int
     orders: int
     is_known: bool
+    removed_sources: list[str]
 
 
 def require_replaceable(path: Path, log: Log) -> None:
@@ -89,7 +93,8 @@ async def stage_restore(context: Context, backup: Archive, progress: Progress) -
         context, contents.restored(backup.envelopes(), then, live, context.clock()), backup.blobs()
     )
     erasures = live.tombstones.keys() - then.tombstones.keys()
-    return Kept(len(erasures), len(live.orders_since(then)), bool(live.logs & then.logs))
+    is_known, removed = bool(live.logs & then.logs), live.sources_removed_since(then)
+    return Kept(len(erasures), len(live.orders_since(then)), is_known, removed)
 
 
 async def stage_removal(source: str, context: Context, progress: Progress) -> None:
