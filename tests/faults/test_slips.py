@@ -124,6 +124,8 @@ async def test_a_lost_home_leaves_the_site_and_the_backup_alone(rig, agents):
     refusal = (await rig.cli("restore", "good.zip", "--yes", code=1)).err
     assert f"agents/{erased.id}" in refusal
     assert f"agents/{shy.id}" in refusal
+    assert f"agents/{erased.id}" in (await rig.cli("dump", "all.sqlite", code=1)).err
+    assert "is a backup" in (await rig.cli("dump", "good.zip", code=1)).err
     await rig.order(Erase(agent=erased.id))
     with pytest.raises(AriError, match="would publish 1 page that had been"):
         await rig.export()

@@ -9,11 +9,14 @@ from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
 from ari.session import session
+from ari_common.errors import AriError
 from ari_common.model.format import Manifest
 from ari_common.pages import SECTIONS
 from ari_common.runtime.service import Context
 from ari_exporter import dump as dumping
 from ari_exporter import export as exporting
+from ari_exporter.guard import require_fit_to_dump
+from ari_processor.backups.archive import is_backup
 
 
 @click.command()
@@ -39,9 +42,12 @@ def describe_export(context: Context, manifest: Manifest) -> None:
 @asynchronous
 async def dump(file: Path, as_json: bool) -> None:
     """Write what the export shows as SQLite (.sqlite, .db) or CSV (a folder, .zip or .csv)."""
+    if is_backup(file):
+        raise AriError(f"{file} is a backup, and is untouched. Give the dump another name.")
     async with session(configured()) as context:
         await link_records(context)
         async with context.database.snapshot() as connection:
+            await require_fit_to_dump(context, connection)
             written = await dumping.dump(connection, context.settings, file)
     output.show(written, as_json, _describe_dump)
 

@@ -10,6 +10,8 @@ import structlog
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
+from ari_common.model.events import LogCreated
+from ari_common.pages.scope import in_scope
 from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings.loading import variable
@@ -51,6 +53,14 @@ def require_own_folder(context: Context) -> None:
         )
 
 
+async def require_fit_to_dump(context: Context, connection: Connection) -> None:
+    """A dump is passed on as an export is, so it must not have whom the export would refuse."""
+    require_own_folder(context)
+    last = releases.current(context.settings.exports.resolve())
+    if last and (forgotten := _forgotten(last.provenance, context.log.created)):
+        _refuse_to_republish("dump", forgotten, await in_scope(connection, context.settings))
+
+
 def require_same_settings(context: Context, last: Release) -> None:
     if names := last.provenance.settings_not_in(context.settings):
         raise AriError(
@@ -73,11 +83,8 @@ class Comparison:
         """`next`, with what it must remember from before."""
         before, log = self.last.provenance, self.context.log.created
         removed = before.sources_removed_by(log)
-        forgotten = set(before.forgotten)
-        if not (before.is_from(log) or removed):
-            forgotten.update(before.withdrawn)
-        forgotten.difference_update(next.withdrawn)
-        _refuse_to_republish([page for page in sorted(forgotten) if self._is_selected(page)])
+        forgotten = _forgotten(before, log).difference(next.withdrawn)
+        _refuse_to_republish("export", forgotten, self.selection)
         losses = await self._losses([] if removed else before.losses, removed)
         return structs.replace(next, losses=losses, forgotten=sorted(forgotten))
 
@@ -129,11 +136,17 @@ def _pages_of(release: Release) -> list[Published]:
         return []
 
 
-def _refuse_to_republish(pages: list[PageId]) -> None:
-    if pages:
+def _forgotten(before: Provenance, log: LogCreated) -> set[PageId]:
+    """Pages that were withdrawn, which this log may not know."""
+    knows = before.is_from(log) or before.sources_removed_by(log)
+    return {*before.forgotten, *([] if knows else before.withdrawn)}
+
+
+def _refuse_to_republish(what: str, forgotten: set[PageId], selection: Selection) -> None:
+    if pages := sorted((section, id) for section, id in forgotten if id in selection[section]):
         shown = ", ".join(f"{section}/{id}" for section, id in pages[:_IDS_SHOWN])
         raise AriError(
-            f"This export would publish {counted(len(pages), 'page')} that had been erased, hidden "
+            f"This {what} would publish {counted(len(pages), 'page')} that had been erased, hidden "
             f"or opted out before the restore: {shown}{', ...' * (len(pages) > _IDS_SHOWN)}. "
             f"{_STANDS} Use `ari erase` or `ari hide` again, or publish with `ari export --force`."
         )

@@ -7,7 +7,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -98,6 +98,13 @@ def writing(path: Path) -> Iterator[Writer]:
         raise AriError(f"Cannot write {path}: {error}. Nothing has been replaced.") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_backup(path: Path) -> bool:
+    """Even one that is damaged, or that a newer ARI made."""
+    with suppress(*_DAMAGED), zipfile.ZipFile(path) as file:
+        return "log.jsonl" in file.namelist()
+    return False
 
 
 class Archive:
