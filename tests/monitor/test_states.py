@@ -13,13 +13,13 @@ from ari.permits.status import describe
 from ari_common.model.commands.core import Override, Pause
 from ari_common.model.events.permits import JobStarted
 from ari_discovery.plan import forecast_harvest
-from ari_discovery.suburb_file import built_in
 from ari_monitor.detector import Detector
 from ari_monitor.problems import STALL_AFTER
 from ari_monitor.report import title
 from ari_monitor.status import read_status
 from ari_permits import status as permit_status
 from ari_sandbox.faults import Fault
+from ari_sources.domain.first_suburbs import built_in
 from tests.monitor.test_metrics import scrape, total
 from tests.monitor.test_report import gathered
 from tests.permits.heron import Heron
@@ -166,6 +166,7 @@ async def test_the_plan_after_a_seed_counts_the_suburbs_that_the_run_lists(rig):
 
     async with rig.session() as context, context.database.snapshot() as connection:
         plan = await forecast_harvest(context, connection, [])
+    assert (await gathered(rig)).estimate in plan.estimates
 
     listed = (await rig.run(most_calls=0)).status.suburbs["listed"]
     assert plan.backlog.suburbs == listed > len(built_in())

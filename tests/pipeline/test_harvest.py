@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from ari_common.model.places import Suburb
-from ari_discovery.suburb_file import built_in
+from ari_sources.domain.first_suburbs import built_in
 from tests.support.rig import BONDI, MANLY, RYDE
 
 

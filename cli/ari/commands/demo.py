@@ -22,8 +22,8 @@ from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.export import ExportSettings
 from ari_common.secrets import Secret
 from ari_discovery.importing import known_suburbs
-from ari_discovery.suburb_file import built_in
 from ari_sandbox.domain import DomainSandbox, World
+from ari_sources.domain.first_suburbs import built_in
 
 # Well clear of the reset, so that a demo spends one day's budget and not two.
 _MORNING = time(1, tzinfo=UTC)

@@ -22,7 +22,6 @@ from ari_common.model.places import state_code
 from ari_common.model.reading import FileReader, ReadOptions
 from ari_common.model.sources import SEED, checked_name
 from ari_common.runtime.service import Context
-from ari_discovery.suburb_file import built_in
 from ari_exporter.export import export
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
@@ -30,6 +29,7 @@ from ari_processor.importing.staging import Staged
 from ari_processor.search import unsure_pairs
 from ari_processor.sources import list_sources
 from ari_sources import seeds
+from ari_sources.domain.first_suburbs import built_in
 
 
 def _columns(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> dict[str, str]:

@@ -5,11 +5,9 @@ from typing import get_args
 
 from msgspec import Struct, structs
 
-from ari_common.runtime.database import Connection, fetch
+from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
-from ari_common.runtime.settings import Depth, Settings
-from ari_discovery.planner import SQL, DiscoveryState
-from ari_discovery.suburb_file import built_in
+from ari_common.runtime.settings import Depth
 from ari_sources.domain import forecast
 from ari_sources.domain.forecast import Averages, Backlog, Estimate, calls_for, estimate
 
@@ -24,10 +22,7 @@ async def forecast_harvest(
     context: Context, connection: Connection, other_limits: Sequence[int]
 ) -> Plan:
     settings, now = context.settings, context.clock()
-    backlog = await forecast.known_backlog(connection)
-    coming = await _suburbs_to_come(connection, settings)
-    backlog.suburbs += coming
-    backlog.unlocated += coming
+    backlog = await forecast.known_backlog(connection, settings)
     averages = await forecast.observed_averages(connection)
     budget = await forecast.domain_budget(connection, settings, now)
     estimates = [
@@ -37,13 +32,3 @@ async def forecast_harvest(
         for depth in get_args(Depth)
     ]
     return Plan(backlog, averages, estimates)
-
-
-async def _suburbs_to_come(connection: Connection, settings: Settings) -> int:
-    """With no list, the next run adds the built-in one to whatever suburbs a seed has named."""
-    [discovery_state] = await fetch(connection, DiscoveryState, SQL["discovery_state"])
-    if discovery_state.has_suburbs:
-        return 0
-    known = set(await connection.fetchval(SQL["suburb_ids"]))
-    states = settings.harvested_states
-    return sum(s.id not in known and (not states or s.state in states) for s in built_in())

@@ -12,8 +12,8 @@ from ari_common.model.events.work import Request, WorkRequested
 from ari_common.runtime.database import Connection, fetch, named_sql
 from ari_common.runtime.settings import Settings
 from ari_discovery import priority
-from ari_discovery.suburb_file import built_in
 from ari_sources.domain import calls
+from ari_sources.domain.first_suburbs import built_in
 
 SQL = named_sql(__package__, "queries.sql")
 

@@ -86,9 +86,6 @@ where status = 'active' and priority >= $1
 -- name: probe
 select state, reason, coalesce(cursor, bookmark, '{}') as findings from work_items where key = $1
 
--- name: suburb_ids
-select array(select id from suburbs)
-
 -- name: overview
 select id, name, state, postcode, population, search_volume, origin, searched_at, removed_at,
     case when removed_at is not null then 'removed'

@@ -1,8 +1,7 @@
-"""Suburb lists as people bring them, and the one that ARI starts from."""
+"""Suburb lists as people bring them."""
 
 import re
 from collections.abc import Callable
-from importlib import resources
 from pathlib import Path
 from typing import TypeVar
 
@@ -67,12 +66,6 @@ def read_suburbs(path: Path, encoding: str = "utf-8-sig") -> SuburbFile:
         raise AriError(f"{path} has no suburbs below its header. Add one per row.")
     repeats = sum(len(rows) - 1 for rows in by_id.values())
     return SuburbFile([_merged(rows) for rows in by_id.values()], repeats, unusable)
-
-
-def built_in() -> list[Suburb]:
-    """Well-known Sydney suburbs, with populations that are only a rough guide to order."""
-    with resources.as_file(resources.files("ari_discovery") / "sydney.csv") as path:
-        return read_suburbs(path).suburbs
 
 
 def _merged(repeats: list[Suburb]) -> Suburb:

@@ -32,7 +32,7 @@ class Schedule(Struct):
 async def estimate(
     connection: Connection, settings: Settings, budget: Budget, now: datetime
 ) -> tuple[Estimate, Backlog, Averages]:
-    backlog = await forecast.known_backlog(connection)
+    backlog = await forecast.known_backlog(connection, settings)
     averages = await forecast.observed_averages(connection)
     needed = forecast.calls_for(backlog, averages, settings.depth)
     return forecast.estimate(settings.depth, needed, settings, budget, now), backlog, averages

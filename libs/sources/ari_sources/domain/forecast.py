@@ -10,6 +10,7 @@ from ari_common.runtime.database import Connection, fetch, named_sql
 from ari_common.runtime.ledger.budget import WINDOW, Budget
 from ari_common.runtime.settings import Depth, Settings
 from ari_sources.domain import calls
+from ari_sources.domain.first_suburbs import built_in
 
 _SQL = named_sql(__package__, "forecast.sql")
 
@@ -57,8 +58,14 @@ class Estimate(Struct):
     finish: date | None
 
 
-async def known_backlog(connection: Connection) -> Backlog:
+async def known_backlog(connection: Connection, settings: Settings) -> Backlog:
+    """With no list, the next run adds the built-in one to whatever suburbs a seed has named."""
     [backlog] = await fetch(connection, Backlog, _SQL["backlog"])
+    states = settings.harvested_states
+    ids = [suburb.id for suburb in built_in() if not states or suburb.state in states]
+    coming = await connection.fetchval(_SQL["suburbs_to_come"], ids)
+    backlog.suburbs += coming
+    backlog.unlocated += coming
     return backlog
 
 

@@ -54,3 +54,8 @@ select (select count(*) from suburbs_left) as suburbs,
         and not entity -> 'statements' ? 'agent'
         and agency_id not in (select * from out_of_state_agencies)
         and id not in (select target from parked_work where kind = 'agent')) as agents
+
+-- name: suburbs_to_come
+-- Of the built-in list, $1.
+select count(*) from unnest($1::text[]) as id
+where id not in (select id from suburbs) and not exists (select from suburbs where origin <> 'seed')
