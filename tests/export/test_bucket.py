@@ -51,6 +51,7 @@ async def test_an_erasure_reaches_the_bucket(rig, minio):
 
     def stored():
         keys = (found["Key"] for found in client.list_objects_v2(Bucket="site")["Contents"])
+        keys = (key for key in keys if not key.startswith(".ari-log-"))
         return {key: client.get_object(Bucket="site", Key=key)["Body"].read() for key in keys}
 
     await rig.run()

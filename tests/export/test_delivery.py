@@ -34,7 +34,8 @@ async def test_the_bucket_gets_what_changed_with_the_manifest_last(rig, receiver
     agent.last_name = "Zanzibar"
 
     def is_mirrored():
-        return receivers.objects == others | {f"data/{n}": data for n, data in rig.files().items()}
+        held = {key: data for key, data in receivers.objects.items() if ".ari-log-" not in key}
+        return held == others | {f"data/{n}": data for n, data in rig.files().items()}
 
     await rig.run()
     assert is_mirrored()
@@ -57,6 +58,26 @@ async def test_the_bucket_gets_what_changed_with_the_manifest_last(rig, receiver
     ]
     changed = [f"data/{name}" for name, data in rig.files().items() if before.get(name) != data]
     assert sorted(key for action, key in receivers.history if action == "put") == sorted(changed)
+
+
+async def test_a_new_folder_cannot_empty_the_bucket_or_fill_it_from_another_log(rig, receivers):
+    pytest.importorskip("boto3")
+    rig.set(export_bucket="s3://site", export_bucket_endpoint=receivers.url)
+    await rig.run()
+    await rig.export(export_dir=rig.folder / "new volume")
+    site = dict(receivers.objects)
+
+    with pytest.raises(AriError, match=r"s3://site is untouched: it would lose \d+ of its"):
+        await rig.export(export_dir=rig.folder / "other", export_states="VIC")
+    await rig.start_again()
+    for _ in range(2):
+        with pytest.raises(AriError, match="it was filled from another log"):
+            await rig.export()
+    assert receivers.objects == site
+
+    await rig.cli("export", "--force")
+    assert not any(key.startswith("agents/") for key in receivers.objects)
+    await rig.export(export_dir=rig.folder / "next volume")
 
 
 async def test_the_webhook_is_called_once_for_each_change_until_it_answers(

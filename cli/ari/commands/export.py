@@ -15,6 +15,7 @@ from ari_common.pages import SECTIONS
 from ari_common.runtime.service import Context
 from ari_exporter import dump as dumping
 from ari_exporter import export as exporting
+from ari_exporter.delivery import claim_bucket
 from ari_exporter.guard import require_fit_to_dump
 from ari_processor.backups.archive import is_backup
 
@@ -27,6 +28,8 @@ async def export(force: bool, as_json: bool) -> None:
     """Write the directory's JSON files from everything in the log. Makes no call."""
     async with session(configured()) as context:
         await link_records(context)
+        if force:
+            claim_bucket(context.settings.exports, context.settings.export)
         manifest = await exporting.export(context, even_if_current=True, force=force)
         await export_folder.make_site_folder(context)
     output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))

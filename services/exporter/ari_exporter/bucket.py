@@ -2,19 +2,27 @@
 
 import hashlib
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from ari_common.errors import AriError
 from ari_common.model.format import PAGES
+from ari_common.text import counted
+from ari_exporter.guard import is_large_share
 from ari_exporter.releases import Release
 
 _MANIFEST = "manifest.json"
 _OUR_NAMES = {*PAGES, "parcels", "schema", "search", "redirects", "manifest", "sitemap"}
+# An empty object whose name ends in the id of a log. A name needs no permission to read objects.
+_MADE_FROM = ".ari-log-"
 _UPLOADS_AT_ONCE = 16
 # The most that one request may delete.
 _AT_A_TIME = 1000
+
+
+class Refused(Exception):
+    """Nothing in the bucket has been changed."""
 
 
 class Plan(NamedTuple):
@@ -41,14 +49,31 @@ def plan(files: Iterable[tuple[str, str]], stored: Mapping[str, str]) -> Plan:
     )
 
 
+def objection(steps: Plan, stored: Collection[str], log: str, max_loss: float) -> str | None:
+    """To the first upload from a folder, which has had no earlier release to be compared with."""
+    if any(path.startswith(_MADE_FROM) and path != _MADE_FROM + log for path in stored):
+        return "it was filled from another log, which may know of people who were erased or hidden"
+    lost, published = (sum(map(_is_page, paths)) for paths in (steps.deletions, stored))
+    if is_large_share(lost, published, max_loss):
+        return f"it would lose {lost:,} of its {counted(published, 'page')}"
+    return None
+
+
+def _is_page(path: str) -> bool:
+    return path.partition("/")[0] in PAGES and _is_ours(path)
+
+
 def _is_ours(path: str) -> bool:
     if path.startswith("sitemap"):
         return path == "sitemap.xml" or path.startswith(tuple(f"sitemap-{s}-" for s in PAGES))
     return path.endswith(".json") and path.removesuffix(".json").split("/")[0] in _OUR_NAMES
 
 
-def upload(release: Release, url: str, endpoint: str | None) -> None:
-    """Compares with the bucket itself, so it mends whatever an earlier failure left."""
+def upload(release: Release, url: str, endpoint: str | None, max_loss: float | None) -> None:
+    """Compares with the bucket itself, so it mends whatever an earlier failure left.
+
+    `max_loss` is None for a folder that is known to feed this bucket.
+    """
     try:
         import boto3  # type: ignore[import-untyped]
         from botocore.config import Config  # type: ignore[import-untyped]
@@ -67,7 +92,7 @@ def upload(release: Release, url: str, endpoint: str | None) -> None:
     try:
         client = boto3.session.Session().client("s3", endpoint_url=endpoint, config=config)
         client.meta.events.register("before-call.s3.DeleteObjects", _add_content_md5)
-        _Bucket(client, url).mirror(release)
+        _Bucket(client, url).mirror(release, max_loss)
     except (BotoCoreError, ClientError) as error:
         raise AriError(f"the upload to {url} failed: {error}") from None
 
@@ -84,12 +109,21 @@ class _Bucket:
         self._name, _, folder = url.removeprefix("s3://").partition("/")
         self._prefix = f"{folder.strip('/')}/".lstrip("/")
 
-    def mirror(self, release: Release) -> None:
-        steps = plan(release.files(), self._stored())
+    def mirror(self, release: Release, max_loss: float | None) -> None:
+        stored, log = self._stored(), release.provenance.log
+        steps = plan(release.files(), stored)
+        if max_loss is not None and (problem := objection(steps, stored, log, max_loss)):
+            raise Refused(problem)
+        self._mark(_MADE_FROM + log, stored)
         self._put(release, steps.pages)
         self._put(release, steps.indexes)
         self._delete(steps.deletions)
         self._put(release, steps.manifest)
+
+    def _mark(self, mark: str, stored: Collection[str]) -> None:
+        if mark not in stored:
+            self._client.put_object(Bucket=self._name, Key=self._prefix + mark, Body=b"")
+        self._delete([path for path in stored if path.startswith(_MADE_FROM) and path != mark])
 
     def _stored(self) -> dict[str, str]:
         lister = self._client.get_paginator("list_objects_v2")

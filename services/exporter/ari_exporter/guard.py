@@ -35,9 +35,11 @@ _STANDS = "The last export stands, less any page that has been erased or hidden.
 def is_too_much(lost: Sequence[Published | Loss], published: int, max_loss: float) -> bool:
     """One agency closing is never too much, however many agents and suburbs go with it."""
     agencies = {page.agency for page in lost} - {None}
-    return (
-        len(agencies) != 1 and len(lost) >= _FEWEST_TO_MATTER and len(lost) > max_loss * published
-    )
+    return len(agencies) != 1 and is_large_share(len(lost), published, max_loss)
+
+
+def is_large_share(lost: int, published: int, max_loss: float) -> bool:
+    return lost >= _FEWEST_TO_MATTER and lost > max_loss * published
 
 
 def require_own_folder(context: Context) -> None:
