@@ -179,3 +179,12 @@ async def test_rows_of_one_sale_count_once_and_any_of_them_can_hide_its_price(ri
 
     figures = page_of(rig, "suburbs", "Bondi")["figures"]
     assert (figures["sales"], figures["total_value"]) == (1, None)
+
+
+async def test_an_offices_mail_address_is_no_suburb(rig, load):
+    rows = ["Gum Co,Belconnen DC,ACT,2617,", "Ash Co,Sydney South,NSW,1235,Ryde"]
+
+    await load("agents", ["Agency,Suburb,State,Postcode,Suburbs served", *rows])
+
+    assert names(rig, "suburbs") == {"Ryde"}
+    assert page_of(rig, "agencies", "Gum Co")["suburb"] == "Belconnen DC"

@@ -8,8 +8,9 @@ from typing import TypeVar
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
-from ari_common.model.places import STATES, Suburb, name_key, state_code
-from ari_common.model.postcodes import is_mail_only, read_postcode
+from ari_common.model.mail import sign_of_mail
+from ari_common.model.places import STATES, Suburb, state_code
+from ari_common.model.postcodes import read_postcode
 from ari_common.tabular import Row, read_number, read_rows
 from ari_common.tabular.names import MAX_NAME_LENGTH, ordinary_case, read_name
 
@@ -27,12 +28,6 @@ COLUMNS = {
     "longitude": ("longitude", "lng", "long", "lon"),
     "type": ("type", "category"),
 }
-_MAIL_TYPE = re.compile(r"(post office|po) box(es)?|lvr|mail centre", re.IGNORECASE)
-# The end of a name such as "Belconnen DC". Box Hill and Noarlunga Centre are suburbs.
-_MAIL_NAME = re.compile(
-    r".+-(bc|dc|df|mc|mdc|msc|[gl]?po|(business|delivery|mail)-centre"
-    r"|post-office|(po|post-office|private)-box(es)?)"
-)
 _VOLUME_RANGE = re.compile(r"(?:<|(?P<least>[^-\u2013]+)[-\u2013])(?P<most>.+)")
 
 
@@ -84,7 +79,7 @@ def _suburb(row: Row) -> Suburb:
     if name is None:
         raise ValueError("no suburb name")
     postcode = _optional(row, "postcode", read_postcode)
-    if sign := _sign_of_mail(name, postcode, row["type"]):
+    if sign := sign_of_mail(name, postcode, row["type"]):
         raise ValueError(f"{name} is a mail address, not a suburb, going by {sign}")
     return Suburb(
         name=name,
@@ -97,14 +92,6 @@ def _suburb(row: Row) -> Suburb:
         latitude=_optional(row, "latitude", lambda text: _degrees(text, 90)) or None,
         longitude=_optional(row, "longitude", lambda text: _degrees(text, 180)) or None,
     )
-
-
-def _sign_of_mail(name: str, postcode: str | None, kind: str) -> str | None:
-    if _MAIL_TYPE.fullmatch(kind):
-        return f"its type, {kind}"
-    if postcode and is_mail_only(postcode):
-        return f"its postcode, {postcode}"
-    return "its name" if _MAIL_NAME.fullmatch(name_key(name.replace(".", ""))) else None
 
 
 def _optional(row: Row, field: str, read: Callable[[str], T]) -> T | None:

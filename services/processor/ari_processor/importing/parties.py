@@ -17,6 +17,7 @@ from ari_common.model.events import Event
 from ari_common.model.events.imports import AgencyImported, AgentImported, Tally
 from ari_common.model.events.work import Json
 from ari_common.model.ids import record_id
+from ari_common.model.mail import sign_of_mail
 from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.model.reading import Party
@@ -271,7 +272,10 @@ def _is_at(agency: Variant, fields: Json) -> bool:
 
 def _office_in(fields: Json) -> tuple[str, str, str | None] | None:
     suburb, state = fields.get("suburb"), fields.get("state")
-    return (suburb, state, fields.get("postcode") or None) if suburb and state else None
+    postcode = fields.get("postcode") or None
+    if not (suburb and state) or sign_of_mail(suburb, postcode):
+        return None
+    return suburb, state, postcode
 
 
 def _places_in(variants: Iterable[Variant]) -> Counter[tuple[str, str, str | None]]:
