@@ -28,6 +28,7 @@ def test_variables_win_over_the_file(folder):
     "variables",
     [
         {"ARI_DEPTH": "deep"},
+        {"ARI_EXPORT_BASE_URL": "https://a.example/\udce9"},
         {"ARI_DOMAIN_DAILY_LIMIT": "-1"},
         {"ARI_DOMAIN_RESET": "10am"},
         {"ARI_WEIGHTS": "{"},

@@ -25,6 +25,8 @@ TYPES = {field.name: field.type for field in fields(Settings) if field.name not 
     for section, kind in _SECTIONS.items()
     for field in fields(kind)
 }
+# Python passes one on as a lone surrogate.
+_STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 _OF_KUBERNETES = re.compile(r"_SERVICE_(HOST|PORT)|_PORT($|_\d)")
 
 
@@ -94,6 +96,8 @@ def _flat(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _checked(name: str, value: Any, origin: str) -> Any:
     wanted = TYPES[name]
+    if isinstance(value, str) and _STRAY_BYTE.search(value):
+        raise AriError(f"{origin} is not UTF-8 text.")
     try:
         if isinstance(value, str) and (wanted is Weights or get_origin(wanted) is dict):
             value = msgspec.json.decode(value)
