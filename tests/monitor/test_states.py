@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ari.catching_up import catch_up
 from ari.permits.status import describe
-from ari_common.model.commands.core import Override, Pause
+from ari_common.model.commands.core import Hide, Override, Pause
 from ari_common.model.events.permits import JobStarted
 from ari_discovery.plan import forecast_harvest
 from ari_monitor.detector import Detector
@@ -85,6 +85,16 @@ async def test_a_webhook_that_is_removed_is_no_longer_failing(rig, dashboard, we
     url = await dashboard(monitor_webhook_url="")
     assert "All is well" in await shown(url)
     assert total(await scrape(url), "ari_alerts_undelivered") == 0
+
+
+async def test_changes_that_were_never_exported_are_worth_a_look(rig):
+    await rig.start_sandbox(agencies=1, listings=0)
+    await rig.run()
+    await rig.order(Hide(agent=rig.agencies()[0].agents[0].id))
+
+    [concern] = (await status_of(rig)).health.concerns
+
+    assert concern.title == "The last changes have not been exported"
 
 
 async def test_a_first_start_raises_no_alarm(rig):

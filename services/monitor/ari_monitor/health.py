@@ -62,6 +62,9 @@ def _lesser_concerns(
     if totals.quarantined:
         title = f"{counted(totals.quarantined, 'event')} could not be applied"
         yield Concern("warning", title, "`ari status` lists them.")
+    if observation.export_is_left_behind:
+        advice = "`ari export` publishes them, or says why it cannot."
+        yield Concern("warning", "The last changes have not been exported", advice)
     yield from _parked_work(observation, problems)
     told = {problem.title for problem in problems}
     for name, source in observation.sources.items():

@@ -120,6 +120,12 @@ class Observation(Struct, kw_only=True):
     def export_is_behind(self) -> bool:
         return self.directory_seq > (self.export.seq if self.export else 0)
 
+    @property
+    def export_is_left_behind(self) -> bool:
+        """There is a site, and nothing that is running will bring it up to date."""
+        will_export = self.is_harvesting or "exporter" in self.running
+        return self.export is not None and self.export_is_behind and not will_export
+
     def _runs_any(self, commands: Collection[str]) -> bool:
         return any(run.status == "running" and run.command in commands for run in self.runs)
 

@@ -204,7 +204,7 @@ def _stalled_services(observation: Observation) -> Iterator[Problem]:
         yield _stall("loader", observation.loaded_seq, "loader has stalled", text, now)
     if observation.export_is_behind and "exporter" in running:
         last = _stamp(observation.export.at if observation.export else observation.log_created_at)
-        text = "The directory has changed, and no export has followed. Check the disk and its log."
+        text = "The directory has changed, and no export has followed. Its log says why."
         yield _stall("exporter", last, "exporter has stalled", text, now)
     if observation.commands_waiting and observation.expects_progress:
         text = f"No service answers: {counted(observation.commands_waiting, 'command')} waiting."
