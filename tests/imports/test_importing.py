@@ -186,5 +186,5 @@ async def test_an_offices_mail_address_is_no_suburb(rig, load):
 
     await load("agents", ["Agency,Suburb,State,Postcode,Suburbs served", *rows])
 
-    assert names(rig, "suburbs") == {"Ryde"}
+    assert names(rig, "suburbs") == ["Ryde"]
     assert page_of(rig, "agencies", "Gum Co")["suburb"] == "Belconnen DC"
