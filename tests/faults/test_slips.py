@@ -9,14 +9,14 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.commands.content import Pin
-from ari_common.model.commands.core import Correct, Erase, Hide, Merge
+from ari_common.model.commands.core import Correct, Erase, Hide, Merge, Unlist
 from ari_common.model.events.directory import AgencyClosed
 from ari_common.runtime.broker import LOG_STREAM
 from ari_loader.rebuild import rebuild
 from ari_processor.backups import rewriting
 from ari_processor.backups.archive import Archive
 from tests.export.helpers import BASE_URL, corrected, files_under
-from tests.support.rig import MANLY
+from tests.support.rig import MANLY, RYDE
 
 
 def quietly(*_):
@@ -77,6 +77,20 @@ async def test_a_restore_keeps_the_orders_given_since_the_backup(rig, agents):
     assert "Kept 0 erasures and 4 other orders" in finished.err
 
 
+async def test_a_restore_keeps_suburbs_removed_and_names_a_source_that_returns(rig):
+    await rig.start_sandbox([MANLY, RYDE], agencies=1, listings=0)
+    await rig.run()
+    await back_up(rig)
+    await rig.order(Unlist(suburbs=["Manly", "Ryde"]))
+    await rig.list_suburbs(RYDE)
+    await install(rig, lambda *args: rewriting.stage_removal("domain", *args))
+
+    finished = await rig.cli("restore", "good.zip", "--yes")
+
+    assert rig.ids("suburbs") == {RYDE.id}
+    assert "`ari purge` removes it again" in finished.err
+
+
 async def test_a_lost_log_is_not_backed_up_or_built_upon_and_postgres_keeps_its_orders(rig, agents):
     shy, renamed, *_ = agents
     await rig.order(Hide(agent=shy.id))
@@ -110,11 +124,18 @@ async def test_a_lost_home_leaves_the_site_and_the_backup_alone(rig, agents):
     refusal = (await rig.cli("restore", "good.zip", "--yes", code=1)).err
     assert f"agents/{erased.id}" in refusal
     assert f"agents/{shy.id}" in refusal
+    assert f"agents/{erased.id}" in (await rig.cli("dump", "all.sqlite", code=1)).err
+    assert "is a backup" in (await rig.cli("dump", "good.zip", code=1)).err
     await rig.order(Erase(agent=erased.id))
     with pytest.raises(AriError, match="would publish 1 page that had been"):
         await rig.export()
     await rig.order(Hide(agent=shy.id))
     assert (await rig.export()).counts["agents"] == 10
+
+
+async def test_a_mistyped_home_does_not_make_empty_backups(rig):
+    assert "holds nothing to save" in (await rig.cli("backup", "tonight.zip", code=1)).err
+    assert not (rig.folder / "tonight.zip").exists()
 
 
 async def test_neither_a_restore_nor_a_removal_gets_past_a_refusal(rig, agents):
@@ -155,6 +176,19 @@ async def test_an_order_from_a_bare_shell_leaves_the_site_its_settings(rig, agen
     colleague = rig.page("agents", agents[-1].id)
     await rig.export(**usual)
     assert rig.page("agents", agents[-1].id) == colleague
+
+
+async def test_a_shell_without_the_export_folder_says_that_the_site_is_unchanged(rig):
+    site = rig.folder / "site"
+    await rig.start_sandbox(agencies=1, agents=2, listings=0)
+    await rig.run(export_dir=site)
+    erased, shy = rig.agencies()[0].agents
+    unchanged = f"The export in {site} does not have this change"
+
+    assert unchanged in (await rig.cli("erase", "agent", erased.id, "--yes", code=1)).err
+    # This leaves an export in the home, which must not pass for the site's.
+    assert unchanged in (await rig.cli("purge", "--yes")).err
+    assert unchanged in (await rig.cli("erase", "agent", shy.id, "--yes", code=1)).err
 
 
 async def test_the_settings_come_to_a_new_machine_without_their_secrets(rig, agents):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ari import output, progress
+from ari import export_folder, output, progress
 from ari.catching_up import catch_up, link_records
 from ari.commands import asynchronous, configured, existing_file, json_option
 from ari.commands.data import rebuild_tables
@@ -18,7 +18,7 @@ from ari_common.model.format import Manifest
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime import broker
 from ari_common.runtime.log import Log
-from ari_common.runtime.receipts import recorded_backup
+from ari_common.runtime.receipts import last_export_folder, note_export_folder, recorded_backup
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.loading import load_settings
@@ -27,6 +27,7 @@ from ari_exporter.export import export
 from ari_exporter.guard import require_own_folder
 from ari_loader import rebuild as rebuilding
 from ari_loader.service import require_whole_log
+from ari_monitor.observation import is_unused
 from ari_monitor.status import Status, read_status
 from ari_processor.backups import rewriting, settings_file
 from ari_processor.backups.archive import Archive
@@ -45,11 +46,21 @@ async def backup(file: Path, force: bool, as_json: bool) -> None:
             await require_whole_log(context)
             rewriting.require_replaceable(file, context.log)
             require_own_folder(context)
+            await _require_contents(context)
         saved_settings = settings_file.portable(context.settings.home)
         with progress.showing("Events") as update:
             manifest = await rewriting.back_up(context.log, file, update, saved_settings)
     message = f"Saved {counted(manifest.events, 'event')} to {file}"
     output.show(manifest, as_json, lambda _: output.say(message))
+
+
+async def _require_contents(context: Context) -> None:
+    if await is_unused(context.log):
+        raise AriError(
+            f"The log holds nothing to save. Check ARI_HOME (now {context.settings.home}) and "
+            "ARI_NATS_URL. If the log was lost, `ari restore` loads a backup. To save it anyway, "
+            "add --force."
+        )
 
 
 @click.command()
@@ -86,6 +97,12 @@ def _describe_kept(kept: rewriting.Kept) -> list[str]:
             "Warning: these servers know nothing of what followed the backup. If anyone was "
             "erased, hidden or corrected since, do it again."
         )
+    for source in kept.removed_sources:
+        again = "purge" if source == DOMAIN else f"sources remove {source}"
+        notes.append(
+            f"Warning: the source {source} was removed after the backup, and whatever the backup "
+            f"holds of it is back. `ari {again}` removes it again."
+        )
     return notes
 
 
@@ -120,6 +137,8 @@ async def _rewrite(
             await _write(rewriting.finish_interrupted, settings)
         async with session(settings) as context:
             await rewriting.require_no_other_process(context)
+            # The new log will not know it.
+            site_folder = await last_export_folder(context.log)
             with progress.showing("Reading") as update:
                 notes = await stage(context, update)
         await _write(rewriting.install_staged, settings)
@@ -127,9 +146,12 @@ async def _rewrite(
             click.echo(note, err=True)
         # A restore may have brought settings with it.
         async with session(load_settings()) as context:
+            if site_folder:
+                await note_export_folder(context.log, site_folder)
             await rebuild_tables(context)
             await link_records(context)
             manifest, report = await _export(context), await read_status(context)
+            await export_folder.warn_unless_site_folder(context)
 
     def describe(report: Status) -> None:
         describe_export(context, manifest)

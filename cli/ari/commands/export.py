@@ -4,16 +4,20 @@ from pathlib import Path
 
 import click
 
-from ari import output
+from ari import export_folder, output
 from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import pages
 from ari.session import session
+from ari_common.errors import AriError
 from ari_common.model.format import Manifest
 from ari_common.pages import SECTIONS
 from ari_common.runtime.service import Context
 from ari_exporter import dump as dumping
 from ari_exporter import export as exporting
+from ari_exporter.delivery import claim_bucket
+from ari_exporter.guard import require_fit_to_dump
+from ari_processor.backups.archive import is_backup
 
 
 @click.command()
@@ -24,7 +28,10 @@ async def export(force: bool, as_json: bool) -> None:
     """Write the directory's JSON files from everything in the log. Makes no call."""
     async with session(configured()) as context:
         await link_records(context)
+        if force:
+            claim_bucket(context.settings.exports, context.settings.export)
         manifest = await exporting.export(context, even_if_current=True, force=force)
+        await export_folder.make_site_folder(context)
     output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))
 
 
@@ -38,9 +45,12 @@ def describe_export(context: Context, manifest: Manifest) -> None:
 @asynchronous
 async def dump(file: Path, as_json: bool) -> None:
     """Write what the export shows as SQLite (.sqlite, .db) or CSV (a folder, .zip or .csv)."""
+    if is_backup(file):
+        raise AriError(f"{file} is a backup, and is untouched. Give the dump another name.")
     async with session(configured()) as context:
         await link_records(context)
         async with context.database.snapshot() as connection:
+            await require_fit_to_dump(context, connection)
             written = await dumping.dump(connection, context.settings, file)
     output.show(written, as_json, _describe_dump)
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 import msgspec
 
-from ari import output, progress
+from ari import export_folder, output, progress
 from ari.catching_up import catch_up, link_records
 from ari.commands import asynchronous, configured, existing_file, json_option, tables
 from ari.commands.backups import remove_source
@@ -22,7 +22,6 @@ from ari_common.model.places import state_code
 from ari_common.model.reading import FileReader, ReadOptions
 from ari_common.model.sources import SEED, checked_name
 from ari_common.runtime.service import Context
-from ari_discovery.suburb_file import built_in
 from ari_exporter.export import export
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
@@ -30,6 +29,7 @@ from ari_processor.importing.staging import Staged
 from ari_processor.search import unsure_pairs
 from ari_processor.sources import list_sources
 from ari_sources import seeds
+from ari_sources.domain.first_suburbs import built_in
 
 
 def _columns(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
@@ -124,6 +124,7 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
 async def _publish(context: Context, *, quietly: bool) -> None:
     await link_records(context)
     manifest = await export(context, keep_settings=True)
+    await export_folder.warn_unless_site_folder(context)
     if quietly:
         return
     async with context.database.snapshot() as connection:

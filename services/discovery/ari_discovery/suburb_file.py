@@ -1,16 +1,16 @@
-"""Suburb lists as people bring them, and the one that ARI starts from."""
+"""Suburb lists as people bring them."""
 
 import re
 from collections.abc import Callable
-from importlib import resources
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
-from ari_common.model.places import STATES, Suburb, name_key, state_code
-from ari_common.model.postcodes import is_mail_only, read_postcode
+from ari_common.model.mail import sign_of_mail
+from ari_common.model.places import STATES, Suburb, state_code
+from ari_common.model.postcodes import read_postcode
 from ari_common.tabular import Row, read_number, read_rows
 from ari_common.tabular.names import MAX_NAME_LENGTH, ordinary_case, read_name
 
@@ -28,12 +28,6 @@ COLUMNS = {
     "longitude": ("longitude", "lng", "long", "lon"),
     "type": ("type", "category"),
 }
-_MAIL_TYPE = re.compile(r"(post office|po) box(es)?|lvr|mail centre", re.IGNORECASE)
-# The end of a name such as "Belconnen DC". Box Hill and Noarlunga Centre are suburbs.
-_MAIL_NAME = re.compile(
-    r".+-(bc|dc|df|mc|mdc|msc|[gl]?po|(business|delivery|mail)-centre"
-    r"|post-office|(po|post-office|private)-box(es)?)"
-)
 _VOLUME_RANGE = re.compile(r"(?:<|(?P<least>[^-\u2013]+)[-\u2013])(?P<most>.+)")
 
 
@@ -69,12 +63,6 @@ def read_suburbs(path: Path, encoding: str = "utf-8-sig") -> SuburbFile:
     return SuburbFile([_merged(rows) for rows in by_id.values()], repeats, unusable)
 
 
-def built_in() -> list[Suburb]:
-    """Well-known Sydney suburbs, with populations that are only a rough guide to order."""
-    with resources.as_file(resources.files("ari_discovery") / "sydney.csv") as path:
-        return read_suburbs(path).suburbs
-
-
 def _merged(repeats: list[Suburb]) -> Suburb:
     """The most populous row counts, or else the first. The others fill its blanks."""
     best, *others = sorted(repeats, key=lambda suburb: -(suburb.population or 0))
@@ -91,7 +79,7 @@ def _suburb(row: Row) -> Suburb:
     if name is None:
         raise ValueError("no suburb name")
     postcode = _optional(row, "postcode", read_postcode)
-    if sign := _sign_of_mail(name, postcode, row["type"]):
+    if sign := sign_of_mail(name, postcode, row["type"]):
         raise ValueError(f"{name} is a mail address, not a suburb, going by {sign}")
     return Suburb(
         name=name,
@@ -104,14 +92,6 @@ def _suburb(row: Row) -> Suburb:
         latitude=_optional(row, "latitude", lambda text: _degrees(text, 90)) or None,
         longitude=_optional(row, "longitude", lambda text: _degrees(text, 180)) or None,
     )
-
-
-def _sign_of_mail(name: str, postcode: str | None, kind: str) -> str | None:
-    if _MAIL_TYPE.fullmatch(kind):
-        return f"its type, {kind}"
-    if postcode and is_mail_only(postcode):
-        return f"its postcode, {postcode}"
-    return "its name" if _MAIL_NAME.fullmatch(name_key(name.replace(".", ""))) else None
 
 
 def _optional(row: Row, field: str, read: Callable[[str], T]) -> T | None:
