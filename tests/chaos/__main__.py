@@ -59,10 +59,10 @@ async def play(folder, passes, nodes, seed, only):
             print("Afterwards:", "; ".join(fault.name for fault in last), flush=True)
             found += await round.afterwards(last)
         urls = round.rig.urls
-        print(
-            f"{round.fired.total()} faults fired. {len(urls)} calls, {len(urls) - len(set(urls))} "
-            f"of them repeats; {len(round.seen)} events; {round.reader.releases} exports read."
-        )
+        print(f"{round.fired.total()} faults fired; {len(round.seen)} events", end="; ")
+        print(f"{round.reader.releases} exports read.")
+        print(f"domain: {len(urls)} calls, {len(urls) - len(set(urls))} of them repeats")
+        print(*(workload.summary() for workload in round.workloads.values()), sep="\n")
     return found
 
 

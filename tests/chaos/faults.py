@@ -18,10 +18,18 @@ from ari.services import SERVICES
 from ari_common.runtime.broker import LOG_STREAM
 from ari_sandbox import faults as sandbox
 from tests.chaos.launcher import GAPS
+from tests.chaos.text import PROVIDER
 from tests.support.waiting import eventually
 
 LEASE_SECONDS = 2
 SIGNALS = (signal.SIGKILL, signal.SIGSTOP)
+_ERROR_PAGE = {"status": 200, "body": b"<html>Back soon</html>"}
+_AT_THE_PORTALS = {
+    "error page": _ERROR_PAGE,
+    "429": {"status": 429, "headers": {"Retry-After": "1"}},
+    "dropped connection": {"reset": True},
+}
+_AT_THE_MODEL = {"error page": "proxy_page", "503": "overloaded", "dropped connection": "reset"}
 
 
 class Fault(NamedTuple):
@@ -38,6 +46,14 @@ def catalogue(nodes):
         Fault("error page", "domain", _serve_an_error_page),
         Fault("Postgres restarted", "servers", partial(_restart_postgres, False)),
         Fault("Postgres killed", "servers", partial(_restart_postgres, True)),
+    ]
+    faults += [
+        Fault(f"{name} at the portals", "portals", partial(_upset_the_portals, mishap))
+        for name, mishap in _AT_THE_PORTALS.items()
+    ]
+    faults += [
+        Fault(f"{name} at the model", "model", partial(_upset_the_model, mishap))
+        for name, mishap in _AT_THE_MODEL.items()
     ]
     if nodes == 1:
         faults += [
@@ -62,7 +78,7 @@ def catalogue(nodes):
 
 
 async def _signal(name, number, round):
-    await round.mid_harvest()
+    await round.mid_harvest(name)
     child = round.chance.choice(await eventually(lambda: round.fleet.replicas(name)))
     os.kill(child.pid, number)
     await _recover(round, child, number)
@@ -95,8 +111,7 @@ async def _recover(round, child, number):
         round.reader.look()
         await asyncio.sleep(1.25 * LEASE_SECONDS)
         os.kill(child.pid, signal.SIGCONT)
-        if child.name in ("discovery", "processor"):
-            round.days_with_a_freeze.add(round.rig.sandbox.clock().date())
+        round.days_with_a_freeze[child.name].add(round.rig.sandbox.clock().date())
 
 
 async def _restart_postgres(kill, round):
@@ -122,9 +137,25 @@ async def _lose_node(number, is_leader, round):
 
 
 async def _serve_an_error_page(round):
-    page = sandbox.Fault(path="^/v1/agencies", status=200, body=b"<html>Back soon</html>")
+    page = sandbox.Fault(path="^/v1/agencies", **_ERROR_PAGE)
     round.inject(page)
     await eventually(lambda: page.fired, round.patience)
+
+
+async def _upset_the_portals(mishap, round):
+    """One of each portal's first few requests, which are the day's searches."""
+    laid = [
+        portal.faults.add(
+            sandbox.Fault(path="^/(?!robots)", skip=round.chance.randint(0, 3), **mishap)
+        )
+        for portal in round.workloads["permits"].stand_ins.values()
+    ]
+    await eventually(lambda: all(fault.fired for fault in laid), round.patience)
+
+
+async def _upset_the_model(mishap, round):
+    fault = round.workloads["enricher"].model.fail(PROVIDER, mishap)
+    await eventually(lambda: fault.fired, round.patience)
 
 
 async def _fill_the_disk(round):

@@ -18,7 +18,10 @@ from tests.support.waiting import eventually
 
 # Forking from a process that has ARI imported makes a restart cost next to nothing.
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["ari.commands.running", "ari.health", "ari.main", "pytest"])
+_LOADED_ON_FIRST_USE = ["ari_enricher.providers.openai_api", "ari_permits.portals.session"]
+_FORKS.set_forkserver_preload(
+    ["ari.commands.running", "ari.health", "ari.main", "pytest", *_LOADED_ON_FIRST_USE]
+)
 
 
 class Fleet:

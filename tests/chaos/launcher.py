@@ -43,6 +43,13 @@ GAPS = {
     "rows committed but not acknowledged": Gap("loader", "ari_loader.batches:commit"),
     "files half written": Gap("exporter", "ari_exporter.writer:_Writer.add_pages"),
     "files written but not swapped": Gap("exporter", "ari_exporter.writer:_Writer.complete"),
+    "turn taken but no request": Gap("permits", "ari_permits.pacing:Pacer.wait_turn"),
+    "portal read but nothing stored": Gap("permits", "ari_common.runtime.worker:Worker._handle"),
+    "permits stored but not settled": Gap(
+        "permits", "ari_common.runtime.worker:Worker._under_lease"
+    ),
+    "text paid for but not stored": Gap("enricher", "ari_common.runtime.worker:Worker._handle"),
+    "text stored but not settled": Gap("enricher", "ari_common.runtime.worker:Worker._under_lease"),
 }
 IMPORT_GAPS = {
     "import half appended": Gap("import", "ari_common.runtime.log:Log.append_all"),
@@ -85,6 +92,8 @@ def launch(name, arguments, env, output, traps, days, sabotage):
     _follow_the_clock(days)
     # So that a round need not wait half a minute after each full disk.
     wrap("ari_exporter.service:_AFTER_FAILURE", lambda _: 1)
+    # Nor 20 s for the text of a new page.
+    wrap("ari_enricher.service:REST_SECONDS", lambda _: 1)
     if sabotage:
         sabotage()
     for gap, (service, function, when) in _EVERY_GAP.items():

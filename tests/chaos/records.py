@@ -82,13 +82,13 @@ async def _kill_a_restore(gap, round):
     await _run(round, ["erase", "agent", erased.id, "--yes"])
     await _run(round, ["hide", "agent", hidden.id])
     spent = "select spent from budgets where name = 'domain'"
-    files, calls, [before] = rig.files(), len(rig.urls), await rig.query(spent)
+    files, calls, [before] = rig.files(), round.calls(), await rig.query(spent)
     await _run(round, command, killed_at=gap)
     if rig.files() != files:
         round.found.append(f"G6: the export changed after a kill with {gap}")
     await _run(round, command)
     changed = sorted({name for name, _ in files.items() ^ rig.files().items()})
-    if changed or len(rig.urls) != calls:
+    if changed or round.calls() != calls:
         round.found.append(f"G5: a restore made a call or changed {changed[:9]}, after {gap}")
     if await rig.query(spent) != [before]:
         round.found.append(f"G1: a restore changed the spend, after a kill with {gap}")

@@ -5,8 +5,8 @@ import hashlib
 import itertools
 import json
 import random
-from collections import Counter
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 
 from ari import embedded
 from ari.services import SERVICES
@@ -20,14 +20,18 @@ from ari_sandbox.faults import Fault
 from ari_sources.domain.calls import BUDGET
 from tests.chaos.faults import LEASE_SECONDS, small_disk
 from tests.chaos.fleet import Brokers, Fleet
-from tests.chaos.verdicts import ExportReader
+from tests.chaos.permits import Permits
+from tests.chaos.reader import ExportReader
+from tests.chaos.text import Text
 from tests.support.rig import Rig
 from tests.support.servers import Servers
 from tests.support.waiting import eventually
 
 DAILY_LIMIT = 10
 AGENCIES_PER_SUBURB = 18
-EVERYTHING = (*SERVICES, "quota", "loader", "processor")
+EVERYTHING = (*SERVICES, "quota", "loader", "processor", "enricher", "permits")
+# Beside Domain's harvest, each of these services has work and stand-ins of its own.
+WORKLOADS = {"enricher": Text, "permits": Permits}
 
 
 def surname(seed):
@@ -59,6 +63,9 @@ async def playing(folder, days, *, nodes=1, seed=0, services=EVERYTHING, sabotag
         rig = Rig(_Unused(brokers.url, urls.writer, urls.reader, folder / "servers"), folder)
         round = Round(await held.enter_async_context(rig), brokers, seed, sabotage)
         await round.invent_a_world(days)
+        round.workloads = {name: new(round) for name, new in WORKLOADS.items() if name in services}
+        for workload in round.workloads.values():
+            await workload.open()
         round.context = await held.enter_async_context(rig.session())
         held.push_async_callback(round.stop)
         await round.start(services)
@@ -80,7 +87,7 @@ class Round:
         self.chance = random.Random(seed)
         self.fleet = Fleet(rig, sabotage)
         self.reader = ExportReader(rig.folder / "export" / "current")
-        self.context = None
+        self.context, self.workloads = None, {}
         self.fired = Counter()
         self.seen, self.ledger = [], Ledger()
         self.commands = []
@@ -88,8 +95,8 @@ class Round:
         # For tests.chaos.records: agents imported or already used, and the breaches that it saw.
         self.imported, self.chosen, self.found = set(), set(), []
         self.serials = itertools.count()
-        self.days_with_a_freeze = set()
-        self._calls_before_today = 0
+        self.days_with_a_freeze = defaultdict(set)
+        self._calls_before_today = {}
         self._watchers = []
         rig.set(
             nats_replicas=len(brokers.nodes),
@@ -117,7 +124,8 @@ class Round:
         self._watchers = [asyncio.create_task(watch()) for watch in (self._follow, self._supervise)]
         for name in services:
             self.fleet.start(name)
-        await eventually(lambda: self.is_day_over() and self.reader.agents, self.patience)
+        await self._give_work()
+        await eventually(lambda: self.is_day_over() and self._someone_to_erase(), self.patience)
 
     async def stop(self):
         failed = [task for task in self._watchers if task.done() and not task.cancelled()]
@@ -128,7 +136,7 @@ class Round:
 
     async def day(self, faults=()):
         """The clock moves only between days, when no call is in flight."""
-        self._calls_before_today = len(self.rig.sandbox.requests)
+        self._calls_before_today = self.calls()
         strikes = [asyncio.create_task(self._strike(fault)) for fault in faults]
         try:
             await asyncio.sleep(0)
@@ -136,6 +144,8 @@ class Round:
                 await self._give_an_order()
             self.rig.next_day()
             self.fleet.days.value += 1
+            if faults:
+                await self._give_work()
             await asyncio.gather(*strikes)
             await eventually(self.is_day_over, self.patience)
         finally:
@@ -144,9 +154,9 @@ class Round:
     async def calm(self):
         """Days without faults until the work is done. What was parked gets one more chance."""
         for _ in range(2):
-            for _ in range(len(self.agencies) // DAILY_LIMIT + 2):
-                if not self._is_harvested():
-                    await self.day()
+            # The verdicts say what was left undone.
+            with suppress(TimeoutError):
+                await self._finish_the_work()
             if parked := [key for key, work in self.ledger.work.items() if work.state in DEAD]:
                 await self._send("retry", keys=parked)
                 await eventually(lambda key=parked[0]: self.ledger.work[key].state not in DEAD)
@@ -169,11 +179,21 @@ class Round:
     def is_day_over(self):
         if (budget := self.ledger.budgets.get(BUDGET)) is None or budget.leases:
             return False
-        return budget.as_of(self.rig.clock()).calls_left == 0 or self._is_harvested()
+        is_over = budget.as_of(self.rig.clock()).calls_left == 0 or self._is_harvested()
+        return is_over and all(workload.is_day_over() for workload in self.workloads.values())
 
-    async def mid_harvest(self):
-        calls = self._calls_before_today + self.chance.randint(1, 4)
-        await eventually(lambda: len(self.rig.sandbox.requests) >= calls, self.patience)
+    def calls(self):
+        """How many the stand-ins have had: Domain's, and those of each workload."""
+        return {BUDGET: len(self.rig.sandbox.requests)} | {
+            service: sum(len(stand_in.requests) for stand_in in workload.stand_ins.values())
+            for service, workload in self.workloads.items()
+        }
+
+    async def mid_harvest(self, service=None):
+        """Of the service's own workload, if it has one."""
+        whose = service if service in self.workloads else BUDGET
+        calls = self._calls_before_today[whose] + self.chance.randint(1, 4)
+        await eventually(lambda: self.calls()[whose] >= calls, self.patience)
 
     def inject(self, *faults):
         """All other calls are a little slow, so that faults find some in flight."""
@@ -184,7 +204,33 @@ class Round:
     def _is_harvested(self):
         work = self.ledger.work
         is_all_known = all(f"agency:{agency.id}" in work for agency in self.agencies)
-        return is_all_known and not any(item.state in OPEN for item in work.values())
+        return is_all_known and not any(
+            w.state in OPEN for w in work.values() if w.budget == BUDGET
+        )
+
+    async def _finish_the_work(self):
+        async def has_begun():
+            return self.calls() != self._calls_before_today or await self._is_all_done()
+
+        for _ in range(len(self.agencies) + len(self.imported)):
+            if await self._is_all_done():
+                return
+            await self.day()
+            # A day looks over before a planner has asked for its work.
+            await eventually(has_begun, self.patience)
+            await eventually(self.is_day_over, self.patience)
+
+    async def _is_all_done(self):
+        return self._is_harvested() and all([await w.is_done() for w in self.workloads.values()])
+
+    async def _give_work(self):
+        for workload in self.workloads.values():
+            await workload.give_work()
+
+    def _someone_to_erase(self):
+        """With text, if any is being written."""
+        ids = self.reader.agents_with_text if "enricher" in self.workloads else self.reader.agents
+        return next((a.agents[1] for a in self.agencies if str(a.agents[1].id) in ids), None)
 
     async def _strike(self, fault):
         try:
@@ -194,9 +240,8 @@ class Round:
         self.fired[fault.name] += 1
 
     async def _give_an_order(self):
-        agents = (agency.agents[1] for agency in self.agencies)
         if not self.erased:
-            await self.erase(next(agent for agent in agents if str(agent.id) in self.reader.agents))
+            await self.erase(self._someone_to_erase())
         else:
             phone = f"02 9000 {len(self.commands):04}"
             await self._send(
@@ -216,6 +261,8 @@ class Round:
                 ):
                     self.seen.append(envelope)
                     self.ledger.apply(envelope)
+                    for workload in self.workloads.values():
+                        workload.apply(envelope.event)
 
     async def _supervise(self):
         while True:

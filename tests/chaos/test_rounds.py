@@ -20,7 +20,7 @@ PIPELINE = ("quota", "loader", "discovery", "processor", "exporter")
 
 async def test_the_guarantees_hold_through_a_kill_in_every_gap_and_of_every_process(tmp_path):
     faults = [fault for name, fault in catalogue(1).items() if "SIGSTOP with" not in name]
-    days = schedule(faults, most_a_day=6)
+    days = schedule(faults, most_a_day=7)
 
     async with playing(tmp_path, len(days)) as round:
         for today in days:

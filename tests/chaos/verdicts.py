@@ -1,6 +1,5 @@
 """G1 to G8 of docs/how-it-works.md, judged by the sandbox and by what a reader finds."""
 
-import json
 import re
 from collections import Counter
 from contextlib import suppress
@@ -8,51 +7,8 @@ from datetime import timedelta
 
 from ari_common.model.events.answers import Answer
 from ari_common.model.events.work import LeaseExpired, WorkSettled
+from ari_sources.domain.calls import BUDGET
 from tests.support.waiting import eventually
-
-SECTIONS = ("agents", "agencies", "suburbs")
-
-
-class ExportReader:
-    """A site's build, run again and again. `agents` are all that it has ever found."""
-
-    def __init__(self, current):
-        self.agents, self.may_go, self.problems = set(), set(), set()
-        self.releases = 0
-        self._current = current
-        self._checked = None
-
-    def look(self):
-        release = self._current.resolve()
-        try:
-            if not self.agents and not self._current.exists():
-                return
-            if (state := self._state_of(release)) != self._checked:
-                self._read(release)
-                self._checked, self.releases = state, self.releases + 1
-        except (OSError, ValueError) as problem:
-            # A release that has been replaced may be taken from under a slow reader.
-            if self._current.resolve() == release:
-                self.problems.add(str(problem))
-
-    def _state_of(self, release):
-        return release, {path.name: path.stat().st_mtime_ns for path in release.iterdir()}
-
-    def _read(self, release):
-        def load(name):
-            return json.loads((release / f"{name}.json").read_bytes())
-
-        counts = load("manifest")["counts"]
-        for section in SECTIONS:
-            index = load(section)
-            if len(index) != counts[section]:
-                raise ValueError(f"{len(index)} {section}, but the manifest has {counts[section]}")
-            if any(load(f"{section}/{entry['slug']}")["id"] != entry["id"] for entry in index):
-                raise ValueError(f"a page of {section} is not the one in the index")
-        agents = {entry["id"] for entry in load("agents")}
-        if lost := self.agents - agents - self.may_go:
-            raise ValueError(f"{len(lost)} agents have lost their pages")
-        self.agents |= agents
 
 
 async def breaches(round, patience=60):
@@ -60,14 +16,21 @@ async def breaches(round, patience=60):
     rig = round.rig
     wanted = {str(agent.id) for agency in round.agencies for agent in agency.agents}
     wanted = (wanted | round.imported) - round.reader.may_go
+
+    def is_settled():
+        is_published = all(workload.is_published() for workload in round.workloads.values())
+        return is_published and _published(rig) == wanted and not _unanswered(round)
+
     with suppress(TimeoutError):
-        await eventually(lambda: _published(rig) == wanted and not _unanswered(round), patience)
+        await eventually(is_settled, patience)
     found = round.found + [f"G4: {accident}" for accident in round.fleet.accidents]
     if differing := wanted ^ _published(rig):
         found.append(f"G4, G8: {len(differing)} agents are missing from the export, or left in it")
     await round.stop()
     for check in (_calls, _repeats, _work, _commands, _pages):
         found += check(round)
+    for workload in round.workloads.values():
+        found += await workload.breaches()
     return found + [breach async for breach in _stores(round)]
 
 
@@ -77,25 +40,31 @@ def _published(rig):
     return set()
 
 
-def _calls(round):
-    """G1's stated limit: a call that was frozen on its way out may land after the reset."""
-    most = round.rig.settings().domain_daily_limit
-    days = Counter(call.at.date() for call in round.rig.sandbox.requests)
-    for day, calls in days.items():
+def days_over_the_limit(calls, most, late_days):
+    """G1's stated limit: a call that was held up on its way out may land after the reset."""
+    days = Counter(call.at.date() for call in calls)
+    for day, count in days.items():
         eve = day - timedelta(days=1)
-        paid_for_on_the_eve = max(most - days[eve], 0) if eve in round.days_with_a_freeze else 0
-        if calls > most + paid_for_on_the_eve:
-            yield f"G1: {calls} calls on {day}"
+        paid_for_on_the_eve = max(most - days[eve], 0) if eve in late_days else 0
+        if count > most + paid_for_on_the_eve:
+            yield day, count
+
+
+def is_lost(event, budget):
+    """A call may be made again if its worker lost it, or if its reply was no use."""
+    is_spoilt = isinstance(event, WorkSettled) and event.call and event.call.verdict == "trouble"
+    return (is_spoilt or isinstance(event, LeaseExpired)) and event.budget == budget
+
+
+def _calls(round):
+    most, frozen = round.rig.settings().domain_daily_limit, round.days_with_a_freeze
+    late_days = frozen["discovery"] | frozen["processor"]
+    for day, calls in days_over_the_limit(round.rig.sandbox.requests, most, late_days):
+        yield f"G1: {calls} calls on {day}"
 
 
 def _repeats(round):
-    """A call may be made again if its worker lost it, or if its reply was no use."""
-    excused = Counter(
-        event.key
-        for event in (envelope.event for envelope in round.seen)
-        if isinstance(event, LeaseExpired)
-        or (isinstance(event, WorkSettled) and event.call and event.call.verdict == "trouble")
-    )
+    excused = Counter(each.event.key for each in round.seen if is_lost(each.event, BUDGET))
     repeats = Counter(round.rig.urls) - Counter(set(round.rig.urls))
     for url, times in repeats.items():
         roster = re.fullmatch(r"/v1/agencies/(\d+)", url)
@@ -107,8 +76,10 @@ def _repeats(round):
 
 
 def _work(round):
-    work = round.ledger.work.values()
-    return [f"G4: {item.key} is {item.state}" for item in work if item.state != "complete"]
+    """Text is skipped if its page goes or changes. Pages that need it are judged by the export."""
+    for item in round.ledger.work.values():
+        if item.state != "complete" and (item.kind, item.state) != ("text", "skipped"):
+            yield f"G4: {item.key} is {item.state}"
 
 
 def answers(round):
@@ -144,7 +115,7 @@ async def _stores(round):
             yield f"G3: event {envelope.seq} is no longer in the log as it was read"
     for trace in await traces_of_the_erased(round):
         yield trace
-    tables, files, calls = await rig.tables(), rig.files(), len(rig.urls)
+    tables, files, calls = await rig.tables(), rig.files(), round.calls()
     if tables["quarantine"]:
         yield f"G3: events were quarantined: {tables['quarantine'][:3]}"
     await rig.servers.wipe_postgres()
@@ -153,5 +124,5 @@ async def _stores(round):
     rebuilt = await rig.tables()
     if differing := [name for name in tables if tables[name] != rebuilt[name]]:
         yield f"G3: these tables are not what the log makes: {differing}"
-    if rig.files() != files or len(rig.urls) != calls:
+    if rig.files() != files or round.calls() != calls:
         yield "G5: a rebuild gave another export, or made a call"
