@@ -17,7 +17,7 @@ from ari_common.model.events.work import (
 )
 from ari_common.runtime.outcomes import Outcome, settle
 from ari_quota.backlog import Backlog, State
-from ari_quota.decisions import decide
+from ari_quota.decisions import decide, next_token_at
 
 MIDNIGHT = datetime(2030, 1, 2, tzinfo=UTC)
 LEASE = timedelta(seconds=10)
@@ -231,3 +231,20 @@ def test_work_that_completes_despite_a_skip_can_still_be_refreshed():
     story.ask(request("a", revision=story.backlog.state.position))
 
     assert story.drain() == ["a"]
+
+
+def test_tokens_that_lapse_together_count_as_one_absence_of_their_service():
+    story = Story(concurrency=8)
+    story.ask_for(8)
+
+    def go_unclaimed():
+        for _ in range(2):
+            while decision := decide(story.backlog, story.now, LEASE):
+                story.append(decision.event)
+            story.now += LEASE
+        story.now -= LEASE
+        wait = next_token_at(story.backlog, story.now) - story.now
+        story.now += wait
+        return wait.total_seconds()
+
+    assert [go_unclaimed() for _ in range(3)] == [5, 10, 20]

@@ -20,9 +20,13 @@ LONGEST_ABSENCE = timedelta(minutes=5)
 
 
 class Presence(Struct):
-    """`missed` counts the tokens that a service let lapse since it was last `heard` in the log."""
+    """`missed` counts the times that a service let tokens lapse since it was `heard` in the log.
+
+    Tokens that were already out at the `last_miss` are part of it: one stall loses them all.
+    """
 
     heard: int = 0
+    last_miss: int = 0
     missed: int = 0
     next_offer: datetime = DAWN_OF_TIME
 
@@ -148,10 +152,10 @@ class Backlog:
                 self.state.services[self.ledger.work[event.key].service] = Presence(envelope.seq)
             case TokenLapsed():
                 presence = self.presence(self.ledger.work[event.key].service)
-                if event.token > presence.heard:
+                if event.token > max(presence.heard, presence.last_miss):
                     absence = FIRST_ABSENCE * 2 ** min(presence.missed, 10)
                     presence.next_offer = event.at + min(absence, LONGEST_ABSENCE)
-                    presence.missed += 1
+                    presence.missed, presence.last_miss = presence.missed + 1, envelope.seq
 
 
 def is_due(work: Work, now: datetime) -> bool:
