@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import itertools
 import json
+import math
 import random
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
@@ -110,7 +111,7 @@ class Round:
     async def invent_a_world(self, days):
         suburbs = [
             Suburb(surname(number), "NSW", str(2000 + number), population=10_000)
-            for number in range((days + 1) * DAILY_LIMIT // (AGENCIES_PER_SUBURB + 2) + 1)
+            for number in range(math.ceil((days + 1) * DAILY_LIMIT / (AGENCIES_PER_SUBURB + 2)))
         ]
         await self.rig.start_sandbox(suburbs, agencies=AGENCIES_PER_SUBURB, agents=2, listings=0)
         self.agencies = [agency for suburb in suburbs for agency in self.rig.agencies(suburb)]
