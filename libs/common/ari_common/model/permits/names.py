@@ -35,3 +35,16 @@ def safe_name(text: str) -> str:
     if re.fullmatch(r"[A-Z0-9]{1,60}", text):
         return text.lower()
     return f"{slugify(text, max_length=60) or 'x'}-{fingerprint(text)}"
+
+
+def license_key(number: str | None) -> str | None:
+    """None for what stands in a record for no licence: N/A, 0, 99999, 123456, OWNER-1."""
+    key = bare_parcel(number or "")
+    digits = re.sub(r"\D", "", key).lstrip("0")
+    is_filler = (
+        not digits
+        or (len(set(digits)) == 1 and (digits[0] == "9" or key.isdigit()))
+        or (len(key) > 2 and "1234567890".startswith(key))
+    )
+    is_excuse = re.search("OWN|SELF|EXEMPT|NONE|PEND|TBD|TEMP|UNKN|^OB|^NA", key)
+    return None if is_filler or is_excuse or len(key) > 40 else key

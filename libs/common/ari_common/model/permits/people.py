@@ -1,8 +1,13 @@
 """Tells businesses from private people, whose names are never published."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
+from ari_common.model.permits.contacts import without_emails
+from ari_common.model.permits.names import license_key
 from ari_common.model.permits.records import Contractor, People
+from ari_common.text import slugify
 
 OWNER_BUILDER = "Owner-builder"
 
@@ -10,8 +15,33 @@ _BUSINESS = re.compile(
     r"\b(l\.?l\.?[cp]|inc|incorporated|corp|corporation|company|ltd|pllc|co\.?$|group|enterprises"
     r"|services?|systems|solutions|associates|industries|construction|contract(ing|ors)|builders"
     r"|homes|remodeling|restoration|roofing|electric(al)?|plumbing|mechanical|heating|cooling|hvac"
-    r"|air conditioning|solar|energy|pools|fence|fencing|signs|concrete|masonry|demolition)\b",
+    r"|air conditioning|solar|energy|pools|fence|fencing|signs|concrete|masonry|demolition"
+    r"|engineering|excavating|exteriors|development|properties|holdings|partners|landscaping"
+    r"|paving|painting|renovations|improvements?|refrigeration|sprinklers?|windows|awnings?"
+    r"|condominiums?|association|university|(city|county|town|state|church|bank) of)\b",
     re.IGNORECASE,
+)
+_OWNER = re.compile(r"\b(home ?)?owner|\bself\b|\bo/b\b", re.IGNORECASE)
+_NAME_LABEL = re.compile(
+    r"owner|applicant|tenant|occupant|resident(?!ial)|contact|agent|architect|engineer|designer"
+    r"|buyer|seller|lessee|customer|person|sign(ature|ed|er)|\bby\b|name",
+    re.IGNORECASE,
+)
+_OTHER_LABEL = re.compile(
+    r"addr|street|city|(?<!e)state|zip|postal|country|county|type|role|title|date|occupied|licen"
+    r"|project|subdivision|desc|status|class|\buse\b|categ|material|zon(e|ing)|neighbo|district",
+    re.IGNORECASE,
+)
+# Portals run a name and its mailing address together.
+_ADDRESS = re.compile(r"(\bp\.? ?o\.? box )?\d+.*?(\b\d{5}(-\d{4})?\b|$)", re.IGNORECASE)
+WORD = re.compile(r"[^\W\d_](?:['\u2019\u0300-\u036f]?[^\W\d_])*[\u0300-\u036f]?")
+_NOT_NAMES = frozenset(
+    """
+    mr mrs ms miss dr jr sr ii iii iv and or of the for to at in on by as et al etal ux aka dba
+    owner owners homeowner builder applicant tenant agent contact self same trust trustee trustees
+    tr trs revocable living family estate life yes no na none unknown tbd true false null not other
+    phone home work mobile cell fax email mail primary business individual llc inc co corp ltd
+    """.split()  # noqa: SIM905
 )
 
 
@@ -19,18 +49,64 @@ def is_business(name: str) -> bool:
     return bool(_BUSINESS.search(name))
 
 
+def is_licensed(contractor: Contractor) -> bool:
+    return license_key(contractor.license_number) is not None
+
+
 def public_contractor(contractor: Contractor, people: People) -> Contractor:
     """People often take out their own permits. A business often applies for its client's."""
-    is_unlicensed_person = not (contractor.license_number or is_business(contractor.name))
+    name, licence = contractor.name, f"{contractor.license_type} {contractor.license_number}"
+    owners = [people.owner, *(v for k, v in people.fields.items() if _names_an_owner(k))]
+    if not (is_licensed(contractor) or is_business(name)):
+        owners.append(people.applicant)
     if (
-        _is_among(contractor.name, people.owner)
-        or _is_among(contractor.person, people.owner)
-        or (is_unlicensed_person and _is_among(contractor.name, people.applicant))
+        _OWNER.search(f"{name} {licence}")
+        or _is_among(name, owners)
+        or _is_among(contractor.person, owners)
     ):
         return Contractor(name=OWNER_BUILDER)
     return contractor
 
 
-def _is_among(name: str | None, names: str | None) -> bool:
-    words = set(re.findall(r"\w\w+", (name or "").casefold())) - {"owner", "builder"}
-    return bool(words) and words <= set(re.findall(r"\w+", (names or "").casefold()))
+@lru_cache(maxsize=4096)
+def is_name_label(label: str) -> bool:
+    return bool(_NAME_LABEL.search(label)) and not is_other_label(label)
+
+
+@lru_cache(maxsize=4096)
+def is_other_label(label: str) -> bool:
+    """Whether it is plainly for something else than a name, as "Owner City" is."""
+    return bool(_OTHER_LABEL.search(label))
+
+
+def names_in(text: str) -> Iterator[str]:
+    for part in without_emails(text, ";").split(";"):
+        yield from filter(str.strip, _ADDRESS.sub(";", part).split(";"))
+
+
+def name_words(name: str) -> frozenset[str]:
+    """Without initials, titles and the like."""
+    return frozenset(w for w in map(folded, WORD.findall(name)) if len(w) > 1) - _NOT_NAMES
+
+
+@lru_cache(maxsize=20_000)
+def folded(word: str) -> str:
+    """The same with or without capitals, accents and apostrophes."""
+    return word.lower() if word.isascii() and word.isalpha() else slugify(word, separator="")
+
+
+def _names_an_owner(label: str) -> bool:
+    return "owner" in label.casefold() and not is_other_label(label)
+
+
+def _is_among(name: str | None, others: list[str | None]) -> bool:
+    """A middle name or a trade may be added, and a first name cut short."""
+    names = [found for other in others if other for found in names_in(other)]
+    if not name or not names:
+        return False
+    words = name_words(name)
+    if words and words <= name_words(" ".join(names)):
+        return True
+    personal = name_words(" ".join(found for found in names if not is_business(found)))
+    alike = {w for w in words for p in personal if w.startswith(p) or p.startswith(w)}
+    return bool(words & personal) and len(alike) > 1

@@ -1,0 +1,193 @@
+"""What of a permit is public. It is decided on export, so it covers all that was ever stored."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
+from urllib.parse import unquote_plus
+
+from msgspec.structs import asdict, replace
+
+from ari_common.model.permits.contacts import phones_in, without_emails, without_phones
+from ari_common.model.permits.names import bare_parcel
+from ari_common.model.permits.people import (
+    OWNER_BUILDER,
+    is_business,
+    is_licensed,
+    is_name_label,
+    is_other_label,
+    names_in,
+    public_contractor,
+)
+from ari_common.model.permits.records import (
+    Contractor,
+    Inspection,
+    People,
+    Permit,
+    RelatedRecord,
+    believed,
+)
+from ari_common.model.permits.redaction import Redactor
+
+WITHHELD = "Name withheld"
+
+PUBLIC_LABELS = """
+    Square Feet, Square Footage, Sq Ft, Total Sq Ft, Total Square Feet, Total Square Footage,
+    Total Finished Sq Ft, Total Unfinished Sq Ft, Total Heated Sq Ft, Floor Area, Building Area,
+    Living Area, Lot Size, Height, Building Height, Stories, Number of Stories, Floors,
+    Number of Floors, Bedrooms, Number of Bedrooms, Bathrooms, Number of Bathrooms,
+    Units, Number of Units, New Units, Dwelling Units, Number of Dwelling Units, Housing Units,
+    Housing Units Added, Housing Units Removed, Housing Category, Number of Buildings, Is ADU,
+    Roofing Material, Roof Material, Roof Type, Roof Covering, Roof Area, Roof Pitch, Squares,
+    Number of Squares, Storm Related, Sprinklers, Construction Type, Type of Construction,
+    Class, Permit Class, Permit Class Mapped, Work Class, Work Class Mapped, Work Type,
+    Type of Work, Category, Subtype, Permit Subtype, Review Type, Occupancy, Occupancy Type,
+    Occupancy Group, Use, Proposed Use, Existing Use, Land Use, Property Use, Building Use,
+    Zoning, Zone, Flood Zone, Subdivision, Subdivision Name, Neighborhood, District, Lot, Block,
+    Jurisdiction, Master Permit Number, Master Permit Num, Fee, Total Fee, Total Fees,
+    Valuation, Estimated Job Value, Total Project Value, Job Value, Permit Issued Date,
+    Issued Date, Issue Date, Date Issued, Issued On, Last Inspection Date, CO Issued Date
+"""
+"""The custom fields that are published. Case and punctuation do not matter."""
+
+_DATES = ("opened", "issued", "expires", "completed")
+_LIKE_A_NAME = re.compile(r"[^\W\d_]+(?:[ ,.'-]+[^\W\d_]+){1,3}\.?")
+
+
+def whole(listed: Permit, detail: Permit | None) -> Permit:
+    """The page knows best, and the list fills its gaps. Everyone whom either names is kept."""
+    permit = listed
+    if detail:
+        gaps = {k: getattr(listed, k) for k, v in asdict(detail).items() if v is None or v == ()}
+        one, other = detail.people, listed.people
+        people = People(
+            owner=_both(one.owner, other.owner),
+            applicant=_both(one.applicant, other.applicant),
+            fields=other.fields
+            | {k: _both(v, other.fields.get(k)) or "" for k, v in one.fields.items()},
+        )
+        permit = replace(detail, **gaps, fields=listed.fields | detail.fields, people=people)
+    dates = {k: believed(getattr(permit, k)) or believed(getattr(listed, k)) for k in _DATES}
+    return replace(permit, **dates)
+
+
+def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
+    """Only the parts named here. `more_labels` are allowed as well as `PUBLIC_LABELS`."""
+    contractors = [_named(contractor, permit.people) for contractor in permit.contractors]
+    allowed = _label_keys(tuple(more_labels))
+    redact = _redactor(permit, contractors)
+    text, code = _optional(redact.text), _optional(redact.code)
+    return Permit(
+        number=permit.number,
+        url=permit.url if permit.url and _is_clean(permit.url, redact) else None,
+        has_detail=permit.has_detail,
+        detailed=permit.detailed,
+        type=text(permit.type),
+        status=text(permit.status),
+        mapped_type=text(permit.mapped_type),
+        mapped_status=text(permit.mapped_status),
+        **{name: getattr(permit, name) for name in _DATES},
+        address=permit.address and redact.address(permit.address),
+        parcel=code(permit.parcel),
+        description=text(permit.description),
+        valuation=permit.valuation,
+        contractors=tuple(dict.fromkeys(_without_contacts(c, permit, redact) for c in contractors)),
+        inspections=tuple(
+            Inspection(type=redact.text(i.type), result=text(i.result), on=believed(i.on))
+            for i in permit.inspections
+        ),
+        fees=tuple(replace(fee, invoice=None, on=believed(fee.on)) for fee in permit.fees),
+        related=tuple(
+            RelatedRecord(number=redact.code(r.number), type=text(r.type), opened=r.opened)
+            for r in permit.related
+        ),
+        fields={k: redact.text(v) for k, v in permit.fields.items() if _label_key(k) in allowed},
+    )
+
+
+def _named(contractor: Contractor, people: People) -> Contractor:
+    """Anyone else may be an owner whom the record does not call one."""
+    public = public_contractor(contractor, people)
+    if public.name == OWNER_BUILDER or is_business(public.name) or is_licensed(public):
+        return public
+    return Contractor(name=WITHHELD)
+
+
+def _without_contacts(contractor: Contractor, permit: Permit, redact: Redactor) -> Contractor:
+    """A business keeps its name, though it may share a word with its customer's."""
+    kind, number = contractor.license_type, contractor.license_number
+    return Contractor(
+        name=without_phones(without_emails(contractor.name), _phones(permit), ()),
+        license_type=kind and redact.text(kind),
+        license_number=number and redact.code(number),
+    )
+
+
+def _redactor(permit: Permit, contractors: list[Contractor]) -> Redactor:
+    people, named = permit.people, {contractor.name for contractor in contractors}
+    texts = [
+        people.owner,
+        people.applicant,
+        *_name_values(people.fields),
+        *_name_values(permit.fields),
+        *(contractor.name for contractor in permit.contractors if contractor.name not in named),
+    ]
+    guesses = [
+        *(v for k, v in people.fields.items() if _LIKE_A_NAME.fullmatch(v) and _may_be_name(k)),
+        *filter(None, (contractor.person for contractor in permit.contractors)),
+        *filter(None, (inspection.inspector for inspection in permit.inspections)),
+    ]
+    names = [name for text in texts if text for name in names_in(_less(text, named))]
+    ids = [permit.number, permit.parcel or "", *(record.number for record in permit.related)]
+    phones = _phones(permit)
+    bare_ids = {bare_parcel(id) for id in ids[:2]} | {
+        bare for id in ids[2:] if (bare := bare_parcel(id))[-7:] not in phones
+    }
+    return Redactor(names, guesses, phones, bare_ids, permit.address)
+
+
+def _name_values(fields: Mapping[str, str]) -> Iterator[str]:
+    return (value for label, value in fields.items() if is_name_label(label))
+
+
+def _may_be_name(label: str) -> bool:
+    """Some adapters keep every value that they do not know among the personal ones."""
+    return not (is_name_label(label) or is_other_label(label))
+
+
+def _less(text: str, contractors: Collection[str]) -> str:
+    """An applicant is often written as a person and then their firm."""
+    for name in contractors:
+        text = text.replace(name, ";")
+    return text
+
+
+def _phones(permit: Permit) -> set[str]:
+    people = permit.people
+    return phones_in(
+        "; ".join([people.owner or "", people.applicant or "", *people.fields.values()])
+    )
+
+
+def _is_clean(url: str, redact: Redactor) -> bool:
+    """A link with a piece cut out would lead nowhere. Its host is the agency's."""
+    rest = unquote_plus(re.sub(r"^\w+://[^/@?#]*(?=[/?#]|$)", "", url))
+    return redact.code(rest) == rest
+
+
+def _optional(clean: Callable[[str], str]) -> Callable[[str | None], str | None]:
+    return lambda text: text and clean(text)
+
+
+def _both(one: str | None, other: str | None) -> str | None:
+    return "; ".join(dict.fromkeys(filter(None, (one, other)))) or None
+
+
+@lru_cache(maxsize=4096)
+def _label_key(label: str) -> str:
+    """A label that repeats is numbered, as in "Use (2)"."""
+    return re.sub(r" \(\d+\)$|[\W_]", "", label.casefold())
+
+
+@lru_cache(maxsize=8)
+def _label_keys(more: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(_label_key, [*PUBLIC_LABELS.split(","), *more]))
