@@ -10,19 +10,22 @@ from ari_common.model.permits.people import WORD, folded, is_business, name_word
 # Names that are also words of the trade or of plain English. Alone, one is taken for the word.
 _ORDINARY = frozenset(
     """
-    ac air alarm an art back bar barn barns base bath bay beach beam beams bell best big bill black
-    block blue board bond booth box branch brick bridge brown building bush cable call camp can cap
-    carpenter case cedar center chase church city clay close coat cook court cover dam day de deck
-    del dock do door doors down drain drive early east electric ev fence field fields final fine
-    fire first flood floor frame free front ft gable garage garden gas gate gates glass good grade
-    grant gray green grey grill ground hall head heat heater heaters high hill hood house iron key
-    kitchen la lake land lane large le light lines little lock long lot love low main major mark
-    marble mason may metal miller minor new north oak office old page panel park pass patio pier
-    pine pipe plan plant plumb plumbing pond pool pools porch post power price pump pv rail ramp
-    red reed ridge river rock roof roofing room rough sand school screen service sewer sf shed
-    shell shingle shingles shop short shower side sign sink slab slate small so solar south spa
-    spring square st stairs steel stone store storm story street tank tile tower tree up van vent
-    wall walls water waters way well wells west white will window wing wire wood woods yard young
+    ac air alarm all an april art back ball bank banks bar barn barns base bath bay beach beam
+    beams bell best big bill black block blue board bolt bond booth box branch brick bridge brown
+    building bush cable call camp can cap carpenter case cedar center chambers chase chimney church
+    city clay close coat cook court cover custom dam day de deck del do dock door doors down drain
+    drive dry duct early east electric ev fence field fields final fine fire first flood floor
+    forest frame free front ft gable garage garden gas gate gates general glass good grade grant
+    gray green grey grill ground grove gutter gutters hall head heat heater heaters high hill hood
+    house iron june key kitchen la lake land lane large le lead light lines link little lock long
+    lot love low main major marble march mark mason master may meadow metal miller minor more new
+    north oak office old one page panel park pass patio pier pine pipe plan plant plumb plumbing
+    plus pond pool pools porch post power price pro pump pv rail ramp red reed ridge river rock
+    roof roofing room rough sand school screen service sewer sf sharp shed shell shingle shingles
+    shop short shower side siding sign single sink slab slate small so solar solid south spa spring
+    square st stack stairs steel stone store storm story straight street strong summer tank temple
+    tile tower tree trim up van vent wall walls water waters way weeks well wells west white will
+    window wing winter wire wood woods works yard young
     """.split()  # noqa: SIM905
 )
 _SUFFIX = (
@@ -33,7 +36,7 @@ _STREET = re.compile(rf"\b\d+\w? ((?:[\w'.-]+ ){{1,4}}?){_SUFFIX}", re.IGNORECAS
 _SUFFIX_FOLLOWS = re.compile(rf" {_SUFFIX}", re.IGNORECASE)
 _CITY = re.compile(r"[\w']+(?: [\w']+)?(?=,? [A-Za-z]{2},? \d{5}|, [A-Z]{2}$|,? \d{5}$)")
 _ODD_STREET_OR_CITY = re.compile(rf"^\d+ [\w' .]+|{_CITY.pattern}")
-_BETWEEN_NAMES = re.compile(r"[ ,._/+-]{1,3}(?:(?:[A-Za-z]\.?|&|and|AND) )?")
+_BETWEEN_NAMES = re.compile(r"[ ,._/+-]{1,3}(?:[A-Za-z]\.? )?")
 _PERSON_BEFORE = re.compile(
     r"\b(?:mr|mrs|ms|miss|dr|(?:home)?owners?|applicant|tenant|attn|contact|call|name)"
     r"(?: is)?[.:,]? ?$",
