@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from ari_common.errors import AriError
 from ari_common.model.format import PAGES
+from ari_common.model.permits.format import NAMES
 from ari_exporter.releases import Release
 
 _MANIFEST = "manifest.json"
-_OUR_NAMES = {*PAGES, "parcels", "schema", "search", "redirects", "manifest", "sitemap"}
+_OUR_NAMES = {*PAGES, *NAMES, "schema", "search", "redirects", "manifest", "sitemap"}
 _UPLOADS_AT_ONCE = 16
 # The most that one request may delete.
 _AT_A_TIME = 1000
@@ -43,7 +44,8 @@ def plan(files: Iterable[tuple[str, str]], stored: Mapping[str, str]) -> Plan:
 
 def _is_ours(path: str) -> bool:
     if path.startswith("sitemap"):
-        return path == "sitemap.xml" or path.startswith(tuple(f"sitemap-{s}-" for s in PAGES))
+        ours = tuple(f"sitemap-{section}-" for section in (*PAGES, *NAMES))
+        return path == "sitemap.xml" or path.startswith(ours)
     return path.endswith(".json") and path.removesuffix(".json").split("/")[0] in _OUR_NAMES
 
 

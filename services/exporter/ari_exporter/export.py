@@ -23,9 +23,9 @@ from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_exporter import guard, provenance, releases
 from ari_exporter.delivery import deliver
+from ari_exporter.permits.files import permit_files
 from ari_exporter.provenance import SHORT_ID, PageId
 from ari_exporter.releases import Draft, File
-from ari_exporter.sections.permits import parcel_files
 from ari_exporter.selection import SQL, Selection, select
 from ari_exporter.threads import in_thread
 from ari_exporter.withdrawals import LastRelease
@@ -53,6 +53,7 @@ class _Tables:
     selection: Selection
     redirects: list[Redirect]
     as_of: date | None
+    root: Path
 
     async def pages(self, section: str) -> AsyncIterator[list[Page]]:
         async for batch in pages.read(self.connection, self.settings, section):
@@ -60,7 +61,7 @@ class _Tables:
             yield batch
 
     def permit_files(self) -> AsyncIterator[list[File]]:
-        return parcel_files(self.connection)
+        return permit_files(self.connection, self.settings.export, self.root)
 
 
 async def export(
@@ -129,7 +130,7 @@ async def _export(context: Context, root: Path, even_if_current: bool, force: bo
             made = await guard.Comparison(context, connection, last, selection).checked(made)
         redirects = [Redirect(*row) for row in await connection.fetch(SQL["redirects"])]
         today = await connection.fetchval("select today from dates")
-        tables = _Tables(connection, settings, texts, selection, redirects, today)
+        tables = _Tables(connection, settings, texts, selection, redirects, today, root)
         await publish(Draft(root, *version, made), tables, settings.export)
 
 

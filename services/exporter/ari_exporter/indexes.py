@@ -39,7 +39,10 @@ def line_for(section: str, page: Page) -> Line:
     return Line(page.slug, lastmod, page.indexable, msgspec.json.encode(entry), page.name, detail)
 
 
-def files(lines: Lines, redirects: Iterable[Redirect], settings: ExportSettings) -> Iterator[File]:
+def files(
+    lines: Lines, redirects: Iterable[Redirect], settings: ExportSettings, sitemaps: Iterable[str]
+) -> Iterator[File]:
+    """`sitemaps` are the names of those that are already written."""
     lines = {section: sorted(lines[section]) for section in _BROADEST_FIRST}
     for section in lines:
         yield f"{section}.json", _array(line.entry for line in lines[section])
@@ -49,7 +52,7 @@ def files(lines: Lines, redirects: Iterable[Redirect], settings: ExportSettings)
     kept = sorted((r for r in redirects if _leads_to(r, slugs)), key=lambda r: r.source)
     yield "redirects.json", _array(map(msgspec.json.encode, kept))
     if settings.base_url:
-        yield from _sitemaps(lines, settings, settings.base_url.rstrip("/"))
+        yield from _sitemaps(lines, settings, settings.base_url.rstrip("/"), sitemaps)
 
 
 def _leads_to(redirect: Redirect, slugs: Mapping[str, set[str]]) -> bool:
@@ -66,19 +69,27 @@ def _array(lines: Iterable[bytes]) -> bytes:
     return body.getvalue()
 
 
-def _sitemaps(lines: Lines, settings: ExportSettings, base_url: str) -> Iterator[File]:
+def _sitemaps(
+    lines: Lines, settings: ExportSettings, base_url: str, others: Iterable[str]
+) -> Iterator[File]:
     """All at the top, since a sitemap may list only what is under its own folder."""
     maps = []
     for section in lines:
         indexable = [line for line in lines[section] if line.indexable]
         for number, start in enumerate(range(0, len(indexable), URLS_IN_A_SITEMAP), 1):
             some = indexable[start : start + URLS_IN_A_SITEMAP]
-            name = f"sitemap-{section}-{number}.xml"
             urls = ((url_of(settings, section, line.slug) or "", line.lastmod) for line in some)
-            yield name, _xml("urlset", "url", urls)
+            name, data = sitemap(section, number, urls)
+            yield name, data
             maps.append((f"{base_url}/{name}", max(line.lastmod for line in some)))
+    maps += [(f"{base_url}/{name}", "") for name in sorted(others)]
     if maps:
         yield "sitemap.xml", _xml("sitemapindex", "sitemap", maps)
+
+
+def sitemap(section: str, number: int, urls: Iterable[tuple[str, str]]) -> File:
+    """Each address comes with the day that it last changed, or with nothing."""
+    return f"sitemap-{section}-{number}.xml", _xml("urlset", "url", urls)
 
 
 def _xml(root: str, item: str, urls: Iterable[tuple[str, str]]) -> bytes:

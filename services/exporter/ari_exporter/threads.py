@@ -1,12 +1,15 @@
 """Work on the export folder, off the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_IN_A_BATCH = 250
 
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -18,3 +21,8 @@ async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> 
         while not running.done():
             with suppress(asyncio.CancelledError):
                 await asyncio.wait([running])
+
+
+async def in_batches(items: Iterator[T]) -> AsyncIterator[list[T]]:
+    while batch := await in_thread(lambda: list(islice(items, _IN_A_BATCH))):
+        yield batch

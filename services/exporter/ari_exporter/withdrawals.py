@@ -1,20 +1,16 @@
 """The last release less its erased and hidden pages, for when the tables cannot be published."""
 
 import re
-from collections.abc import AsyncIterator, Iterator
-from itertools import chain, islice
-from typing import TypeVar
+from collections.abc import AsyncIterator
 
 from ari_common.model import format
 from ari_common.model.format import AgencyPage, AgentPage, Page, Redirect, Ref, SuburbPage
+from ari_common.model.permits.format import NAMES
 from ari_common.pages import SECTIONS
 from ari_exporter.releases import File, Release
 from ari_exporter.selection import Selection
-from ari_exporter.threads import in_thread
+from ari_exporter.threads import in_batches
 
-T = TypeVar("T")
-
-_FILES_AT_A_TIME = 250
 _SENTENCE = re.compile(r".+?(?:[.!?](?:\s+|$)|$)", re.DOTALL)
 
 
@@ -40,17 +36,13 @@ class LastRelease:
     def pages(self, section: str) -> AsyncIterator[list[Page]]:
         names = (f"{section}/{page.slug}.json" for page in self._kept if page.section == section)
         read = (self._release.read(name, format.PAGES[section]) for name in names)
-        return _in_batches(_forgetting(page, self.selection, self._withdrawn) for page in read)
+        return in_batches(_forgetting(page, self.selection, self._withdrawn) for page in read)
 
     def permit_files(self) -> AsyncIterator[list[File]]:
         top = self._release.path
-        paths = chain(top.glob("parcels.json"), top.glob("parcels/*"))
-        return _in_batches((str(path.relative_to(top)), path.read_bytes()) for path in paths)
-
-
-async def _in_batches(items: Iterator[T]) -> AsyncIterator[list[T]]:
-    while batch := await in_thread(lambda: list(islice(items, _FILES_AT_A_TIME))):
-        yield batch
+        patterns = (p for name in NAMES for p in (f"{name}.json", f"{name}/*", f"sitemap-{name}-*"))
+        paths = (path for pattern in patterns for path in top.glob(pattern))
+        return in_batches((str(path.relative_to(top)), path.read_bytes()) for path in paths)
 
 
 def _forgetting(page: Page, kept: Selection, withdrawn: set[tuple[str, str]]) -> Page:

@@ -11,6 +11,7 @@ import msgspec
 from ari_common import pages
 from ari_common.model import format
 from ari_common.model.format import Manifest, Page, Redirect, SourceCredit, SuburbEntry, SuburbPage
+from ari_common.model.permits.format import SCHEMAS as PERMIT_SCHEMAS
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import indexes
 from ari_exporter.indexes import Line
@@ -36,9 +37,9 @@ class Contents(Protocol):
 async def publish(draft: Draft, contents: Contents, settings: ExportSettings) -> None:
     """A draft that is not published is removed."""
     try:
-        async for files in contents.permit_files():
-            await in_thread(draft.write, files)
         writer = _Writer(draft, contents, settings)
+        async for files in contents.permit_files():
+            await in_thread(writer.add_permit_files, files)
         for section in pages.SECTIONS:
             async for batch in contents.pages(section):
                 selected = [page for page in batch if page.id in contents.selection[section]]
@@ -58,6 +59,14 @@ class _Writer:
         self._tiers: Counter[str] = Counter()
         self._credits: set[SourceCredit] = set()
         self._credits_by_state: dict[str, set[SourceCredit]] = defaultdict(set)
+        self._schemas = dict(format.SCHEMAS)
+        self._sitemaps: list[str] = []
+
+    def add_permit_files(self, files: list[File]) -> None:
+        self._draft.write(files)
+        self._schemas |= PERMIT_SCHEMAS
+        self._sitemaps += [name for name, _ in files if name.startswith("sitemap-")]
+        files.clear()  # The last has an index of every parcel, which must not stay in memory.
 
     def add_pages(self, section: str, batch: Iterable[Page]) -> None:
         for page in batch:
@@ -73,10 +82,10 @@ class _Writer:
         draft, lines, base_url = self._draft, self._lines, self._settings.base_url
         suburbs = (msgspec.json.decode(x.entry, type=SuburbEntry) for x in sorted(lines["suburbs"]))
         self.add_pages("states", state_pages(suburbs, self._credits_by_state))
-        draft.write(indexes.files(lines, self._contents.redirects, self._settings))
+        draft.write(indexes.files(lines, self._contents.redirects, self._settings, self._sitemaps))
         draft.write(
             (f"schema/{name}.json", as_json(msgspec.json.schema(kind)))
-            for name, kind in format.SCHEMAS.items()
+            for name, kind in self._schemas.items()
         )
         digest = hashlib.sha256()
         for path, md5 in draft.files():

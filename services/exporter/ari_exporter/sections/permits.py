@@ -1,117 +1,58 @@
-"""The export's files about parcels and their permits.
+"""Permits as the public may see them, from their rows."""
 
-Only the fields named here are published: no owner, applicant, inspector or contact details.
-"""
-
-import io
-import re
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
-from datetime import date
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import structs
 
-from ari_common.model.permits.names import safe_name
+from ari_common.model.permits import records
+from ari_common.model.permits.addresses import Address, read_address
+from ari_common.model.permits.contacts import REMOVED
+from ari_common.model.permits.format import Permit
+from ari_common.model.permits.publishing import published, whole
+from ari_common.model.permits.vocabulary import work_tags
 from ari_common.runtime.database import Connection, named_sql
-from ari_exporter.releases import File, as_json
 
 SQL = named_sql(__package__, "permits.sql")
 
-_PARCELS_A_BATCH = 500
-_EMAIL_OR_PHONE = re.compile(
-    r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
-    r"|(?<![\w-])(?:1-)?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}\b(?!-)"
-)
+_stored = msgspec.json.Decoder(records.Permit).decode
 
 
-class Contractor(Struct):
-    name: str
-    license_type: str | None = None
-    license_number: str | None = None
+class Site(NamedTuple):
+    """Where the work was. A part that is not known is empty."""
+
+    line: str
+    unit: str
+    city: str
+    zip: str
 
 
-class Inspection(Struct):
-    type: str
-    result: str | None = None
-    on: date | None = None
-
-
-class Fee(Struct):
-    amount: float
-    paid: bool
-    on: date | None = None
-
-
-class RelatedRecord(Struct):
-    number: str
-    type: str | None = None
-
-
-class Permit(Struct):
-    """Unless it is `detailed`, only a list has shown it, and its own lists are not known."""
-
-    number: str
-    portal: str
-    type: str | None
-    status: str | None
-    opened: date | None
-    issued: date | None
-    expires: date | None
-    address: str | None
-    shown_parcel: str | None
-    description: str | None
-    valuation: float | None
-    url: str | None
-    detailed: bool
-    fields: dict[str, str]
-    contractors: list[Contractor]
-    inspections: list[Inspection]
-    fees: list[Fee]
-    related: list[RelatedRecord]
-
-    def __post_init__(self) -> None:
-        self.description = self.description and _EMAIL_OR_PHONE.sub("[removed]", self.description)
-
-
-class ParcelEntry(Struct):
-    id: str
-    slug: str
-    name: str
-    county: str
-    permit_count: int
-
-
-class ParcelPage(ParcelEntry):
-    searched_on: date
-    permits: list[Permit]
-
-
-async def parcel_files(connection: Connection) -> AsyncIterator[list[File]]:
-    """In batches. Nothing at all when there are no parcels."""
-    index = io.BytesIO()  # It gives up its bytes without a copy, and a large county has 50 MB.
-    cursor = await connection.cursor(SQL["parcels"])
-    while parcels := await cursor.fetch(_PARCELS_A_BATCH):
-        found = await permits_by_search(connection, [s for p in parcels for s in p["searches"]])
-        files = []
-        for county, key, name, searched_on, searches in parcels:
-            permits = {(p.portal, p.number): p for s in sorted(searches) for p in found[s]}
-            entry = (f"{county}/{key}", f"{county}-{safe_name(key)}", name, county, len(permits))
-            page = ParcelPage(*entry, searched_on, list(permits.values()))
-            files.append((f"parcels/{page.slug}.json", as_json(page)))
-            index.write(b",\n" if index.tell() else b"[\n")
-            index.write(msgspec.json.encode(ParcelEntry(*entry)))
-        yield files
-    if index.tell():
-        index.write(b"\n]\n")
-        yield [("parcels.json", index.getvalue())]
+def public_permit(
+    row: Mapping[str, Any], more_labels: Collection[str]
+) -> tuple[Permit, Site | None]:
+    """What the tables drew from text that has since lost a name is drawn again."""
+    stored = whole(_stored(row["listed"]), row["detail"] and _stored(row["detail"]))
+    public = published(structs.replace(stored, status=row["status"]), more_labels)
+    parts = structs.asdict(public) | {"shown_parcel": public.parcel}
+    parts |= {name: row[name] for name in ("portal", "normal_type", "normal_status", "tags")}
+    parts["detailed"] = row["detail"] is not None
+    if public.description != stored.description:
+        types = f"{public.mapped_type or ''}; {public.type or ''}"
+        parts["tags"] = work_tags(types, public.description)
+    site = Site(*(row[part] or "" for part in ("street_address", "unit", "city", "zip")))
+    if public.address and public.address != stored.address:
+        found = read_address(public.address.replace(REMOVED, " ")) or Address()
+        site = Site(found.line, found.unit, found.city, found.zip)
+    return msgspec.convert(parts, Permit, from_attributes=True), site if site.line else None
 
 
 async def permits_by_search(
-    connection: Connection, searches: Sequence[str]
+    connection: Connection, searches: Sequence[str], more_labels: Collection[str] = ()
 ) -> defaultdict[str, list[Permit]]:
     """Newest first."""
     found: defaultdict[str, list[Permit]] = defaultdict(list)
-    for row in await connection.fetch(SQL["permits"], searches):
-        found[row["search"]].append(msgspec.convert(dict(row), Permit))
+    for row in await connection.fetch(SQL["found"], searches):
+        found[row["search"]].append(public_permit(row, more_labels)[0])
     return found

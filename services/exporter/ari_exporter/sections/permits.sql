@@ -1,19 +1,34 @@
+-- name: portals
+select portal, substring(entry->>'base_url' from '//(?:[^/]*@)?([^/:?#]+)') as host,
+    coalesce((entry#>>'{parcel_format,keep_punctuation}')::boolean, false) as keeps_punctuation,
+    coalesce((
+        select string_agg(distinct key collate "C", ', ' order by key collate "C")
+        from permit_jobs, jsonb_each_text(portals) where value = portal
+    ), initcap(county)) as name
+from permit_portals
+
 -- name: parcels
+-- A search for one permit's number says nothing of the parcel's other permits.
 select county, parcel_key as key, min(parcel) as name,
-    (max(at) at time zone 'UTC')::date as searched_on, array_agg(search) as searches
+    (max(at) at time zone 'UTC')::date::text as searched_on,
+    coalesce(jsonb_object_agg(portal, (at at time zone 'UTC')::date)
+        filter (where complete and search not like '%#%'), '{}')::text as searched_in
 from permit_searches join permit_portals using (portal)
 where parcel_key is not null
 group by county, parcel_key
-order by county collate "C", parcel_key collate "C"
 
 -- name: permits
-select search, id, portal, number, type, status, opened, issued, expires, address, shown_parcel,
-    description, valuation, url, detail is not null as detailed,
-    coalesce(listed->'fields', '{}') || coalesce(detail->'fields', '{}') as fields,
-    coalesce(detail->'contractors', '[]') as contractors,
-    coalesce(detail->'inspections', '[]') as inspections,
-    coalesce(detail->'fees', '[]') as fees,
-    coalesce(detail->'related', '[]') as related
+select id, county, portal, status, normal_type, normal_status, tags,
+    street_address, unit, city, zip, listed::text, detail::text,
+    array(
+        select distinct parcel_key from permit_links join permit_searches using (search)
+        where permit_id = id and parcel_key is not null
+    ) as asked_for
+from permits
+
+-- name: found
+select search, portal, status, normal_type, normal_status, tags,
+    street_address, unit, city, zip, listed::text, detail::text
 from permit_links join permits on id = permit_id
 where search = any($1)
-order by opened desc nulls last, id collate "C"
+order by coalesce(opened, issued) desc nulls last, id collate "C"

@@ -48,3 +48,12 @@ def license_key(number: str | None) -> str | None:
     )
     is_excuse = re.search("OWN|SELF|EXEMPT|NONE|PEND|TBD|TEMP|UNKN|^OB|^NA", key)
     return None if is_filler or is_excuse or len(key) > 40 else key
+
+
+def county_name(county: str) -> str:
+    return county.replace("-", " ").title()
+
+
+def anchor(number: str) -> str:
+    """Of a permit, on the page that shows it."""
+    return "permit-" + re.sub(r"[^a-z0-9]+", "-", number.lower())

@@ -22,6 +22,7 @@ class ExportSettings(Section, frozen=True, kw_only=True):
     suburbs: tuple[str, ...] = ()
     complete_only: bool = False
     max_loss: Annotated[float, Meta(ge=0, le=1)] = 0.2
+    permit_fields: tuple[str, ...] = ()
 
     webhook_url: Secret | None = None
     bucket: Annotated[str, Meta(pattern=r"^s3://[\w.-]+(/\S*)?$")] | None = None

@@ -1,0 +1,1 @@
+"""The pages of parcels, addresses and contractors, and their search."""
