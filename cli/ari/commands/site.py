@@ -13,6 +13,7 @@ from ari.site import assets, hosting
 from ari.site.building import build
 from ari.site.preview import previewing
 from ari.site.rendering import Site
+from ari_common.text import counted
 
 _folder = click.Path(file_okay=False, path_type=Path)
 
@@ -22,7 +23,7 @@ _folder = click.Path(file_okay=False, path_type=Path)
 @click.option("--serve", is_flag=True, help="Preview it on this machine, until Ctrl-C.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--from", "export", type=_folder, help="The export, if not in ARI_EXPORT_DIR.")
-@click.option("--title", default="Agent Directory", show_default=True, help="The site's name.")
+@click.option("--title", help="The site's name, if not Agent Directory or Building Permits.")
 @click.option(
     "--no-forwarding-pages",
     is_flag=True,
@@ -34,7 +35,7 @@ def site(
     serve: bool,
     port: int,
     export: Path | None,
-    title: str,
+    title: str | None,
     no_forwarding_pages: bool,
     as_json: bool,
 ) -> None:
@@ -51,7 +52,10 @@ def site(
 
 def _build(site: Site, out: Path, will_serve: bool, as_json: bool) -> None:
     warnings = [*hosting.warnings(site.release, build(site, out)), *assets.warnings()]
-    message = f"Built a site of {pages(site.manifest.counts)} in {out}"
+    parts = [] if site.is_only_permits else [pages(site.manifest.counts)]
+    if counties := site.release.counties:
+        parts.append(counted(sum(county.permit_count for county in counties), "permit"))
+    message = f"Built a site of {', '.join(parts)} in {out}"
     message += "" if will_serve else "\nSee it with: ari site --serve"
     report = {"out": out.absolute(), "counts": site.manifest.counts, "warnings": warnings}
     output.show(report, as_json, lambda _: output.say(message))
@@ -59,7 +63,7 @@ def _build(site: Site, out: Path, will_serve: bool, as_json: bool) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
-async def _serve(export: Path, title: str, port: int, as_json: bool) -> None:
+async def _serve(export: Path, title: str | None, port: int, as_json: bool) -> None:
     async with previewing(export, title, port) as url:
         message = f"The site is at {url} (Ctrl-C stops it)."
         output.show({"url": url}, as_json, lambda _: output.say(message))

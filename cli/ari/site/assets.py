@@ -10,10 +10,11 @@ _INSTALLED = {
     "ufuzzy-licence.txt": b"",
 }
 NAMES = (*_OURS, *_INSTALLED)
+PERMIT_SEARCH = "permit-search.js"
 
 
 def read(name: str) -> bytes:
-    if name in _OURS:
+    if name not in _INSTALLED:
         return resources.files("ari.site").joinpath("static", name).read_bytes()
     if not find_spec("ari_assets"):
         return _INSTALLED[name]

@@ -14,7 +14,7 @@ from ari_common.errors import AriError
 
 
 @asynccontextmanager
-async def previewing(export: Path, title: str, port: int) -> AsyncIterator[str]:
+async def previewing(export: Path, title: str | None, port: int) -> AsyncIterator[str]:
     """Listens on loopback until the block ends, yielding the address."""
     site = Site(export, title)
 

@@ -9,6 +9,7 @@ import msgspec
 
 from ari_common.errors import AriError
 from ari_common.model.format import PAGES, Manifest, Page, Redirect
+from ari_common.model.permits.format import COUNTIES, County
 
 T = TypeVar("T")
 
@@ -32,6 +33,11 @@ class Release:
     @cached_property
     def sitemaps(self) -> list[str]:
         return sorted(path.name for path in self.folder.glob("sitemap*.xml"))
+
+    @cached_property
+    def counties(self) -> list[County]:
+        """Those with permits. An export from version 0.1.0 has none."""
+        return self.read(COUNTIES, list[County]) if (self.folder / COUNTIES).exists() else []
 
     def page(self, section: str, slug: str) -> Page | None:
         name = f"{section}/{slug}.json"

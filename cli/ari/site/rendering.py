@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ari.site import assets, templating
+from ari.site import assets, permits, templating
 from ari.site.phones import phones_in
 from ari.site.release import Release
 from ari_common.model import format
@@ -18,12 +18,20 @@ _ON_THE_HOME_PAGE = 12
 class Site:
     """`forwarding_pages` puts a page at each old address, for hosts that read no `_redirects`."""
 
-    def __init__(self, export: Path, title: str, *, forwarding_pages: bool = True) -> None:
+    def __init__(self, export: Path, title: str | None, *, forwarding_pages: bool = True) -> None:
         self.release = Release(export)
         self.manifest = self.release.manifest
         self._forwarded = self.release.redirects if forwarding_pages else {}
         self._templates = templating.environment()
-        self._templates.globals |= {"site_title": title, "manifest": self.manifest}
+        counties = self.release.counties
+        self.is_only_permits = bool(counties) and not any(self.manifest.counts.values())
+        self._templates.globals |= {
+            "site_title": title
+            or ("Building Permits" if self.is_only_permits else "Agent Directory"),
+            "manifest": self.manifest,
+            "counties": counties,
+            "is_only_permits": self.is_only_permits,
+        }
 
     def paths(self) -> Iterator[str]:
         yield from (*assets.NAMES, *_GENERAL, "search.json", *self.release.sitemaps)
@@ -31,6 +39,7 @@ class Site:
             for entry in self.release.read(f"{section}.json", list[format.Ref]):
                 yield f"{section}/{entry.slug}/index.html"
         yield from (f"{source[1:]}/index.html" for source in self._forwarded)
+        yield from permits.paths(self.release)
 
     def file(self, path: str) -> bytes | None:
         if path in assets.NAMES:
@@ -40,6 +49,8 @@ class Site:
         if page := _PAGE.fullmatch(path):
             return self._page(page[1], page[2])
         match path:
+            case "index.html" if self.is_only_permits:
+                return self._render("permits.html", root="./")
             case "index.html":
                 return self._home()
             case "search/index.html":
@@ -49,7 +60,7 @@ class Site:
                 return self._render(path, root=f"{self.release.base_path}/")
             case "robots.txt" | "_redirects":
                 return self._render(path, release=self.release, forwarded=self._forwarded)
-        return None
+        return permits.file(self.release, path, self._render)
 
     def _home(self) -> bytes:
         suburbs = self.release.read("suburbs.json", list[format.SuburbEntry])

@@ -8,8 +8,16 @@ from dateutil.relativedelta import relativedelta
 
 from ari.site.phones import phones_in
 from ari_common.model.format import Figures
+from ari_common.model.permits.names import anchor, county_name
 from ari_common.model.places import STATES
 from ari_common.text import counted, web_url
+
+_TAGS = {
+    "adu": "ADU",
+    "ev-charger": "EV charger",
+    "hvac": "HVAC",
+    "windows-doors": "Windows, doors",
+}
 
 
 def environment() -> jinja2.Environment:
@@ -27,6 +35,10 @@ def environment() -> jinja2.Environment:
         "number": lambda value: f"{value:,}",
         "money": money,
         "day": _day,
+        "dollars": _dollars,
+        "anchor": anchor,
+        "county": county_name,
+        "tag": lambda tag: _TAGS.get(tag) or tag.replace("-", " ").capitalize(),
         "percent": lambda share: "under 1%" if share < 0.005 else f"{share:.0%}",
         "quarters": _quarters,
         "initials": _initials,
@@ -44,6 +56,10 @@ def money(dollars: int) -> str:
         return f"${dollars:,}"
     size, unit = (10**9, "b") if dollars >= 10**9 else (10**6, "m")
     return f"${dollars / size:.2f}".rstrip("0").rstrip(".") + unit
+
+
+def _dollars(amount: float) -> str:
+    return "-" * (amount < 0) + f"${abs(amount):,.2f}".removesuffix(".00")
 
 
 def _day(day: date) -> str:

@@ -4,11 +4,14 @@ import { SearchIndex } from "./search-index.js";
 const index = fetch("search.json")
   .then((reply) => reply.json())
   .then((entries) => new SearchIndex(entries));
+let permits;
 
-onmessage = async ({ data: { query, from, to }, ports: [reply] }) => {
+onmessage = async ({ data: { query, from, to, hasPermits }, ports: [reply] }) => {
   try {
-    const found = (await index).find(query);
-    reply.postMessage({ total: found.length, entries: found.slice(from, to) });
+    if (hasPermits) permits ??= import("./permit-search.js").then(({ open }) => open());
+    const { entries = [], isPartial } = (await (await permits)?.find(query)) ?? {};
+    const found = (await index).find(query).concat(entries);
+    reply.postMessage({ total: found.length, isPartial, entries: found.slice(from, to) });
   } catch {
     reply.postMessage(null);
   }

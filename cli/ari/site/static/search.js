@@ -18,7 +18,7 @@ function start() {
 async function find(query, from, to) {
   const asked = (searcher ??= start());
   const { port1, port2 } = new MessageChannel();
-  asked.worker.postMessage({ query, from, to }, [port2]);
+  asked.worker.postMessage({ query, from, to, hasPermits: "permits" in box.dataset }, [port2]);
   const reply = new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
   const found = await Promise.race([reply, asked.failed]);
   port1.close();
@@ -30,18 +30,21 @@ function element(tag, textContent, properties) {
   return Object.assign(document.createElement(tag), { textContent }, properties);
 }
 
-function link({ path, name, detail }) {
-  const anchor = element("a", "", { href: new URL(`.${path}/`, root) });
-  anchor.append(element("b", name), element("small", detail), element("i", KINDS[path.split("/")[1]]));
+function link({ path, name, detail, kind = KINDS[path.split("/")[1]] }) {
+  const anchor = element("a", "", { href: new URL(`.${path.replace(/#|$/, "/$&")}`, root) });
+  anchor.append(element("b", name), element("small", detail), element("i", kind));
   return anchor;
 }
 
-const counted = (total) => `${total.toLocaleString("en-AU")} ${total === 1 ? "result" : "results"}`;
+function counted({ total, isPartial }) {
+  if (isPartial) return `the first ${total.toLocaleString("en-AU")} results`;
+  return `${total.toLocaleString("en-AU")} ${total === 1 ? "result" : "results"}`;
+}
 
 function suggestionsFor(query, found) {
   if (!found?.total) return [element("p", found ? "Nothing matches." : FAILED)];
   const href = new URL(`search/?${new URLSearchParams({ q: query })}`, root);
-  const all = element("a", `See all ${counted(found.total)}`, { href, className: "see-all" });
+  const all = element("a", `See ${found.isPartial ? "" : "all "}${counted(found)}`, { href, className: "see-all" });
   return [...found.entries.map(link), ...(found.total > SUGGESTED ? [all] : [])];
 }
 
@@ -60,7 +63,7 @@ async function showMore(list, query) {
   const shown = list.children.length;
   more.onclick = null;
   const found = await find(query, shown, shown + AT_A_TIME);
-  document.querySelector("#found").textContent = found ? `${counted(found.total)} for “${query}”` : FAILED;
+  document.querySelector("#found").textContent = found ? `${found.isPartial ? "Only " : ""}${counted(found)} for “${query}”` : FAILED;
   list.append(...(found?.entries ?? []).map(link));
   list.hidden = !list.children.length;
   if (shown) list.children[shown]?.focus();
@@ -86,7 +89,8 @@ box.addEventListener("keydown", (event) => {
   }
 });
 document.addEventListener("click", (event) => {
-  if (!box.contains(event.target)) suggestions.hidden = true;
+  // A link to a permit on this very page loads nothing.
+  if (!box.contains(event.target) || event.target.closest("a")) suggestions.hidden = true;
 });
 
 const allResults = document.querySelector(".results.all");

@@ -1,0 +1,129 @@
+"""The site's permits, from a real export, in a browser."""
+
+from datetime import date
+
+import pytest
+
+from ari.site.building import build
+from ari.site.rendering import Site
+from ari_common.model.permits.records import Contractor, Permit
+from ari_exporter.permits import search
+from tests.export.helpers import files_under
+from tests.export.test_permits import listed
+from tests.permits.heron import Heron
+from tests.site import exports
+from tests.site.test_journeys import MARKUP
+from tests.site.test_phone_size import AXE, GLITCHES, SERIOUS
+
+GULL = Contractor(name="Gull & Daughters Roofing LLC", license_number="CCC1300001")
+FIRST_FOUND = {
+    "100 heron street": "100 Heron St",
+    "100 Heron St., Sandpiper, FL 33000": "100 Heron St",
+    "100 heron stre": "100 Heron St",
+    "7 north saint john's avenue": "7 N St Johns Ave",
+    "7 st johns": "7 N St Johns Ave",
+    "12 fifth st apt 4": "12 5th St #4",
+    "12 5th street": "12 5th St",
+    "8 north rd": "8 North Rd",
+    "9 av": "9 Avon Ct",
+    "avon court": "9 Avon Ct",
+    "33 tern": "33 Tern Way",
+    "10-0000-000001": "100000000001",
+    "bld 24/7": "BLD-24-7",
+    "daughters roof": GULL.name,
+    "gull and daughters": GULL.name,
+    "ccc 1300001": GULL.name,
+}
+
+FIND_EACH = """async (queries) => {
+  const search = await (await import("/permit-search.js")).open();
+  const first = async (query) => [query, (await search.find(query)).entries[0]?.name ?? ""];
+  return Promise.all(queries.map(first));
+}"""
+
+
+@pytest.fixture
+async def export(rig, monkeypatch):
+    monkeypatch.setattr(search, "_LARGEST_SHARD", 12)
+    heron = Heron(rig)
+    await heron.open(parcels=2, permits=1)
+    await heron.harvest()
+    streets = ["7 N ST JOHNS AVE", "12 5TH ST #4", "12 5TH ST", "8 NORTH RD", "9 AVON CT"]
+    streets += [f"{n} TERN WAY" for n in range(1, 46)]
+    work = {"type": "Reroof", "status": "Issued", "issued": date(2024, 9, 30), "valuation": 1e7}
+    permits = [
+        Permit(number=f"BLD-24-{n}", address=f"{street}, OSPREY, FL", contractors=(GULL,), **work)
+        for n, street in enumerate(streets)
+    ]
+    odd = Permit(number="X1", description=MARKUP, url="javascript:alert(1)")
+    await rig.append(listed(rig, *permits, odd))
+    await rig.export()
+    return rig.current
+
+
+async def test_a_visitor_goes_from_an_address_to_its_permits_and_on_to_a_contractor(export, visit):
+    tab, asked, faults = await visit(export, None), [], []
+    tab.context.on("request", lambda request: asked.append(request.url))
+    box = tab.get_by_role("searchbox")
+
+    async def arrive(heading, *schemes):
+        await tab.get_by_role("heading", level=1, name=heading).wait_for()
+        await tab.wait_for_load_state()
+        await tab.evaluate("document.querySelectorAll('details').forEach((d) => d.open = true)")
+        faults.extend(await tab.evaluate(GLITCHES))
+        if AXE.exists():
+            for scheme in schemes:
+                await tab.emulate_media(color_scheme=scheme)
+                faults.extend(await tab.evaluate(SERIOUS))
+        return await tab.inner_text("main")
+
+    async def go(query, heading, *schemes):
+        await box.fill(query)
+        await box.press("Enter")
+        return await arrive(heading, *schemes)
+
+    await tab.set_viewport_size({"width": 320, "height": 700})
+    if AXE.exists():
+        await tab.add_init_script(path=AXE)
+    await tab.reload()
+    await arrive("building permits", "light")
+    assert not [url for url in asked if url.endswith(".json")]
+
+    parcel = await go("100 heron street", "100 Heron St", "light", "dark")
+    assert "was searched for this parcel on" in parcel
+    shards = {url for url in asked if "/permit-search/" in url}
+    assert 0 < len(shards) <= 3 < len([*export.glob("permit-search/*")])
+    await tab.click(".permit a[href*=contractors]")
+    await tab.click(".sales a[href*='#permit-']")
+    await tab.wait_for_selector(".permit:target")
+
+    assert "has not been searched" in await go("9 avon court", "9 Avon Ct")
+    await tab.get_by_role("link", name=GULL.name).click()
+    assert "39 Tern Way" in await arrive(GULL.name, "dark")
+    empty = await go("100000000001", "Parcel 100000000001")
+    assert "portal for Sandpiper" in empty
+    assert "showed no permits" in empty
+    assert MARKUP in await go("x1", "Permit X1")
+    assert await tab.locator("script:not([type]), [onerror], [href^=javascript]").count() == 0
+
+    await tab.goto("search/?q=tern+way")
+    await tab.get_by_text("Only the first").wait_for()
+    await tab.goto("./")
+    found = await tab.evaluate(FIND_EACH, [*FIRST_FOUND])
+    assert {query: name.split(",")[0] for query, name in found} == FIRST_FOUND
+    assert faults == []
+
+
+async def test_permits_are_built_beside_a_directory_and_leave_no_trace_without(rig, tmp_path):
+    await rig.append(listed(rig, Permit(number="X1", contractors=(GULL,))))
+    await rig.export()
+    out, agency = tmp_path / "site", exports.agency()
+
+    build(Site(exports.write(rig.current, [agency]), None), out)
+    both = files_under(out)
+    build(Site(exports.write(tmp_path / "agents", [agency]), None), out)
+
+    assert b'href="permits/"' in both["index.html"]
+    assert {"permits/index.html", "contractors/gull-ccc1300001/index.html"} <= both.keys()
+    assert [*out.rglob("permit*")] == []
+    assert [page for page in out.rglob("*.html") if "permit" in page.read_text().lower()] == []
