@@ -128,6 +128,7 @@ def test_only_allowed_fields_are_public():
         (People(), "Lee Madeup", "000000", "Name withheld"),
         (People(), "Lee Madeup", None, "Name withheld"),
         (People(applicant="Lee Madeup"), "Lee Madeup", "EC13001", None),
+        (People(fields={"Contact": "Phone2025550199 CGC1500001"}), "A Inc", "CGC1500001", None),
         (PAT, "Invented Roofing LLC", None, None),
         (PAT, "Gull Rd Osprey Roofing", None, None),
     ],
@@ -136,7 +137,8 @@ def test_only_businesses_and_licensed_professionals_are_named(people, name, lice
     contractor = Contractor(name=name, license_number=licence)
     found = published(permit(people, contractors=(contractor,), description="By Lee Madeup"))
     assert found.contractors == (Contractor(name=public) if public else contractor,)
-    assert not public or people is PAT or found.description == "By [removed]"
+    if public and name == "Lee Madeup":
+        assert found.description == "By [removed]"
 
 
 def test_placeholders_are_not_licences():

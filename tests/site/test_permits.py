@@ -125,5 +125,5 @@ async def test_permits_are_built_beside_a_directory_and_leave_no_trace_without(r
 
     assert b'href="permits/"' in both["index.html"]
     assert {"permits/index.html", "contractors/gull-ccc1300001/index.html"} <= both.keys()
-    assert [*out.rglob("permit*")] == []
+    assert [path for path in files_under(out) if "permit" in path] == []
     assert [page for page in out.rglob("*.html") if "permit" in page.read_text().lower()] == []

@@ -54,6 +54,8 @@ class Pages:
     def _place(self, place: Place, searched: Search | None, found: list[Placed]) -> Iterator[File]:
         sites = _sites(place, found)
         page = _place_page(place, searched, found, sites, self._settings)
+        portals = (source.portal for source in (page.permits or page.searched_in))
+        page.jurisdiction = self._scratch.name_of(next(portals, ""))
         path = f"/{place.section}/{page.slug}"
         county = self._counties.setdefault(place.county, County(place.county))
         county.parcel_count += place.section == "parcels"
@@ -61,7 +63,9 @@ class Pages:
         county.unplaced_count += place.section == "permits"
         for placed in found:
             self._add_permit(placed, county, path, page)
-        detail = f"{counted(len(found), 'permit')} · {county_name(place.county)}"
+        detail = (
+            f"{counted(len(found), 'permit')} · {page.jurisdiction or county_name(place.county)}"
+        )
         for site in sites:
             terms = search.address_terms(site.line, f"{site.unit} {site.city} {site.zip}")
             self._scratch.add_terms(terms, "Address", path, _label(site), detail)
@@ -159,6 +163,7 @@ def _place_page(
         if sites
         else None,
         city=places.city_of(sites[0]) if sites else None,
+        jurisdiction=None,
         searched_on=searched.on if searched else None,
         searched_in=searched.sources if searched else [],
         indexable=bool(permits) and place.section != "permits",

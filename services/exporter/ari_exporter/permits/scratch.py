@@ -87,6 +87,10 @@ class Scratch:
         for term in terms:
             self._insert("terms", term, _encode(Term(term, kind, path, name, detail)))
 
+    def name_of(self, portal: str) -> str | None:
+        """The places that it serves. An imported file may have no portal."""
+        return self._portals[portal]["name"] if portal in self._portals else None
+
     def usual_words(self) -> UsualWords:
         rows = self._database.execute(_SQL["usual_words"], [contractors.MOST_NAMES])
         return {(portal, licence): word for portal, licence, word in rows}

@@ -1,10 +1,12 @@
 -- name: portals
+-- One that serves many places is named for its county.
 select portal, substring(entry->>'base_url' from '//(?:[^/]*@)?([^/:?#]+)') as host,
     coalesce((entry#>>'{parcel_format,keep_punctuation}')::boolean, false) as keeps_punctuation,
     coalesce((
         select string_agg(distinct key collate "C", ', ' order by key collate "C")
         from permit_jobs, jsonb_each_text(portals) where value = portal
-    ), initcap(county)) as name
+        having count(distinct key) <= 2
+    ), initcap(replace(county, '-', ' '))) as name
 from permit_portals
 
 -- name: parcels

@@ -44,7 +44,8 @@ def without_emails(text: str, mark: str = REMOVED) -> str:
 
 def phones_in(text: str) -> set[str]:
     """The last seven digits of each, which are the same with or without an area code."""
-    return {bare_parcel(match[0])[-7:] for match in _PHONE.finditer(text)}
+    phones = (match for match in _PHONE.finditer(text) if _reads_as_phone(match, ()))
+    return {bare_parcel(match[0])[-7:] for match in phones}
 
 
 def without_phones(

@@ -92,6 +92,7 @@ class PlacePage(PlaceEntry):
 
     address: str | None
     city: str | None
+    jurisdiction: str | None
     searched_on: date | None
     searched_in: list[Searched]
     indexable: bool

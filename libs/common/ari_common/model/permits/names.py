@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 import msgspec
 
@@ -37,6 +38,7 @@ def safe_name(text: str) -> str:
     return f"{slugify(text, max_length=60) or 'x'}-{fingerprint(text)}"
 
 
+@lru_cache(maxsize=4096)
 def license_key(number: str | None) -> str | None:
     """None for what stands in a record for no licence: N/A, 0, 99999, 123456, OWNER-1."""
     key = bare_parcel(number or "")

@@ -45,6 +45,7 @@ _NOT_NAMES = frozenset(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_business(name: str) -> bool:
     return bool(_BUSINESS.search(name))
 
@@ -84,6 +85,7 @@ def names_in(text: str) -> Iterator[str]:
         yield from filter(str.strip, _ADDRESS.sub(";", part).split(";"))
 
 
+@lru_cache(maxsize=4096)
 def name_words(name: str) -> frozenset[str]:
     """Without initials, titles and the like."""
     return frozenset(w for w in map(folded, WORD.findall(name)) if len(w) > 1) - _NOT_NAMES

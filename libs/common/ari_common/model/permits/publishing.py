@@ -7,7 +7,7 @@ from urllib.parse import unquote_plus
 
 from msgspec.structs import asdict, replace
 
-from ari_common.model.permits.contacts import phones_in, without_emails, without_phones
+from ari_common.model.permits.contacts import phones_in
 from ari_common.model.permits.names import bare_parcel
 from ari_common.model.permits.people import (
     OWNER_BUILDER,
@@ -50,6 +50,7 @@ PUBLIC_LABELS = """
 """The custom fields that are published. Case and punctuation do not matter."""
 
 _DATES = ("opened", "issued", "expires", "completed")
+_PHONE_LABEL = re.compile("phone|mobile|cell|fax", re.IGNORECASE)
 _LIKE_A_NAME = re.compile(r"[^\W\d_]+(?:[ ,.'-]+[^\W\d_]+){1,3}\.?")
 
 
@@ -90,7 +91,7 @@ def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
         parcel=code(permit.parcel),
         description=text(permit.description),
         valuation=permit.valuation,
-        contractors=tuple(dict.fromkeys(_without_contacts(c, permit, redact) for c in contractors)),
+        contractors=tuple(dict.fromkeys(_without_contacts(c, redact) for c in contractors)),
         inspections=tuple(
             Inspection(type=redact.text(i.type), result=text(i.result), on=believed(i.on))
             for i in permit.inspections
@@ -112,11 +113,11 @@ def _named(contractor: Contractor, people: People) -> Contractor:
     return Contractor(name=WITHHELD)
 
 
-def _without_contacts(contractor: Contractor, permit: Permit, redact: Redactor) -> Contractor:
+def _without_contacts(contractor: Contractor, redact: Redactor) -> Contractor:
     """A business keeps its name, though it may share a word with its customer's."""
     kind, number = contractor.license_type, contractor.license_number
     return Contractor(
-        name=without_phones(without_emails(contractor.name), _phones(permit), ()),
+        name=redact.contacts(contractor.name),
         license_type=kind and redact.text(kind),
         license_number=number and redact.code(number),
     )
@@ -138,7 +139,7 @@ def _redactor(permit: Permit, contractors: list[Contractor]) -> Redactor:
     ]
     names = [name for text in texts if text for name in names_in(_less(text, named))]
     ids = [permit.number, permit.parcel or "", *(record.number for record in permit.related)]
-    phones = _phones(permit)
+    phones = _phones(people)
     bare_ids = {bare_parcel(id) for id in ids[:2]} | {
         bare for id in ids[2:] if (bare := bare_parcel(id))[-7:] not in phones
     }
@@ -161,11 +162,9 @@ def _less(text: str, contractors: Collection[str]) -> str:
     return text
 
 
-def _phones(permit: Permit) -> set[str]:
-    people = permit.people
-    return phones_in(
-        "; ".join([people.owner or "", people.applicant or "", *people.fields.values()])
-    )
+def _phones(people: People) -> set[str]:
+    values = (f"phone {v}" if _PHONE_LABEL.search(k) else v for k, v in people.fields.items())
+    return phones_in("; ".join([people.owner or "", people.applicant or "", *values]))
 
 
 def _is_clean(url: str, redact: Redactor) -> bool:

@@ -71,6 +71,9 @@ class Redactor:
     def text(self, text: str) -> str:
         return without_phones(self._without_names(text), self._phones, self._ids)
 
+    def contacts(self, text: str) -> str:
+        return without_phones(without_emails(text), self._phones, self._ids)
+
     def address(self, text: str) -> str:
         text = without_emails(text)
         pattern = _CITY if _STREET.search(text) else _ODD_STREET_OR_CITY
