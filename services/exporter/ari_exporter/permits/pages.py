@@ -63,20 +63,19 @@ class Pages:
         county.unplaced_count += place.section == "permits"
         for placed in found:
             self._add_permit(placed, county, path, page)
-        detail = (
-            f"{counted(len(found), 'permit')} · {page.jurisdiction or county_name(place.county)}"
-        )
-        for site in sites:
-            terms = search.address_terms(site.line, f"{site.unit} {site.city} {site.zip}")
-            self._scratch.add_terms(terms, "Address", path, _label(site), detail)
-        if place.section == "parcels":
-            detail = f"{page.address} · {detail}" if page.address else detail
-            self._scratch.add_terms(
-                search.number_terms(place.key), "Parcel", path, page.name, detail
-            )
-            self._list("parcels", page, PlaceEntry)
+        self._add_place(page, place, path, sites)
         yield f"{path[1:]}.json", as_json(page)
         yield from self._map(place.section, page.url if page.indexable else None)
+
+    def _add_place(self, page: PlacePage, place: Place, path: str, sites: list[Site]) -> None:
+        facts = counted(page.permit_count, "permit"), page.jurisdiction or county_name(page.county)
+        for site in sites:
+            terms = search.address_terms(site.line, f"{site.unit} {site.city} {site.zip}")
+            self._scratch.add_terms(terms, "Address", path, _label(site), *facts)
+        if place.section == "parcels":
+            terms = search.number_terms(place.key)
+            self._scratch.add_terms(terms, "Parcel", path, page.name, page.address, *facts)
+            self._list("parcels", page, PlaceEntry)
 
     def _add_permit(self, placed: Placed, county: County, path: str, page: PlacePage) -> None:
         permit, jobs = placed.permit, {}
@@ -91,13 +90,8 @@ class Pages:
         for slug, contractor in jobs.items():
             job = contractors.Job(contractor, county.id, permit.tags, mention)
             self._scratch.add_job(slug, permit.portal, job)
-        link, detail = (
-            f"{path}#{anchor(permit.number)}",
-            " · ".join(filter(None, (permit.type, where))),
-        )
-        self._scratch.add_terms(
-            search.number_terms(permit.number), "Permit", link, permit.number, detail
-        )
+        terms, link = search.number_terms(permit.number), f"{path}#{anchor(permit.number)}"
+        self._scratch.add_terms(terms, "Permit", link, permit.number, permit.type, where)
         county.permit_count += 1
         newest = county.newest_permits
         if len(newest) < _IN_A_SUMMARY or _day(mention) > _day(newest[-1]):
@@ -110,13 +104,12 @@ class Pages:
             busiest = self._counties[id].busiest_contractors
             busiest.append(ContractorEntry(slug, page.name, page.license_number, count))
             busiest[:] = sorted(busiest, key=lambda entry: -entry.permit_count)[:_IN_A_SUMMARY]
-        terms = [
-            term for name in (page.name, *page.other_names) for term in search.name_terms(name)
-        ]
-        facts = page.license_number, counted(page.permit_count, "permit")
-        detail = " · ".join([*filter(None, facts), ", ".join(map(county_name, page.counties[:3]))])
-        terms += search.number_terms(page.license_number)
-        self._scratch.add_terms(terms, "Contractor", f"/contractors/{slug}", page.name, detail)
+        terms = search.number_terms(page.license_number)
+        for name in (page.name, *page.other_names):
+            terms += search.name_terms(name)
+        where = ", ".join(map(county_name, page.counties[:3]))
+        facts = page.license_number, counted(page.permit_count, "permit"), where
+        self._scratch.add_terms(terms, "Contractor", f"/contractors/{slug}", page.name, *facts)
         self._list("contractors", page, ContractorEntry)
         yield f"contractors/{slug}.json", as_json(page)
         yield from self._map("contractors", url)
@@ -155,14 +148,13 @@ def _place_page(
         name = _label(sites[0]) if sites else permits[0].number
     slug = places.slug_of(place, name)
     id = f"{place.county}/{place.key if place.section == 'parcels' else slug}"
-    # A parcel with several units is named for its building.
-    is_shared = len({site.unit for site in sites}) > 1
+    site = sites[0] if sites else None
+    if site and any(other.unit != site.unit for other in sites):
+        site = site._replace(unit="")  # A parcel with several units is named for its building.
     return PlacePage(
         *(id, slug, name, place.county, len(permits)),
-        address=places.street_of(sites[0]._replace(unit="") if is_shared else sites[0])
-        if sites
-        else None,
-        city=places.city_of(sites[0]) if sites else None,
+        address=places.street_of(site) if site else None,
+        city=places.city_of(site) if site else None,
         jurisdiction=None,
         searched_on=searched.on if searched else None,
         searched_in=searched.sources if searched else [],

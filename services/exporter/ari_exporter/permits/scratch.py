@@ -83,7 +83,10 @@ class Scratch:
         id = f"{portal}/{job.permit.number}"
         self._insert("jobs", slug, str(job.permit.day or ""), id, _encode(job))
 
-    def add_terms(self, terms: Iterable[str], kind: str, path: str, name: str, detail: str) -> None:
+    def add_terms(
+        self, terms: Iterable[str], kind: str, path: str, name: str, *facts: str | None
+    ) -> None:
+        detail = " · ".join(filter(None, facts))
         for term in terms:
             self._insert("terms", term, _encode(Term(term, kind, path, name, detail)))
 
