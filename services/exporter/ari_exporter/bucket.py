@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from ari_common.errors import AriError
 from ari_common.model.format import PAGES
+from ari_common.model.permits.format import NAMES
 from ari_common.text import counted
 from ari_exporter.guard import is_large_share
 from ari_exporter.releases import Release
 
 _MANIFEST = "manifest.json"
-_OUR_NAMES = {*PAGES, "parcels", "schema", "search", "redirects", "manifest", "sitemap"}
+_OUR_NAMES = {*PAGES, *NAMES, "schema", "search", "redirects", "manifest", "sitemap"}
 # An empty object whose name ends in the id of a log. A name needs no permission to read objects.
 _MADE_FROM = ".ari-log-"
 _UPLOADS_AT_ONCE = 16
@@ -65,7 +66,8 @@ def _is_page(path: str) -> bool:
 
 def _is_ours(path: str) -> bool:
     if path.startswith("sitemap"):
-        return path == "sitemap.xml" or path.startswith(tuple(f"sitemap-{s}-" for s in PAGES))
+        ours = tuple(f"sitemap-{section}-" for section in (*PAGES, *NAMES))
+        return path == "sitemap.xml" or path.startswith(ours)
     return path.endswith(".json") and path.removesuffix(".json").split("/")[0] in _OUR_NAMES
 
 
