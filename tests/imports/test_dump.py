@@ -7,7 +7,8 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.commands.core import Correct, Erase, Hide
-from ari_exporter.dump import as_text, dump
+from ari_common.tabular.writing import as_text
+from ari_exporter.dump import dump
 from tests.imports.samples import AGENTS, SALES, id_of, page_of
 
 

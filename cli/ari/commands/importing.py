@@ -34,8 +34,21 @@ from ari_sources import seeds
 
 def _columns(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
     if not all("=" in choice for choice in given):
-        raise click.BadParameter("Give it as FIELD=HEADER, such as agency=Office.")
+        raise click.BadParameter("Give it as FIELD=HEADER, such as address=Location.")
     return dict(choice.split("=", 1) for choice in given)
+
+
+column_option = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=_columns,
+    metavar="FIELD=HEADER",
+    help="The column that holds a field.",
+)
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Show how it is read, and store nothing."
+)
 
 
 def _offices(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
@@ -65,20 +78,13 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
         "files", nargs=-1, type=click.Path(exists=True, path_type=Path), metavar="FILE..."
     )
     @click.option("--source", help=f"Whose data it is, if not {usual_source}.")
-    @click.option(
-        "--column",
-        "columns",
-        multiple=True,
-        callback=_columns,
-        metavar="FIELD=HEADER",
-        help="The column that holds a field.",
-    )
+    @column_option
     @click.option("--state", callback=_state, help="The state of suburbs that are given with none.")
     @click.option("--encoding", default="utf-8-sig", help="The file's encoding, if not UTF-8.")
     @click.option("--credit", "text", help="How pages acknowledge the source.")
     @click.option("--credit-url", "url", callback=_url, help="Where that credit links to.")
     @click.option("--licence", help="The source's licence, which pages show too.")
-    @click.option("--dry-run", is_flag=True, help="Show how it is read, and store nothing.")
+    @dry_run_option
     @click.option("--replace", is_flag=True, help="Retire the source's records that are not in it.")
     @json_option
     @asynchronous
@@ -106,7 +112,7 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
                 report = await run_import(context, staged, options, partial(catch_up, context))
                 output.show(report, as_json, imports.describe)
                 if not dry_run:
-                    await _publish(context, quietly=as_json)
+                    await publish(context, quietly=as_json)
 
     if reader.is_feed:
         name_office = "The name of the office with this code. Needed once."
@@ -121,7 +127,7 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
     return command
 
 
-async def _publish(context: Context, *, quietly: bool) -> None:
+async def publish(context: Context, *, quietly: bool) -> None:
     await link_records(context)
     manifest = await export(context, keep_settings=True)
     if quietly:

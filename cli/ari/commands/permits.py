@@ -1,32 +1,34 @@
 """`ari permits`."""
 
 from collections.abc import Callable
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
 import click
 
-from ari import output
+from ari import output, progress
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option, stop_on_signal, tables
+from ari.commands.importing import column_option, dry_run_option, publish
 from ari.commands.orders import give
-from ari.permits import running
+from ari.permits import dumping, running
+from ari.permits.importing import describe_import
 from ari.permits.samples import describe_findings, describe_lookup, looked_up
 from ari.permits.status import describe, describe_all
 from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
 from ari_common.model.commands.permits import Throttle
-from ari_common.runtime.blobs import Blobs
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 from ari_permits import jobs, offline, samples
 from ari_permits import status as statuses
-from ari_permits.catalog import Catalog, county_key, portal_name, read_catalog
-from ari_permits.dump import Dump
+from ari_permits.catalog import Catalog, county_key, read_catalog
+from ari_permits.files.importing import import_permits
+from ari_permits.files.staging import Staged
 from ari_permits.progress import Progress
-from ari_permits.vendors.accela.export import read_export
 
 _EARLIEST_YEAR = 1900
 
@@ -179,21 +181,35 @@ async def backfill(
 @click.option("--county", required=True, help="The county's name, as in its catalog.")
 @click.option("--portal", help="The catalog's key for the portal that the file is from.")
 @encoding_option
+@column_option
+@dry_run_option
 @json_option
 @asynchronous
-async def import_export(
-    file: Path, county: str, portal: str | None, encoding: str, as_json: bool
+async def import_file(
+    file: Path,
+    county: str,
+    portal: str | None,
+    columns: dict[str, str],
+    encoding: str,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
-    """Load a file saved with Accela's "Download results". Makes no request."""
-    settings, found = configured(), read_export(file, encoding)
-    async with session(settings) as context:
-        await catch_up(context)
-        imported = await offline.import_permits(context, found, county, portal)
-        await catch_up(context)
-    message = f"{counted(imported.permits, 'permit')} of {imported.portal}, {imported.new:,} new."
-    if imported.portal == portal_name(county, offline.UNNAMED_PORTAL):
-        message += "\nWith no --portal, a later harvest will not know them for its own."
-    output.show(imported, as_json, lambda _: output.say(message))
+    """Load a table of permits from CSV or .xlsx, and export them. Makes no request.
+
+    Importing again changes only what differs.
+    """
+    settings, county = configured(), county_key(county)
+    with closing(Staged()) as staged:
+        with progress.showing("Rows") as update:
+            staged.read(file, columns, encoding, lambda rows: update(rows, None))
+        async with session(settings) as context:
+            await catch_up(context)
+            imported = await import_permits(context, staged, county, portal, dry_run=dry_run)
+            await catch_up(context)
+            output.show(imported, as_json, describe_import)
+            # One who may only read the tables leaves the export to the services that are up.
+            if not dry_run and settings.database_url is not None:
+                await publish(context, quietly=as_json)
 
 
 @permits.command()
@@ -210,21 +226,34 @@ async def status(job: str | None, as_json: bool) -> None:
 @permits.command()
 @click.argument("job", required=False)
 @click.option(
+    "--format",
+    type=click.Choice(["folders", "blds"]),
+    default="folders",
+    show_default=True,
+    help="blds is one standard CSV, of only what is public.",
+)
+@click.option("--county", help="With --format blds, only this county.")
+@click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder to write.  [default: ./JOB]",
+    type=click.Path(path_type=Path),
+    help="The folder or file to write.  [default: ./JOB, or ./JOB.csv for blds]",
 )
 @json_option
 @asynchronous
-async def dump(job: str | None, out: Path | None, as_json: bool) -> None:
-    """Write a job as permit-lists/, raw/, extracted/ and status/. They hold personal details."""
+async def dump(
+    job: str | None, format: str, county: str | None, out: Path | None, as_json: bool
+) -> None:
+    """Write a job as permit-lists/, raw/, extracted/ and status/. They hold personal details.
+
+    With --format blds and no JOB, it writes every permit, imported ones included.
+    """
+    if county and format != "blds":
+        raise click.UsageError("--county needs --format blds.")
     async with tables() as (context, connection):
-        job = await statuses.known_job(connection, job)
-        written = Dump(connection, Blobs(context.log), job, out or Path(job))
-        await written.write()
-    message = f"Wrote {counted(written.files.total(), 'file')} to {written.root}."
-    report = {"job": job, "folder": written.root, "files": dict(written.files)}
-    output.show(report, as_json, lambda _: output.say(message))
+        if format == "blds":
+            await dumping.as_blds(connection, job, county and county_key(county), out, as_json)
+        else:
+            await dumping.as_folders(context, connection, job, out, as_json)
 
 
 @permits.command()

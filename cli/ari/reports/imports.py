@@ -8,9 +8,12 @@ import msgspec
 from ari import output
 from ari_common.model.events.work import Json
 from ari_common.model.reading import Entry, ListingUpdate, Party, Row, SuburbCensus
+from ari_common.tabular.report import MOST_REMARKS, FileReport, Remarks
 from ari_common.text import counted, one_line
-from ari_processor.importing.report import MOST_REMARKS, Remarks, Report, Sales
+from ari_processor.importing.report import Report, Sales
 from ari_processor.sources import Source
+
+DRY_RUN = "That was a dry run, and nothing was stored."
 
 _REMARKS_SHOWN = 10
 _PLURALS = {"agency": "Agencies", "agent": "Agents", "listing": "Sales", "suburb": "Suburbs"}
@@ -18,11 +21,7 @@ _PLURALS = {"agency": "Agencies", "agent": "Agents", "listing": "Sales", "suburb
 
 def describe(report: Report) -> None:
     for file in report.files:
-        output.say(file.name, "bold")
-        for field, heading in file.columns.items():
-            output.say(f"  {field:16} from {heading}")
-        if file.unread:
-            output.say(f"  Not read: {', '.join(file.unread)}")
+        describe_file(file)
     for row in report.sample if report.dry_run else []:
         _describe_row(row)
     output.say(f"\nRead {counted(report.rows, 'row')} for the source {report.source}.", "bold")
@@ -32,12 +31,24 @@ def describe(report: Report) -> None:
         ([plurals[kind], *msgspec.structs.astuple(t)] for kind, t in report.records.items()),
     )
     _describe_uncounted(report)
-    _describe_remarks(report.skipped, f"{counted(report.skipped.count, 'row')} skipped:")
-    _describe_remarks(report.notes, f"{counted(report.notes.count, 'note')}:")
+    describe_remarks(report.skipped, report.notes)
     if report.sales:
         _describe_sales(report.sales)
     if report.dry_run:
-        output.say("That was a dry run, and nothing was stored.", "bold")
+        output.say(DRY_RUN, "bold")
+
+
+def describe_file(file: FileReport, unread: str = "Not read") -> None:
+    output.say(file.name, "bold")
+    for field, heading in file.columns.items():
+        output.say(f"  {field:16} from {heading}")
+    if file.unread:
+        output.say(f"  {unread}: {', '.join(file.unread)}")
+
+
+def describe_remarks(skipped: Remarks, notes: Remarks) -> None:
+    _describe_remarks(skipped, f"{counted(skipped.count, 'row')} skipped:")
+    _describe_remarks(notes, f"{counted(notes.count, 'note')}:")
 
 
 def _describe_uncounted(report: Report) -> None:
@@ -57,7 +68,7 @@ def _describe_uncounted(report: Report) -> None:
 def _describe_row(row: Row) -> None:
     output.say(f"\nLine {row.line} is read as")
     for kind, fields in _parts(row):
-        output.say(f"  {kind:7}{_values(fields)}")
+        output.say(f"  {kind:7}{listed_values(fields)}")
 
 
 def _parts(row: Row) -> Iterator[tuple[str, Json]]:
@@ -77,7 +88,7 @@ def _served(party: Party) -> dict[str, str]:
     return {"suburbs": "; ".join(f"{s.name} {s.state}" for s in party.suburbs or ())}
 
 
-def _values(fields: dict[str, object]) -> str:
+def listed_values(fields: dict[str, object]) -> str:
     return ", ".join(
         f"{name}={one_line(str(value), 60)}" for name, value in fields.items() if value
     )

@@ -1,7 +1,5 @@
 """The directory as SQLite or CSV. It is made from the export's pages, so it shows no more."""
 
-import csv
-import re
 import sqlite3
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -17,14 +15,13 @@ from ari_common.model.events.work import Json
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
 from ari_common.runtime.settings import Settings
-from ari_exporter.flattening import Cell, Table, tables_of
+from ari_common.tabular.writing import csv_writer
+from ari_exporter.flattening import Table, tables_of
 from ari_exporter.sections import SECTIONS
 from ari_exporter.selection import select
 
 _TABLES = {section: tables_of(section) for section in pages.SECTIONS}
 _ALL_TABLES = [table for tables in _TABLES.values() for table in tables]
-# Some spreadsheets skip spaces first, and some take the full-width signs too.
-_FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|[\t\r\n]")
 
 
 class Dump(msgspec.Struct):
@@ -47,11 +44,6 @@ async def dump(connection: Connection, settings: Settings, target: Path) -> Dump
         raise
     except (OSError, sqlite3.Error) as error:
         raise AriError(f"Cannot write {target}: {getattr(error, 'strerror', error)}.") from None
-
-
-def as_text(cell: Cell) -> Cell:
-    """An apostrophe keeps a spreadsheet from taking it for a formula. Numbers stay numbers."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _format_of(target: Path) -> Callable[[Path, Path], list[Path]]:
@@ -104,16 +96,13 @@ def _insert(database: sqlite3.Connection, table: Table, records: Sequence[Json])
 
 
 def _csv_files(path: Path) -> Iterator[Path]:
-    """Beside the database. Excel needs the byte-order mark to read them as UTF-8."""
+    """Beside the database."""
     with closing(sqlite3.connect(path)) as database:
         for table in _ALL_TABLES:
             rows = database.execute(f"select * from {table.name} order by {', '.join(table.key)}")
             csv_path = path.with_name(f"{table.name}.csv")
-            with csv_path.open("w", encoding="utf-8-sig", newline="") as file:
-                # Quoted, or a spreadsheet that splits at semicolons would begin a cell at one.
-                writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-                writer.writerow(table.columns)
-                writer.writerows(map(as_text, row) for row in rows)
+            with csv_writer(csv_path, table.columns) as write:
+                write(rows)
             yield csv_path
 
 

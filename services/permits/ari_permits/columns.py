@@ -1,93 +1,55 @@
-"""A table of permits, whether a file or open data: which column is what, and what a row says."""
+"""A table of permits, whether a file or open data: what a row says, and several rows together."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.text import LONGEST_PROSE, one_line, web_url
+from ari_permits.headings import COLUMNS
 from ari_permits.portals.values import (
     DATES,
-    LABELS,
     permit_of,
     read_date,
     read_money,
     with_contractors,
 )
 
-_USUAL: Mapping[str, tuple[str, ...]] = {
-    "number": ("PermitNum", "Permit", "PermitID", "Permit Nbr", "B1_ALT_ID", "FolderNumber"),
-    "type": ("PermitTypeDesc", "Permit Type Description", "Work Type"),
-    "status": ("StatusCurrent", "Current Status", "Filing Status"),
-    "mapped_type": ("PermitTypeMapped",),
-    "mapped_status": ("StatusCurrentMapped",),
-    "opened": ("Application Start Date", "Filing Date", "Date Applied", "Apply Date", "InDate"),
-    "issued": ("Permit Issue Date", "Issuance Date", "Issued Dt", "Issued"),
-    "expires": ("ExpiresDate", "Expiry Date", "Expire Date", "Expired Date"),
-    "completed": ("Completion Date", "Final Date", "Finaled Date", "Date Finaled"),
-    "address": ("OriginalAddress1", "Site Address", "Property Address", "Full Address"),
-    "house_number": ("Street Number", "House Number", "House No", "Address Start"),
-    "direction": ("Street Direction", "Street Prefix", "Street Dir"),
-    "street": ("Street Name", "Street"),
-    "suffix": ("Street Suffix", "Street Type", "Suffix"),
-    "post_direction": ("Suffix Direction", "Post Direction"),
-    "unit": ("OriginalAddress2", "Unit Number", "Unit"),
-    "city": ("OriginalCity", "Site City", "City"),
-    "state": ("OriginalState", "Site State", "State"),
-    "zip": ("OriginalZip", "Site Zip", "Zip Code", "Zip"),
-    "parcel": ("PIN", "APN", "Parcel No", "Folio Number", "Folio", "B1_PARCEL_NBR", "PIN List"),
-    "description": ("Work Description", "Job Description", "Description of Work", "Scope of Work"),
-    "valuation": (
-        "EstProjectCost", "Declared Valuation", "Total Job Valuation", "Total Valuation",
-        "Reported Cost", "Estimated Cost", "Estimated Value", "Construction Value", "Value",
-    ),
-    "url": ("Link", "Link.url", "URL", "ACA_URL"),
-    "contractor": ("ContractorCompanyName", "Contractor Company", "Contractor Name", "Contractor"),
-    "license_number": (
-        "ContractorLicNum", "Contractor License Number", "Contractor License", "Contractor Number",
-        "License Number",
-    ),
-    "license_type": ("ContractorTrade", "License Type"),
-    "owner": ("Owner Name", "Owner", "Property Owner"),
-    "applicant": ("Applicant Name", "Applicant Full Name", "Applicant"),
-}  # fmt: skip
+__all__ = ["COLUMNS", "merged", "read_row"]
 
-COLUMNS: Mapping[str, tuple[str, ...]] = {
-    field: LABELS.get(field, ()) + names for field, names in _USUAL.items()
-}
-"""Each field, and the headings that usually hold it, best first. BLDS's are among them."""
-
-_STREET = ("house_number", "direction", "street", "suffix", "post_direction")
+_STREET = ("house_number", "fraction", "direction", "street", "suffix", "post_direction")
 _LINES = ("number", "type", "status", "mapped_type", "mapped_status", "parcel")
+_READERS: Mapping[str, Callable[[str], object]] = {
+    **dict.fromkeys(DATES, read_date),
+    "valuation": read_money,
+    "url": web_url,
+}
+_NAMED_UNIT = re.compile(r"#|[^\W\d]{3}")
+_ENDS_IN_PLACE = re.compile(
+    r"(?<!unit)(?<!apt)(?<!ste)(?<!suite),? \d{5}(-?\d{4})?$|, [A-Z]{2}$", re.IGNORECASE
+)
 _CONTACT_ROLE = re.compile(r"(contact.?\d+.?)type", re.IGNORECASE)
 
 
 def read_row(values: Mapping[str, str], others: Mapping[str, str], **known: Any) -> Permit:
     """`values` are by field, and `others` by heading. An `UnknownPage` if it has no number.
 
-    A date or an amount that cannot be read is kept as text in `fields`, under its field's name.
+    A value that cannot be read or has no use is kept as text in `fields`, under its field's name.
     """
     text = {field: line for field, v in values.items() if (line := one_line(v, LONGEST_PROSE))}
-    parts: dict[str, Any] = {field: one_line(text[field]) for field in _LINES if field in text}
-    unread = {}
-    for field in text.keys() & {*DATES, "valuation"}:
-        parts[field] = (read_money if field == "valuation" else read_date)(text[field])
-        if parts[field] is None:
-            unread[field] = text[field]
+    parts: dict[str, Any] = {field: one_line(text.pop(field)) for field in _LINES if field in text}
+    for field, read in _READERS.items():
+        if field in text and (value := read(text[field])) is not None:
+            parts[field] = value
+            del text[field]
     contacts = list(_contacts(others))
-    owners = [text.get("owner"), *(name for role, name in contacts if "owner" in role)]
-    permit = permit_of(
-        [*others.items(), *sorted(unread.items())],
-        owner="; ".join(filter(None, owners)) or None,
-        applicant=text.get("applicant"),
-        address=_address(text),
-        description=text.get("description"),
-        url=web_url(text["url"]) if "url" in text else None,
-        **parts | known,
-    )
-    return with_contractors(permit, _contractors(text, contacts))
+    contractors = list(_take_contractors(text, contacts))
+    parts |= {role: _take_names(role, text, contacts) for role in ("owner", "applicant")}
+    parts |= {"address": _take_address(text), "description": text.pop("description", None)}
+    permit = permit_of([*others.items(), *sorted(text.items())], **parts | known)
+    return with_contractors(permit, contractors)
 
 
 def merged(rows: Sequence[Permit]) -> Permit:
@@ -107,6 +69,7 @@ def merged(rows: Sequence[Permit]) -> Permit:
     permit = replace(
         Permit(**parts),
         type=_joined(row.type for row in rows),
+        mapped_type=_joined(row.mapped_type for row in rows),
         description=_joined(row.description for row in rows),
         valuation=max((row.valuation for row in rows if row.valuation is not None), default=None),
         fields=_all_values([row.fields for row in rows]),
@@ -115,18 +78,29 @@ def merged(rows: Sequence[Permit]) -> Permit:
     return with_contractors(permit, (found for row in rows for found in row.contractors))
 
 
-def _address(text: Mapping[str, str]) -> str | None:
-    def spaced(*fields: str) -> str:
-        return " ".join(text[field] for field in fields if field in text)
+def _take_address(text: dict[str, str]) -> str | None:
+    def take(*fields: str) -> str:
+        return " ".join(text.pop(field) for field in fields if field in text)
 
-    line, unit = text.get("address") or spaced(*_STREET), text.get("unit", "")
+    line = take("address") or take(*_STREET)
     if not line:
         return None
-    if unit and not line.casefold().endswith(f" {unit.casefold()}"):
-        line += f" {unit}" if re.match(r"#|[^\W\d]{3}", unit) else f" #{unit}"
-    is_whole = "," in line or line.endswith(text.get("zip", "\n"))
-    places = [] if is_whole else [text.get("city"), spaced("state", "zip")]
-    return one_line(", ".join(filter(None, [line, *places])))
+    if not line[0].isdigit() and text.get("house_number", line) not in line:
+        line = f"{take('house_number', 'fraction')} {line}"
+    street, comma, place = line.partition(",")
+    if (unit := take("unit")) and not re.search(
+        rf"[ #]{re.escape(unit)}(,|$)", line, re.IGNORECASE
+    ):
+        street += f" {unit}" if _NAMED_UNIT.match(unit) else f" #{unit}"
+    is_whole = _ENDS_IN_PLACE.search(line) or f", {text.get('city')}".upper() in line.upper()
+    places = [] if is_whole else [take("city"), take("state", "zip")]
+    return one_line(", ".join(filter(None, [street + comma + place, *places])))
+
+
+def _take_names(role: str, text: dict[str, str], contacts: Iterable[tuple[str, str]]) -> str | None:
+    halves = (text.pop(f"{role}_{half}_name", "") for half in ("first", "last"))
+    named = (name for title, name in contacts if role in title)
+    return _joined([text.pop(role, None), " ".join(halves).strip(), *named])
 
 
 def _contacts(others: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -138,14 +112,14 @@ def _contacts(others: Mapping[str, str]) -> Iterator[tuple[str, str]]:
             yield role.casefold(), name
 
 
-def _contractors(
-    text: Mapping[str, str], contacts: Iterable[tuple[str, str]]
+def _take_contractors(
+    text: dict[str, str], contacts: Iterable[tuple[str, str]]
 ) -> Iterator[Contractor]:
     if "contractor" in text:
         yield Contractor(
-            name=one_line(text["contractor"]),
-            license_type=text.get("license_type"),
-            license_number=text.get("license_number"),
+            name=one_line(text.pop("contractor")),
+            license_type=one_line(text.pop("license_type", "")) or None,
+            license_number=one_line(text.pop("license_number", "")) or None,
         )
     yield from (Contractor(name=name) for role, name in contacts if "contractor" in role)
 

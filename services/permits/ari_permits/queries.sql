@@ -69,14 +69,17 @@ from permit_rates r where portal = any($1) order by portal
 -- name: job
 select * from permit_jobs where job = $1
 
--- name: accela_portals
-select portal from permit_portals where county = $1 and entry->>'vendor' = 'accela' order by 1
+-- name: county_portals
+select portal, entry->>'vendor' as vendor from permit_portals where county = $1 order by 1
+
+-- name: has_permits
+select exists (select from permits where portal = $1)
 
 -- name: portal_names
 select portal from permit_portals order by 1
 
--- name: count_known
-select count(*) from permits where id = any($1)
+-- name: already_listed
+select number, listed, listed_token > 0 as is_harvested from permits where id = any($1)
 
 -- name: to_reparse
 select portal, entry, listed, detail, detail_token as token, raw, id
@@ -107,6 +110,21 @@ select id, p.portal, number, type, status, opened, issued, expires, address, sho
         where permit_id = id and parcel_key is not null order by 1
     ) as parcels
 from permit_job_permits join permits p using (id) where job = $1
+
+-- name: dump_blds
+-- A permit that shows no parcel of its own is given the one that it was found under.
+select portal, listed, detail, status, normal_status, normal_type,
+    case when shown_parcel_key is null then asked.parcel end as asked_parcel
+from permits left join (
+    select permit_id as id, min(parcel) as parcel from permit_links join permit_searches using (search)
+    where parcel is not null group by 1
+) asked using (id)
+where ($1::text is null or id in (select id from permit_job_permits where job = $1))
+    and ($2::text is null or county = $2)
+order by id
+
+-- name: dump_counties
+select distinct county from permits order by 1
 
 -- name: dump_failures
 select key from permit_work where job = $1 and state <> 'complete' and reason is not null

@@ -67,7 +67,7 @@ def records(source: Source, lines: Lines, header: Header, prose: bool) -> Iterat
     try:
         for cells in reader:
             last = above + reader.line_num
-            if last > line and not prose and _holds_rows(cells, header, is_spaced):
+            if last > line and not prose and holds_rows(cells, header, is_spaced):
                 raise csv.Error("one cell holds several rows")
             yield line, cells
             line = last + 1
@@ -78,7 +78,7 @@ def records(source: Source, lines: Lines, header: Header, prose: bool) -> Iterat
         ) from error
 
 
-def _holds_rows(cells: list[str], header: Header, is_spaced: bool) -> bool:
+def holds_rows(cells: list[str], header: Header, is_spaced: bool = False) -> bool:
     """Two stray quotes make valid CSV, with the rows between them inside one cell.
 
     In a sentence a space follows each comma. That tells a long biography from swallowed rows,

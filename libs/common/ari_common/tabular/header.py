@@ -1,7 +1,7 @@
 """Which row is the header, and which of its columns holds each field."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -25,13 +25,15 @@ class Layout(Struct, frozen=True):
     """The columns to look for.
 
     `choices` are those of `--column`, or None for a command without that flag. A required field
-    may be absent if the file has the field that `substitutes` names for it.
+    may be absent if the file has the field that `substitutes` names for it. `meanings` words a
+    row of headings as they are to be looked up, for those that depend on their neighbours.
     """
 
     columns: Columns
     required: Collection[str]
     choices: Mapping[str, str] | None = None
     substitutes: Mapping[str, str] = {}
+    meanings: Callable[[list[str]], list[str]] = list
 
 
 class Header(Struct, frozen=True):
@@ -65,7 +67,8 @@ def as_header(layout: Layout, line: int, cells: list[str], delimiter: str = "") 
     chosen = _chosen(layout)
     positions = {field: _matches(heading, headings) for field, heading in chosen.items()}
     taken = {i for found in positions.values() for i in found}
-    free = {name: i for i, name in reversed(list(enumerate(names))) if i not in taken}
+    meant = _meant(layout, headings)
+    free = {name: i for i, name in reversed(list(enumerate(meant))) if i not in taken}
     for field, usual in layout.columns.items():
         positions.setdefault(field, [free[key] for key in map(column_key, usual) if key in free])
     missing = [field for field, heading in chosen.items() if heading and not positions[field]]
@@ -96,14 +99,18 @@ def checked(source: Source, header: Header | None, layout: Layout) -> Header:
     where = f"{source}, line {header.last_line}"
     if header.missing:
         raise AriError(f"{where}: {_what_is_missing(header, layout)}")
-    chosen = _chosen(layout)
+    chosen, meant = _chosen(layout), _meant(layout, header.headings)
     for field, found in header.positions.items():
         if not found:
             continue
-        namesakes = len(found) if field in chosen else header.names.count(header.names[found[0]])
+        namesakes = len(found) if field in chosen else meant.count(meant[found[0]])
         if namesakes > 1:
             raise AriError(f"{where}: two {field} columns have the same name. Remove one.")
     return header
+
+
+def _meant(layout: Layout, headings: list[str]) -> list[str]:
+    return [column_key(heading) for heading in layout.meanings(headings)]
 
 
 def _chosen(layout: Layout) -> dict[str, str]:

@@ -10,7 +10,13 @@ _NUMBER = re.compile(
     (?:e(?P<exponent>[-+]?\d{1,3}) | [ ]?(?P<scale>[km]))? [ ]? (?:\$|aud)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+|\d+[.,]\d+E\d+", re.IGNORECASE)
 _SCALES = {"": 0, "k": 3, "m": 6}
+
+
+def is_rounded(id: str) -> bool:
+    """A spreadsheet takes a long id for a number, and saves it as 1.23457E+11."""
+    return bool(_ROUNDED.fullmatch(id))
 
 
 def read_number(text: str) -> Decimal:

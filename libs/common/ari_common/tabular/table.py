@@ -82,6 +82,16 @@ class Table(Struct, frozen=True):
             fields = {field: [cells[i] for i in found] for field, found in positions.items()}
             yield Row(line, fields, overflows, {name: cells[i] for i, name in unasked})
 
+    def cells(self) -> Iterator[tuple[int, list[str], bool, bool]]:
+        """Each row's line, its cells, whether it overflows, and whether a cell seems to hold rows.
+
+        Only a table that was opened for `prose` gets as far as such a cell.
+        """
+        header = self.header
+        for line, cells, overflows in self._padded():
+            holds_rows = bool(header.delimiter) and delimited.holds_rows(cells, header)
+            yield line, _cleaned(cells), overflows, holds_rows
+
     def _best(self) -> dict[str, int]:
         return {field: found[0] for field, found in self.header.positions.items() if found}
 
@@ -128,9 +138,17 @@ class Table(Struct, frozen=True):
 
 
 def open_table(
-    path: Path, layout: Layout, encoding: str = "utf-8-sig", max_bytes: int | None = None
+    path: Path,
+    layout: Layout,
+    encoding: str = "utf-8-sig",
+    max_bytes: int | None = None,
+    *,
+    prose: bool = False,
 ) -> Table:
-    """Raises AriError if the file is too large, is no table, or lacks a required column."""
+    """Raises AriError if the file is too large, is no table, or lacks a required column.
+
+    With `prose`, a cell may hold line breaks and many delimiters without spoiling the file.
+    """
     try:
         limits.check_size(path, path.stat().st_size, max_bytes or limits.MAX_BYTES)
         is_workbook = workbook.is_workbook(path)
@@ -139,7 +157,7 @@ def open_table(
     if is_workbook:
         title, header, others = workbook.find_sheet(path, layout)
         return Table(path, header, partial(workbook.records, path, title, header), others)
-    return _delimited_table(path, delimited.file_lines(path, encoding), layout, prose=False)
+    return _delimited_table(path, delimited.file_lines(path, encoding), layout, prose)
 
 
 def read_rows(
@@ -149,12 +167,8 @@ def read_rows(
     return open_table(path, Layout(columns, required), encoding, limits.MAX_HELD_BYTES).rows()
 
 
-def rows_in(
-    text: str, source: Source, columns: Columns, required: Collection[str], *, prose: bool = False
-) -> Iterator[Row]:
-    """With `prose`, a cell may hold line breaks and many delimiters without looking like rows."""
-    lines = delimited.text_lines(text)
-    yield from _delimited_table(source, lines, Layout(columns, required), prose).rows()
+def table_in(text: str, source: Source, layout: Layout, *, prose: bool = False) -> Table:
+    return _delimited_table(source, delimited.text_lines(text), layout, prose)
 
 
 def _delimited_table(source: Source, lines: delimited.Lines, layout: Layout, prose: bool) -> Table:

@@ -19,6 +19,10 @@ from ari_common.tabular.header import Header, Layout, Record, as_header, checked
 _SAVE_AS = "Save it as .xlsx or as CSV UTF-8."
 _OTHER_FORMATS = {".xls", ".xlsb", ".numbers", ".ods"}
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_WEB_PAGE = re.compile(
+    rb"[\s\xbb\xbf\xef\xfe\xff]*<(!doctype|!--|\?xml|(html|head|meta|style|body|div|table)\b)",
+    re.IGNORECASE,
+)
 _LAST_ROW_IN_EXCEL = 1_048_576
 _SHEET_PART = re.compile(r"xl/worksheets/[^/]+")
 _UNREAD_PART = re.compile(r"xl/(media|pivotCache|externalLinks)/.*|xl/calcChain\.xml")
@@ -32,15 +36,22 @@ _FORMULA_WITHOUT_VALUE = re.compile(
 def is_workbook(path: Path) -> bool:
     """Raises AriError for a spreadsheet of a kind that cannot be read."""
     suffix = path.suffix.lower()
-    if suffix in _OTHER_FORMATS:
+    start = b""
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(512)
+    if _WEB_PAGE.match(start.replace(b"\0", b"")):
+        raise AriError(
+            f"{path} is HTML or XML, whatever its name says. "
+            "Open it in a spreadsheet program and save it as CSV UTF-8."
+        )
+    signature = start[:4]
+    # Reports often give plain text one of these names, so that a spreadsheet will open it.
+    if suffix in _OTHER_FORMATS and signature in (b"", _ZIP, _OLD_OFFICE):
         raise AriError(f"{path}: {suffix} files cannot be read. {_SAVE_AS}")
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        signature = file.read(4)
     if signature == _OLD_OFFICE:
         raise AriError(f"{path} is an old .xls workbook, or has a password. {_SAVE_AS}")
-    return signature == _ZIP or suffix == ".xlsx"
+    return signature == _ZIP or (suffix == ".xlsx" and path.is_file())
 
 
 def find_sheet(path: Path, layout: Layout) -> tuple[str, Header, list[str]]:
@@ -92,6 +103,8 @@ def _text(value: object) -> str:
             return INVISIBLE.sub("", value.replace("_x000D_", ""))
         case float():
             return f"{value:.15g}"  # Excel's own precision, which hides a formula's rounding error.
+        case int() if abs(value) >= 10**15:
+            return f"{value:.14e}"  # Excel has turned the digits after these into zeros.
         case date():
             return value.isoformat().removesuffix("T00:00:00")
     return str(value)

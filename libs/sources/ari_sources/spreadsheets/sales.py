@@ -11,8 +11,8 @@ from ari_common.parsing import people, places, sale_values
 from ari_common.parsing.sale_values import Result
 from ari_common.parsing.values import needed, optional, problem, words
 from ari_common.tabular import Layout, Table, open_table
+from ari_common.tabular.dates import Dates
 from ari_sources.spreadsheets import headings
-from ari_sources.spreadsheets.dates import Dates
 from ari_sources.spreadsheets.rows import Values, entries
 
 MAX_AGENTS = 2

@@ -12,6 +12,7 @@ from msgspec.structs import asdict, replace
 from ari_common.model.permits.addresses import Address, read_address
 from ari_common.model.permits.people import public_contractor
 from ari_common.model.permits.records import Contractor, People, Permit, believed
+from ari_common.tabular.dates import AMERICAN
 from ari_common.text import LONGEST_PROSE, one_line
 from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable
 
@@ -42,16 +43,23 @@ LABELS: Mapping[str, tuple[str, ...]] = {
 DATES = ("opened", "issued", "expires", "completed")
 
 _PERSONAL_LABEL = re.compile(
-    r"owner|applicant|tenant|occupant|contact|agent|phone|mobile|\bcell\b|\bfax|e-?mail|mailing"
-    r"|signature|signed|birth|\bby\b|contractor.?(addr|city|state|zip)"
+    r"owner|applicant|tenant|occupant|lessee|permittee|contact|contractor|agent|principal"
+    r"|superintendent|licensed.?prof|(architect|engineer|designer|inspector)\b"
+    r"|phone|mobile|\bcell\b|\bfax|e.?mail|\bmail|signature|signed|birth|\bby\b"
     r"|(?<!project.)(?<!subdivision.)(?<!street.)(?<!project)(?<!street)name\b",
     re.IGNORECASE,
 )
+_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
+# One or two words in brackets may change what a label means, as in "Date (Issued)".
+_NOTE = re.compile(
+    r"\s*[(\[](\$|usd|optional|required|m+.d+.y+|y+.m+.d+|[^\s()]+( [^\s()]+){2,})[)\]][:*]?$",
+    re.IGNORECASE,
+)
+_SCALE = re.compile(r"000|thousand|million|\bcents", re.IGNORECASE)
 _CONTACT_DETAIL = re.compile(r"\w@[\w-]+\.\w|(?<![\d-])\(?\d{3}\)?[-. ]\d{3}[-. ]\d{4}(?![\d-])")
 _US_DATE = re.compile(r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>\d{4}|\d\d)(?: .*)?")
 _ISO_DATE = re.compile(r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:[ T].*)?")
 _MONEY = re.compile(r"(-|\()?\$? ?(-)?(\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(\.\d+)?\)?")
-_LAST_SHORT_YEAR = 49  # Not from the clock, so that a page always reads the same.
 
 
 def read_date(text: str) -> date | None:
@@ -60,7 +68,7 @@ def read_date(text: str) -> date | None:
     if match:
         year = int(match["year"])
         if len(match["year"]) == 2:
-            year += 2000 if year <= _LAST_SHORT_YEAR else 1900
+            year += 2000 if year <= AMERICAN.last_short_year else 1900
         with suppress(ValueError):
             return believed(date(year, int(match["month"]), int(match["day"])))
     return None
@@ -160,6 +168,20 @@ def label_key(label: str) -> str:
     return re.sub(r"[\W_]", "", label.casefold())
 
 
+@lru_cache(maxsize=1024)
+def without_note(label: str) -> str:
+    """Drops a remark in brackets, unless it says whose the value is or scales it."""
+    note = _NOTE.search(label)
+    if not note or _SCALE.search(note[0]) or is_personal_label(note[0]):
+        return label
+    return label[: note.start()] or label
+
+
+@lru_cache(maxsize=1024)
+def is_personal_label(label: str) -> bool:
+    return bool(_PERSONAL_LABEL.search(_WORD_BREAK.sub(" ", label)))
+
+
 def numbered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     """The pairs that have a value. A label that repeats becomes "Label (2)"."""
     values: dict[str, str] = {}
@@ -176,7 +198,8 @@ def numbered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def _find(parts: Iterable[str], values: Mapping[str, str]) -> Iterator[tuple[str, str, object]]:
     """Each part that is among the values in a readable form, with its label and its value."""
-    labels = {label_key(label): label for label in values}
+    labels = {label_key(without_note(label)): label for label in values}
+    labels |= {label_key(label): label for label in values}
     for part in parts:
         read = read_date if part in DATES else read_money if part == "valuation" else str
         for label in filter(None, map(labels.get, map(label_key, LABELS[part]))):
@@ -186,4 +209,4 @@ def _find(parts: Iterable[str], values: Mapping[str, str]) -> Iterator[tuple[str
 
 
 def _is_personal(label: str, value: str) -> bool:
-    return bool(_PERSONAL_LABEL.search(label) or _CONTACT_DETAIL.search(value))
+    return is_personal_label(label) or bool(_CONTACT_DETAIL.search(value))

@@ -6,29 +6,7 @@ from msgspec import Struct, field
 
 from ari_common.model.events.imports import Tally
 from ari_common.model.reading import Row
-
-MOST_REMARKS = 1000
-SAMPLE_ROWS = 3
-
-
-class Remarks(Struct):
-    """All are counted, and the first `MOST_REMARKS` kept."""
-
-    count: int = 0
-    first: list[str] = []
-
-    def add(self, remark: str) -> None:
-        self.count += 1
-        if self.count <= MOST_REMARKS:
-            self.first.append(remark)
-
-
-class FileReport(Struct):
-    """`columns` gives the heading that filled each field."""
-
-    name: str
-    columns: dict[str, str]
-    unread: list[str]
+from ari_common.tabular.report import FileReport, Remarks
 
 
 class Sales(Struct):

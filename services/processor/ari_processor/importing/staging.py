@@ -29,8 +29,9 @@ from ari_common.model.reading import (
     SuburbCensus,
 )
 from ari_common.runtime.database import named_sql
+from ari_common.tabular.report import SAMPLE_ROWS, FileReport
 from ari_processor.importing.identity import listing_key
-from ari_processor.importing.report import SAMPLE_ROWS, FileReport, Report
+from ari_processor.importing.report import Report
 
 SQL = named_sql(__package__, "staging.sql")
 

@@ -1,0 +1,1 @@
+"""Permits as files: tables that are imported, and the standard one that is written."""

@@ -1,0 +1,96 @@
+"""Writes permits as the CSV of BLDS 1.2. People pass it on, so it holds only what is public."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from ari_common.model.permits.publishing import published, whole
+from msgspec.structs import replace
+
+from ari_common.errors import AriError
+from ari_common.model.permits.addresses import Address, read_address
+from ari_common.model.permits.records import Contractor, Permit
+from ari_common.runtime.database import Connection
+from ari_common.tabular.writing import Rows, csv_writer
+from ari_permits.sql import SQL
+
+HEADINGS = (
+    "PermitNum", "Description", "AppliedDate", "IssuedDate", "CompletedDate", "ExpiresDate",
+    "StatusCurrent", "StatusCurrentMapped", "PermitTypeDesc", "PermitTypeMapped",
+    "OriginalAddress1", "OriginalAddress2", "OriginalCity", "OriginalState", "OriginalZip",
+    "Jurisdiction", "PIN", "EstProjectCost", "Link",
+    "ContractorCompanyName", "ContractorLicNum", "ContractorTrade", "ExtraFields",
+)  # fmt: skip
+
+_ROWS_AT_ONCE = 500
+
+
+class Stored(msgspec.Struct, frozen=True):
+    """`status` is the newest, which a list may have shown since the page was read."""
+
+    portal: str
+    listed: Permit
+    detail: Permit | None = None
+    status: str | None = None
+    normal_status: str | None = None
+    normal_type: str | None = None
+    asked_parcel: str | None = None
+
+
+async def write_blds(
+    connection: Connection, path: Path, job: str | None, county: str | None
+) -> int:
+    """Returns how many permits it wrote. `connection` must be in a snapshot."""
+    if county:
+        await _require_known(connection, county)
+    cursor, count = await connection.cursor(SQL["dump_blds"], job, county), 0
+    with _whole_or_not_at_all(path) as write:
+        while rows := await cursor.fetch(_ROWS_AT_ONCE):
+            write(blds_row(msgspec.convert(dict(row), Stored)) for row in rows)
+            count += len(rows)
+    return count
+
+
+def blds_row(stored: Stored) -> list[object]:
+    """In the order of `HEADINGS`."""
+    permit = published(replace(whole(stored.listed, stored.detail), status=stored.status))
+    first, *others = permit.contractors or [Contractor(name="")]
+    place = read_address(permit.address or "") or Address()
+    extra = permit.fields | ({"OtherContractors": others} if others else {})
+    return [
+        *(permit.number, permit.description),
+        *(permit.opened, permit.issued, permit.completed, permit.expires),
+        *(permit.status, stored.normal_status, permit.type, stored.normal_type),
+        *(place.line or permit.address, place.unit, place.city, place.state, place.zip),
+        stored.portal.removeprefix("portal-"),
+        stored.asked_parcel or permit.parcel,
+        permit.valuation and round(permit.valuation, 2),
+        permit.url,
+        *(first.name, first.license_number, first.license_type),
+        msgspec.json.encode(extra).decode() if extra else None,
+    ]
+
+
+async def _require_known(connection: Connection, county: str) -> None:
+    known = [row["county"] for row in await connection.fetch(SQL["dump_counties"])]
+    if county not in known:
+        others = f" There are some for {', '.join(known)}." if known else ""
+        raise AriError(f"There are no permits for {county}.{others}")
+
+
+@contextmanager
+def _whole_or_not_at_all(path: Path) -> Iterator[Callable[[Rows], None]]:
+    if path.exists() and not path.is_file():
+        raise AriError(f"{path} is not a file. With --format blds, --out names a file.")
+    target = path.resolve()
+    try:
+        with TemporaryDirectory(prefix=".ari-dump-", dir=target.parent) as scratch:
+            with csv_writer(draft := Path(scratch, "permits.csv"), HEADINGS) as write:
+                yield write
+            draft.replace(target)
+    except (ConnectionError, TimeoutError):
+        raise
+    except OSError as error:
+        raise AriError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,150 @@
+"""A permit from each row of a table, with an account of how the table was read."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from ari_common.model.permits.records import Permit
+from ari_common.model.reading import BadRow
+from ari_common.tabular import Layout, Table
+from ari_common.tabular.dates import AMERICAN, Dates
+from ari_common.tabular.report import FileReport, Remarks
+from ari_common.tabular.writing import as_written
+from ari_permits.columns import read_row
+from ari_permits.files import cells
+from ari_permits.headings import COLUMNS, SOMEONES, meanings
+from ari_permits.portals.values import DATES, flattened, label_key, numbered
+
+# Where the best column is blank, the next may stand in. Another number or address is another thing.
+_MAY_FALL_BACK = {"type", "status", "description", "valuation", *DATES}
+_READERS: Mapping[str, Callable[[str], str]] = {
+    "number": cells.read_permit_number,
+    "parcel": cells.read_id,
+    "license_number": cells.read_id,
+    "house_number": cells.read_whole,
+    "unit": cells.read_whole,
+    "zip": cells.read_zip,
+    "valuation": cells.read_amount,
+    "url": cells.read_link,
+}
+_OVERFLOWS = "more cells than the header has; quote any value with a comma in it"
+_HOLDS_ROWS = "one cell seems to hold several rows; look for a stray quotation mark"
+
+
+def layout(choices: Mapping[str, str] | None = None) -> Layout:
+    return Layout(COLUMNS, ["number"], choices, meanings=meanings)
+
+
+class PermitTable:
+    """`notes` and `report` are whole once `rows` has ended."""
+
+    def __init__(self, table: Table) -> None:
+        self.notes = Remarks()
+        self._table = table
+        self._dates = Dates(AMERICAN)
+        self._headings = table.header.headings
+        self._labels = _labels(self._headings)
+        self._columns = {
+            field: found if field in _MAY_FALL_BACK else found[:1]
+            for field, found in table.header.positions.items()
+            if found
+        }
+        self._used: set[tuple[str, int]] = set()
+        self._parcel_lengths: set[int] = set()
+        self._has_zero_first = False
+
+    def rows(self, *, trusts_quotes: bool = False) -> Iterator[tuple[int, Permit] | BadRow]:
+        """Raises AriError after the last row, if the dates turn out to have the day first."""
+        # A program that ends each row with a comma leaves a nameless column for a value to slip to.
+        has_spare_column = self._table.header.delimiter and not self._headings[-1]
+        for line, row, overflows, holds_rows in self._table.cells():
+            if overflows or (has_spare_column and row[len(self._headings) - 1]):
+                yield BadRow(line, _OVERFLOWS)
+            elif holds_rows and not trusts_quotes:
+                yield BadRow(line, _HOLDS_ROWS)
+            else:
+                yield self._row(line, list(map(as_written, row)))
+        self._dates.check_order(self._table.source)
+        for doubt in self._doubts():
+            self.notes.add(doubt)
+
+    @property
+    def report(self) -> FileReport:
+        columns = {
+            field: ", or else ".join(used)
+            for field, found in self._columns.items()
+            if (used := [self._headings[i] for i in found if (field, i) in self._used])
+        }
+        read = {i for _, i in self._used} | {found[0] for found in self._columns.values()}
+        unread = [heading for i, heading in enumerate(self._headings) if heading and i not in read]
+        sheets = [f"the sheet {title}" for title in self._table.other_sheets]
+        return FileReport(str(self._table.source), columns, unread + sheets)
+
+    def _row(self, line: int, row: list[str]) -> tuple[int, Permit] | BadRow:
+        if not (number := row[self._columns["number"][0]]):
+            return BadRow(line, "no permit number")
+        try:
+            cells.read_permit_number(number)
+        except ValueError as error:
+            return BadRow(line, f"{number[:40]!r} {error}")
+        if " " in number and sum(map(bool, row)) == 1:
+            return BadRow(line, f"{number[:40]!r} is not a permit number")
+        values = {
+            field: value for field in self._columns if (value := self._take(field, line, row))
+        }
+        if (parcel := values.get("parcel", "")).isdigit():
+            self._parcel_lengths.add(len(parcel))
+            self._has_zero_first |= parcel.startswith("0")
+        others = {label: cell for label, cell in zip(self._labels, row, strict=False) if cell}
+        return line, read_row(values, _with_extra_fields(others))
+
+    def _take(self, field: str, line: int, row: list[str]) -> str | None:
+        """Blanks the cell that it reads, so that what is left of the row is kept as text."""
+        i = next((i for i in self._columns[field] if row[i]), None)
+        if i is None:
+            return None
+        try:
+            if field in DATES:
+                value = self._dates.read(row[i], line).isoformat()
+            else:
+                value = _READERS.get(field, cells.read_text)(row[i])
+        except ValueError as error:
+            self.notes.add(f"line {line}: {self._headings[i]} {row[i][:40]!r} {error}")
+            return None
+        self._used.add((field, i))
+        row[i] = ""
+        return value
+
+    def _doubts(self) -> Iterator[str]:
+        if assumption := self._dates.assumption:
+            yield assumption
+        if len(self._parcel_lengths) > 1 and not self._has_zero_first:
+            yield "parcels differ in length and none begins with 0; zeros may have been dropped"
+        read = {i for found in self._columns.values() for i in found}
+        headings = [
+            heading
+            for i, heading in enumerate(self._headings)
+            if SOMEONES in self._labels[i] and i not in read
+        ]
+        if headings:
+            yield (
+                f"{', '.join(headings)}: taken for the address of the person or business before "
+                "it, not the site's. If it is the site's, name each column with --column"
+            )
+
+
+def _labels(headings: list[str]) -> list[str]:
+    """One for each column, though headings may repeat or be blank."""
+    return list(numbered((meaning, "x") for meaning in meanings(headings)))
+
+
+def _with_extra_fields(others: dict[str, str]) -> dict[str, str]:
+    """BLDS keeps in one column of JSON all that it has no column for."""
+    for label in [label for label in others if label_key(label) == "extrafields"]:
+        with suppress(msgspec.DecodeError, RecursionError):
+            others = dict(flattened(msgspec.json.decode(others[label], type=dict[str, Any]))) | {
+                other: value for other, value in others.items() if other != label
+            }
+    return others

@@ -1,0 +1,156 @@
+"""Which column of a table of permits is what."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from ari_permits.portals.values import LABELS, is_personal_label, label_key, without_note
+
+_USUAL: Mapping[str, tuple[str, ...]] = {
+    "number": (
+        "PermitNum", "Permit", "Permit Nbr", "Building Permit Number", "Record Num", "Record ID",
+        "B1_ALT_ID", "Alt ID", "FolderNumber", "FolderNumb", "Application No", "Case No",
+        "PermitID",
+    ),
+    "type": (
+        "PermitTypeDesc", "Permit Type Description", "Permit Type Definition", "PermitTypeDescr",
+        "B1_APP_TYPE_ALIAS", "Job Type", "Work Type", "Type of Work", "B1_PER_CATEGORY",
+        "B1_PER_SUB_TYPE", "B1_PER_TYPE",
+    ),
+    "status": ("StatusCurrent", "Current Status", "Status Desc", "Filing Status", "B1_APPL_STATUS"),
+    "mapped_type": ("PermitTypeMapped",),
+    "mapped_status": ("StatusCurrentMapped",),
+    "opened": (
+        "Application Start Date", "Filing Date", "Filed Date", "Date Filed", "Date Applied",
+        "Apply Date", "Open Date", "Received Date", "Date Received", "InDate", "Applied", "Opened",
+    ),
+    "issued": ("Permit Issue Date", "Issuance Date", "Issued Dt", "Issue Dt", "Issued"),
+    "expires": (
+        "ExpiresDate", "Expiry Date", "Expire Date", "Expired Date", "Permit Expiration Date",
+        "Date Expires", "Expires On", "Expires", "Expiration",
+    ),
+    "completed": (
+        "Completion Date", "Date Completed", "Final Date", "Finaled Date", "Finalized Date",
+        "Date Finaled", "COIssuedDate", "CoCcDate", "CofO Date",
+    ),
+    "address": (
+        "OriginalAddress1", "Site Address", "Property Address", "Project Address", "Job Address",
+        "Job Site Address", "Situs Address", "Permit Address", "Work Address", "Location Address",
+        "Site Location", "Job Location", "Project Location", "Prop Address", "Prop Addre",
+        "Primary Address", "Full Address", "Street Address", "Address Line 1", "Address 1",
+    ),
+    "house_number": (
+        "Street Number", "Street No", "Street Num", "House Number", "House No", "House #",
+        "Address Number", "Address Start",
+    ),
+    "fraction": ("Street Number Suffix", "Address Fraction Start", "House Fraction"),
+    "direction": ("Street Direction", "Street Prefix", "Street Dir", "Pre Direction", "Pre Dir"),
+    "street": ("Street Name", "Street"),
+    "suffix": ("Street Suffix", "Street Name Suffix", "Street Type", "Suffix"),
+    "post_direction": ("Suffix Direction", "Post Direction", "Post Dir"),
+    "unit": ("OriginalAddress2", "Unit Number", "Unit No", "Unit Range Start", "Unit", "Suite"),
+    "city": ("OriginalCity", "Site City", "Situs City", "Property City", "Job City", "City"),
+    "state": ("OriginalState", "Site State", "Situs State", "Property State", "State"),
+    "zip": (
+        "OriginalZip", "Site Zip", "Situs Zip", "B1_SITUS_ZIP", "Property Zip", "Job Zip",
+        "Zip Code", "Zip", "Postal Code",
+    ),
+    "parcel": (
+        "PIN", "APN", "Parcel No", "Parcel Num", "Parcel Nbr", "Assessor Parcel Number",
+        "Tax Parcel", "Folio Number", "Folio", "STRAP", "PCN", "B1_PARCEL_NBR", "PIN List",
+    ),
+    "description": (
+        "Work Description", "Job Description", "Permit Description", "Description of Work",
+        "Scope of Work", "Folder Description", "Folder Des", "Work Desc",
+    ),
+    "valuation": (
+        "EstProjectCost", "Declared Valuation", "Total Job Valuation", "Total Valuation",
+        "Reported Cost", "Estimated Cost", "Estimated Value", "Estimated Job Cost",
+        "Construction Value", "Construction Cost", "Project Value", "Project Cost", "Job Cost",
+        "G3_VALUE_TTL", "Value",
+    ),
+    "url": ("Link", "Link.url", "URL", "ACA_URL"),
+    "contractor": (
+        "ContractorCompanyName", "Contractor Company", "Contractor Business Name",
+        "Contractor's Business Name", "Permittee's Business Name", "Contractor Name", "Contractor",
+        "General Contractor",
+    ),
+    "license_number": (
+        "ContractorLicNum", "Contractor License Number", "Contractor License",
+        "Permittee's License #", "Contractor Number", "License Number", "License No", "License #",
+    ),
+    "license_type": ("ContractorTrade", "Permittee's License Type", "License Type"),
+    "owner": ("Owner Name", "Owner's Name", "Owner", "Property Owner", "Property Owner Name"),
+    "owner_first_name": ("Owner First Name", "Owner's First Name"),
+    "owner_last_name": ("Owner Last Name", "Owner's Last Name"),
+    "applicant": ("Applicant Name", "Applicant's Name", "Applicant Full Name", "Applicant"),
+    "applicant_first_name": ("Applicant First Name", "Applicant's First Name"),
+    "applicant_last_name": ("Applicant Last Name", "Applicant's Last Name"),
+}  # fmt: skip
+# Beside a more exact heading, these hold a code, a related number or someone's own address.
+_VAGUE = (
+    "Permit/Application Number", "Application Number", "Application #", "Case Number",
+    "Building Number", "Application No", "Case No", "Record ID", "PermitID",
+    "Permit Type", "Application Type", "Case Type", "Type", "Job Type", "Work Type", "Type of Work",
+    "B1_PER_CATEGORY", "B1_PER_SUB_TYPE", "B1_PER_TYPE",
+    "Address", "Full Address", "Street Address", "Address Line 1", "Address 1",
+)  # fmt: skip
+
+COLUMNS: Mapping[str, tuple[str, ...]] = {
+    field: tuple(sorted(LABELS.get(field, ()) + names, key=_VAGUE.__contains__))
+    for field, names in _USUAL.items()
+}
+"""Each field, and the headings that usually hold it, best first. BLDS's are among them."""
+
+SOMEONES = "(of a contact)"
+
+_PARTY = re.compile(
+    r"owner|applicant|contractor|permittee|contact|tenant|agent|architect|engineer|mail"
+    r"|builder|company|business|firm",
+    re.IGNORECASE,
+)
+_REACHES_SOMEONE = re.compile(r"phone|fax|e.?mail|licen[sc]e|^name$", re.IGNORECASE)
+_ANYONES_STREET = re.compile(
+    r"(full|street|primary)?address(line)?\d?|street(name|number|num|no|type|suffix|direction)?"
+    r"|house(number|no)?"
+)
+_ANYONES_PLACE = re.compile(r"city|state|zip(code)?|postalcode|unit|suite")
+_MAY_BE_STREET = re.compile(r"addr|street|location|situs", re.IGNORECASE)
+
+
+def meanings(headings: list[str]) -> list[str]:
+    """Without remarks in brackets, and with a mark on an address that is someone's own."""
+    keys = set(map(label_key, headings))
+    plain = [
+        heading if label_key(without_note(heading)) in keys else without_note(heading)
+        for heading in headings
+    ]
+    for run in list(_addresses_after_parties(plain)):
+        rest = (heading for i, heading in enumerate(plain) if i not in run)
+        # A lone Address is the site's, if no other column can be.
+        is_lone = len(run) == 1 and _ANYONES_STREET.fullmatch(label_key(plain[run[0]]))
+        if not is_lone or any(map(_may_be_site, rest)):
+            for i in run:
+                plain[i] = f"{plain[i]} {SOMEONES}"
+    return plain
+
+
+def _addresses_after_parties(headings: list[str]) -> Iterator[list[int]]:
+    """Each run of address columns that do not say whose they are, after a column about someone."""
+    follows_party = False
+    for is_address, group in groupby(range(len(headings)), lambda i: _is_anyones(headings[i])):
+        run = list(group)
+        if is_address and follows_party:
+            yield run
+        for heading in (headings[i] for i in run):
+            if not (follows_party and _REACHES_SOMEONE.search(heading)):
+                follows_party = bool(_PARTY.search(heading))
+
+
+def _is_anyones(heading: str) -> bool:
+    key = label_key(heading)
+    return bool(_ANYONES_STREET.fullmatch(key) or _ANYONES_PLACE.fullmatch(key))
+
+
+def _may_be_site(heading: str) -> bool:
+    return bool(_MAY_BE_STREET.search(heading)) and not is_personal_label(heading)
