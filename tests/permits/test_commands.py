@@ -1,12 +1,6 @@
 import json
 from datetime import date
 
-import pytest
-
-from ari_common.errors import AriError
-from ari_common.model.permits.records import Permit
-from ari_permits import offline
-
 
 async def test_probe_refusal_lookup_harvest_and_dump_as_an_operator_types_them(heron):
     rig, portal = heron.rig, await heron.open(parcels=3, permits=4)
@@ -40,26 +34,6 @@ async def test_probe_refusal_lookup_harvest_and_dump_as_an_operator_types_them(h
     assert files["raw"] == len(list((rig.folder / job["job"] / "raw").rglob("*.txt"))) > 4
     status = rig.folder / job["job"] / "status" / f"heron-accela_{empty.id}.json"
     assert json.loads(status.read_text()).items() >= {"state": "done", "permits": 0}.items()
-
-
-async def test_the_real_export_imports_as_its_distinct_records_once(rig, outside_data):
-    file = outside_data / "permits" / "accela" / "ontario-ca-export.csv"
-    for new in (2534, 0):
-        report = (await rig.cli("permits", "import", file, "--county", "Ontario", "--json")).json
-        assert (report["permits"], report["new"]) == (2534, new)
-    assert await rig.query("select count(*) from permits") == [{"count": 2534}]
-
-
-async def test_an_import_must_name_a_portal_that_the_county_has(heron):
-    await heron.open(parcels=1, permits=1)
-    await heron.harvest()
-    [number] = heron.true_statuses
-    async with heron.rig.session() as context:
-        for key in (None, "accela", "portal-heron-accela"):
-            imported = await offline.import_permits(context, [Permit(number=number)], "Heron", key)
-            assert imported.new == 0
-        with pytest.raises(AriError, match="--portal accela"):
-            await offline.import_permits(context, [Permit(number=number)], "Heron", "acela")
 
 
 async def test_the_demo_shows_every_outcome(rig):

@@ -24,7 +24,7 @@ from ari_permits.portals import (
 from ari_permits.portals.values import read_date, read_money, read_permit
 from ari_permits.vendors import click2gov, maintstar
 from ari_permits.vendors.accela.detail import read_detail
-from ari_permits.vendors.accela.export import export_rows, read_export
+from ari_permits.vendors.accela.export import export_rows
 from ari_permits.vendors.accela.results import read_results
 from ari_permits.vendors.accela.webforms import read_delta
 from ari_sandbox.portals import County, accela_pages
@@ -130,35 +130,27 @@ def test_a_contractors_lines(lines, expected):
     assert read_detail(page, URL).contractors == (Contractor(**expected),)
 
 
-def test_an_export_reads_the_same_as_sent_and_as_saved_again(tmp_path):
-    sent, saved = tmp_path / "sent.csv", tmp_path / "saved.csv"
-    row = '"01/06/2025","B-1","Paint a, b, c,\r\nd, e, f, g","R-1","Jo",\r\n'
-    sent.write_text('"Date","Record No.","Description","Zone","Owner Name",\r\n' + row * 2)
-    saved.write_text(
-        "Search results\n\nRecord No.;Zone;Owner Name;Date;Description\n"
-        "B-1;R-1;Jo;2025-01-06;Paint a, b, c, d, e, f, g\n;;;;\n",
-        "utf-16",
-    )
-    (permit,) = read_export(sent)
-    assert read_export(saved, "utf-16") == (permit,)
-    assert (permit.opened, permit.fields) == (date(2025, 1, 6), {"Zone": "R-1"})
-    assert permit.people.fields == {"Owner Name": "Jo"}
+def test_an_agency_may_reword_the_headings_of_its_export_its_grid_and_its_page():
+    number = "Record No. (click one to open it)"
+    [row] = export_rows(f'"Date Filed","{number}",\r\n"01/06/2025","B-1",\r\n')
+    assert (row.number, row.opened) == ("B-1", date(2025, 1, 6))
+
+    grid = accela_pages.grid([(TRUTH, "/x")], "", export=False, more=None)
+    [hit] = read_results(markup.parse(grid.replace("Record Number", number)), URL).permits
+    assert hit.number == TRUTH.number
+
+    scaled = {"Valuation (in thousands of dollars)": "5", "Date (Issued)": "01/06/2025"}
+    assert read_permit([(number, "B-1"), *scaled.items()]) == Permit(number="B-1", fields=scaled)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("An error occurred while exporting.", "no Record Number column"),
-        ("Record Number,Date\nB-1,1/2/2025\nTotal: 1", "line 3: 'Total: 1' is not a record"),
-        ("Record Number,Date\nB-1,1/2/2025\nB-2,25/1/2025", "line 3: '25/1/2025' is not a date"),
-        ('"Record Number","Date",\n,"01/02/2025",\n', "line 2: a record has no readable number"),
-        (
-            "Record Number,Address\nB-1,1 Oak St\nB-2,2 Oak St, Tampa",
-            "line 3: there are more values",
-        ),
+        ("An error occurred while exporting.", "no number column"),
+        ("Record Number,Date\nB-1,1/2/2025\nB-2,25/1/2025", "line 3: '25/1/2025' has the day"),
+        ("Record Number,Address\nB-1,1 Oak St\nB-2,2 Oak St, Tampa", "line 3: more cells"),
     ],
 )
-def test_a_bad_export_is_refused_by_name_and_line(tmp_path, text, message):
-    (path := tmp_path / "records.csv").write_text(text)
-    with pytest.raises(AriError, match=rf"records\.csv.*{message}"):
-        read_export(path)
+def test_a_portals_export_is_not_taken_in_part(text, message):
+    with pytest.raises(AriError, match=message):
+        export_rows(text)

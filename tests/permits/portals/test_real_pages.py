@@ -10,9 +10,10 @@ from ari_permits.portals.values import read_date, read_money
 from ari_permits.vendors import click2gov, maintstar
 from ari_permits.vendors.accela import sections
 from ari_permits.vendors.accela.detail import read_detail
-from ari_permits.vendors.accela.export import export_rows, read_export
+from ari_permits.vendors.accela.export import export_rows
 from ari_permits.vendors.accela.results import read_grid, read_results
 from ari_permits.vendors.accela.webforms import Form, read_page
+from tests.permits.tables import read_file
 
 URL = "https://portal.example.com/page"
 CHECKS = {}
@@ -82,15 +83,15 @@ def unbalanced_detail(path, expected):
 
 @checks("accela/ontario-ca-export.csv")
 def export_saved_again(path, expected):
-    rows, records = export_rows(raw(path).body), read_export(path)
+    rows, records = export_rows(raw(path).body), read_file(path).permits
     assert len(records) == expected["unique_record_numbers"] == 2534
     days = sorted(str(row.opened) for row in rows)
     assert {
         "rows": len(rows),
         "tmp_rows": sum("TMP" in row.number for row in rows),
         "blank_status": sum(row.status is None for row in rows),
-        "first": records[0].number,
-        "last": records[-1].number,
+        "first": rows[0].number,
+        "last": rows[-1].number,
         "date_min": days[0],
         "date_max": days[-1],
     }.items() <= expected.items()
@@ -98,7 +99,7 @@ def export_saved_again(path, expected):
 
 @checks("accela/hollywood-export-2rows.csv")
 def export_as_sent(path, expected):
-    assert [permit.number for permit in read_export(path)] == expected["record_numbers"]
+    assert [row.number for row in export_rows(raw(path).body)] == expected["record_numbers"]
 
 
 @checks("accela/columbus-grid-frame.html")

@@ -6,11 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
-from ari_common.model.permits.publishing import published, whole
 from msgspec.structs import replace
 
 from ari_common.errors import AriError
 from ari_common.model.permits.addresses import Address, read_address
+from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.records import Contractor, Permit
 from ari_common.runtime.database import Connection
 from ari_common.tabular.writing import Rows, csv_writer

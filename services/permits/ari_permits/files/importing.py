@@ -106,7 +106,8 @@ async def _source_portal(
     With it come the keys of the county's portals, if it is none of them.
     """
     prefix, unnamed = portal_name(county, ""), portal_name(county, UNNAMED_PORTAL)
-    known = {name: vendor for name, vendor in await connection.fetch(SQL["county_portals"], county)}
+    rows = await connection.fetch(SQL["county_portals"], county)
+    known: dict[str, str] = {row["portal"]: row["vendor"] for row in rows}
     # Of the vendors, Accela is the one whose portal offers a file.
     accela = [name for name, vendor in known.items() if vendor == "accela"]
     if key:

@@ -1,0 +1,99 @@
+"""`ari permits import`, and `ari permits dump --format blds`."""
+
+import csv
+from contextlib import closing
+
+import pytest
+
+from ari_common.errors import AriError
+from ari_permits.files.blds import write_blds
+from ari_permits.files.importing import import_permits
+from ari_permits.files.staging import Staged
+from ari_sandbox.portals import AccelaPortal, Click2GovPortal
+
+TABLE = """\
+Ref,Type,Status,Issued,Site Address,APN,Valuation,Description,Contractor,Owner,Owner Phone,Stories
+R-1,Roof,Final,3/14/2024,"12 ELM ST #4, TERN, FL 33001",00451,8200.5,=1+1,Gull Roofing,Al Roe,,2
+R-2,Deck,Issued,,9 KELP WAY,,,Deck for Ida Quill,Ida Quill,Ida Quill,239-555-0142,
+R-2,Deck,,,,,,,,,,
+,Shed,,,,,,,,,,
+"""
+READ_BACK = """
+    select number, type, status, normal_type, normal_status, issued, address, shown_parcel,
+        valuation, listed->'contractors' as contractors, listed->'fields'->'Stories' as stories
+    from permits where county = $1 order by number
+"""
+
+
+async def last_seq(rig):
+    async with rig.session() as context:
+        return await context.log.last_seq()
+
+
+async def imported(rig, text, key=None, **how):
+    (path := rig.folder / "table.csv").write_text(text)
+    with closing(Staged()) as staged:
+        staged.read(path)
+        async with rig.session() as context:
+            return await import_permits(context, staged, "heron", key, **how)
+
+
+async def test_a_table_is_tried_imported_dumped_and_read_back(rig):
+    (rig.folder / "table.csv").write_text(TABLE)
+    command = "permits", "import", "table.csv", "--county", "Heron", "--column", "number=Ref"
+    before = await last_seq(rig)
+
+    tried = (await rig.cli(*command, "--dry-run")).out
+    for said in ("from APN", "empty: opened, expires", "3 rows became 2 permits", "line 5: no"):
+        assert said in tried
+    assert await last_seq(rig) == before
+
+    assert "Exported" in (await rig.cli(*command)).out
+    dumped = (await rig.cli("permits", "dump", "--format", "blds", "--json")).json
+    text = (rig.folder / dumped["file"]).read_text("utf-8-sig")
+    assert next(csv.DictReader(text.splitlines()))["Description"] == "'=1+1"
+    assert [word for word in ("Quill", "Roe", "0142") if word in text] == []
+
+    again = (await rig.cli("permits", "import", dumped["file"], "--county", "Copy", "--json")).json
+    assert (again["county"], again["portal"]) == ("copy", "portal-copy-imported")
+    assert (again["permits"], again["new"], again["notes"]["count"]) == (2, 2, 0)
+    assert await rig.query(READ_BACK, "copy") == await rig.query(READ_BACK, "heron")
+    assert len(await rig.query("select from permits where description = '=1+1'")) == 2
+
+
+async def test_only_what_differs_is_appended(rig):
+    table = TABLE.replace("Ref", "Permit")
+    await imported(rig, table)
+    await rig.catch_up()
+    before = await last_seq(rig)
+
+    assert (await imported(rig, table)).same == 2
+    assert await last_seq(rig) == before
+    edited = await imported(rig, table.replace("Final", "Void"))
+    assert (edited.new, edited.changed, edited.same) == (0, 1, 1)
+
+
+async def test_an_import_and_a_dump_beside_a_harvest_of_two_vendors(heron):
+    rig = heron.rig
+    accela = await heron.open(AccelaPortal, parcels=1, permits=1)
+    other = await heron.open(Click2GovPortal, parcels=1, permits=1, city="Tern Harbor", seed=2)
+    job = (await heron.harvest()).job
+
+    for portal, keys in {0: (None, "accela", "portal-heron-accela"), 1: ("click2gov",)}.items():
+        [permit] = (accela, other)[portal].county.all_permits()
+        for key in keys:
+            assert (await imported(rig, f"Permit\n{permit.number}", key)).harvested == 1
+    with pytest.raises(AriError, match="--portal accela or click2gov"):
+        await imported(rig, "Permit\nB-1", "acela")
+    assert (await imported(rig, "Permit\nB-1", "imported")).new == 1
+    await rig.catch_up()
+
+    path = rig.folder / "out.csv"
+    async with rig.session() as context, context.database.snapshot() as connection:
+        assert await write_blds(connection, path, None, "heron") == 3
+        assert await write_blds(connection, path, job, None) == 2
+        with pytest.raises(AriError, match="There are some for heron"):
+            await write_blds(connection, path, None, "hero")
+        with pytest.raises(AriError, match="Cannot write"):
+            await write_blds(connection, path / "below.csv", None, None)
+    assert len(path.read_text().splitlines()) == 3
