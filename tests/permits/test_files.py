@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from ari.catching_up import catch_up
 from ari_common.errors import AriError
 from ari_permits.files.blds import write_blds
 from ari_permits.files.importing import import_permits
@@ -30,12 +31,15 @@ async def last_seq(rig):
         return await context.log.last_seq()
 
 
-async def imported(rig, text, key=None, **how):
+async def imported(rig, text, key=None):
     (path := rig.folder / "table.csv").write_text(text)
     with closing(Staged()) as staged:
         staged.read(path)
         async with rig.session() as context:
-            return await import_permits(context, staged, "heron", key, **how)
+            await catch_up(context)
+            report = await import_permits(context, staged, "heron", key)
+            await catch_up(context)
+            return report
 
 
 async def test_a_table_is_tried_imported_dumped_and_read_back(rig):
@@ -64,7 +68,6 @@ async def test_a_table_is_tried_imported_dumped_and_read_back(rig):
 async def test_only_what_differs_is_appended(rig):
     table = TABLE.replace("Ref", "Permit")
     await imported(rig, table)
-    await rig.catch_up()
     before = await last_seq(rig)
 
     assert (await imported(rig, table)).same == 2
@@ -79,14 +82,12 @@ async def test_an_import_and_a_dump_beside_a_harvest_of_two_vendors(heron):
     other = await heron.open(Click2GovPortal, parcels=1, permits=1, city="Tern Harbor", seed=2)
     job = (await heron.harvest()).job
 
-    for portal, keys in {0: (None, "accela", "portal-heron-accela"), 1: ("click2gov",)}.items():
-        [permit] = (accela, other)[portal].county.all_permits()
-        for key in keys:
-            assert (await imported(rig, f"Permit\n{permit.number}", key)).harvested == 1
+    for portal, key in ((accela, None), (accela, "portal-heron-accela"), (other, "click2gov")):
+        [permit] = portal.county.all_permits()
+        assert (await imported(rig, f"Permit\n{permit.number}", key)).harvested == 1
     with pytest.raises(AriError, match="--portal accela or click2gov"):
         await imported(rig, "Permit\nB-1", "acela")
     assert (await imported(rig, "Permit\nB-1", "imported")).new == 1
-    await rig.catch_up()
 
     path = rig.folder / "out.csv"
     async with rig.session() as context, context.database.snapshot() as connection:

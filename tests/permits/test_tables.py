@@ -211,6 +211,8 @@ def test_a_workbook_with_a_parcel_too_long_for_its_numbers(tmp_path):
         ("House #,Address", "12,Elm St", "12 Elm St"),
         ("Address,Unit,City", '"12 Elm St, Tern",B,Tern', "12 Elm St #B, Tern"),
         ("Owner,Address", "Jo Doe,12 Elm St", "12 Elm St"),
+        ("Owner,Street No,Street", "Jo Doe,12,Elm St", "12 Elm St"),
+        ("Owner Address,Address,City", "9 Far Rd,12 Elm St,Tern", "12 Elm St, Tern"),
         ("Owner Address,Contractor City", "9 Far Rd,Yonder", None),
         ("Address (of the property owner),Ward", "9 Far Rd,2", None),
         ("Contractor,Phone,Address,City", "Gull Inc,5550100,9 Far Rd,Yonder", None),
@@ -245,7 +247,10 @@ def test_an_address_in_doubt_is_noted_and_can_be_claimed(read):
     ],
 )
 def test_someone_who_does_their_own_work_is_only_among_the_people(one, headings, cells):
-    permit = one(f"{headings},entered_by,Address,StreetName", f"{cells},Al Roe,12 Elm St,Elm")
+    permit = one(
+        f"{headings},entered_by,Address,contractor_addr,StreetName",
+        f"{cells},Al,1 Elm St,2 Oak St,Elm",
+    )
 
     assert permit.contractors == (Contractor(name="Owner-builder"),)
     assert permit.fields == {"street": "Elm"}

@@ -7,17 +7,19 @@ from ari_common.model.permits.state import PermitState
 from ari_common.model.permits.vocabulary import is_open, normal_status, normal_type, work_tags
 
 STATUSES = {
-    "Application Accepted": "Submitted|Application Complete|Incomplete|Approved|Pending",
+    "Application Accepted": "Submitted|Application Complete|Incomplete|Approved|Pending|Unissued",
     "Fees/Payment": "Fees Due|Ready to Issue|Awaiting Payment",
-    "In Review": "Plan Review|Final Review|Corrections Required|Review Complete",
+    "In Review": "Plan Review|Final Review|Corrections Required|Review Complete"
+    "|plancheck|Out to Applicant|Scheduled for Hearing|Not Approved|Pending Final Review",
     "Permit Issued": "Issued|PERMIT PRINTED|Re-Issued",
-    "Inspection Phase": "Ready for Final|Final Inspection|Temporary CO Issued",
-    "Permit Finaled": "FINALED|Final|Closed - Complete|Signed off|Final Inspection Passed",
+    "Inspection Phase": "Ready for Final|Final Inspection|Temporary CO Issued|CofO in Progress",
+    "Permit Finaled": "FINALED|Final|Closed - Complete|Signed off|Final Inspection Passed"
+    "|Closed - Review Complete|CofC Issued",
     "Permit Finaled with Conditions": "Finaled with conditions",
     "Occupancy": "CO Issued|C.O. Issued|Certificate of Occupancy",
     "Appeal": "Denied - Under Appeal",
     "Permit Cancelled": "Void|Closed - Expired|Withdrawn|Superseded|Dismissed|Review Expired",
-    None: "Stop Work|On Hold|Active",
+    None: "Stop Work|On Hold|Active|Extension Denied|Cancellation Requested|Not Finaled|Template",
 }
 
 
@@ -37,6 +39,9 @@ def test_each_wording_has_its_normal_status(normal, wordings):
         ("Pool/Spa", "Pool/Spa"),
         ("BLDG", "Building"),
         ("Electrical Permit; Plumbing Permit", "Building"),
+        ("Electrical - New Construction", "Electrical"),
+        ("Pool Plumbing", "Plumbing"),
+        ("Gas Station Canopy", None),
         ("Special Event", None),
     ],
 )

@@ -27,9 +27,7 @@ _READERS: Mapping[str, Callable[[str], object]] = {
     "url": web_url,
 }
 _NAMED_UNIT = re.compile(r"#|[^\W\d]{3}")
-_ENDS_IN_PLACE = re.compile(
-    r"(?<!unit)(?<!apt)(?<!ste)(?<!suite),? \d{5}(-?\d{4})?$|, [A-Z]{2}$", re.IGNORECASE
-)
+_ENDS_IN_PLACE = re.compile(r"(,|[ ,][A-Z]{2}) \d{5}(-?\d{4})?$|, [A-Z]{2}$", re.IGNORECASE)
 _CONTACT_ROLE = re.compile(r"(contact.?\d+.?)type", re.IGNORECASE)
 
 
@@ -88,11 +86,12 @@ def _take_address(text: dict[str, str]) -> str | None:
     if not line[0].isdigit() and text.get("house_number", line) not in line:
         line = f"{take('house_number', 'fraction')} {line}"
     street, comma, place = line.partition(",")
-    if (unit := take("unit")) and not re.search(
-        rf"[ #]{re.escape(unit)}(,|$)", line, re.IGNORECASE
-    ):
+    unit = take("unit")
+    if unit and not re.search(rf"[ #]{re.escape(unit.upper())}(,|$)", line.upper()):
         street += f" {unit}" if _NAMED_UNIT.match(unit) else f" #{unit}"
-    is_whole = _ENDS_IN_PLACE.search(line) or f", {text.get('city')}".upper() in line.upper()
+    is_whole = _ENDS_IN_PLACE.search(line) or line.endswith(f" {text.get('zip')}")
+    if text.get("city", "").upper() in place.upper():
+        text.pop("city", None)
     places = [] if is_whole else [take("city"), take("state", "zip")]
     return one_line(", ".join(filter(None, [street + comma + place, *places])))
 

@@ -112,9 +112,9 @@ _PARTY = re.compile(
 _REACHES_SOMEONE = re.compile(r"phone|fax|e.?mail|licen[sc]e|^name$", re.IGNORECASE)
 _ANYONES_STREET = re.compile(
     r"(full|street|primary)?address(line)?\d?|street(name|number|num|no|type|suffix|direction)?"
-    r"|house(number|no)?"
+    r"|house(number|no)?|unit|suite"
 )
-_ANYONES_PLACE = re.compile(r"city|state|zip(code)?|postalcode|unit|suite")
+_ANYONES_PLACE = re.compile(r"city|state|zip(code)?|postalcode")
 _MAY_BE_STREET = re.compile(r"addr|street|location|situs", re.IGNORECASE)
 
 
@@ -127,9 +127,9 @@ def meanings(headings: list[str]) -> list[str]:
     ]
     for run in list(_addresses_after_parties(plain)):
         rest = (heading for i, heading in enumerate(plain) if i not in run)
-        # A lone Address is the site's, if no other column can be.
-        is_lone = len(run) == 1 and _ANYONES_STREET.fullmatch(label_key(plain[run[0]]))
-        if not is_lone or any(map(_may_be_site, rest)):
+        has_place = any(_ANYONES_PLACE.fullmatch(label_key(plain[i])) for i in run)
+        # A street alone is the site's, if no other column can be.
+        if has_place or any(map(_may_be_site, rest)):
             for i in run:
                 plain[i] = f"{plain[i]} {SOMEONES}"
     return plain
@@ -140,11 +140,21 @@ def _addresses_after_parties(headings: list[str]) -> Iterator[list[int]]:
     follows_party = False
     for is_address, group in groupby(range(len(headings)), lambda i: _is_anyones(headings[i])):
         run = list(group)
-        if is_address and follows_party:
+        if (
+            is_address
+            and follows_party
+            and not _begins_anew(headings[run[0] - 1], headings[run[0]])
+        ):
             yield run
         for heading in (headings[i] for i in run):
             if not (follows_party and _REACHES_SOMEONE.search(heading)):
                 follows_party = bool(_PARTY.search(heading))
+
+
+def _begins_anew(before: str, heading: str) -> bool:
+    """After "Owner Address", "City" and "Address 2" go on with it, and "Street" does not."""
+    key = label_key(heading)
+    return "addr" in before.lower() and bool(_ANYONES_STREET.fullmatch(key)) and key[-1] not in "23"
 
 
 def _is_anyones(heading: str) -> bool:

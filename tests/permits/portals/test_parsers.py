@@ -139,7 +139,7 @@ def test_an_agency_may_reword_the_headings_of_its_export_its_grid_and_its_page()
     [hit] = read_results(markup.parse(grid.replace("Record Number", number)), URL).permits
     assert hit.number == TRUTH.number
 
-    scaled = {"Valuation (in thousands of dollars)": "5", "Date (Issued)": "01/06/2025"}
+    scaled = {"Valuation (in thousands of dollars)": "5", "Date (Last Seen)": "01/06/2025"}
     assert read_permit([(number, "B-1"), *scaled.items()]) == Permit(number="B-1", fields=scaled)
 
 

@@ -3,7 +3,7 @@
 from ari_common.tabular.delimited import read_text
 from ari_common.tabular.header import Columns, Layout, Source
 from ari_common.tabular.numbers import read_number
-from ari_common.tabular.table import Row, Table, open_table, read_rows, table_in
+from ari_common.tabular.table import Row, Table, open_table, read_rows, rows_in, table_in
 
 __all__ = [
     "Columns",
@@ -15,5 +15,6 @@ __all__ = [
     "read_number",
     "read_rows",
     "read_text",
+    "rows_in",
     "table_in",
 ]

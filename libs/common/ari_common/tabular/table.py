@@ -167,6 +167,12 @@ def read_rows(
     return open_table(path, Layout(columns, required), encoding, limits.MAX_HELD_BYTES).rows()
 
 
+def rows_in(
+    text: str, source: Source, columns: Columns, required: Collection[str]
+) -> Iterator[Row]:
+    yield from table_in(text, source, Layout(columns, required)).rows()
+
+
 def table_in(text: str, source: Source, layout: Layout, *, prose: bool = False) -> Table:
     return _delimited_table(source, delimited.text_lines(text), layout, prose)
 

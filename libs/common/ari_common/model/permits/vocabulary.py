@@ -10,27 +10,49 @@ from functools import lru_cache
 
 _STATUSES = (
     ("Appeal", "appeal"),
+    # Something was asked for or refused, and the permit itself goes on.
+    (
+        None,
+        r"(extension|revision|renewal) (denied|rejected|withdrawn)|intent to"
+        r"|not (final|closed|complete)"
+        r"|(void|cancel\w*|withdrawal|expiration) (requested|pending)",
+    ),
     ("Fees/Payment", "fees? (due|owed)|payment|invoiced|ready (to|for) (issu|pick)|unpaid"),
-    ("Inspection Phase", r"(pending|awaiting|ready for) (final|inspection|c\.?/?o\b)|tco\b|temp"),
-    ("Application Accepted", "application (accepted|complete)|incomplete|not issued"),
+    (
+        "Inspection Phase",
+        r"(pending|awaiting|ready for) (final(?! review)|inspection|c\.?/?o\b)|tco\b|temp(orary|\b)"
+        r"|(occupancy|c\.?/?o\.?|c ?of ?o) (pending|in progress|requested)",
+    ),
+    (
+        "Application Accepted",
+        "application (accepted|complete)|incomplete|(not |un)issued|pre-?application",
+    ),
     # BLDS has no word for expired or denied. Like these, they ended with the work unfinished.
     (
         "Permit Cancelled",
         "(?<!pending )(?<!about to )(expired|void|cancel|withdr[ae]w|denied|revoked|abandoned"
-        "|superseded|dismissed|rejected|disapproved|terminated)",
+        "|super[sc]eded|dismissed|rejected|disapproved|terminated|lapsed|rescinded)",
     ),
-    ("In Review", "review|plan check|corrections?|resubmit|revisions?|routing|in process"),
+    ("Permit Finaled", "^closed(?!.*(occupancy|condition))"),
+    (
+        "In Review",
+        r"review|plan ?check|corrections?|resubmit|revisions?|routing|in process|hearing"
+        r"|recommended|(out|returned) to applicant|(additional|more) info|not approved",
+    ),
     ("Application Accepted", "pending|awaiting"),
     ("Occupancy", r"occupancy|c\.?/?o\.?( issued|$)|c of o|cofo"),
-    ("Permit Finaled with Conditions", "final.* with condition"),
+    ("Permit Finaled with Conditions", "(final|closed).* with condition"),
     (
         "Permit Finaled",
         r"final(l?ed|ized|$| inspection (approved|passed|complete))|closed|completed?$"
-        r"|signed.?off|c\.?/?c\.? issued|certificate\b.*\b(issued|completion)|finished",
+        r"|signed.?off|(c\.?/?c\.?|cofc) issued|certificate\b.*\b(issued|completion)|finished",
     ),
     ("Inspection Phase", "inspection|under construction"),
-    ("Permit Issued", "(re-?)?issued|permitted|permit printed"),
-    ("Application Accepted", "applied|submitted|received|accepted|filed|intake|approved|new$"),
+    ("Permit Issued", "(re-?)?issued|permitted|permit printed|reinstated"),
+    (
+        "Application Accepted",
+        "applied|submitted|received|accepted|fil(ed|ing)|intake|approved|uploaded|new$",
+    ),
 )
 _ENDED = {"Permit Cancelled", "Occupancy", "Permit Finaled", "Permit Finaled with Conditions"}
 # These say only that it has not ended.
@@ -38,14 +60,18 @@ _LIVE = re.compile(r"(permit )?(active|open|in progress)", re.IGNORECASE)
 
 _TYPES = (
     ("Demolition", r"demo(lition|lish|\b)|dem\b|wreck"),
+    # A trade's own permit, whatever is being built.
+    ("Electrical", r"^(?!.*(plumbing|mechanical)).*\belectrical"),
+    ("Plumbing", r"^(?!.*(electrical|mechanical)).*\bplumbing"),
+    ("Mechanical", r"^(?!.*(electrical|plumbing)).*\bmechanical"),
     ("Building", r"new (building|construction|dwelling)"),
     ("Pool/Spa", r"pool|spa\b|hot tub"),
     ("Roof", r"(re-?)?roof(?!top|.?mount)"),
     ("Fence", "fenc"),
     ("Grading", "grading|excavat|earthwork"),
-    ("Electrical", r"elec|solar|photovoltaic|low voltage|generator"),
+    ("Electrical", r"elec(?!tion|tronic)|solar|photovoltaic|low voltage|generator"),
     ("Mechanical", r"mech|hvac|a/c\b|air condition|heating|furnace|boiler"),
-    ("Plumbing", r"plumb|plmb|water heater|gas\b|sewer|backflow"),
+    ("Plumbing", r"plumb|plmb|water heater|gas\b(?! station)|sewer|backflow"),
     (
         "Building",
         r"build|bldg?\b|construction|addition|alteration|remodel|renovat|tenant improvement"
@@ -71,7 +97,7 @@ _TAGS = {
     ),
     "kitchen": ("kitchen", None),
     "new-construction": (
-        r"new (construction|building|(\w+[ -]){0,4}(dwelling|residence|home|sfr|sfd)\b)",
+        r"new (construction|building|(\w+[ -]){0,4}(dwelling|residence|home|sfr|sfd)\b)|nsfr",
         r"new \w+ (at|for|in|on|to) \w+",
     ),
     "plumbing": (r"plumb|re-?pip|sewer|backflow", None),
