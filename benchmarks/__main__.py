@@ -6,7 +6,7 @@ import sys
 
 from ari_common.runtime.telemetry import configure_logging
 
-NAMES = ("coverage", "imports", "linking", "scale", "search", "permits")
+NAMES = ("coverage", "imports", "linking", "scale", "search", "permits", "open_data")
 
 configure_logging("error")
 print("| Measure | Result | Target |\n|---|---|---|")

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ari_permits.windows import Window, still_to_ask
+from ari_permits.windows import Window, as_listed, still_to_ask
 
 windows = st.builds(
     lambda first, span: Window(first, first + timedelta(span)),
@@ -29,6 +29,23 @@ def test_final_windows_cover_each_untaken_day_once_whatever_the_totals(whole, ta
         else:
             covered.update(days_of(window))
     assert covered == Counter(set(days_of(whole)).difference(*map(days_of, taken)))
+
+
+@given(windows, st.integers(1, 40))
+def test_long_windows_cover_each_day_once_and_stay_the_same_as_the_days_go_by(whole, later):
+    cut = list(whole.cut(12))
+    assert [day for window in cut for day in days_of(window)] == days_of(whole)
+    longer = Window(whole.first, min(whole.last + timedelta(later), date(whole.last.year, 12, 30)))
+    if longer.last >= whole.last:
+        assert set(cut[:-1]) <= set(longer.cut(12))
+
+
+def test_a_window_is_asked_for_again_in_the_parts_that_it_was_halved_into():
+    [year] = Window(date(2023, 1, 1), date(2023, 12, 31)).cut(12)
+    spring, autumn = year.halves()
+    known = {year: None, spring: 9_000, autumn: None, autumn.halves()[1]: 7_000}
+    assert list(as_listed(year, known)) == [spring, *autumn.halves()]
+    assert list(as_listed(year, known | {year: 5})) == [year]
 
 
 def test_a_single_day_is_never_halved():

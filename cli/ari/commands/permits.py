@@ -77,20 +77,30 @@ async def probe(
     jurisdiction: str | None,
     **place: str,
 ) -> None:
-    """Try a few parcels, and estimate the county. One of them must be known to have permits."""
+    """Try a few parcels, and estimate the county. One of them must be known to have permits.
+
+    An open-data portal needs no parcel. The probe proposes which column holds each field.
+    """
     advice = (
         "a parcel known to have permits, since a wrong parcel_format looks like an empty county"
     )
-    if not parcels:
+    plan: jobs.Plan | None = None
+    if parcels:
+        targets = samples.targets(catalog, parcels + more, jurisdiction, **place)
+        plan = jobs.of_probe(catalog, targets, system_clock())
+    elif not more:
+        places = [each.name for each in samples.places_called(catalog, jurisdiction)]
+        plan = jobs.of_survey(catalog, places, system_clock())
+    if not plan:
         raise click.UsageError(f"Give --parcel with {advice}.")
-    targets = samples.targets(catalog, parcels + more, jurisdiction, **place)
-    plan = jobs.of_probe(catalog, targets, system_clock())
     async with session(configured()) as context:
         ended = await _run(context, catalog, plan)
         found = await samples.findings(context, plan.start, county_parcels)
     output.show(found, as_json, describe_findings)
     _require_finished(ended)
-    if not found.estimate:
+    if unread := [layer for layer in found.layers if not layer.survey]:
+        raise AriError("\n".join(f"{x.portal} could not be read: {x.reason}." for x in unread))
+    if parcels and not found.estimate:
         raise AriError(f"No permit was found, so there is no estimate. Try {advice}.")
 
 
@@ -150,6 +160,7 @@ async def harvest(
 @click.option("--from", "first", type=day, required=True, help="The first day, as 1990-01-01.")
 @click.option("--to", "last", type=day, help="The last day.  [default: today]")
 @click.option("--lists-only", is_flag=True, help="Take what the lists show, and open no permit.")
+@click.option("--again", is_flag=True, help="List open data afresh, even where its counts agree.")
 @wait_option
 @json_option
 @asynchronous
@@ -158,20 +169,22 @@ async def backfill(
     first: datetime,
     last: datetime | None,
     lists_only: bool,
+    again: bool,
     wait: bool,
     as_json: bool,
 ) -> None:
     """Fetch every permit opened in a span of days.
 
-    Running it again takes only the days not yet covered, and revisits permits still open.
+    Running it again takes only the days not yet covered, and revisits permits still open. For
+    open data, it also lists again the days whose count of rows has changed.
     """
     if first.year < _EARLIEST_YEAR:
         raise click.BadParameter(f"It is before {_EARLIEST_YEAR}.", param_hint="--from")
-    now = system_clock()
-    plan = jobs.of_days(
-        catalog, first.date(), min(now.date(), (last or now).date()), not lists_only, now
-    )
-    await _run_in_bulk(configured(), catalog, plan, as_json, wait=wait)
+    settings, now = configured(), system_clock()
+    days = first.date(), min(now.date(), (last or now).date())
+    refresh_days = 0 if again else settings.permits.refresh_days
+    plan = jobs.of_days(catalog, *days, not lists_only, now, refresh_days)
+    await _run_in_bulk(settings, catalog, plan, as_json, wait=wait)
 
 
 @permits.command("import")

@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from ari import output
+from ari.permits.layers import describe_layer
 from ari.permits.status import duration
 from ari_common.runtime.database import Connection
 from ari_common.text import counted
@@ -35,6 +36,14 @@ def describe_lookup(found: LookedUp) -> None:
 
 
 def describe_findings(found: Findings) -> None:
+    for layer in found.layers:
+        describe_layer(layer)
+    if found.parcels:
+        _describe_sample(found)
+    output.say(f"Saved to {found.saved_to}")
+
+
+def _describe_sample(found: Findings) -> None:
     as_dict = msgspec.structs.asdict
     columns = ["parcel", "jurisdiction", "state", "permits", "reason"]
     output.records(map(as_dict, found.parcels), columns)
@@ -51,4 +60,3 @@ def describe_findings(found: Findings) -> None:
             output.say(
                 "Such a harvest needs --yes. `ari permits parcel` fetches on demand instead."
             )
-    output.say(f"Saved to {found.saved_to}")

@@ -3,7 +3,7 @@
 from ari import output
 from ari.reports import Row
 from ari_common.text import counted, percent_done
-from ari_permits.status import COUNTS, JobStatus
+from ari_permits.status import COUNTS, JobStatus, LayerStatus
 
 
 def describe_all(jobs: list[JobStatus]) -> None:
@@ -27,6 +27,8 @@ def describe(job: JobStatus) -> None:
     output.records(map(_for_people, job.jurisdictions), ["jurisdiction", *columns, "time_left"])
     if job.ineligible:
         output.say(f"{counted(job.ineligible, 'row')} not eligible under policy {job.policy}.")
+    for layer in job.layers:
+        _describe_layer(layer)
     for warning in _warnings(job):
         output.say(warning, "yellow")
 
@@ -36,6 +38,20 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * size:
             return f"{seconds / size:,.0f} {unit}"
     return f"{seconds:.0f} s"
+
+
+def _describe_layer(layer: LayerStatus) -> None:
+    if layer.newest:
+        output.say(f"The newest date in {layer.portal} is {layer.newest}.")
+    if layer.undated:
+        output.say(f"  {counted(layer.undated, 'permit')} could not be searched for by date.")
+    if layer.stale:
+        output.say("  The feed looks stale: it may have stopped or moved.", "yellow")
+    if layer.missing:
+        output.say(f"  It no longer lists {counted(layer.missing, 'permit')}.", "yellow")
+    if layer.unnumbered:
+        rows = counted(layer.unnumbered, "row")
+        output.say(f"  Left out, with no permit number: {rows}. See `ari permits dump`.", "yellow")
 
 
 def _for_people(row: Row) -> Row:

@@ -1,32 +1,31 @@
-"""What one token does: a search, a window of days, one permit, or a check on a portal."""
+"""What one token does: a search, a window of days, some permits, or a check on a portal."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct, structs
 
-from ari_common.model.events import Event
 from ari_common.model.events.permits import (
-    Effort,
     EmptyRunChecked,
+    LayerSurveyed,
     PermitRead,
-    PermitsListed,
+    PermitsRevisited,
     PermitUnavailable,
-    SearchFinished,
+    WindowRecounted,
 )
-from ari_common.model.events.work import Call
 from ari_common.model.permits.names import permit_id
 from ari_common.model.permits.records import Permit
+from ari_common.model.permits.state import NO_LONGER_LISTED
 from ari_common.runtime.outcomes import Outcome
-from ari_permits import failures, storage, work
+from ari_permits import failures, work
+from ari_permits.listings import Part, answered, effort_of, listed, permit_events
 from ari_permits.portals import (
     BrokenRecord,
     ByDates,
+    ByNumbers,
     Detail,
-    Listing,
     PortalError,
     Query,
-    Trace,
     Unsearchable,
 )
 from ari_permits.portals.errors import TimedOut
@@ -47,13 +46,15 @@ async def search(session: PortalSession) -> Outcome:
         "parcel": args.parcel or None,
         "parcel_key": parcel_key(work.id_of(session.job.issued)),
     }
-    return await _listed(session, args.query, listing, **asked)
+    return await listed(session, args.query, listing, **asked)
 
 
 async def window(session: PortalSession) -> Outcome:
-    args = session.job.args(WindowArgs)
-    halves = [work.window_request(args.job, session.name, half) for half in args.window.halves()]
-    query = ByDates(*args.window, to_the_end=not halves)
+    args, token = session.job.args(WindowArgs), session.job.token
+    halves = [work.window_request(args.job, session.name, h, token) for h in args.window.halves()]
+    before = session.job.cursor(Part) or Part()
+    known_rows = None if before.rows else args.known_rows
+    query = ByDates(*args.window, not halves, known_rows, before.after, before.rows)
     try:
         listing = await session.search(query)
     except TimedOut as error:
@@ -61,16 +62,26 @@ async def window(session: PortalSession) -> Outcome:
         if not (halves and session.job.issued.attempts):
             raise
         return structs.replace(await session.failure(error), result="complete", follow_ups=halves)
+    if listing.unchanged:
+        id, effort = work.id_of(session.job.issued), effort_of(listing.trace)
+        recounted = WindowRecounted(**session.stamp, search=id, effort=effort)
+        return Outcome("complete", answered(session), facts=[recounted])
     days = {"first_day": query.first, "last_day": query.last}
-    if listing.complete or not halves:
-        return await _listed(session, query, listing, **days)
-    outcome = await _listed(session, query, structs.replace(listing, permits=()), **days)
-    return structs.replace(outcome, result="complete", reason="halved", follow_ups=halves)
+    if halves and not listing.complete:
+        outcome = await listed(session, query, structs.replace(listing, permits=()), **days)
+        return structs.replace(outcome, result="complete", reason="halved", follow_ups=halves)
+    outcome = await listed(session, query, listing, before, **days)
+    if listing.after is None:
+        return outcome
+    cursor = msgspec.to_builtins(before.plus(listing))
+    return structs.replace(outcome, result="more", reason=None, cursor=cursor)
 
 
 async def details(session: PortalSession) -> Outcome:
     """Reads the next permit of a batch. One that fails leaves it, and is retried by itself."""
     args, at = session.job.args(DetailsArgs), (session.job.cursor(Position) or Position()).next
+    if session.is_layer:
+        return await _revisit(session, args.hits)
     hit = args.hits[at]
     try:
         outcome = await _read(session, hit)
@@ -94,7 +105,7 @@ async def check(session: PortalSession) -> Outcome:
         why += ", and none ever has: check parcel_format, or raise limits.empty_run"
     elif (await session.search(msgspec.convert(args.canary, Query))).permits:
         return Outcome(
-            "complete", _ok(session), facts=[EmptyRunChecked(**session.stamp, genuine=True)]
+            "complete", answered(session), facts=[EmptyRunChecked(**session.stamp, genuine=True)]
         )
     else:
         why += ", and nor has one that had before"
@@ -103,34 +114,27 @@ async def check(session: PortalSession) -> Outcome:
     return structs.replace(paused, result="complete", facts=[verdict])
 
 
-async def _listed(session: PortalSession, query: Query, listing: Listing, **asked: Any) -> Outcome:
-    id, found = work.id_of(session.job.issued), listing.permits
-    # Empty pages are all alike, and a county may have a million.
-    raw = await session.keep("search", id, listing.trace) if found else None
-    events: list[Event] = [
-        PermitsListed(**session.stamp, county=session.county, search=id, permits=part)
-        for part in storage.in_parts(found)
-    ]
-    if raw:
-        events += [
-            PermitRead(**session.stamp, permit=permit, raw=raw, effort=Effort())
-            for permit in found
-            if permit.detailed
-        ]
-    finished = SearchFinished(
+async def survey(session: PortalSession) -> Outcome:
+    found, trace = await session.survey()
+    surveyed = LayerSurveyed(**session.stamp, survey=found, effort=effort_of(trace))
+    return Outcome("complete", answered(session), facts=[surveyed])
+
+
+async def _revisit(session: PortalSession, hits: Sequence[Hit]) -> Outcome:
+    """A layer is asked for the whole batch at once."""
+    listing = await session.search(ByNumbers(tuple(hit.key or hit.number for hit in hits)))
+    if not listing.complete:
+        return Outcome("failed", answered(session), "the layer has too many rows of these numbers")
+    found = {permit.number for permit in listing.permits}
+    revisited = PermitsRevisited(
         **session.stamp,
-        **asked,
-        search=id,
-        query=msgspec.to_builtins(query),
-        permits=len(found),
-        complete=listing.complete,
-        effort=_effort(listing.trace),
-        raw=raw,
+        permits=len(hits),
+        missing=[hit.number for hit in hits if hit.number not in found],
+        effort=effort_of(listing.trace),
     )
-    if listing.complete:
-        return Outcome("complete", _ok(session), facts=[*events, finished])
-    reason = f"the portal shows only the first {len(found):,} of its results"
-    return Outcome("failed", _ok(session), reason, [*events, finished])
+    return Outcome(
+        "complete", answered(session), facts=[*await permit_events(session, listing), revisited]
+    )
 
 
 async def _read(session: PortalSession, hit: Hit) -> Outcome:
@@ -144,9 +148,9 @@ async def _read(session: PortalSession, hit: Hit) -> Outcome:
         # A page may spell the number in another way, and the list's spelling identifies it.
         permit=structs.replace(detail.permit, number=hit.number),
         raw=await session.keep("permit", permit_id(session.name, hit.number), detail.trace),
-        effort=_effort(detail.trace),
+        effort=effort_of(detail.trace),
     )
-    return Outcome("complete", _ok(session), facts=[read])
+    return Outcome("complete", answered(session), facts=[read])
 
 
 async def _detail(session: PortalSession, hit: Hit) -> Detail:
@@ -158,12 +162,4 @@ async def _detail(session: PortalSession, hit: Hit) -> Detail:
     for permit in listing.permits:
         if same_number(permit.number, hit.number):
             return Detail(permit, listing.trace)
-    raise BrokenRecord("the portal no longer lists it")
-
-
-def _ok(session: PortalSession) -> Call:
-    return Call(endpoint=session.job.issued.kind, verdict="ok")
-
-
-def _effort(trace: Trace) -> Effort:
-    return Effort(trace.requests, trace.bytes, round(trace.seconds * 1000))
+    raise BrokenRecord(NO_LONGER_LISTED)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from itertools import islice
@@ -82,6 +82,17 @@ def of_probe(catalog: Catalog, targets: Iterable[Target], now: datetime) -> Plan
     return of_parcels(catalog, "probe", job_name(catalog, "probe"), targets, now)
 
 
+def of_survey(catalog: Catalog, places: Collection[str], now: datetime) -> Plan | None:
+    """A probe of those jurisdictions' open-data layers, with no parcel. None if they have none."""
+    portals: dict[str, str | None] = {
+        name: entry.name
+        for name, entry in catalog.entries().items()
+        if name in places and adapter_for(entry.portal).is_layer
+    }
+    start = of_probe(catalog, [], now).start
+    return Plan(msgspec.structs.replace(start, portals=portals)) if portals else None
+
+
 def of_lookup(catalog: Catalog, target: Target, now: datetime) -> Plan:
     job = job_name(catalog, "lookup", safe_name(parcel_key(target.search) or ""))
     return of_parcels(catalog, "lookup", job, [target], now)
@@ -105,7 +116,10 @@ def of_file(catalog: Catalog, path: Path, encoding: str, refresh_days: int, now:
     return Plan(start, plan.index)
 
 
-def of_days(catalog: Catalog, first: date, last: date, details: bool, now: datetime) -> Plan:
+def of_days(
+    catalog: Catalog, first: date, last: date, details: bool, now: datetime, refresh_days: int = 30
+) -> Plan:
+    """A layer's days that were listed within `refresh_days` are only counted."""
     if first > last:
         raise AriError(f"The first day, {first}, is after the last, {last}.")
     portals = {
@@ -122,6 +136,7 @@ def of_days(catalog: Catalog, first: date, last: date, details: bool, now: datet
         kind="backfill",
         portals={j.name: portals.get(j.name) for j in catalog.jurisdictions},
         details=details,
+        fresh_since=now - timedelta(refresh_days) if refresh_days else None,
         first_day=first,
         last_day=last,
     )

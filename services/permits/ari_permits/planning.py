@@ -5,21 +5,25 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 
+from ari_common.errors import AriError
 from ari_common.model.events import Event
 from ari_common.model.events.permits import JobFinished, JobKind, JobSwept
 from ari_common.model.events.work import Json, Request, WorkRequested
 from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS, fingerprint
 from ari_common.runtime.database import Connection, fetch
 from ari_permits import work
+from ari_permits.portals import Adapter, Portal, adapter_for
 from ari_permits.sql import SQL
-from ari_permits.windows import Window, still_to_ask
+from ari_permits.windows import UNDATED, Window, as_listed, still_to_ask
 
 # For each job and portal. More are requested when half is gone.
 OPEN_SEARCHES = 200
 OPEN_BATCHES = 20
 PERMITS_A_BATCH = 20
+# All that one plan asks of a portal must fit in an event.
+PERMITS_A_PLAN = 2_000
 _NO_MORE_LINES = 2**31 - 1
 
 
@@ -42,12 +46,21 @@ class JobState(Struct, frozen=True):
 
 class PortalState(Struct, frozen=True):
     portal: str
+    entry: Json
     voided: int
     empty_run: int
     plausible_run: int
     failed_checks: int
     canary: Json | None
     check_skipped: bool
+
+    @property
+    def vendor(self) -> type[Adapter]:
+        """If this installation cannot use the entry, its worker will say so."""
+        try:
+            return type(adapter_for(convert(self.entry, Portal)))
+        except (AriError, ValidationError):
+            return Adapter
 
     @property
     def is_suspect(self) -> bool:
@@ -109,11 +122,12 @@ class PortalQueue:
         requests: list[Request] = []
         if searching <= OPEN_SEARCHES // 2 and not job.finished:
             find = self._windows if job.kind == "backfill" else self._searches
-            requests = await find(connection, job, OPEN_SEARCHES - searching)
+            requests = await find(connection, job, portal, OPEN_SEARCHES - searching)
         reading = self.open[DETAILS] + self.open[LOOKUP_DETAILS]
         if reading <= OPEN_BATCHES // 2:
             more_to_come = bool(searching or requests) and not job.is_urgent
-            requests += await self._details(connection, job, OPEN_BATCHES - reading, more_to_come)
+            room = OPEN_BATCHES - reading
+            requests += await self._details(connection, job, portal, room, more_to_come)
         if not (requests or self.open or job.finished):
             return await self._retries(connection)
         return requests
@@ -129,7 +143,15 @@ class PortalQueue:
         now = await connection.fetchval("select seq + 1 from checkpoint")
         return work.request(work.CHECK, self.portal, self.portal, args, now)
 
-    async def _searches(self, connection: Connection, job: JobState, room: int) -> list[Request]:
+    async def _searches(
+        self, connection: Connection, job: JobState, portal: PortalState, room: int
+    ) -> list[Request]:
+        if job.kind == "probe" and portal.vendor.is_layer:
+            survey = work.request(
+                work.SURVEY, self.portal, self.portal, {"job": self.job}, self.revision
+            )
+            if not await connection.fetchval(SQL["is_asked"], survey.key, self.revision):
+                return [survey]
         kind = work.LOOKUP if job.is_urgent else work.PARCEL
         targets = await connection.fetch(
             SQL["unasked_targets"],
@@ -144,22 +166,43 @@ class PortalQueue:
             for _, search, *asked in targets
         ]
 
-    async def _windows(self, connection: Connection, job: JobState, room: int) -> list[Request]:
+    async def _windows(
+        self, connection: Connection, job: JobState, portal: PortalState, room: int
+    ) -> list[Request]:
         assert job.first_day
         assert job.last_day
-        taken = await connection.fetch(SQL["windows_taken"], self.job, self.portal, self.revision)
-        windows = still_to_ask(Window(job.first_day, job.last_day), (Window(*w) for w in taken))
+        vendor, whole = portal.vendor, Window(job.first_day, job.last_day)
+        rows = await connection.fetch(SQL["windows_taken"], self.job, self.portal, self.revision)
+        taken = [Window(*row) for row in rows]
+        windows = list(islice(still_to_ask(whole, taken, vendor.months_a_window), room))
+        known: dict[Window, int | None] = {}
+        if vendor.is_layer and UNDATED not in taken:
+            windows.append(UNDATED)
+        if vendor.is_layer and windows:
+            rows = await connection.fetch(SQL["known_rows"], self.portal, job.fresh_since)
+            known = {Window(first, last): count for first, last, count in rows}
         return [
-            work.window_request(self.job, self.portal, window, self.revision)
-            for window in islice(windows, room)
+            work.window_request(self.job, self.portal, part, self.revision, known.get(part))
+            for window in windows
+            for part in as_listed(window, known)
         ]
 
     async def _details(
-        self, connection: Connection, job: JobState, room: int, more_to_come: bool
+        self,
+        connection: Connection,
+        job: JobState,
+        portal: PortalState,
+        room: int,
+        more_to_come: bool,
     ) -> list[Request]:
         """A batch's key comes from its contents, so two replicas ask for the same work."""
         kind, size = (LOOKUP_DETAILS, 1) if job.is_urgent else (DETAILS, PERMITS_A_BATCH)
-        unread = await connection.fetch(SQL["unread"], self.job, self.portal, room * size)
+        if (vendor := portal.vendor).is_layer:
+            if more_to_come:  # A search may yet show them at no further cost.
+                return []
+            size = vendor.numbers_a_search
+        most = size * min(room, PERMITS_A_PLAN // size)
+        unread = await connection.fetch(SQL["unread"], self.job, self.portal, most)
         batches = (unread[start : start + size] for start in range(0, len(unread), size))
         return [
             work.request(

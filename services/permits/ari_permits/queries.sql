@@ -9,7 +9,8 @@ where finished_at is null
 order by job
 
 -- name: portal
-select portal, voided, empty_run, failed_checks, canary, (limits->>'empty_run')::int as plausible_run,
+select portal, entry, voided, empty_run, failed_checks, canary,
+    (limits->>'empty_run')::int as plausible_run,
     exists (select from permit_work where kind = 'portal-check' and portal = $1 and held)
         as check_skipped
 from permit_portals where portal = $1
@@ -35,6 +36,29 @@ where job = $1 and portal = $2
 union all
 select (args->'window'->>0)::date, (args->'window'->>1)::date from permit_work
 where kind = 'window' and portal = $2 and (state <> 'complete' or revision >= $3)
+
+-- name: known_rows
+-- A count proves nothing if the catalog has been edited since the listing, or if a permit has gone,
+-- which could hide a new one. Nor does it show an edit, so in time each window is listed again.
+with missing as materialized (
+    select search, max(missing_token) as token from permits join permit_links on permit_id = id
+    where portal = $1 and missing_token is not null group by search
+)
+select first_day, last_day,
+    case when complete and at >= $2 and s.token > greatest(voided, missing.token) then rows end
+from permit_searches s join permit_portals using (portal) left join missing using (search)
+where portal = $1 and first_day is not null and rows is not null
+
+-- name: is_asked
+select revision >= $2 from permit_work where key = $1
+
+-- name: unchanged
+-- After a restore, the tables may still be those of another log.
+select number from jsonb_array_elements($2) hit, lateral (
+    select number from permits
+    where id = $1 || '/' || (hit->>'number') and listed = hit and listed_token > 0 limit 1
+) same
+where exists (select from checkpoint where log_id = $3)
 
 -- name: unread
 select id, wanted_since, number, coalesce(detail->>'key', listed->>'key') as key,
@@ -136,6 +160,30 @@ where job = $1 and state <> 'routed' order by line limit $2
 select parcel, jurisdiction, portal, search, state, permits, reason from permit_job_targets
 where job = $1 order by line
 
+-- name: surveys
+select portal, case when w.state = 'complete' then survey end as survey, w.reason
+from permit_work w join permit_jobs j using (job) join permit_portals using (portal)
+where job = $1 and w.kind = 'survey' and revision >= j.began order by portal
+
+-- name: layers
+-- Windows of earlier passes may overlap this one's, so only this one's are summed.
+select portal, last_day, newest, missing, undated, unnumbered
+from permit_jobs j join permit_job_portals using (job) join permit_portals p using (portal),
+    lateral (
+        select count(missing_token) as missing, greatest(
+            max(opened) filter (where opened <= j.started_at),
+            max(issued) filter (where issued <= j.started_at)
+        ) as newest
+        from permits where portal = p.portal
+    ) of_permits,
+    lateral (
+        select coalesce(sum(unnumbered), 0) as unnumbered,
+            coalesce(sum(permits) filter (where s.first_day = $2), 0) as undated
+        from permit_searches s
+        where portal = p.portal and s.first_day is not null and greatest(token, recounted) > j.began
+    ) of_windows
+where job = $1 and kind = 'backfill' and is_layer order by portal
+
 -- name: effort
 select portal, sum(requests)::bigint as requests, sum(bytes)::bigint as bytes,
     sum(milliseconds)::bigint as milliseconds
@@ -145,11 +193,11 @@ from permit_effort where job = $1 group by portal
 select portal, count(*) as sessions,
     count(*) filter (where verdict <> 'ok') as failures
 from calls join permit_work w using (key) join permit_jobs j using (job)
-where job = $1 and token > j.began and sent and w.kind in ('lookup', 'lookup-details')
+where job = $1 and token > j.began and sent and w.kind in ('lookup', 'lookup-details', 'survey')
 group by portal
 
 -- name: job_progress
 select coalesce(sum(permits) filter (where step <> 'detail'), 0)::bigint as found,
     coalesce(sum(sessions) filter (where step <> 'detail'), 0)::bigint as searches,
-    coalesce(sum(sessions) filter (where step = 'detail'), 0)::bigint as read
+    coalesce(sum(permits) filter (where step = 'detail'), 0)::bigint as read
 from permit_effort where job = $1

@@ -9,15 +9,16 @@ import msgspec
 from msgspec import Struct
 
 from ari_common.errors import AriError
-from ari_common.model.events.permits import JobStarted, Target
+from ari_common.model.events.permits import JobStarted, Survey, Target
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_common.text import one_line
 from ari_permits import estimates
-from ari_permits.catalog import Catalog, match_key
+from ari_permits.catalog import Catalog, Jurisdiction, match_key, portal_name
 from ari_permits.parcel_file import ParcelRow
 from ari_permits.routing import Router
 from ari_permits.sql import SQL
+from ari_permits.status import is_stale
 
 COUNTY_PARCELS = 100_000
 
@@ -43,6 +44,20 @@ class Measure(Struct):
     requests_per_permit: float | None
 
 
+class Layer(Struct):
+    """An open-data portal. Without a `survey`, `reason` says why.
+
+    `key` is the catalog's, and `seconds` is about what a whole backfill takes.
+    """
+
+    portal: str
+    survey: Survey | None
+    reason: str | None
+    key: str = ""
+    stale: bool = False
+    seconds: int | None = None
+
+
 class Findings(Struct):
     """There is an `estimate` only if every portal tried has shown a permit."""
 
@@ -52,18 +67,26 @@ class Findings(Struct):
     portals: list[Measure]
     estimate: estimates.Estimate | None
     saved_to: Path
+    layers: list[Layer] = []
+
+
+def places_called(catalog: Catalog, name: str | None) -> list[Jurisdiction]:
+    """With no name, all of them."""
+    places = [j for j in catalog.jurisdictions if not name or match_key(j.name) == match_key(name)]
+    if not places:
+        raise AriError(f"The catalog has no jurisdiction {name}. It has {_names(catalog)}.")
+    return places
+
+
+def _names(catalog: Catalog) -> str:
+    return ", ".join(place.name for place in catalog.jurisdictions)
 
 
 def targets(
     catalog: Catalog, parcels: Sequence[str], jurisdiction: str | None, city: str, address: str
 ) -> list[Target]:
     """Whatever the policy says, since they were asked for by name."""
-    places = catalog.jurisdictions
-    names = ", ".join(place.name for place in places)
-    if jurisdiction:
-        places = [place for place in places if match_key(place.name) == match_key(jurisdiction)]
-        if not places:
-            raise AriError(f"The catalog has no jurisdiction {jurisdiction}. It has {names}.")
+    places, names = places_called(catalog, jurisdiction), _names(catalog)
     router, found = Router(catalog), {}
     for line, parcel in enumerate(parcels, 1):
         row = ParcelRow(line, one_line(parcel), address=one_line(address), city=city)
@@ -88,16 +111,28 @@ async def findings(context: Context, probe: JobStarted, county_parcels: int) -> 
         shares = Counter(parcel.portal for parcel in sample)
         measures = [await _measure(connection, job, portal, sample) for portal in shares]
         rates = await estimates.rates_of(connection, list(shares))
+        layers = await _layers(connection, probe)
     parcels = {portal: round(county_parcels * n / len(sample)) for portal, n in shares.items()}
     estimate = estimates.estimate(rates, parcels, context.settings.permits)
     path = context.settings.home / "permits" / f"{county}-findings.json"
-    is_sound = all(measure.permits for measure in measures)
+    is_sound = bool(measures) and all(measure.permits for measure in measures)
     found = Findings(
-        county, context.clock(), sample, measures, estimate if is_sound else None, path
+        county, context.clock(), sample, measures, estimate if is_sound else None, path, layers
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(msgspec.json.format(msgspec.json.encode(found, enc_hook=str)) + b"\n")
     return found
+
+
+async def _layers(connection: Connection, probe: JobStarted) -> list[Layer]:
+    layers = await fetch(connection, Layer, SQL["surveys"], probe.job)
+    for layer in layers:
+        layer.key = layer.portal.removeprefix(portal_name(probe.county, ""))
+        if layer.survey:
+            [rates] = await estimates.rates_of(connection, [layer.portal])
+            layer.stale = is_stale(layer.survey.newest, probe.at.date())
+            layer.seconds = round(layer.survey.requests * rates.seconds_a_request)
+    return layers
 
 
 async def _measure(connection: Connection, job: str, portal: str, sample: list[Sampled]) -> Measure:

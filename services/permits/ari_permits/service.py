@@ -18,6 +18,7 @@ HANDLERS = {
     DETAILS: handlers.details,
     LOOKUP_DETAILS: handlers.details,
     work.CHECK: handlers.check,
+    work.SURVEY: handlers.survey,
 }
 
 

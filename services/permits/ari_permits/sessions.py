@@ -1,6 +1,6 @@
 """One token's session with a portal."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -8,11 +8,11 @@ from importlib.metadata import version
 import msgspec
 
 from ari_common.errors import AriError
-from ari_common.model.events.permits import PortalDeclared, portal_subject
+from ari_common.model.events.permits import PortalDeclared, Survey, portal_subject
 from ari_common.model.permits.records import Permit
 from ari_common.runtime.blobs import Blobs
 from ari_common.runtime.outcomes import Outcome
-from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_common.runtime.service import SERVER_ERRORS, Context, is_outage
 from ari_common.runtime.worker import Handler, Job, Stamp
 from ari_permits import failures, pacing, storage
 from ari_permits.portals import (
@@ -25,6 +25,7 @@ from ari_permits.portals import (
     Trace,
     adapter_for,
 )
+from ari_permits.sql import SQL
 
 
 class FactStamp(Stamp):
@@ -46,6 +47,10 @@ class PortalSession:
         return self.job.issued.budget
 
     @property
+    def is_layer(self) -> bool:
+        return adapter_for(self.portal).is_layer
+
+    @property
     def stamp(self) -> FactStamp:
         return {**self.job.stamp, "portal": self.name, "job": self.job.issued.args["job"]}
 
@@ -57,6 +62,22 @@ class PortalSession:
 
     async def detail(self, hit: Permit) -> Detail:
         return await self.client.detail(self.portal, hit, self._pace)
+
+    async def survey(self) -> tuple[Survey, Trace]:
+        return await self.client.survey(self.portal, self.context.clock().date(), self._pace)
+
+    async def unchanged(self, permits: Sequence[Permit]) -> set[str]:
+        """The numbers of those that the tables have just so. Without the tables, none."""
+        try:
+            async with self.context.database.snapshot() as connection:
+                rows = await connection.fetch(
+                    SQL["unchanged"], self.name, permits, self.context.log.id
+                )
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            return set()
+        return {row["number"] for row in rows}
 
     async def keep(self, kind: str, id: str, trace: Trace) -> str:
         blobs = Blobs(self.context.log)
@@ -124,7 +145,10 @@ class SessionFactory:
         about = "; ".join(filter(None, ["building-permit harvester", settings.contact]))
         clients = [
             Client(
-                user_agent=f"ARI/{version('ari')} ({about})", proxy=proxy, timeout=settings.timeout
+                user_agent=f"ARI/{version('ari')} ({about})",
+                proxy=proxy,
+                timeout=settings.timeout,
+                socrata_token=settings.socrata_token,
             )
             for proxy in settings.proxies or [None]
         ]

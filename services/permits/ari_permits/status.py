@@ -1,13 +1,14 @@
 """Where each job stands, by jurisdiction."""
 
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
 
 from ari_common.errors import AriError
 from ari_common.model.events.work import Json
-from ari_common.runtime.database import Connection
+from ari_common.model.permits.names import NO_DAY
+from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_permits.progress import Delay, Progress
 from ari_permits.sql import SQL
@@ -16,6 +17,30 @@ COUNTS = ["eligible", "done", "without_permits", "unrouted", "unsupported", "blo
 COUNTS += ["waiting", "malformed", "permits"]
 _OF_THE_JOB = ("job", "county", "kind", "started_at", "finished_at")
 _ROWS_SHOWN = 5
+# Feeds stop without a word.
+STALE_AFTER = timedelta(days=60)
+
+
+def is_stale(newest: date | None, today: date) -> bool:
+    return newest is not None and today - newest > STALE_AFTER
+
+
+class LayerStatus(Struct):
+    """Of an open-data portal in a backfill. It is `stale` if `newest` is long before the last day.
+
+    It no longer lists `missing` permits. It has `undated` ones, and `unnumbered` rows.
+    """
+
+    portal: str
+    last_day: date
+    newest: date | None
+    missing: int
+    undated: int
+    unnumbered: int
+    stale: bool = False
+
+    def __post_init__(self) -> None:
+        self.stale = is_stale(self.newest, self.last_day)
 
 
 class JobStatus(Struct):
@@ -34,6 +59,7 @@ class JobStatus(Struct):
     jurisdictions: list[Json]
     skipped_rows: list[Json]
     holdups: list[Delay] = []
+    layers: list[LayerStatus] = []
 
     @property
     def skipped(self) -> int:
@@ -62,6 +88,7 @@ async def gather(connection: Connection, job: str | None) -> list[JobStatus]:
                 totals={name: sum(row[name] for row in rows) for name in COUNTS},
                 jurisdictions=rows,
                 skipped_rows=[dict(row) for row in skipped],
+                layers=await fetch(connection, LayerStatus, SQL["layers"], known["job"], NO_DAY),
             )
         )
     return found

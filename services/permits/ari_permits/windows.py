@@ -1,8 +1,10 @@
 """Windows of days. Between them, the final ones cover each day of a backfill once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
+
+from ari_common.model.permits.names import NO_DAY
 
 DAY = timedelta(days=1)
 
@@ -20,19 +22,41 @@ class Window(NamedTuple):
         middle = self.first + DAY * ((self.last - self.first).days // 2)
         return [Window(self.first, middle), Window(middle + DAY, self.last)]
 
-    def months(self) -> Iterator["Window"]:
-        """Exports of more than a month tend to time out."""
+    def cut(self, months: int) -> Iterator["Window"]:
+        """Into the calendar's spans of so many months, and single months once no span fits.
+
+        So when `last` moves on, all the windows before its month stay the same.
+        """
         first = self.first
         while first <= self.last:
-            following = (first.replace(day=28) + 4 * DAY).replace(day=1)
-            yield Window(first, min(following - DAY, self.last))
-            first = following
+            last = _end_of_span(first, months)
+            if last > self.last:
+                last = min(_end_of_span(first, 1), self.last)
+            yield Window(first, last)
+            first = last + DAY
 
 
-def still_to_ask(whole: Window, taken: Iterable[Window]) -> Iterator[Window]:
-    """The days that are not taken, a month at most to a window."""
+UNDATED = Window(NO_DAY, NO_DAY)
+
+
+def still_to_ask(whole: Window, taken: Iterable[Window], months: int = 1) -> Iterator[Window]:
+    """The days that are not taken, so many months at most to a window."""
     first = whole.first
     for window in sorted(taken):
-        yield from Window(first, min(window.first - DAY, whole.last)).months()
+        yield from Window(first, min(window.first - DAY, whole.last)).cut(months)
         first = max(first, window.last + DAY)
-    yield from Window(first, whole.last).months()
+    yield from Window(first, whole.last).cut(months)
+
+
+def as_listed(window: Window, known: Mapping[Window, int | None]) -> Iterator[Window]:
+    """The window, or the parts that it was halved into before, whose rows may be `known`."""
+    if known.get(window) is None and any(half in known for half in window.halves()):
+        for half in window.halves():
+            yield from as_listed(half, known)
+    else:
+        yield window
+
+
+def _end_of_span(day: date, months: int) -> date:
+    following = ((day.year * 12 + day.month - 1) // months + 1) * months
+    return date(following // 12, following % 12 + 1, 1) - DAY

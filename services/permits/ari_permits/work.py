@@ -13,14 +13,15 @@ from ari_common.model.events.permits import JobKind
 from ari_common.model.events.work import Json, Request, TokenIssued
 from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS
 from ari_permits.portals import ByAddress, ByNumber, ByParcel, Query
-from ari_permits.windows import Window
+from ari_permits.windows import UNDATED, Window
 
 SERVICE = "permits"
 PARCEL, LOOKUP, WINDOW, CHECK = "parcel", "lookup", "window", "portal-check"
+SURVEY = "survey"
 
 # Somebody is waiting for a lookup. A parcel is finished before the next is begun, but a backfill
 # lists first, since that shows its size.
-PRIORITIES = {LOOKUP_DETAILS: 6, LOOKUP: 5, CHECK: 4, WINDOW: 3, DETAILS: 2, PARCEL: 1}
+PRIORITIES = {SURVEY: 7, LOOKUP_DETAILS: 6, LOOKUP: 5, CHECK: 4, WINDOW: 3, DETAILS: 2, PARCEL: 1}
 
 
 def is_urgent(job: JobKind) -> bool:
@@ -28,7 +29,7 @@ def is_urgent(job: JobKind) -> bool:
 
 
 def kinds_for(job: JobKind) -> list[str]:
-    return [LOOKUP, LOOKUP_DETAILS] if is_urgent(job) else list(PRIORITIES)
+    return [SURVEY, LOOKUP, LOOKUP_DETAILS] if is_urgent(job) else list(PRIORITIES)
 
 
 class SearchArgs(Struct, frozen=True, omit_defaults=True):
@@ -44,9 +45,12 @@ class SearchArgs(Struct, frozen=True, omit_defaults=True):
         return ByAddress(self.address) if self.address else ByParcel(self.parcel)
 
 
-class WindowArgs(Struct, frozen=True):
+class WindowArgs(Struct, frozen=True, omit_defaults=True):
+    """A layer's window is listed only if it no longer has `known_rows`."""
+
     job: str
     window: Window
+    known_rows: int | None = None
 
 
 class Hit(Struct, frozen=True, omit_defaults=True):
@@ -83,6 +87,8 @@ def id_of(token: TokenIssued) -> str:
     return token.key.removeprefix(f"{token.kind}:")
 
 
-def window_request(job: str, portal: str, window: Window, revision: int = 0) -> Request:
-    id = f"{portal}/{window.first}..{window.last}"
-    return request(WINDOW, portal, id, WindowArgs(job, window), revision)
+def window_request(
+    job: str, portal: str, window: Window, revision: int, known_rows: int | None = None
+) -> Request:
+    id = f"{portal}/undated" if window == UNDATED else f"{portal}/{window.first}..{window.last}"
+    return request(WINDOW, portal, id, WindowArgs(job, window, known_rows), revision)

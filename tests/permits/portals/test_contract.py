@@ -21,13 +21,22 @@ from ari_permits.portals import (
 )
 from ari_permits.vendors.browser.chromium import find_browser
 from ari_sandbox.faults import Fault
-from ari_sandbox.portals import AccelaPortal, BrowserPortal, Click2GovPortal, MaintStarPortal
+from ari_sandbox.portals import (
+    AccelaPortal,
+    ArcGISPortal,
+    BrowserPortal,
+    Click2GovPortal,
+    MaintStarPortal,
+    SocrataPortal,
+)
 
 SITES = {
     "accela": (AccelaPortal, "CapHome", 1),
+    "arcgis": (ArcGISPortal, "query", 0),
     "browser": (BrowserPortal, "GetPermits", 0),
     "click2gov": (Click2GovPortal, "selectpermit", 1),
     "maintstar": (MaintStarPortal, "Search", 0),
+    "socrata": (SocrataPortal, "resource", 0),
 }
 """Each stand-in, the path that answers a search, and how many requests for it come before."""
 

@@ -10,14 +10,17 @@
 """
 
 from ari_sandbox.portals.accela import AccelaPortal
+from ari_sandbox.portals.arcgis import ArcGISPortal
 from ari_sandbox.portals.browser import BrowserPortal
 from ari_sandbox.portals.click2gov import Click2GovPortal
 from ari_sandbox.portals.county import County, Parcel, Permit
 from ari_sandbox.portals.maintstar import MaintStarPortal
 from ari_sandbox.portals.portal import Portal
+from ari_sandbox.portals.socrata import SocrataPortal
 
 __all__ = [
     "AccelaPortal",
+    "ArcGISPortal",
     "BrowserPortal",
     "Click2GovPortal",
     "County",
@@ -25,4 +28,5 @@ __all__ = [
     "Parcel",
     "Permit",
     "Portal",
+    "SocrataPortal",
 ]

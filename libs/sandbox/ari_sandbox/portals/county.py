@@ -101,6 +101,10 @@ class County:
     def all_permits(self) -> Iterator[Permit]:
         return map(self.permit, range(self.permits + self._added))
 
+    def changed_permits(self) -> list[Permit]:
+        """Those that have been added or altered."""
+        return list(self._changed.values())
+
     def by_parcel(self, parcel: str) -> list[Permit]:
         return [self.permit(serial) for serial in self.serials_on(parcel)]
 

@@ -18,6 +18,7 @@ from ari_common.model.events.permits import (
     PermitEvent,
     PortalDeclared,
     PortalFact,
+    WindowRecounted,
 )
 from ari_common.model.permits.fold import Fold, permits_named_by
 from ari_common.model.permits.state import Job, PermitState, PortalState, Search, TotalEffort, Void
@@ -85,11 +86,13 @@ async def _apply_together(connection: Connection, envelopes: Sequence[Envelope])
     facts = [envelope.event for envelope in envelopes if isinstance(envelope.event, PortalFact)]
     jobs = {fact.job for fact in facts if fact.job}
     ids = {id for envelope in envelopes for id in permits_named_by(envelope.event)}
+    recounted = {fact.search for fact in facts if isinstance(fact, WindowRecounted)}
     fold = Fold(
         {row.id: row for row in await PERMITS.load(connection, ids)},
         {row.portal: row for row in await PORTALS.load(connection, {f.portal for f in facts})},
         {(row.job, row.portal, row.step): row for row in await EFFORT.load(connection, jobs)},
-        {row.job for row in await JOBS.load(connection, jobs) if row.details},
+        {row.job: row for row in await JOBS.load(connection, jobs)},
+        {row.search: row for row in await SEARCHES.load(connection, recounted)},
     )
     for envelope in envelopes:
         fold.apply(envelope)

@@ -12,7 +12,10 @@ create table permit_portals (
     verified bigint not null,
     failed_checks int not null,
     -- A search that is known to find something.
-    canary jsonb
+    canary jsonb,
+    -- It has answered as an open-data layer, and this is what the last probe found in it.
+    is_layer boolean not null,
+    survey jsonb
 );
 
 create table permit_jobs (
@@ -74,7 +77,11 @@ create table permit_searches (
     complete boolean not null,
     raw text,
     token bigint not null,
-    at timestamptz not null
+    at timestamptz not null,
+    -- A layer's rows, those of them with no number, and the last token that counted as many.
+    rows int,
+    unnumbered int not null,
+    recounted bigint not null
 );
 create index on permit_searches (portal, first_day) where first_day is not null;
 
@@ -115,6 +122,8 @@ create table permits (
     detail_token bigint not null,
     raw text,
     problem text,
+    -- The token that found it gone from its layer.
+    missing_token bigint,
     -- The job that wants it read, since which event, and the work that will do so.
     wanted_by text,
     wanted_since bigint,
@@ -122,6 +131,7 @@ create table permits (
 );
 create index on permits (wanted_by, portal, wanted_since, id)
 where wanted_by is not null and work is null;
+create index on permits (portal) where missing_token is not null;
 
 create table permit_contractors (
     permit_id text,
@@ -180,45 +190,53 @@ select job, portal, search from permit_jobs join permit_targets using (index) wh
 union all
 select job, portal, search
 from permit_jobs j join permit_job_portals using (job) join permit_searches s using (portal)
-where s.first_day <= j.last_day and s.last_day >= j.first_day;
+-- The window of that day has a layer's rows that have no date.
+where s.first_day <= j.last_day and (s.last_day >= j.first_day or s.last_day = '1800-01-01');
 
 -- A day that may not have been over at the portal counts only in the pass that listed it.
+-- A layer may gain rows for any day, so its days count only in a pass that has counted them.
 create view permit_coverage as
 select job, portal, range_agg(days) * datemultirange(daterange(j.first_day, j.last_day, '[]')) as days
 from permit_jobs j join permit_job_portals using (job) join permit_searches s using (portal),
     lateral (select ((s.at - interval '12 hours') at time zone 'UTC')::date as unsettled) today,
     lateral (select daterange(s.first_day, case
-        when s.token > j.began then s.last_day + 1
+        when greatest(s.token, s.recounted) > j.began then s.last_day + 1
+        when s.rows is not null then s.first_day
         else greatest(s.first_day, least(s.last_day + 1, unsettled))
     end) as days) covered
 where j.kind = 'backfill' and s.first_day is not null and s.complete
 group by job, portal, j.first_day, j.last_day;
 
 -- Measured over every job. Until there is a measure, those usual for Accela stand in.
+-- A layer's permits are read with the search that finds them, and revisited hundreds at a time.
 create view permit_rates as
 select portal,
     count(step) > 0 as measured,
     coalesce(sum(requests) filter (where step = 'search')
-        / nullif(sum(sessions) filter (where step = 'search'), 0), 2)::float as requests_a_search,
+        / nullif(sum(sessions) filter (where step = 'search'), 0), 2 - is_layer::int)::float
+        as requests_a_search,
     coalesce(sum(permits) filter (where step = 'search')
         / nullif(sum(sessions) filter (where step = 'search'), 0), 1)::float as permits_a_search,
-    coalesce(sum(requests) filter (where step = 'detail')
-        / nullif(sum(sessions) filter (where step = 'detail'), 0), 6)::float as requests_a_permit,
+    case when is_layer then 0.005 else coalesce(sum(requests) filter (where step = 'detail')
+        / nullif(sum(sessions) filter (where step = 'detail'), 0), 6) end::float as requests_a_permit,
     coalesce(sum(bytes) / nullif(sum(requests), 0), 100000)::float as bytes_a_request,
     greatest(
         (limits->>'spacing_seconds')::float,
         coalesce(sum(milliseconds) / nullif(sum(requests), 0), 1000)::float / 1000
             / (limits->>'concurrency')::int
-    ) as seconds_a_request
+    ) as seconds_a_request,
+    is_layer,
+    coalesce(sum(requests) filter (where step = 'window')
+        / nullif(sum(sessions) filter (where step = 'window'), 0), 4)::float as requests_a_window
 from permit_portals left join permit_effort using (portal)
-group by portal, limits;
+group by portal, limits, is_layer;
 
 -- `id` is not `target`, which ends at a colon: a parcel's id or a permit's number may hold one.
 create view permit_work as
 select key, kind, substr(key, length(kind) + 2) as id, args->>'job' as job, budget as portal, args,
     state, is_open, held, retry_at, reason, greatest(revision, began) as revision
 from work_items
-where kind in ('parcel', 'lookup', 'window', 'details', 'lookup-details', 'portal-check');
+where kind in ('parcel', 'lookup', 'window', 'details', 'lookup-details', 'portal-check', 'survey');
 
 create view permit_dead_work as
 select key, kind, job, portal, coalesce(reason, state) as reason from permit_work
@@ -307,13 +325,14 @@ select job, j.county, j.kind, jurisdiction, nullif(portal, '') as portal,
     case when denial is null then left_to_do else 0 end as waiting,
     malformed, permits, days, days_covered,
     case when j.finished_at is null then round(seconds_a_request * (
-        unsearched * requests_a_search
+        unsearched * requests_a_search + case when is_layer then
+        coalesce(days - days_covered, 0) / 365.0 * requests_a_window + unread * requests_a_permit
         -- An export takes four requests a month, and the rest is taken to be like what is covered.
-        + coalesce(days - days_covered, 0) / 30.0 * 4
+        else coalesce(days - days_covered, 0) / 30.0 * 4
         + j.details::int * requests_a_permit * (
             unread + unsearched * permits_a_search
             + coalesce((days - days_covered) * permits / nullif(days_covered, 0), 0)
-        )
+        ) end
     ))::bigint else 0 end as seconds_left,
     coalesce(
         denial,

@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import date
 from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
+from ari_common.model.events.permits import Survey
 from ari_common.model.permits.records import Permit
 from ari_common.secrets import Secret
 from ari_permits.portals.adapter import Detail, Listing, Query
@@ -25,10 +27,17 @@ class Client:
     one request may take. To use several proxies, make a client for each.
     """
 
-    def __init__(self, *, user_agent: str, proxy: Secret | None = None, timeout: float = 60):
+    def __init__(
+        self,
+        *,
+        user_agent: str,
+        proxy: Secret | None = None,
+        timeout: float = 60,
+        socrata_token: Secret | None = None,
+    ):
         from ari_permits.portals.session import Shared
 
-        self._shared = Shared(user_agent, proxy, timeout)
+        self._shared = Shared(user_agent, proxy, timeout, socrata_token)
 
     async def __aenter__(self) -> Self:
         return self
@@ -58,6 +67,10 @@ class Client:
         async with self._session(portal, pace) as session:
             await adapter.fetch(session, hit)
             return Detail(adapter.extract(hit, session.trace.pages), session.trace)
+
+    async def survey(self, portal: Portal, today: date, pace: Pace) -> tuple[Survey, Trace]:
+        async with self._session(portal, pace) as session:
+            return await adapter_for(portal).survey(session, today), session.trace
 
     def crawl_delay(self, portal: Portal) -> float | None:
         """The seconds between requests that robots.txt asks for, once an operation has read it.

@@ -9,9 +9,11 @@ from ari_permits.portals.config import Portal
 # Named, not imported: every `ari` command loads this module, and few of them visit a portal.
 VENDORS = {
     "accela": "ari_permits.vendors.accela.adapter:Accela",
+    "arcgis": "ari_permits.vendors.arcgis.adapter:ArcGIS",
     "browser": "ari_permits.vendors.browser.adapter:BrowserPortal",
     "click2gov": "ari_permits.vendors.click2gov:Click2Gov",
     "maintstar": "ari_permits.vendors.maintstar:MaintStar",
+    "socrata": "ari_permits.vendors.socrata:Socrata",
 }
 
 

@@ -26,10 +26,17 @@ MOST_REDIRECTS = 5
 class Shared:
     """What outlives a session. An adapter may leave things in `kept`, to be closed by `exits`."""
 
-    def __init__(self, user_agent: str, proxy: Secret | None, timeout: float) -> None:
+    def __init__(
+        self,
+        user_agent: str,
+        proxy: Secret | None,
+        timeout: float,
+        socrata_token: Secret | None = None,
+    ) -> None:
         self.user_agent = user_agent
         self.proxy = proxy
         self.timeout = timeout
+        self.socrata_token = socrata_token
         self.robots = Robots(user_agent)
         self.http = http.Client(timeout, transport=_transport(proxy))
         self.locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -95,6 +102,8 @@ class Session:
 
     def conceal(self, token: str) -> None:
         """Keep a session's token out of its pages, both those kept already and those to come."""
+        if token in self._concealed:
+            return
         self._concealed.append(token)
         kept, self.trace.pages = self.trace.pages, []
         for page in kept:

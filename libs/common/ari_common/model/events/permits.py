@@ -129,15 +129,24 @@ class PortalFact(PermitEvent, frozen=True, kw_only=True):
 
 
 class PermitsListed(PortalFact, frozen=True, kw_only=True):
-    """Some of what `search` found, or of a saved export."""
+    """Some of what `search` found, or of a saved export.
+
+    A layer's permits that were as the tables had them are only named, in `unchanged`. With
+    `partial`, the layer may have more rows of these numbers than the search could find.
+    """
 
     county: str
     permits: list[Permit]
     search: str | None = None
+    unchanged: list[str] = []
+    partial: bool = False
 
 
 class SearchFinished(PortalFact, frozen=True, kw_only=True):
-    """Follows the search's permits. `parcel` is the one asked for; `raw` names a blob of pages."""
+    """Follows the search's permits. `parcel` is the one asked for; `raw` names a blob of pages.
+
+    Only a layer has `rows`. Those that were `unnumbered` are only in the pages.
+    """
 
     search: str
     permits: int
@@ -149,6 +158,47 @@ class SearchFinished(PortalFact, frozen=True, kw_only=True):
     first_day: date | None = None
     last_day: date | None = None
     raw: str | None = None
+    rows: int | None = None
+    unnumbered: int = 0
+
+
+class WindowRecounted(PortalFact, frozen=True, kw_only=True):
+    """A layer has as many rows for these days as when they were listed."""
+
+    search: str
+    effort: Effort
+
+
+class PermitsRevisited(PortalFact, frozen=True, kw_only=True):
+    """Follows the listing of permits that a layer was asked for by number. It lacks `missing`."""
+
+    permits: int
+    missing: list[str]
+    effort: Effort
+
+
+class Survey(Struct, frozen=True, kw_only=True):
+    """What a layer holds.
+
+    `fields` is the mapping proposed, and `problems` are those of the catalog's. `by_date` says
+    that it can be searched by date, and `requests` is about what a whole backfill takes.
+    """
+
+    fields: dict[str, str]
+    guessed: list[str]
+    examples: dict[str, str]
+    unmapped: list[str]
+    problems: list[str]
+    rows: int
+    by_date: bool
+    oldest: date | None
+    newest: date | None
+    requests: int
+
+
+class LayerSurveyed(PortalFact, frozen=True, kw_only=True):
+    survey: Survey
+    effort: Effort
 
 
 class PermitRead(PortalFact, frozen=True, kw_only=True):

@@ -8,15 +8,19 @@ import msgspec
 from ari_common.model.events import Envelope, Event
 from ari_common.model.events.permits import (
     Effort,
+    LayerSurveyed,
     PermitRead,
     PermitsListed,
+    PermitsRevisited,
     PermitUnavailable,
     PortalFact,
     SearchFinished,
+    WindowRecounted,
 )
 from ari_common.model.events.work import WorkRequested, WorkSettled
 from ari_common.model.permits.names import DETAILS, LOOKUP_DETAILS, permit_id
-from ari_common.model.permits.state import PermitState, PortalState, Search, TotalEffort
+from ari_common.model.permits.records import Permit
+from ari_common.model.permits.state import Job, PermitState, PortalState, Search, TotalEffort
 
 
 @dataclass
@@ -29,8 +33,8 @@ class Fold:
     permits: dict[str, PermitState]
     portals: dict[str, PortalState]
     effort: dict[tuple[str, str, str], TotalEffort]
-    jobs_wanting_details: set[str]
-    searches: dict[str, Search] = field(default_factory=dict)
+    jobs: dict[str, Job]
+    searches: dict[str, Search]
     links: list[tuple[str, str]] = field(default_factory=list)
     new_parts: set[str] = field(default_factory=set)
 
@@ -47,22 +51,50 @@ class Fold:
                 self._count(event, "detail", event.effort, 1)
             case PermitUnavailable():
                 self.permits[permit_id(event.portal, event.number)].settle(event.reason)
+            case PermitsRevisited():
+                self._revisit(event)
+            case WindowRecounted():
+                self._recount(event)
+            case LayerSurveyed():
+                portal = self.portals[event.portal]
+                portal.is_layer, portal.survey = True, event.survey
+                self._count(event, "survey", event.effort, 0)
         for id, job, key in _assignments(event):
             if self.permits[id].wanted_by == job:
                 self.permits[id].work = key
 
     def _list(self, event: PermitsListed, seq: int) -> None:
+        job = self.jobs.get(event.job or "")
         for hit in event.permits:
-            id = permit_id(event.portal, hit.number)
-            permit = self.permits[id] = self.permits.get(id) or PermitState(
-                id=id, county=event.county, portal=event.portal, number=hit.number, listed=hit
-            )
-            if hit.contractors or permit.listed.contractors:
-                self.new_parts.add(id)
-            if permit.list_again(hit, event.token) and event.job in self.jobs_wanting_details:
-                permit.want(event.job, seq)
+            self._take(event, hit, job, seq)
+        for id in permits_named_by(event):
+            if not (permit := self.permits.get(id)):  # Its own listing is in quarantine.
+                continue
             if event.search:
                 self.links.append((event.search, id))
+            elif job and permit.wanted_by == job.job:  # It was asked for by number.
+                permit.settle(problem=None)
+        for number in event.unchanged:
+            if permit := self.permits.get(permit_id(event.portal, number)):
+                permit.reappear(event.token)
+                # If it was wanted only for being open, it has now been seen.
+                if job and permit.wanted_since == job.began:
+                    permit.settle(problem=None)
+
+    def _take(self, event: PermitsListed, hit: Permit, job: Job | None, seq: int) -> None:
+        id = permit_id(event.portal, hit.number)
+        permit = self.permits[id] = self.permits.get(id) or PermitState(
+            id=id, county=event.county, portal=event.portal, number=hit.number, listed=hit
+        )
+        if job and event.partial and permit.listed_token and hit != permit.listed:
+            # Its row has changed, or this is another of its rows. Asking by number gets them all.
+            permit.want(job.job, seq)
+            permit.wanted_since = seq
+            return
+        if hit.contractors or permit.listed.contractors:
+            self.new_parts.add(id)
+        if permit.list_again(hit, event.token) and job and job.details:
+            permit.want(job.job, seq)
 
     def _finish_search(self, event: SearchFinished) -> None:
         portal, known = self.portals[event.portal], self.searches.get(event.search)
@@ -73,6 +105,16 @@ class Fold:
         if known is None or event.token >= known.token:
             self.searches[event.search] = msgspec.convert(event, Search, from_attributes=True)
 
+    def _revisit(self, event: PermitsRevisited) -> None:
+        for id in permits_named_by(event):
+            self.permits[id].vanish(event.token)
+        self._count(event, "detail", event.effort, event.permits)
+
+    def _recount(self, event: WindowRecounted) -> None:
+        if search := self.searches.get(event.search):  # An edit of the catalog may have voided it.
+            search.recounted = max(search.recounted, event.token)
+        self._count(event, "window", event.effort, 0)
+
     def _count(self, event: PortalFact, step: str, effort: Effort | None, permits: int) -> None:
         if effort and event.job:
             key = (event.job, event.portal, step)
@@ -82,12 +124,18 @@ class Fold:
 def permits_named_by(event: Event | None) -> list[str]:
     match event:
         case PermitsListed():
-            return [permit_id(event.portal, hit.number) for hit in event.permits]
+            return [permit_id(event.portal, number) for number in _numbers(event)]
+        case PermitsRevisited():
+            return [permit_id(event.portal, number) for number in event.missing]
         case PermitRead():
             return [permit_id(event.portal, event.permit.number)]
         case PermitUnavailable():
             return [permit_id(event.portal, event.number)]
     return [id for id, _, _ in _assignments(event)]
+
+
+def _numbers(event: PermitsListed) -> list[str]:
+    return [hit.number for hit in event.permits] + event.unchanged
 
 
 def _assignments(event: Event | None) -> Iterator[tuple[str, str, str]]:

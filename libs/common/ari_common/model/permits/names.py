@@ -2,12 +2,15 @@
 
 import hashlib
 import re
+from datetime import date
 
 import msgspec
 
 from ari_common.text import slugify
 
 DETAILS, LOOKUP_DETAILS = "details", "lookup-details"
+# The window of this day has a layer's rows that have no date. The loader's views know it too.
+NO_DAY = date(1800, 1, 1)
 
 
 def permit_id(portal: str, number: str) -> str:

@@ -13,12 +13,15 @@ from ari_common.model.events.permits import (
     PortalDeclared,
     PortalLimits,
     SearchFinished,
+    Survey,
 )
 from ari_common.model.events.work import Json
 from ari_common.model.permits.addresses import Address, read_address
 from ari_common.model.permits.names import shown_parcel_key
 from ari_common.model.permits.records import Permit, believed
 from ari_common.model.permits.vocabulary import is_open, normal_status, normal_type, work_tags
+
+NO_LONGER_LISTED = "the portal no longer lists it"
 
 
 class PermitState(Struct, kw_only=True):
@@ -53,6 +56,7 @@ class PermitState(Struct, kw_only=True):
     detail_token: int = 0
     raw: str | None = None
     problem: str | None = None
+    missing_token: int | None = None
     wanted_by: str | None = None
     wanted_since: int | None = None
     work: str | None = None
@@ -64,8 +68,22 @@ class PermitState(Struct, kw_only=True):
         known = (None, self.listed.status, self.detail and self.detail.status)
         unread = self.detail is None and self.problem is None
         self.listed, self.listed_token = hit, token
+        self.reappear(token)
         self._merge()
         return hit.has_detail and (unread or hit.status not in known)
+
+    def vanish(self, token: int) -> None:
+        """It keeps the status that was last seen, but nothing says that it is still open."""
+        if token < self.listed_token:
+            self.settle(self.problem)
+        else:
+            self.missing_token, self.is_open = token, False
+            self.settle(NO_LONGER_LISTED)
+
+    def reappear(self, token: int) -> None:
+        if self.missing_token and token > self.missing_token:
+            self.missing_token, self.problem = None, None
+            self._merge()
 
     def read(self, event: PermitRead) -> None:
         if event.token < self.detail_token:
@@ -104,7 +122,7 @@ class PermitState(Struct, kw_only=True):
         status = mapped_status if normal_status(mapped_status) else self.status
         self.normal_type = normal_type(mapped_type) or normal_type(self.type)
         self.normal_status = normal_status(status, issued=self.issued is not None)
-        self.is_open = is_open(status) and is_open(self.status or status)
+        self.is_open = is_open(status) and is_open(self.status or status) and not self.missing_token
         self.tags = work_tags(f"{mapped_type or ''}; {self.type or ''}", self.description)
 
     def _locate(self) -> None:
@@ -132,6 +150,8 @@ class PortalState(Struct):
     verified: int = 0
     failed_checks: int = 0
     canary: Json | None = None
+    is_layer: bool = False
+    survey: Survey | None = None
 
     def declare(self, event: PortalDeclared, seq: int) -> Void | None:
         """A wrong address, module or parcel format finds nothing, and an edit may correct it."""
@@ -150,6 +170,7 @@ class PortalState(Struct):
 
     def count_search(self, event: SearchFinished) -> None:
         """Whole years before a portal's first permit are empty, so windows say nothing."""
+        self.is_layer |= event.rows is not None
         if event.first_day:
             return
         if event.permits:
@@ -174,6 +195,9 @@ class Search(Struct):
     raw: str | None
     token: int
     at: datetime
+    rows: int | None
+    unnumbered: int
+    recounted: int = 0
 
 
 class TotalEffort(Struct):

@@ -1,0 +1,1 @@
+"""ArcGIS feature layers and tables."""
