@@ -44,7 +44,9 @@ async def measure(rig: Rig, name: str, kind: type[LayerPortal]) -> None:
     await rig.start_again()
     heron = Heron(rig)
     portal = await heron.open(kind, parcels=PERMITS // 2, permits=PERMITS, **DECADE)
-    at_first = set(heron.true_statuses)
+    at_first = {
+        row["number"] for row in portal.select(f"{next(iter(kind.columns))} as number", "1")
+    }
     adding = asyncio.create_task(add_rows(portal))
     cost, requests = await backfill(heron, portal)
     adding.cancel()

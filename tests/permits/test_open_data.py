@@ -95,6 +95,21 @@ async def test_rows_of_one_number_are_one_permit_across_windows_and_none_is_lost
         heron.rig.clock.advance(timedelta(31))
 
 
+async def test_this_month_is_one_window_from_day_to_day(heron):
+    clock = heron.rig.clock
+    clock.advance(timedelta(41 - clock().day))
+    first = clock().date().replace(day=1)
+    portal = await heron.open(SocrataPortal, permits=4, first_day=first, last_day=first)
+    await heron.backfill(first, clock().date())
+    portal.requests.clear()
+    clock.advance(timedelta(1))
+
+    job = await heron.backfill(first, clock().date(), details=False)
+
+    assert (job.progress, job.totals["permits"], job.layers[0].stale) == (1, 4, False)
+    assert asked(portal, "resource") == asked(portal, "count(*)") == 2
+
+
 async def test_a_harvest_revisits_many_at_once_and_the_app_token_is_kept_nowhere(heron):
     rig, portal = heron.rig, await heron.open(SocrataPortal, parcels=3, permits=20)
     rig.set(permits_socrata_token="tOkEn-4-socrata")

@@ -7,6 +7,7 @@ from ari import output
 from ari.permits.status import duration
 from ari_common.model.events.permits import Survey
 from ari_common.text import counted
+from ari_permits.columns import COLUMNS
 from ari_permits.samples import Layer
 
 # YAML reads these as something other than text.
@@ -32,7 +33,8 @@ def describe_layer(layer: Layer) -> None:
 
 def as_yaml(survey: Survey) -> list[str]:
     lines = ["options:", "  fields:"]
-    for field, column in survey.fields.items():
+    for field in (field for field in COLUMNS if field in survey.fields):
+        column = survey.fields[field]
         line = f"    {field}: {json.dumps(column) if _NOT_PLAIN.fullmatch(column) else column}"
         notes = ["A guess." if field in survey.guessed else "", survey.examples.get(field, "")]
         lines.append(f"{line:40} # {' '.join(notes).strip()}" if any(notes) else line)

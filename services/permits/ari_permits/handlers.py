@@ -1,6 +1,7 @@
 """What one token does: a search, a window of days, some permits, or a check on a portal."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 from msgspec import Struct, structs
@@ -42,7 +43,7 @@ class Position(Struct, frozen=True):
 async def search(session: PortalSession) -> Outcome:
     args = session.job.args(SearchArgs)
     listing = await session.search(args.query)
-    asked = {
+    asked: dict[str, Any] = {
         "parcel": args.parcel or None,
         "parcel_key": parcel_key(work.id_of(session.job.issued)),
     }
@@ -66,7 +67,7 @@ async def window(session: PortalSession) -> Outcome:
         id, effort = work.id_of(session.job.issued), effort_of(listing.trace)
         recounted = WindowRecounted(**session.stamp, search=id, effort=effort)
         return Outcome("complete", answered(session), facts=[recounted])
-    days = {"first_day": query.first, "last_day": query.last}
+    days: dict[str, Any] = {"first_day": query.first, "last_day": query.last}
     if halves and not listing.complete:
         outcome = await listed(session, query, structs.replace(listing, permits=()), **days)
         return structs.replace(outcome, result="complete", reason="halved", follow_ups=halves)

@@ -38,6 +38,7 @@ class JobState(Struct, frozen=True):
     began: int
     swept: int | None
     finished: bool
+    started_on: date
 
     @property
     def is_urgent(self) -> bool:
@@ -175,15 +176,23 @@ class PortalQueue:
         rows = await connection.fetch(SQL["windows_taken"], self.job, self.portal, self.revision)
         taken = [Window(*row) for row in rows]
         windows = list(islice(still_to_ask(whole, taken, vendor.months_a_window), room))
-        known: dict[Window, int | None] = {}
-        if vendor.is_layer and UNDATED not in taken:
-            windows.append(UNDATED)
-        if vendor.is_layer and windows:
-            rows = await connection.fetch(SQL["known_rows"], self.portal, job.fresh_since)
-            known = {Window(first, last): count for first, last, count in rows}
+        if vendor.is_layer:
+            undated = [] if UNDATED in taken else [UNDATED]
+            return await self._layer_windows(connection, job, windows + undated)
+        return [work.window_request(self.job, self.portal, w, self.revision) for w in windows]
+
+    async def _layer_windows(
+        self, connection: Connection, job: JobState, windows: list[Window]
+    ) -> list[Request]:
+        """The same windows in every pass, so that a count can show one to be as it was."""
+        if not windows:
+            return []
+        rows = await connection.fetch(SQL["known_rows"], self.portal, job.fresh_since)
+        known = {Window(first, last): count for first, last, count in rows}
+        lasting = (w.to_end_of_month() if w.last == job.started_on else w for w in windows)
         return [
             work.window_request(self.job, self.portal, part, self.revision, known.get(part))
-            for window in windows
+            for window in lasting
             for part in as_listed(window, known)
         ]
 

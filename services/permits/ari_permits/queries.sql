@@ -1,7 +1,7 @@
 -- name: jobs_to_plan
 -- A finished job comes back if a dead letter that an operator retried has found permits.
 select job, kind, index, fresh_since, first_day, last_day, began, swept,
-    finished_at is not null as finished,
+    finished_at is not null as finished, (started_at at time zone 'UTC')::date as started_on,
     array(select distinct value from jsonb_each_text(portals) where value is not null) as portals
 from permit_jobs j
 where finished_at is null

@@ -35,6 +35,9 @@ class Window(NamedTuple):
             yield Window(first, last)
             first = last + DAY
 
+    def to_end_of_month(self) -> "Window":
+        return Window(self.first, _end_of_span(self.last, 1))
+
 
 UNDATED = Window(NO_DAY, NO_DAY)
 

@@ -4,7 +4,7 @@ A rare event that changes many rows is applied by SQL, in its place in the log. 
 two such events are folded together.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from ari_common.model.events import Envelope
@@ -34,6 +34,8 @@ EFFORT = Table("permit_effort", TotalEffort, "job", "portal", "step")
 JOBS = Table("permit_jobs", Job, "job")
 
 _APPLIED_ALONE = (JobEvent, PortalDeclared, EmptyRunChecked)
+# A few megabytes of events can name 200,000 permits, and a fold holds each of them whole.
+_PERMITS_A_FOLD = 2_000
 
 
 async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
@@ -43,7 +45,20 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
             for envelope in group:
                 await _apply_alone(connection, envelope)
         else:
-            await _apply_together(connection, list(group))
+            for some in _in_folds(group):
+                await _apply_together(connection, some)
+
+
+def _in_folds(envelopes: Iterable[Envelope]) -> Iterator[list[Envelope]]:
+    some: list[Envelope] = []
+    named = 0
+    for envelope in envelopes:
+        some.append(envelope)
+        if (named := named + len(permits_named_by(envelope.event))) >= _PERMITS_A_FOLD:
+            yield some
+            some, named = [], 0
+    if some:
+        yield some
 
 
 async def _apply_alone(connection: Connection, envelope: Envelope) -> None:

@@ -95,7 +95,13 @@ class LayerAdapter(Adapter, Generic[Layer]):
     def rows_of(self, layer: Layer, page: RawPage) -> list[Row]: ...
 
     async def search(self, session: Session, query: Query) -> Listing:
-        layer = await self._described(session)
+        try:
+            return await self._search(session, await self._described(session), query)
+        except UnknownPage:  # Its columns may have changed.
+            session.shared.kept.pop(self._key, None)
+            raise
+
+    async def _search(self, session: Session, layer: Layer, query: Query) -> Listing:
         fields = map_fields(layer.columns, self.chosen)
         if fields.problems:
             problems = "; ".join(fields.problems)
@@ -205,8 +211,12 @@ class LayerAdapter(Adapter, Generic[Layer]):
             after=after,
         )
 
+    @property
+    def _key(self) -> str:
+        return f"layer {self.portal.base_url}"
+
     async def _described(self, session: Session, *, afresh: bool = False) -> Layer:
-        key, kept = f"layer {self.portal.base_url}", session.shared.kept
+        key, kept = self._key, session.shared.kept
         async with session.shared.locks[key]:
             if afresh or key not in kept or time.monotonic() > kept[key][0]:
                 kept[key] = time.monotonic() + DESCRIPTION_SECONDS, await self.describe(session)

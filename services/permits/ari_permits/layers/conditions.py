@@ -54,6 +54,8 @@ def is_wanted(query: Query, row: Permit) -> bool:
 
 
 def all_of(*conditions: str) -> str:
+    if NOTHING in conditions:
+        return NOTHING
     return " AND ".join(f"({each})" for each in conditions if each != ALL) or ALL
 
 
