@@ -10,15 +10,18 @@
 """
 
 from ari_sandbox.portals.accela import AccelaPortal
+from ari_sandbox.portals.arcgis import ArcGISPortal
 from ari_sandbox.portals.browser import BrowserPortal
 from ari_sandbox.portals.click2gov import Click2GovPortal
 from ari_sandbox.portals.county import County, Parcel, Permit
 from ari_sandbox.portals.energov import EnerGovPortal
 from ari_sandbox.portals.maintstar import MaintStarPortal
 from ari_sandbox.portals.portal import Portal
+from ari_sandbox.portals.socrata import SocrataPortal
 
 __all__ = [
     "AccelaPortal",
+    "ArcGISPortal",
     "BrowserPortal",
     "Click2GovPortal",
     "County",
@@ -27,4 +30,5 @@ __all__ = [
     "Parcel",
     "Permit",
     "Portal",
+    "SocrataPortal",
 ]

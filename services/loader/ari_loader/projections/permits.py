@@ -4,7 +4,7 @@ A rare event that changes many rows is applied by SQL, in its place in the log. 
 two such events are folded together.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from ari_common.model.events import Envelope
@@ -18,6 +18,7 @@ from ari_common.model.events.permits import (
     PermitEvent,
     PortalDeclared,
     PortalFact,
+    WindowRecounted,
 )
 from ari_common.model.permits.fold import Fold, permits_named_by
 from ari_common.model.permits.state import Job, PermitState, PortalState, Search, TotalEffort, Void
@@ -33,6 +34,8 @@ EFFORT = Table("permit_effort", TotalEffort, "job", "portal", "step")
 JOBS = Table("permit_jobs", Job, "job")
 
 _APPLIED_ALONE = (JobEvent, PortalDeclared, EmptyRunChecked)
+# A few megabytes of events can name 200,000 permits, and a fold holds each of them whole.
+_PERMITS_A_FOLD = 2_000
 
 
 async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
@@ -42,7 +45,20 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
             for envelope in group:
                 await _apply_alone(connection, envelope)
         else:
-            await _apply_together(connection, list(group))
+            for some in _in_folds(group):
+                await _apply_together(connection, some)
+
+
+def _in_folds(envelopes: Iterable[Envelope]) -> Iterator[list[Envelope]]:
+    some: list[Envelope] = []
+    named = 0
+    for envelope in envelopes:
+        some.append(envelope)
+        if (named := named + len(permits_named_by(envelope.event))) >= _PERMITS_A_FOLD:
+            yield some
+            some, named = [], 0
+    if some:
+        yield some
 
 
 async def _apply_alone(connection: Connection, envelope: Envelope) -> None:
@@ -85,11 +101,13 @@ async def _apply_together(connection: Connection, envelopes: Sequence[Envelope])
     facts = [envelope.event for envelope in envelopes if isinstance(envelope.event, PortalFact)]
     jobs = {fact.job for fact in facts if fact.job}
     ids = {id for envelope in envelopes for id in permits_named_by(envelope.event)}
+    recounted = {fact.search for fact in facts if isinstance(fact, WindowRecounted)}
     fold = Fold(
         {row.id: row for row in await PERMITS.load(connection, ids)},
         {row.portal: row for row in await PORTALS.load(connection, {f.portal for f in facts})},
         {(row.job, row.portal, row.step): row for row in await EFFORT.load(connection, jobs)},
-        {row.job for row in await JOBS.load(connection, jobs) if row.details},
+        {row.job: row for row in await JOBS.load(connection, jobs)},
+        {row.search: row for row in await SEARCHES.load(connection, recounted)},
     )
     for envelope in envelopes:
         fold.apply(envelope)
