@@ -17,6 +17,9 @@ from tests.permits.heron import Heron
 PORTALS = (
     portals.AccelaPortal,
     portals.Click2GovPortal,
+    portals.EnerGovPortal,
+    portals.ArcGISPortal,
+    portals.SocrataPortal,
 )
 CAP, SPACING = 2, 0.02
 PARCELS_A_DAY = 3

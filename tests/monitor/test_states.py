@@ -148,7 +148,7 @@ async def test_a_permit_job_has_one_state_and_a_backfill_counts_its_days(rig, da
     state, text = await told()
     assert (state, "active, 13% done" in text) == ("active", True)
     assert 'width="13.0%"' in await html(url)
-    assert "no supported portal: Egret." in text
+    assert "searched by date: Egret." in text
     assert "malformed" not in text
 
     await rig.order(Pause(budget="portal-heron-accela"))

@@ -1,6 +1,8 @@
 import json
 from datetime import date
 
+from ari_permits.portals import VENDORS
+
 
 async def test_probe_refusal_lookup_harvest_and_dump_as_an_operator_types_them(heron):
     rig, portal = heron.rig, await heron.open(parcels=3, permits=4)
@@ -41,12 +43,12 @@ async def test_the_demo_shows_every_outcome(rig):
 
     totals = shown["harvest"]["totals"]
     assert (totals["unrouted"], totals["unsupported"], totals["malformed"]) == (1, 1, 1)
-    assert (
-        totals["done"]
-        == totals["eligible"] - 2
-        == len(list((rig.folder / shown["export"]).iterdir()))
-    )
-    assert shown["backfill"]["totals"]["permits"] == 24
+    assert totals["done"] == totals["eligible"] - 2
+    assert shown["layers"]["layers"][0]["survey"]["fields"]["number"] == "PERM_NO"
+    pages = [json.loads(page.read_text()) for page in (rig.folder / shown["export"]).iterdir()]
+    assert sum(bool(page["searched_on"]) for page in pages) == totals["done"]
+    portals = {permit["portal"].rpartition("-")[2] for page in pages for permit in page["permits"]}
+    assert portals == VENDORS.keys() - {"browser"}
 
 
 async def test_a_reader_of_the_tables_can_fetch_a_parcel_and_gets_no_contact_details(heron):

@@ -61,6 +61,22 @@ def test_phones_and_emails_go_and_other_numbers_stay(text):
     assert published(permit(description=written)).description == public
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reroof. OWNER: <LEE MADEUP> TO SUPPLY TILE. <Madeup> residence",
+        "Deck for Mrs. <Madeup>; the applicant is <Kim J. O'Quill>",
+        "Shed for <LEE MADEUP>, call <(239) 555-0177>",
+        "Contact <Lee Madeup> at <lee@example.org>",
+        "OWNER TO INSTALL FENCE. OWNER: SELF INSTALL. Tenant: Gull Roofing. 200A MS PANEL",
+        "Build out for Gull Bakery, 1200 sq ft. Call Before Digging",
+    ],
+)
+def test_a_name_that_only_the_description_gives_goes_if_it_is_introduced_as_one(text):
+    written, public = marked(text)
+    assert published(permit(People(), description=written)).description == public
+
+
 def test_a_number_like_the_permit_s_own_is_no_phone():
     text = "Revises 2025001823 on 312-456-7890"
     found = published(permit(number="2025001822", parcel="3124567890", description=text))

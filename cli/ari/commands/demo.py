@@ -73,6 +73,7 @@ async def _demo_permits(as_json: bool) -> None:
         shown = await permits_demo.run(context, stop_on_signal(), quietly=as_json)
     in_demo = _in_home(settings)
     next_steps = {
+        "Browse the permits": f"{in_demo} site --serve",
         "See where the jobs stand": f"{in_demo} permits status",
         "Write a job as files": f"{in_demo} permits dump {shown.harvest.job}",
         "Start on a real county": f"{_program()} permits probe CATALOG --parcel ID",

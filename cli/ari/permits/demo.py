@@ -1,4 +1,4 @@
-"""A probe, a harvest and a backfill of an invented county with three vendors' portals."""
+"""Probes, a harvest and a backfill of an invented county with six vendors' portals."""
 
 import asyncio
 import csv
@@ -20,15 +20,27 @@ from ari_common.runtime.service import Context
 from ari_permits import jobs, samples, status
 from ari_permits.catalog import Catalog, read_catalog
 from ari_permits.progress import Progress
-from ari_sandbox.portals import AccelaPortal, Click2GovPortal, County, MaintStarPortal, Portal
+from ari_sandbox.portals import (
+    AccelaPortal,
+    ArcGISPortal,
+    Click2GovPortal,
+    County,
+    EnerGovPortal,
+    MaintStarPortal,
+    Portal,
+    SocrataPortal,
+)
+from ari_sandbox.portals.layer import LayerPortal
 
 T = TypeVar("T")
 
 _DAYS = (date(2025, 1, 1), date(2025, 12, 31))
+_SURVEYED = "Ibis Bay"
 
 
 class Shown(Struct):
     probe: samples.Findings
+    layers: samples.Findings
     harvest: status.JobStatus
     backfill: status.JobStatus
     export: Path
@@ -48,6 +60,11 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
             raise AriError("Interrupted.")
         return ended
 
+    async def probe(options: str, plan: jobs.Plan) -> samples.Findings:
+        await work_on(plan)
+        found = await samples.findings(context, plan.start, samples.COUNTY_PARCELS)
+        return show(f"probe catalog.yaml {options}", found, describe_findings)
+
     async def in_bulk(command: str, plan: jobs.Plan) -> status.JobStatus:
         result = await status.after_run(context, plan.start.job, await work_on(plan))
         return show(command, result, describe_status)
@@ -60,15 +77,13 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
         parcels = _write_parcels(home / "parcels.csv", portals)
         known = portals[0].county.parcel(4)
         sample = samples.targets(catalog, [known.id], None, known.city, "")
-        probe = jobs.of_probe(catalog, sample, now)
-        await work_on(probe)
-        found = await samples.findings(context, probe.start, samples.COUNTY_PARCELS)
+        survey = jobs.of_survey(catalog, [_SURVEYED], now)
+        assert survey
         shown = Shown(
-            show(
-                f"probe catalog.yaml --parcel {known.id} --city {known.city}",
-                found,
-                describe_findings,
+            await probe(
+                f"--parcel {known.id} --city {known.city}", jobs.of_probe(catalog, sample, now)
             ),
+            await probe(f"--jurisdiction '{_SURVEYED}'", survey),
             await in_bulk(
                 "harvest catalog.yaml parcels.csv",
                 jobs.of_file(catalog, parcels, "utf-8", 0, now),
@@ -85,12 +100,20 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
 
 
 def _portals() -> list[Portal]:
-    first, last = _DAYS
-    main = County(parcels=15, permits=24, first_day=first, last_day=last)
+    def city(name: str, code: str, parcels: int, permits: int) -> County:
+        first, last = _DAYS
+        return County(
+            parcels=parcels, permits=permits, code=code, city=name, first_day=first, last_day=last
+        )
+
+    sandpiper = city("Sandpiper", "10", 15, 24)
     return [
-        AccelaPortal(county=main, broken={main.permit(0).number}),
-        Click2GovPortal(county=County(parcels=9, permits=9, code="20", city="Egret Point")),
-        MaintStarPortal(county=County(parcels=9, permits=12, code="30", city="Tern Harbor")),
+        AccelaPortal(county=sandpiper, broken={sandpiper.permit(0).number}),
+        Click2GovPortal(county=city("Egret Point", "20", 9, 9)),
+        MaintStarPortal(county=city("Tern Harbor", "30", 9, 12)),
+        EnerGovPortal(county=city("Osprey Key", "40", 9, 12)),
+        ArcGISPortal(county=city(_SURVEYED, "50", 90, 150)),
+        SocrataPortal(county=city("Pelican Shores", "60", 90, 150)),
     ]
 
 
@@ -100,11 +123,11 @@ def _write_catalog(path: Path, portals: list[Portal]) -> Catalog:
         for portal in portals
     }
     cities = [portal.county.city for portal in portals]
-    places = zip([*cities, "Osprey Key"], [*entries, "energov"], strict=True)
+    places = zip([*cities, "Dune Point"], [*entries, "cityview"], strict=True)
     catalog = {
         "county": "Heron",
         "eligibility": {"usage_types": ["Commercial", "Industrial", "Office"]},
-        "portals": entries | {"energov": {"vendor": "energov"}},
+        "portals": entries | {"cityview": {"vendor": "cityview"}},
         "jurisdictions": [{"name": c, "portal": key, "cities": [c]} for c, key in places],
     }
     path.write_text(yaml.safe_dump(catalog, sort_keys=False), encoding="utf-8")
@@ -112,10 +135,12 @@ def _write_catalog(path: Path, portals: list[Portal]) -> Catalog:
 
 
 def _write_parcels(path: Path, portals: list[Portal]) -> Path:
-    rows = [(p.id, p.address, p.city, p.usage) for x in portals for p in x.county.all_parcels()]
+    """The cities with open data are left to the backfill."""
+    counties = [portal.county for portal in portals if not isinstance(portal, LayerPortal)]
+    rows = [(p.id, p.address, p.city, p.usage) for c in counties for p in c.all_parcels()]
     rows += [
-        ("400000000001", "1 DUNE RD", "Osprey Key", "Office"),
-        ("500000000001", "2 DUNE RD", "Elsewhere", "Office"),
+        ("700000000001", "1 DUNE RD", "Dune Point", "Office"),
+        ("800000000001", "2 DUNE RD", "Elsewhere", "Office"),
         ("1E+11", "3 DUNE RD", "Sandpiper", "Office"),
     ]
     with path.open("w", encoding="utf-8", newline="") as file:

@@ -71,7 +71,7 @@ def _warnings(job: JobStatus) -> list[str]:
     if job.skipped > len(job.skipped_rows):
         said.append("  ... `ari permits dump` writes them all.")
     if job.kind == "backfill" and (places := job.unsupported_places):
-        said.append(f"Left out, with no supported portal: {', '.join(places)}.")
+        said.append(f"Left out, with no portal that can be searched by date: {', '.join(places)}.")
     if totals["failed"]:
         said.append(f"{totals['failed']:,} failed. `ari work list --dead` says why.")
     for row in job.jurisdictions:

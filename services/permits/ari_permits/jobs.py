@@ -128,7 +128,11 @@ def of_days(
         if ByDates in adapter_for(entry.portal).searches
     }
     if not portals:
-        raise AriError(f"No portal of {catalog.county} can be searched by date. Harvest by parcel.")
+        reasons = (f"\n{place}: {why}." for place, why in catalog.why_unsupported().items())
+        raise AriError(
+            f"No portal of {catalog.county} can be searched by date. Harvest by parcel."
+            + "".join(reasons)
+        )
     start = JobStarted(
         at=now,
         job=job_name(catalog, "backfill"),

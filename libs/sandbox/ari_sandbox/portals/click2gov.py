@@ -84,7 +84,7 @@ class Click2GovPortal(Portal):
             "Application Type": permit.type,
             "Valuation": f"${permit.valuation:,}",
             "Square Footage": "000001200",
-            "Tenant Name": f"{permit.owner} {permit.owner_phone}",
+            "Tenant Name": f"{permit.owner} {permit.owner_phone} {permit.owner_email}",
             "Tenant Unit Number": "",
             "Application Status": permit.status,
             "General Contractor": permit.contractor[:30],

@@ -2,14 +2,15 @@
 
 import heapq
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
+from asyncpg import Record
 from msgspec import Struct
 
 from ari_common.model.permits.contacts import REMOVED
@@ -22,8 +23,6 @@ from ari_exporter.permits.places import Place
 from ari_exporter.sections.permits import Site, public_permit
 
 _SQL = named_sql(__package__, "scratch.sql")
-
-Row = Mapping[str, Any]
 
 
 class Placed(Struct, array_like=True):
@@ -52,7 +51,7 @@ _days = msgspec.json.Decoder(dict[str, date]).decode
 class Scratch:
     """Add the parcels that were searched before the permits. One thread at a time may use it."""
 
-    def __init__(self, path: Path, portals: Iterable[Row], more_labels: Collection[str]) -> None:
+    def __init__(self, path: Path, portals: Iterable[Record], more_labels: Collection[str]) -> None:
         self._portals = {row["portal"]: row for row in portals}
         self._more_labels = more_labels
         self._path = path
@@ -64,11 +63,11 @@ class Scratch:
         self._database.close()
         self._path.unlink(missing_ok=True)
 
-    def add_parcels(self, rows: Iterable[Sequence[str]]) -> None:
+    def add_parcels(self, rows: Iterable[Record]) -> None:
         for county, key, *rest in rows:
             self._insert("searched", county, bare_parcel(key), key, *rest)
 
-    def add_permits(self, rows: Iterable[Row]) -> None:
+    def add_permits(self, rows: Iterable[Record]) -> None:
         for row in rows:
             permit, site = public_permit(row, self._more_labels)
             for n, place in enumerate(self._places_of(row, permit, site)):
@@ -118,7 +117,7 @@ class Scratch:
     def terms(self) -> Iterable[tuple[str, bytes]]:
         return self._database.execute(_SQL["terms"])
 
-    def _places_of(self, row: Row, permit: Permit, site: Site | None) -> list[Place]:
+    def _places_of(self, row: Record, permit: Permit, site: Site | None) -> list[Place]:
         county, shown = row["county"], permit.shown_parcel or ""
         if row["asked_for"]:
             bare = bare_parcel(shown)
@@ -126,7 +125,8 @@ class Scratch:
             return [Place("parcels", county, key) for key in keys]
         if REMOVED not in shown and (bare := shown_parcel_key(shown) or ""):
             found = self._database.execute(_SQL["searched_as"], (county, bare))
-            matters = self._portals.get(permit.portal, {}).get("keeps_punctuation", False)
+            portal = self._portals.get(permit.portal)
+            matters = bool(portal and portal["keeps_punctuation"])
             key = places.parcel_for(shown, [key for (key,) in found], keeps_punctuation=matters)
             return [Place("parcels", county, key)]
         if site:

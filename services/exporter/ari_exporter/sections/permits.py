@@ -1,10 +1,11 @@
 """Permits as the public may see them, from their rows."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import msgspec
+from asyncpg import Record
 from msgspec import structs
 
 from ari_common.model.permits import records
@@ -29,9 +30,7 @@ class Site(NamedTuple):
     zip: str
 
 
-def public_permit(
-    row: Mapping[str, Any], more_labels: Collection[str]
-) -> tuple[Permit, Site | None]:
+def public_permit(row: Record, more_labels: Collection[str]) -> tuple[Permit, Site | None]:
     """What the tables drew from text that has since lost a name is drawn again."""
     stored = whole(_stored(row["listed"]), row["detail"] and _stored(row["detail"]))
     public = published(structs.replace(stored, status=row["status"]), more_labels)

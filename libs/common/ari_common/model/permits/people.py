@@ -35,6 +35,14 @@ _OTHER_LABEL = re.compile(
 # Portals run a name and its mailing address together.
 _ADDRESS = re.compile(r"(\bp\.? ?o\.? box )?\d+.*?(\b\d{5}(-\d{4})?\b|$)", re.IGNORECASE)
 WORD = re.compile(r"[^\W\d_](?:['\u2019\u0300-\u036f]?[^\W\d_])*[\u0300-\u036f]?")
+_CAPITALISED = r"[A-Z\u00c0-\u00de][\w'\u2019-]+"
+_FULL_NAME = rf"{_CAPITALISED}(?: [A-Z]\.?)?,? {_CAPITALISED}"
+_INTRODUCED = re.compile(
+    rf"\b(?:Mrs?\.?|MRS?\.|M[sS]\.) (?P<titled>{_CAPITALISED}(?: (?![A-Z]{{2}}){_CAPITALISED})?)"
+    rf"|\b(?i:(?:home)?owners?|applicant|tenant|contact|attn)(?:: ?| is | - )(?P<role>{_FULL_NAME})"
+    rf"|\b(?i:call|contact|ask|text|for|owner) (?P<reached>{_FULL_NAME})"
+    r"(?=(?i:[ ,.:(-]|\b(?:at|on|call|ph|phone|cell)\b){1,6}(?:\d{3}\D{1,2}\d{3}\D\d{4}|\S+@))"
+)
 _NOT_NAMES = frozenset(
     """
     mr mrs ms miss dr jr sr ii iii iv and or of the for to at in on by as et al etal ux aka dba
@@ -83,6 +91,14 @@ def is_other_label(label: str) -> bool:
 def names_in(text: str) -> Iterator[str]:
     for part in without_emails(text, ";").split(";"):
         yield from filter(str.strip, _ADDRESS.sub(";", part).split(";"))
+
+
+def introduced_in(text: str) -> Iterator[str]:
+    """Those whom free text presents as people, for a record that has no field for them."""
+    for match in _INTRODUCED.finditer(text):
+        name = match["titled"] or match["role"] or match["reached"]
+        if not is_business(name) and _NOT_NAMES.isdisjoint(map(folded, WORD.findall(name))):
+            yield name
 
 
 @lru_cache(maxsize=4096)

@@ -11,6 +11,7 @@ from ari_common.model.permits.contacts import phones_in
 from ari_common.model.permits.names import bare_parcel
 from ari_common.model.permits.people import (
     OWNER_BUILDER,
+    introduced_in,
     is_business,
     is_licensed,
     is_name_label,
@@ -130,6 +131,7 @@ def _redactor(permit: Permit, contractors: list[Contractor]) -> Redactor:
         people.applicant,
         *_name_values(people.fields),
         *_name_values(permit.fields),
+        *introduced_in(_less(permit.description or "", named)),
         *(contractor.name for contractor in permit.contractors if contractor.name not in named),
     ]
     guesses = [
