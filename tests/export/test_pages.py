@@ -117,7 +117,7 @@ def test_sitemaps_are_split_at_50000_addresses():
     agents = [indexes.Line(f"jo-{n}", "2026-01-02", True, b"", "", "") for n in range(50_001)]
     lines = {"agents": agents, "agencies": [], "suburbs": [], "states": []}
 
-    made = indexes.files(lines, [], ExportSettings(base_url=f"{BASE_URL}/a&b"))
+    made = indexes.files(lines, [], ExportSettings(base_url=f"{BASE_URL}/a&b"), [])
 
     maps = {name: data for name, data in made if name.endswith(".xml")}
     assert {name: len(locations(xml)) for name, xml in maps.items()} == {

@@ -204,7 +204,7 @@ class PortalQueue:
         room: int,
         more_to_come: bool,
     ) -> list[Request]:
-        """A batch's key comes from its contents, so two replicas ask for the same work."""
+        """A batch's key comes from its contents, so asking twice makes no more work."""
         kind, size = (LOOKUP_DETAILS, 1) if job.is_urgent else (DETAILS, PERMITS_A_BATCH)
         if (vendor := portal.vendor).is_layer:
             if more_to_come:  # A search may yet show them at no further cost.

@@ -26,7 +26,7 @@ def loops(context: Context) -> list[Loop]:
     sessions = SessionFactory(context)
     return [
         Worker(context, work.SERVICE, {k: sessions.handler(act) for k, act in HANDLERS.items()}),
-        Planner(context, work.SERVICE, planning.JobPlanner(), rest=0.1),
+        Planner(context, work.SERVICE, planning.JobPlanner(), rest=0.1, exclusive=True),
         *command_loops(context),
     ]
 

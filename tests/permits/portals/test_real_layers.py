@@ -74,7 +74,7 @@ async def test_portland_reads_with_the_mapping_proposed_for_its_short_names(arcg
     it, *_ = await arcgis("portland-layer", "portland-query", names)
 
     assert layer.page_size == 200
-    assert {"number", "address"} <= set(guessed)
+    assert guessed == ["type"]
     assert (it.number, it.status) == ("95-051241-000-00-RS", "Final")
     assert (it.opened, it.issued) == (date(1995, 3, 30), date(1996, 1, 30))
     assert it.address.startswith("9000 NE M L KING BLVD")

@@ -21,6 +21,8 @@ _SCRATCH = "permits.scratch.sqlite"
 async def permit_files(
     connection: Connection, settings: ExportSettings, root: Path
 ) -> AsyncIterator[list[File]]:
+    if not await connection.fetchval(SQL["has_any"]):
+        return
     portals = await connection.fetch(SQL["portals"])
     try:
         with closing(

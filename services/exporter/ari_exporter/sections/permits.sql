@@ -1,3 +1,6 @@
+-- name: has_any
+select exists (select from permits) or exists (select from permit_searches)
+
 -- name: portals
 -- One that serves many places is named for its county.
 select portal, substring(entry->>'base_url' from '//(?:[^/]*@)?([^/:?#]+)') as host,
