@@ -188,7 +188,17 @@ async def test_a_shell_without_the_export_folder_says_that_the_site_is_unchanged
     assert unchanged in (await rig.cli("erase", "agent", erased.id, "--yes", code=1)).err
     # This leaves an export in the home, which must not pass for the site's.
     assert unchanged in (await rig.cli("purge", "--yes")).err
-    assert unchanged in (await rig.cli("erase", "agent", shy.id, "--yes", code=1)).err
+    assert unchanged in (await rig.cli("erase", "agent", shy.id, "--yes")).err
+
+
+async def test_a_home_that_has_moved_still_knows_its_export(rig):
+    await rig.start_sandbox(agencies=1, agents=2, listings=0)
+    await rig.run()
+    moved = rig.settings().home.rename(rig.folder / "moved")
+
+    hidden = await rig.cli("hide", "agent", rig.agencies()[0].agents[0].id, home=moved)
+
+    assert hidden.err == ""
 
 
 async def test_the_settings_come_to_a_new_machine_without_their_secrets(rig, agents):

@@ -47,9 +47,10 @@ async def give_each(kind: type[Command], as_json: bool, each: list[dict[str, Any
         _print_answers(answered, as_json)
         if kind in _CHANGE_LINKS:
             await link_records(context)
-        if kind in _CHANGE_PAGES:
-            if (context.settings.exports / "current").exists():
-                await export(context, keep_settings=True)
+        if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
+            await export(context, keep_settings=True)
+            await export_folder.warn_unless_site_folder(context)
+        elif kind in _CHANGE_PAGES:
             await export_folder.require_site_folder(context)
 
 
