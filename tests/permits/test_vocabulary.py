@@ -7,19 +7,23 @@ from ari_common.model.permits.state import PermitState
 from ari_common.model.permits.vocabulary import is_open, normal_status, normal_type, work_tags
 
 STATUSES = {
-    "Application Accepted": "Submitted|Application Complete|Incomplete|Approved|Pending|Unissued",
+    "Application Accepted": "Submitted|Application Complete|Incomplete|Approved|Pending|Unissued"
+    "|Intake Complete|Screening Completed|To Be Issued",
     "Fees/Payment": "Fees Due|Ready to Issue|Awaiting Payment",
     "In Review": "Plan Review|Final Review|Corrections Required|Review Complete"
     "|plancheck|Out to Applicant|Scheduled for Hearing|Not Approved|Pending Final Review",
-    "Permit Issued": "Issued|PERMIT PRINTED|Re-Issued",
-    "Inspection Phase": "Ready for Final|Final Inspection|Temporary CO Issued|CofO in Progress",
+    "Permit Issued": "Issued|PERMIT PRINTED|Re-Issued|Issued - Revision Pending",
+    "Inspection Phase": "Ready for Final|Final Inspection|Temporary CO Issued|CofO in Progress"
+    "|Issued - Inspections Pending",
     "Permit Finaled": "FINALED|Final|Closed - Complete|Signed off|Final Inspection Passed"
     "|Closed - Review Complete|CofC Issued",
     "Permit Finaled with Conditions": "Finaled with conditions",
     "Occupancy": "CO Issued|C.O. Issued|Certificate of Occupancy",
     "Appeal": "Denied - Under Appeal",
-    "Permit Cancelled": "Void|Closed - Expired|Withdrawn|Superseded|Dismissed|Review Expired",
-    None: "Stop Work|On Hold|Active|Extension Denied|Cancellation Requested|Not Finaled|Template",
+    "Permit Cancelled": "Void|Closed - Expired|Withdrawn|Superseded|Dismissed|Review Expired"
+    "|Closed - Incomplete|Closed without Final",
+    None: "Stop Work|On Hold|Active|Extension Denied|Cancellation Requested|Not Finaled|Template"
+    "|Temporary Hold|No CO|Pending Closure",
 }
 
 
@@ -43,6 +47,11 @@ def test_each_wording_has_its_normal_status(normal, wordings):
         ("Pool Plumbing", "Plumbing"),
         ("Gas Station Canopy", None),
         ("Special Event", None),
+        ("Building Code Violation", None),
+        ("Solar - Roof", "Electrical"),
+        ("Electric Water Heater", "Plumbing"),
+        ("Pool Fence", "Fence"),
+        ("New Single Family", "Building"),
     ],
 )
 def test_types(type, normal):
@@ -61,6 +70,13 @@ def test_types(type, normal):
         ("Demolish shed, no electrical or plumbing", "demolition"),
         ("Carpool shelter beside the day spa", ""),
         ("New two story single family dwelling, 3 bath", "new-construction"),
+        ("New 2,400 sq ft custom home", "new-construction"),
+        ("Install new water heater for home", "water-heater"),
+        ("New deck behind residence", "deck"),
+        ("PV system on comp shingle roof", "solar"),
+        ("Bldg No 4 reroof", "roofing"),
+        ("Fence around existing pool", "fence"),
+        ("Addition/Alteration. Divide one room into two", ""),
     ],
 )
 def test_tags_name_the_work_and_not_what_is_merely_mentioned(description, tags):

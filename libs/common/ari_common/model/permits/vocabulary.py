@@ -14,18 +14,21 @@ _STATUSES = (
     (
         None,
         r"(extension|revision|renewal) (denied|rejected|withdrawn)|intent to"
-        r"|not (final|closed|complete)"
+        r"|not (final|closed|complete)|no c\.?/?o\b|pending clos|temporary (hold|stop)"
         r"|(void|cancel\w*|withdrawal|expiration) (requested|pending)",
     ),
+    ("Permit Cancelled", r"^closed\b.*\b(incomplete|(without|w/o|no) (final|inspection))"),
     ("Fees/Payment", "fees? (due|owed)|payment|invoiced|ready (to|for) (issu|pick)|unpaid"),
     (
         "Inspection Phase",
         r"(pending|awaiting|ready for) (final(?! review)|inspection|c\.?/?o\b)|tco\b|temp(orary|\b)"
-        r"|(occupancy|c\.?/?o\.?|c ?of ?o) (pending|in progress|requested)",
+        r"|(occupancy|c\.?/?o\.?|c ?of ?o) (pending|in progress|requested)"
+        r"|inspections? pending",
     ),
     (
         "Application Accepted",
-        "application (accepted|complete)|incomplete|(not |un)issued|pre-?application",
+        "application accepted|(application|intake|screening|submittal|fees?) complete|incomplete"
+        "|(not |un|pre-?|to be )issued|pre-?application",
     ),
     # BLDS has no word for expired or denied. Like these, they ended with the work unfinished.
     (
@@ -34,6 +37,7 @@ _STATUSES = (
         "|super[sc]eded|dismissed|rejected|disapproved|terminated|lapsed|rescinded)",
     ),
     ("Permit Finaled", "^closed(?!.*(occupancy|condition))"),
+    ("Permit Issued", r"^(permit )?issued\b.*\b(revision|pending)"),
     (
         "In Review",
         r"review|plan ?check|corrections?|resubmit|revisions?|routing|in process|hearing"
@@ -59,52 +63,66 @@ _ENDED = {"Permit Cancelled", "Occupancy", "Permit Finaled", "Permit Finaled wit
 _LIVE = re.compile(r"(permit )?(active|open|in progress)", re.IGNORECASE)
 
 _TYPES = (
+    (None, r"violation|complaint|enforcement|licen[cs]e\b|registration|noise|right.of.way"),
     ("Demolition", r"demo(lition|lish|\b)|dem\b|wreck"),
     # A trade's own permit, whatever is being built.
     ("Electrical", r"^(?!.*(plumbing|mechanical)).*\belectrical"),
     ("Plumbing", r"^(?!.*(electrical|mechanical)).*\bplumbing"),
     ("Mechanical", r"^(?!.*(electrical|plumbing)).*\bmechanical"),
     ("Building", r"new (building|construction|dwelling)"),
+    # What is put in, before where it goes or what drives it.
+    ("Plumbing", "water heater"),
+    ("Electrical", "solar|photovoltaic"),
+    ("Fence", "fenc"),
     ("Pool/Spa", r"pool|spa\b|hot tub"),
     ("Roof", r"(re-?)?roof(?!top|.?mount)"),
-    ("Fence", "fenc"),
     ("Grading", "grading|excavat|earthwork"),
-    ("Electrical", r"elec(?!tion|tronic)|solar|photovoltaic|low voltage|generator"),
+    ("Electrical", r"elec(?!tion|tronic)|low voltage|generator"),
     ("Mechanical", r"mech|hvac|a/c\b|air condition|heating|furnace|boiler"),
-    ("Plumbing", r"plumb|plmb|water heater|gas\b(?! station)|sewer|backflow"),
+    ("Plumbing", r"plumb|plmb|gas\b(?! station)|sewer|backflow"),
     (
         "Building",
         r"build|bldg?\b|construction|addition|alteration|remodel|renovat|tenant improvement"
-        r"|dwelling|deck\b|shed\b|garage|structur",
+        r"|dwelling|deck\b|shed\b|garage|structur|foundation|single.family|sfr\b"
+        r"|(residential|commercial)\W+new$|new (residential|commercial)$",
     ),
 )
 
+# Any other word after "new" is the work itself, as in "new deck behind home".
+_OF_A_HOME = (
+    r"(\d[\d.]*[a-z]*|one|two|three|stor\w+|sty|level|single|multi|family|unit|bed\w*|bath\w*|sq|ft|sf"
+    r"|custom|detached|attached|accessory|residential|manufactured|modular|mobile|wood|frame|block)"
+)
 # A tag's words, and then phrases that hold one of them and mean something else.
 _TAGS = {
-    "addition": (r"addition\b|addn\b", r"in addition"),
+    "addition": (r"addition\b|addn\b", r"in addition|addition ?(/|or) ?alt\w*|alt\w* ?/ ?addition"),
     "adu": (r"d?adu\b|accessory dwelling", None),
     "bathroom": (r"bath(room)?s?\b", r"\d ?-?bath\w*"),
-    "deck": (r"decks?\b", r"(roof|pool|metal|plywood) decks?"),
+    "deck": (r"decks?\b", r"(roof|pool|metal|plywood|to) decks?"),
     "demolition": (r"demo(lition|lish|\b)|wreck|raze", None),
-    "electrical": (r"electrical|elec\b|(re-?)?wiring|rewire|service upgrade", None),
+    "electrical": (r"electrical|elec\b|(re-?)?wiring|rewire|(service|panel) upgrade", None),
     "ev-charger": (r"ev charg|evse\b|(vehicle|car) charg", None),
     "fence": ("fenc", r"silt fenc\w*"),
     "generator": ("generator", None),
     "hvac": (
         r"hvac|a/c\b|air.condition|air handler|furnace|heat pump|mini.?split|condenser|ductwork"
-        r"|ac (unit|change|replace)|roof ?top unit|rtus?\b",
+        r"|ac (unit|change|replace)|split system|roof ?top unit|rtus?\b",
         r"heat pump water heater|pool heat pump",
     ),
     "kitchen": ("kitchen", None),
     "new-construction": (
-        r"new (construction|building|(\w+[ -]){0,4}(dwelling|residence|home|sfr|sfd)\b)|nsfr",
-        r"new \w+ (at|for|in|on|to) \w+",
+        rf"new (construction|building|({_OF_A_HOME}[ ,-]+){{0,6}}"
+        r"(dwelling|residence|home|sfr|sfd)\b)|nsfr",
+        None,
     ),
     "plumbing": (r"plumb|re-?pip|sewer|backflow", None),
-    "pool": (r"pools?\b|spa\b|hot tub", r"pool (table|hall)|(day|med|nail|car) (spa|pool)"),
+    "pool": (
+        r"pools?\b|spa\b|hot tub",
+        r"pool (table|hall)|(day|med|nail|car|around( \w+)?) (spa|pool)",
+    ),
     "roofing": (
         r"(re-?)?roof|shingle",
-        r"roof.?(top|mount\w*)|on (the |an? |existing )*roof\w*|shingle siding",
+        r"roof.?(top|mount\w*)|on (\w+ ){0,3}roof\w*|shingle siding",
     ),
     "sign": (r"sign(s|age)?\b", r"sign.?off"),
     "solar": (r"solar|photovoltaic|pv\b", r"solar (tube|screen|shade)s?"),
@@ -112,7 +130,7 @@ _TAGS = {
     "windows-doors": (r"windows?\b|doors?\b", None),
 }
 _NOT_THE_WORK = re.compile(
-    r"\b(no|not including|excluding|without)\s[^.;()]*"
+    r"\b(no|not including|excluding|without)\s(?!\d)[^.;()]*"
     r"|[^.;,()]*\b(by others|(under|on|by) (a )?separate permit)",
     re.IGNORECASE,
 )
