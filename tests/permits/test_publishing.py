@@ -37,6 +37,8 @@ def marked(text):
         ("Will Pool", "New pool. It will be fenced by the owner"),
         ("Mark Pool", "Pool heater, <POOL, MARK>"),
         ("Lee Heron", "Driveway at 100 Heron St and on HERON AVE for <Heron>"),
+        ("PROPERTY OWNER; CURRENT RESIDENT", "Replace current fence on property line"),
+        ("KELP RESIDENTIAL TRUST", "Residential reroof"),
         ("WATER HEATERS PLUS INC", "Replace water heaters plus piping"),
     ],
 )
@@ -70,11 +72,30 @@ def test_phones_and_emails_go_and_other_numbers_stay(text):
         "Contact <Lee Madeup> at <lee@example.org>",
         "OWNER TO INSTALL FENCE. OWNER: SELF INSTALL. Tenant: Gull Roofing. 200A MS PANEL",
         "Build out for Gull Bakery, 1200 sq ft. Call Before Digging",
+        "Homeowner <Lee Madeup> to install fence. Owner name: <Kim Jean Quill>",
+        "Owners: <Lee> and <Kim Madeup>. Fence for <Jo Quill> (owner)",
+        "REROOF <LEE MADEUP> <239-555-0177>, or call <Kim> at <239-555-0178>",
+        "<MADEUP> RESIDENCE - REROOF FOR MRS <QUILL> PER PLANS",
+        "OWNER - REPLACE ROOF. OWNER IS REQUESTING VARIANCE. OWNER WILL INSTALL FENCE",
+        "OWNER FURNISHED FIXTURES. TENANT SEPARATION WALL. FLOODED AND ELEVATED RESIDENCE",
+        "Owner: <Bill Miller>. Ask Mr. <Wood>",
+        "Tenant - Interior Remodel. Contact: Fire Marshal. Interior walls only",
+        "FOR INSPECTIONS CALL <239-555-0177>. Call Building Department at <239-555-0178>",
+        "NEW SINGLE-FAMILY RESIDENCE. REWIRE RESIDENCE. 2-Story Residence; New Custom Residence",
     ],
 )
 def test_a_name_that_only_the_description_gives_goes_if_it_is_introduced_as_one(text):
     written, public = marked(text)
     assert published(permit(People(), description=written)).description == public
+
+
+@pytest.mark.parametrize(
+    "label", ["Owner Name & Address", "OWNER/ADDRESS", "Project Owner", "Issued To", "Title Holder"]
+)
+def test_a_name_is_known_under_any_label_for_one(label):
+    fields = {label: "Lee Madeup 9 Gull Rd", "Project Name": "Sunroom"}
+    found = published(permit(People(), fields=fields, description="Sunroom for Madeup"))
+    assert found.description == "Sunroom for [removed]"
 
 
 def test_a_number_like_the_permit_s_own_is_no_phone():
@@ -146,6 +167,8 @@ def test_only_allowed_fields_are_public():
         (People(applicant="Lee Madeup"), "Lee Madeup", "EC13001", None),
         (People(fields={"Contact": "Phone2025550199 CGC1500001"}), "A Inc", "CGC1500001", None),
         (PAT, "Invented Roofing LLC", None, None),
+        (PAT, "GULL PLBG & HTG", None, None),
+        (PAT, "Gull Heat & Air", None, None),
         (PAT, "Gull Rd Osprey Roofing", None, None),
     ],
 )

@@ -30,7 +30,7 @@ _SAYS_PHONE = re.compile(
 )
 _SAYS_ID = re.compile(
     r"\b(?:permit|parcel|apn|pin|folio|record|case|application|master|licen[cs]e|lic|invoice|job"
-    r"|serial|model|noa|id)s?(?:\W{1,2}(?:no|number|id))?\W{0,3}$",
+    r"|serial|model|noa|ahri|wo|order|id)s?(?:\W{1,2}(?:no|number|id))?\W{0,3}$",
     re.IGNORECASE,
 )
 _INSIDE_ID = re.compile(r"(?:\d[-./]|[A-Za-z]-|\$|\b[A-Z]{1,4})$")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from ari_common.model.permits.contacts import without_emails
 from ari_common.model.permits.names import license_key
 from ari_common.model.permits.records import Contractor, People
+from ari_common.model.permits.words import AROUND_NAMES
 from ari_common.text import slugify
 
 OWNER_BUILDER = "Owner-builder"
@@ -18,13 +19,17 @@ _BUSINESS = re.compile(
     r"|air conditioning|solar|energy|pools|fence|fencing|signs|concrete|masonry|demolition"
     r"|engineering|excavating|exteriors|development|properties|holdings|partners|landscaping"
     r"|paving|painting|renovations|improvements?|refrigeration|sprinklers?|windows|awnings?"
-    r"|condominiums?|association|university|(city|county|town|state|church|bank) of)\b",
+    r"|const|constr|bldrs|plbg|htg|elec|air|a/c|spas?|(?<=& )sons?|lp$|installations?|rooter"
+    r"|doors|sign|carpentry|drywall|aluminum|insulation|elevator|fire protection|security"
+    r"|centers?|ctr|apartments|school district|condominiums?|association|university"
+    r"|(city|county|town|state|church|bank) of)\b",
     re.IGNORECASE,
 )
 _OWNER = re.compile(r"\b(home ?)?owner|\bself\b|\bo/b\b", re.IGNORECASE)
 _NAME_LABEL = re.compile(
     r"owner|applicant|tenant|occupant|resident(?!ial)|contact|agent|architect|engineer|designer"
-    r"|buyer|seller|lessee|customer|person|sign(ature|ed|er)|\bby\b|name",
+    r"|buyer|seller|lessee|customer|person|sign(ature|ed|er)|\bby\b|name"
+    r"|permittee|holder|taxpayer|purchaser|grantee|client|issued.?to(?!t)",
     re.IGNORECASE,
 )
 _OTHER_LABEL = re.compile(
@@ -32,25 +37,15 @@ _OTHER_LABEL = re.compile(
     r"|project|subdivision|desc|status|class|\buse\b|categ|material|zon(e|ing)|neighbo|district",
     re.IGNORECASE,
 )
+# Words of the last list, where they leave the label a name's.
+_WITH_A_NAME = re.compile(
+    r"(project|title).?(?=owner|contact|applicant|holder)"
+    r"|(name|owner|applicant)s?[ _]?(and|[&/,])[ _]?(mailing.)?addr",
+    re.IGNORECASE,
+)
 # Portals run a name and its mailing address together.
 _ADDRESS = re.compile(r"(\bp\.? ?o\.? box )?\d+.*?(\b\d{5}(-\d{4})?\b|$)", re.IGNORECASE)
 WORD = re.compile(r"[^\W\d_](?:['\u2019\u0300-\u036f]?[^\W\d_])*[\u0300-\u036f]?")
-_CAPITALISED = r"[A-Z\u00c0-\u00de][\w'\u2019-]+"
-_FULL_NAME = rf"{_CAPITALISED}(?: [A-Z]\.?)?,? {_CAPITALISED}"
-_INTRODUCED = re.compile(
-    rf"\b(?:Mrs?\.?|MRS?\.|M[sS]\.) (?P<titled>{_CAPITALISED}(?: (?![A-Z]{{2}}){_CAPITALISED})?)"
-    rf"|\b(?i:(?:home)?owners?|applicant|tenant|contact|attn)(?:: ?| is | - )(?P<role>{_FULL_NAME})"
-    rf"|\b(?i:call|contact|ask|text|for|owner) (?P<reached>{_FULL_NAME})"
-    r"(?=(?i:[ ,.:(-]|\b(?:at|on|call|ph|phone|cell)\b){1,6}(?:\d{3}\D{1,2}\d{3}\D\d{4}|\S+@))"
-)
-_NOT_NAMES = frozenset(
-    """
-    mr mrs ms miss dr jr sr ii iii iv and or of the for to at in on by as et al etal ux aka dba
-    owner owners homeowner builder applicant tenant agent contact self same trust trustee trustees
-    tr trs revocable living family estate life yes no na none unknown tbd true false null not other
-    phone home work mobile cell fax email mail primary business individual llc inc co corp ltd
-    """.split()  # noqa: SIM905
-)
 
 
 @lru_cache(maxsize=4096)
@@ -85,7 +80,7 @@ def is_name_label(label: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_other_label(label: str) -> bool:
     """Whether it is plainly for something else than a name, as "Owner City" is."""
-    return bool(_OTHER_LABEL.search(label))
+    return bool(_OTHER_LABEL.search(_WITH_A_NAME.sub("", label)))
 
 
 def names_in(text: str) -> Iterator[str]:
@@ -93,18 +88,10 @@ def names_in(text: str) -> Iterator[str]:
         yield from filter(str.strip, _ADDRESS.sub(";", part).split(";"))
 
 
-def introduced_in(text: str) -> Iterator[str]:
-    """Those whom free text presents as people, for a record that has no field for them."""
-    for match in _INTRODUCED.finditer(text):
-        name = match["titled"] or match["role"] or match["reached"]
-        if not is_business(name) and _NOT_NAMES.isdisjoint(map(folded, WORD.findall(name))):
-            yield name
-
-
 @lru_cache(maxsize=4096)
 def name_words(name: str) -> frozenset[str]:
     """Without initials, titles and the like."""
-    return frozenset(w for w in map(folded, WORD.findall(name)) if len(w) > 1) - _NOT_NAMES
+    return frozenset(w for w in map(folded, WORD.findall(name)) if len(w) > 1) - AROUND_NAMES
 
 
 @lru_cache(maxsize=20_000)

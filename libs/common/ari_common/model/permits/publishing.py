@@ -8,10 +8,10 @@ from urllib.parse import unquote_plus
 from msgspec.structs import asdict, replace
 
 from ari_common.model.permits.contacts import phones_in
+from ari_common.model.permits.introductions import introduced_in
 from ari_common.model.permits.names import bare_parcel
 from ari_common.model.permits.people import (
     OWNER_BUILDER,
-    introduced_in,
     is_business,
     is_licensed,
     is_name_label,

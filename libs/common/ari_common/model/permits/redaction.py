@@ -6,28 +6,10 @@ from itertools import permutations
 
 from ari_common.model.permits.contacts import REMOVED, without_emails, without_phones
 from ari_common.model.permits.people import WORD, folded, is_business, name_words
+from ari_common.model.permits.words import ALSO_NAMES, NEVER_NAMES
 
-# Names that are also words of the trade or of plain English. Alone, one is taken for the word.
-_ORDINARY = frozenset(
-    """
-    ac air alarm all an april art back ball bank banks bar barn barns base bath bay beach beam
-    beams bell best big bill black block blue board bolt bond booth box branch brick bridge brown
-    building bush cable call camp can cap carpenter case cedar center chambers chase chimney church
-    city clay close coat cook court cover custom dam day de deck del do dock door doors down drain
-    drive dry duct early east electric ev fence field fields final fine fire first flood floor
-    forest frame free front ft gable garage garden gas gate gates general glass good grade grant
-    gray green grey grill ground grove gutter gutters hall head heat heater heaters high hill hood
-    house iron june key kitchen la lake land lane large le lead light lines link little lock long
-    lot love low main major marble march mark mason master may meadow metal miller minor more new
-    north oak office old one page panel park pass patio pier pine pipe plan plant plumb plumbing
-    plus pond pool pools porch post power price pro pump pv rail ramp red reed ridge river rock
-    roof roofing room rough sand school screen service sewer sf sharp shed shell shingle shingles
-    shop short shower side siding sign single sink slab slate small so solar solid south spa spring
-    square st stack stairs steel stone store storm story straight street strong summer tank temple
-    tile tower tree trim up van vent wall walls water waters way weeks well wells west white will
-    window wing winter wire wood woods works yard young
-    """.split()  # noqa: SIM905
-)
+# Alone, one of these is taken for the word, though it is in someone's name.
+_ORDINARY = ALSO_NAMES | NEVER_NAMES
 _SUFFIX = (
     r"(?:st|street|ave?|avenue|rd|road|dr|drive|ln|lane|blvd|boulevard|ct|court|cir|circle|pl|place"
     r"|way|ter|terrace|trl|trail|pkwy|parkway|hwy|highway|loop|cv|cove)\b"
