@@ -190,6 +190,29 @@ def test_what_nothing_in_the_file_vouches_for_is_noted(read):
     assert read(*lines, "B-3,03/14/2024,04560013").notes == []
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells", "note"),
+    [
+        ("Issued,Date", "3/14/2024,5/14/2024", "Date: taken for the day that a permit was opened"),
+        ("Street No,Str Pfx,Street,Ward", "12,N,Elm St,2", "Str Pfx: left out of the address"),
+    ],
+)
+def test_a_column_that_may_be_misunderstood_is_noted(read, headings, cells, note):
+    [found] = read(f"Permit,{headings}", f"B-1,{cells}").notes
+    assert found.startswith(note)
+
+
+def test_accela_s_own_status_wins(one):
+    assert one("Permit Status,B1_APPL_STATUS", "Issued,Expired").status == "Expired"
+
+
+def test_the_report_counts_contacts_as_read(read):
+    found = read("Permit,Contact_1_Type,Contact_1_Name,Contact_1_City", "B-1,Owner,Jo Doe,Tern")
+
+    assert found.file.columns["contacts"] == "Contact_1_Type, Contact_1_Name"
+    assert found.file.unread == ["Contact_1_City"]
+
+
 def test_a_workbook_with_a_parcel_too_long_for_its_numbers(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Permit", "Issued", "Valuation", "Parcel"])
@@ -208,6 +231,9 @@ def test_a_workbook_with_a_parcel_too_long_for_its_numbers(tmp_path):
     ("headings", "cells", "address"),
     [
         ("street_no,street_dir,street_name,street_type", "12.0,N,3RD,AVE", "12 N 3RD AVE"),
+        ("St No,Dir,St Name,Sfx,Apt", "12,N,Elm,Ct,4", "12 N Elm Ct #4"),
+        ("Street No,Street Name,Street Type,Street Suffix", "12,Elm,St,NW", "12 Elm St NW"),
+        ("Address,Unit,State", "12 Elm St,0,Issued", "12 Elm St"),
         ("House #,Address", "12,Elm St", "12 Elm St"),
         ("Address,Unit,City", '"12 Elm St, Tern",B,Tern', "12 Elm St #B, Tern"),
         ("Owner,Address", "Jo Doe,12 Elm St", "12 Elm St"),

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.text import LONGEST_PROSE, one_line, web_url
-from ari_permits.headings import COLUMNS
+from ari_permits.headings import COLUMNS, STREET
 from ari_permits.portals.values import (
     DATES,
     permit_of,
@@ -17,9 +17,8 @@ from ari_permits.portals.values import (
     with_contractors,
 )
 
-__all__ = ["COLUMNS", "merged", "read_row"]
+__all__ = ["COLUMNS", "contact_columns", "merged", "read_row"]
 
-_STREET = ("house_number", "fraction", "direction", "street", "suffix", "post_direction")
 _LINES = ("number", "type", "status", "mapped_type", "mapped_status", "parcel")
 _READERS: Mapping[str, Callable[[str], object]] = {
     **dict.fromkeys(DATES, read_date),
@@ -76,23 +75,33 @@ def merged(rows: Sequence[Permit]) -> Permit:
     return with_contractors(permit, (found for row in rows for found in row.contractors))
 
 
+def contact_columns(headings: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Pairs for a role and a name, such as contact_1_type and contact_1_name."""
+    written = {heading.casefold(): heading for heading in headings}
+    for key, heading in written.items():
+        if (match := _CONTACT_ROLE.fullmatch(key)) and (name := written.get(f"{match[1]}name")):
+            yield heading, name
+
+
 def _take_address(text: dict[str, str]) -> str | None:
     def take(*fields: str) -> str:
         return " ".join(text.pop(field) for field in fields if field in text)
 
-    line = take("address") or take(*_STREET)
+    line = take("address") or take(*STREET)
     if not line:
         return None
     if not line[0].isdigit() and text.get("house_number", line) not in line:
         line = f"{take('house_number', 'fraction')} {line}"
     street, comma, place = line.partition(",")
     unit = take("unit")
-    if unit and not re.search(rf"[ #]{re.escape(unit.upper())}(,|$)", line.upper()):
+    if unit.strip("0") and not re.search(rf"[ #]{re.escape(unit.upper())}(,|$)", line.upper()):
         street += f" {unit}" if _NAMED_UNIT.match(unit) else f" #{unit}"
     is_whole = _ENDS_IN_PLACE.search(line) or line.endswith(f" {text.get('zip')}")
+    # With no city or zip beside it, a longer "State" is more likely the permit's own.
+    has_state = len(text.get("state", "")) == 2 or "city" in text or "zip" in text
     if text.get("city", "").upper() in place.upper():
         text.pop("city", None)
-    places = [] if is_whole else [take("city"), take("state", "zip")]
+    places = [] if is_whole else [take("city"), take("state", "zip") if has_state else ""]
     return one_line(", ".join(filter(None, [street + comma + place, *places])))
 
 
@@ -103,12 +112,9 @@ def _take_names(role: str, text: dict[str, str], contacts: Iterable[tuple[str, s
 
 
 def _contacts(others: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Roles and names, from pairs of columns such as contact_1_type and contact_1_name."""
-    by_heading = {heading.casefold(): value for heading, value in others.items()}
-    for heading, role in by_heading.items():
-        match = _CONTACT_ROLE.fullmatch(heading)
-        if match and (name := one_line(by_heading.get(f"{match[1]}name", ""))):
-            yield role.casefold(), name
+    for role, name in contact_columns(others):
+        if found := one_line(others[name]):
+            yield others[role].casefold(), found
 
 
 def _take_contractors(

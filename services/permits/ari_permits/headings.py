@@ -23,11 +23,12 @@ _USUAL: Mapping[str, tuple[str, ...]] = {
     "opened": (
         "Application Start Date", "Filing Date", "Filed Date", "Date Filed", "Date Applied",
         "Apply Date", "Open Date", "Received Date", "Date Received", "InDate", "Applied", "Opened",
+        "App Date", "Appl Date",
     ),
-    "issued": ("Permit Issue Date", "Issuance Date", "Issued Dt", "Issue Dt", "Issued"),
+    "issued": ("Permit Issue Date", "Issuance Date", "Issued Dt", "Issue Dt", "Iss Date", "Issued"),
     "expires": (
         "ExpiresDate", "Expiry Date", "Expire Date", "Expired Date", "Permit Expiration Date",
-        "Date Expires", "Expires On", "Expires", "Expiration",
+        "Date Expires", "Expires On", "Expires", "Expiration", "Exp Date",
     ),
     "completed": (
         "Completion Date", "Date Completed", "Final Date", "Finaled Date", "Finalized Date",
@@ -41,14 +42,20 @@ _USUAL: Mapping[str, tuple[str, ...]] = {
     ),
     "house_number": (
         "Street Number", "Street No", "Street Num", "House Number", "House No", "House #",
-        "Address Number", "Address Start",
+        "House Num", "St No", "St Num", "Street Nbr", "Address Number", "Address Start",
     ),
     "fraction": ("Street Number Suffix", "Address Fraction Start", "House Fraction"),
-    "direction": ("Street Direction", "Street Prefix", "Street Dir", "Pre Direction", "Pre Dir"),
-    "street": ("Street Name", "Street"),
-    "suffix": ("Street Suffix", "Street Name Suffix", "Street Type", "Suffix"),
+    "direction": (
+        "Street Direction", "Street Prefix", "Street Dir", "St Dir", "Pre Direction", "Pre Dir",
+        "Dir",
+    ),
+    "street": ("Street Name", "St Name", "Street"),
+    "suffix": ("Street Type", "St Type", "Street Suffix", "Street Name Suffix", "Suffix", "Sfx"),
     "post_direction": ("Suffix Direction", "Post Direction", "Post Dir"),
-    "unit": ("OriginalAddress2", "Unit Number", "Unit No", "Unit Range Start", "Unit", "Suite"),
+    "unit": (
+        "OriginalAddress2", "Unit Number", "Unit No", "Unit Range Start", "Unit", "Suite", "Apt",
+        "Apt No",
+    ),
     "city": ("OriginalCity", "Site City", "Situs City", "Property City", "Job City", "City"),
     "state": ("OriginalState", "Site State", "Situs State", "Property State", "State"),
     "zip": (
@@ -58,16 +65,17 @@ _USUAL: Mapping[str, tuple[str, ...]] = {
     "parcel": (
         "PIN", "APN", "Parcel No", "Parcel Num", "Parcel Nbr", "Assessor Parcel Number",
         "Tax Parcel", "Folio Number", "Folio", "STRAP", "PCN", "B1_PARCEL_NBR", "PIN List",
+        "Main Parcel",
     ),
     "description": (
         "Work Description", "Job Description", "Permit Description", "Description of Work",
-        "Scope of Work", "Folder Description", "Folder Des", "Work Desc",
+        "Scope of Work", "Folder Description", "Folder Des", "Work Desc", "Permit Desc",
     ),
     "valuation": (
         "EstProjectCost", "Declared Valuation", "Total Job Valuation", "Total Valuation",
         "Reported Cost", "Estimated Cost", "Estimated Value", "Estimated Job Cost",
         "Construction Value", "Construction Cost", "Project Value", "Project Cost", "Job Cost",
-        "G3_VALUE_TTL", "Value",
+        "Est Cost", "Est Value", "G3_VALUE_TTL", "Value",
     ),
     "url": ("Link", "Link.url", "URL", "ACA_URL"),
     "contractor": (
@@ -95,13 +103,16 @@ _VAGUE = (
     "B1_PER_CATEGORY", "B1_PER_SUB_TYPE", "B1_PER_TYPE",
     "Address", "Full Address", "Street Address", "Address Line 1", "Address 1",
 )  # fmt: skip
+# Accela's own status, which goes on to expire where a publisher's copy stays at "Issued".
+_SURE = ("B1_APPL_STATUS",)
 
 COLUMNS: Mapping[str, tuple[str, ...]] = {
-    field: tuple(sorted(LABELS.get(field, ()) + names, key=_VAGUE.__contains__))
+    field: tuple(sorted(LABELS.get(field, ()) + names, key=lambda h: (h in _VAGUE) - (h in _SURE)))
     for field, names in _USUAL.items()
 }
 """Each field, and the headings that usually hold it, best first. BLDS's are among them."""
 
+STREET = ("house_number", "fraction", "direction", "street", "suffix", "post_direction")
 SOMEONES = "(of a contact)"
 
 _PARTY = re.compile(
@@ -112,7 +123,7 @@ _PARTY = re.compile(
 _REACHES_SOMEONE = re.compile(r"phone|fax|e.?mail|licen[sc]e|^name$", re.IGNORECASE)
 _ANYONES_STREET = re.compile(
     r"(full|street|primary)?address(line)?\d?|street(name|number|num|no|type|suffix|direction)?"
-    r"|house(number|no)?|unit|suite"
+    r"|house(number|num|no)?|st(name|num|no|type|dir)|street(nbr|dir)|dir|sfx|unit|suite|apt(no)?"
 )
 _ANYONES_PLACE = re.compile(r"city|state|zip(code)?|postalcode")
 _MAY_BE_STREET = re.compile(r"addr|street|location|situs", re.IGNORECASE)
@@ -125,6 +136,9 @@ def meanings(headings: list[str]) -> list[str]:
         heading if label_key(without_note(heading)) in keys else without_note(heading)
         for heading in headings
     ]
+    if "streettype" in keys:
+        # After the type, a suffix is the NW of Oak St NW.
+        plain = ["Post Direction" if label_key(h) == "streetsuffix" else h for h in plain]
     for run in list(_addresses_after_parties(plain)):
         rest = (heading for i, heading in enumerate(plain) if i not in run)
         has_place = any(_ANYONES_PLACE.fullmatch(label_key(plain[i])) for i in run)

@@ -1,5 +1,7 @@
 """A permit from each row of a table, with an account of how the table was read."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -12,9 +14,9 @@ from ari_common.tabular import Layout, Table
 from ari_common.tabular.dates import AMERICAN, Dates
 from ari_common.tabular.report import FileReport, Remarks
 from ari_common.tabular.writing import as_written
-from ari_permits.columns import read_row
+from ari_permits.columns import contact_columns, read_row
 from ari_permits.files import cells
-from ari_permits.headings import COLUMNS, SOMEONES, meanings
+from ari_permits.headings import COLUMNS, SOMEONES, STREET, meanings
 from ari_permits.portals.values import DATES, flattened, label_key, numbered
 
 # Where the best column is blank, the next may stand in. Another number or address is another thing.
@@ -29,6 +31,9 @@ _READERS: Mapping[str, Callable[[str], str]] = {
     "valuation": cells.read_amount,
     "url": cells.read_link,
 }
+_STREET_PART = re.compile(
+    r"^(street|str?[ _]|house|hse)|dir(ection)?$|(?<!unit.)(prefix|suffix|sfx)$", re.IGNORECASE
+)
 _OVERFLOWS = "more cells than the header has; quote any value with a comma in it"
 _HOLDS_ROWS = "one cell seems to hold several rows; look for a stray quotation mark"
 
@@ -54,6 +59,7 @@ class PermitTable:
         self._used: set[tuple[str, int]] = set()
         self._parcel_lengths: set[int] = set()
         self._has_zero_first = False
+        self._issued_first = Counter[bool]()
 
     def rows(self, *, trusts_quotes: bool = False) -> Iterator[tuple[int, Permit] | BadRow]:
         """Raises AriError after the last row, if the dates turn out to have the day first."""
@@ -78,7 +84,11 @@ class PermitTable:
             if (used := [self._headings[i] for i in found if (field, i) in self._used])
         }
         read = {i for _, i in self._used} | {found[0] for found in self._columns.values()}
-        unread = [heading for i, heading in enumerate(self._headings) if heading and i not in read]
+        contacts = [heading for pair in contact_columns(self._headings) for heading in pair]
+        if contacts:
+            columns["contacts"] = ", ".join(contacts)
+        rest = (heading for i, heading in enumerate(self._headings) if i not in read)
+        unread = [heading for heading in rest if heading and heading not in contacts]
         sheets = [f"the sheet {title}" for title in self._table.other_sheets]
         return FileReport(str(self._table.source), columns, unread + sheets)
 
@@ -97,6 +107,8 @@ class PermitTable:
         if (parcel := values.get("parcel", "")).isdigit():
             self._parcel_lengths.add(len(parcel))
             self._has_zero_first |= parcel.startswith("0")
+        if "opened" in values and "issued" in values:
+            self._issued_first[values["issued"] < values["opened"]] += 1
         others = {label: cell for label, cell in zip(self._labels, row, strict=False) if cell}
         return line, read_row(values, _with_extra_fields(others))
 
@@ -122,17 +134,30 @@ class PermitTable:
             yield assumption
         if len(self._parcel_lengths) > 1 and not self._has_zero_first:
             yield "parcels differ in length and none begins with 0; zeros may have been dropped"
-        read = {i for found in self._columns.values() for i in found}
-        headings = [
-            heading
-            for i, heading in enumerate(self._headings)
-            if SOMEONES in self._labels[i] and i not in read
-        ]
-        if headings:
+        if self._issued_first[True] > self._issued_first[False]:
+            heading = self._headings[self._columns["opened"][0]]
             yield (
-                f"{', '.join(headings)}: taken for the address of the person or business before "
+                f"{heading}: taken for the day that a permit was opened, though most were issued "
+                "before it. To leave it out, give --column opened="
+            )
+        yield from self._address_doubts()
+
+    def _address_doubts(self) -> Iterator[str]:
+        read = {i for found in self._columns.values() for i in found}
+        unread = {i: heading for i, heading in enumerate(self._headings) if i not in read}
+        if theirs := [heading for i, heading in unread.items() if SOMEONES in self._labels[i]]:
+            yield (
+                f"{', '.join(theirs)}: taken for the address of the person or business before "
                 "it, not the site's. If it is the site's, name each column with --column"
             )
+        if "street" in self._columns and "address" not in self._columns:
+            parts = [self._columns[part][0] for part in STREET if part in self._columns]
+            near = range(min(parts) - 2, max(parts) + 3)
+            if beside := [h for i, h in unread.items() if i in near and _STREET_PART.search(h)]:
+                yield (
+                    f"{', '.join(beside)}: left out of the address. If it is a part of it, name it "
+                    f"with --column, as one of {', '.join(STREET)}"
+                )
 
 
 def _labels(headings: list[str]) -> list[str]:
