@@ -71,6 +71,27 @@ async def test_an_imported_permit_joins_its_parcel_or_its_address_or_stands_alon
     assert (county["permit_count"], county["unplaced_count"]) == (11, 1)
 
 
+async def test_a_search_tells_apart_the_pages_of_one_street_address(rig):
+    await rig.append(
+        listed(
+            rig,
+            Permit(number="1", address="5 Main St", parcel="771"),
+            Permit(number="2", address="5 Main St"),
+            Permit(number="3", address="5 Main St, Egret, FL"),
+        )
+    )
+
+    await rig.export()
+
+    [(_, shard)] = rig.read("permit-search")["shards"]
+    terms = rig.read(f"permit-search/{shard}")
+    assert sorted((term, *shown) for term, _, _, *shown in terms if term.startswith("5 ")) == [
+        ("5 main street egret", "5 Main St, Egret", "1 permit · No parcel given"),
+        ("5 main street heron", "5 Main St, Heron", "1 permit · No parcel given"),
+        ("5 main street heron", "5 Main St, Heron", "1 permit · Parcel 771"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("shown", "searched", "matters", "key"),
     [

@@ -35,6 +35,7 @@ def environment() -> jinja2.Environment:
         "number": lambda value: f"{value:,}",
         "money": money,
         "day": _day,
+        "short_day": lambda day: f"{day.day} {day:%b %Y}",
         "dollars": _dollars,
         "anchor": anchor,
         "county": county_name,

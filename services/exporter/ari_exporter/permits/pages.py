@@ -68,13 +68,14 @@ class Pages:
         yield from self._map(place.section, page.url if page.indexable else None)
 
     def _add_place(self, page: PlacePage, place: Place, path: str, sites: list[Site]) -> None:
-        facts = counted(page.permit_count, "permit"), page.jurisdiction or county_name(page.county)
-        for site in sites:
+        count = counted(page.permit_count, "permit")
+        parcel = f"Parcel {page.name}" if place.section == "parcels" else "No parcel given"
+        for site in (_in_town(site, page) for site in sites):
             terms = search.address_terms(site.line, f"{site.unit} {site.city} {site.zip}")
-            self._scratch.add_terms(terms, "Address", path, _label(site), *facts)
+            self._scratch.add_terms(terms, "Address", path, _label(site), count, parcel)
         if place.section == "parcels":
-            terms = search.number_terms(place.key)
-            self._scratch.add_terms(terms, "Parcel", path, page.name, page.address, *facts)
+            terms, facts = search.number_terms(place.key), (page.address, count, _town(page))
+            self._scratch.add_terms(terms, "Parcel", path, page.name, *facts)
             self._list("parcels", page, PlaceEntry)
 
     def _add_permit(self, placed: Placed, county: County, path: str, page: PlacePage) -> None:
@@ -85,7 +86,8 @@ class Pages:
                 contractor.slug, jobs[slug] = slug, contractor
         if not placed.is_first:
             return
-        where = _label(placed.site) if placed.site else permit.address or _title(path, page)
+        site = placed.site and _in_town(placed.site, page)
+        where = _label(site) if site else permit.address or _title(path, page)
         mention = Mention(permit.number, permit.type, permit.status, permit.day, path, where)
         for slug, contractor in jobs.items():
             job = contractors.Job(contractor, county.id, permit.tags, mention)
@@ -176,6 +178,15 @@ def _sites(place: Place, found: list[Placed]) -> list[Site]:
     # The same address with no city is not another one.
     fuller = {site[:2] for site in sites if site.city}
     return [site for site, _ in sites.most_common() if site.city or site[:2] not in fuller]
+
+
+def _town(page: PlacePage) -> str:
+    return page.jurisdiction or county_name(page.county)
+
+
+def _in_town(site: Site, page: PlacePage) -> Site:
+    """Many towns have the same street, so one with no city is shown in its portal's."""
+    return site if site.city else site._replace(city=_town(page))
 
 
 def _label(site: Site) -> str:
