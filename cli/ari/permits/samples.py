@@ -34,6 +34,8 @@ def describe_lookup(found: LookedUp) -> None:
     if found.permits:
         columns = ["number", "type", "status", "opened", "address"]
         output.records(map(msgspec.structs.asdict, found.permits), columns)
+    if found.state == "done" and found.reason:
+        output.say(f"Permits {found.reason}.", "yellow")
 
 
 def describe_findings(found: Findings) -> None:

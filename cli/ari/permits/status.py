@@ -63,13 +63,23 @@ def _for_people(row: Row) -> Row:
     }
 
 
-def _warnings(job: JobStatus) -> list[str]:
-    totals, said = job.totals, []
+def _about_rows(job: JobStatus) -> list[str]:
+    said = []
     if job.skipped:
         said.append(f"{counted(job.skipped, 'row')} malformed, unrouted or unsupported:")
         said += [f"  line {row['line']}: {row['reason']}" for row in job.skipped_rows]
     if job.skipped > len(job.skipped_rows):
         said.append("  ... `ari permits dump` writes them all.")
+    if job.doubtful:
+        said.append(f"{counted(job.doubtful, 'parcel')} may have permits that were left out:")
+        said += [f"  {row['parcel']}: {', '.join(row['numbers'])}" for row in job.doubtful_rows]
+    if job.doubtful > len(job.doubtful_rows):
+        said.append("  ... `ari permits dump` writes them all.")
+    return said
+
+
+def _warnings(job: JobStatus) -> list[str]:
+    totals, said = job.totals, _about_rows(job)
     if job.kind == "backfill" and (places := job.unsupported_places):
         said.append(f"Left out, with no portal that can be searched by date: {', '.join(places)}.")
     if totals["failed"]:

@@ -13,6 +13,8 @@ from ari_permits import storage, work
 from ari_permits.portals import Listing, Query, Trace
 from ari_permits.sessions import PortalSession
 
+MOST_DOUBTFUL = 20
+
 
 class Part(Struct, frozen=True):
     """What has been listed of a layer's day that is too large for one session."""
@@ -57,6 +59,8 @@ async def listed(
         raw=raw,
         rows=None if listing.rows is None else so_far.rows,
         unnumbered=so_far.unnumbered,
+        doubtful=list(listing.doubtful[:MOST_DOUBTFUL]),
+        unlinked=sorted(await session.wrongly_linked(id, listing.elsewhere)),
     )
     if listing.complete:
         return Outcome("complete", answered(session), facts=[*events, finished])

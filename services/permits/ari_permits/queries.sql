@@ -60,6 +60,11 @@ select number from jsonb_array_elements($2) hit, lateral (
 ) same
 where exists (select from checkpoint where log_id = $3)
 
+-- name: wrongly_linked
+-- One that shows the parcel itself is the parcel's, whatever its address.
+select number from permit_links join permit_searches using (search) join permits on id = permit_id
+where search = $1 and number = any($2) and (shown_parcel_key = parcel_key) is not true
+
 -- name: unread
 select id, wanted_since, number, coalesce(detail->>'key', listed->>'key') as key,
     coalesce((listed->>'has_detail')::boolean, true) as has_detail
@@ -173,6 +178,11 @@ select finished_at is not null from permit_jobs where job = $1
 -- name: skipped_rows
 select line, state, reason from permit_targets join permit_jobs using (index)
 where job = $1 and state <> 'routed' order by line limit $2
+
+-- name: doubtful_rows
+select line, t.parcel, doubtful as numbers, count(*) over () as total
+from permit_jobs join permit_targets t using (index) join permit_searches using (search)
+where job = $1 and doubtful <> '{}' order by line limit $2
 
 -- name: targets
 select parcel, jurisdiction, portal, search, state, permits, reason from permit_job_targets

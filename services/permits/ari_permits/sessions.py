@@ -67,12 +67,18 @@ class PortalSession:
         return await self.client.survey(self.portal, self.context.clock().date(), self._pace)
 
     async def unchanged(self, permits: Sequence[Permit]) -> set[str]:
-        """The numbers of those that the tables have just so. Without the tables, none."""
+        """The numbers of those that the tables have just so."""
+        return await self._numbers("unchanged", self.name, permits, self.context.log.id)
+
+    async def wrongly_linked(self, search: str, elsewhere: Sequence[str]) -> set[str]:
+        """Those of the numbers that an earlier answer to the search took for the parcel's."""
+        return await self._numbers("wrongly_linked", search, elsewhere) if elsewhere else set()
+
+    async def _numbers(self, query: str, *args: object) -> set[str]:
+        """Without the tables, none."""
         try:
             async with self.context.database.snapshot() as connection:
-                rows = await connection.fetch(
-                    SQL["unchanged"], self.name, permits, self.context.log.id
-                )
+                rows = await connection.fetch(SQL[query], *args)
         except Exception as error:
             if not is_outage(error):
                 raise

@@ -44,7 +44,10 @@ class LayerStatus(Struct):
 
 
 class JobStatus(Struct):
-    """`skipped_rows` are the first few that were malformed, unrouted or unsupported."""
+    """`skipped_rows` are the first few that were malformed, unrouted or unsupported.
+
+    `doubtful` parcels may have permits that were left out, and `doubtful_rows` are the first few.
+    """
 
     job: str
     kind: str
@@ -60,6 +63,8 @@ class JobStatus(Struct):
     skipped_rows: list[Json]
     holdups: list[Delay] = []
     layers: list[LayerStatus] = []
+    doubtful: int = 0
+    doubtful_rows: list[Json] = []
 
     @property
     def skipped(self) -> int:
@@ -82,6 +87,7 @@ async def gather(connection: Connection, job: str | None) -> list[JobStatus]:
             if row["job"] == known["job"]
         ]
         skipped = await connection.fetch(SQL["skipped_rows"], known["job"], _ROWS_SHOWN)
+        doubtful = await connection.fetch(SQL["doubtful_rows"], known["job"], _ROWS_SHOWN)
         found.append(
             JobStatus(
                 **known,
@@ -89,6 +95,8 @@ async def gather(connection: Connection, job: str | None) -> list[JobStatus]:
                 jurisdictions=rows,
                 skipped_rows=[dict(row) for row in skipped],
                 layers=await fetch(connection, LayerStatus, SQL["layers"], known["job"], NO_DAY),
+                doubtful=doubtful[0]["total"] if doubtful else 0,
+                doubtful_rows=[{k: v for k, v in row.items() if k != "total"} for row in doubtful],
             )
         )
     return found

@@ -134,3 +134,17 @@ async def test_click2gov_leaves_spare_parcel_boxes_empty(visit):
     visitor = await visit(Click2GovPortal(segments=(3, 9)), parcel_format={"segments": [4, 2]})
     with pytest.raises(Unsearchable, match=r"hold \[3, 9\]"):
         await visitor.search(ByParcel("7100-05"))
+
+
+async def test_rows_left_out_are_named_as_doubtful_or_elsewhere_whichever_spelling_found_them():
+    rows = {"30 4": ["30 N 4 ST", "30 44 ST"], "30 4TH": ["30 4TH ST", None, "30 4TH CT"]}
+
+    async def ask(address):
+        listed = rows[as_text(address)]
+        return Listing(permits=tuple(Permit(number=str(it), address=it) for it in listed))
+
+    listing = await search_address("30 4 St", ask)
+
+    assert [permit.number for permit in listing.permits] == ["30 4TH ST"]
+    assert listing.doubtful == ("30 N 4 ST", "None")
+    assert listing.elsewhere == ("30 44 ST", "30 4TH CT")

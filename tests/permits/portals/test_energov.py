@@ -144,6 +144,21 @@ async def test_a_loose_match_brings_no_neighbours(visit):
     assert not (await visitor.search(ByNumber(home.number[:-1]))).permits
 
 
+async def test_a_row_with_another_main_parcel_is_named_unless_it_only_matched_loosely(visit):
+    visitor = await visit(site := EnerGovPortal())
+    parcel = site.county.parcel(0).id
+    second, loose, *rest = sorted(permit.number for permit in site.county.by_parcel(parcel))
+
+    def elsewhere(reply):
+        rows = {row["CaseNumber"]: row for row in reply["Result"]["EntityResults"]}
+        rows[second]["MainParcel"], rows[loose]["MainParcel"] = "77", f"{parcel}1"
+        return reply
+
+    site.faults.add(Fault(path="search/search", rewrite=elsewhere))
+    listing = await visitor.search(ByParcel(parcel))
+    assert (len(listing.permits), listing.doubtful) == (len(rest), (second,))
+
+
 async def test_inspections_behind_a_login_are_noted_and_the_rest_is_kept(visit):
     visitor = await visit(EnerGovPortal(closed={"inspections"}))
     permit = (await visitor.detail(Permit(number=visitor.county.permit(3).number))).permit

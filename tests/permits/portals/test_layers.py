@@ -245,3 +245,42 @@ async def test_a_mapping_that_cannot_work_is_never_an_empty_result(visit, fields
 def test_an_entry_that_cannot_work_is_refused(vendor, path, options, said):
     with pytest.raises(AriError, match=said):
         adapter_for(Portal(vendor=vendor, base_url=f"https://example.org/{path}", options=options))
+
+
+@both
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [
+        ("30 5th Ave", "30 FIFTH AVE"),
+        ("30 Fifth Ave", "30 5 AVE"),
+        ("30 Oakwood Dr", "30 OAK WOOD DR"),
+        ("30 O'Dell St", "30 ODELL ST"),
+        ("30 Odell St", "30 O'DELL ST"),
+        ("30 Ft Lake Rd", "30 FORT LAKE RD"),
+    ],
+)
+async def test_a_street_is_found_however_the_layer_spells_it(visit, kind, asked, shown):
+    visitor = await visit(kind(county=County(permits=1)))
+    visitor.county.change(visitor.county.permit(0).number, address=shown)
+    assert len((await visitor.search(ByAddress(asked))).permits) == 1
+
+
+@both
+async def test_a_row_that_may_be_at_the_address_is_never_taken_for_none(visit, kind):
+    visitor = await visit(kind(county=County(permits=0)))
+    county, day = visitor.county, date(2020, 1, 1)
+    north = county.add(county.parcel(0).id, day, address="30 N ELM ST")
+    county.add(county.parcel(0).id, day, address="30 ASH ST")
+    with pytest.raises(Unsearchable, match="may or may not"):
+        await visitor.search(ByAddress("30 Elm St"))
+
+    county.add(county.parcel(0).id, day, address="30 ELM ST")
+    listing = await visitor.search(ByAddress("30 Elm St"))
+    assert (len(listing.permits), listing.doubtful, listing.rows) == (1, (north.number,), 2)
+
+
+async def test_a_parcel_is_found_however_the_layer_punctuates_it(visit):
+    visitor = await visit(site := SocrataPortal(county=County(permits=1)))
+    for n, pin in enumerate(["2S4E07BB  1200", "2S-4E-07-BB-1200 | 77", "2S4E07BB 12000"]):
+        site.add_row(site.county.permit(0), permitnum=f"P-{n}", pin=pin)
+    assert numbers((await visitor.search(ByParcel("2s4e07bb.1200"))).permits) == ["P-0", "P-1"]

@@ -115,8 +115,9 @@ async def _apply_together(connection: Connection, envelopes: Sequence[Envelope])
     await PORTALS.store(connection, fold.portals.values())
     await EFFORT.store(connection, fold.effort.values())
     await SEARCHES.store(connection, fold.searches.values())
-    if fold.links:
-        await connection.execute(SQL["link"], *zip(*fold.links, strict=True))
+    for statement, stands in ("link", True), ("unlink", False):
+        if pairs := [pair for pair, is_linked in fold.links.items() if is_linked is stands]:
+            await connection.execute(SQL[statement], *zip(*pairs, strict=True))
     if fold.new_parts:
         await connection.execute(SQL["clear_parts"], fold.new_parts)
         await connection.execute(SQL["fill_parts"], fold.new_parts)

@@ -39,6 +39,10 @@ delete from permit_searches where search in (select search from void where not h
 -- name: link
 insert into permit_links select * from unnest($1::text[], $2::text[]) on conflict do nothing
 
+-- name: unlink
+delete from permit_links
+where (search, permit_id) in (select * from unnest($1::text[], $2::text[]))
+
 -- name: clear_parts
 with contractors as (delete from permit_contractors where permit_id = any($1)),
     inspections as (delete from permit_inspections where permit_id = any($1)),

@@ -81,7 +81,9 @@ create table permit_searches (
     -- A layer's rows, those of them with no number, and the last token that counted as many.
     rows int,
     unnumbered int not null,
-    recounted bigint not null
+    recounted bigint not null,
+    -- Numbers that were left out, though they may be the parcel's.
+    doubtful text[] not null
 );
 create index on permit_searches (portal, first_day) where first_day is not null;
 
@@ -259,7 +261,11 @@ select j.job, t.line, t.parcel, t.number, t.jurisdiction, t.portal, t.search, s.
         when b.health->>'denial' is not null then 'blocked'
         else 'waiting'
     end as state,
-    coalesce(nullif(t.reason, ''), failure) as reason
+    coalesce(
+        nullif(t.reason, ''),
+        failure,
+        'left out, as they may be elsewhere: ' || nullif(array_to_string(s.doubtful, ', '), '')
+    ) as reason
 from permit_jobs j join permit_targets t using (index)
 left join permit_searches s
     on s.search = t.search and s.complete and (s.token > j.began or s.at >= j.fresh_since)

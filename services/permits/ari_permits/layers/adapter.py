@@ -15,13 +15,7 @@ from msgspec import Struct
 from ari_common.model.events.permits import Survey
 from ari_common.model.permits.records import Permit
 from ari_common.text import one_line
-from ari_permits.layers.conditions import (
-    ALL,
-    FIRST_BELIEVED,
-    NOTHING,
-    condition,
-    is_wanted,
-)
+from ari_permits.layers.conditions import ALL, FIRST_BELIEVED, NOTHING, condition, wanted
 from ari_permits.layers.mapping import Column, FieldMap, Row, by_number, map_fields, propose
 from ari_permits.portals.adapter import (
     Adapter,
@@ -203,13 +197,15 @@ class LayerAdapter(Adapter, Generic[Layer]):
                 after = None
         if found:
             session.keep("columns", self.portal.base_url, msgspec.json.encode(layer).decode())
-        return Listing(
-            permits=by_number(row for row in found if row and is_wanted(query, row)),
+        listing = Listing(
+            permits=tuple(filter(None, found)),
             rows=len(found),
             unnumbered=found.count(None),
             complete=after is None,
             after=after,
         )
+        listing = wanted(query, listing)
+        return msgspec.structs.replace(listing, permits=by_number(listing.permits))
 
     @property
     def _key(self) -> str:

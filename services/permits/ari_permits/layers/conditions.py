@@ -1,19 +1,30 @@
 """A search as a condition, in the SQL that ArcGIS and Socrata share.
 
 Layers pad their text and spell it in many ways, so a condition on text asks for too much, and
-`is_wanted` then keeps what was meant.
+`wanted` then keeps what was meant.
 """
 
 import re
 from collections.abc import Callable, Iterable
 from datetime import date
 
-from ari_common.model.permits.addresses import Address, is_at, read_address, street_key
+from msgspec.structs import replace
+
+from ari_common.model.permits.addresses import Address, street_key, street_spellings
 from ari_common.model.permits.names import NO_DAY, bare_parcel
 from ari_common.model.permits.records import Permit
 from ari_common.text import one_line
 from ari_permits.layers.mapping import Column, FieldMap
-from ari_permits.portals.adapter import ByAddress, ByDates, ByNumber, ByNumbers, ByParcel, Query
+from ari_permits.portals.adapter import (
+    ByAddress,
+    ByDates,
+    ByNumber,
+    ByNumbers,
+    ByParcel,
+    Listing,
+    Query,
+)
+from ari_permits.portals.address_search import sifted
 from ari_permits.portals.errors import Unsearchable
 from ari_permits.portals.values import same_number, searchable
 
@@ -34,12 +45,19 @@ def condition(query: Query, fields: FieldMap, between: Between) -> str:
         case ByNumber():
             return _holds(fields.columns["number"], one_line(query.number))
         case ByParcel():
-            return _holds(_column(fields, "parcel", "Set search_by: address"), query.parcel)
+            column = _column(fields, "parcel", "Set search_by: address")
+            return _holds(column, query.parcel, gaps=True)
         case ByAddress():
             return _near(fields, searchable(query.address))
 
 
-def is_wanted(query: Query, row: Permit) -> bool:
+def wanted(query: Query, rows: Listing) -> Listing:
+    if isinstance(query, ByAddress):
+        return sifted(rows, searchable(query.address))
+    return replace(rows, permits=tuple(row for row in rows.permits if _is_wanted(query, row)))
+
+
+def _is_wanted(query: Query, row: Permit) -> bool:
     match query:
         case ByNumber():
             return same_number(row.number, query.number)
@@ -47,9 +65,6 @@ def is_wanted(query: Query, row: Permit) -> bool:
             # A column of numbers drops leading zeros, and some cells list several parcels.
             shown = {bare_parcel(id).lstrip("0") for id in re.split("[,;|&]", row.parcel or "")}
             return bare_parcel(query.parcel).lstrip("0") in shown
-        case ByAddress():
-            place = read_address(row.address or "")
-            return place is not None and is_at(place, searchable(query.address))
     return True
 
 
@@ -72,32 +87,42 @@ def _in_window(query: ByDates, dates: list[Column], between: Between) -> str:
     if query.first < FIRST_BELIEVED:
         rest = ByDates(FIRST_BELIEVED, query.last)
         return _in_window(rest, dates, between) if rest.first <= rest.last else NOTHING
-    return " OR ".join(f"({each})" for each in dated) or NOTHING
+    return _any_of(dated)
+
+
+def _any_of(conditions: Iterable[str]) -> str:
+    return " OR ".join(f"({each})" for each in conditions if each != NOTHING) or NOTHING
 
 
 def _near(fields: FieldMap, place: Address) -> str:
-    house, word = place.number.split()[0], _sure_part(place.street)
-    if line := fields.columns.get("address"):
-        return all_of(_holds(line, house), _holds(line, word) if word else ALL)
-    advice = "Map address, or house_number and street"
-    number, street = (_column(fields, field, advice) for field in ("house_number", "street"))
-    return all_of(_holds(number, house), _holds(street, word) if word else ALL)
+    number = street = fields.columns.get("address")
+    if not (number and street):
+        advice = "Map address, or house_number and street"
+        number, street = (_column(fields, field, advice) for field in ("house_number", "street"))
+    parts = sorted(set(map(_sure_part, street_spellings(place.street))))
+    return all_of(
+        _holds(number, re.findall(r"\d+", place.number)[0]),
+        _any_of(_holds(street, part, gaps=True) for part in parts) if all(parts) else ALL,
+    )
 
 
 def _sure_part(street: str) -> str:
-    """What every spelling of the street has: 5 for 5TH, and OHN for ST JOHNS or SAINT JOHN'S."""
+    """What is never abbreviated: 5 in 5TH, and JOHNS in SAINT JOHN'S."""
     if digits := re.search(r"\d+", street):
         return digits[0]
-    words = [w for w in re.findall("[A-Z]{5,}", street) if street_key(w) == w]
-    return max(words, key=len, default="")[1:-1]
+    words = re.findall("[A-Z]+", street.replace("'", ""))
+    whole = (word for word in words if street_key(word) == word or street_key(word).isdecimal())
+    return max((word for word in whole if len(word) > 2), key=len, default="")
 
 
-def _holds(column: Column, text: str) -> str:
+def _holds(column: Column, text: str, *, gaps: bool = False) -> str:
+    """With `gaps`, the layer may have punctuation anywhere in it."""
     if not text:
         raise Unsearchable("there is nothing to search for")
     if column.kind == "number":
         return _among(column, [text])
-    return f"UPPER({column.name}) LIKE {_quoted(f'%{text.upper()}%')}"
+    pattern = ("%" if gaps else "").join(text.upper())
+    return f"UPPER({column.name}) LIKE {_quoted(f'%{pattern}%')}"
 
 
 def _among(column: Column, values: Iterable[str]) -> str:

@@ -76,6 +76,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     with `capped` it means "at least". `complete` says that nothing is missing. It is false for
     a window that should be halved, and where a portal will not page past its cap. `exported`
     says that the permits came from the portal's CSV, which has no keys and seldom a parcel.
+    `doubtful` and `elsewhere` are the numbers of rows left out, which may be or surely are not at
+    the place asked for.
 
     A layer says how many `rows` it gave, and how many of them were `unnumbered` and so are no
     permit. With `unchanged`, it gave none, as it has the `known_rows`. With `after`, it has more.
@@ -86,6 +88,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     capped: bool = False
     complete: bool = True
     exported: bool = False
+    doubtful: tuple[str, ...] = ()
+    elsewhere: tuple[str, ...] = ()
     rows: int | None = None
     unnumbered: int = 0
     unchanged: bool = False

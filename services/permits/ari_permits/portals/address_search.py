@@ -24,20 +24,30 @@ async def search_address(text: str, ask: Callable[[Address], Awaitable[Listing]]
 
     It is empty only if no spelling finds any, nor a row that may be there.
     """
-    asked, doubtful = searchable(text), []
+    asked, rows = searchable(text), list[Permit]()
     for spelling in spellings(asked, text):
         listing = await ask(spelling)
-        permits = tuple(permit for permit in listing.permits if is_shown_at(permit, asked))
-        if permits or not listing.complete:
-            _check_one_street(permits, asked)
-            return replace(listing, permits=permits)
-        doubtful += [permit for permit in listing.permits if _may_be_at(permit, asked)]
-    if doubtful:
-        shown = f"at {doubtful[0].address}" if doubtful[0].address else "with no address"
+        rows += listing.permits
+        if not listing.complete or any(is_shown_at(row, asked) for row in listing.permits):
+            break
+    return sifted(replace(listing, permits=tuple(rows)), asked)
+
+
+def sifted(listing: Listing, asked: Address) -> Listing:
+    """Keeps the rows at the address, and names the others as `doubtful` or `elsewhere`."""
+    here = tuple(row for row in listing.permits if is_shown_at(row, asked))
+    _check_one_street(here, asked)
+    kept = {row.number for row in here}
+    others = [row for row in listing.permits if row.number not in kept]
+    doubtful = {row.number: row for row in others if _may_be_at(row, asked)}
+    if doubtful and listing.complete and not here:
+        first, *_ = doubtful.values()
+        shown = f"at {first.address}" if first.address else "with no address"
         raise Unsearchable(
-            f"the portal lists {doubtful[0].number} {shown}, which may or may not be {asked.line}"
+            f"the portal lists {first.number} {shown}, which may or may not be {asked.line}"
         )
-    return replace(listing, permits=())
+    elsewhere = tuple(row.number for row in others if row.number not in doubtful)
+    return replace(listing, permits=here, doubtful=tuple(doubtful), elsewhere=elsewhere)
 
 
 def spellings(address: Address, text: str) -> Iterator[Address]:

@@ -146,6 +146,8 @@ class SearchFinished(PortalFact, frozen=True, kw_only=True):
     """Follows the search's permits. `parcel` is the one asked for; `raw` names a blob of pages.
 
     Only a layer has `rows`. Those that were `unnumbered` are only in the pages.
+    `doubtful` numbers some permits that were left out though they may be the parcel's. `unlinked`
+    are those that an earlier search took for the parcel's, and this one shows at another address.
     """
 
     search: str
@@ -160,6 +162,8 @@ class SearchFinished(PortalFact, frozen=True, kw_only=True):
     raw: str | None = None
     rows: int | None = None
     unnumbered: int = 0
+    doubtful: list[str] = []
+    unlinked: list[str] = []
 
 
 class WindowRecounted(PortalFact, frozen=True, kw_only=True):

@@ -25,7 +25,7 @@ from ari_common.model.permits.state import Job, PermitState, PortalState, Search
 
 @dataclass
 class Fold:
-    """Starts from what the events name. `links` pairs a search with each permit that it found.
+    """Starts from what the events name. `links` says whether a search now has a permit.
 
     `new_parts` has the permits whose contractors, inspections and the like may have changed.
     """
@@ -35,7 +35,7 @@ class Fold:
     effort: dict[tuple[str, str, str], TotalEffort]
     jobs: dict[str, Job]
     searches: dict[str, Search]
-    links: list[tuple[str, str]] = field(default_factory=list)
+    links: dict[tuple[str, str], bool] = field(default_factory=dict)
     new_parts: set[str] = field(default_factory=set)
 
     def apply(self, envelope: Envelope) -> None:
@@ -71,7 +71,7 @@ class Fold:
             if not (permit := self.permits.get(id)):  # Its own listing is in quarantine.
                 continue
             if event.search:
-                self.links.append((event.search, id))
+                self.links[event.search, id] = True
             elif job and permit.wanted_by == job.job:  # It was asked for by number.
                 permit.settle(problem=None)
         for number in event.unchanged:
@@ -99,6 +99,8 @@ class Fold:
     def _finish_search(self, event: SearchFinished) -> None:
         portal, known = self.portals[event.portal], self.searches.get(event.search)
         self._count(event, "window" if event.first_day else "search", event.effort, event.permits)
+        for number in event.unlinked:
+            self.links[event.search, permit_id(event.portal, number)] = False
         if not event.permits and event.token < portal.voided:
             return
         portal.count_search(event)

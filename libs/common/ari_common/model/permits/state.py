@@ -197,6 +197,7 @@ class Search(Struct):
     at: datetime
     rows: int | None
     unnumbered: int
+    doubtful: list[str]
     recounted: int = 0
 
 

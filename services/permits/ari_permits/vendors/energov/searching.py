@@ -56,7 +56,10 @@ class Search:
         if listing.permits and not permits:
             shown = listing.permits[0].parcel or "no parcel"
             raise Unsearchable(f"for parcel {parcel} the portal lists only others, such as {shown}")
-        return replace(listing, permits=permits)
+        # A row shows only its main parcel. Unless that matched loosely, it may have this one too.
+        bare = bare_parcel(parcel)
+        others = (p.number for p in listing.permits if bare not in bare_parcel(p.parcel or ""))
+        return replace(listing, permits=permits, doubtful=tuple(others))
 
     async def _number(self, number: str) -> Listing:
         def matches(permit: Permit) -> bool:
