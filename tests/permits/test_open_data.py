@@ -1,5 +1,6 @@
 """Backfilling, refreshing and probing a layer."""
 
+import re
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -95,6 +96,15 @@ async def test_rows_of_one_number_are_one_permit_across_windows_and_none_is_lost
         heron.rig.clock.advance(timedelta(31))
 
 
+async def test_a_row_dated_years_ahead_is_not_lost(heron):
+    portal = await heron.open(SocrataPortal, permits=2)
+    portal.add_row(portal.county.permit(0), permitnum="F-1", applieddate="2091-04-01T00:00:00.000")
+
+    job = await heron.backfill(date(2024, 1, 1), date(2024, 12, 31), details=False)
+
+    assert (job.totals["permits"], job.layers[0].undated) == (3, 1)
+
+
 async def test_this_month_is_one_window_from_day_to_day(heron):
     clock = heron.rig.clock
     clock.advance(timedelta(41 - clock().day))
@@ -128,6 +138,20 @@ async def test_a_harvest_revisits_many_at_once_and_the_app_token_is_kept_nowhere
     assert await heron.statuses() == heron.true_statuses
     assert portal.app_tokens == {"tOkEn-4-socrata"}
     assert "tOkEn-4-socrata" not in await rig.everything_stored()
+
+
+async def test_a_probe_foresees_a_backfills_requests_and_the_lack_of_a_parcel(heron):
+    today = date.today()
+    days = {"first_day": date(today.year - 1, 1, 1), "last_day": today}
+    portal = await heron.open(SocrataPortal, permits=100, **days)
+    heron.write_catalog(options={"fields": {"parcel": ""}})
+    said = (await heron.rig.cli("permits", "probe", heron.catalog)).out
+    portal.requests.clear()
+
+    await heron.rig.cli("permits", "backfill", heron.catalog, "--from", str(days["first_day"]))
+
+    assert "search_by: address" in said
+    assert abs(int(re.search(r"about (\d+) requests", said)[1]) - len(portal.requests)) <= 3
 
 
 async def test_a_probe_mends_a_wrong_mapping_with_yaml_that_can_be_pasted(heron):

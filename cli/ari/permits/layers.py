@@ -7,7 +7,7 @@ from ari import output
 from ari.permits.status import duration
 from ari_common.model.events.permits import Survey
 from ari_common.text import counted
-from ari_permits.columns import COLUMNS
+from ari_permits.headings import COLUMNS
 from ari_permits.samples import Layer
 
 # YAML reads these as something other than text.
@@ -22,7 +22,10 @@ def describe_layer(layer: Layer) -> None:
     output.say(f"Put this in the catalog, under the portal {layer.key}:\n")
     for line in as_yaml(survey):
         output.say(f"    {line}")
-    output.say(f"\nNot mapped: {', '.join(survey.unmapped) or 'none'}")
+    output.say()
+    if survey.contacts:
+        output.say(f"Read as owners, applicants and contractors: {', '.join(survey.contacts)}")
+    output.say(f"Not mapped: {', '.join(survey.unmapped) or 'none'}")
     for warning in _warnings(layer, survey):
         output.say(warning, "yellow")
     output.say(
@@ -45,6 +48,8 @@ def _warnings(layer: Layer, survey: Survey) -> list[str]:
     said = [f"The catalog's mapping cannot be used: {problem}." for problem in survey.problems]
     if "number" not in survey.fields:
         said.append("Add `number`, with the column that holds the permit's number.")
+    if not survey.fields.get("parcel"):
+        said.append("No column is mapped to `parcel`. To harvest, add one or `search_by: address`.")
     if not survey.by_date:
         said.append("It has no date to search by, so a backfill reads all of it.")
     elif not survey.newest:

@@ -71,7 +71,7 @@ def _about_rows(job: JobStatus) -> list[str]:
     if job.skipped > len(job.skipped_rows):
         said.append("  ... `ari permits dump` writes them all.")
     if job.doubtful:
-        said.append(f"{counted(job.doubtful, 'parcel')} may have permits that were left out:")
+        said.append(f"Permits in doubt, and not taken, at {counted(job.doubtful, 'parcel')}:")
         said += [f"  {row['parcel']}: {', '.join(row['numbers'])}" for row in job.doubtful_rows]
     if job.doubtful > len(job.doubtful_rows):
         said.append("  ... `ari permits dump` writes them all.")

@@ -33,6 +33,7 @@ from ari_permits.portals.errors import TimedOut
 from ari_permits.portals.values import same_number
 from ari_permits.routing import parcel_key
 from ari_permits.sessions import PortalSession
+from ari_permits.windows import UNDATED, first_of_next_month
 from ari_permits.work import CheckArgs, DetailsArgs, Hit, SearchArgs, WindowArgs
 
 
@@ -56,6 +57,9 @@ async def window(session: PortalSession) -> Outcome:
     before = session.job.cursor(Part) or Part()
     known_rows = None if before.rows else args.known_rows
     query = ByDates(*args.window, not halves, known_rows, before.after, before.rows)
+    if args.window == UNDATED:
+        # No window reaches a row whose year was mistyped as a later one.
+        query = structs.replace(query, future=first_of_next_month(session.context.clock().date()))
     try:
         listing = await session.search(query)
     except TimedOut as error:

@@ -1,7 +1,5 @@
 """A list of parcels or permit numbers, as CSV or JSON Lines."""
 
-import functools
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +10,7 @@ from msgspec import Struct
 from ari_common import text
 from ari_common.errors import AriError
 from ari_common.tabular import read_rows
+from ari_permits.portals.values import label_key
 
 LARGEST_JSON_LINES = 500_000_000
 
@@ -72,16 +71,11 @@ def _json_row(line: int, source: str) -> ParcelRow:
         given = msgspec.json.decode(source, type=dict[str, Any])
     except (ValueError, RecursionError):
         return ParcelRow(line, problem="it is not a JSON object on one line")
-    values = {_key(name): value for name, value in given.items() if value is not None}
+    values = {label_key(name): value for name, value in given.items() if value is not None}
     fields: dict[str, Any] = {}
     for field, names in COLUMNS.items():
-        value = next((values[key] for key in map(_key, names) if key in values), "")
+        value = next((values[key] for key in map(label_key, names) if key in values), "")
         if not isinstance(value, str | int):
             return ParcelRow(line, problem=f"its {field} is not text")
         fields[field] = text.one_line(str(value))
     return ParcelRow(line, **fields)
-
-
-@functools.lru_cache(1000)
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())

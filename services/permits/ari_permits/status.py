@@ -46,7 +46,7 @@ class LayerStatus(Struct):
 class JobStatus(Struct):
     """`skipped_rows` are the first few that were malformed, unrouted or unsupported.
 
-    `doubtful` parcels may have permits that were left out, and `doubtful_rows` are the first few.
+    `doubtful` parcels have permits that may or may not be theirs, like the `doubtful_rows`.
     """
 
     job: str

@@ -60,6 +60,10 @@ def as_listed(window: Window, known: Mapping[Window, int | None]) -> Iterator[Wi
         yield window
 
 
+def first_of_next_month(day: date) -> date:
+    return _end_of_span(day, 1) + DAY
+
+
 def _end_of_span(day: date, months: int) -> date:
     following = ((day.year * 12 + day.month - 1) // months + 1) * months
     return date(following // 12, following % 12 + 1, 1) - DAY

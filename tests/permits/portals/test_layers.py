@@ -8,6 +8,7 @@ import pytest
 from ari_common.errors import AriError
 from ari_common.model.permits.names import NO_DAY
 from ari_permits.layers import adapter as layers
+from ari_permits.layers.mapping import Column, map_fields, propose
 from ari_permits.portals import (
     Blocked,
     ByAddress,
@@ -205,9 +206,10 @@ async def test_socrata_is_asked_again_until_it_is_ready_and_its_complaint_is_pas
         await visitor.search(EVER)
     assert len((await visitor.search(EVER)).permits) == 1
 
-    site.faults.add(Fault(path="resource", status=400, body=b'{"message": "No such column"}'))
-    with pytest.raises(UnknownPage, match="HTTP 400: No such column"):
-        await visitor.search(EVER)
+    for status, said in ((400, "HTTP 400"), (200, "an error")):
+        site.faults.add(Fault(path="resource", status=status, body=b'{"message": "No column"}'))
+        with pytest.raises(UnknownPage, match=f"{said}: No column"):
+            await visitor.search(EVER)
 
 
 async def test_a_description_is_kept_but_not_for_ever(visit, monkeypatch):
@@ -284,3 +286,28 @@ async def test_a_parcel_is_found_however_the_layer_punctuates_it(visit):
     for n, pin in enumerate(["2S4E07BB  1200", "2S-4E-07-BB-1200 | 77", "2S4E07BB 12000"]):
         site.add_row(site.county.permit(0), permitnum=f"P-{n}", pin=pin)
     assert numbers((await visitor.search(ByParcel("2s4e07bb.1200"))).permits) == ["P-0", "P-1"]
+
+
+@pytest.mark.parametrize("alias", [False, True])
+def test_an_address_that_follows_the_owner_is_neither_mapped_nor_guessed_as_the_site(alias):
+    names = ["PermitNum", "OwnerName", "Address", "City", "Zip"]
+    columns = [Column(f"F{n}", alias=it) if alias else Column(it) for n, it in enumerate(names)]
+    for fields in (map_fields(columns, {}), propose(columns, {})[0]):
+        assert list(fields.columns) == ["number", "owner"]
+    assert "address" in map_fields(columns, {"address": columns[2].name}).columns
+
+
+async def test_a_survey_says_that_contacts_are_read_and_shows_nobodys_name(visit):
+    site = SocrataPortal(county=County(permits=1))
+    fields = {"owner_last_name": "contractorfullname", "applicant": ""}
+    visitor = await visit(site, options={"fields": fields})
+    like = site.county.permit(0)
+    site.add_row(like, permitnum="C-1", contact_1_type="CONTRACTOR", contact_1_name="ACME LLC")
+
+    survey, _ = await visitor.client.survey(visitor.portal, date(2030, 1, 1), visitor.pace)
+    [permit] = (await visitor.search(ByNumber("C-1"))).permits
+
+    assert survey.contacts == ["contact_1_type", "contact_1_name"]
+    assert not set(survey.contacts) & set(survey.unmapped)
+    assert "ACME LLC" in [contractor.name for contractor in permit.contractors]
+    assert like.owner not in repr(survey)

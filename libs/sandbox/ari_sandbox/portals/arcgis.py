@@ -83,8 +83,7 @@ class ArcGISPortal(LayerPortal):
         }
 
     def _instant(self, day: date, serial: int) -> int:
-        times = [time(0, tzinfo=LOCAL), time(22, 30, tzinfo=LOCAL)]
-        times += [] if self.time_zone else [time(0, tzinfo=UTC)]
+        times = [time(0, tzinfo=LOCAL), time(22, 30, tzinfo=LOCAL), time(0, tzinfo=UTC)]
         return round(datetime.combine(day, times[serial % len(times)]).timestamp() * 1000)
 
     def _fields(self) -> list[Json]:

@@ -264,7 +264,7 @@ select j.job, t.line, t.parcel, t.number, t.jurisdiction, t.portal, t.search, s.
     coalesce(
         nullif(t.reason, ''),
         failure,
-        'left out, as they may be elsewhere: ' || nullif(array_to_string(s.doubtful, ', '), '')
+        'in doubt, and not taken by this search: ' || nullif(array_to_string(s.doubtful, ', '), '')
     ) as reason
 from permit_jobs j join permit_targets t using (index)
 left join permit_searches s

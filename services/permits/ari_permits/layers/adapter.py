@@ -16,7 +16,15 @@ from ari_common.model.events.permits import Survey
 from ari_common.model.permits.records import Permit
 from ari_common.text import one_line
 from ari_permits.layers.conditions import ALL, FIRST_BELIEVED, NOTHING, condition, wanted
-from ari_permits.layers.mapping import Column, FieldMap, Row, by_number, map_fields, propose
+from ari_permits.layers.mapping import (
+    Column,
+    FieldMap,
+    Row,
+    by_number,
+    contact_columns,
+    map_fields,
+    propose,
+)
 from ari_permits.portals.adapter import (
     Adapter,
     ByAddress,
@@ -132,22 +140,26 @@ class LayerAdapter(Adapter, Generic[Layer]):
         rows = await self.count(session, ALL)
         days, example = await self._extremes(session, layer, fields, today)
         names = {field: column.name for field, column in fields.columns.items()}
-        years = days[-1].year - days[0].year + 1 if days else 1
+        rest = [column.name for column in layer.columns if column.name not in names.values()]
+        contacts = [name for pair in contact_columns(rest) for name in pair]
+        # Each past year, each month of this one, and the rows with no date.
+        windows = (today.year - days[0].year + today.month if days else 0) + 1
         return Survey(
             fields=names | {field: "" for field, name in self.chosen.items() if not name},
             guessed=guessed,
             examples={
                 field: one_line(example[name], 60)
                 for field, name in names.items()
-                if example.get(name) and field not in _PERSONAL
+                if example.get(name) and not field.startswith(_PERSONAL)
             },
-            unmapped=[one_line(c.name) for c in layer.columns if c.name not in names.values()],
+            contacts=list(map(one_line, contacts)),
+            unmapped=[one_line(name) for name in rest if name not in contacts],
             problems=[one_line(p) for p in map_fields(layer.columns, self.chosen).problems],
             rows=rows,
             by_date=bool(fields.dates),
             oldest=days[0] if days else None,
             newest=days[-1] if days else None,
-            requests=ceil(rows / layer.page_size) + 2 * (years + 2 * rows // ROWS_A_SESSION),
+            requests=ceil(rows / layer.page_size) + 2 * (windows + 2 * rows // ROWS_A_SESSION),
         )
 
     async def _extremes(

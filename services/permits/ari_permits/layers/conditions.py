@@ -83,7 +83,10 @@ def _in_window(query: ByDates, dates: list[Column], between: Between) -> str:
         believable = between(column, FIRST_BELIEVED, LAST_BELIEVED)
         undated.append(f"{column.name} IS NULL OR NOT ({believable})")
     if query.first == NO_DAY:
-        return all_of(*undated)
+        if not (dates and query.future):
+            return all_of(*undated)
+        future = _in_window(ByDates(query.future, LAST_BELIEVED), dates, between)
+        return _any_of([all_of(*undated), future])
     if query.first < FIRST_BELIEVED:
         rest = ByDates(FIRST_BELIEVED, query.last)
         return _in_window(rest, dates, between) if rest.first <= rest.last else NOTHING

@@ -12,7 +12,8 @@ from msgspec import Struct, structs
 from ari_common.model.permits.records import Permit
 from ari_common.tabular.header import Layout, as_header, column_key
 from ari_common.text import one_line
-from ari_permits.columns import COLUMNS, merged, read_row
+from ari_permits.columns import merged, read_row
+from ari_permits.headings import COLUMNS, SOMEONES, meanings
 from ari_permits.portals.values import DATES, LONGEST_NUMBER
 
 Row = Mapping[str, str]
@@ -33,6 +34,7 @@ _GUESSES = {
     "description": r"desc|des$|scope",
 }
 _OF_ANOTHER = re.compile(r"owner|applicant|contact|contractor|mail|master|parent")
+_ROLE = re.compile(r"contact.?\d+.?type")
 
 
 class Column(Struct, frozen=True, omit_defaults=True):
@@ -78,8 +80,8 @@ def map_fields(columns: Sequence[Column], chosen: Mapping[str, str]) -> FieldMap
     """The catalog's choices come first, then usual names, then usual aliases. "" is no column."""
     problems = [f"there is no field {field!r}" for field in chosen if field not in COLUMNS]
     choices = {field: name for field, name in chosen.items() if field in COLUMNS}
-    layout, found = Layout(COLUMNS, required=(), choices=choices), dict[str, Column]()
-    for headings in ([c.name for c in columns], [c.alias for c in columns]):
+    layout, found = Layout(COLUMNS, (), choices, meanings=meanings), dict[str, Column]()
+    for headings in _headings(columns):
         taken = list(found.values())
         for field, places in as_header(layout, 0, headings).positions.items():
             free = [columns[i] for i in places if field in choices or columns[i] not in taken]
@@ -100,14 +102,28 @@ def propose(columns: Sequence[Column], chosen: Mapping[str, str]) -> tuple[Field
     working = map_fields(columns, chosen).columns
     sound = {field: name for field, name in chosen.items() if field in working or not name}
     found, guessed = dict(map_fields(columns, sound).columns), []
+    someones = [
+        column
+        for headings in _headings(columns)
+        for column, meaning in zip(columns, meanings(headings), strict=True)
+        if meaning.endswith(SOMEONES)
+    ]
     for field, pattern in _GUESSES.items():
         if field in found or field in sound or (field == "address" and "street" in found):
             continue
-        free = (c for c in columns if c not in found.values() and c.is_date == (field in DATES))
+        taken = [*found.values(), *someones]
+        free = (c for c in columns if c not in taken and c.is_date == (field in DATES))
         if column := next((c for c in free if _looks_like(pattern, c)), None):
             found[field] = column
             guessed.append(field)
     return FieldMap({field: found[field] for field in COLUMNS if field in found}, []), guessed
+
+
+def contact_columns(headings: Iterable[str]) -> list[tuple[str, str]]:
+    """Pairs of a role and a name, which `read_row` reads with no mapping."""
+    written = {heading.casefold(): heading for heading in headings}
+    pairs = ((key, f"{key.removesuffix('type')}name") for key in written if _ROLE.fullmatch(key))
+    return [(written[role], written[name]) for role, name in pairs if name in written]
 
 
 def by_number(rows: Iterable[Permit]) -> tuple[Permit, ...]:
@@ -116,6 +132,10 @@ def by_number(rows: Iterable[Permit]) -> tuple[Permit, ...]:
     for row in rows:
         groups[row.number].append(row)
     return tuple(group[0] if len(group) == 1 else _whole(group) for group in groups.values())
+
+
+def _headings(columns: Sequence[Column]) -> tuple[list[str], list[str]]:
+    return [c.name for c in columns], [c.alias or c.name for c in columns]
 
 
 def _whole(rows: list[Permit]) -> Permit:

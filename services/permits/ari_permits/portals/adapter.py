@@ -53,9 +53,9 @@ class ByDates(Struct, frozen=True, tag="dates", omit_defaults=True):
     `complete` false, so that the caller can halve it. `to_the_end` pages even that window: use
     it for a single day.
 
-    The rest is for layers, where the day `NO_DAY` has the rows with no date. A window that still
-    has `known_rows` is only counted. `after` goes on from an earlier listing, which with those
-    before it had `rows_before`.
+    The rest is for layers, where the day `NO_DAY` has the rows with no date, and those dated
+    from `future` on. A window that still has `known_rows` is only counted. `after` goes on from an
+    earlier listing, which with those before it had `rows_before`.
     """
 
     first: date
@@ -64,6 +64,7 @@ class ByDates(Struct, frozen=True, tag="dates", omit_defaults=True):
     known_rows: int | None = None
     after: int | None = None
     rows_before: int = 0
+    future: date | None = None
 
 
 Query = ByParcel | ByNumber | ByNumbers | ByAddress | ByDates

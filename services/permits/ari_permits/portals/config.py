@@ -1,12 +1,12 @@
 """One portal, as a catalog describes it."""
 
-import re
 from itertools import accumulate, pairwise
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct, field
 
+from ari_common.model.permits.names import bare_parcel
 from ari_permits.portals.errors import Unsearchable
 
 
@@ -27,7 +27,7 @@ class ParcelFormat(Struct, frozen=True, forbid_unknown_fields=True, omit_default
             raise ValueError("order must name each segment once, counting from 1")
 
     def split(self, parcel: str) -> list[str]:
-        bare = re.sub(r"[\W_]", "", parcel).upper()
+        bare = bare_parcel(parcel)
         if not bare:
             raise Unsearchable(f"{parcel!r} is not a parcel id")
         text = parcel.strip() if self.keep_punctuation else bare

@@ -6,9 +6,11 @@ from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from msgspec.structs import asdict, replace
 
+from ari_common.errors import AriError
 from ari_common.model.permits.addresses import Address, read_address
 from ari_common.model.permits.people import public_contractor
 from ari_common.model.permits.records import Contractor, People, Permit, believed
@@ -72,6 +74,21 @@ def read_date(text: str) -> date | None:
         with suppress(ValueError):
             return believed(date(year, int(match["month"]), int(match["day"])))
     return None
+
+
+def is_zone(name: str) -> bool:
+    try:
+        ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        return False
+    return True
+
+
+def zone_called(name: str | None) -> ZoneInfo | None:
+    """For a catalog's `time_zone`."""
+    if name and not is_zone(name):
+        raise AriError(f"{name!r} is not a time zone, such as America/Chicago.")
+    return ZoneInfo(name) if name else None
 
 
 def read_money(text: str) -> float | None:

@@ -127,7 +127,9 @@ class Socrata(LayerAdapter[Description]):
                 "GET", urljoin(self.portal.base_url, path), headers
             )
             if reply.status_code == 200:
-                return session.keep(name, url, body)
+                if said := _message(page := session.keep(name, url, body)):
+                    raise UnknownPage(f"the dataset answered with an error{said}")
+                return page
             if reply.status_code != 202:
                 said = _message(session.keep("refusal", url, body))
                 raise UnknownPage(f"the dataset answered HTTP {reply.status_code}{said}")

@@ -186,6 +186,7 @@ class Survey(Struct, frozen=True, kw_only=True):
 
     `fields` is the mapping proposed, and `problems` are those of the catalog's. `by_date` says
     that it can be searched by date, and `requests` is about what a whole backfill takes.
+    `contacts` are the columns of roles and names, which need no mapping.
     """
 
     fields: dict[str, str]
@@ -198,6 +199,7 @@ class Survey(Struct, frozen=True, kw_only=True):
     oldest: date | None
     newest: date | None
     requests: int
+    contacts: list[str] = []
 
 
 class LayerSurveyed(PortalFact, frozen=True, kw_only=True):

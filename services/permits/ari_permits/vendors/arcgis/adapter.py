@@ -17,6 +17,7 @@ from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import UnknownPage
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
+from ari_permits.portals.values import zone_called
 from ari_permits.vendors.arcgis import replies
 from ari_permits.vendors.arcgis.replies import Count, Features, Ids, Layer
 
@@ -39,11 +40,9 @@ class ArcGIS(LayerAdapter[Layer]):
     def __init__(self, portal: Portal) -> None:
         super().__init__(portal)
         options = self.read_options(Options)
-        self.chosen, self._time_zone = options.fields, options.time_zone
+        self.chosen, self._time_zone = options.fields, zone_called(options.time_zone)
         if not re.search(r"/(Feature|Map)Server/\d+/?$", portal.base_url, re.IGNORECASE):
             raise AriError(f"{portal.base_url} must name a layer, and end like /FeatureServer/0.")
-        if options.time_zone and not replies.is_zone(options.time_zone):
-            raise AriError(f"{options.time_zone!r} is not a time zone, such as America/Chicago.")
 
     async def describe(self, session: Session) -> Layer:
         page = await session.get("description", f"{self.portal.base_url.rstrip('/')}?f=json")
@@ -53,13 +52,17 @@ class ArcGIS(LayerAdapter[Layer]):
         name, end = column.name, last + timedelta(1)
         if column.kind == "day":
             return f"{name} >= DATE '{first}' AND {name} < DATE '{end}'"
-        if layer.zone:  # Literals are read in it.
-            return f"{name} >= {_midnight(first)} AND {name} < {_midnight(end)}"
+
+        def midnight(day: date, zone: tzinfo) -> str:
+            """A literal is read in the layer's own zone."""
+            instant = datetime.combine(day, time(), zone).astimezone(ZoneInfo(layer.zone or "UTC"))
+            return f"TIMESTAMP '{instant:%Y-%m-%d %H:%M:%S}'"
+
         # As days are read: a midnight in UTC is that day, and any other time is local.
-        zone = self._zone(layer)
+        local = self._zone(layer)
         return (
-            f"{name} = {_midnight(first)} OR ({name} >= {_midnight(first, zone)} "
-            f"AND {name} < {_midnight(end, zone)} AND {name} <> {_midnight(end)})"
+            f"{name} = {midnight(first, UTC)} OR ({name} >= {midnight(first, local)} "
+            f"AND {name} < {midnight(end, local)} AND {name} <> {midnight(end, UTC)})"
         )
 
     async def count(self, session: Session, where: str) -> int:
@@ -129,12 +132,8 @@ class ArcGIS(LayerAdapter[Layer]):
         return replies.check(await session.post(name, url, {}, data=form))
 
     def _zone(self, layer: Layer) -> ZoneInfo:
-        return ZoneInfo(self._time_zone or layer.zone or replies.DEFAULT_ZONE)
+        return self._time_zone or ZoneInfo(layer.zone or replies.DEFAULT_ZONE)
 
 
 def _beyond(layer: Layer, where: str, after: int | None) -> str:
     return all_of(where, ALL if after is None else f"{layer.id} > {after}")
-
-
-def _midnight(day: date, zone: tzinfo = UTC) -> str:
-    return f"TIMESTAMP '{datetime.combine(day, time(), zone).astimezone(UTC):%Y-%m-%d %H:%M:%S}'"

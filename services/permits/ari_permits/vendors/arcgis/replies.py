@@ -11,6 +11,7 @@ from ari_permits.layers.adapter import Description, decode
 from ari_permits.layers.mapping import Column, Kind, Row
 from ari_permits.portals.errors import Blocked, Transient, UnknownPage
 from ari_permits.portals.trace import RawPage
+from ari_permits.portals.values import is_zone
 
 LARGEST_PAGE = 2_000
 USUAL_PAGE = 1_000
@@ -164,14 +165,6 @@ def read_attributes(layer: Layer, attributes: dict[str, Any], zone: ZoneInfo) ->
             text = _text(value)
             row[column.name] = (own_codes.get(column.name) or column.codes).get(text, text)
     return row
-
-
-def is_zone(name: str) -> bool:
-    try:
-        ZoneInfo(name)
-    except (LookupError, ValueError, OSError):
-        return False
-    return True
 
 
 def _day(milliseconds: float, zone: ZoneInfo) -> str:

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from itertools import count
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from ari_common.errors import AriError
 from ari_common.model.permits.records import Permit
 from ari_permits.portals.adapter import (
     Adapter,
@@ -23,7 +21,7 @@ from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import Blocked, BrokenRecord, ErrorPage, UnknownPage
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import check_number, filled_from
+from ari_permits.portals.values import check_number, filled_from, zone_called
 from ari_permits.vendors.energov import records
 from ari_permits.vendors.energov.api import Api, Site, read_reply, read_section
 from ari_permits.vendors.energov.records import Row
@@ -54,7 +52,7 @@ class EnerGov(Adapter):
         super().__init__(portal)
         self._options = self.read_options(Options)
         self._site = Site.at(portal.base_url)
-        self._zone = _zone_called(self._options.time_zone)
+        self._zone = zone_called(self._options.time_zone)
 
     async def search(self, session: Session, query: Query) -> Listing:
         api, size = Api(self._site, session), self._options.page_size
@@ -142,10 +140,3 @@ def _rows_of(section: Section, pages: list[RawPage]) -> list[Row]:
 
 def _named(name: str, pages: Sequence[RawPage]) -> list[RawPage]:
     return [page for page in pages if page.name == name]
-
-
-def _zone_called(name: str) -> ZoneInfo | None:
-    try:
-        return ZoneInfo(name) if name else None
-    except (LookupError, ValueError, OSError):
-        raise AriError(f"time_zone {name!r} is not a name such as America/New_York.") from None
