@@ -8,6 +8,7 @@ import pytest
 from ari_common.errors import AriError
 from ari_common.model.permits.names import NO_DAY
 from ari_permits.layers import adapter as layers
+from ari_permits.layers.mapping import Column, map_fields, propose
 from ari_permits.portals import (
     Blocked,
     ByAddress,
@@ -205,9 +206,10 @@ async def test_socrata_is_asked_again_until_it_is_ready_and_its_complaint_is_pas
         await visitor.search(EVER)
     assert len((await visitor.search(EVER)).permits) == 1
 
-    site.faults.add(Fault(path="resource", status=400, body=b'{"message": "No such column"}'))
-    with pytest.raises(UnknownPage, match="HTTP 400: No such column"):
-        await visitor.search(EVER)
+    for status, said in ((400, "HTTP 400"), (200, "an error")):
+        site.faults.add(Fault(path="resource", status=status, body=b'{"message": "No column"}'))
+        with pytest.raises(UnknownPage, match=f"{said}: No column"):
+            await visitor.search(EVER)
 
 
 async def test_a_description_is_kept_but_not_for_ever(visit, monkeypatch):
@@ -245,3 +247,67 @@ async def test_a_mapping_that_cannot_work_is_never_an_empty_result(visit, fields
 def test_an_entry_that_cannot_work_is_refused(vendor, path, options, said):
     with pytest.raises(AriError, match=said):
         adapter_for(Portal(vendor=vendor, base_url=f"https://example.org/{path}", options=options))
+
+
+@both
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [
+        ("30 5th Ave", "30 FIFTH AVE"),
+        ("30 Fifth Ave", "30 5 AVE"),
+        ("30 Oakwood Dr", "30 OAK WOOD DR"),
+        ("30 O'Dell St", "30 ODELL ST"),
+        ("30 Odell St", "30 O'DELL ST"),
+        ("30 Ft Lake Rd", "30 FORT LAKE RD"),
+    ],
+)
+async def test_a_street_is_found_however_the_layer_spells_it(visit, kind, asked, shown):
+    visitor = await visit(kind(county=County(permits=1)))
+    visitor.county.change(visitor.county.permit(0).number, address=shown)
+    assert len((await visitor.search(ByAddress(asked))).permits) == 1
+
+
+@both
+async def test_a_row_that_may_be_at_the_address_is_never_taken_for_none(visit, kind):
+    visitor = await visit(kind(county=County(permits=0)))
+    county, day = visitor.county, date(2020, 1, 1)
+    north = county.add(county.parcel(0).id, day, address="30 N ELM ST")
+    county.add(county.parcel(0).id, day, address="30 ASH ST")
+    with pytest.raises(Unsearchable, match="may or may not"):
+        await visitor.search(ByAddress("30 Elm St"))
+
+    county.add(county.parcel(0).id, day, address="30 ELM ST")
+    listing = await visitor.search(ByAddress("30 Elm St"))
+    assert (len(listing.permits), listing.doubtful, listing.rows) == (1, (north.number,), 2)
+
+
+async def test_a_parcel_is_found_however_the_layer_punctuates_it(visit):
+    visitor = await visit(site := SocrataPortal(county=County(permits=1)))
+    for n, pin in enumerate(["2S4E07BB  1200", "2S-4E-07-BB-1200 | 77", "2S4E07BB 12000"]):
+        site.add_row(site.county.permit(0), permitnum=f"P-{n}", pin=pin)
+    assert numbers((await visitor.search(ByParcel("2s4e07bb.1200"))).permits) == ["P-0", "P-1"]
+
+
+@pytest.mark.parametrize("alias", [False, True])
+def test_an_address_that_follows_the_owner_is_neither_mapped_nor_guessed_as_the_site(alias):
+    names = ["PermitNum", "OwnerName", "Address", "City", "Zip"]
+    columns = [Column(f"F{n}", alias=it) if alias else Column(it) for n, it in enumerate(names)]
+    for fields in (map_fields(columns, {}), propose(columns, {})[0]):
+        assert list(fields.columns) == ["number", "owner"]
+    assert "address" in map_fields(columns, {"address": columns[2].name}).columns
+
+
+async def test_a_survey_says_that_contacts_are_read_and_shows_nobodys_name(visit):
+    site = SocrataPortal(county=County(permits=1))
+    fields = {"owner_last_name": "contractorfullname", "applicant": ""}
+    visitor = await visit(site, options={"fields": fields})
+    like = site.county.permit(0)
+    site.add_row(like, permitnum="C-1", contact_1_type="CONTRACTOR", contact_1_name="ACME LLC")
+
+    survey, _ = await visitor.client.survey(visitor.portal, date(2030, 1, 1), visitor.pace)
+    [permit] = (await visitor.search(ByNumber("C-1"))).permits
+
+    assert survey.contacts == ["contact_1_type", "contact_1_name"]
+    assert not set(survey.contacts) & set(survey.unmapped)
+    assert "ACME LLC" in [contractor.name for contractor in permit.contractors]
+    assert like.owner not in repr(survey)

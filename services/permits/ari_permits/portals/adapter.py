@@ -53,9 +53,9 @@ class ByDates(Struct, frozen=True, tag="dates", omit_defaults=True):
     `complete` false, so that the caller can halve it. `to_the_end` pages even that window: use
     it for a single day.
 
-    The rest is for layers, where the day `NO_DAY` has the rows with no date. A window that still
-    has `known_rows` is only counted. `after` goes on from an earlier listing, which with those
-    before it had `rows_before`.
+    The rest is for layers, where the day `NO_DAY` has the rows with no date, and those dated
+    from `future` on. A window that still has `known_rows` is only counted. `after` goes on from an
+    earlier listing, which with those before it had `rows_before`.
     """
 
     first: date
@@ -64,6 +64,7 @@ class ByDates(Struct, frozen=True, tag="dates", omit_defaults=True):
     known_rows: int | None = None
     after: int | None = None
     rows_before: int = 0
+    future: date | None = None
 
 
 Query = ByParcel | ByNumber | ByNumbers | ByAddress | ByDates
@@ -76,6 +77,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     with `capped` it means "at least". `complete` says that nothing is missing. It is false for
     a window that should be halved, and where a portal will not page past its cap. `exported`
     says that the permits came from the portal's CSV, which has no keys and seldom a parcel.
+    `doubtful` and `elsewhere` are the numbers of rows left out, which may be or surely are not at
+    the place asked for.
 
     A layer says how many `rows` it gave, and how many of them were `unnumbered` and so are no
     permit. With `unchanged`, it gave none, as it has the `known_rows`. With `after`, it has more.
@@ -86,6 +89,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     capped: bool = False
     complete: bool = True
     exported: bool = False
+    doubtful: tuple[str, ...] = ()
+    elsewhere: tuple[str, ...] = ()
     rows: int | None = None
     unnumbered: int = 0
     unchanged: bool = False

@@ -146,6 +146,8 @@ class SearchFinished(PortalFact, frozen=True, kw_only=True):
     """Follows the search's permits. `parcel` is the one asked for; `raw` names a blob of pages.
 
     Only a layer has `rows`. Those that were `unnumbered` are only in the pages.
+    `doubtful` numbers some permits that were left out though they may be the parcel's. `unlinked`
+    are those that an earlier search took for the parcel's, and this one shows at another address.
     """
 
     search: str
@@ -160,6 +162,8 @@ class SearchFinished(PortalFact, frozen=True, kw_only=True):
     raw: str | None = None
     rows: int | None = None
     unnumbered: int = 0
+    doubtful: list[str] = []
+    unlinked: list[str] = []
 
 
 class WindowRecounted(PortalFact, frozen=True, kw_only=True):
@@ -182,6 +186,7 @@ class Survey(Struct, frozen=True, kw_only=True):
 
     `fields` is the mapping proposed, and `problems` are those of the catalog's. `by_date` says
     that it can be searched by date, and `requests` is about what a whole backfill takes.
+    `contacts` are the columns of roles and names, which need no mapping.
     """
 
     fields: dict[str, str]
@@ -194,6 +199,7 @@ class Survey(Struct, frozen=True, kw_only=True):
     oldest: date | None
     newest: date | None
     requests: int
+    contacts: list[str] = []
 
 
 class LayerSurveyed(PortalFact, frozen=True, kw_only=True):
