@@ -141,7 +141,7 @@ async def test_a_harvest_revisits_many_at_once_and_the_app_token_is_kept_nowhere
 
 
 async def test_a_probe_foresees_a_backfills_requests_and_the_lack_of_a_parcel(heron):
-    today = date.today()
+    today = heron.rig.clock().date()
     days = {"first_day": date(today.year - 1, 1, 1), "last_day": today}
     portal = await heron.open(SocrataPortal, permits=100, **days)
     heron.write_catalog(options={"fields": {"parcel": ""}})
