@@ -81,8 +81,7 @@ async def _kill_a_restore(gap, round):
     round.erased.append(erased)
     await _run(round, ["erase", "agent", erased.id, "--yes"])
     await _run(round, ["hide", "agent", hidden.id])
-    spent = "select spent from budgets where name = 'domain'"
-    files, calls, [before] = rig.files(), round.calls(), await rig.query(spent)
+    files, calls, before = rig.files(), round.calls(), await _spent_today(rig)
     await _run(round, command, killed_at=gap)
     if rig.files() != files:
         round.found.append(f"G6: the export changed after a kill with {gap}")
@@ -90,9 +89,17 @@ async def _kill_a_restore(gap, round):
     changed = sorted({name for name, _ in files.items() ^ rig.files().items()})
     if changed or round.calls() != calls:
         round.found.append(f"G5: a restore made a call or changed {changed[:9]}, after {gap}")
-    if await rig.query(spent) != [before]:
-        round.found.append(f"G1: a restore changed the spend, after a kill with {gap}")
+    if (after := await _spent_today(rig)) != before:
+        round.found.append(f"G1: a restore changed the spend from {before} to {after}, after {gap}")
     round.found += await traces_of_the_erased(round)
+
+
+async def _spent_today(rig):
+    """A budget that has made no call today still has the row of its last day."""
+    query = "select name, spent, money from budgets where window_end > $1 and spent > 0"
+    return {
+        row["name"]: (row["spent"], row["money"]) for row in await rig.query(query, rig.clock())
+    }
 
 
 async def _run(round, command, killed_at=None):
