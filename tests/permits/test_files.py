@@ -52,7 +52,7 @@ async def test_a_table_is_tried_imported_dumped_and_read_back(rig):
         assert said in tried
     assert await last_seq(rig) == before
 
-    assert "Exported" in (await rig.cli(*command)).out
+    assert "Exported 2 permits to" in (await rig.cli(*command)).out
     dumped = (await rig.cli("permits", "dump", "--format", "blds", "--json")).json
     text = (rig.folder / dumped["file"]).read_text("utf-8-sig")
     assert next(csv.DictReader(text.splitlines()))["Description"] == "'=1+1"

@@ -14,7 +14,6 @@ from ari.reports import status
 from ari.session import CONNECT_PATIENCE, servers, session
 from ari_common.errors import AriError
 from ari_common.model.events.decoding import decode
-from ari_common.model.format import Manifest
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime import broker
 from ari_common.runtime.log import Log
@@ -150,19 +149,20 @@ async def _rewrite(
                 await note_export_folder(context.log, site_folder)
             await rebuild_tables(context)
             await link_records(context)
-            manifest, report = await _export(context), await read_status(context)
+            await _export(context)
+            report = await read_status(context)
             await export_folder.warn_unless_site_folder(context)
 
     def describe(report: Status) -> None:
-        describe_export(context, manifest)
+        describe_export(context)
         status.describe_briefly(report)
 
     output.show(report, as_json, describe)
 
 
-async def _export(context: Context) -> Manifest:
+async def _export(context: Context) -> None:
     try:
-        return await export(context, keep_settings=True)
+        await export(context, keep_settings=True)
     except AriError as error:
         raise AriError(f"The log has been rewritten, but not exported. {error}") from None
 

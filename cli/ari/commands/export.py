@@ -7,10 +7,10 @@ import click
 from ari import export_folder, output
 from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, json_option
-from ari.reports.status import pages
+from ari.reports.status import contents, pages
 from ari.session import session
+from ari.site.release import Release
 from ari_common.errors import AriError
-from ari_common.model.format import Manifest
 from ari_common.pages import SECTIONS
 from ari_common.runtime.service import Context
 from ari_exporter import dump as dumping
@@ -32,11 +32,12 @@ async def export(force: bool, as_json: bool) -> None:
             claim_bucket(context.settings.exports, context.settings.export)
         manifest = await exporting.export(context, even_if_current=True, force=force)
         await export_folder.make_site_folder(context)
-    output.show(manifest, as_json, lambda manifest: describe_export(context, manifest))
+    output.show(manifest, as_json, lambda _: describe_export(context))
 
 
-def describe_export(context: Context, manifest: Manifest) -> None:
-    output.say(f"Exported {pages(manifest.counts)} to {context.settings.exports / 'current'}")
+def describe_export(context: Context) -> None:
+    folder = context.settings.exports
+    output.say(f"Exported {contents(Release(folder))} to {folder / 'current'}")
 
 
 @click.command()

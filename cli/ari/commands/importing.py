@@ -129,7 +129,7 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
 
 async def publish(context: Context, *, quietly: bool) -> None:
     await link_records(context)
-    manifest = await export(context, keep_settings=True)
+    await export(context, keep_settings=True)
     await export_folder.warn_unless_site_folder(context)
     if quietly:
         return
@@ -137,7 +137,7 @@ async def publish(context: Context, *, quietly: bool) -> None:
         if unsure := len(await unsure_pairs(connection)):
             pairs = text.counted(unsure, "pair")
             output.say(f"{pairs} of records may be duplicates. See `ari duplicates`.", "yellow")
-    describe_export(context, manifest)
+    describe_export(context)
     output.say("See it with: ari site --serve", "bold")
 
 

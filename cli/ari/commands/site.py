@@ -8,12 +8,11 @@ import click
 
 from ari import output
 from ari.commands import configured, json_option
-from ari.reports.status import pages
+from ari.reports.status import contents
 from ari.site import assets, hosting
 from ari.site.building import build
 from ari.site.preview import previewing
 from ari.site.rendering import Site
-from ari_common.text import counted
 
 _folder = click.Path(file_okay=False, path_type=Path)
 
@@ -52,10 +51,7 @@ def site(
 
 def _build(site: Site, out: Path, will_serve: bool, as_json: bool) -> None:
     warnings = [*hosting.warnings(site.release, build(site, out)), *assets.warnings()]
-    parts = [] if site.is_only_permits else [pages(site.manifest.counts)]
-    if counties := site.release.counties:
-        parts.append(counted(sum(county.permit_count for county in counties), "permit"))
-    message = f"Built a site of {', '.join(parts)} in {out}"
+    message = f"Built a site of {contents(site.release)} in {out}"
     message += "" if will_serve else "\nSee it with: ari site --serve"
     report = {"out": out.absolute(), "counts": site.manifest.counts, "warnings": warnings}
     output.show(report, as_json, lambda _: output.say(message))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import get_args
 
 from ari import output
+from ari.site.release import Release
 from ari_common.model.events.work import State
 from ari_common.text import counted
 from ari_monitor.health import Summary
@@ -19,6 +20,13 @@ def pages(counts: Mapping[str, int]) -> str:
     return ", ".join(
         counted(count, _SINGULAR.get(name, name), name) for name, count in counts.items()
     )
+
+
+def contents(release: Release) -> str:
+    parts = [] if release.is_only_permits else [pages(release.manifest.counts)]
+    if release.counties:
+        parts.append(counted(sum(county.permit_count for county in release.counties), "permit"))
+    return ", ".join(parts)
 
 
 def describe_briefly(status: Status) -> None:

@@ -39,6 +39,10 @@ class Release:
         """Those with permits. An export from version 0.1.0 has none."""
         return self.read(COUNTIES, list[County]) if (self.folder / COUNTIES).exists() else []
 
+    @property
+    def is_only_permits(self) -> bool:
+        return bool(self.counties) and not any(self.manifest.counts.values())
+
     def page(self, section: str, slug: str) -> Page | None:
         name = f"{section}/{slug}.json"
         return self.read(name, PAGES[section]) if (self.folder / name).is_file() else None

@@ -23,14 +23,12 @@ class Site:
         self.manifest = self.release.manifest
         self._forwarded = self.release.redirects if forwarding_pages else {}
         self._templates = templating.environment()
-        counties = self.release.counties
-        self.is_only_permits = bool(counties) and not any(self.manifest.counts.values())
         self._templates.globals |= {
             "site_title": title
-            or ("Building Permits" if self.is_only_permits else "Agent Directory"),
+            or ("Building Permits" if self.release.is_only_permits else "Agent Directory"),
             "manifest": self.manifest,
-            "counties": counties,
-            "is_only_permits": self.is_only_permits,
+            "counties": self.release.counties,
+            "is_only_permits": self.release.is_only_permits,
         }
 
     def paths(self) -> Iterator[str]:
@@ -49,7 +47,7 @@ class Site:
         if page := _PAGE.fullmatch(path):
             return self._page(page[1], page[2])
         match path:
-            case "index.html" if self.is_only_permits:
+            case "index.html" if self.release.is_only_permits:
                 return self._render("permits.html", root="./")
             case "index.html":
                 return self._home()

@@ -46,7 +46,8 @@ PUBLIC_LABELS = """
     Zoning, Zone, Flood Zone, Subdivision, Subdivision Name, Neighborhood, District, Lot, Block,
     Jurisdiction, Master Permit Number, Master Permit Num, Fee, Total Fee, Total Fees,
     Valuation, Estimated Job Value, Total Project Value, Job Value, Permit Issued Date,
-    Issued Date, Issue Date, Date Issued, Issued On, Last Inspection Date, CO Issued Date
+    Issued Date, Issue Date, Date Issued, Issued On, Last Inspection Date, CO Issued Date,
+    File Date
 """
 """The custom fields that are published. Case and punctuation do not matter."""
 
