@@ -6,7 +6,16 @@ import sys
 
 from ari_common.runtime.telemetry import configure_logging
 
-NAMES = ("coverage", "imports", "linking", "scale", "search", "permits", "open_data")
+NAMES = (
+    "coverage",
+    "imports",
+    "linking",
+    "scale",
+    "search",
+    "permits",
+    "open_data",
+    "permit_files",
+)
 
 configure_logging("error")
 print("| Measure | Result | Target |\n|---|---|---|")
