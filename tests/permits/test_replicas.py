@@ -20,12 +20,16 @@ async def test_three_replicas_and_kill_9_end_with_exactly_the_countys_permits(he
     await heron.open(Click2GovPortal, parcels=6, permits=8, code="20", city="Egret", switches=slow)
     await heron.open(MaintStarPortal, parcels=6, permits=8, code="30", city="Tern", switches=slow)
     replicas = [await rig.spawn("serve", "permits") for _ in range(3)]
-    gate = asyncio.Event()
+    overlapped, gate = asyncio.Event(), asyncio.Event()
+    # A portal gets one session until a search has worked, so a later one is held.
+    accela.faults.add(Fault(path="CapHome.aspx", skip=4, gate=overlapped))
     held = accela.faults.add(Fault(path="CapDetail.aspx/", skip=5, gate=gate))
 
     async with rig.up("quota", "loader"), AsyncExitStack() as successors:
         await rig.until("select from runs having count(*) = 4")
         await heron.start()
+        await eventually(lambda: accela.most_concurrent > 1)
+        overlapped.set()
         await eventually(lambda: held.fired)
         for replica in replicas:
             replica.kill()
@@ -39,7 +43,6 @@ async def test_three_replicas_and_kill_9_end_with_exactly_the_countys_permits(he
     assert await heron.links() == heron.true_links
     assert await heron.statuses() == heron.true_statuses
     assert len(await rig.query("select from permits where detail is not null")) == 12 + 8
-    assert accela.most_concurrent == 2
     assert all(portal.most_concurrent <= 2 for portal in heron.portals)
     assert {agent.partition("/")[0] for agent in accela.user_agents} == {"ARI"}
 
