@@ -43,6 +43,7 @@ async def test_three_replicas_and_kill_9_end_with_exactly_the_countys_permits(he
     assert await heron.links() == heron.true_links
     assert await heron.statuses() == heron.true_statuses
     assert len(await rig.query("select from permits where detail is not null")) == 12 + 8
+    assert accela.most_concurrent == 2
     assert all(portal.most_concurrent <= 2 for portal in heron.portals)
     assert {agent.partition("/")[0] for agent in accela.user_agents} == {"ARI"}
 
