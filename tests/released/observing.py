@@ -2,13 +2,18 @@
 
 import json
 import shutil
+import tarfile
+from typing import get_args
 
 import click
 
 from ari.main import ari
 from ari_common.model.commands.registry import COMMANDS
 from ari_common.runtime.settings.loading import TYPES, variable
+from ari_monitor import metrics, pages, problems
+from ari_permits import headings as permit_headings
 from ari_processor.backups import rewriting
+from ari_sources.spreadsheets import headings
 
 BASE_URL = "https://agents.example"
 PERMIT_TABLES = (
@@ -39,6 +44,16 @@ def interface():
             f"ari.commands.{name}": dict.fromkeys(kind.__struct_fields__, True)
             for name, kind in COMMANDS.items()
         },
+        "columns": {
+            "agents": dict.fromkeys(headings.AGENTS, True),
+            "sales": dict.fromkeys(headings.SALES, True),
+            "permits": dict.fromkeys(permit_headings.COLUMNS, True),
+        },
+        "metrics": {
+            name: dict.fromkeys(labels, True) for name, (labels, _) in metrics.METRICS.items()
+        },
+        "alerts": dict.fromkeys(get_args(problems.Kind), True),
+        "dashboard": dict.fromkeys(pages.LISTS, True),
     }
 
 
@@ -58,6 +73,14 @@ async def install_log(rig, backup):
     shutil.copy(backup, rewriting.staged_path(settings))
     async with rig.session() as context:
         await rewriting.install_staged(context.log, settings, lambda *_: None)
+
+
+def unpack_home(rig, archive):
+    """Leaves the rig to run its own servers there, as a default install does."""
+    with tarfile.open(archive) as home:
+        home.extractall(rig.settings().home)
+    for name in ("ARI_NATS_URL", "ARI_DATABASE_URL", "ARI_DATABASE_READ_URL"):
+        del rig.env[name]
 
 
 def exported(rig):
@@ -87,6 +110,12 @@ async def reports(rig):
         "work list",
         "override list",
         "permits status",
+        "sources",
+        "edits",
+        "duplicates",
+        "sales list",
+        "suburbs list",
+        "content review",
         f"find {agent}",
         f"explain agent {agent}",
         f"explain agency {agency}",

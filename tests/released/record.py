@@ -1,26 +1,59 @@
 """`python -m tests.released.record VERSION` keeps what today's code offers and stores, for ever.
 
-Run it for each release. Never change or replace what an earlier one recorded.
+Run it for each release. Its `interface.json` replaces the one before. Never change or replace
+the backups and homes that an earlier one recorded.
 """
 
 import asyncio
 import gzip
 import json
 import sys
+import tarfile
+from contextlib import chdir
 from datetime import date
 from pathlib import Path
-
-from msgspec import structs
+from tempfile import TemporaryDirectory
 
 from ari_common.model.commands import content, core
 from ari_common.runtime.telemetry import configure_logging
-from ari_processor.backups import rewriting
-from ari_processor.backups.archive import Archive, writing
 from ari_sandbox.faults import Fault
 from ari_sandbox.model import ModelSandbox
+from tests.imports.samples import id_of
 from tests.permits.heron import Heron
 from tests.released import observing
-from tests.support.rig import BONDI, MANLY, RYDE, own_rig
+from tests.support.rig import BONDI, MANLY, RYDE, Rig, own_rig
+from tests.support.servers import started
+
+AGENTS = """Name,Agency,Mobile,Email,Suburb,State,Postcode
+Zebedee Quillon,Wattle Realty,0491 570 006,zq@example.com,Bondi,NSW,2026
+Mara Lindqvist,Wattle Realty,0491 570 156,ml@example.com,Bondi,NSW,2026
+Omar Tavita,Banksia Homes,0491 570 157,ot@example.com,Manly,NSW,2095
+Ines Forgettable,Banksia Homes,0491 570 158,if@example.com,Manly,NSW,2095
+"""
+PARTNER = """Name,Agency,Mobile,Position,Suburb,State
+Zeb Quillon,Wattle Realty Pty Ltd,+61491570006,Director,Bondi,NSW
+Mara Lindqvist,Wattle Realty Pty Ltd,0491 570 110,,Bondi,NSW
+"""
+SALES = """Address,Suburb,State,Postcode,Date,Price,Type,Result,Agency,Agent
+1 Elm St,Bondi,NSW,2026,01/11/2026,1000000,House,Sold,Wattle Realty,Zebedee Quillon
+2 Elm St,Bondi,NSW,2026,02/11/2026,2000000,House,Sold,Wattle Realty,Zebedee Quillon
+4/3 Elm St,Bondi,NSW,2026,13/11/2026,800000,Unit,Sold,Wattle Realty,Mara Lindqvist
+4 Oak St,Manly,NSW,2095,14/11/2026,900000,House,Sold,Banksia Homes,Omar Tavita
+5 Oak St,Manly,NSW,2095,15/11/2026,950000,House,Sold,Banksia Homes,Ines Forgettable
+6 Oak St,Manly,NSW,2095,16/11/2026,95000000,House,Sold,Banksia Homes,Omar Tavita
+"""
+FEED = """<propertyList><residential modTime="2026-11-02-10:00:00" status="sold">
+<agentID>WATTLE</agentID><uniqueID>L1</uniqueID><category name="House"/>
+<listingAgent id="1"><name>Zebedee Quillon</name><email>zq@example.com</email></listingAgent>
+<address><streetNumber>1</streetNumber><street>Elm Street</street><suburb>Bondi</suburb>
+<state>NSW</state><postcode>2026</postcode></address>
+<soldDetails><soldPrice display="no">1000000</soldPrice><soldDate>2026-11-01</soldDate>
+</soldDetails></residential></propertyList>
+"""
+PERMITS = """Permit Number,Description,Site Address,Status,Issued,Owner Name
+B-1,Replace roof for Sofia Verrinby,79 Main St,Issued,2026-03-14,Sofia Verrinby
+B-2,New pool and screen enclosure,80 Main St,Finaled,2026-03-15,Anton Pellowe
+"""
 
 
 async def harvest(rig):
@@ -85,22 +118,48 @@ async def seeds(rig):
         await rig.order(order)
 
 
+async def files(rig):
+    """Spreadsheets and a feed, linked and merged, with orders, text and permits, and no Domain."""
+    model = ModelSandbox(clock=rig.clock)
+    rig.set(model_provider="anthropic", model_api_key=model.api_key, export_max_loss=1)
+    rig.set(model_url=await rig.enter(model.serving()))
+    for name, text, *command in [
+        ("agents.csv", AGENTS, "import", "agents"),
+        ("sales.csv", SALES, "import", "sales"),
+        ("partner.csv", PARTNER, "import", "agents", "--source", "partner"),
+        ("feed.xml", FEED, "import", "listings", "--agency", "WATTLE=Wattle Realty"),
+        ("permits.csv", PERMITS, "permits", "import", "--county", "Lark"),
+    ]:
+        (rig.folder / name).write_text(text)
+        await rig.cli(*command, name)
+    maras = [entry["id"] for entry in rig.read("agents") if entry["name"] == "Mara Lindqvist"]
+    [slip] = (await rig.cli("sales", "list", "6 Oak", "--json")).json
+    await rig.cli("merge", "agent", *maras[:2])
+    await rig.cli("sales", "exclude", slip["id"], "--reason", "a slip")
+    await rig.run()
+    await rig.cli("erase", "agent", id_of(rig, "agents", "Ines Forgettable"), "--yes")
+    heron = Heron(rig)
+    await heron.open(parcels=2, permits=2)
+    await heron.harvest()
+    await rig.run()
+
+
 async def _seed(rig, agency):
     (rig.folder / "seeds.json").write_text(json.dumps({"agencies": [agency]}))
     await rig.cli("seed", "seeds.json")
 
 
 async def record_log(scenario, backup):
-    async with own_rig() as rig:
-        await scenario(rig)
-        async with rig.session() as context:
-            await rewriting.back_up(context.log, rig.folder / "log.zip", lambda *_: None)
-        original = Archive(rig.folder / "log.zip")
-        with writing(backup) as copy:
-            for record in original.envelopes():
-                copy.add(structs.replace(record, data=record.data.replace(bytes(rig.folder), b"")))
-            for blob in original.blobs():
-                copy.add_blob(*blob)
+    """The home is kept without Postgres, which is large and is made again from the log."""
+    with TemporaryDirectory() as folder, chdir(folder):
+        with started(Path("home")) as servers:
+            async with Rig(servers, Path()) as rig:
+                await scenario(rig)
+                await rig.cli("backup", backup)
+        if scenario is files:
+            with tarfile.open(backup.with_suffix(".home.tar.xz"), "w:xz") as home:
+                for name in ("nats/data", "export"):
+                    home.add(Path("home", name), name)
 
 
 async def record_results(backup):
@@ -119,11 +178,11 @@ async def record_results(backup):
 async def record(folder):
     folder.mkdir()
     (folder / "interface.json").write_text(json.dumps(observing.interface(), indent=1) + "\n")
-    for scenario in (harvest, seeds):
+    for scenario in (harvest, seeds, files):
         await record_log(scenario, backup := folder / f"{scenario.__name__}.zip")
         await record_results(backup)
 
 
 if __name__ == "__main__":
     configure_logging("error")
-    asyncio.run(record(Path(__file__).with_name(sys.argv[1])))
+    asyncio.run(record(Path(__file__).resolve().with_name(sys.argv[1])))

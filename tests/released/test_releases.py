@@ -10,13 +10,19 @@ import pytest
 from tests.released import observing
 from tests.released.observing import losses
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
-BACKUPS = [backup for release in RELEASES for backup in sorted(release.glob("*.zip"))]
-each_backup = pytest.mark.parametrize("backup", BACKUPS, ids=lambda p: f"{p.parent.name}-{p.stem}")
+HERE = Path(__file__).parent
+[INTERFACE] = HERE.glob("*/interface.json")
 
 
-def recorded(backup):
-    return json.loads(gzip.decompress(backup.with_suffix(".json.gz").read_bytes()))
+def each(name, pattern):
+    paths = sorted(HERE.glob(f"*/{pattern}"))
+    assert paths
+    return pytest.mark.parametrize(name, paths, ids=lambda p: f"{p.parent.name}-{p.name}")
+
+
+def recorded(stored):
+    scenario = stored.name.partition(".")[0]
+    return json.loads(gzip.decompress(stored.with_name(f"{scenario}.json.gz").read_bytes()))
 
 
 def lasting(export):
@@ -49,14 +55,25 @@ def in_any_order(export):
     return export
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-def test_commands_flags_settings_and_subjects_remain(release):
-    then = json.loads((release / "interface.json").read_text())
-
-    assert [*losses(then, observing.interface())] == []
+def lost_from_the_export(then, rig):
+    return [*losses(lasting(in_any_order(then["export"])), in_any_order(observing.exported(rig)))]
 
 
-@each_backup
+def test_the_names_of_the_last_release_remain():
+    assert [*losses(json.loads(INTERFACE.read_text()), observing.interface())] == []
+
+
+@pytest.mark.parametrize("scenario", ["harvest", "files"])
+async def test_reports_keep_the_fields_of_the_last_release(rig, scenario):
+    backup = INTERFACE.with_name(f"{scenario}.zip")
+    rig.set(depth="sales", export_base_url=observing.BASE_URL)
+    await observing.install_log(rig, backup)
+    await rig.export()
+
+    assert [*losses(recorded(backup)["reports"], await observing.reports(rig))] == []
+
+
+@each("backup", "*.zip")
 async def test_an_old_log_gives_every_page_field_and_permit_row(rig, backup):
     then = recorded(backup)
     await observing.install_log(rig, backup)
@@ -64,23 +81,35 @@ async def test_an_old_log_gives_every_page_field_and_permit_row(rig, backup):
     await rig.export(depth="sales", export_base_url=observing.BASE_URL)
 
     assert await rig.query("select * from quarantine") == []
-    assert [
-        *losses(lasting(in_any_order(then["export"])), in_any_order(observing.exported(rig)))
-    ] == []
+    assert lost_from_the_export(then, rig) == []
     assert [*losses(then["permit_tables"], await observing.permit_tables(rig))] == []
 
 
-@each_backup
-async def test_an_old_backup_restores_and_reports_keep_their_fields(rig, backup):
+@each("backup", "*.zip")
+async def test_an_old_backup_restores(rig, backup):
     then = recorded(backup)
     rig.set(depth="sales", export_base_url=observing.BASE_URL)
 
     await rig.cli("restore", backup, "--yes")
 
-    assert [
-        *losses(lasting(in_any_order(then["export"])), in_any_order(observing.exported(rig)))
-    ] == []
-    assert [*losses(then["reports"], await observing.reports(rig))] == []
+    assert lost_from_the_export(then, rig) == []
+
+
+@each("home", "*.home.tar.xz")
+async def test_an_old_home_opens_on_the_embedded_servers_and_takes_an_erasure(rig, home):
+    then = recorded(home)
+    observing.unpack_home(rig, home)
+    rig.set(depth="sales", export_base_url=observing.BASE_URL)
+
+    async with rig.session():
+        await rig.cli("export")
+        assert lost_from_the_export(then, rig) == []
+        agent = rig.read("agents")[0]
+        await rig.cli("erase", "agent", agent["id"], "--yes")
+
+    stored = (path for path in rig.settings().home.glob("[ne]*/**/*") if path.is_file())
+    surname = agent["name"].split()[-1].encode()
+    assert [path for path in stored if surname in path.read_bytes()] == []
 
 
 def test_a_loss_is_noticed():
