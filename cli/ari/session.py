@@ -87,15 +87,18 @@ def _join_embedded(settings: Settings, held: ExitStack) -> Settings:
 
 
 async def _revive_embedded(settings: Settings) -> None:
-    """Joining a server starts it if it has died."""
+    """Joining a server starts it if it has died, or has given up on the disk."""
 
     def rejoin() -> None:
         with ExitStack() as held:
             _join_embedded(settings, held)
+        # nats-server would only fall silent.
+        if settings.nats_url is None and not embedded.has_room(settings.home):
+            raise AriError(f"The disk that holds {settings.home} is full. Free some space.")
 
     while True:
         await asyncio.sleep(_LOOK_AFTER_SERVERS_EVERY)
         try:
             await asyncio.to_thread(rejoin)
         except (AriError, OSError) as error:
-            logger.error("an embedded server is down", problem=str(error))
+            logger.error("an embedded server cannot work", problem=str(error))

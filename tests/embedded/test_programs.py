@@ -7,9 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from ari.embedded import _programs
+from ari.embedded import _debian, _programs
 from ari_common.errors import AriError
 from tests.embedded.helpers import downloads, script, use, write
+
+# Each suite is tried in a folder of its name.
+_APT = """
+case "$*" in
+  indextargets*) echo stable file:/mirror ;;
+  *download*) [ -d "{}/${{PWD##*/}}" ] || {{ echo E: Unable to locate package; exit 100; }}
+    : > nats-server.deb ;;
+esac
+"""
 
 
 @pytest.fixture
@@ -22,21 +31,37 @@ def bare(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def apt(bare, tmp_path):
-    """Stand-ins for Debian's tools, which deliver a nats-server that only knows its version."""
-    script(tmp_path / "package/usr/sbin/nats-server", "echo nats-server: v2.9.10")
-    script(bare / "dpkg-deb", f"/bin/cp -R '{tmp_path}/package' ready")
-    return script(bare / "apt-get", ": > nats-server.deb")
+def apt(bare, tmp_path, monkeypatch):
+    """Stand-ins for Debian's tools. `apt(suite, version)` offers a server that knows no more."""
+
+    def offer(suite, version):
+        script(tmp_path / suite / "usr/sbin/nats-server", f"echo nats-server: v{version}")
+
+    monkeypatch.setattr(_debian, "KEYRING", script(tmp_path / "keyring", ""))
+    script(bare / "dpkg-deb", f'/bin/cp -R "{tmp_path}/${{PWD##*/}}" files')
+    script(bare / "apt-get", _APT.format(tmp_path))
+    offer("own", "2.9.10")
+    offer("testing", "2.15.1")
+    return offer
 
 
-def test_an_installed_server_is_preferred(bare, apt):
-    installed = script(bare / "nats-server", "echo nats-server: v2.11.3")
-    assert _programs.find_nats(print) == _programs.Program(installed, (2, 11))
+def test_the_newest_server_that_is_here_is_preferred(bare, apt):
+    installed = script(bare / "nats-server", "echo nats-server: v2.10.3")
+    assert _programs.find_nats(print) == _programs.Program(installed, (2, 10))
+    assert _programs.find_nats(print, (2, 11)).version == (2, 15)
+    assert _programs.find_nats(print).version == (2, 15)
 
 
-def test_a_server_that_is_too_old_is_passed_over(bare, apt):
-    script(bare / "nats-server", "echo nats-server: v2.1.0")
-    assert _programs.find_nats(print).version == (2, 9)
+def test_a_server_that_cannot_sync_each_write_is_passed_over(bare, apt, tmp_path):
+    script(bare / "nats-server", "echo nats-server: v2.9.10")
+    script(tmp_path / "cache/nats-server/usr/sbin/nats-server", "echo nats-server: v2.9.10")
+    assert _programs.find_nats(print).version == (2, 15)
+
+
+def test_a_later_build_that_does_not_run_here_gives_way_to_the_next(apt, tmp_path):
+    script(tmp_path / "testing/usr/sbin/nats-server", "echo GLIBC_2.99 not found; exit 1")
+    apt("stable", "2.10.27")
+    assert _programs.find_nats(print).version == (2, 10)
 
 
 def test_rivals_fetch_once(apt):
@@ -48,12 +73,16 @@ def test_rivals_fetch_once(apt):
 
 
 def test_a_failed_fetch_is_explained_and_tried_afresh(apt, tmp_path):
-    script(apt, "echo E: Unable to locate package; exit 100")
+    shutil.rmtree(tmp_path / "testing")
     with pytest.raises(AriError, match=r"(?s)Unable to locate package.*Install it with"):
         _programs.find_nats(print)
-    script(apt, ": > nats-server.deb")
-    (tmp_path / "cache/nats-server.draft-killed").mkdir()
-    assert _programs.find_nats(print).version == (2, 9)
+    apt("stable", "2.9.25")
+    apt("testing", "2.9.25")
+    with pytest.raises(AriError, match=r"apt has no 2.10 or later.*Install it with"):
+        _programs.find_nats(print)
+    apt("own", "2.10.7")
+    (tmp_path / "cache/nats-server-2.10+.draft-killed").mkdir()
+    assert _programs.find_nats(print).version == (2, 10)
     assert not list(tmp_path.glob("cache/*draft*"))
 
 
@@ -62,12 +91,10 @@ def test_without_apt_the_message_gives_the_install_command(bare):
         _programs.find_nats(print)
 
 
-@pytest.mark.parametrize(("version", "syncs"), [("2.9.10", False), ("2.10.0", True)])
-def test_nats_syncs_every_write_where_it_can(bare, tmp_path, version, syncs):
-    script(bare / "nats-server", f"echo nats-server: v{version}")
-    with pytest.raises(AriError, match=rf"(?s)did not start.*v{version}"), use("nats", tmp_path):
+def test_a_failed_start_quotes_the_server(bare, tmp_path):
+    script(bare / "nats-server", "echo nats-server: v2.10.0")
+    with pytest.raises(AriError, match=r"(?s)did not start.*v2.10.0"), use("nats", tmp_path):
         pass
-    assert ("sync_interval: always" in (tmp_path / "nats/server.conf").read_text()) == syncs
 
 
 @downloads

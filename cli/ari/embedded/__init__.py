@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
+from ari.embedded._files import has_room
 from ari.embedded._nats import Nats
 from ari.embedded._postgres import DatabaseUrls, Postgres
 from ari.embedded._programs import Say
 from ari.embedded._server import Server
 
-__all__ = ["DatabaseUrls", "nats", "pid", "postgres", "restart"]
+__all__ = ["DatabaseUrls", "has_room", "nats", "pid", "postgres", "restart"]
 
 Name = Literal["nats", "postgres"]
 _SERVERS: dict[Name, type[Server]] = {"nats": Nats, "postgres": Postgres}

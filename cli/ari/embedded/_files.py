@@ -3,6 +3,7 @@
 import fcntl
 import os
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,6 +53,23 @@ def scratch_for(target: Path) -> Iterator[Path]:
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def has_room(folder: Path) -> bool:
+    return shutil.disk_usage(folder).free >= 2**20
+
+
+def run_in(scratch: Path, *command: str | Path, check: bool = True) -> bytes:
+    """Run a program whose files any user may read, and return its output."""
+    return subprocess.run(
+        command,
+        cwd=scratch,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        umask=0o022,
+        check=check,
+    ).stdout
 
 
 def tail(output: bytes) -> str:

@@ -5,58 +5,58 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import platformdirs
 
+from ari.embedded import _debian
 from ari.embedded._account import Account
-from ari.embedded._files import locked, scratch_for, tail
+from ari.embedded._files import locked, run_in, scratch_for, tail
 from ari_common.errors import AriError
 
 Say = Callable[[str], None]
+Version = tuple[int, int]
 
-_OLDEST_NATS = (2, 9)
+# The first that can put a write on disk before it acknowledges it.
+_OLDEST_NATS = (2, 10)
 _OLDEST_POSTGRES = (14, 0)
 # Debian installs both servers outside an ordinary user's PATH.
 _DEBIAN_NATS = Path("/usr/sbin/nats-server")
 _DEBIAN_POSTGRES = Path("/usr/lib/postgresql")
+_NATS_IN_PACKAGE = "usr/*bin/nats-server"
 _NSS_WRAPPER = "usr/lib/*-linux-*/libnss_wrapper.so"
-# The system's hooks would tidy and refresh the system's caches, which are not ours to touch.
-_APT_CONFIG = """\
-#clear APT::Update::Pre-Invoke;
-#clear APT::Update::Post-Invoke;
-#clear APT::Update::Post-Invoke-Success;
-Acquire::Languages "none";
-"""
 
 
 @dataclass(frozen=True)
 class Program:
     path: Path
-    version: tuple[int, int]
+    version: Version
 
 
-def find_nats(say: Say) -> Program:
-    account = Account.own()
-    if program := _first_usable(_installed_nats(), account, _OLDEST_NATS):
-        return program
+def find_nats(say: Say, oldest: Version = _OLDEST_NATS) -> Program:
+    """The newest that is here, since an older server may not open what a newer one has stored."""
+    account, number = Account.own(), "{}.{}".format(*oldest)
+    fetched = _cache(account).glob(f"nats-server*/{_NATS_IN_PACKAGE}")
+    if found := [*_usable([*_on_path("nats-server"), _DEBIAN_NATS, *fetched], account, oldest)]:
+        return max(found, key=lambda program: program.version)
     cure = f"Install it with `{_nats_install_command()}`, or set ARI_NATS_URL."
-    folder = _cache(account) / "nats-server"
-    if not folder.exists() and not (shutil.which("apt-get") and shutil.which("dpkg-deb")):
-        raise AriError(f"nats-server 2.9 or later is not installed. {cure}")
-    _fetch_once(folder, _unpack_debian, say, cure)
-    return _fetched(folder, "**/*bin/nats-server", account, _OLDEST_NATS, cure)
+    if not _debian.is_available():
+        raise AriError(f"nats-server {number} or later is not installed. {cure}")
+    folder = _cache(account) / f"nats-server-{number}+"
+    _fetch_once(folder, "nats-server", partial(_unpack_nats, oldest), say, cure)
+    return _fetched(folder, _NATS_IN_PACKAGE, account, oldest, cure)
 
 
 def find_postgres(account: Account, say: Say) -> Program:
-    if program := _first_usable(_installed_postgres(), account, _OLDEST_POSTGRES):
+    if program := next(_usable(_installed_postgres(), account, _OLDEST_POSTGRES), None):
         return program
     cure = f"Install it with `{_postgres_install_command()}`, or set ARI_DATABASE_URL."
     folder = _cache(account) / "postgres"
-    _fetch_once(folder, _unpack_conda_postgres, say, cure)
+    _fetch_once(folder, folder.name, partial(_unpack_conda_postgres, folder), say, cure)
     return _fetched(folder, "bin/postgres", account, _OLDEST_POSTGRES, cure)
 
 
@@ -66,12 +66,8 @@ def find_nss_wrapper(account: Account, say: Say) -> Path:
         return installed
     cure = f"Postgres needs user {account.uid} to have a name: add it to /etc/passwd."
     folder = _cache(account) / "libnss-wrapper"
-    _fetch_once(folder, _unpack_debian, say, cure)
+    _fetch_once(folder, folder.name, partial(_debian.unpack, folder.name), say, cure)
     return next(folder.glob(_NSS_WRAPPER))
-
-
-def _installed_nats() -> list[Path]:
-    return [*_on_path("nats-server"), _DEBIAN_NATS]
 
 
 def _installed_postgres() -> list[Path]:
@@ -84,22 +80,17 @@ def _on_path(name: str) -> list[Path]:
     return [Path(found).absolute()] if (found := shutil.which(name)) else []
 
 
-def _first_usable(
-    paths: Iterable[Path], account: Account, oldest: tuple[int, int]
-) -> Program | None:
+def _usable(paths: Iterable[Path], account: Account, oldest: Version) -> Iterator[Program]:
     """Asking as `account` also passes over programs that only root can reach."""
     for path in paths:
         with suppress(OSError, subprocess.CalledProcessError):
             found = re.search(rb"(\d+)(?:\.(\d+))?", account.run(path, "--version"))
             if found and (version := (int(found[1]), int(found[2] or 0))) >= oldest:
-                return Program(path, version)
-    return None
+                yield Program(path, version)
 
 
-def _fetched(
-    folder: Path, pattern: str, account: Account, oldest: tuple[int, int], cure: str
-) -> Program:
-    if program := _first_usable(folder.glob(pattern), account, oldest):
+def _fetched(folder: Path, pattern: str, account: Account, oldest: Version, cure: str) -> Program:
+    if program := next(_usable(folder.glob(pattern), account, oldest), None):
         return program
     raise AriError(
         f"The {folder.name} in {folder} is too old, or user {account.uid} cannot run it. "
@@ -114,59 +105,47 @@ def _cache(account: Account) -> Path:
     return platformdirs.user_cache_path("ari")
 
 
-def _fetch_once(folder: Path, unpack: Callable[[Path, Path], None], say: Say, cure: str) -> None:
-    """Have `unpack(scratch, folder)` fill scratch/ready, which then becomes the folder."""
+def _fetch_once(
+    folder: Path, name: str, unpack: Callable[[Path], Path], say: Say, cure: str
+) -> None:
+    """`unpack(scratch)` gives the part of scratch that then becomes the folder."""
     if folder.exists():
         return
     try:
         with suppress(FileExistsError):
             folder.parent.mkdir(parents=True)
             folder.parent.chmod(0o755)
-        with locked(folder.with_suffix(".lock")):
+        with locked(folder.with_name(f"{name}.lock")):
             if not folder.exists():
-                say(f"Fetching {folder.name} (once)")
+                say(f"Fetching {name} (once)")
                 with scratch_for(folder) as scratch:
-                    unpack(scratch, folder)
+                    ready = unpack(scratch)
                     os.sync()  # Or a power cut could leave empty files that pass for complete.
-                    (scratch / "ready").rename(folder)
+                    ready.rename(folder)
     except subprocess.CalledProcessError as error:
-        raise AriError(f"Could not fetch {folder.name}:\n{tail(error.output)}\n{cure}") from None
-    except OSError as error:
-        raise AriError(f"Could not fetch {folder.name}: {error}. {cure}") from error
+        raise AriError(f"Could not fetch {name}:\n{tail(error.output)}\n{cure}") from None
+    except (OSError, AriError) as error:
+        raise AriError(f"Could not fetch {name}: {error}. {cure}") from error
 
 
-def _unpack_debian(scratch: Path, folder: Path) -> None:
-    """Unpack the package that `folder` is named after. Apt's state is private: no root needed."""
-    (scratch / "lists/partial").mkdir(parents=True)
-    (scratch / "cache").mkdir()
-    (scratch / "apt.conf").write_text(_APT_CONFIG)
-    private = ("-o", f"Dir::State::Lists={scratch}/lists", "-o", f"Dir::Cache={scratch}/cache")
-    apt = ("apt-get", "-q", "-c", "apt.conf", *private)
-    # One broken source fails the update, though another may well have the package.
-    update = _run(scratch, *apt, "update", check=False)
-    try:
-        _run(scratch, *apt, "download", folder.name)
-    except subprocess.CalledProcessError as error:
-        error.output = update + error.output
-        raise
-    _run(scratch, "dpkg-deb", "--extract", *scratch.glob("*.deb"), "ready")
+def _unpack_nats(oldest: Version, scratch: Path) -> Path:
+    """A later suite may lack it, or build it for a later C library, so each is tried in turn."""
+    failure: Exception = AriError("apt has no {}.{} or later that runs here".format(*oldest))
+    for suite in (*_debian.later_suites(), None):
+        try:
+            files = _debian.unpack("nats-server", scratch / (suite or "own"), suite)
+        except subprocess.CalledProcessError as error:
+            failure = error
+        else:
+            if any(_usable(files.glob(_NATS_IN_PACKAGE), Account.own(), oldest)):
+                return files
+    raise failure
 
 
-def _unpack_conda_postgres(scratch: Path, folder: Path) -> None:
+def _unpack_conda_postgres(folder: Path, scratch: Path) -> Path:
     # A process of its own has its own umask and event loop, and keeps rattler's bulk out of ours.
-    _run(scratch, sys.executable, "-P", Path(__file__).with_name("_conda.py"), scratch, folder)
-
-
-def _run(scratch: Path, *command: str | Path, check: bool = True) -> bytes:
-    return subprocess.run(
-        command,
-        cwd=scratch,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        umask=0o022,
-        check=check,
-    ).stdout
+    run_in(scratch, sys.executable, "-P", Path(__file__).with_name("_conda.py"), scratch, folder)
+    return scratch / "ready"
 
 
 def _nats_install_command() -> str:

@@ -65,6 +65,10 @@ class Server(ABC):
     def answers(self, port: int) -> bool:
         """Whether this very server is ready for clients. May raise `OSError` for no."""
 
+    def needs_restart(self) -> bool:
+        """Whether it is running, but will do no more work until it is started again."""
+        return False
+
     @cached_property
     def label(self) -> str:
         """Marks the processes that work on this folder. A copy of the folder has another."""
@@ -129,6 +133,9 @@ class Server(ABC):
                 self._stop(self.running(), signal.SIGINT)
 
     def _join(self) -> int | None:
+        if self.running() and self.needs_restart():
+            self.say(f"Restarting {self.program}, which could not write to {self.folder}")
+            return None
         port = self._recall().port
         return port if self._comes_up(port, alive=lambda: self.running() is not None) else None
 
