@@ -20,8 +20,10 @@ downloads = pytest.mark.skipif(
 )
 
 _COMMAND = """
-import os, pathlib, sys
+import os, pathlib, signal, sys
 from ari import embedded
+# A shell has its background jobs ignore Ctrl-C, and their children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 {prelude}
 with getattr(embedded, sys.argv[1])(pathlib.Path(sys.argv[2])):
     try:
