@@ -14,7 +14,6 @@ import click
 from ari_common.runtime.telemetry import configure_logging
 from tests.chaos import records
 from tests.chaos.faults import catalogue
-from tests.chaos.fleet import can_cluster
 from tests.chaos.round import playing, schedule
 from tests.chaos.verdicts import breaches
 
@@ -28,9 +27,6 @@ def main(passes, nodes, seed, only):
     configure_logging("error")
     found = []
     for size in nodes:
-        if size > 1 and not can_cluster():
-            print("Skipping the cluster: it needs nats-server 2.11 or later first on PATH.")
-            continue
         folder = Path(tempfile.mkdtemp(prefix="ari-chaos-"))
         print(f"NATS nodes: {size}. Logs are in {folder}, and stay there if the round fails.")
         if breached := asyncio.run(play(folder, passes, size, seed, only)):

@@ -1,18 +1,11 @@
-"""The processes of a round: ARI's services, and one nats-server or three."""
+"""The processes of a round: ARI's services and commands."""
 
 import asyncio
-import json
 import multiprocessing
 import os
-import subprocess
 import tempfile
-from contextlib import suppress
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
-from ari.embedded._programs import find_nats
-from ari.embedded._server import _free_port
-from ari_common.runtime.log import OLDEST_NATS_FOR_REPLICAS
 from tests.chaos import launcher
 from tests.support.waiting import eventually
 
@@ -96,49 +89,3 @@ class Fleet:
         else:
             asyncio.get_running_loop().remove_reader(pipe)
             pipe.close()
-
-
-def can_cluster():
-    return find_nats(print).version >= OLDEST_NATS_FOR_REPLICAS
-
-
-class Brokers:
-    def __init__(self, folder, nodes):
-        self.nodes = {}
-        self._folder = folder
-        self._program = find_nats(print).path
-        ports = set()
-        while len(ports) < 3 * nodes:
-            ports.add(_free_port())
-        self._ports = {f"n{n}": (ports.pop(), ports.pop(), ports.pop()) for n in range(nodes)}
-        self.url = ",".join(f"nats://127.0.0.1:{client}" for client, *_ in self._ports.values())
-
-    async def start(self, *names):
-        for name in names or self._ports:
-            with (self._folder / f"nats-{name}.log").open("a") as log:
-                self.nodes[name] = subprocess.Popen(  # noqa: ASYNC220
-                    [self._program, *self._flags(name)], stdout=log, stderr=log
-                )
-        for name in names or self._ports:
-            await eventually(lambda name=name: asyncio.to_thread(self._is_healthy, name))
-
-    def stop(self):
-        for node in self.nodes.values():
-            node.kill()
-            node.wait()
-
-    def _flags(self, name):
-        client, monitor, route = self._ports[name]
-        flags = ["-js", "-sd", self._folder / name, "-n", name, "-a", "127.0.0.1"]
-        flags += ["-p", client, "-m", monitor]
-        if len(self._ports) > 1:
-            routes = ",".join(f"nats://127.0.0.1:{port}" for *_, port in self._ports.values())
-            flags += ["--cluster_name", "ari", "--cluster", f"nats://127.0.0.1:{route}"]
-            flags += ["--routes", routes]
-        return map(str, flags)
-
-    def _is_healthy(self, name):
-        url = f"http://127.0.0.1:{self._ports[name][1]}/healthz"
-        with suppress(OSError), build_opener(ProxyHandler({})).open(url, timeout=2) as reply:
-            return json.load(reply)["status"] == "ok"
-        return False

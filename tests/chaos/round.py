@@ -20,10 +20,11 @@ from ari_common.runtime.service import cancel, despite_outages
 from ari_sandbox.faults import Fault
 from ari_sources.domain.calls import BUDGET
 from tests.chaos.faults import LEASE_SECONDS, small_disk
-from tests.chaos.fleet import Brokers, Fleet
+from tests.chaos.fleet import Fleet
 from tests.chaos.permits import Permits
 from tests.chaos.reader import ExportReader
 from tests.chaos.text import Text
+from tests.support.brokers import Brokers
 from tests.support.rig import Rig
 from tests.support.servers import Servers
 from tests.support.waiting import eventually
@@ -56,9 +57,7 @@ def schedule(faults, most_a_day):
 async def playing(folder, days, *, nodes=1, seed=0, services=EVERYTHING, sabotage=None):
     """A round on servers of its own, with work enough for that many days of faults."""
     async with AsyncExitStack() as held:
-        brokers = Brokers(folder, nodes)
-        held.callback(brokers.stop)
-        await brokers.start()
+        brokers = await held.enter_async_context(Brokers(folder, nodes))
         urls = held.enter_context(embedded.postgres(folder / "servers"))
         held.enter_context(small_disk(folder / "export"))
         rig = Rig(_Unused(brokers.url, urls.writer, urls.reader, folder / "servers"), folder)

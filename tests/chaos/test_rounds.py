@@ -6,7 +6,6 @@ import pytest
 
 from tests.chaos import sabotage
 from tests.chaos.faults import catalogue
-from tests.chaos.fleet import can_cluster
 from tests.chaos.round import playing, schedule
 from tests.chaos.verdicts import breaches
 
@@ -33,8 +32,6 @@ async def test_the_guarantees_hold_through_a_kill_in_every_gap_and_of_every_proc
 
 
 async def test_a_cluster_harvests_on_without_its_leader(tmp_path):
-    if not can_cluster():
-        pytest.skip("a cluster needs nats-server 2.11 or later")
     async with playing(tmp_path, 1, nodes=3, services=PIPELINE) as round:
         await round.day([catalogue(3)["NATS leader lost"]])
         await round.calm()

@@ -17,6 +17,7 @@ import aiohttp
 import nats
 
 from ari.embedded._programs import find_nats
+from ari_common.runtime.log import OLDEST_NATS_FOR_REPLICAS
 from tests.deploy.manifests import Overlay, expanded
 from tests.support.waiting import eventually
 
@@ -28,7 +29,7 @@ class Cluster:
         self.processes = {}
         # Not seeded: test runs that share a machine must not share addresses.
         self._network = f"127.{1 + secrets.randbelow(250)}.{secrets.randbelow(250)}"
-        self._nats = find_nats(print)
+        self._nats = find_nats(print, OLDEST_NATS_FOR_REPLICAS)
 
     async def aclose(self):
         for name in list(self.processes):
@@ -185,8 +186,6 @@ class Cluster:
                     (folders[path] / name).write_text(self._for_these_programs(name, text))
 
     def _for_these_programs(self, name, text):
-        if name == "nats.conf" and self._nats.version < (2, 10):
-            return text.replace("sync_interval: always", "")  # Debian 12's server predates it.
         if name == "nginx.conf" and os.geteuid() == 0:
             return f"user root;\n{text}"  # Or its workers would give up the right to our folders.
         return text

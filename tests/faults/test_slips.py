@@ -248,7 +248,7 @@ async def test_a_full_log_stops_the_run_at_once_and_loses_nothing(rig):
         jetstream = context.log.jetstream
         info = await jetstream.stream_info(LOG_STREAM)
         await jetstream.update_stream(info.config.evolve(max_msgs=25, discard="new"))
-        with pytest.raises(AriError, match="the stream is full"):
+        with pytest.raises(AriError, match="because it is full"):
             await rig.run()
         await jetstream.update_stream(info.config)
 

@@ -4,9 +4,8 @@ import zlib
 
 import msgspec
 import structlog
-from nats.js.errors import DigestMismatchError
 
-from ari_common.runtime.blobs import Blobs
+from ari_common.runtime.blobs import Blobs, Damaged
 from ari_common.runtime.code_version import code_version
 from ari_common.runtime.log import Log
 from ari_quota.backlog import State
@@ -32,7 +31,7 @@ async def load(log: Log) -> State:
     try:
         data = await Blobs(log).get(NAME)
         snapshot = msgspec.json.decode(data, type=Snapshot) if data else None
-    except (ValueError, TimeoutError, zlib.error, DigestMismatchError) as error:
+    except (ValueError, zlib.error, Damaged) as error:
         logger.warning("snapshot ignored", problem=repr(error))
         return State()
     if not snapshot or (snapshot.version, snapshot.log_id) != (VERSION, log.id):

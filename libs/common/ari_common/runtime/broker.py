@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -14,7 +15,7 @@ import nats.errors
 import structlog
 from nats.aio.client import Client
 from nats.js import JetStreamContext
-from nats.js.api import StreamConfig
+from nats.js.api import RawStreamMsg, StreamConfig
 from nats.js.errors import APIError, NoStreamResponseError, NotFoundError, ServiceUnavailableError
 
 from ari_common.errors import AriError
@@ -40,6 +41,8 @@ UNANSWERED = (
     nats.errors.OutboundBufferLimitError,
 )
 _STORE_FAILED = 10077
+# The server's limit on what it stores, the account's, and either one when a stream is created.
+_NO_ROOM = (10023, 10002, 10047)
 
 
 class Broker(Client):
@@ -131,10 +134,25 @@ async def ensure_stream(jetstream: JetStreamContext, name: str, replicas: int) -
         await jetstream.add_stream(stream_config(name, replicas))
 
 
+async def stored(
+    jetstream: JetStreamContext, stream: str, subject: str | None = None, seq: int | None = None
+) -> RawStreamMsg | None:
+    """The message at `seq`, or the last on `subject`, or given both, the next one from there.
+
+    Only the stream's leader answers this. A consumer may read from a node that is behind.
+    """
+    get = partial(jetstream.get_msg, stream, seq, subject, next=bool(subject and seq))
+    try:
+        return await until_answered(get)
+    except NotFoundError:
+        return None
+
+
 def is_full(error: BaseException) -> bool:
-    """Whether a stream is at a limit of its own. A store that is closing has the same code."""
-    is_unstored = isinstance(error, APIError) and error.err_code == _STORE_FAILED
-    return is_unstored and "exceeded" in str(error)
+    """Whether the server or a stream is at a limit on what it stores."""
+    code = error.err_code if isinstance(error, APIError) else None
+    # A store that is closing has the same code as a stream that is full.
+    return code in _NO_ROOM or (code == _STORE_FAILED and "exceeded" in str(error))
 
 
 async def until_answered(request: Callable[[], Awaitable[T]]) -> T:

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Self
 
 import structlog
-from nats.js.api import RawStreamMsg
-from nats.js.errors import APIError, NotFoundError
+from nats.js.api import StreamInfo
+from nats.js.errors import APIError
 
 from ari_common.clock import DAWN_OF_TIME, Clock
 from ari_common.errors import AriError
@@ -20,6 +20,7 @@ from ari_common.runtime.broker import (
     STREAM_SUBJECTS,
     Broker,
     ensure_stream,
+    stored,
     until_answered,
 )
 from ari_common.runtime.tracing import trace_headers
@@ -60,6 +61,7 @@ class Log:
         self.id = ""
         self._created: LogCreated | None = None
         self.is_accessible = False
+        self._gaps_before_the_end = 0
 
     @classmethod
     async def open(cls, client: Broker, decode: Decode, clock: Clock) -> Self:
@@ -132,27 +134,31 @@ class Log:
         return await self._get(subject=subject, seq=after + 1)
 
     async def last_seq(self) -> int:
+        """That of the last event. A write that failed on a full disk uses up a later one."""
         self.require_access()
-        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
-        return info.state.last_seq
+        state = (await self.info()).state
+        seq, gaps = state.last_seq, state.last_seq - state.messages
+        if gaps != self._gaps_before_the_end:
+            while seq and not await stored(self.jetstream, LOG_STREAM, seq=seq):
+                seq, gaps = seq - 1, gaps - 1
+            self._gaps_before_the_end = gaps
+        return seq
+
+    async def info(self) -> StreamInfo:
+        return await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
 
     async def is_being_rewritten(self) -> bool:
-        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
-        return info.config.description == BEING_REWRITTEN
+        return (await self.info()).config.description == BEING_REWRITTEN
 
     async def lets_rivals_both_win(self) -> bool:
         """On a replicated stream, 2.9 can accept every one of several conditional appends."""
         version = self.client.connected_server_version
         if (version.major, version.minor) >= OLDEST_NATS_FOR_REPLICAS:
             return False
-        info = await until_answered(partial(self.jetstream.stream_info, LOG_STREAM))
-        return (info.config.num_replicas or 1) > 1
+        return ((await self.info()).config.num_replicas or 1) > 1
 
     async def _get(self, *, subject: str, seq: int | None = None) -> Envelope | None:
-        get = partial(self.jetstream.get_msg, LOG_STREAM, seq, subject, next=seq is not None)
-        try:
-            message: RawStreamMsg = await until_answered(get)
-        except NotFoundError:
+        if not (message := await stored(self.jetstream, LOG_STREAM, subject, seq)):
             return None
         return self.decode(message.seq or 0, message.subject or "", message.data or b"", None)
 

@@ -9,10 +9,11 @@ import msgspec
 import nats.errors
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
-from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
+from nats.js.api import AckPolicy, ConsumerConfig, ConsumerInfo, DeliverPolicy
+from nats.js.errors import APIError
 
 from ari_common.model.events import Envelope
-from ari_common.runtime.broker import LOG_STREAM, until_answered
+from ari_common.runtime.broker import LOG_STREAM, PATIENCE_SECONDS, is_full, until_answered
 from ari_common.runtime.log import Log
 from ari_common.runtime.tracing import TRACE_HEADER
 
@@ -20,6 +21,10 @@ from ari_common.runtime.tracing import TRACE_HEADER
 # request outlasts any busy spell, and heartbeats show that it still stands.
 _PULL = {"max_bytes": 4_000_000, "expires": 3600 * 10**9, "idle_heartbeat": 10**9}
 _SILENCE_SECONDS = 3
+
+
+class Behind(nats.errors.Error):
+    """No node that would serve the log has all of it."""
 
 
 class Reader:
@@ -47,9 +52,15 @@ class Reader:
 
     async def up_to(self, last_seq: int) -> AsyncIterator[list[Envelope]]:
         """Batches until `last_seq` has been handed out. The last may go further."""
+        give_up = time.monotonic() + PATIENCE_SECONDS
         while self.position < last_seq:
-            if batch := await self.read(1):
+            if batch := await self.read(_SILENCE_SECONDS):
                 yield batch
+                give_up = time.monotonic() + PATIENCE_SECONDS
+            elif time.monotonic() > give_up:
+                raise Behind(f"the log has {last_seq} events, but NATS gives only {self.position}")
+            else:
+                await self.aclose()  # On a cluster, the next consumer may be on another node.
 
     async def aclose(self) -> None:
         pull, self._pull = self._pull, None
@@ -85,8 +96,16 @@ class _Pull:
             mem_storage=True,
             num_replicas=1,
         )
+
+        async def add() -> ConsumerInfo:
+            try:
+                return await log.jetstream.add_consumer(LOG_STREAM, config)
+            except APIError as error:
+                # It takes no room. A cluster says the same when it has too few nodes to place it.
+                raise nats.errors.NoRespondersError if is_full(error) else error from None
+
         # A cluster may place it on a node that is down, and then says nothing.
-        consumer = await until_answered(lambda: log.jetstream.add_consumer(LOG_STREAM, config))
+        consumer = await until_answered(add)
         pull = cls(log, consumer.name, batch)
         pull._subscription = await log.client.subscribe(pull._inbox, cb=pull._receive)
         return pull

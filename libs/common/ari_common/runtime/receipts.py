@@ -3,7 +3,6 @@
 They are kept in the object store and not in the log, so that neither changes a later export.
 """
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime
@@ -11,7 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
-from ari_common.runtime.blobs import Blobs
+from ari_common.runtime.blobs import Blobs, Damaged
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_common.secrets import redact
@@ -90,9 +89,7 @@ async def _note_backup(context: Context, problem: str | None) -> None:
 async def _last(log: Log, name: str, kind: type[R]) -> R | None:
     if not log.is_accessible:
         return None
-    try:
-        # A read that meets a replacement never ends, so the first try is a short one.
-        data = await asyncio.wait_for(Blobs(log).get(name), 2)
-    except TimeoutError:
-        data = await Blobs(log).get(name)
-    return None if data is None else msgspec.json.decode(data, type=kind)
+    with suppress(Damaged):  # The next one replaces it.
+        if (data := await Blobs(log).get(name)) is not None:
+            return msgspec.json.decode(data, type=kind)
+    return None

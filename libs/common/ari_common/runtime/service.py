@@ -50,9 +50,12 @@ def explained(error: BaseException) -> str:
     """A server's error, for the operator."""
     if is_full(error):
         return (
-            f"NATS refused a write, because the stream is full ({error}). What it holds is safe. "
-            "Raise the stream's limit, and try again."
+            f"NATS refused a write, because it is full ({error}). What it holds is safe. Raise "
+            "the server's max_file_store, or the account's or the stream's limit, and try again."
         )
+    if isinstance(error, TimeoutError):
+        server = "NATS" if isinstance(error, nats.errors.Error) else "A server"
+        return f"{server} did not answer in time. Check that it is up, and that its disk has room."
     return redact(f"{type(error).__name__}: {error}")
 
 
@@ -126,9 +129,10 @@ async def despite_outages(
                 raise AriError(f"{name} stopped. {explained(error)}") from error
             if patience is not None and time.monotonic() - started > patience:
                 raise AriError(
-                    redact(f"{name} gave up after {patience:g} s of this: {error!r}")
+                    f"{name} gave up after {patience:g} s. {explained(error)}"
                 ) from error
-            logger.warning("trying again", loop=name, problem=repr(error))
+            report = logger.error if is_full(error) else logger.warning
+            report("trying again", loop=name, problem=explained(error))
             await asyncio.sleep(pause)
             pause = min(pause * 2, 5)
 

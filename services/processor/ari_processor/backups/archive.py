@@ -92,6 +92,7 @@ def writing(path: Path) -> Iterator[Writer]:
             raw.flush()
             os.fsync(raw.fileno())
         draft.replace(path)
+        _sync(path.parent)  # A restore deletes the log as soon as its successor is staged.
     except (ConnectionError, TimeoutError):
         raise
     except OSError as error:
@@ -146,3 +147,11 @@ class Archive:
                 yield file
         except _DAMAGED as error:
             raise AriError(f"{self._path} is not a whole ARI backup: {error}") from None
+
+
+def _sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
