@@ -18,7 +18,7 @@ from tools import reference
 
 ROOT = Path(__file__).parents[2]
 PAGES = {
-    path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    path: path.read_text() for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 }
 TEXT = "\n".join(PAGES.values()).replace("\\\n", "")
 NOT_SETTINGS = {"ARI_COMMANDS", "ARI_BLOBS", "ARI_TEST_SERVERS", "ARI_TEST_DOWNLOADS"}

@@ -9,7 +9,7 @@ resources:
   - jobs.yaml
 
 images:
-  - {name: ari, newName: registry.example.com/ari, newTag: 0.1.0}
+  - {name: ari, newName: registry.example.com/ari, newTag: 0.3.0}
 
 patches:
   - path: nats-cluster.yaml
