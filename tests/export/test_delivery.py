@@ -80,6 +80,18 @@ async def test_a_new_folder_cannot_empty_the_bucket_or_fill_it_from_another_log(
     await rig.export(export_dir=rig.folder / "next volume")
 
 
+async def test_the_first_upload_replaces_nothing_of_the_operators(rig, receivers):
+    pytest.importorskip("boto3")
+    await rig.run()
+    rig.set(export_bucket="s3://site", export_bucket_endpoint=receivers.url)
+    receivers.objects["manifest.json"] = b"My web app's"
+
+    with pytest.raises(AriError, match=r"ARI did not put there: manifest\.json"):
+        await rig.export()
+
+    assert receivers.objects == {"manifest.json": b"My web app's"}
+
+
 async def test_the_webhook_is_called_once_for_each_change_until_it_answers(
     rig, receivers, monkeypatch, capfd
 ):

@@ -13,7 +13,7 @@ from ari_common.model.events.directory import (
     AgentHidden,
 )
 from ari_exporter.guard import is_too_much
-from ari_exporter.releases import Published
+from ari_exporter.releases import Published, locked
 from ari_exporter.withdrawals import without_sentences_naming
 from ari_loader.rebuild import rebuild
 from tests.export.helpers import (
@@ -89,6 +89,23 @@ async def test_a_damaged_export_is_mended(rig):
     await rig.append(generated(rig, "suburb", BONDI.id))
     await rig.export()
     assert rig.files() == await from_scratch(rig)
+
+
+@pytest.mark.parametrize(
+    ("own", "link"),
+    [("current/index.html", None), ("v2/index.html", "v2"), (".releases/1.2.0/index.html", None)],
+)
+async def test_another_tools_releases_are_left_alone(tmp_path, own, link):
+    (tmp_path / own).parent.mkdir(parents=True)
+    (tmp_path / own).write_text("Mine")
+    if link:
+        (tmp_path / "current").symlink_to(link)
+
+    with pytest.raises(AriError, match="is in the way"):
+        async with locked(tmp_path):
+            pass
+
+    assert files_under(tmp_path) == {own: b"Mine"}
 
 
 async def test_a_large_loss_is_refused_but_an_erasure_still_gets_through(rig):

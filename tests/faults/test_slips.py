@@ -125,7 +125,6 @@ async def test_a_lost_home_leaves_the_site_and_the_backup_alone(rig, agents):
     assert f"agents/{erased.id}" in refusal
     assert f"agents/{shy.id}" in refusal
     assert f"agents/{erased.id}" in (await rig.cli("dump", "all.sqlite", code=1)).err
-    assert "is a backup" in (await rig.cli("dump", "good.zip", code=1)).err
     await rig.order(Erase(agent=erased.id))
     with pytest.raises(AriError, match="would publish 1 page that had been"):
         await rig.export()
@@ -136,6 +135,13 @@ async def test_a_lost_home_leaves_the_site_and_the_backup_alone(rig, agents):
 async def test_a_mistyped_home_does_not_make_empty_backups(rig):
     assert "holds nothing to save" in (await rig.cli("backup", "tonight.zip", code=1)).err
     assert not (rig.folder / "tonight.zip").exists()
+
+
+async def test_a_backup_replaces_nothing_but_a_backup_even_by_force(rig):
+    (rig.folder / "agents.csv").write_text("Mine")
+
+    assert "is not a backup" in (await rig.cli("backup", "agents.csv", "--force", code=1)).err
+    assert (rig.folder / "agents.csv").read_text() == "Mine"
 
 
 async def test_neither_a_restore_nor_a_removal_gets_past_a_refusal(rig, agents):

@@ -36,6 +36,9 @@ async def test_probe_refusal_lookup_harvest_and_dump_as_an_operator_types_them(h
     assert files["raw"] == len(list((rig.folder / job["job"] / "raw").rglob("*.txt"))) > 4
     status = rig.folder / job["job"] / "status" / f"heron-accela_{empty.id}.json"
     assert json.loads(status.read_text()).items() >= {"state": "done", "permits": 0}.items()
+    status.write_text("My notes")
+    assert status.name in (await rig.cli("permits", "dump", job["job"], code=1)).err
+    assert status.read_text() == "My notes"
 
 
 async def test_the_demo_shows_every_outcome(rig):

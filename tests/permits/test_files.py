@@ -97,4 +97,6 @@ async def test_an_import_and_a_dump_beside_a_harvest_of_two_vendors(heron):
             await write_blds(connection, path, None, "hero")
         with pytest.raises(AriError, match="Cannot write"):
             await write_blds(connection, path / "below.csv", None, None)
+        with pytest.raises(AriError, match=r"no record of writing: .*table\.csv"):
+            await write_blds(connection, rig.folder / "table.csv", None, None)
     assert len(path.read_text().splitlines()) == 3

@@ -29,11 +29,14 @@ def put(out, *paths):
     return dict.fromkeys(paths, b"<h1>Mine</h1>")
 
 
-@pytest.mark.parametrize("has_list", [True, False], ids=["now", "0.1.0"])
-def test_own_files_stay_wherever_they_are_and_pages_that_have_gone_go(tmp_path, has_list):
+@pytest.mark.parametrize("version", ["now", "0.2.0", "0.1.0"])
+def test_own_files_stay_wherever_they_are_and_pages_that_have_gone_go(tmp_path, version):
     out, moved = tmp_path / "site", [("/agents/old", "/agents/jo")]
     build(site_of(tmp_path / "1", JO, SAM, redirects=moved, base_url="https://a.example"), out)
-    if not has_list:
+    if version == "0.2.0":
+        lines = (out / inventory.NAME).read_text().splitlines()
+        (out / inventory.NAME).write_text("".join(f"{line.split()[1]}\n" for line in lines))
+    if version == "0.1.0":
         (out / inventory.NAME).write_text("")
         for newer in (*out.glob("search?*.js"), *out.glob("ufuzzy*"), out / "photos.js"):
             newer.unlink()
@@ -60,14 +63,49 @@ def test_an_own_page_at_an_address_that_the_site_gains_stays_and_is_reported(tmp
     assert own.items() <= files_under(out).items()
 
 
-def test_the_pages_of_a_build_that_failed_are_removed_later(tmp_path):
-    out, broken = tmp_path / "site", site_of(tmp_path / "1", JO, SAM)
-    (tmp_path / "1/agents/sam.json").unlink()
+def test_a_file_that_the_operator_has_taken_over_stays_and_is_reported(tmp_path):
+    out = tmp_path / "site"
+    build(site_of(tmp_path / "1"), out)
+    own = put(out, "index.html", "robots.txt")
+
+    for _ in range(2):
+        assert build(site_of(tmp_path / "2", JO), out).kept == [*own]
+
+    assert own.items() <= files_under(out).items()
+
+
+def test_an_edited_page_is_not_lost_but_fails_each_build_until_it_is_moved(tmp_path):
+    out, later = tmp_path / "site", site_of(tmp_path / "2")
+    build(site_of(tmp_path / "1", JO, SAM), out)
+    own = put(out, "agents/jo/index.html", "search.json")
+
+    for _ in range(2):
+        with pytest.raises(AriError, match=r"agents/jo/index\.html, search\.json.*erased"):
+            build(later, out)
+
+    assert own.items() <= files_under(out).items()
+    assert not (out / "agents/sam").exists()
+    for path in own:
+        (out / path).unlink()
+    assert build(later, out).kept == []
+
+
+def test_a_folder_that_holds_another_site_is_refused(tmp_path):
+    own = put(tmp_path / "site", "index.html")
+
+    with pytest.raises(AriError, match="did not write"):
+        build(site_of(tmp_path / "1"), tmp_path / "site")
+
+    assert files_under(tmp_path / "site") == own
+
+
+def test_a_build_that_fails_still_removes_pages_that_have_gone(tmp_path):
+    out, broken = tmp_path / "site", site_of(tmp_path / "2", SAM)
+    build(site_of(tmp_path / "1", JO), out)
+    (tmp_path / "2/agents/sam.json").unlink()
+
     with pytest.raises(AriError, match="has no such page"):
         build(broken, out)
-    assert (out / "agents/jo/index.html").exists()
-
-    build(site_of(tmp_path / "2"), out)
 
     assert not (out / "agents/jo").exists()
 

@@ -13,6 +13,7 @@ from ari.commands.export import describe_export
 from ari.reports import status
 from ari.session import CONNECT_PATIENCE, servers, session
 from ari_common.errors import AriError
+from ari_common.inventory import followed
 from ari_common.model.events.decoding import decode
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime import broker
@@ -41,6 +42,7 @@ from ari_processor.backups.rewriting import Progress
 async def backup(file: Path, force: bool, as_json: bool) -> None:
     """Save the log, the object store and ari.toml to a zip FILE. Safe while ARI runs."""
     async with session(configured()) as context, recorded_backup(context):
+        rewriting.require_backup_or_nothing(file := followed(file))
         if not force:
             await require_whole_log(context)
             rewriting.require_replaceable(file, context.log)

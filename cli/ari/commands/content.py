@@ -1,6 +1,7 @@
 """`ari content` and `ari traffic import`."""
 
 import shutil
+from os.path import lexists
 from pathlib import Path
 from typing import Any
 
@@ -206,7 +207,7 @@ def _target(kind: str, id: str) -> dict[str, Any]:
 def templates(folder: Path) -> None:
     """Copy the built-in prompts and templates to FOLDER, for editing. Overwrites nothing."""
     folder.mkdir(parents=True, exist_ok=True)
-    missing = [path for path in BUILT_IN.glob("*.j2") if not (folder / path.name).exists()]
+    missing = [path for path in BUILT_IN.glob("*.j2") if not lexists(folder / path.name)]
     for path in missing:
         shutil.copyfile(path, folder / path.name)
     output.say(f"Copied {counted(len(missing), 'file')}. Set ARI_MODEL_TEMPLATES={folder}.")

@@ -10,14 +10,12 @@ from ari.commands import asynchronous, configured, json_option
 from ari.reports.status import contents, pages
 from ari.session import session
 from ari.site.release import Release
-from ari_common.errors import AriError
 from ari_common.pages import SECTIONS
 from ari_common.runtime.service import Context
 from ari_exporter import dump as dumping
 from ari_exporter import export as exporting
 from ari_exporter.delivery import claim_bucket
 from ari_exporter.guard import require_fit_to_dump
-from ari_processor.backups.archive import is_backup
 
 
 @click.command()
@@ -46,8 +44,6 @@ def describe_export(context: Context) -> None:
 @asynchronous
 async def dump(file: Path, as_json: bool) -> None:
     """Write what the export shows as SQLite (.sqlite, .db) or CSV (a folder, .zip or .csv)."""
-    if is_backup(file):
-        raise AriError(f"{file} is a backup, and is untouched. Give the dump another name.")
     async with session(configured()) as context:
         await link_records(context)
         async with context.database.snapshot() as connection:

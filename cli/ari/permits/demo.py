@@ -16,9 +16,10 @@ from ari.permits import running
 from ari.permits.samples import describe_findings
 from ari.permits.status import describe as describe_status
 from ari_common.errors import AriError
+from ari_common.inventory import writing_in
 from ari_common.runtime.service import Context
 from ari_permits import jobs, samples, status
-from ari_permits.catalog import Catalog, read_catalog
+from ari_permits.catalog import read_catalog
 from ari_permits.progress import Progress
 from ari_sandbox.portals import (
     AccelaPortal,
@@ -73,8 +74,10 @@ async def run(context: Context, stop: asyncio.Event, *, quietly: bool) -> Shown:
     async with AsyncExitStack() as serving:
         for portal in portals:
             await serving.enter_async_context(portal.serving())
-        catalog = _write_catalog(home / "catalog.yaml", portals)
-        parcels = _write_parcels(home / "parcels.csv", portals)
+        with writing_in(home) as files:
+            _write_catalog(files.draft("catalog.yaml"), portals)
+            _write_parcels(files.draft("parcels.csv"), portals)
+        catalog, parcels = read_catalog(home / "catalog.yaml"), home / "parcels.csv"
         known = portals[0].county.parcel(4)
         sample = samples.targets(catalog, [known.id], None, known.city, "")
         survey = jobs.of_survey(catalog, [_SURVEYED], now)
@@ -117,7 +120,7 @@ def _portals() -> list[Portal]:
     ]
 
 
-def _write_catalog(path: Path, portals: list[Portal]) -> Catalog:
+def _write_catalog(path: Path, portals: list[Portal]) -> None:
     entries = {
         portal.catalog_entry["vendor"]: portal.catalog_entry | {"limits": {"spacing_seconds": 0.01}}
         for portal in portals
@@ -131,10 +134,9 @@ def _write_catalog(path: Path, portals: list[Portal]) -> Catalog:
         "jurisdictions": [{"name": c, "portal": key, "cities": [c]} for c, key in places],
     }
     path.write_text(yaml.safe_dump(catalog, sort_keys=False), encoding="utf-8")
-    return read_catalog(path)
 
 
-def _write_parcels(path: Path, portals: list[Portal]) -> Path:
+def _write_parcels(path: Path, portals: list[Portal]) -> None:
     """The cities with open data are left to the backfill."""
     counties = [portal.county for portal in portals if not isinstance(portal, LayerPortal)]
     rows = [(p.id, p.address, p.city, p.usage) for c in counties for p in c.all_parcels()]
@@ -145,4 +147,3 @@ def _write_parcels(path: Path, portals: list[Portal]) -> Path:
     ]
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("parcel_id", "address", "city", "usage_type"), *rows])
-    return path

@@ -7,7 +7,7 @@ from ari_common.runtime.blobs import Blobs
 from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
 from ari_common.text import counted
-from ari_permits.dump import Dump
+from ari_permits.dump import write_job
 from ari_permits.files.blds import write_blds
 from ari_permits.status import known_job
 
@@ -16,10 +16,10 @@ async def as_folders(
     context: Context, connection: Connection, job: str | None, out: Path | None, as_json: bool
 ) -> None:
     job = await known_job(connection, job)
-    written = Dump(connection, Blobs(context.log), job, out or Path(job))
-    await written.write()
-    message = f"Wrote {counted(written.files.total(), 'file')} to {written.root}."
-    report = {"job": job, "folder": written.root, "files": dict(written.files)}
+    folder = out or Path(job)
+    files = await write_job(connection, Blobs(context.log), job, folder)
+    message = f"Wrote {counted(files.total(), 'file')} to {folder}."
+    report = {"job": job, "folder": folder, "files": dict(files)}
     output.show(report, as_json, lambda _: output.say(message))
 
 

@@ -1,12 +1,12 @@
 """Writes the site to a folder."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ari.site import inventory
 from ari.site.rendering import Site
 from ari_common.errors import AriError
+from ari_common.inventory import a_few
 
 
 class Built(NamedTuple):
@@ -18,32 +18,29 @@ class Built(NamedTuple):
 
 def build(site: Site, out: Path) -> Built:
     """Rewrites what has changed, removes pages that have gone, and leaves other files alone."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        before, wanted = inventory.read(out), dict.fromkeys(site.paths())
-        kept = {path for path in wanted.keys() - before if (out / path).exists()}
-        # Listed before they are written, so that a build that is killed leaves none unlisted.
-        inventory.write(out, before | (wanted.keys() - kept))
-        for path in before - wanted.keys():
-            _remove(out, path)
-        sizes = {path: _write(site, out, path) for path in wanted if path not in kept}
-        inventory.write(out, sizes)
-    except OSError as error:
-        raise AriError(f"Cannot build the site in {out}: {error}") from None
+    wanted, sizes = dict.fromkeys(site.paths()), {}
+    with inventory.opened(out) as files:
+        # First, so that no failure keeps an erased person's page.
+        left = {path for path in files.digests.keys() - wanted.keys() if not files.remove(path)}
+        for path in wanted:
+            if files.offer(path, data := _rendered(site, path)):
+                sizes[path] = len(data)
+    kept = wanted.keys() - sizes.keys()
+    if stale := [path for path in left | kept if path in files.digests and _shows_people(path)]:
+        raise AriError(
+            f"The site in {out} is built, but for pages that have been changed since ARI wrote "
+            f"them: {a_few(stale)}. They may show someone who has since been erased or hidden. "
+            "Move them out of the site, and build it again."
+        )
     return Built(sizes, sorted(kept))
 
 
-def _write(site: Site, out: Path, path: str) -> int:
+def _rendered(site: Site, path: str) -> bytes:
     if (data := site.file(path)) is None:
         raise AriError(f"The export in {site.release.folder} lists {path}, but has no such page.")
-    if not (file := out / path).exists() or file.read_bytes() != data:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
-    return len(data)
+    return data
 
 
-def _remove(out: Path, path: str) -> None:
-    (out / path).unlink(missing_ok=True)
-    if "/" in path:
-        with suppress(OSError):  # The folder also holds something of the operator's.
-            (out / path).parent.rmdir()
+def _shows_people(path: str) -> bool:
+    """The rest, such as index.html, robots.txt and site.css, an operator may take over."""
+    return "/" in path or path == "search.json" or path.startswith("sitemap-")

@@ -1,15 +1,15 @@
-"""Which files in the site's folder ARI wrote. It changes and removes no others."""
+"""Opens the inventory of the site's folder."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ari_common.errors import AriError
+from ari_common.inventory import ANY_BYTES, Inventory, make_folder, writing_in
 from ari_common.model.format import PAGES
 
 NAME = ".ari-site"
-# No part begins with a dot, so a path cannot lead out of the folder.
-_PATH = re.compile(r"([\w-]+/)*[\w-][\w.-]*")
 
 _FIRST_RELEASE_FILES = re.compile(
     r"(index|404)\.html|robots\.txt|_redirects|search\.(js|json)|site\.css|icon\.svg"
@@ -22,21 +22,15 @@ _FIRST_RELEASE_PAGE = re.compile(
 )
 
 
-def read(out: Path) -> set[str]:
-    if not (out / NAME).exists():
-        if any(out.glob("[!.]*")):
-            raise AriError(f"{out} has files that `ari site` did not write. Give an empty folder.")
-        return set()
-    lines = (out / NAME).read_text(encoding="utf-8", errors="replace").splitlines()
-    return set(filter(_PATH.fullmatch, lines or _recognised(out)))
-
-
-def write(out: Path, paths: Iterable[str]) -> None:
-    text = "".join(f"{path}\n" for path in sorted(paths)).encode()
-    if not (out / NAME).exists() or (out / NAME).read_bytes() != text:
-        draft = out / f"{NAME}.new"
-        draft.write_bytes(text)
-        draft.replace(out / NAME)
+@contextmanager
+def opened(out: Path) -> Iterator[Inventory]:
+    if not (out / NAME).exists() and any(out.glob("[!.]*")):
+        raise AriError(f"{out} has files that `ari site` did not write. Give an empty folder.")
+    make_folder(out)
+    with writing_in(out, NAME) as inventory:
+        if (out / NAME).exists() and not inventory.digests:
+            inventory.digests = {path: {ANY_BYTES} for path in _recognised(out)}
+        yield inventory
 
 
 def _recognised(out: Path) -> Iterator[str]:

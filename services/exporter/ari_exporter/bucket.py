@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from ari_common.errors import AriError
+from ari_common.inventory import a_few
 from ari_common.model.format import PAGES
 from ari_common.model.permits.format import NAMES
 from ari_common.text import counted
@@ -54,6 +55,9 @@ def objection(steps: Plan, stored: Collection[str], log: str, max_loss: float) -
     """To the first upload from a folder, which has had no earlier release to be compared with."""
     if any(path.startswith(_MADE_FROM) and path != _MADE_FROM + log for path in stored):
         return "it was filled from another log, which may know of people who were erased or hidden"
+    touched = {*steps.pages, *steps.indexes, *steps.deletions, *steps.manifest}
+    if _MADE_FROM + log not in stored and (theirs := touched.intersection(stored)):
+        return f"it would lose what ARI did not put there: {a_few(theirs)}"
     lost, published = (sum(map(_is_page, paths)) for paths in (steps.deletions, stored))
     if is_large_share(lost, published, max_loss):
         return f"it would lose {lost:,} of its {counted(published, 'page')}"

@@ -3,14 +3,14 @@
 import sqlite3
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 
 from ari_common import pages
 from ari_common.errors import AriError
+from ari_common.inventory import Inventory, followed, make_folder, writing_in
 from ari_common.model.events.work import Json
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
@@ -22,6 +22,11 @@ from ari_exporter.selection import select
 
 _TABLES = {section: tables_of(section) for section in pages.SECTIONS}
 _ALL_TABLES = [table for tables in _TABLES.values() for table in tables]
+# Where a SQLite file's header counts the transactions that have changed it.
+_CHANGE_COUNTER = slice(24, 28)
+
+# Drafts the files of one format from the database, and returns their names.
+_Format = Callable[[Path, Inventory, Path], list[str]]
 
 
 class Dump(msgspec.Struct):
@@ -33,23 +38,25 @@ class Dump(msgspec.Struct):
 
 async def dump(connection: Connection, settings: Settings, target: Path) -> Dump:
     """Each file appears whole or not at all. `connection` must be in a snapshot."""
-    deliver = _format_of(target)
+    draft = _format_of(target)
+    if draft is _to_folder:
+        make_folder(target)
+    elif draft is not _to_files_beside:
+        target = followed(target)
     try:
-        with TemporaryDirectory(prefix=".ari-dump-", dir=_beside(target)) as scratch:
-            path = Path(scratch, "dump.sqlite")
+        with writing_in(target if draft is _to_folder else target.parent) as files:
+            path = files.scratch / "dump.sqlite"
             with closing(sqlite3.connect(path)) as database, database:
                 rows = await _fill(database, connection, settings)
-            return Dump(deliver(path, target), rows)
-    except (ConnectionError, TimeoutError):
-        raise
-    except (OSError, sqlite3.Error) as error:
-        raise AriError(f"Cannot write {target}: {getattr(error, 'strerror', error)}.") from None
+            return Dump([files.folder / name for name in draft(path, files, target)], rows)
+    except sqlite3.Error as error:
+        raise AriError(f"Cannot write {target}: {error}.") from None
 
 
-def _format_of(target: Path) -> Callable[[Path, Path], list[Path]]:
+def _format_of(target: Path) -> _Format:
     match "" if target.is_dir() else target.suffix.lower():
         case ".sqlite" | ".sqlite3" | ".db":
-            return lambda path, target: [path.replace(target)]
+            return _to_sqlite
         case ".zip":
             return _to_zip
         case ".csv":
@@ -57,11 +64,6 @@ def _format_of(target: Path) -> Callable[[Path, Path], list[Path]]:
         case "":
             return _to_folder
     raise AriError(f"{target} should end in .sqlite, .db, .csv or .zip, or be a folder.")
-
-
-def _beside(target: Path) -> Path:
-    """On the same volume, so that a file can be moved into place."""
-    return target if target.is_dir() else target.parent
 
 
 async def _fill(
@@ -106,19 +108,40 @@ def _csv_files(path: Path) -> Iterator[Path]:
             yield csv_path
 
 
-def _to_zip(path: Path, target: Path) -> list[Path]:
-    with zipfile.ZipFile(packed := path.with_suffix(".zip"), "w", zipfile.ZIP_DEFLATED) as archive:
+def _to_sqlite(path: Path, files: Inventory, target: Path) -> list[str]:
+    files.adopt(target.name, _is_untouched_dump)
+    return [_drafted(path, files, target.name)]
+
+
+def _to_zip(path: Path, files: Inventory, target: Path) -> list[str]:
+    with zipfile.ZipFile(files.draft(target.name), "w", zipfile.ZIP_DEFLATED) as archive:
         for file in _csv_files(path):
             archive.write(file, file.name)
-    return [packed.replace(target)]
+    return [target.name]
 
 
-def _to_files_beside(path: Path, target: Path) -> list[Path]:
+def _to_files_beside(path: Path, files: Inventory, target: Path) -> list[str]:
     return [
-        file.replace(target.with_stem(f"{target.stem}-{file.stem}")) for file in _csv_files(path)
+        _drafted(file, files, f"{target.stem}-{file.stem}{target.suffix}")
+        for file in _csv_files(path)
     ]
 
 
-def _to_folder(path: Path, target: Path) -> list[Path]:
-    target.mkdir(exist_ok=True)
-    return [file.replace(target / file.name) for file in _csv_files(path)]
+def _to_folder(path: Path, files: Inventory, _: Path) -> list[str]:
+    return [_drafted(file, files, file.name) for file in _csv_files(path)]
+
+
+def _drafted(file: Path, files: Inventory, name: str) -> str:
+    file.replace(files.draft(name))
+    return name
+
+
+def _is_untouched_dump(path: Path) -> bool:
+    """A dump has had one transaction to make each of its tables, and one to fill them."""
+    with path.open("rb") as file:
+        changes = int.from_bytes(file.read(_CHANGE_COUNTER.stop)[_CHANGE_COUNTER])
+    read_only = f"{path.resolve().as_uri()}?immutable=1"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(read_only, uri=True)) as database:
+        found = database.execute("select name from sqlite_master where sql is not null").fetchall()
+        return found == [(table.name,) for table in _ALL_TABLES] and changes == len(found) + 1
+    return False

@@ -159,10 +159,18 @@ def _all(root: Path) -> list[Release]:
     return [Release(path) for path in sorted((root / PRIVATE).glob("*.*.*"))]
 
 
+def _require_own_names(root: Path) -> None:
+    """Other tools keep a link called `current` too, and folders of releases."""
+    link, private = root / "current", root / PRIVATE
+    if os.path.lexists(link) and link.resolve().parent != private.resolve():
+        raise AriError(f"{link} is in the way: ARI keeps a link of its own there. Move it.")
+    if _all(root) and not (private / "lock").exists():
+        raise AriError(f"{private} is in the way: ARI keeps its releases there. Move it.")
+
+
 @asynccontextmanager
 async def locked(root: Path) -> AsyncIterator[None]:
-    if (root / "current").exists() and not (root / "current").is_symlink():
-        raise AriError(f"{root / 'current'} is in the way: ARI keeps a link there. Move it.")
+    _require_own_names(root)
     (root / PRIVATE).mkdir(parents=True, exist_ok=True)
     with (root / PRIVATE / "lock").open("w") as lock:
         while True:

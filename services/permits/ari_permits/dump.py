@@ -1,15 +1,14 @@
 """Writes a job as files. They hold all that the portals showed, personal details included."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from ari_common.errors import AriError
+from ari_common.inventory import Inventory, make_folder, writing_in
 from ari_common.model.permits.names import safe_name
 from ari_common.runtime.blobs import Blobs
 from ari_common.runtime.database import Connection
@@ -19,18 +18,26 @@ from ari_permits.sql import SQL
 FOLDERS = ("permit-lists", "raw", "extracted", "status")
 
 
+async def write_job(connection: Connection, blobs: Blobs, job: str, root: Path) -> Counter[str]:
+    """Returns how many files it wrote in each of `FOLDERS`."""
+    make_folder(root)
+    with writing_in(root) as inventory:
+        dump = _Dump(connection, blobs, job, inventory)
+        await dump.draft()
+    for folder in FOLDERS:
+        make_folder(root / folder)
+    return dump.files
+
+
 @dataclass
-class Dump:
+class _Dump:
     connection: Connection
     blobs: Blobs
     job: str
-    root: Path
+    inventory: Inventory
     files: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(FOLDERS, 0)))
 
-    async def write(self) -> None:
-        for folder in FOLDERS:
-            with _writing(self.root / folder):
-                (self.root / folder).mkdir(parents=True, exist_ok=True)
+    async def draft(self) -> None:
         async for target in self._rows("dump_targets"):
             search = target.pop("search")
             self._json("status", _stem(search) if search else f"line-{target['line']}", target)
@@ -60,19 +67,8 @@ class Dump:
         self._file(folder, f"{stem}.json", msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
     def _file(self, folder: str, name: str, data: bytes) -> None:
-        path = self.root / folder / name
-        with _writing(path):
-            path.parent.mkdir(exist_ok=True)
-            path.write_bytes(data)
+        self.inventory.draft(f"{folder}/{name}").write_bytes(data)
         self.files[folder] += 1
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise AriError(f"Cannot write {path}: {error.strerror}. --out names a folder.") from error
 
 
 def _stem(id: str) -> str:

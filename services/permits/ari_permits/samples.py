@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from ari_common.errors import AriError
+from ari_common.inventory import make_folder, writing_in
 from ari_common.model.events.permits import JobStarted, Survey, Target
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
@@ -119,9 +121,28 @@ async def findings(context: Context, probe: JobStarted, county_parcels: int) -> 
     found = Findings(
         county, context.clock(), sample, measures, estimate if is_sound else None, path, layers
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(msgspec.json.format(msgspec.json.encode(found, enc_hook=str)) + b"\n")
+    _save(found)
     return found
+
+
+def _save(found: Findings) -> None:
+    make_folder(found.saved_to.parent)
+    with writing_in(found.saved_to.parent) as files:
+        files.adopt(name := found.saved_to.name, _holds_only_findings)
+        files.draft(name).write_bytes(_as_json(found))
+
+
+def _holds_only_findings(path: Path) -> bool:
+    with suppress(msgspec.MsgspecError):
+        data = path.read_bytes()
+        return data == _as_json(
+            msgspec.json.decode(data, type=Findings, dec_hook=lambda t, v: t(v))
+        )
+    return False
+
+
+def _as_json(found: Findings) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(found, enc_hook=str)) + b"\n"
 
 
 async def _layers(connection: Connection, probe: JobStarted) -> list[Layer]:

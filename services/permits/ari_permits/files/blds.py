@@ -1,19 +1,17 @@
 """Writes permits as the CSV of BLDS 1.2. People pass it on, so it holds only what is public."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from msgspec.structs import replace
 
 from ari_common.errors import AriError
+from ari_common.inventory import followed, writing_in
 from ari_common.model.permits.addresses import Address, read_address
 from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.records import Contractor, Permit
 from ari_common.runtime.database import Connection
-from ari_common.tabular.writing import Rows, csv_writer
+from ari_common.tabular.writing import csv_writer
 from ari_permits.sql import SQL
 
 HEADINGS = (
@@ -45,8 +43,9 @@ async def write_blds(
     """Returns how many permits it wrote. `connection` must be in a snapshot."""
     if county:
         await _require_known(connection, county)
+    path = _file_at(path)
     cursor, count = await connection.cursor(SQL["dump_blds"], job, county), 0
-    with _whole_or_not_at_all(path) as write:
+    with writing_in(path.parent) as files, csv_writer(files.draft(path.name), HEADINGS) as write:
         while rows := await cursor.fetch(_ROWS_AT_ONCE):
             write(blds_row(msgspec.convert(dict(row), Stored)) for row in rows)
             count += len(rows)
@@ -73,24 +72,14 @@ def blds_row(stored: Stored) -> list[object]:
     ]
 
 
+def _file_at(path: Path) -> Path:
+    if path.exists() and not path.is_file():
+        raise AriError(f"{path} is not a file. With --format blds, --out names a file.")
+    return followed(path)
+
+
 async def _require_known(connection: Connection, county: str) -> None:
     known = [row["county"] for row in await connection.fetch(SQL["dump_counties"])]
     if county not in known:
         others = f" There are some for {', '.join(known)}." if known else ""
         raise AriError(f"There are no permits for {county}.{others}")
-
-
-@contextmanager
-def _whole_or_not_at_all(path: Path) -> Iterator[Callable[[Rows], None]]:
-    if path.exists() and not path.is_file():
-        raise AriError(f"{path} is not a file. With --format blds, --out names a file.")
-    target = path.resolve()
-    try:
-        with TemporaryDirectory(prefix=".ari-dump-", dir=target.parent) as scratch:
-            with csv_writer(draft := Path(scratch, "permits.csv"), HEADINGS) as write:
-                yield write
-            draft.replace(target)
-    except (ConnectionError, TimeoutError):
-        raise
-    except OSError as error:
-        raise AriError(f"Cannot write {path}: {error.strerror}.") from None

@@ -26,7 +26,7 @@ from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.tracing import TRACE_HEADER
 from ari_processor.backups import contents, orders
-from ari_processor.backups.archive import Archive, Manifest, writing
+from ari_processor.backups.archive import Archive, Manifest, is_backup, writing
 from ari_processor.backups.contents import Carryover
 from ari_processor.sources import list_sources
 from ari_processor.sql import SQL
@@ -53,12 +53,19 @@ class Kept(NamedTuple):
     removed_sources: list[str]
 
 
+def require_backup_or_nothing(path: Path) -> None:
+    if path.exists() and not (path.is_file() and is_backup(path)):
+        raise AriError(f"{path} is not a backup, and is untouched. Move it, or give another name.")
+
+
 def require_replaceable(path: Path, log: Log) -> None:
-    """A backup of another log may be all that is left of it."""
+    """A backup of another log may be all that is left of it, even if this ARI cannot read it."""
+    if not path.exists():
+        return
     try:
         saved = Archive(path).created
-    except AriError:
-        return
+    except AriError as error:
+        raise AriError(f"{error}\nIt is untouched. To replace it, add --force.") from None
     if saved and saved.family.isdisjoint(log.created.family):
         raise AriError(
             f"{path} is a backup of another log, and is untouched. Check ARI_HOME and "
