@@ -16,7 +16,7 @@ PATIENCE = 60
 async def with_loader(
     context: Context, action: Callable[[], Awaitable[T]], also: Sequence[Loop] = ()
 ) -> T:
-    stand_in = loader.loops(context) if _may_load(context) else []
+    stand_in = loader.loops(context) if may_load(context) else []
     return await run_until([*stand_in, *also], action, patience=PATIENCE)
 
 
@@ -45,5 +45,9 @@ async def link_records(context: Context) -> None:
         await catch_up(context)
 
 
-def _may_load(context: Context) -> bool:
+def may_load(context: Context) -> bool:
+    """One who may only read the tables leaves them, and the export, to the services that are up.
+
+    It asks the session's settings, since only those have the embedded servers' URLs.
+    """
     return context.log.is_accessible and context.settings.database_url is not None

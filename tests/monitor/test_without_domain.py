@@ -21,6 +21,7 @@ from ari_monitor.problems import STALL_AFTER, problems_in
 from ari_monitor.report import lines
 from tests.monitor.test_metrics import scrape, total
 from tests.monitor.test_report import gathered
+from tests.permits.test_files import imported
 
 KEY = {"domain_api_key": "key_" + "0" * 32}
 OAUTH = {"domain_client_id": "client", "domain_client_secret": "a-long-secret"}
@@ -144,3 +145,13 @@ async def test_an_empty_home_is_offered_an_import(rig, dashboard):
     assert "<h1>Ready for data</h1>" in page
     assert "<code>ari import</code>" in page
     assert "Domain is not set up." in page
+
+
+async def test_imported_permits_are_data(rig, dashboard):
+    await imported(rig, "Permit\nB-1\nB-2")
+
+    page = await overview(rig, await dashboard())
+
+    assert "<h1>All is well</h1>" in page
+    assert "ARI holds 2 permits." in page
+    assert "- Permits: 2" in lines(await gathered(rig, "week"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ari import output, progress
-from ari.catching_up import catch_up
+from ari.catching_up import catch_up, may_load
 from ari.commands import asynchronous, configured, json_option, stop_on_signal, tables
 from ari.commands.importing import column_option, dry_run_option, publish
 from ari.commands.orders import give
@@ -23,6 +23,7 @@ from ari_common.model.commands.permits import Throttle
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
+from ari_exporter.guard import require_fit_to_dump
 from ari_permits import jobs, offline, samples
 from ari_permits import status as statuses
 from ari_permits.catalog import Catalog, county_key, read_catalog
@@ -220,8 +221,7 @@ async def import_file(
             imported = await import_permits(context, staged, county, portal, dry_run=dry_run)
             await catch_up(context)
             output.show(imported, as_json, describe_import)
-            # One who may only read the tables leaves the export to the services that are up.
-            if not dry_run and settings.database_url is not None:
+            if not dry_run and may_load(context):
                 await publish(context, quietly=as_json)
 
 
@@ -263,6 +263,7 @@ async def dump(
     if county and format != "blds":
         raise click.UsageError("--county needs --format blds.")
     async with tables() as (context, connection):
+        await require_fit_to_dump(context, connection)
         if format == "blds":
             await dumping.as_blds(connection, job, county and county_key(county), out, as_json)
         else:

@@ -5,7 +5,7 @@ import asyncio
 from rich.console import Console
 
 from ari import services
-from ari.catching_up import PATIENCE, catch_up
+from ari.catching_up import PATIENCE, catch_up, may_load
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context, despite_outages, run_until
 from ari_exporter.export import export
@@ -36,8 +36,7 @@ async def run(
 ) -> Progress:
     """Until the job is finished, or delayed by over a minute. `wait` stays through any delay."""
     job, kind = plan.start.job, plan.start.kind
-    # One who may only read the tables leaves them, and the export, to the services that are up.
-    may_write = context.settings.database_url is not None
+    may_write = may_load(context)
     exports = may_write and not work.is_urgent(kind)
     names = [*(["loader"] if may_write else []), "permits", *(["exporter"] if exports else [])]
     # With no budgets of its own, this quota leaves Domain's limits as `ari up` set them.

@@ -53,7 +53,7 @@ select log_id from checkpoint
 
 -- name: has_data
 select exists (select from agencies) or exists (select from work_items where service = 'permits')
-    or exists (select from permit_portals)
+    or exists (select from permit_portals) or exists (select from permits)
 
 -- name: exporter_is_running
 select exists (select from run_states where status = 'running' and 'exporter' = any(services))

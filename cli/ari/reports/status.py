@@ -36,6 +36,8 @@ def describe_briefly(status: Status) -> None:
     output.say(f"Published  {pages(status.published)}")
     if status.in_tables != status.published:
         output.say(f"           in the last export; the tables hold {pages(status.in_tables)}")
+    if status.permits:
+        output.say(f"Permits    {status.permits:,}")
     if status.domain_set_up:
         output.say("Suburbs    {searched:,} of {listed:,} searched".format(**status.suburbs))
     states = sum(map(Counter, status.work.values()), Counter[str]())

@@ -11,6 +11,7 @@ from ari_monitor.schedule import Schedule, schedule
 from ari_monitor.totals import Totals, totals
 
 _AGENTS_PER_STEP = 10_000
+_PERMITS_PER_STEP = 250_000
 _TOTALS_STEP = timedelta(seconds=4)
 _SCHEDULE_STEP = timedelta(seconds=20)
 
@@ -28,7 +29,8 @@ class CachedCounts:
         async with self._counting:
             if self._totals is None or self._is_stale(now - self._totals_at, _TOTALS_STEP):
                 self._totals, self._totals_at = await totals(connection, self._settings, now), now
-                self._steps = self._totals.in_tables["agents"] // _AGENTS_PER_STEP
+                agents, permits = self._totals.in_tables["agents"], self._totals.permits
+                self._steps = agents // _AGENTS_PER_STEP + permits // _PERMITS_PER_STEP
             return self._totals
 
     async def schedule(self, connection: Connection, budget: Budget, now: datetime) -> Schedule:

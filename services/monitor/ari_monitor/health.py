@@ -39,7 +39,7 @@ def summarise(observation: Observation, problems: Sequence[Problem], totals: Tot
     concerns = [Concern("warning" if p.is_over else "bad", p.title, p.text) for p in problems]
     concerns += _lesser_concerns(observation, problems, totals)
     concerns.sort(key=lambda concern: concern.level != "bad")
-    is_empty = not (totals.work or any(totals.in_tables.values()))
+    is_empty = not (totals.work or totals.permits or any(totals.in_tables.values()))
     if domain := observation.domain:
         activity = _domain_activity(domain, observation, totals)
     else:

@@ -77,6 +77,7 @@ order by seq
 select (select count(*) from published_agents) as agents,
     (select count(*) from published_agencies) as agencies,
     (select count(*) from published_suburbs) as suburbs,
+    (select count(*) from permits) as permits,
     (select count(*) from wanted_suburbs) as listed,
     (select count(searched_at) from wanted_suburbs) as searched,
     (select count(*) from quarantine) as quarantined,

@@ -201,6 +201,7 @@ def _weekly_sections(report: Report) -> dict[str, list[str]]:
     return {
         "Progress": [
             "Published: " + ", ".join(f"{n:,} {name}" for name, n in counts.published.items()),
+            *([f"Permits: {counts.permits:,}"] if counts.permits else []),
             *(_domain_progress(counts, report.estimate) if report.domain_set_up else []),
         ],
         "Domain calls per entity": [f"{n}: {c:g}" for n, c in report.calls_per_entity.items()],

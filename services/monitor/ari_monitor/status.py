@@ -33,6 +33,7 @@ class Status(Struct):
     work: dict[str, dict[str, int]]
     published: dict[str, int]
     in_tables: dict[str, int]
+    permits: int
     suburbs: dict[str, int]
     active_overrides: int
     loader_lag: int | None
@@ -57,6 +58,7 @@ async def read_status(context: Context) -> Status:
             work=counts.work,
             published=counts.published,
             in_tables=counts.in_tables,
+            permits=counts.permits,
             suburbs={"listed": counts.suburbs_listed, "searched": counts.suburbs_searched},
             active_overrides=counts.active_overrides,
             loader_lag=seen.loader_lag if seen else None,

@@ -28,6 +28,7 @@ class Totals(Struct):
 
     published: dict[str, int]
     in_tables: dict[str, int]
+    permits: int
     suburbs_listed: int
     suburbs_searched: int
     work: dict[str, dict[str, int]]
@@ -77,6 +78,7 @@ async def totals(connection: Connection, settings: Settings, now: datetime) -> T
     return Totals(
         published=pages,
         in_tables=pages,
+        permits=counts["permits"],
         suburbs_listed=counts["listed"],
         suburbs_searched=counts["searched"],
         work=work,
