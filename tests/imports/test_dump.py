@@ -52,7 +52,57 @@ async def test_a_dump_shows_what_the_export_does_and_no_more(rig, load):
     for name, cause in [("all.xlsx", "should end in"), ("absent/all.db", "No such file")]:
         with pytest.raises(AriError, match=cause):
             await dumped(rig, name)
-    assert list(rig.folder.rglob(".ari-dump-*")) == []
+    assert list(rig.folder.rglob(".ari-drafts")) == []
+
+
+async def test_a_dump_replaces_an_earlier_one_and_nothing_of_the_operators(rig, load):
+    targets = {".": "suburbs.csv", "all.csv": "all-agents.csv", "a.zip": "a.zip", "a.db": "a.db"}
+    await load("sales", SALES[:2])
+    for target, file in targets.items():
+        (rig.folder / file).write_text("Mine")
+        before = set(rig.folder.iterdir())
+        with pytest.raises(AriError, match=f"no record of writing: .*{file}"):
+            await dumped(rig, target)
+        assert ((rig.folder / file).read_text(), set(rig.folder.iterdir())) == ("Mine", before)
+        (rig.folder / file).unlink()
+        await dumped(rig, target)
+    first = {file: (rig.folder / file).read_bytes() for file in targets.values()}
+
+    await load("sales", SALES)
+
+    for target, file in targets.items():
+        await dumped(rig, target)
+        assert (rig.folder / file).read_bytes() != first[file]
+
+
+async def test_a_database_that_is_not_listed_is_replaced_only_if_it_is_as_it_was_dumped(rig, load):
+    await load("agents", AGENTS)
+    for name in ("moved.db", "edited.db"):
+        await dumped(rig, "all.db")
+        (rig.folder / "all.db").rename(rig.folder / name)
+    with closing(sqlite3.connect(rig.folder / "edited.db")) as database, database:
+        database.execute("update agents set job_position = 'Rang on Monday'")
+    (rig.folder / "latest.db").symlink_to("moved.db")
+    await load("sales", SALES)
+
+    assert (await dumped(rig, "latest.db")).files == [rig.folder / "moved.db"]
+    assert (rig.folder / "latest.db").is_symlink()
+    with pytest.raises(AriError, match="no record of writing"):
+        await dumped(rig, "edited.db")
+
+
+async def test_nothing_is_dumped_while_the_export_is_refused_for_losing_sales(rig, load):
+    sales = [SALES[0], *(SALES[1].replace("1 Elm", f"{n} Oak") for n in range(1, 17))]
+    await load("sales", sales)
+    with pytest.raises(AriError, match="would lose 15 of the 16 sales"):
+        await load("sales", sales[:2], replace=True)
+
+    for command in (["dump", "all.db"], ["permits", "dump", "--format", "blds"]):
+        assert "would lose 15 of the 16 sales" in (await rig.cli(*command, code=1)).err
+    assert not (rig.folder / "all.db").exists()
+
+    await rig.cli("export", "--force")
+    await rig.cli("dump", "all.db")
 
 
 @pytest.mark.parametrize("cell", ["=A1", "+61 2", "-1+1", "@SUM(1)", " =A1", "\tx", "\uff1dA1"])

@@ -24,7 +24,7 @@ from ari_common.runtime.settings import Settings
 from ari_exporter import guard, provenance, releases
 from ari_exporter.delivery import deliver
 from ari_exporter.permits.files import permit_files
-from ari_exporter.provenance import SHORT_ID, PageId
+from ari_exporter.provenance import SHORT_ID
 from ari_exporter.releases import Draft, File
 from ari_exporter.selection import SQL, Selection, select
 from ari_exporter.threads import in_thread
@@ -125,7 +125,7 @@ async def _export(context: Context, root: Path, even_if_current: bool, force: bo
             return
         texts = PageTexts(settings)
         selection = await select(connection, settings, texts)
-        made = provenance.fresh(context.log.created, settings, await _withdrawn(connection))
+        made = await provenance.fresh(context, connection)
         if last and not force:
             made = await guard.Comparison(context, connection, last, selection).checked(made)
         redirects = [Redirect(*row) for row in await connection.fetch(SQL["redirects"])]
@@ -134,15 +134,11 @@ async def _export(context: Context, root: Path, even_if_current: bool, force: bo
         await publish(Draft(root, *version, made), tables, settings.export)
 
 
-async def _withdrawn(connection: Connection) -> set[PageId]:
-    return {(section, id) for section, id in await connection.fetch(SQL["withdrawn"])}
-
-
 async def _honour_withdrawals(context: Context, root: Path) -> None:
     """Whatever stops an export, it must not keep an erased or hidden page in public."""
     async with context.database.snapshot() as connection:
         [position] = await connection.fetch(SQL["position"])
-        withdrawn = await _withdrawn(connection)
+        withdrawn = await provenance.withdrawn_pages(connection)
     lineage, settings = _lineage(dict(position)), context.settings.export
     # The older releases go first, which also makes room.
     await in_thread(releases.prune, root, lineage)

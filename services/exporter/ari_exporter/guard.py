@@ -11,15 +11,15 @@ from msgspec import Struct, structs
 
 from ari_common.errors import AriError
 from ari_common.model.events import LogCreated
-from ari_common.pages.scope import in_scope
+from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings.loading import variable
 from ari_common.text import counted
 from ari_exporter import releases
-from ari_exporter.provenance import Loss, PageId, Provenance
+from ari_exporter.provenance import Loss, PageId, Provenance, fresh
 from ari_exporter.releases import Published, Release
-from ari_exporter.selection import SQL, Selection
+from ari_exporter.selection import SQL, Selection, select
 from ari_exporter.threads import in_thread
 
 logger = structlog.get_logger()
@@ -30,6 +30,10 @@ _FEWEST_TO_MATTER = 10
 LOSSES_COUNT_FOR = timedelta(days=90)
 _IDS_SHOWN = 10
 _STANDS = "The last export stands, less any page that has been erased or hidden."
+_IF_LOST = (
+    "If a source was at fault, import its file again, or fetch again with `ari override`. If the "
+    "loss is meant, run `ari export --force`."
+)
 
 
 def is_too_much(lost: Sequence[Published | Loss], published: int, max_loss: float) -> bool:
@@ -56,11 +60,15 @@ def require_own_folder(context: Context) -> None:
 
 
 async def require_fit_to_dump(context: Context, connection: Connection) -> None:
-    """A dump is passed on as an export is, so it must not have whom the export would refuse."""
+    """A dump is passed on as an export is, so it is refused whenever the export would be."""
     require_own_folder(context)
-    last = releases.current(context.settings.exports.resolve())
-    if last and (forgotten := _forgotten(last.provenance, context.log.created)):
-        _refuse_to_republish("dump", forgotten, await in_scope(connection, context.settings))
+    if last := releases.current(context.settings.exports.resolve()):
+        selection = await select(connection, context.settings, PageTexts(context.settings))
+        made = await fresh(context, connection)
+        try:
+            await Comparison(context, connection, last, selection).checked(made)
+        except AriError as error:
+            raise AriError(f"Nothing is dumped while the export is refused. {error}") from None
 
 
 def require_same_settings(context: Context, last: Release) -> None:
@@ -86,8 +94,10 @@ class Comparison:
         before, log = self.last.provenance, self.context.log.created
         removed = before.sources_removed_by(log)
         forgotten = _forgotten(before, log).difference(next.withdrawn)
-        _refuse_to_republish("export", forgotten, self.selection)
+        _refuse_to_republish(forgotten, self.selection)
         losses = await self._losses([] if removed else before.losses, removed)
+        if not removed:
+            _refuse_to_lose_sales(before.sales, next.sales, self.context.settings.export.max_loss)
         return structs.replace(next, losses=losses, forgotten=sorted(forgotten))
 
     async def _losses(self, earlier: list[Loss], removed: set[str]) -> list[Loss]:
@@ -144,13 +154,23 @@ def _forgotten(before: Provenance, log: LogCreated) -> set[PageId]:
     return {*before.forgotten, *([] if knows else before.withdrawn)}
 
 
-def _refuse_to_republish(what: str, forgotten: set[PageId], selection: Selection) -> None:
+def _refuse_to_republish(forgotten: set[PageId], selection: Selection) -> None:
     if pages := sorted((section, id) for section, id in forgotten if id in selection[section]):
         shown = ", ".join(f"{section}/{id}" for section, id in pages[:_IDS_SHOWN])
         raise AriError(
-            f"This {what} would publish {counted(len(pages), 'page')} that had been erased, hidden "
+            f"This export would publish {counted(len(pages), 'page')} that had been erased, hidden "
             f"or opted out before the restore: {shown}{', ...' * (len(pages) > _IDS_SHOWN)}. "
             f"{_STANDS} Use `ari erase` or `ari hide` again, or publish with `ari export --force`."
+        )
+
+
+def _refuse_to_lose_sales(before: int, now: int, max_loss: float) -> None:
+    """A file that was cut short can take most of the sales away, and leave every page."""
+    if is_large_share(before - now, before, max_loss):
+        raise AriError(
+            f"This export would lose {before - now:,} of the {counted(before, 'sale')} behind the "
+            f"last one, more than the {max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows. {_STANDS} "
+            f"{_IF_LOST}"
         )
 
 
@@ -158,7 +178,5 @@ def _too_much(lost: int, published: int, earlier: list[date], max_loss: float) -
     also = f" on top of {len(earlier):,} lost since {min(earlier)}," if earlier else ""
     return (
         f"This export would lose {lost:,} of the {counted(published, 'page')} now published,{also} "
-        f"more than the {max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows. {_STANDS} If a source was "
-        "at fault, import its file again, or fetch again with `ari override`. If the loss is "
-        "meant, run `ari export --force`."
+        f"more than the {max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows. {_STANDS} {_IF_LOST}"
     )

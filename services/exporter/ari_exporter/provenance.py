@@ -7,8 +7,11 @@ import msgspec
 from msgspec import Struct, structs
 
 from ari_common.model.events import LogCreated
+from ari_common.runtime.database import Connection
+from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.export import ExportSettings
+from ari_exporter.selection import SQL
 
 # A section, and an id in it.
 PageId = tuple[str, str]
@@ -31,6 +34,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
 
     `settings` are those that were not the default. `losses` are recent, and nobody agreed to them.
     `withdrawn` pages were hidden or erased. So were `forgotten` ones, in a log that has been lost.
+    `sales` counts those in the tables, of any date, and whether or not they are shown.
     """
 
     log: str
@@ -39,6 +43,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     losses: list[Loss] = []
     withdrawn: list[PageId] = []
     forgotten: list[PageId] = []
+    sales: int = 0
 
     def is_from(self, log: LogCreated) -> bool:
         return self.log == log.id[:SHORT_ID]
@@ -65,13 +70,19 @@ class Provenance(Struct, frozen=True, kw_only=True):
         return msgspec.convert({name: fields[name] for name in wanted}, ExportSettings)
 
 
-def fresh(log: LogCreated, settings: Settings, withdrawn: set[PageId]) -> Provenance:
+async def fresh(context: Context, connection: Connection) -> Provenance:
+    log = context.log.created
     return Provenance(
         log=log.id[:SHORT_ID],
         family=[id[:SHORT_ID] for id in log.succeeds],
-        settings=chosen(settings),
-        withdrawn=sorted(withdrawn),
+        settings=chosen(context.settings),
+        withdrawn=sorted(await withdrawn_pages(connection)),
+        sales=await connection.fetchval(SQL["sales"]),
     )
+
+
+async def withdrawn_pages(connection: Connection) -> set[PageId]:
+    return {(section, id) for section, id in await connection.fetch(SQL["withdrawn"])}
 
 
 def chosen(settings: Settings) -> dict[str, Any]:

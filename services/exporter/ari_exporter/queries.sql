@@ -17,6 +17,10 @@ union all
 select case kind when 'agent' then 'agents' else 'agencies' end, id
 from links join withheld_pages using (kind, page_id)
 
+-- name: sales
+-- Hiding, merging, leaving out and growing old all keep a sale here, so none of them is a loss.
+select count(*) from listings where status = 'sold'
+
 -- name: meant_to_go
 -- Pages that someone asked to be removed, that are older than the settings allow, or that have
 -- become part of another.
