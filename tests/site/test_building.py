@@ -74,20 +74,15 @@ def test_a_file_that_the_operator_has_taken_over_stays_and_is_reported(tmp_path)
     assert own.items() <= files_under(out).items()
 
 
-def test_an_edited_page_is_not_lost_but_fails_each_build_until_it_is_moved(tmp_path):
-    out, later = tmp_path / "site", site_of(tmp_path / "2")
+def test_an_edit_to_a_page_cannot_keep_someone_on_the_site(tmp_path):
+    out = tmp_path / "site"
     build(site_of(tmp_path / "1", JO, SAM), out)
-    own = put(out, "agents/jo/index.html", "search.json")
+    edited = put(out, "agents/jo/index.html", "agents/sam/index.html", "search.json")
 
-    for _ in range(2):
-        with pytest.raises(AriError, match=r"agents/jo/index\.html, search\.json.*erased"):
-            build(later, out)
+    assert build(site_of(tmp_path / "2", SAM), out).kept == []
 
-    assert own.items() <= files_under(out).items()
-    assert not (out / "agents/sam").exists()
-    for path in own:
-        (out / path).unlink()
-    assert build(later, out).kept == []
+    assert not edited.items() & files_under(out).items()
+    assert not (out / "agents/jo").exists()
 
 
 def test_a_folder_that_holds_another_site_is_refused(tmp_path):

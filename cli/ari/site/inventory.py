@@ -30,7 +30,14 @@ def opened(out: Path) -> Iterator[Inventory]:
     with writing_in(out, NAME) as inventory:
         if (out / NAME).exists() and not inventory.digests:
             inventory.digests = {path: {ANY_BYTES} for path in _recognised(out)}
+        for path in filter(_shows_people, inventory.digests):
+            inventory.digests[path] = {ANY_BYTES}
         yield inventory
+
+
+def _shows_people(path: str) -> bool:
+    """These stay ARI's even if edited, or minifying a site would keep erased people on it."""
+    return "/" in path or path == "search.json" or path.startswith("sitemap-")
 
 
 def _recognised(out: Path) -> Iterator[str]:

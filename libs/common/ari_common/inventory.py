@@ -22,7 +22,7 @@ from ari_common.errors import AriError
 NAME = ".ari-files"
 _DRAFTS = ".ari-drafts"
 _LINE = re.compile(r"(?:([0-9a-f]{64})  )?(.+)")
-# A site that was built before version 0.3.0 lists its files with no digest.
+# A file that is listed with no digest is ARI's whatever it holds.
 ANY_BYTES = ""
 # What a power cut leaves of a file that was not yet on disk.
 _NO_BYTES = hashlib.sha256().hexdigest()
@@ -67,16 +67,15 @@ class Inventory:
         if found and is_untouched(self.folder / name):
             self.digests[name] = {found}
 
-    def remove(self, name: str) -> bool:
+    def remove(self, name: str) -> None:
         """Unless it is the operator's."""
         if self.is_theirs(name):
-            return False
+            return
         with suppress(FileNotFoundError, NotADirectoryError):
             (self.folder / name).unlink()
         if "/" in name:
             with suppress(OSError):  # Its folder holds something else too.
                 (self.folder / name).parent.rmdir()
-        return True
 
     def publish(self) -> None:
         """Moves every draft into place, or none if one would replace a file of the operator's."""

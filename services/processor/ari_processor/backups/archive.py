@@ -81,7 +81,8 @@ def writing(path: Path) -> Iterator[Writer]:
         raise AriError(f"There is no folder {path.parent}.")
     draft = path.with_name(f".{path.name}.part")
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as raw:
+        draft.unlink(missing_ok=True)  # Left by a writer that was killed, or a link to elsewhere.
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as raw:
             with zipfile.ZipFile(raw, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as file:
                 writer = Writer(file)
                 try:
