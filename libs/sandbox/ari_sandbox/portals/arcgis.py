@@ -4,8 +4,8 @@ import re
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
-from typing import Any, ClassVar
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import Any, ClassVar, Literal
 from zoneinfo import ZoneInfo
 
 from aiohttp import web
@@ -19,6 +19,29 @@ LAYER = "/arcgis/rest/services/Permits/FeatureServer/0"
 LONGEST_URL = 2_048
 LOCAL = ZoneInfo("America/New_York")
 
+_STANDARD = timezone(timedelta(hours=-5))
+_EASTERN = {"timeZone": "Eastern Standard Time", "respectsDaylightSaving": True}
+# For each way of keeping dates: what the layer declares, and the zone in which it reads a literal.
+_DATES: dict[str, tuple[Json, tzinfo | None]] = {
+    "utc": ({}, UTC),
+    "local": ({"dateFieldsTimeReference": _EASTERN}, LOCAL),
+    "standard": (
+        {"dateFieldsTimeReference": _EASTERN | {"respectsDaylightSaving": False}},
+        _STANDARD,
+    ),
+    "unknown": ({"datesInUnknownTimezone": True}, UTC),
+    "offset": ({}, None),
+    "tracked": (
+        {
+            "dateFieldsTimeReference": _EASTERN,
+            "editFieldsInfo": {
+                "creationDateField": "ApplicationDate",
+                "dateFieldsTimeReference": {"timeZone": "UTC", "respectsDaylightSaving": False},
+            },
+        },
+        UTC,
+    ),
+}
 _CODES = {work: work[:4].upper() for work in WORKS}
 _ALIASES = {"PERM_NO": "Permit Number", "SITE_ADDRE": "Site Address"}
 _WORDS = re.compile(r"(TIMESTAMP |DATE )?('(?:[^']|'')*')|\bOBJECTID\b")
@@ -30,7 +53,10 @@ class ArcGISPortal(LayerPortal):
 
     A permit is opened at midnight in UTC, at local midnight or late in the local evening.
     Without `pagination` it is an old server. `short_pages` is the most rows that a reply really
-    has, whatever the layer declares. With `time_zone`, literals are read in the local zone.
+    has, whatever the layer declares.
+
+    `dates` is how `ApplicationDate` is kept: in UTC, in the local zone, in its standard time all
+    year, as clock times of an unknown zone, with an offset each, or by editor tracking.
     """
 
     columns: ClassVar[dict[str, str]] = {
@@ -46,7 +72,7 @@ class ArcGISPortal(LayerPortal):
     max_record_count: int = 1_000
     pagination: bool = True
     short_pages: int | None = None
-    time_zone: bool = False
+    dates: Literal["utc", "local", "standard", "unknown", "offset", "tracked"] = "utc"
 
     @property
     def catalog_entry(self) -> dict[str, Any]:
@@ -83,12 +109,14 @@ class ArcGISPortal(LayerPortal):
         }
 
     def _instant(self, day: date, serial: int) -> int:
-        times = [time(0, tzinfo=LOCAL), time(22, 30, tzinfo=LOCAL), time(0, tzinfo=UTC)]
+        clock = {"standard": _STANDARD, "unknown": UTC}.get(self.dates, LOCAL)
+        times = [time(0, tzinfo=clock), time(23, 30, tzinfo=clock), time(0, tzinfo=UTC)]
         return round(datetime.combine(day, times[serial % len(times)]).timestamp() * 1000)
 
     def _fields(self) -> list[Json]:
         codes = [{"name": name, "code": code} for name, code in _CODES.items()]
         domains = {"PermitType": {"type": "codedValue", "name": "Works", "codedValues": codes}}
+        offsets = {"ApplicationDate": "TimestampOffset"} if self.dates == "offset" else {}
         return [
             {
                 "name": name,
@@ -96,7 +124,7 @@ class ArcGISPortal(LayerPortal):
                 "alias": _ALIASES.get(name, name),
                 "domain": domains.get(name),
             }
-            for name, type in ({"OBJECTID": "OID"} | self.columns).items()
+            for name, type in ({"OBJECTID": "OID"} | self.columns | offsets).items()
         ]
 
     async def _describe(self, request: web.Request) -> web.Response:
@@ -107,10 +135,7 @@ class ArcGISPortal(LayerPortal):
                 "maxRecordCount": self.max_record_count,
                 "advancedQueryCapabilities": {"supportsPagination": True, "supportsOrderBy": True},
             }
-        if self.time_zone:
-            zone = {"timeZone": "Eastern Standard Time", "respectsDaylightSaving": True}
-            about["dateFieldsTimeReference"] = zone
-        return json_reply(about)
+        return json_reply(about | _DATES[self.dates][0])
 
     async def _query(self, request: web.Request) -> web.Response:
         if len(str(request.url)) > LONGEST_URL:
@@ -118,6 +143,8 @@ class ArcGISPortal(LayerPortal):
         asked = {**request.query, **await posted(request)}
         if not self.pagination and asked.keys() & {"resultOffset", "resultRecordCount"}:
             return _error("Pagination is not supported.")
+        if self.dates == "unknown" and asked.get("timeReferenceUnknownClient") != "true":
+            return _error("The client must be able to work with dates in an unknown time zone.")
         try:
             return json_reply(self._answer(asked))
         except (sqlite3.Error, ValueError, KeyError):
@@ -138,17 +165,26 @@ class ArcGISPortal(LayerPortal):
             where,
             f"order by {order} limit {size + 1} offset {int(asked.get('resultOffset', 0))}",
         )
-        reply: Json = {"features": [{"attributes": row} for row in rows[:size]]}
+        reply: Json = {"features": [{"attributes": self._written(row)} for row in rows[:size]]}
         if len(rows) > size and self.pagination:
             reply["exceededTransferLimit"] = True
         return reply | {"fields": self._fields()} if rows else reply
+
+    def _written(self, row: Json) -> Json:
+        if self.dates != "offset" or (milliseconds := row["ApplicationDate"]) is None:
+            return row
+        instant = datetime.fromtimestamp(milliseconds / 1000, UTC)
+        shown = instant if instant.time() == time() else instant.astimezone(LOCAL)
+        return row | {"ApplicationDate": shown.isoformat(timespec="milliseconds")}
 
     def _sql(self, text: str) -> str:
         def translated(word: re.Match[str]) -> str:
             if word[1] != "TIMESTAMP ":
                 return word[2] or "row_id"
-            instant = datetime.fromisoformat(word[2].strip("'"))
-            return f"{instant.replace(tzinfo=LOCAL if self.time_zone else UTC).timestamp():.0f}000"
+            zone = _DATES[self.dates][1]
+            form = "'%Y-%m-%d %H:%M:%S'" if zone else "'%Y-%m-%d %H:%M:%S %z'"
+            instant = datetime.strptime(word[2], form)
+            return f"{instant.replace(tzinfo=zone or instant.tzinfo).timestamp():.0f}000"
 
         return _WORDS.sub(translated, text)
 

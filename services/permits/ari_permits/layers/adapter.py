@@ -81,7 +81,7 @@ class LayerAdapter(Adapter, Generic[Layer]):
     def between(self, layer: Layer, column: Column, first: date, last: date) -> str: ...
 
     @abstractmethod
-    async def count(self, session: Session, where: str) -> int: ...
+    async def count(self, session: Session, layer: Layer, where: str) -> int: ...
 
     @abstractmethod
     def pages(
@@ -117,7 +117,8 @@ class LayerAdapter(Adapter, Generic[Layer]):
         if isinstance(query, ByDates):
             return await self._window(session, layer, fields, query, where)
         listing = await self._read(session, layer, fields, query, where)
-        if isinstance(query, ByNumbers) and not listing.rows and not await self.count(session, ALL):
+        found_none = isinstance(query, ByNumbers) and not listing.rows
+        if found_none and not await self.count(session, layer, ALL):
             raise Transient("the layer has no rows at all, as while its publisher reloads it")
         return listing
 
@@ -137,7 +138,7 @@ class LayerAdapter(Adapter, Generic[Layer]):
     async def survey(self, session: Session, today: date) -> Survey:
         layer = await self._described(session, afresh=True)
         fields, guessed = propose(layer.columns, self.chosen)
-        rows = await self.count(session, ALL)
+        rows = await self.count(session, layer, ALL)
         days, example = await self._extremes(session, layer, fields, today)
         names = {field: column.name for field, column in fields.columns.items()}
         rest = [column.name for column in layer.columns if column.name not in names.values()]
@@ -181,7 +182,7 @@ class LayerAdapter(Adapter, Generic[Layer]):
     async def _window(
         self, session: Session, layer: Layer, fields: FieldMap, query: ByDates, where: str
     ) -> Listing:
-        total = await self.count(session, where)
+        total = await self.count(session, layer, where)
         if total == query.known_rows:
             return Listing(total=total, unchanged=True)
         if total > ROWS_A_SESSION and not query.to_the_end:
@@ -190,8 +191,9 @@ class LayerAdapter(Adapter, Generic[Layer]):
             return Listing(total=0, rows=0)
         listing = await self._read(session, layer, fields, query, where)
         seen = query.rows_before + (listing.rows or 0)
+        is_short = listing.complete and seen < total
         # Rows may have been deleted since the first count.
-        if listing.complete and seen < total and seen < (total := await self.count(session, where)):
+        if is_short and seen < (total := await self.count(session, layer, where)):
             raise Transient(f"the layer counts {total:,} rows, and gave {seen:,}")
         return msgspec.structs.replace(listing, total=total)
 

@@ -17,7 +17,7 @@ from ari_permits.headings import COLUMNS, SOMEONES, meanings
 from ari_permits.portals.values import DATES, LONGEST_NUMBER
 
 Row = Mapping[str, str]
-Kind = Literal["text", "number", "day", "instant"]
+Kind = Literal["text", "number", "day", "instant", "instant_with_offset"]
 
 # Too loose to use unseen, so only a probe offers them. Shapefiles cut names to ten characters.
 _GUESSES = {
@@ -47,7 +47,7 @@ class Column(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_date(self) -> bool:
-        return self.kind in ("day", "instant")
+        return self.kind in ("day", "instant", "instant_with_offset")
 
 
 class FieldMap(Struct, frozen=True):

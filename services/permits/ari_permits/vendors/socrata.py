@@ -74,7 +74,7 @@ class Socrata(LayerAdapter[Description]):
         name, end = column.name, last + timedelta(1)
         return f"{name} >= '{first}T00:00:00.000' AND {name} < '{end}T00:00:00.000'"
 
-    async def count(self, session: Session, where: str) -> int:
+    async def count(self, session: Session, layer: Description, where: str) -> int:
         page = await self._ask(session, "count", where, select="count(*) AS total")
         match decode(page, list[_Count]):
             case [_Count(total)] if str(total).isdecimal():

@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 from urllib.parse import urlencode
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
@@ -18,7 +17,7 @@ from ari_permits.portals.errors import UnknownPage
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
 from ari_permits.portals.values import zone_called
-from ari_permits.vendors.arcgis import replies
+from ari_permits.vendors.arcgis import replies, times
 from ari_permits.vendors.arcgis.replies import Count, Features, Ids, Layer
 
 LONGEST_URL = 1_900
@@ -53,20 +52,21 @@ class ArcGIS(LayerAdapter[Layer]):
         if column.kind == "day":
             return f"{name} >= DATE '{first}' AND {name} < DATE '{end}'"
 
+        read_in = times.clock_of(layer.zone_of(column)) if column.kind == "instant" else None
+
         def midnight(day: date, zone: tzinfo) -> str:
-            """A literal is read in the layer's own zone."""
-            instant = datetime.combine(day, time(), zone).astimezone(ZoneInfo(layer.zone or "UTC"))
-            return f"TIMESTAMP '{instant:%Y-%m-%d %H:%M:%S}'"
+            return times.literal(datetime.combine(day, time(), zone), read_in)
 
         # As days are read: a midnight in UTC is that day, and any other time is local.
-        local = self._zone(layer)
+        local = layer.day_zone(column, self._zone(layer))
         return (
             f"{name} = {midnight(first, UTC)} OR ({name} >= {midnight(first, local)} "
             f"AND {name} < {midnight(end, local)} AND {name} <> {midnight(end, UTC)})"
         )
 
-    async def count(self, session: Session, where: str) -> int:
-        return decode(await self._ask(session, "count", where, returnCountOnly="true"), Count).count
+    async def count(self, session: Session, layer: Layer, where: str) -> int:
+        page = await self._ask(session, layer, "count", where, returnCountOnly="true")
+        return decode(page, Count).count
 
     async def pages(
         self, session: Session, layer: Layer, where: str, after: int | None
@@ -74,7 +74,9 @@ class ArcGIS(LayerAdapter[Layer]):
         """A short page is not the end. An empty one that is not the end leaves the list of ids."""
         while layer.can_page:
             order = {"orderByFields": layer.id, "resultRecordCount": layer.page_size}
-            page = await self._ask(session, "rows", _beyond(layer, where, after), **_ROWS | order)
+            page = await self._ask(
+                session, layer, "rows", _beyond(layer, where, after), **_ROWS | order
+            )
             rows, has_more = self._by_id(layer, page)
             if after is not None and any(id <= after for id in rows):
                 raise UnknownPage("the layer repeats a page")
@@ -84,7 +86,9 @@ class ArcGIS(LayerAdapter[Layer]):
             yield Page(list(rows.values()), after)
             if not has_more:
                 return
-        page = await self._ask(session, "ids", _beyond(layer, where, after), returnIdsOnly="true")
+        page = await self._ask(
+            session, layer, "ids", _beyond(layer, where, after), returnIdsOnly="true"
+        )
         ids, size = sorted(decode(page, Ids).object_ids or []), min(layer.page_size, MOST_IDS)
         for start in range(0, len(ids), size):
             some = ids[start : start + size]
@@ -95,7 +99,7 @@ class ArcGIS(LayerAdapter[Layer]):
         if not layer.can_sort:
             return None
         one = {"resultRecordCount": 1} if layer.can_page else {}
-        page = await self._ask(session, "rows", where, orderByFields=order, **_ROWS, **one)
+        page = await self._ask(session, layer, "rows", where, orderByFields=order, **_ROWS, **one)
         return next(iter(self.rows_of(layer, page)), None)
 
     def rows_of(self, layer: Layer, page: RawPage) -> list[Row]:
@@ -108,7 +112,7 @@ class ArcGIS(LayerAdapter[Layer]):
         found: dict[int, Row] = {}
         while missing := [id for id in ids if id not in found]:
             among = f"{layer.id} IN ({','.join(map(str, missing))})"
-            page = await self._ask(session, "rows", all_of(where, among), **_ROWS)
+            page = await self._ask(session, layer, "rows", all_of(where, among), **_ROWS)
             rows, has_more = self._by_id(layer, page)
             if not rows.keys() <= set(missing) or (has_more and not rows):
                 raise UnknownPage("the layer does not give the rows that are asked for")
@@ -125,14 +129,20 @@ class ArcGIS(LayerAdapter[Layer]):
             rows[id] = replies.read_attributes(layer, feature.attributes, zone)
         return rows, reply.exceeded_transfer_limit
 
-    async def _ask(self, session: Session, name: str, where: str, **more: Any) -> RawPage:
+    async def _ask(
+        self, session: Session, layer: Layer, name: str, where: str, **more: Any
+    ) -> RawPage:
         url, form = self.portal.url("query"), {"where": where, "f": "json", **more}
+        if layer.zone == times.UNKNOWN:
+            form["timeReferenceUnknownClient"] = "true"
         if len(whole := f"{url}?{urlencode(form)}") <= LONGEST_URL:
             return replies.check(await session.get(name, whole))
         return replies.check(await session.post(name, url, {}, data=form))
 
-    def _zone(self, layer: Layer) -> ZoneInfo:
-        return self._time_zone or ZoneInfo(layer.zone or replies.DEFAULT_ZONE)
+    def _zone(self, layer: Layer) -> tzinfo:
+        """The county's."""
+        declared = None if layer.zone == times.UNKNOWN else layer.zone
+        return self._time_zone or times.clock_of(declared or times.DEFAULT_ZONE)
 
 
 def _beyond(layer: Layer, where: str, after: int | None) -> str:

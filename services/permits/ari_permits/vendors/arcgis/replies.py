@@ -1,47 +1,47 @@
 """Reads what a layer says of itself, its rows, and its errors, which come with HTTP 200."""
 
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, tzinfo
 from typing import Any
-from zoneinfo import ZoneInfo
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from ari_common.tabular.header import column_key
 from ari_permits.layers.adapter import Description, decode
 from ari_permits.layers.mapping import Column, Kind, Row
 from ari_permits.portals.errors import Blocked, Transient, UnknownPage
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import is_zone
+from ari_permits.vendors.arcgis.times import UNKNOWN, Reference, day_of
 
 LARGEST_PAGE = 2_000
 USUAL_PAGE = 1_000
-# Midnight anywhere in the fifty states is the same day there.
-DEFAULT_ZONE = "America/New_York"
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_KINDS: dict[str, Kind] = {"Date": "instant", "DateOnly": "day"}
+_KINDS: dict[str, Kind] = {
+    "Date": "instant",
+    "TimestampOffset": "instant_with_offset",
+    "DateOnly": "day",
+}
 _KINDS |= dict.fromkeys(["SmallInteger", "Integer", "BigInteger", "Single", "Double"], "number")
 # Ids change when a publisher reloads, and would make every row look new.
 _NOT_DATA = ("OID", "GlobalID", "Geometry", "Blob", "Raster")
-_WINDOWS_ZONES = {
-    "Central Standard Time": "America/Chicago",
-    "Mountain Standard Time": "America/Denver",
-    "US Mountain Standard Time": "America/Phoenix",
-    "Pacific Standard Time": "America/Los_Angeles",
-    "Alaskan Standard Time": "America/Anchorage",
-    "Hawaiian Standard Time": "Pacific/Honolulu",
-}
 
 
 class Layer(Description, frozen=True, kw_only=True):
-    """`zone` is the layer's own, if not UTC. `codes_by_type` overrules a column's codes."""
+    """`column_zones` overrules the layer's `zone`, and `codes_by_type` a column's codes."""
 
     id: str
     can_page: bool
     can_sort: bool
     zone: str | None = None
+    column_zones: dict[str, str | None] = {}
     type_column: str = ""
     codes_by_type: dict[str, dict[str, dict[str, str]]] = {}
+
+    def zone_of(self, column: Column) -> str | None:
+        return self.column_zones.get(column.name.casefold(), self.zone)
+
+    def day_zone(self, column: Column, county: tzinfo) -> tzinfo:
+        """The zone at whose midnight the column's days begin."""
+        return UTC if column.kind == "instant" and self.zone_of(column) == UNKNOWN else county
 
 
 class _Code(Struct):
@@ -74,9 +74,16 @@ class _Capabilities(Struct, rename="camel"):
     supports_pagination: bool = False
 
 
-class _Zone(Struct):
-    windows: str | None = field(name="timeZone", default=None)
-    iana: str | None = field(name="timeZoneIANA", default=None)
+class _Tracking(Struct, rename="camel"):
+    creation_date_field: str | None = None
+    edit_date_field: str | None = None
+    date_fields_time_reference: Reference | None = None
+
+
+class _Span(Struct, rename="camel"):
+    start_time_field: str | None = None
+    end_time_field: str | None = None
+    time_reference: Reference | None = None
 
 
 class _Metadata(Struct, rename="camel"):
@@ -84,7 +91,12 @@ class _Metadata(Struct, rename="camel"):
     max_record_count: int | None = None
     supports_advanced_queries: bool = False
     advanced_query_capabilities: _Capabilities | None = None
-    date_fields_time_reference: _Zone | None = None
+    date_fields_time_reference: Reference | None = None
+    # Servers write the first, and Esri's reference the second.
+    dates_in_unknown_timezone: bool | None = None
+    dates_in_unknown_time_zone: bool | None = None
+    edit_fields_info: _Tracking | None = None
+    time_info: _Span | None = None
     type_id_field: str | None = None
     types: list[_Type] | None = None
 
@@ -141,7 +153,8 @@ def read_layer(page: RawPage) -> Layer:
         id=ids[0],
         can_page=can_page,
         can_sort=can_page or about.supports_advanced_queries,
-        zone=_zone(about.date_fields_time_reference or _Zone()),
+        zone=_zone(about),
+        column_zones=_column_zones(about),
         type_column=type_column,
         codes_by_type={
             _text(each.id): {name: d.codes for name, d in (each.domains or {}).items() if d}
@@ -152,28 +165,20 @@ def read_layer(page: RawPage) -> Layer:
     )
 
 
-def read_attributes(layer: Layer, attributes: dict[str, Any], zone: ZoneInfo) -> Row:
+def read_attributes(layer: Layer, attributes: dict[str, Any], county: tzinfo) -> Row:
     """A code that is not listed is kept."""
     own_codes = layer.codes_by_type.get(_text(attributes.get(layer.type_column)), {})
     row = {}
     for column in layer.columns:
         if (value := attributes.get(column.name)) is None:
             continue
-        if column.kind == "instant" and isinstance(value, int | float):
-            row[column.name] = _day(value, zone)
+        is_time = column.is_date and column.kind != "day"
+        if is_time and (day := day_of(value, layer.day_zone(column, county))):
+            row[column.name] = str(day)
         else:
             text = _text(value)
             row[column.name] = (own_codes.get(column.name) or column.codes).get(text, text)
     return row
-
-
-def _day(milliseconds: float, zone: ZoneInfo) -> str:
-    """Many layers store a day as its midnight in UTC, whatever zone they declare."""
-    try:
-        instant = _EPOCH + timedelta(milliseconds=milliseconds)
-        return str((instant if instant.time() == time() else instant.astimezone(zone)).date())
-    except OverflowError:
-        return _text(milliseconds)
 
 
 def _text(value: object) -> str:
@@ -190,9 +195,18 @@ def _column(each: _Field) -> Column:
     return Column(each.name, _KINDS.get(_type_of(each), "text"), alias, codes)
 
 
-def _zone(declared: _Zone) -> str | None:
-    if (declared.windows or declared.iana or "UTC").endswith(("UTC", "Universal Time")):
-        return None
-    if declared.iana and is_zone(declared.iana):
-        return declared.iana
-    return _WINDOWS_ZONES.get(declared.windows or "", DEFAULT_ZONE)
+def _zone(about: _Metadata) -> str | None:
+    if about.dates_in_unknown_timezone or about.dates_in_unknown_time_zone:
+        return UNKNOWN
+    return (about.date_fields_time_reference or Reference()).zone
+
+
+def _column_zones(about: _Metadata) -> dict[str, str | None]:
+    span, edits = about.time_info or _Span(), about.edit_fields_info or _Tracking()
+    declared = [
+        (span.start_time_field, span.time_reference),
+        (span.end_time_field, span.time_reference),
+        (edits.creation_date_field, edits.date_fields_time_reference),
+        (edits.edit_date_field, edits.date_fields_time_reference),
+    ]
+    return {name.casefold(): reference.zone for name, reference in declared if name and reference}
