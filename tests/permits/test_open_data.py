@@ -10,7 +10,8 @@ from ari_common.model.events.permits import PermitsListed
 from ari_loader.rebuild import rebuild
 from ari_permits.layers import adapter as layers
 from ari_sandbox.faults import Fault
-from ari_sandbox.portals import ArcGISPortal, SocrataPortal
+from ari_sandbox.portals import AccelaPortal, ArcGISPortal, SocrataPortal
+from tests.permits.heron import YEAR
 from tests.permits.test_jobs import tables
 
 YEARS = {"first_day": date(2022, 1, 1), "last_day": date(2024, 12, 31)}
@@ -138,6 +139,34 @@ async def test_a_harvest_revisits_many_at_once_and_the_app_token_is_kept_nowhere
     assert await heron.statuses() == heron.true_statuses
     assert portal.app_tokens == {"tOkEn-4-socrata"}
     assert "tOkEn-4-socrata" not in await rig.everything_stored()
+
+
+async def test_a_mistyped_token_is_blamed_holds_up_no_other_portal_and_needs_no_resume(heron):
+    rig, switches = heron.rig, {"valid_token": "the-right-token"}
+    await heron.open(SocrataPortal, switches=switches, permits=3)
+    other = await heron.open(ArcGISPortal, permits=4, city="Egret")
+    blocked = await heron.open(AccelaPortal, switches={"block": "forbidden"}, city="Ibis")
+    rig.set(permits_socrata_token="the-rihgt-token")
+
+    job = await heron.backfill(*YEAR.values())
+    health = (await rig.cli("status", "--json")).json["health"]
+
+    [held] = (delay for delay in job.holdups if "socrata" in delay.portal)
+    assert "ARI_PERMITS_SOCRATA_TOKEN" in held.reason
+    assert "resume" not in held.reason
+    assert job.totals["permits"] == other.county.permits
+    assert sorted(concern["title"] for concern in health["concerns"]) == [
+        "ARI's own settings hold up portal-heron-socrata",
+        "The portal heron-accela has blocked ARI",
+    ]
+    assert "the-rihgt-token" not in await rig.everything_stored()
+
+    rig.set(permits_socrata_token="the-right-token")
+    blocked.requests.clear()
+    job = await heron.backfill(*YEAR.values())
+
+    assert [delay.portal for delay in job.holdups] == ["portal-heron-accela"]
+    assert (job.totals["permits"], blocked.requests) == (3 + 4, [])
 
 
 async def test_a_probe_foresees_a_backfills_requests_and_the_lack_of_a_parcel(heron):

@@ -44,6 +44,8 @@ async def run(
     loops = [*quota.loops(context, {}, quota.RunLimits(kinds=work.kinds_for(kind)))]
     loops += services.loops_of(context, names)
     async with services.recorded_run(context, f"permits {kind}", ["quota", *names]) as ending:
+        # This start lifts a pause that our own settings caused, and the watch must see that.
+        await catch_up(context)
         ended = await run_until(loops, lambda: _watch(context, job, stop, wait), patience=PATIENCE)
         if stop.is_set():
             ending.status = "interrupted"

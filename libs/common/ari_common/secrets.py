@@ -23,6 +23,10 @@ class Secret:
     def reveal(self) -> str:
         return self._value
 
+    @property
+    def fits_a_header(self) -> bool:
+        return self._value.isascii() and self._value.isprintable()
+
     def __repr__(self) -> str:
         return REDACTED
 

@@ -14,6 +14,7 @@ from ari_sources.domain import calls
 Kind = Literal[
     "auth-failed",
     "portal-blocked",
+    "misconfigured",
     "quota-gone",
     "source-down",
     "run-crashed",
@@ -138,7 +139,10 @@ def _source_problems(source: Source, observation: Observation) -> Iterator[Probl
     at = source.last_call_at or observation.now
     if pause is None:
         return
-    if pause.cause == "denied" and name.startswith("portal-"):
+    if pause.cause == "denied" and health.misconfigured:
+        text = f"{pause.reason}\nNo work is lost."
+        yield Problem("misconfigured", case, f"ARI's own settings hold up {name}", text, at)
+    elif pause.cause == "denied" and name.startswith("portal-"):
         text = f"{pause.reason}\nIt gets no more requests until `ari resume {name}`."
         yield Problem("portal-blocked", case, f"{who} has blocked ARI", text, at)
     elif pause.cause == "denied":

@@ -11,7 +11,7 @@ from ari_common.errors import AriError
 from ari_common.model.events.permits import PortalDeclared, Survey, portal_subject
 from ari_common.model.permits.records import Permit
 from ari_common.runtime.blobs import Blobs
-from ari_common.runtime.outcomes import Outcome
+from ari_common.runtime.outcomes import Outcome, misconfigured
 from ari_common.runtime.service import SERVER_ERRORS, Context, is_outage
 from ari_common.runtime.worker import Handler, Job, Stamp
 from ari_permits import failures, pacing, storage
@@ -123,7 +123,8 @@ class SessionFactory:
                     self._cold = False
             except AriError as error:
                 # This installation cannot work with the portal, whichever parcel it is asked for.
-                return failures.denial(job.issued.kind, job.issued.budget, str(error).rstrip("."))
+                reason = f"{error} ARI tries again when it next starts."
+                return misconfigured(job.issued.kind, reason)
             except pacing.Halted:
                 return Outcome("blocked", reason="the portal told another session to stop")
             except SERVER_ERRORS as error:

@@ -31,9 +31,14 @@ async def visit():
     """Starts a stand-in. `entry` is laid over what the catalog says of it."""
     async with AsyncExitStack() as stack:
 
-        async def start(site, *, timeout_seconds=60, proxy=None, **entry):
+        async def start(site, *, timeout_seconds=60, proxy=None, socrata_token=None, **entry):
             await stack.enter_async_context(site.serving())
-            client = Client(user_agent=USER_AGENT, timeout=timeout_seconds, proxy=proxy)
+            client = Client(
+                user_agent=USER_AGENT,
+                timeout=timeout_seconds,
+                proxy=proxy,
+                socrata_token=socrata_token,
+            )
             await stack.enter_async_context(client)
             return Visitor(client, site, msgspec.convert(site.catalog_entry | entry, Portal))
 

@@ -1,12 +1,14 @@
 """ArcGIS and Socrata, against their stand-ins."""
 
 from datetime import date, timedelta
+from zoneinfo import ZoneInfo
 
 import msgspec
 import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.permits.names import NO_DAY
+from ari_common.secrets import Secret
 from ari_permits.layers import adapter as layers
 from ari_permits.layers.mapping import Column, map_fields, propose
 from ari_permits.portals import (
@@ -22,7 +24,9 @@ from ari_permits.portals import (
     Unsearchable,
     adapter_for,
 )
+from ari_permits.portals.trace import RawPage
 from ari_permits.vendors import socrata
+from ari_permits.vendors.arcgis import replies
 from ari_sandbox.faults import Fault
 from ari_sandbox.portals import ArcGISPortal, County, SocrataPortal
 
@@ -123,15 +127,38 @@ async def test_fewer_rows_than_the_count_is_a_failure(visit, kind, body):
         await visitor.search(EVER)
 
 
-@pytest.mark.parametrize("site", [ArcGISPortal(), ArcGISPortal(time_zone=True), SocrataPortal()])
+DATES = ("utc", "local", "standard", "unknown", "offset", "tracked")
+
+
+@pytest.mark.parametrize("site", [*(ArcGISPortal(dates=way) for way in DATES), SocrataPortal()])
 async def test_a_day_has_its_own_rows_whatever_their_hour_even_as_the_clocks_change(visit, site):
     first = date(2024, 3, 9)
     site.county = County(permits=18, first_day=first, last_day=first + timedelta(2))
     visitor = await visit(site)
     for day in (first + timedelta(n) for n in range(3)):
-        found = (await visitor.search(ByDates(day, day))).permits
+        listing = await visitor.search(ByDates(day, day))
+        found = listing.permits
         assert numbers(found) == numbers(site.county.by_dates(day, day))
         assert {permit.opened for permit in found} == {day}
+        assert adapter_for(visitor.portal).extract(found[0], listing.trace.pages) == found[0]
+
+
+@pytest.mark.parametrize(
+    ("declared", "kind", "value", "day"),
+    [
+        ({"datesInUnknownTimeZone": True}, "Date", 3_600_000, "1970-01-01"),
+        ({"dateFieldsTimeReference": {"timeZone": "Unknown"}}, "Date", 3_600_000, "1970-01-01"),
+        ({}, "TimestampOffset", "2024-07-03T23:30:00-07:00", "2024-07-03"),
+        ({}, "TimestampOffset", "2024-07-04T02:00:00Z", "2024-07-03"),
+        ({}, "TimestampOffset", "soon", "soon"),
+    ],
+)
+def test_only_a_time_in_utc_is_moved_to_the_countys_zone(declared, kind, value, day):
+    types = {"ID": "OID", "AT": kind}
+    fields = [{"name": name, "type": f"esriFieldType{type}"} for name, type in types.items()]
+    body = msgspec.json.encode(declared | {"fields": fields}).decode()
+    layer = replies.read_layer(RawPage("description", "", body))
+    assert replies.read_attributes(layer, {"AT": value}, ZoneInfo("America/Chicago")) == {"AT": day}
 
 
 @both
@@ -210,6 +237,17 @@ async def test_socrata_is_asked_again_until_it_is_ready_and_its_complaint_is_pas
         site.faults.add(Fault(path="resource", status=status, body=b'{"message": "No column"}'))
         with pytest.raises(UnknownPage, match=f"{said}: No column"):
             await visitor.search(EVER)
+
+
+@pytest.mark.parametrize("token", ["mistyped", "\u201cright\u201d", "two\nlines"])
+async def test_a_wrong_app_token_is_our_fault_and_a_private_dataset_is_not(visit, token):
+    site = SocrataPortal(county=County(permits=1), valid_token="right")
+    with pytest.raises(AriError, match="ARI_PERMITS_SOCRATA_TOKEN"):
+        await (await visit(site, socrata_token=Secret(token))).search(EVER)
+
+    site.faults.add(Fault(path="views", status=403, body=b'{"message": "This is private"}'))
+    with pytest.raises(Blocked):
+        await (await visit(site, socrata_token=Secret("right"))).search(EVER)
 
 
 async def test_a_description_is_kept_but_not_for_ever(visit, monkeypatch):

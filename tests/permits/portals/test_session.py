@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import httpx2
 import pytest
 
+from ari_common.errors import AriError
 from ari_common.runtime.http import LARGEST_REPLY
 from ari_common.secrets import Secret
 from ari_permits.portals import Blocked, ByNumber, ByParcel, Transient, UnknownPage, markup
@@ -13,6 +14,7 @@ from ari_permits.portals.refusals import is_same_site, retry_after
 from ari_permits.vendors.accela.webforms import MAIN, Form
 from ari_sandbox.faults import Fault
 from ari_sandbox.portals import AccelaPortal, County
+from tests.core.test_http import serving
 
 QUERY = ByParcel("100000000001")
 
@@ -106,6 +108,15 @@ async def test_requests_go_through_the_proxy(visit):
     assert (await visitor.search(QUERY)).permits
     assert visitor.site.requests == []
     assert len(proxy.site.requests) == 3
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+async def test_a_proxy_that_refuses_its_password_is_not_taken_for_the_portal(visit, scheme):
+    async with serving(b"HTTP/1.1 407 Proxy Authentication Required\r\n\r\n") as url:
+        proxy = Secret(url.removesuffix("/hidden-path"))
+        visitor = await visit(AccelaPortal(), proxy=proxy, base_url=url.replace("http", scheme))
+        with pytest.raises(AriError, match="ARI_PERMITS_PROXIES"):
+            await visitor.search(QUERY)
 
 
 @pytest.mark.parametrize(

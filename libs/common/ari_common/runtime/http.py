@@ -18,6 +18,7 @@ LARGEST_REPLY = 20_000_000
 # quota decides how much runs at once.
 _NO_LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=None)
 _NEVER_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
+_PROXY_LOGIN = "a proxy asks for another user or password (HTTP 407)"
 
 # It logs each URL whole, and a webhook's is a secret. ANTHROPIC_LOG would turn it on.
 logging.getLogger("httpx2").disabled = True
@@ -33,6 +34,10 @@ class BadAddress(RequestFailed):
 
 class Unreachable(RequestFailed):
     """The request was never sent."""
+
+
+class ProxyWantsLogin(Unreachable):
+    pass
 
 
 class TimedOut(RequestFailed):
@@ -87,6 +92,8 @@ class Client(httpx2.AsyncClient):
                 asyncio.timeout(self._seconds),
                 aclosing(await super().send(request, **options)) as reply,
             ):
+                if reply.status_code == 407:
+                    raise ProxyWantsLogin(_PROXY_LOGIN)
                 yield reply
         except TimeoutError:
             raise TimedOut(f"no reply within {self._seconds:g} s") from None
@@ -118,6 +125,8 @@ def _failure(error: Exception) -> RequestFailed:
     """An error's own text may quote a URL or a header, unless it is about connecting."""
     if isinstance(error, httpx2.InvalidURL):
         return BadAddress("not an http(s) address")
+    if isinstance(error, httpx2.ProxyError) and str(error).startswith("407"):
+        return ProxyWantsLogin(_PROXY_LOGIN)
     if isinstance(error, _NEVER_CONNECTED):
         return Unreachable(redact(f"no reply: {type(error).__name__} ({error})"))
     return RequestFailed(f"no reply: {type(error).__name__}")

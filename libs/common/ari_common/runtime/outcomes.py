@@ -44,6 +44,11 @@ class Unsuccessful(Exception):
         self.outcome = outcome
 
 
+def misconfigured(endpoint: str, reason: str) -> Outcome:
+    """Pauses the budget until the service next starts, perhaps with better settings."""
+    return Outcome("blocked", Call(endpoint=endpoint, verdict="misconfigured", sent=False), reason)
+
+
 def settle(
     token: int, issued: TokenIssued, outcome: Outcome, *, run: str, now: datetime, chance: float
 ) -> WorkSettled:

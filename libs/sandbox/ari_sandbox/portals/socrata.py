@@ -10,6 +10,7 @@ from aiohttp import web
 from ari_sandbox.portals.county import Permit
 from ari_sandbox.portals.layer import LayerPortal
 from ari_sandbox.replies import Json, json_reply
+from ari_sandbox.standin import Admission
 
 DATASET = "b1ld-p3rm"
 DEFAULT_LIMIT, LARGEST_LIMIT = 1_000, 50_000
@@ -20,6 +21,7 @@ class SocrataPortal(LayerPortal):
     """Its columns are mostly BLDS's, with the address in parts. `app_tokens` are those it has seen.
 
     Without `$order` its rows come in no order. Numbers are text, and a null's key is left out.
+    With a `valid_token`, it refuses any other, but still serves those who send none.
     """
 
     columns: ClassVar[dict[str, str]] = {
@@ -33,6 +35,7 @@ class SocrataPortal(LayerPortal):
     }  # fmt: skip
     indexed = ("permitnum", "applieddate")
 
+    valid_token: str | None = None
     app_tokens: set[str | None] = field(default_factory=set, init=False)
 
     @property
@@ -44,6 +47,12 @@ class SocrataPortal(LayerPortal):
             web.get(f"/api/views/{DATASET}.json", self._describe),
             web.get(f"/resource/{DATASET}.json", self._query),
         ]
+
+    def admit(self, request: web.Request) -> Admission:
+        if self.valid_token and request.headers.get("X-App-Token") not in (None, self.valid_token):
+            said = {"code": "permission_denied", "message": "Invalid app_token specified"}
+            return Admission(json_reply(said | {"error": True}, 403))
+        return super().admit(request)
 
     def row(self, permit: Permit) -> Json:
         house, _, street = permit.address.partition(" ")

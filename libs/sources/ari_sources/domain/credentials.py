@@ -101,7 +101,7 @@ class ScopeRefused(Unsuccessful):
 
 def credentials_from(settings: Settings, clock: Clock) -> Credentials:
     if key := settings.domain_api_key:
-        if not (key.reveal().isascii() and key.reveal().isprintable()):
+        if not key.fits_a_header:
             raise AriError("ARI_DOMAIN_API_KEY holds a character that no key has. Copy it again.")
         return ApiKey(key)
     if settings.domain_client_id and settings.domain_client_secret:

@@ -58,7 +58,7 @@ def _transport(proxy: Secret | None) -> httpx2.AsyncHTTPTransport:
     except (ValueError, httpx2.InvalidURL, ImportError):  # Their text may quote the password.
         raise AriError(
             "ARI_PERMITS_PROXIES has an address that cannot be used. Write each as "
-            "http://user:password@host:port, with the password percent-encoded, and restart."
+            "http://user:password@host:port, with the password percent-encoded."
         ) from None
 
 
@@ -190,6 +190,8 @@ class Session:
         except http.BadAddress:
             raise UnknownPage("the portal points to a malformed address") from None
         except http.RequestFailed as error:
+            if isinstance(error, http.ProxyWantsLogin) and self.shared.proxy:
+                raise AriError(f"Check ARI_PERMITS_PROXIES: {error}.") from None
             raise Transient(str(error)) from None
         finally:
             self.trace.seconds += time.monotonic() - started

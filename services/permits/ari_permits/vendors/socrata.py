@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import Any
 from urllib.parse import quote, urlencode, urljoin
 
+from httpx2 import Response
 from msgspec import Struct
 
 from ari_common.errors import AriError
@@ -15,7 +16,7 @@ from ari_permits.layers.adapter import Description, LayerAdapter, Page, decode
 from ari_permits.layers.conditions import ALL
 from ari_permits.layers.mapping import Column, Kind, Row
 from ari_permits.portals.config import Portal
-from ari_permits.portals.errors import Transient, UnknownPage
+from ari_permits.portals.errors import Blocked, Transient, UnknownPage
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
 from ari_permits.portals.values import flattened
@@ -25,6 +26,9 @@ PAGE = 2_000
 OVERLAP = 20
 TRIES_WHILE_NOT_READY = 3
 
+_WRONG_TOKEN = (
+    "ARI_PERMITS_SOCRATA_TOKEN is not an app token that Socrata knows. Copy it again, or unset it."
+)
 _DATASET = re.compile(r"/([a-z0-9]{4}-[a-z0-9]{4})(\.json|/about_data)?/?$")
 _KINDS: dict[str, Kind] = {"calendar_date": "day"}
 _KINDS |= dict.fromkeys(["number", "money", "double"], "number")
@@ -118,14 +122,8 @@ class Socrata(LayerAdapter[Description]):
         return await self._get(session, name, f"/resource/{self._id}.json?{query}")
 
     async def _get(self, session: Session, name: str, path: str) -> RawPage:
-        headers = {}
-        if token := session.shared.socrata_token:
-            headers["x-app-token"] = token.reveal()
-            session.conceal(token.reveal())
         for _ in range(TRIES_WHILE_NOT_READY):
-            reply, url, body = await session.send(
-                "GET", urljoin(self.portal.base_url, path), headers
-            )
+            reply, url, body = await _send(session, urljoin(self.portal.base_url, path))
             if reply.status_code == 200:
                 if said := _message(page := session.keep(name, url, body)):
                     raise UnknownPage(f"the dataset answered with an error{said}")
@@ -134,6 +132,21 @@ class Socrata(LayerAdapter[Description]):
                 said = _message(session.keep("refusal", url, body))
                 raise UnknownPage(f"the dataset answered HTTP {reply.status_code}{said}")
         raise Transient("the dataset is still preparing its answer (HTTP 202)", 202)
+
+
+async def _send(session: Session, url: str) -> tuple[Response, str, str]:
+    if not (token := session.shared.socrata_token):
+        return await session.send("GET", url, {})
+    if not token.fits_a_header:
+        raise AriError(_WRONG_TOKEN)
+    session.conceal(token.reveal())
+    try:
+        return await session.send("GET", url, {"x-app-token": token.reveal()})
+    except Blocked:
+        # A private dataset gets the same status.
+        if any("app_token" in _message(page) for page in session.trace.pages[-1:]):
+            raise AriError(_WRONG_TOKEN) from None
+        raise
 
 
 def _next_place(rows: list[Row], last: Row | None, expected: int) -> int:

@@ -18,7 +18,8 @@ RunStatus = Literal["completed", "interrupted", "error"]
 #   denied    it will not take these credentials
 #   exhausted its quota is spent
 #   doubted   it answered, and is not believed yet. With `resume_at`, it is taken to be down
-Verdict = Literal["ok", "refused", "trouble", "denied", "exhausted", "doubted"]
+#   misconfigured  nothing: our own settings are at fault, until the service starts again
+Verdict = Literal["ok", "refused", "trouble", "denied", "exhausted", "doubted", "misconfigured"]
 
 TOKEN_SUBJECTS = "ari.events.budget.*"
 

@@ -106,8 +106,9 @@ class Ledger(Struct):
                 budget.seq = envelope.seq
                 budget.carry(event)
             case RunStarted():
-                for name in self.budgets.keys() & event.budgets:
-                    self.budgets[name].restart(event.at)
+                for name, budget in self.budgets.items():
+                    if name in event.budgets or budget.health.misconfigured in event.services:
+                        budget.restart(event.at)
             case _:
                 self._apply_order(envelope)
 
@@ -210,7 +211,7 @@ def _account(budget: Budget, lease: Lease, work: Work, event: WorkSettled) -> No
         budget.refund(lease)
     if call is None:
         return
-    health.observe(call, reason, budget.window_end)
+    health.observe(call, work.service, reason, budget.window_end)
     if budget.limits.backs_off and budget.limits.concurrency:
         health.adapt(call, budget.limits.concurrency)
     # An item that kept failing while others succeeded says nothing about the source.

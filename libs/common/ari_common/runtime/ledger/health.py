@@ -24,12 +24,14 @@ class Pause(Struct, frozen=True):
 class Health(Struct, kw_only=True):
     """`suspects` are the keys in the present run of failures, least recently tried first.
 
-    `width` is the concurrency that it has backed off to.
+    `width` is the concurrency that it has backed off to. `misconfigured` is the service whose own
+    settings caused the `denial`, if the source did not.
     """
 
     proven: bool = False
     paused_by_operator: bool = False
     denial: str | None = None
+    misconfigured: str | None = None
     wait: Pause | None = None
     failures: int = 0
     suspects: list[str] = []
@@ -49,7 +51,7 @@ class Health(Struct, kw_only=True):
         return self.outage
 
     def new_credentials(self) -> None:
-        self.denial, self.proven = None, False
+        self.denial, self.misconfigured, self.proven = None, None, False
 
     def probe_now(self, now: datetime) -> None:
         if self.outage:
@@ -68,13 +70,15 @@ class Health(Struct, kw_only=True):
         self.new_credentials()
         self._recover()
 
-    def observe(self, call: Call, reason: str, window_end: datetime) -> None:
+    def observe(self, call: Call, service: str, reason: str, window_end: datetime) -> None:
         """Takes in every verdict but trouble."""
         if call.verdict in ("ok", "refused"):
             self.proven |= call.verdict == "ok"
             self._recover()
         elif call.verdict == "denied":
-            self.denial = reason
+            self.denial, self.misconfigured = reason, None
+        elif call.verdict == "misconfigured" and self.denial is None:
+            self.denial, self.misconfigured = reason, service
         if call.resume_at or call.verdict == "exhausted":
             until = call.resume_at or window_end
             if not (self.wait and self.wait.until and self.wait.until > until):
