@@ -13,5 +13,7 @@ async def model(rig):
         model_url=sandbox.base_url("openai"),
         model_api_key=sandbox.api_key,
         model_name="stand-in",
+        model_input_price=1,
+        model_output_price=5,
     )
     return sandbox

@@ -9,13 +9,14 @@ from ari_common.model.commands.core import Erase
 from ari_monitor.sql import SQL
 from ari_sandbox.faults import Fault
 from ari_sandbox.model.batches import PATH
-from tests.content.helpers import hurried_run, reported, tiers
+from tests.content.helpers import contents, hurried_run, reported, tiers
 
 
 @pytest.fixture(autouse=True)
 async def batching(rig, model):
     await rig.start_sandbox(agencies=1, agents=2)
     rig.set(model_provider="anthropic", model_url=model.url, model_name="", model_batches=True)
+    rig.set(model_input_price="", model_output_price="")
 
 
 async def counter(rig):
@@ -61,6 +62,33 @@ async def test_batches_keep_to_the_cap_and_give_no_money_to_a_later_day(rig, mod
     assert second.upgrades["in_batch"] == 2
     assert first.spend.today == second.spend.today <= 0.0015
     assert second.spend.total < 2 * first.spend.today
+
+
+async def test_a_batch_is_billed_at_the_prices_that_it_was_sent_at(rig, model):
+    model.batches.takes = timedelta(hours=1)
+    await rig.run(model_name="claude-fable-5-1")
+    rig.clock.advance(timedelta(hours=1))
+
+    await rig.run(most_calls=2)
+
+    spend = (await reported(rig)).spend
+    full_price = (10 * spend.input_tokens + 50 * spend.output_tokens) / 1e6
+    assert spend.today == pytest.approx(full_price / 2, abs=spend.replies / 1e6)
+    assert {content["model"] for content in contents(rig).values()} == {"claude-fable-5-1"}
+
+
+async def test_a_result_that_cannot_be_read_is_paid_for_and_spoils_no_other(rig, model):
+    model.batches.takes = timedelta(hours=1)
+    await rig.run()
+    reserved = (await reported(rig)).spend.today
+    [batch] = model.batches.kept.values()
+    batch.results[1]["result"]["message"]["usage"] = None
+    rig.clock.advance(timedelta(hours=1))
+
+    await rig.run()
+
+    assert (tiers(rig), len(model.asked_about)) == ({"generated": 4}, 1)
+    assert reserved / 4 < (await reported(rig)).spend.today < reserved
 
 
 async def test_a_batch_whose_reply_was_lost_is_found_and_not_sent_again(rig, model):

@@ -15,8 +15,7 @@ from ari_common.pages.stored import Stored, still_holds
 from ari_common.pages.templating import Templates
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.settings import Settings
-from ari_common.runtime.settings.model import ModelSettings
-from ari_enricher import money, traffic
+from ari_enricher import traffic
 from ari_enricher.judging import fault_in
 from tests.content.labelled import DEVELOPMENT, FACTS, load, outcomes
 
@@ -100,19 +99,6 @@ def test_any_text_can_be_checked(text):
 def test_links_and_markup_are_not_even_held(ending, fault):
     text = f"Priya Raman is a Sales Consultant in Epping. {ending}"
     assert fault_in(text, PRIYA | {"agency": "@realty"}) == fault
-
-
-@pytest.mark.parametrize(
-    ("given", "read", "cost"),
-    [
-        ({}, 1000, 600),
-        ({}, 200_000, 102_500),
-        ({"name": "claude-haiku-4-5"}, 1000, 6000),
-        ({"input_price": 0}, 1000, 500),
-    ],
-)
-def test_only_the_default_model_has_the_low_prices_unless_they_are_set(given, read, cost):
-    assert money.cost(ModelSettings(**given), read, 1000) == cost
 
 
 @pytest.mark.parametrize(

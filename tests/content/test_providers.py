@@ -9,7 +9,7 @@ import pytest
 from ari_common.runtime.outcomes import Unsuccessful
 from ari_common.runtime.settings.model import ModelSettings
 from ari_common.secrets import Secret
-from ari_enricher import research
+from ari_enricher import models, research
 from ari_enricher.judging import SCHEMA
 from ari_enricher.providers import anthropic_api, base, openai_api
 from ari_sandbox.faults import Fault
@@ -27,7 +27,9 @@ async def connected(provider, **changes):
     model = ModelSandbox()
     async with model.serving():
         given = {"api_key": Secret(model.api_key), "url": model.base_url(provider)} | changes
-        client = CLIENTS[provider](ModelSettings(provider=provider, name="m", **given), lambda: NOW)
+        client = CLIENTS[provider](
+            ModelSettings(provider=provider, **{"name": "m"} | given), lambda: NOW
+        )
         yield model, client
         await client.close()
 
@@ -52,6 +54,34 @@ async def test_a_reply_is_structured_and_counted(provider):
     assert min(reply.input_tokens, reply.output_tokens) > 0
 
 
+@pytest.mark.parametrize(
+    "given",
+    [
+        *({"name": name} for name in models.KNOWN),
+        {"name": "claude-sonnet-5-5", "thinking": "disabled"},
+        {"name": "claude-sonnet-5-5", "thinking": "between_tools"},
+        {"name": "claude-haiku-5-5", "effort": "max"},
+    ],
+    ids=str,
+)
+async def test_each_known_model_is_asked_as_it_allows_and_has_room_to_think(given):
+    async with connected("anthropic", **given) as (model, client):
+        model.thinking_tokens = 1500
+        assert (await write(client)).defect is None
+
+
+async def test_a_batchs_results_are_bounded_one_by_one(monkeypatch):
+    monkeypatch.setattr(base, "LARGEST_REPLY", 200_000)
+    lengths = {"a": 150_000, "huge": 500_000, "b": 150_000, "c": 50}
+    prompts = {id: ("", f'<facts>{{"length": {n}}}</facts>') for id, n in lengths.items()}
+    async with connected("anthropic") as (model, client):
+        model.author = lambda facts: "x" * facts["length"]
+        results = await client.batches.results(await client.batches.create(prompts, SCHEMA, WORST))
+
+    read = {id: len(json.loads(reply.text)["summary"]) for id, reply in results.items()}
+    assert read == {"a": 150_000, "b": 150_000, "c": 50}
+
+
 @either
 async def test_each_error_is_one_request_and_has_its_verdict(provider):
     expected = {
@@ -73,6 +103,8 @@ async def test_each_error_is_one_request_and_has_its_verdict(provider):
     assert {m: (o.result, o.call.verdict, o.call.cost) for m, o in outcomes.items()} == expected
     assert outcomes["rate_limit"].call.resume_at == NOW + timedelta(seconds=30)
     assert len(model.requests) == len(expected)
+    code = {"anthropic": "enforced_spend_limit_reached", "openai": "insufficient_quota"}[provider]
+    assert code in outcomes["spend_cap"].reason
 
 
 @either

@@ -35,6 +35,16 @@ async def test_the_time_limit_is_for_the_whole_reply():
             await client.get(url)
 
 
+async def test_lines_are_limited_one_by_one_and_in_number():
+    lines = []
+    body = b"first\n\n" + b"x" * 200_000 + b"\nlast"
+    async with serving(OK + b"\r\n" + body) as url, http.Client(5, largest=6) as client:
+        await client.send_for_lines(client.build_request("GET", url), lines.append, most=3)
+        with pytest.raises(http.TooLarge):
+            await client.send_for_lines(client.build_request("GET", url), len, most=2)
+    assert lines == [b"first\n", b"", b"last"]
+
+
 async def test_the_size_limit_counts_what_a_reply_unpacks_to():
     packed = OK + b"content-encoding: gzip\r\n\r\n" + gzip.compress(bytes(1000))
     async with serving(packed) as url:

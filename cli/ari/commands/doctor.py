@@ -17,14 +17,17 @@ from ari_common.clock import system_clock
 from ari_common.errors import AriError
 from ari_common.model.commands import core
 from ari_common.pages.scope import in_scope
+from ari_common.pages.templating import Templates
 from ari_common.runtime.log import OLD_CLUSTER
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.loading import misspelt_variables, unknown_variables
+from ari_common.runtime.settings.model import ModelSettings
 from ari_common.text import counted
 from ari_discovery import service as discovery
 from ari_discovery.diagnosis import Check, conclusions, probe_result
 from ari_discovery.probe import REQUEST, Findings
+from ari_enricher import models, money
 from ari_enricher.trial import try_templates
 from ari_monitor.status import read_status
 from ari_quota.service import RunLimits
@@ -63,6 +66,8 @@ async def _checks(probe: bool) -> AsyncIterator[Check]:
             yield check
         if settings.domain_is_set_up:
             yield _credentials(settings)
+        if settings.model.is_configured:
+            yield _model(settings.model)
         yield _export_folder(settings)
         subject = "servers"
         async with session(settings) as context:
@@ -114,6 +119,18 @@ def _credentials(settings: Settings) -> Check:
     except AriError as error:
         return Check("problem", "credentials", str(error))
     return Check("ok", "credentials", "An API key." if settings.domain_api_key else "OAuth.")
+
+
+def _model(settings: ModelSettings) -> Check:
+    try:
+        templates = Templates(settings.templates)
+    except AriError:  # The check of the templates reports it.
+        templates = Templates(None)
+    if problem := models.refusal(settings) or money.shortfall(settings, templates):
+        return Check("problem", "model", problem)
+    read, wrote = models.prices(settings)
+    prices = f"${read:g} for a million tokens in and ${wrote:g} out"
+    return Check("ok", "model", f"{models.name(settings)}, at {prices}.")
 
 
 def _export_folder(settings: Settings) -> Check:

@@ -10,7 +10,7 @@ from ari_common.errors import AriError
 from ari_common.model.events.content import AgentResearched
 from ari_common.model.events.work import Call, Json
 from ari_common.pages.templating import Templates
-from ari_common.runtime.outcomes import Outcome, Unsuccessful
+from ari_common.runtime.outcomes import Outcome, Unsuccessful, misconfigured
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_common.runtime.tracing import span
 from ari_common.runtime.worker import Job
@@ -49,6 +49,7 @@ class Enricher:
             return Outcome("skipped", reason="it is left for a batch")
         need, provider = await self._prepare(job)
         system, prompt = (rendered(self.templates, name, need) for name in ("system", need.prompt))
+        money.require_reserved(job, money.worst_case(provider.settings, system, prompt))
         with span(f"POST {provider.endpoint}"):
             reply = await provider.write(system, prompt, SCHEMA, job.issued.cost)
         version = self.templates.prompt_version(need.prompt)
@@ -61,6 +62,8 @@ class Enricher:
         need, provider = await self._prepare(job)
         assert need.agent
         prompt = rendered(self.templates, need.prompt, need)
+        worst = money.worst_case(provider.settings, prompt, searches=money.MOST_SEARCHES)
+        money.require_reserved(job, worst)
         with span(f"POST {provider.endpoint}"):
             reply = await provider.search(prompt, money.MOST_SEARCHES, job.issued.cost, paused_turn)
         progress = job.cursor(Progress)
@@ -113,9 +116,8 @@ def rendered(templates: Templates, name: str, need: Need) -> str:
 def _outcome(
     job: Job, need: Need, provider: Provider, reply: Reply, judgement: Judgement
 ) -> Outcome:
-    read, wrote, cost = reply.input_tokens, reply.output_tokens, job.issued.cost
-    if read is not None and wrote is not None:
-        cost = money.cost(provider.settings, read, wrote, reply.searches)
+    if (cost := money.cost_of(provider.settings, reply)) is None:
+        cost = job.issued.cost
     facts = [*judgement.events, bill(reply, judgement, job.stamp, need.key, provider.model, cost)]
     call = Call(endpoint=provider.endpoint, verdict="ok", status=200, cost=cost)
     if judgement.rejection:
@@ -126,3 +128,7 @@ def _outcome(
 async def unwanted(_: Job) -> Outcome:
     """For work left from when a provider was set. It is asked for again once one is."""
     return Outcome("skipped", reason="no model is configured")
+
+
+async def refused(reason: str, job: Job) -> Outcome:
+    return misconfigured(job.issued.kind, reason)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ari_common.model.events import Event
 from ari_common.model.events.work import Request, WorkRequested
-from ari_common.model.facts import SECTION_OF
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_enricher import money, needs
@@ -92,7 +91,7 @@ class TextPlanner:
         self, connection: Connection, together: list[Need], known: Known | None, now: datetime
     ) -> list[Request]:
         settings, templates = self._context.settings, self._finder.templates
-        worst = max(money.worst_case(settings.model, templates, kind) for kind in SECTION_OF)
+        worst = money.estimate_for_text(settings.model, templates)
         budget = await model_budget(connection, now)
         left = (money.limits(settings).money or 0) - (budget.money if budget else 0)
         return list(batches.submission(together, money.in_batch(worst), left, known, now))
@@ -138,7 +137,7 @@ class TextPlanner:
 
     def _request(self, candidate: Candidate) -> Request | None:
         need, round, known, _ = candidate
-        cost = money.worst_case(self._context.settings.model, self._finder.templates, need.prompt)
+        cost = money.estimate(self._context.settings.model, self._finder.templates, need.prompt)
         asked = Args(need.page, need.basis, round, self._context.settings.model.batches)
         return needs.request(need, asked, known, cost)
 

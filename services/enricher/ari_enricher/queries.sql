@@ -67,7 +67,7 @@ select array(select batch from open_batches order by batch)
 select array(select batch from model_batches)
 
 -- name: batch
-select token, pages, reserved, day_end from model_batches where batch = $1
+select token, pages, reserved, day_end, model, prices from model_batches where batch = $1
 
 -- name: batched
 select page, basis from batched_pages where page = any($1)

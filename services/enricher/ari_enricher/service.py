@@ -1,6 +1,9 @@
 """Everything that enricher reacts to."""
 
-from ari_common.errors import AriError
+from functools import partial
+
+import structlog
+
 from ari_common.model.commands import Command
 from ari_common.model.commands.content import Approve, Pin, Regenerate, Reject, Unpin
 from ari_common.model.events.work import Limits
@@ -10,46 +13,53 @@ from ari_common.runtime.planner import Planner
 from ari_common.runtime.service import Context, Loop
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.worker import Handler, Worker
-from ari_enricher import money
+from ari_enricher import models, money
 from ari_enricher.batches.handlers import BatchHandlers
-from ari_enricher.handlers import Enricher, unwanted
+from ari_enricher.handlers import Enricher, refused, unwanted
 from ari_enricher.needs import SERVICE, NeedFinder
 from ari_enricher.orders import Orders
 from ari_enricher.planner import REST_SECONDS, TextPlanner
 from ari_enricher.providers import LazyProvider
-from ari_enricher.providers.base import model_name
+
+logger = structlog.get_logger()
+
+_KINDS = ("text", "research", "batch", "batch_results")
 
 
 def loops(context: Context) -> list[Loop]:
     settings = context.settings.model
     if not settings.is_configured:
-        idle = dict.fromkeys(("text", "research", "batch", "batch_results"), unwanted)
-        return [_worker(context, **idle), *command_loops(context)]
-    if settings.research and settings.provider != "anthropic":
-        raise AriError("ARI_MODEL_RESEARCH needs web search, which only `anthropic` provides.")
-    if settings.batches and settings.provider != "anthropic":
-        raise AriError("ARI_MODEL_BATCHES needs Message Batches, which only `anthropic` provides.")
+        return [_worker(context, dict.fromkeys(_KINDS, unwanted)), *command_loops(context)]
     templates = Templates(settings.templates)
-    finder = NeedFinder(templates, model_name(settings), settings.research)
-    planner, provider = TextPlanner(context, finder), LazyProvider(context)
-    enricher, batches = (
-        Enricher(context, templates, planner, provider),
-        BatchHandlers(context, finder, provider),
-    )
+    finder = NeedFinder(templates, models.name(settings), settings.research)
+    planner = TextPlanner(context, finder)
+    handlers = _handlers(context, finder, planner)
+    if refusal := models.refusal(settings):
+        # Work is still planned, so that the first token pauses the budget where all can see why.
+        handlers = dict.fromkeys(_KINDS, partial(refused, refusal))
+        logger.warning("the model is not called", problem=refusal)
+    elif shortfall := money.shortfall(settings, templates):
+        logger.error("page text is held up", problem=shortfall)
     return [
-        _worker(
-            context,
-            text=enricher.text,
-            research=enricher.research,
-            batch=batches.submit,
-            batch_results=batches.collect,
-        ),
+        _worker(context, handlers),
         Planner(context, SERVICE, planner.plan, rest=REST_SECONDS),
         *command_loops(context),
     ]
 
 
-def _worker(context: Context, **handlers: Handler) -> Worker:
+def _handlers(context: Context, finder: NeedFinder, planner: TextPlanner) -> dict[str, Handler]:
+    provider = LazyProvider(context)
+    enricher = Enricher(context, finder.templates, planner, provider)
+    batches = BatchHandlers(context, finder, provider)
+    return {
+        "text": enricher.text,
+        "research": enricher.research,
+        "batch": batches.submit,
+        "batch_results": batches.collect,
+    }
+
+
+def _worker(context: Context, handlers: dict[str, Handler]) -> Worker:
     return Worker(context, SERVICE, handlers, money.BUDGET)
 
 

@@ -5,7 +5,7 @@ A request is never repeated and never redirected: each would be a call without a
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from typing import Any
 
@@ -69,36 +69,59 @@ class Client(httpx2.AsyncClient):
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         """Every request passes through here, including those of an SDK that is given the client."""
-        body = bytearray()
-        async with self.open(request, **options) as reply:
-            async for chunk in reply.aiter_bytes():
-                body += chunk
-                if len(body) > self._largest:
-                    raise TooLarge(f"the reply is larger than {self._largest:,} bytes")
-        # Or the body would be decompressed a second time.
-        reply.headers.pop("content-encoding", None)
-        return httpx2.Response(
-            reply.status_code, headers=reply.headers, content=bytes(body), request=request
-        )
+        async with self.open(request, **options) as (reply, _):
+            return await self._whole(reply)
+
+    async def send_for_lines(
+        self, request: httpx2.Request, take: Callable[[bytes], None], *, most: int
+    ) -> httpx2.Response:
+        """Hands a success to `take` as it comes, with the limits of time and size for each line.
+
+        A line that is too long is handed over empty. Any other reply comes back whole.
+        """
+        async with self.open(request) as (reply, deadline):
+            if not reply.is_success:
+                return await self._whole(reply)
+            async with aclosing(_lines(reply.aiter_bytes(), self._largest)) as lines:
+                async for line in lines:
+                    if (most := most - 1) < 0:
+                        raise TooLarge("the reply has too many lines")
+                    take(line)
+                    deadline.reschedule(asyncio.get_running_loop().time() + self._seconds)
+            return reply
 
     @asynccontextmanager
-    async def open(self, request: httpx2.Request, **options: Any) -> AsyncIterator[httpx2.Response]:
-        """The reply with its body unread. The time limit runs until the block ends."""
+    async def open(
+        self, request: httpx2.Request, **options: Any
+    ) -> AsyncIterator[tuple[httpx2.Response, asyncio.Timeout]]:
+        """The reply with its body unread, and the time limit, which runs until the block ends."""
         options |= {"stream": True, "follow_redirects": False}
         try:
             _check_address(request.url)
             # httpx's own timeout is for each read, which a slow drip would never reach.
             async with (
-                asyncio.timeout(self._seconds),
+                asyncio.timeout(self._seconds) as deadline,
                 aclosing(await super().send(request, **options)) as reply,
             ):
                 if reply.status_code == 407:
                     raise ProxyWantsLogin(_PROXY_LOGIN)
-                yield reply
+                yield reply, deadline
         except TimeoutError:
             raise TimedOut(f"no reply within {self._seconds:g} s") from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise _failure(error) from None
+
+    async def _whole(self, reply: httpx2.Response) -> httpx2.Response:
+        body = bytearray()
+        async for chunk in reply.aiter_bytes():
+            body += chunk
+            if len(body) > self._largest:
+                raise TooLarge(f"the reply is larger than {self._largest:,} bytes")
+        # Or the body would be decompressed a second time.
+        reply.headers.pop("content-encoding", None)
+        return httpx2.Response(
+            reply.status_code, headers=reply.headers, content=bytes(body), request=reply.request
+        )
 
 
 async def call_webhook(url: Secret, seconds: float, **content: Any) -> int:
@@ -106,7 +129,7 @@ async def call_webhook(url: Secret, seconds: float, **content: Any) -> int:
     try:
         async with (
             Client(seconds) as client,
-            client.open(client.build_request("POST", url.reveal(), **content)) as reply,
+            client.open(client.build_request("POST", url.reveal(), **content)) as (reply, _),
         ):
             return reply.status_code
     except Unreachable:
@@ -114,6 +137,20 @@ async def call_webhook(url: Secret, seconds: float, **content: Any) -> int:
         raise Unreachable("no connection") from None
     except (httpx2.InvalidURL, ValueError, ImportError) as error:  # The last two: a bad proxy.
         raise _failure(error) from None
+
+
+async def _lines(chunks: AsyncIterator[bytes], longest: int) -> AsyncGenerator[bytes]:
+    """Those that are not blank. No more of a line is held than shows that it is too long."""
+    line = bytearray()
+    async for chunk in chunks:
+        for piece in chunk.splitlines(keepends=True):
+            line += piece[: longest + 1 - len(line)]
+            if piece.endswith(b"\n"):
+                if line.strip():
+                    yield bytes(line) if len(line) <= longest else b""
+                line.clear()
+    if line.strip():
+        yield bytes(line) if len(line) <= longest else b""
 
 
 def _check_address(url: httpx2.URL) -> None:

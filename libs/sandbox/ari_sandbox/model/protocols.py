@@ -1,5 +1,6 @@
 """The two protocols' replies and errors."""
 
+from ari_sandbox.model import thinking
 from ari_sandbox.model.author import WebPage
 from ari_sandbox.replies import Json
 
@@ -27,7 +28,7 @@ def fault_in(provider: str, request: Json) -> str | None:
         return "additionalProperties must be false"
     if schema and provider == "openai" and set(schema["required"]) != set(schema["properties"]):
         return "every property must be required"
-    return None
+    return thinking.fault_in(request) if provider == "anthropic" else None
 
 
 def schema_of(request: Json) -> Json | None:
@@ -53,6 +54,18 @@ def message(request: Json, blocks: list[Json], searches: int = 0) -> Json:
             "server_tool_use": {"web_search_requests": searches, "web_fetch_requests": 0},
         },
     }
+
+
+def after_thinking(request: Json, text: str, tokens: int) -> Json:
+    """Thinking is billed as output, and can use up `max_tokens` before there is any text."""
+    if not thinking.thinks_first(request):
+        return message(request, [{"type": "text", "text": text}])
+    thought = {"type": "thinking", "thinking": "", "signature": "x" * tokens * _BYTES_A_TOKEN}
+    if tokens < request["max_tokens"]:
+        return message(request, [thought, {"type": "text", "text": text}])
+    reply = message(request, [thought])
+    reply["usage"]["output_tokens"] = request["max_tokens"]
+    return reply | {"stop_reason": "max_tokens"}
 
 
 def search_blocks(query: str, pages: list[WebPage]) -> list[Json]:

@@ -25,6 +25,7 @@ class ModelSandbox(StandIn):
 
     api_key: str | None = "sandbox-model-key"
     latency: float = 0
+    thinking_tokens: int = 10
     author: Callable[[Json], str] = faithful_summary
     web: Callable[[Json], list[WebPage]] = profile_page
     batches: Batches = field(init=False)
@@ -83,8 +84,7 @@ class ModelSandbox(StandIn):
             text = json.dumps(dict.fromkeys(schema["properties"], text))
         if provider == "openai":
             return protocols.completion(asked, text)
-        thinking = {"type": "thinking", "thinking": "Let me see.", "signature": "x"}
-        return protocols.message(asked, [thinking, {"type": "text", "text": text}])
+        return protocols.after_thinking(asked, text, self.thinking_tokens)
 
 
 def _provider(request: Request) -> str:

@@ -181,9 +181,9 @@ class ArcGISPortal(LayerPortal):
         def translated(word: re.Match[str]) -> str:
             if word[1] != "TIMESTAMP ":
                 return word[2] or "row_id"
-            zone = _DATES[self.dates][1]
-            form = "'%Y-%m-%d %H:%M:%S'" if zone else "'%Y-%m-%d %H:%M:%S %z'"
-            instant = datetime.strptime(word[2], form)
+            instant, zone = datetime.fromisoformat(word[2].strip("'")), _DATES[self.dates][1]
+            if bool(zone) == bool(instant.tzinfo):
+                raise ValueError("a literal has an offset if and only if its column does")
             return f"{instant.replace(tzinfo=zone or instant.tzinfo).timestamp():.0f}000"
 
         return _WORDS.sub(translated, text)

@@ -6,11 +6,12 @@ money, so one token covers the free requests that go with it.
 
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ari_common import pages as directory
 from ari_common.model.events import Event
@@ -20,8 +21,9 @@ from ari_common.model.facts import SECTION_OF, fingerprint, key_of
 from ari_common.runtime.database import fetch
 from ari_common.runtime.outcomes import Outcome, Unsuccessful
 from ari_common.runtime.service import SERVER_ERRORS, Context
+from ari_common.runtime.settings.model import ModelSettings
 from ari_common.runtime.worker import Job, Stamp
-from ari_enricher import money
+from ari_enricher import models, money
 from ari_enricher.batches.planning import Collection, Submission
 from ari_enricher.handlers import rendered
 from ari_enricher.judging import SCHEMA, Judgement, bill, judge
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 
 _ENDPOINT = "messages/batches"
 _COLLECTED = {"collected": True}
+_UNREADABLE = Reply(text="", defect="malformed")
 
 
 class Batch(Struct, frozen=True):
@@ -42,6 +45,15 @@ class Batch(Struct, frozen=True):
     pages: dict[str, str]
     reserved: int
     day_end: datetime
+    model: str | None
+    prices: tuple[float, float] | None
+
+    def as_sent(self, settings: ModelSettings) -> ModelSettings:
+        """The model and its prices may have been changed since."""
+        if not self.prices:
+            return settings
+        read, wrote = self.prices
+        return structs.replace(settings, name=self.model, input_price=read, output_price=wrote)
 
 
 @dataclass(frozen=True)
@@ -55,7 +67,7 @@ class BatchHandlers:
         needs, known = await self._unbatched(asked.pages)
         if not needs or not self.context.settings.model.batches:
             return Outcome("skipped", reason="it is not needed now")
-        batches, cost = await self._batches(), job.issued.cost
+        needs, batches, cost = self._covered(job, needs), await self._batches(), job.issued.cost
         prompts = {_custom_id(need.page, need.basis): self._prompts(need) for need in needs}
         # The reply to an earlier try may have been lost, and to send again would pay twice.
         sent = (
@@ -68,6 +80,8 @@ class BatchHandlers:
             pages={need.page: need.basis for need in needs},
             reserved=cost,
             day_end=job.issued.dies_at,
+            model=self.finder.model,
+            prices=models.prices(self.context.settings.model),
         )
         return Outcome("complete", _call(cost), facts=[submitted])
 
@@ -81,10 +95,11 @@ class BatchHandlers:
             return Outcome("complete", _call(0), "the batch is still running")
         async with self.context.current_tables() as connection:
             [batch] = await fetch(connection, Batch, SQL["batch"], id)
-        ours = {page: replies.get(_custom_id(page, basis)) for page, basis in batch.pages.items()}
-        facts, spent = await self._judged(batch, {p: reply for p, reply in ours.items() if reply})
+        ids = {page: _custom_id(page, basis) for page, basis in batch.pages.items()}
         # With no word of our pages, what they cost is unknown, and the batch may be another's.
-        is_ours = any(_custom_id(*entry) in replies for entry in batch.pages.items())
+        is_ours = not replies.keys().isdisjoint(ids.values())
+        ours = {page: replies.get(id, _UNREADABLE) for page, id in ids.items() if is_ours}
+        facts, spent = await self._judged(batch, {p: reply for p, reply in ours.items() if reply})
         unspent = batch.reserved - spent if is_ours else 0
         refund = unspent if job.issued.dies_at == batch.day_end else min(unspent, 0)
         facts.append(BatchCollected(at=job.issued.at, batch=id, unspent=unspent - refund))
@@ -94,8 +109,9 @@ class BatchHandlers:
 
     async def _judged(self, batch: Batch, replies: dict[str, Reply]) -> tuple[list[Event], int]:
         """The texts and their bills, and what they cost."""
-        settings, model = self.context.settings.model, self.finder.model
-        needs = {need.page: need async for need in self._needs(batch.pages)}
+        settings = batch.as_sent(self.context.settings.model)
+        model, worst = models.name(settings), batch.reserved // len(batch.pages)
+        needs = {need.page: need async for need in self._needs(batch.pages, model)}
         stamp = Stamp(at=self.context.clock(), token=batch.token)
         events, spent = list[Event](), 0
         for page, reply in replies.items():
@@ -103,9 +119,8 @@ class BatchHandlers:
             if need := needs.get(page):
                 version = self.finder.templates.prompt_version(need.prompt)
                 judgement = judge(reply, need, stamp, model, version)
-            cost = money.in_batch(
-                money.cost(settings, reply.input_tokens or 0, reply.output_tokens or 0)
-            )
+            full_price = money.cost_of(settings, reply)
+            cost = worst if full_price is None else money.in_batch(full_price)
             events += [
                 *judgement.events,
                 bill(reply, judgement, stamp, f"text:{page}", model, cost),
@@ -119,14 +134,15 @@ class BatchHandlers:
             async with self.context.current_tables() as connection:
                 sent = {tuple(row) for row in await connection.fetch(SQL["batched"], list(pages))}
                 known = await connection.fetchval(SQL["batch_ids"])
-            return [n async for n in self._needs(pages) if (n.page, n.basis) not in sent], known
+            needs = self._needs(pages, self.finder.model)
+            return [need async for need in needs if (need.page, need.basis) not in sent], known
         except SERVER_ERRORS as error:
             reason = f"its facts could not be read: {type(error).__name__}"
             raise Unsuccessful(Outcome("transient", reason=reason)) from None
 
-    async def _needs(self, pages: dict[str, str]) -> AsyncIterator[Need]:
+    async def _needs(self, pages: dict[str, str], model: str) -> AsyncIterator[Need]:
         """Of those pages that are still published, and still need text on the same basis."""
-        ids = defaultdict(list)
+        ids, finder = defaultdict(list), replace(self.finder, model=model)
         for kind, id in (page.split("-", 1) for page in pages):
             ids[SECTION_OF[kind]].append(id)
         async with self.context.current_tables() as connection:
@@ -135,9 +151,16 @@ class BatchHandlers:
             for section, wanted in ids.items():
                 found = directory.read(connection, self.context.settings, section, wanted)
                 for page in [page async for some in found for page in some]:
-                    for need in self.finder.needs(page, status_of[key_of(page)], 0):
+                    for need in finder.needs(page, status_of[key_of(page)], 0):
                         if need.kind == "text" and need.basis == pages[need.page]:
                             yield need
+
+    def _covered(self, job: Job, needs: list[Need]) -> list[Need]:
+        """As many as the token pays for at their worst. The rest go in the next batch."""
+        settings = self.context.settings.model
+        costs = [money.in_batch(money.worst_case(settings, *self._prompts(n))) for n in needs]
+        money.require_reserved(job, costs[0])
+        return needs[: sum(total <= job.issued.cost for total in accumulate(costs))]
 
     def _prompts(self, need: Need) -> tuple[str, str]:
         templates = self.finder.templates

@@ -15,7 +15,7 @@ from ari_common.runtime.ledger.work import DEAD, OPEN
 from ari_enricher.money import BUDGET
 from ari_enricher.needs import BETWEEN_ROUNDS, SERVICE, Known, Need
 
-# All of a batch's results come in one reply, whose size is limited.
+# A submission names all its pages in one event.
 MOST_PAGES = 1000
 BETWEEN_POLLS = timedelta(minutes=1)
 SUBMISSION = "batch:text"
@@ -58,13 +58,14 @@ def submission(
     """As many as today's money covers at their worst. With none left, one waits for tomorrow."""
     chosen = needs[: min(max(left // max(each, 1), 1), MOST_PAGES)]
     pages = {need.page: need.basis for need in chosen}
-    is_open = known and known.state in OPEN
+    cost, is_open = each * len(pages), known and known.state in OPEN
+    is_same = known and is_open and (known.args["pages"], known.cost) == (pages, cost)
     # One that may have been sent must be looked for as it was.
-    if known and is_open and (known.state != "pending" or known.args["pages"] == pages):
+    if is_same or (known and is_open and known.state != "pending"):
         return
     if pages:
         kind, id = SUBMISSION.split(":")
-        yield _request(kind, id, Submission(pages, now), known, each * len(pages))
+        yield _request(kind, id, Submission(pages, now), known, cost)
 
 
 def collection(batch: str, known: Known | None, now: datetime) -> Iterator[Request]:

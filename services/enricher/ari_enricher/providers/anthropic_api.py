@@ -7,6 +7,7 @@ import anthropic
 from ari_common.clock import Clock
 from ari_common.model.events.work import Json
 from ari_common.runtime.settings.model import ModelSettings
+from ari_enricher import models
 from ari_enricher.providers.anthropic_batches import Batches
 from ari_enricher.providers.anthropic_replies import Message, reply_of
 from ari_enricher.providers.base import Provider, Reply, body_of, decoder
@@ -53,14 +54,12 @@ class Client(Provider):
         return await self._ask(request, paused_turn, worst_case)
 
     def _request(self, prompt: str) -> Json:
-        settings = self.settings
-        request: Json = {"model": self.model, "max_tokens": settings.max_tokens}
-        # Thinking is billed, and can use up `max_tokens` before there is any text.
-        is_plain = settings.has_default_model and not settings.effort
-        if thinking := settings.thinking or ("disabled" if is_plain else None):
+        request: Json = {"model": self.model, "max_tokens": models.max_tokens(self.settings)}
+        thinking, effort = models.thinking(self.settings)
+        if thinking:
             request["thinking"] = {"type": thinking}
-        if settings.effort:
-            request["output_config"] = {"effort": settings.effort}
+        if effort:
+            request["output_config"] = {"effort": effort}
         return request | {"messages": [{"role": "user", "content": prompt}]}
 
     async def _ask(self, request: Json, so_far: Sequence[Json], worst_case: int) -> Reply:

@@ -1,11 +1,12 @@
 """Anthropic's Message Batches API."""
 
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Annotated, Any
 
 import httpx2
-import msgspec
+from anthropic import APIStatusError
 from msgspec import Meta, Struct
 
 from ari_common.model.events.work import Json
@@ -71,19 +72,19 @@ class Batches:
         return next((id for id in alike if id not in known), None)
 
     async def results(self, id: str) -> dict[str, Reply | None] | None:
-        """By custom id. None while it runs, and empty if the provider no longer has it."""
+        """By custom id. None while it runs, and empty if the provider no longer has it.
+
+        A request that failed has None. One whose result cannot be read is left out.
+        """
         try:
             batch = await self._client.exchange(body_of(self._api.retrieve(id)), decoder(_Batch), 0)
             if batch.processing_status != "ended":
                 return None
-            decode = msgspec.json.Decoder(_Line).decode_lines
-            lines = await self._client.exchange(self._lines(id), decode, 0)
+            return await self._client.exchange(self._read(batch), dict, 0)
         except Unsuccessful as failure:
             if _is_gone(failure):
                 return {}
             raise
-        messages = {line.custom_id: line.result.message for line in lines}
-        return {id: reply_of(message, ()) if message else None for id, message in messages.items()}
 
     async def delete(self, id: str) -> None:
         try:
@@ -92,10 +93,30 @@ class Batches:
             if not _is_gone(failure):
                 raise
 
-    async def _lines(self, id: str) -> bytes:
-        """Not from the batch's `results_url`, which could send our key to another host."""
-        path = f"/v1/messages/batches/{id}/results"
-        return (await self._client.sdk.get(path, cast_to=httpx2.Response)).content
+    async def _read(self, batch: _Batch) -> dict[str, Reply | None]:
+        replies: dict[str, Reply | None] = {}
+
+        def take(text: bytes) -> None:
+            with suppress(ValueError, RecursionError):
+                line = decoder(_Line)(text)
+                message = line.result.message
+                replies[line.custom_id] = reply_of(message, ()) if message else None
+
+        size = sum(batch.request_counts.values())
+        reply = await self._client.http.send_for_lines(self._for_results(batch), take, most=size)
+        if not reply.is_success:
+            raise APIStatusError("refused", response=reply, body=None)
+        if not replies:
+            raise ValueError("no line is a result")
+        return replies
+
+    def _for_results(self, batch: _Batch) -> httpx2.Request:
+        """Not to the batch's `results_url`, which could send our key to another host."""
+        sdk = self._client.sdk
+        url = sdk.base_url.join(f"v1/messages/batches/{batch.id}/results")
+        given = {**sdk.default_headers, **sdk.auth_headers}
+        headers = {name: value for name, value in given.items() if isinstance(value, str)}
+        return self._client.http.build_request("GET", url, headers=headers)
 
 
 def _is_gone(failure: Unsuccessful) -> bool:

@@ -68,6 +68,7 @@ def reply_of(message: Message, so_far: Sequence[Json]) -> Reply:
         defect=defect or ("search_failed" if searches and not results else None),
         input_tokens=usage.input_tokens + cached,
         output_tokens=usage.output_tokens,
+        cache_writes=usage.cache_creation_input_tokens or 0,
         searches=usage.server_tool_use.web_search_requests if usage.server_tool_use else 0,
         citations=[
             Citation(source.url, source.title or "", source.cited_text)

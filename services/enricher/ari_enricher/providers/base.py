@@ -14,13 +14,15 @@ from ari_common.errors import AriError
 from ari_common.model.events.work import Call, Json
 from ari_common.runtime import http
 from ari_common.runtime.outcomes import Outcome, Unsuccessful
-from ari_common.runtime.settings.model import DEFAULT_MODEL, ModelSettings
+from ari_common.runtime.settings.model import ModelSettings
+from ari_enricher import models
 from ari_enricher.providers import verdicts
 
 if TYPE_CHECKING:
     from ari_enricher.providers.anthropic_batches import Batches
 
 T = TypeVar("T")
+Body = TypeVar("Body")
 # Any other count would hide spending from the cap, or be too large for the tables.
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 
@@ -38,22 +40,18 @@ class Citation(Struct, frozen=True):
 class Reply(Struct, frozen=True, kw_only=True):
     """`defect` says why the text cannot be used. Token counts are None if they were not given.
 
-    `paused_turn` is all of a turn that the provider paused, which `search` can take up again.
+    `cache_writes` are among the input. `paused_turn` is all of a turn that the provider paused,
+    which `search` can take up again.
     """
 
     text: str
     defect: str | None
     input_tokens: int | None = None
     output_tokens: int | None = None
+    cache_writes: int = 0
     searches: int = 0
     citations: list[Citation] = []
     paused_turn: list[Json] = []
-
-
-def model_name(settings: ModelSettings) -> str:
-    if settings.provider == "openai" and not settings.name:
-        raise AriError("Set ARI_MODEL_NAME to the model that the endpoint is to use.")
-    return settings.name or DEFAULT_MODEL
 
 
 async def body_of(request: AbstractAsyncContextManager[Any]) -> bytes:
@@ -75,7 +73,7 @@ class Provider(ABC):
 
     def __init__(self, settings: ModelSettings, clock: Clock) -> None:
         self.settings = settings
-        self.model = model_name(settings)
+        self.model = models.name(settings)
         self._clock = clock
         self.http = http.Client(settings.timeout, largest=LARGEST_REPLY)
 
@@ -91,7 +89,7 @@ class Provider(ABC):
         await self.http.aclose()
 
     async def exchange(
-        self, body: Awaitable[bytes], decode: Callable[[bytes], T], worst_case: int
+        self, body: Awaitable[Body], decode: Callable[[Body], T], worst_case: int
     ) -> T:
         """The SDKs build their replies unchecked, so the body is decoded here, and strictly."""
         lost = Call(endpoint=self.endpoint, verdict="trouble", cost=worst_case)

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from ari_common.clock import Clock
 from ari_common.model.events.work import Json
 from ari_common.runtime.settings.model import ModelSettings
+from ari_enricher import models
 from ari_enricher.providers.base import Count, Provider, Reply, body_of, decoder
 
 _DEFECTS = {"stop": None, "length": "cut_off", "content_filter": "refusal"}
@@ -53,7 +54,7 @@ class Client(Provider):
         self._completions = sdk.chat.completions.with_streaming_response
         is_openai = sdk.base_url.host.endswith(_OPENAIS_OWN)
         self._limit: dict[str, Any] = {
-            "max_completion_tokens" if is_openai else "max_tokens": settings.max_tokens
+            "max_completion_tokens" if is_openai else "max_tokens": models.max_tokens(settings)
         }
 
     async def write(self, system: str, prompt: str, schema: Json, worst_case: int) -> Reply:

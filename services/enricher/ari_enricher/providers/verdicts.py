@@ -14,7 +14,7 @@ _SPEND_CAP = re.compile(
     r"spend[ _]limit|usage limits?|credit balance|insufficient_quota|billing_", re.IGNORECASE
 )
 # Only an error's code is recorded. Its message may quote the prompt, and so a person.
-_CODE = re.compile(r'"(?:type|code)":\s*"((?!error")[a-z_]{1,60})"')
+_CODE = re.compile(r'"(?:type|code|error_code)":\s*"((?!error")[a-z0-9_]{1,60})"')
 _ADVICE = {
     401: "Check ARI_MODEL_API_KEY.",
     403: "Check what ARI_MODEL_API_KEY is allowed to use.",
@@ -25,7 +25,7 @@ _LONGEST_WAIT = 86_400
 
 def failure(reply: httpx2.Response, endpoint: str, now: datetime) -> Outcome:
     """Providers do not charge for errors."""
-    status, body = reply.status_code, reply.text[:2000]
+    status, body = reply.status_code, reply.text
     codes = ", ".join(dict.fromkeys(_CODE.findall(body)))
     problem = f"HTTP {status}" + (f" ({codes})" if codes else "")
 

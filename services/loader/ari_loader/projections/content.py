@@ -104,6 +104,8 @@ class Batch(Struct):
     pages: dict[str, str]
     reserved: int
     day_end: datetime
+    model: str | None
+    prices: tuple[float, float] | None
 
 
 class Collected(Struct):

@@ -60,7 +60,9 @@ create table model_batches (
     token bigint not null,
     pages jsonb not null,
     reserved bigint not null,
-    day_end timestamptz not null
+    day_end timestamptz not null,
+    model text,
+    prices jsonb
 );
 
 create table collected_batches (batch text primary key, unspent bigint not null);

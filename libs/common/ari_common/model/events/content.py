@@ -166,12 +166,17 @@ class BatchEvent(Event, frozen=True, kw_only=True):
 
 
 class BatchSubmitted(BatchEvent, frozen=True, kw_only=True):
-    """`pages` has the basis of each. `reserved` was charged to the day that ends at `day_end`."""
+    """`pages` has the basis of each. `reserved` was charged to the day that ends at `day_end`.
+
+    `prices` are those of `model` when it was sent, for input and for output.
+    """
 
     token: int
     pages: dict[str, str]
     reserved: int
     day_end: datetime
+    model: str | None = None
+    prices: tuple[float, float] | None = None
 
 
 class BatchCollected(BatchEvent, frozen=True, kw_only=True):
