@@ -12,18 +12,23 @@ STATUSES = {
     "Fees/Payment": "Fees Due|Ready to Issue|Awaiting Payment",
     "In Review": "Plan Review|Final Review|Corrections Required|Review Complete"
     "|plancheck|Out to Applicant|Scheduled for Hearing|Not Approved|Pending Final Review",
-    "Permit Issued": "Issued|PERMIT PRINTED|Re-Issued|Issued - Revision Pending",
+    "Permit Issued": "Issued|PERMIT PRINTED|Re-Issued|Issued - Revision Pending|ACTIVE (ISSUED)"
+    "|Issued and Paid",
     "Inspection Phase": "Ready for Final|Final Inspection|Temporary CO Issued|CofO in Progress"
     "|Issued - Inspections Pending",
     "Permit Finaled": "FINALED|Final|Closed - Complete|Signed off|Final Inspection Passed"
-    "|Closed - Review Complete|CofC Issued",
+    "|Closed - Review Complete|CofC Issued|Approved Final|INACTIVE (FINALED)",
     "Permit Finaled with Conditions": "Finaled with conditions",
     "Occupancy": "CO Issued|C.O. Issued|Certificate of Occupancy",
     "Appeal": "Denied - Under Appeal",
     "Permit Cancelled": "Void|Closed - Expired|Withdrawn|Superseded|Dismissed|Review Expired"
-    "|Closed - Incomplete|Closed without Final",
+    "|Closed - Incomplete|Closed without Final|Denied Final|Issued - Expired",
     None: "Stop Work|On Hold|Active|Extension Denied|Cancellation Requested|Not Finaled|Template"
-    "|Temporary Hold|No CO|Pending Closure",
+    "|Temporary Hold|No CO|Pending Closure|INACTIVE (ALL INSPECTIONS COMPLETED)"
+    "|No Inspection Required|Never Issued|Issued in Error|Issued - Suspended|Not Expired"
+    "|Expired - Reinstated|About to Be Expired|Review Waived|Appeal Withdrawn|Payment Refunded"
+    "|Final Notice|Failed Final|Closed - Reopened|Occupancy Refused|Not Submitted|Temporary"
+    "|Void Pending|Revision Denied|Inactive - Pending",
 }
 
 

@@ -1,62 +1,99 @@
 """A permit's status and type in the words of BLDS 1.2, and tags for its work.
 
 In each table the first rule that matches wins. A rule matches from the start of a word, in any
-case. What no rule matches is None, never a guess.
+case. A status's rule must account for all its words, since any other may reverse it. What no rule
+matches is None, never a guess.
 """
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+# A status, its phrases, and the words that may stand with one and leave its meaning as it is.
 _STATUSES = (
-    ("Appeal", "appeal"),
-    # Something was asked for or refused, and the permit itself goes on.
+    ("Appeal", "appeal", "denied denial pending filed hearing review active"),
     (
-        None,
-        r"(extension|revision|renewal) (denied|rejected|withdrawn)|intent to"
-        r"|not (final|closed|complete)|no c\.?/?o\b|pending clos|temporary (hold|stop)"
-        r"|(void|cancel\w*|withdrawal|expiration) (requested|pending)",
+        "Permit Cancelled",
+        r"closed\W+(incomplete|(without|with no|w/o|no) (final|inspection))",
+        "inspection inspections inactive",
     ),
-    ("Permit Cancelled", r"^closed\b.*\b(incomplete|(without|w/o|no) (final|inspection))"),
-    ("Fees/Payment", "fees? (due|owed)|payment|invoiced|ready (to|for) (issu|pick)|unpaid"),
+    (
+        "Fees/Payment",
+        "fees? (due|owed)|payment|invoiced|ready (to|for) (issu|pick)|unpaid",
+        "pending awaiting waiting approved up",
+    ),
     (
         "Inspection Phase",
-        r"(pending|awaiting|ready for) (final(?! review)|inspection|c\.?/?o\b)|tco\b|temp(orary|\b)"
+        r"(pending|awaiting|ready for) (final|inspection|c\.?/?o\b)|tco\b"
+        r"|temp(orary|\.)? (c\.?/?o\b|c ?of ?o|(certificate of )?occupancy)"
         r"|(occupancy|c\.?/?o\.?|c ?of ?o) (pending|in progress|requested)"
-        r"|inspections? pending",
+        r"|inspections?\W+pending",
+        "issued active inspection inspections final",
     ),
     (
         "Application Accepted",
         "application accepted|(application|intake|screening|submittal|fees?) complete|incomplete"
         "|(not |un|pre-?|to be )issued|pre-?application",
+        "approved submittal",
     ),
     # BLDS has no word for expired or denied. Like these, they ended with the work unfinished.
     (
         "Permit Cancelled",
-        "(?<!pending )(?<!about to )(expired|void|cancel|withdr[ae]w|denied|revoked|abandoned"
-        "|super[sc]eded|dismissed|rejected|disapproved|terminated|lapsed|rescinded)",
+        "expired|void|cancel|withdr[ae]w|denied|revoked|abandoned|super[sc]eded|dismissed"
+        "|rejected|disapproved|terminated|lapsed|rescinded",
+        "closed inactive final review check issued null duplicate entered error refund refunded"
+        " no activity inactivity",
     ),
-    ("Permit Finaled", "^closed(?!.*(occupancy|condition))"),
-    ("Permit Issued", r"^(permit )?issued\b.*\b(revision|pending)"),
+    (
+        "Permit Finaled with Conditions",
+        r"(final|closed|complete)\w*\W+with condition",
+        "closed inactive",
+    ),
     (
         "In Review",
         r"review|plan ?check|corrections?|resubmit|revisions?|routing|in process|hearing"
         r"|recommended|(out|returned) to applicant|(additional|more) info|not approved",
+        "active open pending awaiting waiting ready final initial complete completed progress"
+        " submitted received requested approved",
     ),
-    ("Application Accepted", "pending|awaiting"),
-    ("Occupancy", r"occupancy|c\.?/?o\.?( issued|$)|c of o|cofo"),
-    ("Permit Finaled with Conditions", "(final|closed).* with condition"),
+    (
+        "Occupancy",
+        r"occupancy|c\.?/?o\b|c of o|cofo",
+        "issued closed inactive final finaled complete completed",
+    ),
     (
         "Permit Finaled",
-        r"final(l?ed|ized|$| inspection (approved|passed|complete))|closed|completed?$"
-        r"|signed.?off|(c\.?/?c\.?|cofc) issued|certificate\b.*\b(issued|completion)|finished",
+        r"final(l?ed|ized|\b(?! insp)| inspection (approved|passed|complete))|closed|completed?\b"
+        r"|signed.?off|(c\.?/?c\.?|cofc|certificate) issued|certificate of (completion|compliance)"
+        r"|finished",
+        "inactive approved issued review out work old archived",
     ),
-    ("Inspection Phase", "inspection|under construction"),
-    ("Permit Issued", "(re-?)?issued|permitted|permit printed|reinstated"),
+    (
+        "Inspection Phase",
+        "inspection|under construction",
+        "issued active open final phase progress",
+    ),
+    (
+        "Permit Issued",
+        "(re-?)?issued|permitted|permit printed|reinstated",
+        "active open approved extended renewed revision revisions pending",
+    ),
     (
         "Application Accepted",
-        "applied|submitted|received|accepted|fil(ed|ing)|intake|approved|uploaded|new$",
+        r"pending|awaiting|applied|submitted|received|accepted|fil(ed|ing)|intake|approved"
+        r"|uploaded|new\b",
+        "active open approval issuance info information submittal with conditions conditionally",
     ),
+)
+# Who, what and how, which say nothing of how far a permit has come.
+_NEUTRAL = frozenset(
+    """
+    a and at by for in is of on the to under has been all permit permits application app record
+    case status plan plans document documents docs certificate fee fees paid online required needed
+    req d schedule scheduled applicant owner customer contractor staff city county department board
+    commission council building planning zoning engineering fire health admin administrative
+    administratively auto automatically system aca dab pc za
+    """.split()  # noqa: SIM905
 )
 _ENDED = {"Permit Cancelled", "Occupancy", "Permit Finaled", "Permit Finaled with Conditions"}
 # These say only that it has not ended.
@@ -140,7 +177,10 @@ def _rule(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})", re.IGNORECASE)
 
 
-_STATUS_RULES = [(word, _rule(pattern)) for word, pattern in _STATUSES]
+_STATUS_RULES = [
+    (word, _rule(rf"(?:{phrases})\w*"), _NEUTRAL.union(others.split()))
+    for word, phrases, others in _STATUSES
+]
 _TYPE_RULES = [(word, _rule(pattern)) for word, pattern in _TYPES]
 _TAG_RULES: Mapping[str, tuple[re.Pattern[str], re.Pattern[str] | None]] = {
     tag: (_rule(words), _rule(unless) if unless else None) for tag, (words, unless) in _TAGS.items()
@@ -151,7 +191,11 @@ _TAG_RULES: Mapping[str, tuple[re.Pattern[str], re.Pattern[str] | None]] = {
 def normal_status(status: str | None, *, issued: bool = False) -> str | None:
     if not status or _LIVE.fullmatch(status):
         return "Permit Issued" if issued else None
-    return next((word for word, rule in _STATUS_RULES if rule.search(status)), None)
+    for word, rule, others in _STATUS_RULES:
+        rest, found = rule.subn(" ", status)
+        if found and others.issuperset(re.findall(r"[^\W\d_]+", rest.lower())):
+            return word
+    return None
 
 
 def is_open(status: str | None) -> bool:
