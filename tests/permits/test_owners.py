@@ -28,6 +28,10 @@ def planted_in(text):
 async def assert_stored_and_not_public(rig):
     stored = {row["portal"]: planted_in(row["text"]) for row in await rig.query(STORED)}
     assert stored == dict.fromkeys(stored, PLANTED.keys())
+    await assert_not_public(rig)
+
+
+async def assert_not_public(rig):
     site, blds = rig.folder / "site", rig.folder / "blds.csv"
     build(Site(rig.current, None), site)
     await rig.cli("permits", "dump", "--format", "blds", "--out", blds)
@@ -90,3 +94,16 @@ async def test_no_column_of_a_file_publishes_an_owner(rig):
 
     assert rig.read("counties")[0]["permit_count"] == len(rows)
     await assert_stored_and_not_public(rig)
+
+
+async def test_an_owner_stays_out_once_a_later_file_lacks_the_column(rig):
+    # Only the record can say that a street address or a licensed builder has an owner's name.
+    columns = "Permit Number,Description,Address,Contractor Name,ContractorLicNum"
+    row = f"B-1,{NOTE.split(',')[0]},5 Main St {NAME},{NAME},CGC1500001"
+    table = rig.folder / "permits.csv"
+    for heading, value in ("Owner Name", NAME), ("Status", "Issued"), ("Status", "Finaled"):
+        table.write_text(f"{columns},{heading}\n{row},{value}\n")
+        await rig.cli("permits", "import", table, "--county", "Heron")
+
+    assert rig.read("counties")[0]["newest_permits"][0]["status"] == "Finaled"
+    await assert_not_public(rig)

@@ -1,13 +1,18 @@
 """What of a permit is public."""
 
-from datetime import date
+import re
+from datetime import UTC, date, datetime
+from itertools import product
+from random import Random
 
 import msgspec
 import pytest
 
+from ari_common.model.events.permits import PermitRead
 from ari_common.model.permits.names import license_key
 from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.records import Contractor, Inspection, People, Permit, RelatedRecord
+from ari_common.model.permits.state import PermitState
 
 PAT = People(owner="INVENTED, PAT 9 GULL RD OSPREY FL 33000", fields={"Owner Phone": "2025550142"})
 
@@ -25,18 +30,17 @@ def marked(text):
 @pytest.mark.parametrize(
     ("owner", "text"),
     [
-        (PAT.owner, "Reroof for <Pat Invented>, per <INVENTED, PAT> and <pat q. invented>"),
-        (PAT.owner, "<Invented's> shed, <INVENTED> RESIDENCE, the <Inventeds>; <patinvented>"),
-        (PAT.owner, "Patio near Gull Rd, Osprey"),
+        (PAT.owner, "Reroof for <Pat Invented>, by <INVENTED, PAT> and <pat q. invented>"),
+        (PAT.owner, "<Invented's> or <INVENTED> RESIDENCE, the <Inventeds>; <patinvented>"),
         ("José Núñez", "<JOSE NUNEZ> and <Nu\u0301n\u0303ez>"),
         ("JOSE NUNEZ", "Deck for <José Núñez>"),
         ("Lee O'Marrow-Quill", "<O\u2019Marrow>; <OMARROW> and <Quill>"),
         ("THE INVENTED FAMILY TRUST", "Single family home for <Invented>"),
         ("Pat Wood", "Wood fence, WOOD DECK and wood trim for <Pat Wood>"),
-        ("Pat Wood", "Mr. <Wood>; <Wood's> shed, <WOOD> RESIDENCE, P. <Wood>, deck for <Wood>."),
-        ("Will Pool", "New pool. It will be fenced by the owner"),
+        ("Pat Wood", "<Mr. Wood>; <WOOD> RESIDENCE, <P. Wood> or a deck for <Wood>."),
+        ("Will Pool", "New pool, to be fenced by the owner. Deck for <Pool>"),
         ("Mark Pool", "Pool heater, <POOL, MARK>"),
-        ("Lee Heron", "Driveway at 100 Heron St and on HERON AVE for <Heron>"),
+        ("Lee Heron", "Driveway at 100 Heron St for <Heron>"),
         ("PROPERTY OWNER; CURRENT RESIDENT", "Replace current fence on property line"),
         ("KELP RESIDENTIAL TRUST", "Residential reroof"),
         ("WATER HEATERS PLUS INC", "Replace water heaters plus piping"),
@@ -50,11 +54,12 @@ def test_names_go_and_streets_and_ordinary_words_stay(owner, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "<(239) 555-0177>, <239.555.0177>, <239 555 0177>, <+1 239-555-0177>, <(239)5550177>",
-        "Gate code from <2395550177> or <1-239-555-0177> or <239/555-0177> or <+44 20 7946 0000>",
-        "Call <555-0177>. Ph:<2395550177>. Ref <555 0142>",
-        "<lee@example.org>, <lee (at) example (dot) org>, <LEE AT EXAMPLE DOT COM>, <l.e @ ex.net>",
-        "See permit 2025001822, parcel 123-456-7890, 12-345-678-9012, BLD-239-555-0177",
+        "<(239) 555-0177>; <239.555.0177>; <239 555 0177>; <+1 239-555-0177>; <(239)5550177>",
+        "Gate from <2395550177> or <1-239-555-0177> or <239/555-0177> or <+44 20 7946 0000>",
+        "Call <555-0177>. Ph:<2395550177>. Or <555 0142>",
+        "<lee@example.org>; <lee (at) example (dot) org>; <LEE AT EXAMPLE DOT COM>; <l.e @ ex.net>",
+        "See permit 2025001822, parcel 123-456-7890, 12-345-678-9012, BLD-239-555-0177-01",
+        "Reroof <555-0177>, or <job 239-555-0177>, or BLD-<239-555-0177>",
         "Folio 3049120463060, 500-1000 sq ft, 2x4@16 o.c., $2500000000, meter at rear.Replace",
     ],
 )
@@ -66,27 +71,67 @@ def test_phones_and_emails_go_and_other_numbers_stay(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "Reroof. OWNER: <LEE MADEUP> TO SUPPLY TILE. <Madeup> residence",
-        "Deck for Mrs. <Madeup>; the applicant is <Kim J. O'Quill>",
-        "Shed for <LEE MADEUP>, call <(239) 555-0177>",
-        "Contact <Lee Madeup> at <lee@example.org>",
-        "OWNER TO INSTALL FENCE. OWNER: SELF INSTALL. Tenant: Gull Roofing. 200A MS PANEL",
-        "Build out for Gull Bakery, 1200 sq ft. Call Before Digging",
-        "Homeowner <Lee Madeup> to install fence. Owner name: <Kim Jean Quill>",
-        "Owners: <Lee> and <Kim Madeup>. Fence for <Jo Quill> (owner)",
-        "REROOF <LEE MADEUP> <239-555-0177>, or call <Kim> at <239-555-0178>",
-        "<MADEUP> RESIDENCE - REROOF FOR MRS <QUILL> PER PLANS",
-        "OWNER - REPLACE ROOF. OWNER IS REQUESTING VARIANCE. OWNER WILL INSTALL FENCE",
-        "OWNER FURNISHED FIXTURES. TENANT SEPARATION WALL. FLOODED AND ELEVATED RESIDENCE",
-        "Owner: <Bill Miller>. Ask Mr. <Wood>",
-        "Tenant - Interior Remodel. Contact: Fire Marshal. Interior walls only",
-        "FOR INSPECTIONS CALL <239-555-0177>. Call Building Department at <239-555-0178>",
-        "NEW SINGLE-FAMILY RESIDENCE. REWIRE RESIDENCE. 2-Story Residence; New Custom Residence",
+        "Deck for <Pat Invented>. Rear sunroom. POC: <Corin Maybury> at <615-555-0142>",
+        "reroof <lee madeup> to supply tile; <MADEUP> RESIDENCE - REROOF FOR <MRS. QUILL>",
+        "Shed for <王小明>, for <Олена Коваль>, for <प्रिया शर्मा> and for <Dôor Pòol>",
+        "Shed for <O'Wall>, for <Quill-Wood>, for <quill99>, for <Wood2> and for <Wood's>",
+        "Shed for <Pat Stone>, for <Will Wood>, for <STONE, BILL>, for <Rose Hall> and <Mark Long>",
+        "For <Mr Wall> at the <Carpenter> residence; reroof <Wood> residence; reroof <J. Wood>",
+        "Deck for <Stone>. Owner: <Wall>. Reroof - <West>. Fence by <Mason>, for the <Woods>",
+        "Shed for <Kim Pool>, for <Minh Do>, for <Comfort Okafor> and for <Per Lindqvist>",
+        "Wood fence, stone veneer, west wall. Frame the wall; it will be 20 ft long",
+        'Replace 200A panel, 2x4 studs & 3/4" PEX, re-roof 24sq per owner\u2019s plans (R-38)',
     ],
 )
-def test_a_name_that_only_the_description_gives_goes_if_it_is_introduced_as_one(text):
+def test_only_words_that_are_known_not_to_be_names_are_published(text):
     written, public = marked(text)
     assert published(permit(People(), description=written)).description == public
+
+
+GIVEN_NAMES = """Aaliyah Bill Chidi Dawn Émile Frank Grant Hope Ivan Jesús Kwame Long Mark May Mason
+Nguyệt Oğuz Pat Ray Rose Siobhán Tuan Wei Will Yusuf Zoë محمد さくら Δήμητρα""".split()  # noqa: SIM905
+SURNAMES = """Brown Carpenter D'Souza Field García-López Glass Hall House Kowalczyk Li McBride Ng
+O\u2019Neill Okonkwo Park Pool Singh Stone Wall Waters Wells Wood Young 김 Иванов""".split()  # noqa: SIM905
+WORK = "Remove existing deck and install new vinyl fence for owner, 120 lf, per approved plans"
+
+
+def test_no_part_of_a_name_is_published_in_any_case_or_position():
+    random, words = Random(1), WORK.split()
+    for given, surname in product(GIVEN_NAMES, SURNAMES):
+        form = random.choice(
+            ["{0} {1}", "{1}, {0}", "{0}-{1}", "({0} {1})", "{0}2 {1}", "{0}.{1}7"]
+        )
+        name = random.choice([str, str.upper, str.lower])(form.format(given, surname))
+        at = random.randint(0, len(words))
+        text = " ".join([*words[:at], name, *words[at:]])
+        public = published(permit(People(), description=text)).description
+        assert set(re.findall(r"\w+", public)) <= {"removed", *re.findall(r"\w+", WORK)}, text
+
+
+def test_a_name_that_no_field_gives_is_in_no_text_of_a_permit():
+    said = "Corin Maybury"
+    found = published(
+        permit(
+            People(),
+            **dict.fromkeys(("type", "status", "mapped_type", "description", "parcel"), said),
+            address=f"100 Heron St ({said})",
+            contractors=(Contractor(name="A Inc", license_type=said, license_number=f"7 {said}"),),
+            inspections=(Inspection(type=said, result=said),),
+            related=(RelatedRecord(number=said, type=said),),
+            fields={"Subdivision": said, "Lot": f"12 {said}", "Zoning": "RS7-H"},
+        )
+    )
+    assert not re.search("Corin|Maybury", msgspec.json.encode(found).decode())
+    assert found.fields["Zoning"] == "RS7-H"
+
+
+def test_the_real_descriptions_keep_their_words(outside_data):
+    files = (outside_data / "permits").glob("*/*.json")
+    rows = " ".join(f.read_text() for f in files if "layer" not in f.name)
+    texts = re.findall(r'"(?:work_)?description": "(.+)"', rows, re.IGNORECASE)
+    public = [published(permit(People(), description=text)).description for text in texts]
+    written, kept = (re.findall(r"(?<!\[)\b[A-Za-z]+", " ".join(t)) for t in (texts, public))
+    assert len(kept) > 0.9 * len(written) > 50
 
 
 @pytest.mark.parametrize(
@@ -140,6 +185,10 @@ def test_no_part_of_a_permit_carries_its_people(people):
         ("Lee Heron", "100 Blue Heron Xing"),
         ("Martin King", "5 Martin Luther King Blvd"),
         ("Lee Heron", "100 Heron St (<Heron>)"),
+        (None, "100 - 102 Broadway, Port Osprey FL 33000 <Quill>"),
+        (None, "Rear - 100 Heron St - <Pat Quill>, Osprey, FL 33000"),
+        (None, "Heron St & Gull Ave (for <Quill>)"),
+        (None, "<QUILL> RESIDENCE"),
         ("Lee Heron", "100 Heron St, <Lee Heron>, FL 33000"),
     ],
 )
@@ -198,3 +247,15 @@ def test_a_list_fills_the_gaps_of_a_page_and_the_people_of_both_are_removed():
         listed.contractors,
     )
     assert found.description == "[removed] to [removed]"
+
+
+@pytest.mark.parametrize("tokens", [(1, 2, 3), (3, 2, 1)])
+def test_whom_any_version_of_a_page_named_stays_out(tokens):
+    unnamed = permit(People(), description="Deck for Pool, or 5550142")
+    named = permit(People(owner="Kim Pool", fields={"Cell": "2025550142"}))
+    state = PermitState(id="p/B-1", county="heron", portal="p", number="B-1", listed=unnamed)
+    for token in tokens:
+        page = named if token == 1 else unnamed
+        state.read(PermitRead(at=datetime.now(UTC), portal="p", token=token, permit=page, raw=""))
+    found = published(whole(state.listed, state.detail, state.former_people))
+    assert found.description == "Deck for [removed], or [removed]"

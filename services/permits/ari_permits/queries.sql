@@ -142,7 +142,7 @@ from permit_job_permits join permits p using (id) where job = $1
 
 -- name: dump_blds
 -- A permit that shows no parcel of its own is given the one that it was found under.
-select portal, listed, detail, status, normal_status, normal_type,
+select portal, listed, detail, former_people, status, normal_status, normal_type,
     case when shown_parcel_key is null then asked.parcel end as asked_parcel
 from permits left join (
     select permit_id as id, min(parcel) as parcel from permit_links join permit_searches using (search)

@@ -19,6 +19,7 @@ from ari_common.runtime.database import Connection, named_sql
 SQL = named_sql(__package__, "permits.sql")
 
 _stored = msgspec.json.Decoder(records.Permit).decode
+_people = msgspec.json.Decoder(records.People).decode
 
 
 class Site(NamedTuple):
@@ -32,14 +33,15 @@ class Site(NamedTuple):
 
 def public_permit(row: Record, more_labels: Collection[str]) -> tuple[Permit, Site | None]:
     """What the tables drew from text that has since lost a name is drawn again."""
-    stored = whole(_stored(row["listed"]), row["detail"] and _stored(row["detail"]))
+    detail, former = row["detail"], row["former_people"]
+    stored = whole(_stored(row["listed"]), detail and _stored(detail), former and _people(former))
     public = published(structs.replace(stored, status=row["status"]), more_labels)
     parts = structs.asdict(public) | {"shown_parcel": public.parcel}
     parts |= {name: row[name] for name in ("portal", "normal_type", "normal_status", "tags")}
-    parts["detailed"] = row["detail"] is not None
-    if public.description != stored.description:
+    parts["detailed"] = detail is not None
+    if row["tags"] and public.description != stored.description:
         types = f"{public.mapped_type or ''}; {public.type or ''}"
-        parts["tags"] = work_tags(types, public.description)
+        parts["tags"] = [tag for tag in work_tags(types, public.description) if tag in row["tags"]]
     site = Site(*(row[part] or "" for part in ("street_address", "unit", "city", "zip")))
     if public.address and public.address != stored.address:
         found = read_address(public.address.replace(REMOVED, " ")) or Address()

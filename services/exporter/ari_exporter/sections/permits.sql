@@ -24,7 +24,7 @@ group by county, parcel_key
 
 -- name: permits
 select id, county, portal, status, normal_type, normal_status, tags,
-    street_address, unit, city, zip, listed::text, detail::text,
+    street_address, unit, city, zip, listed::text, detail::text, former_people::text,
     array(
         select distinct parcel_key from permit_links join permit_searches using (search)
         where permit_id = id and parcel_key is not null
@@ -33,7 +33,7 @@ from permits
 
 -- name: found
 select search, portal, status, normal_type, normal_status, tags,
-    street_address, unit, city, zip, listed::text, detail::text
+    street_address, unit, city, zip, listed::text, detail::text, former_people::text
 from permit_links join permits on id = permit_id
 where search = any($1)
 order by coalesce(opened, issued) desc nulls last, id collate "C"

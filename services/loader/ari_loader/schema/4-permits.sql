@@ -122,6 +122,8 @@ create table permits (
     listed_token bigint not null,
     detail jsonb,
     detail_token bigint not null,
+    -- Those whom only its other versions named. They stay out of all that is published.
+    former_people jsonb,
     raw text,
     problem text,
     -- The token that found it gone from its layer.

@@ -9,7 +9,7 @@ from ari_common.errors import AriError
 from ari_common.inventory import followed, writing_in
 from ari_common.model.permits.addresses import Address, read_address
 from ari_common.model.permits.publishing import published, whole
-from ari_common.model.permits.records import Contractor, Permit
+from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.runtime.database import Connection
 from ari_common.tabular.writing import csv_writer
 from ari_permits.sql import SQL
@@ -31,6 +31,7 @@ class Stored(msgspec.Struct, frozen=True):
     portal: str
     listed: Permit
     detail: Permit | None = None
+    former_people: People | None = None
     status: str | None = None
     normal_status: str | None = None
     normal_type: str | None = None
@@ -54,7 +55,8 @@ async def write_blds(
 
 def blds_row(stored: Stored) -> list[object]:
     """In the order of `HEADINGS`."""
-    permit = published(replace(whole(stored.listed, stored.detail), status=stored.status))
+    permit = whole(stored.listed, stored.detail, stored.former_people)
+    permit = published(replace(permit, status=stored.status))
     first, *others = permit.contractors or [Contractor(name="")]
     place = read_address(permit.address or "") or Address()
     extra = permit.fields | ({"OtherContractors": others} if others else {})

@@ -23,6 +23,7 @@ _PHONE = re.compile(
     rf"|(?<!\d)(?P<area>(?:\+?1{_GAP})?(?:\( ?\d{{3}} ?\)|\d{{3}}\)?){_GAP})?"
     rf"\d{{3}}{_GAP}\d{{4}}(?!\d)"
 )
+_MAY_HOLD_PHONE = re.compile(r"\d{3}\D{0,3}\d{4}|\+")
 _SAYS_PHONE = re.compile(
     r"(?:\b(?:call|(?:tele)?phone|ph|tel|cell|mobile|fax|text|contact|reach|owner)|\[removed\])"
     r"(?:\W{1,3}(?:me|us|him|her|at|on|no|number|is|or))*\W{0,4}$",
@@ -35,6 +36,9 @@ _SAYS_ID = re.compile(
 )
 _INSIDE_ID = re.compile(r"(?:\d[-./]|[A-Za-z]-|\$|\b[A-Z]{1,4})$")
 _ID_GOES_ON = re.compile(r"[-.]\d|-[A-Z]{1,3}\b")
+_WRITTEN_AS_A_PHONE = re.compile(r"(?:1\D)?(?:[2-9]\d\d\D+[2-9]\d\d\D+|[2-9]\d\d[-.])\d{4}")
+_AFTER_DIGITS = re.compile(r"(?:\d[-.]|\$)$")
+_UNIT = re.compile(r" ?(?:sq|s\.?f|ft|feet|lf|gal|amp|btu|cfm|psi|watt)", re.IGNORECASE)
 _CONTEXT = 40
 
 
@@ -60,16 +64,19 @@ def without_phones(
         )
         return REMOVED if is_phone else match[0]
 
-    return _PHONE.sub(replacement, text)
+    return _PHONE.sub(replacement, text) if _MAY_HOLD_PHONE.search(text) else text
 
 
 def _reads_as_phone(match: re.Match[str], ids: Collection[str]) -> bool:
     number, before = match[0], match.string[max(0, match.start() - _CONTEXT) : match.start()]
     if number[0] in "+(" or _SAYS_PHONE.search(before):
         return True
+    goes_on = _ID_GOES_ON.match(match.string, match.end())
+    if _WRITTEN_AS_A_PHONE.fullmatch(number) and not (goes_on or _AFTER_DIGITS.search(before)):
+        return not _UNIT.match(match.string, match.end())
     if not match["area"] or _SAYS_ID.search(before):
         return False
-    if _INSIDE_ID.search(before) or _ID_GOES_ON.match(match.string, match.end()):
+    if _INSIDE_ID.search(before) or goes_on:
         # Two phones may be written with only a stroke between them.
         return before.endswith("/") and not number.isdigit()
     if re.search(r"\d{3}\D+\d{3}\D+\d{4}", number):

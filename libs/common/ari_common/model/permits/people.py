@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from ari_common.model.permits.contacts import without_emails
 from ari_common.model.permits.names import license_key
-from ari_common.model.permits.records import Contractor, People
-from ari_common.model.permits.words import AROUND_NAMES
+from ari_common.model.permits.records import Contractor, People, Permit
+from ari_common.model.permits.words.names import AROUND_NAMES
 from ari_common.text import slugify
 
 OWNER_BUILDER = "Owner-builder"
 
+_OTHER_PEOPLE = "Inspectors and staff"
 _BUSINESS = re.compile(
     r"\b(l\.?l\.?[cp]|inc|incorporated|corp|corporation|company|ltd|pllc|co\.?$|group|enterprises"
     r"|services?|systems|solutions|associates|industries|construction|contract(ing|ors)|builders"
@@ -45,6 +46,8 @@ _WITH_A_NAME = re.compile(
 )
 # Portals run a name and its mailing address together.
 _ADDRESS = re.compile(r"(\bp\.? ?o\.? box )?\d+.*?(\b\d{5}(-\d{4})?\b|$)", re.IGNORECASE)
+_PHONE_LABEL = re.compile("phone|mobile|cell|fax", re.IGNORECASE)
+_LIKE_A_NAME = re.compile(r"[^\W\d_]+(?:[ ,.'-]+[^\W\d_]+){1,3}\.?")
 WORD = re.compile(r"[^\W\d_](?:['\u2019\u0300-\u036f]?[^\W\d_])*[\u0300-\u036f]?")
 
 
@@ -81,6 +84,42 @@ def is_name_label(label: str) -> bool:
 def is_other_label(label: str) -> bool:
     """Whether it is plainly for something else than a name, as "Owner City" is."""
     return bool(_OTHER_LABEL.search(_WITH_A_NAME.sub("", label)))
+
+
+def is_phone_label(label: str) -> bool:
+    return bool(_PHONE_LABEL.search(label))
+
+
+def may_be_name(label: str, value: str) -> bool:
+    """Some adapters keep every value that they do not know among the personal ones."""
+    return bool(_LIKE_A_NAME.fullmatch(value)) and not is_other_label(label)
+
+
+def people_of(permit: Permit) -> People:
+    """Only the values that name or reach someone, wherever in the permit they are."""
+    fields = {k: v for k, v in permit.fields.items() if is_name_label(k)} | {
+        label: value
+        for label, value in permit.people.fields.items()
+        if is_name_label(label) or is_phone_label(label) or may_be_name(label, value)
+    }
+    others = [c.person for c in permit.contractors] + [i.inspector for i in permit.inspections]
+    if persons := _each_once(*others):
+        fields[_OTHER_PEOPLE] = persons
+    return People(owner=permit.people.owner, applicant=permit.people.applicant, fields=fields)
+
+
+def together(one: People, other: People) -> People:
+    fields = {k: _each_once(v, other.fields.get(k)) or "" for k, v in one.fields.items()}
+    return People(
+        owner=_each_once(one.owner, other.owner),
+        applicant=_each_once(one.applicant, other.applicant),
+        fields=other.fields | fields,
+    )
+
+
+def _each_once(*values: str | None) -> str | None:
+    parts = (part for value in values if value for part in value.split("; "))
+    return "; ".join(dict.fromkeys(parts)) or None
 
 
 def names_in(text: str) -> Iterator[str]:

@@ -8,16 +8,17 @@ from urllib.parse import unquote_plus
 from msgspec.structs import asdict, replace
 
 from ari_common.model.permits.contacts import phones_in
-from ari_common.model.permits.introductions import introduced_in
 from ari_common.model.permits.names import bare_parcel
 from ari_common.model.permits.people import (
     OWNER_BUILDER,
     is_business,
     is_licensed,
     is_name_label,
-    is_other_label,
+    is_phone_label,
+    may_be_name,
     names_in,
     public_contractor,
+    together,
 )
 from ari_common.model.permits.records import (
     Contractor,
@@ -51,24 +52,22 @@ PUBLIC_LABELS = """
 """
 """The custom fields that are published. Case and punctuation do not matter."""
 
+_CODE_LABELS = ("zoning", "zone", "lot", "block", "masterpermitnumber", "masterpermitnum")
 _DATES = ("opened", "issued", "expires", "completed")
-_PHONE_LABEL = re.compile("phone|mobile|cell|fax", re.IGNORECASE)
-_LIKE_A_NAME = re.compile(r"[^\W\d_]+(?:[ ,.'-]+[^\W\d_]+){1,3}\.?")
 
 
-def whole(listed: Permit, detail: Permit | None) -> Permit:
-    """The page knows best, and the list fills its gaps. Everyone whom either names is kept."""
+def whole(listed: Permit, detail: Permit | None, former: People | None = None) -> Permit:
+    """The page knows best, and the list fills its gaps.
+
+    Everyone whom either names is kept, with the `former` people of its other versions.
+    """
     permit = listed
     if detail:
         gaps = {k: getattr(listed, k) for k, v in asdict(detail).items() if v is None or v == ()}
-        one, other = detail.people, listed.people
-        people = People(
-            owner=_both(one.owner, other.owner),
-            applicant=_both(one.applicant, other.applicant),
-            fields=other.fields
-            | {k: _both(v, other.fields.get(k)) or "" for k, v in one.fields.items()},
-        )
+        people = together(detail.people, listed.people)
         permit = replace(detail, **gaps, fields=listed.fields | detail.fields, people=people)
+    if former:
+        permit = replace(permit, people=together(permit.people, former))
     dates = {k: believed(getattr(permit, k)) or believed(getattr(listed, k)) for k in _DATES}
     return replace(permit, **dates)
 
@@ -89,7 +88,7 @@ def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
         mapped_type=text(permit.mapped_type),
         mapped_status=text(permit.mapped_status),
         **{name: getattr(permit, name) for name in _DATES},
-        address=permit.address and redact.address(permit.address),
+        address=redact.address,
         parcel=code(permit.parcel),
         description=text(permit.description),
         valuation=permit.valuation,
@@ -103,8 +102,18 @@ def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
             RelatedRecord(number=redact.code(r.number), type=text(r.type), opened=r.opened)
             for r in permit.related
         ),
-        fields={k: redact.text(v) for k, v in permit.fields.items() if _label_key(k) in allowed},
+        fields={
+            label: _field(label, value, redact)
+            for label, value in permit.fields.items()
+            if _label_key(label) in allowed
+        },
     )
+
+
+def _field(label: str, value: str, redact: Redactor) -> str:
+    if _label_key(label) in _CODE_LABELS:
+        return redact.code(redact.contacts(value))
+    return redact.text(value)
 
 
 def _named(contractor: Contractor, people: People) -> Contractor:
@@ -132,11 +141,10 @@ def _redactor(permit: Permit, contractors: list[Contractor]) -> Redactor:
         people.applicant,
         *_name_values(people.fields),
         *_name_values(permit.fields),
-        *introduced_in(_less(permit.description or "", named)),
         *(contractor.name for contractor in permit.contractors if contractor.name not in named),
     ]
     guesses = [
-        *(v for k, v in people.fields.items() if _LIKE_A_NAME.fullmatch(v) and _may_be_name(k)),
+        *_guesses(people.fields),
         *filter(None, (contractor.person for contractor in permit.contractors)),
         *filter(None, (inspection.inspector for inspection in permit.inspections)),
     ]
@@ -153,9 +161,10 @@ def _name_values(fields: Mapping[str, str]) -> Iterator[str]:
     return (value for label, value in fields.items() if is_name_label(label))
 
 
-def _may_be_name(label: str) -> bool:
-    """Some adapters keep every value that they do not know among the personal ones."""
-    return not (is_name_label(label) or is_other_label(label))
+def _guesses(fields: Mapping[str, str]) -> Iterator[str]:
+    for label, values in fields.items():
+        if not is_name_label(label):
+            yield from (value for value in values.split("; ") if may_be_name(label, value))
 
 
 def _less(text: str, contractors: Collection[str]) -> str:
@@ -166,22 +175,17 @@ def _less(text: str, contractors: Collection[str]) -> str:
 
 
 def _phones(people: People) -> set[str]:
-    values = (f"phone {v}" if _PHONE_LABEL.search(k) else v for k, v in people.fields.items())
+    values = (f"phone {v}" if is_phone_label(k) else v for k, v in people.fields.items())
     return phones_in("; ".join([people.owner or "", people.applicant or "", *values]))
 
 
 def _is_clean(url: str, redact: Redactor) -> bool:
     """A link with a piece cut out would lead nowhere. Its host is the agency's."""
-    rest = unquote_plus(re.sub(r"^\w+://[^/@?#]*(?=[/?#]|$)", "", url))
-    return redact.code(rest) == rest
+    return redact.is_clean(unquote_plus(re.sub(r"^\w+://[^/@?#]*(?=[/?#]|$)", "", url)))
 
 
 def _optional(clean: Callable[[str], str]) -> Callable[[str | None], str | None]:
     return lambda text: text and clean(text)
-
-
-def _both(one: str | None, other: str | None) -> str | None:
-    return "; ".join(dict.fromkeys(filter(None, (one, other)))) or None
 
 
 @lru_cache(maxsize=4096)

@@ -1,38 +1,38 @@
-"""Removes a permit's own people from its text, and leaves streets and ordinary words."""
+"""Publishes the words of a permit's text that are known not to be names, and removes the rest."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import permutations
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import pairwise, permutations
 
 from ari_common.model.permits.contacts import REMOVED, without_emails, without_phones
 from ari_common.model.permits.people import WORD, folded, is_business, name_words
-from ari_common.model.permits.words import ALSO_NAMES, NEVER_NAMES
+from ari_common.model.permits.words import PHRASES, PLAIN, RARE_NAME, SURNAME, UNKNOWN, kind_of
+from ari_common.model.permits.words.text import Spans, Text
 
-# Alone, one of these is taken for the word, though it is in someone's name.
-_ORDINARY = ALSO_NAMES | NEVER_NAMES
 _SUFFIX = (
     r"(?:st|street|ave?|avenue|rd|road|dr|drive|ln|lane|blvd|boulevard|ct|court|cir|circle|pl|place"
     r"|way|ter|terrace|trl|trail|pkwy|parkway|hwy|highway|loop|cv|cove)\b"
 )
-_STREET = re.compile(rf"\b\d+\w? ((?:[\w'.-]+ ){{1,4}}?){_SUFFIX}", re.IGNORECASE)
-_SUFFIX_FOLLOWS = re.compile(rf" {_SUFFIX}", re.IGNORECASE)
-_CITY = re.compile(r"[\w']+(?: [\w']+)?(?=,? [A-Za-z]{2},? \d{5}|, [A-Z]{2}$|,? \d{5}$)")
-_ODD_STREET_OR_CITY = re.compile(rf"^\d+ [\w' .]+|{_CITY.pattern}")
-_BETWEEN_NAMES = re.compile(r"[ ,._/+-]{1,3}(?:[A-Za-z]\.? )?")
-_PERSON_BEFORE = re.compile(
-    r"\b(?:mr|mrs|ms|miss|dr|(?:home)?owners?|applicant|tenant|attn|contact|call|name)"
-    r"(?: is)?[.:,]? ?$",
+_STREET = re.compile(rf"\b\d+\w? (?:[\w'.-]+ ){{1,4}}?{_SUFFIX}", re.IGNORECASE)
+_ODD_STREET = re.compile(r"^\d+ [\w' .]+")
+_CITY = re.compile(r"[\w'.]+(?: [\w'.]+)?(?:,? [A-Za-z]{2},? \d{5}|, [A-Z]{2}$|,? \d{5}$)")
+# It has a number or a kind of street, and ends at its ZIP code or where a remark begins.
+_ADDRESS_PROPER = re.compile(
+    rf"(?=[^(\[;*]*?(?:\d|\b{_SUFFIX})).+?"
+    r"(?: [A-Z]{2},? \d{5}\b|(?=[(\[;*]|(?<=\D) - |\bc/o\b)|$)",
     re.IGNORECASE,
 )
-_PERSON_AFTER = re.compile(r" (?:residence|family|household|property|trust)\b", re.IGNORECASE)
-_INITIAL_BEFORE = re.compile(r"(?<![\w.])([A-Z])\. ?$")
-_CONTEXT = 20
-
-Run = list[re.Match[str]]
+# What has a digit in it, and a few letters beside a number.
+_CODE = re.compile(r"(?<!\S)(?:\S*\d\S*|[A-Za-z]{1,4}(?=\W+\d))|(?<=\d )[A-Z]{1,2}\b")
 
 
 class Redactor:
-    """`names` are surely names. `guesses` may be, so like a business each counts only in full."""
+    """For one permit.
+
+    `names` are its people's, and `guesses` may be. `phones` and `ids` are as `without_phones`
+    takes them.
+    """
 
     def __init__(
         self,
@@ -42,94 +42,99 @@ class Redactor:
         ids: set[str],
         address: str | None,
     ) -> None:
-        self._phones, self._ids, self._address = phones, ids, address or ""
-        self._people: list[frozenset[str]] = []
-        self._others = [name_words(guess) for guess in guesses]
-        for name in names:
-            (self._others if is_business(name) else self._people).append(_spellings(name))
+        self._phones, self._ids = phones, ids
+        self._people = [_spellings(name) for name in names if not is_business(name)]
         self._personal = frozenset[str]().union(*self._people)
-        self._words = self._personal.union(*self._others)
+        self._people += filter(_has_unknown_word, map(name_words, guesses))
+        self._own = self._personal.union(*self._people)
+        self.address = address and self._address(self.contacts(address))
 
     def text(self, text: str) -> str:
-        return without_phones(self._without_names(text), self._phones, self._ids)
+        text = self.contacts(text)
+        words = Text(text)
+        if not any(kind & (UNKNOWN | SURNAME) for kind in words.kinds) and not self._is_in(words):
+            return text
+        words.allow(PHRASES, RARE_NAME)
+        self._mark_people(words)
+        words.allow(self._street_phrases, PLAIN)
+        # A name may have been all that showed a number to be a phone.
+        return self.contacts(words.without_names())
 
     def contacts(self, text: str) -> str:
         return without_phones(without_emails(text), self._phones, self._ids)
 
-    def address(self, text: str) -> str:
-        text = without_emails(text)
-        pattern = _CITY if _STREET.search(text) else _ODD_STREET_OR_CITY
-        places = [match.span() for match in pattern.finditer(text)]
-        return without_phones(self._without_names(text, places), self._phones, self._ids)
-
     def code(self, text: str) -> str:
-        """For a parcel id, a licence or a link, whose digits are seldom a phone's."""
-        return without_phones(self._without_names(text), self._phones, self._ids, only_known=True)
+        """For a parcel id or a licence, whose letters are no words and whose digits no phone."""
+        text = without_phones(without_emails(text), self._phones, self._ids, only_known=True)
+        if not WORD.search(text):
+            return text
+        return self._with_proper_names(text, [code.span() for code in _CODE.finditer(text)])
 
-    def _without_names(self, text: str, places: Iterable[tuple[int, int]] = ()) -> str:
-        kept = without_emails(text)
-        # From the end, so that the positions of the others hold.
-        for run in reversed(list(self._runs(kept))):
-            start, end = run[0].start(), run[-1].end()
-            is_place = len(run) == 1 and any(a <= start < b for a, b in places)
-            if not is_place and self._is_name(run):
-                kept = kept[:start] + REMOVED + kept[end:]
-        return kept
+    def is_clean(self, link: str) -> bool:
+        kept = without_phones(without_emails(link), self._phones, self._ids, only_known=True)
+        if self._is_in(Text(kept)):
+            kept = self._with_proper_names(kept, [(0, len(kept))])
+        return kept == link
 
-    def _runs(self, text: str) -> Iterator[Run]:
-        """Words of names that stand together, outside the name of the permit's street."""
-        found = [m for m in WORD.finditer(text) if self._known(m[0])] if self._words else []
-        streets = self._streets(text) if found else []
-        run: Run = []
-        for match in (m for m in found if not any(a <= m.start() < b for a, b in streets)):
-            if run and not _BETWEEN_NAMES.fullmatch(text, run[-1].end(), match.start()):
-                yield run
-                run = []
-            run.append(match)
-        if run:
-            yield run
+    def _address(self, text: str) -> str:
+        proper = [found.span()] if (found := _ADDRESS_PROPER.match(text)) else []
+        if proper == [(0, len(text))] and not self._is_in(Text(text)):
+            return text
+        cities = [city.span() for city in _CITY.finditer(text)]
+        streets = [street.span() for street in _STREET.finditer(text)]
+        odd = [] if streets else [street.span() for street in _ODD_STREET.finditer(text)]
+        return self._with_proper_names(text, proper + streets + cities, cities + odd, streets)
 
-    def _streets(self, text: str) -> list[tuple[int, int]]:
-        if not (street := _STREET.search(self._address)):
-            return []
-        return [m.span() for m in re.finditer(re.escape(street[1]) + _SUFFIX, text, re.IGNORECASE)]
+    def _with_proper_names(
+        self, text: str, proper: Spans, places: Spans = (), streets: Spans = ()
+    ) -> str:
+        """No list could hold the words of `proper`, so there only the permit's people go.
 
-    def _known(self, word: str) -> str | None:
-        """The word of a name that it spells, maybe as a possessive or a plural."""
-        key = folded(word)
-        if key in self._words:
-            return key
-        is_inflected = key.endswith("s") and key[:-1] in self._words
-        return key[:-1] if is_inflected and (len(key) > 4 or not word.isalpha()) else None
+        A place may share one word with a person's name, and a street any number.
+        """
+        words = Text(text)
+        inside, in_places = words.within(proper), words.within(places)
+        for n in inside:
+            is_own = words.kinds[n] & UNKNOWN and self._personal & _keys(words.words[n])
+            words.kinds[n] = UNKNOWN if is_own and n not in in_places else PLAIN
+        self._mark_people(words, inside)
+        for n in words.within(streets):
+            words.kinds[n] = PLAIN
+        return words.without_names()
 
-    def _is_name(self, run: Run) -> bool:
-        words = {self._known(match[0]) or "" for match in run}
-        rare = words - _ORDINARY
-        if len(words) > 1:
-            names = self._people + self._others if rare else self._people
-            return bool(rare & self._personal) or any(len(words & name) > 1 for name in names)
-        if not words <= self._personal:
-            return False
-        if rare:
-            return not _SUFFIX_FOLLOWS.match(run[0].string, run[-1].end())
-        return self._is_used_as_a_name(run[0])
+    def _is_in(self, words: Text) -> bool:
+        return bool(self._own) and not all(map(self._own.isdisjoint, map(_keys, words.words)))
 
-    def _is_used_as_a_name(self, match: re.Match[str]) -> bool:
-        word, text = match[0], match.string
-        before = text[max(0, match.start() - _CONTEXT) : match.start()]
-        after = text[match.end() : match.end() + _CONTEXT]
-        initial = _INITIAL_BEFORE.search(before)
-        return bool(
-            _PERSON_BEFORE.search(before)
-            or _PERSON_AFTER.match(after)
-            or (word[0].isupper() and re.search(r"['\u2019][sS]$", word))
-            or (initial and any(name[0] == initial[1].lower() for name in self._personal))
-            or (
-                word.istitle()
-                and re.search(r"\b(for|by|per|with) $", before)
-                and not re.match(r" [A-Z]", after)
-            )
-        )
+    def _mark_people(self, words: Text, proper: set[int] | None = None) -> None:
+        """Each word of a person's name is a step nearer to being one. Two together are one."""
+        if not self._is_in(words):
+            return
+        keys = [_keys(word) & self._own for word in words.words]
+        for n, kind in enumerate(words.kinds):
+            if keys[n] & self._personal and n not in (proper or ()) and not kind & UNKNOWN:
+                words.kinds[n] = SURNAME if kind & (RARE_NAME | SURNAME) else kind | RARE_NAME
+        for n, (one, other) in enumerate(pairwise(keys)):
+            is_pair = one != other and any(one & name and other & name for name in self._people)
+            if is_pair and words.may_be_one_name(n + 1):
+                words.kinds[n] = words.kinds[n + 1] = UNKNOWN
+
+    @cached_property
+    def _street_phrases(self) -> frozenset[tuple[str, ...]]:
+        """What the address has published already."""
+        return frozenset(p for p in pairwise(Text(self.address or "").words) if REMOVED not in p)
+
+
+@lru_cache(maxsize=100_000)
+def _keys(word: str) -> frozenset[str]:
+    """The words of a name that it may spell, with digits, or as a possessive or a plural."""
+    keys = {folded(part) for part in WORD.findall(word)}
+    return frozenset(
+        keys | {key[:-1] for key in keys if key.endswith("s") and (len(key) > 4 or "'" in word)}
+    )
+
+
+def _has_unknown_word(words: frozenset[str]) -> bool:
+    return any(kind_of(word) & UNKNOWN for word in words)
 
 
 def _spellings(name: str) -> frozenset[str]:

@@ -18,7 +18,8 @@ from ari_common.model.events.permits import (
 from ari_common.model.events.work import Json
 from ari_common.model.permits.addresses import Address, read_address
 from ari_common.model.permits.names import shown_parcel_key
-from ari_common.model.permits.records import Permit, believed
+from ari_common.model.permits.people import people_of, together
+from ari_common.model.permits.records import People, Permit, believed
 from ari_common.model.permits.vocabulary import is_open, normal_status, normal_type, work_tags
 
 NO_LONGER_LISTED = "the portal no longer lists it"
@@ -54,6 +55,7 @@ class PermitState(Struct, kw_only=True):
     listed_token: int = 0
     detail: Permit | None = None
     detail_token: int = 0
+    former_people: People | None = None
     raw: str | None = None
     problem: str | None = None
     missing_token: int | None = None
@@ -64,7 +66,9 @@ class PermitState(Struct, kw_only=True):
     def list_again(self, hit: Permit, token: int) -> bool:
         """Whether its page now needs reading: it never was, or its status has moved since."""
         if token < self.listed_token:
+            self._remember(hit, self.listed)
             return False
+        self._remember(self.listed, hit)
         known = (None, self.listed.status, self.detail and self.detail.status)
         unread = self.detail is None and self.problem is None
         self.listed, self.listed_token = hit, token
@@ -87,7 +91,9 @@ class PermitState(Struct, kw_only=True):
 
     def read(self, event: PermitRead) -> None:
         if event.token < self.detail_token:
+            self._remember(event.permit, self.detail)
             return
+        self._remember(self.detail, event.permit)
         self.detail, self.detail_token, self.raw = event.permit, event.token, event.raw
         self._merge()
         if event.effort:
@@ -99,6 +105,13 @@ class PermitState(Struct, kw_only=True):
 
     def settle(self, problem: str | None) -> None:
         self.problem, self.wanted_by, self.wanted_since, self.work = problem, None, None, None
+
+    def _remember(self, dropped: Permit | None, kept: Permit | None) -> None:
+        """Whoever was once named stays withheld, though a later version names nobody."""
+        if dropped and kept and dropped != kept:
+            people, known = people_of(dropped), people_of(kept)
+            if together(known, people) != known:
+                self.former_people = together(self.former_people or People(), people)
 
     def _merge(self) -> None:
         """The page knows best, except for a status that a list has shown since."""
