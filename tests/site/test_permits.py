@@ -12,9 +12,10 @@ from tests.export.helpers import files_under
 from tests.export.test_permits import listed
 from tests.permits.heron import Heron
 from tests.site import exports
-from tests.site.test_journeys import MARKUP
 from tests.site.test_phone_size import AXE, GLITCHES, SERIOUS
 
+# Of words that are published.
+MARKUP = '</title><style>*{display:none}</style><input type=image>"'
 GULL = Contractor(name="Gull & Daughters Roofing LLC", license_number="CCC1300001")
 FIRST_FOUND = {
     "100 heron street": "100 Heron St",
@@ -104,7 +105,7 @@ async def test_a_visitor_goes_from_an_address_to_its_permits_and_on_to_a_contrac
     assert "portal for Sandpiper" in empty
     assert "showed no permits" in empty
     assert MARKUP in await go("x1", "Permit X1")
-    assert await tab.locator("script:not([type]), [onerror], [href^=javascript]").count() == 0
+    assert await tab.locator("[type=image], [href^=javascript]").count() == 0
 
     await tab.goto("search/?q=tern+way")
     await tab.get_by_text("Only the first").wait_for()
