@@ -28,7 +28,8 @@ STATUSES = {
     "|No Inspection Required|Never Issued|Issued in Error|Issued - Suspended|Not Expired"
     "|Expired - Reinstated|About to Be Expired|Review Waived|Appeal Withdrawn|Payment Refunded"
     "|Final Notice|Failed Final|Closed - Reopened|Occupancy Refused|Not Submitted|Temporary"
-    "|Void Pending|Revision Denied|Inactive - Pending",
+    "|Void Pending|Revision Denied|Inactive - Pending|Zoning Complete|Final Required"
+    "|CO Required|Scheduled for Final|Plans Rejected",
 }
 
 

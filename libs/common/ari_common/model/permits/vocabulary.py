@@ -85,16 +85,17 @@ _STATUSES = (
         "active open approval issuance info information submittal with conditions conditionally",
     ),
 )
-# Who, what and how, which say nothing of how far a permit has come.
-_NEUTRAL = frozenset(
-    """
-    a and at by for in is of on the to under has been all permit permits application app record
-    case status plan plans document documents docs certificate fee fees paid online required needed
-    req d schedule scheduled applicant owner customer contractor staff city county department board
-    commission council building planning zoning engineering fire health admin administrative
-    administratively auto automatically system aca dab pc za
-    """.split()  # noqa: SIM905
-)
+# These say nothing of how far a permit has come.
+_NEUTRAL = """
+    a and at by in is of on the has been all permit permits application app record case status
+    certificate paid online applicant owner customer contractor staff city county building admin
+    administrative administratively auto automatically system
+"""
+# These tell of one step, or of one to come, and so of no end: Zoning Complete, Final Required.
+_OF_A_STEP = """
+    for to under required needed req d schedule scheduled plan plans document documents docs fee
+    fees department board commission council planning zoning engineering fire health aca dab pc za
+"""
 _ENDED = {"Permit Cancelled", "Occupancy", "Permit Finaled", "Permit Finaled with Conditions"}
 # These say only that it has not ended.
 _LIVE = re.compile(r"(permit )?(active|open|in progress)", re.IGNORECASE)
@@ -178,7 +179,11 @@ def _rule(pattern: str) -> re.Pattern[str]:
 
 
 _STATUS_RULES = [
-    (word, _rule(rf"(?:{phrases})\w*"), _NEUTRAL.union(others.split()))
+    (
+        word,
+        _rule(rf"(?:{phrases})\w*"),
+        frozenset(f"{others} {_NEUTRAL} {'' if word in _ENDED else _OF_A_STEP}".split()),
+    )
     for word, phrases, others in _STATUSES
 ]
 _TYPE_RULES = [(word, _rule(pattern)) for word, pattern in _TYPES]
