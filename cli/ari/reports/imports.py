@@ -79,7 +79,7 @@ def _parts(row: Row) -> Iterator[tuple[str, Json]]:
             yield from [("sale", msgspec.to_builtins(row.listing))] if row.listing else []
         case ListingUpdate():
             yield "update", {"office": row.office, "listing": row.key, "at": row.at, **row.fields}
-            yield from (("agent", agent.fields) for agent in row.agents.values() if agent)
+            yield from (("agent", {"id": a.key} | a.fields) for a in row.agents.values() if a)
         case SuburbCensus():
             yield "suburb", msgspec.to_builtins(row.suburb) | msgspec.to_builtins(row.census)
 

@@ -171,6 +171,7 @@ def _add_imported(entity: Entity, event: AgencyImported | AgentImported, seq: in
         is_retired=event.is_retired,
         key=event.key,
         as_of=event.as_of,
+        history=event.history if isinstance(event, AgentImported) else {},
     )
     entity.add(MENTIONED if event.is_mention else LISTED, said)
 

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from msgspec import Struct, structs
 
+from ari_common.model.events.imports import History
 from ari_common.model.events.work import Json
 from ari_common.model.sources import CORRECTION
 from ari_common.text import slugify
@@ -35,6 +36,7 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     is_retired: bool = False
     key: str | None = None
     as_of: datetime | None = None
+    history: History = {}
 
 
 class Entity(Struct, kw_only=True, omit_defaults=True):

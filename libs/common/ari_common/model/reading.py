@@ -21,13 +21,14 @@ class Party(Struct, frozen=True):
 
     `suburbs` are those served, or None if the file does not say. `id` is made for it if not given,
     from `key` if there is one: the source's own id for it. One that `is_private` has no page.
+    A feed may give an agent's key without their name, and None leaves them as private as they were.
     """
 
     fields: Json
     suburbs: tuple[Suburb, ...] | None = None
     id: str | None = None
     key: str | None = None
-    is_private: bool = False
+    is_private: bool | None = False
 
 
 class Entry(Struct, frozen=True):

@@ -18,7 +18,7 @@ _CONTACTS = (
 
 
 class _Nameless(Exception):
-    """Contact details with no name, which may be anyone's."""
+    """Contact details with no name and no id, which may be anyone's."""
 
 
 def listing_agents(listing: Element, office: str, notes: list[str]) -> dict[int, Party | None]:
@@ -31,7 +31,7 @@ def listing_agents(listing: Element, office: str, notes: list[str]) -> dict[int,
         try:
             agents[int(position)] = _agent(element, office, notes)
         except _Nameless:
-            notes.append(f"agent {position} is unchanged, since the message gives no name")
+            notes.append(f"agent {position} is unchanged, since the message gives no name or id")
         except ValueError as error:  # Whoever held the position before holds it no longer.
             notes.append(f"agent {position} is left out: {error}")
             agents[int(position)] = None
@@ -42,17 +42,21 @@ def _agent(element: Element, office: str, notes: list[str]) -> Party | None:
     if text_of(element.find("agentID")).upper() not in ("", office):
         raise ValueError("they work for a partner agency")
     is_private = is_hidden(element, "displayAgentProfile")
+    name, id = text_of(first(element, "name")), text_of(first(element, "uniqueListingAgentID"))
+    key = f"{office}/{id}" if id else None
+    if key and not name:
+        said = is_private if word(element, "displayAgentProfile") else None
+        return Party({} if is_private else _contacts(element, notes), key=key, is_private=said)
     if element.find("name") is None and any(map(text_of, element)) and not is_private:
         raise _Nameless
-    names = people.names(text_of(first(element, "name")), "", "")
+    names = people.names(name, "", "")
     if len(names) > 1:
         raise ValueError("the name is several people")
     if not names:
         return None
     fields = {"first_name": names[0][0], "last_name": names[0][1]}
     fields |= {} if is_private else _contacts(element, notes)
-    key = text_of(element.find("uniqueListingAgentID"))
-    return Party(fields, key=f"{office}/{key}" if key else None, is_private=is_private)
+    return Party(fields, key=key, is_private=is_private)
 
 
 def _contacts(agent: Element, notes: list[str]) -> Json:

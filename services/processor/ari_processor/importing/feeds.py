@@ -1,4 +1,4 @@
-"""Folds a feed's messages into a listing, in order of their times whatever order they come in."""
+"""Folds a feed's messages into a listing or an agent by their times, in any order of arrival."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -10,11 +10,12 @@ from ari_common.model.events.work import Json
 from ari_common.model.profiles import Listing
 
 _AGENT = "agent "
+_PRIVATE = "is_private"
 _HIDDEN_BY = {"hides_price": ("sold_price", "list_price"), "hides_address": ("address",)}
 
 
 def updated(
-    history: History, at: datetime, fields: Json, agents: Mapping[int, str | None]
+    history: History, at: datetime, fields: Json, agents: Mapping[int, str | None] = {}
 ) -> History:
     """A later arrival wins a tie. A value is not kept while it is hidden."""
     said = fields | {f"{_AGENT}{position}": id for position, id in agents.items()}
@@ -36,3 +37,13 @@ def listing_of(id: str, history: History) -> Listing:
     if fields["status"] != "sold":
         fields |= {"sold_price": None, "sold_date": None}
     return msgspec.convert(fields | {"id": id, "agent_ids": [*agents]}, Listing)
+
+
+def agent_updated(history: History, at: datetime, fields: Json, is_private: bool | None) -> History:
+    return updated(history, at, fields if is_private is None else fields | {_PRIVATE: is_private})
+
+
+def agent_of(history: History) -> tuple[Json, bool]:
+    """Their fields, and whether they are private."""
+    fields = {name: value for name, (_, value) in history.items() if value}
+    return fields, fields.pop(_PRIVATE, False)

@@ -11,16 +11,17 @@ from msgspec import Struct, structs
 
 from ari_common.clock import DAWN_OF_TIME
 from ari_common.errors import AriError
-from ari_common.model.entities import LISTED, MENTIONED
+from ari_common.model.entities import LISTED, MENTIONED, name_in
 from ari_common.model.erasure import fingerprints_to_check
 from ari_common.model.events import Event
-from ari_common.model.events.imports import AgencyImported, AgentImported, Tally
+from ari_common.model.events.imports import AgencyImported, AgentImported, History, Tally
 from ari_common.model.events.work import Json
 from ari_common.model.ids import record_id
 from ari_common.model.mail import sign_of_mail
 from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.model.reading import Party
+from ari_processor.importing import feeds
 from ari_processor.importing.identity import KnownOffice, Offices, Places, agent_id, plain
 from ari_processor.importing.staging import Staged, Variant
 
@@ -35,6 +36,7 @@ class Record(Struct, frozen=True):
     is_retired: bool = False
     key: str | None = None
     as_of: datetime | None = None
+    history: History = {}
 
 
 class Known(NamedTuple):
@@ -79,6 +81,20 @@ def combined(variants: Sequence[Variant]) -> tuple[Party, list[Variant]]:
     return structs.replace(newest, fields=fields, suburbs=suburbs), left_out
 
 
+def followed(old: Record, variants: Sequence[Variant], agency: str) -> Record:
+    """A feed's agent who has a key. Their messages are surely about one person, so they merge."""
+    history, known_at = old.history, old.as_of or DAWN_OF_TIME
+    if old.fields and not history:  # The log has such records, from before histories were kept.
+        history = feeds.agent_updated({}, known_at, old.fields, old.is_retired)
+    was_replaced = old.is_retired and not feeds.agent_of(history)[1]
+    for variant in sorted(variants, key=_weight):
+        party, at = variant.party, variant.as_of or DAWN_OF_TIME
+        history = feeds.agent_updated(history, at, party.fields, party.is_private)
+    fields, is_private = feeds.agent_of(history)
+    is_retired = is_private or (was_replaced and at < known_at)
+    return Record(fields, [], agency, None, is_retired, party.key, max(at, known_at), history)
+
+
 def _weight(variant: Variant) -> tuple[object, ...]:
     return variant.as_of or DAWN_OF_TIME, variant.rows, len(variant.encoded), variant.encoded
 
@@ -103,6 +119,7 @@ class Parties:
         self.ids: list[str] = []
         self.agency_ids: list[str] = []
         self._identify()
+        self._given = {kind: self._grouped(kind) for kind in ("agency", "agent")}
 
     def events(self) -> Iterator[Event]:
         agencies = {
@@ -119,10 +136,13 @@ class Parties:
                 **self._said(record), agency=id, profile=profile, office=record.office
             )
         agents = (pair for pair in self._records("agent") if not self._is_erased(*pair, agencies))
-        for id, record in self._changed("agent", agents):
-            person = msgspec.convert(record.fields, AgentProfile)
+        for id, record in self._changed("agent", self._named(agents)):
             yield AgentImported(
-                **self._said(record), agent=id, agency=record.agency or "", profile=person
+                **self._said(record),
+                agent=id,
+                agency=record.agency or "",
+                profile=msgspec.convert(record.fields, AgentProfile),
+                history=record.history,
             )
 
     def _identify(self) -> None:
@@ -175,22 +195,42 @@ class Parties:
         ids = (agent_id(self._report.source, agent, office) for agent in team)
         return self._replace or not self._known.current.isdisjoint(ids)
 
-    def _records(self, kind: str) -> Iterator[tuple[str, Record]]:
+    def _grouped(self, kind: str) -> dict[str, list[Variant]]:
         by_id: dict[str, list[Variant]] = defaultdict(list)
         for variant in self._variants:
             if variant.is_alone if kind == "agency" else variant.agency is not None:
                 by_id[self.ids[variant.number]].append(variant)
-        for id, variants in sorted(by_id.items()):
+        return by_id
+
+    def _records(self, kind: str) -> Iterator[tuple[str, Record]]:
+        for id, variants in sorted(self._given[kind].items()):
+            old = self._known.records[kind].get(id, Record({}))
+            agency = None if kind == "agency" else self.agency_ids[variants[0].number]
+            if agency and self._is_feed and variants[0].party.key:
+                yield id, followed(old, variants, agency)
+                continue
             party, left_out = combined(variants)
             for variant in left_out:
                 self._report.notes.add(
                     f"{variant.first_seen}: another row gives other details for this {kind}, "
                     "and was used in place of this one's"
                 )
-            agency = None if kind == "agency" else self.agency_ids[variants[0].number]
             as_of = max(filter(None, (variant.as_of for variant in variants)), default=None)
-            old = self._known.records[kind].get(id, Record({}))
             yield id, self._updated(old, party, agency, as_of)
+
+    def _named(self, agents: Iterable[tuple[str, Record]]) -> Iterator[tuple[str, Record]]:
+        """Nothing is kept of a key that has no name, since it may be an erased person's.
+
+        Its listings hold the id, so they count for the agent once a message names them.
+        """
+        for id, agent in agents:
+            if name_in(agent.fields) or not self._is_feed:
+                yield id, agent
+            else:
+                self._report.notes.add(
+                    f"{self._given['agent'][id][0].first_seen}: no message names the agent "
+                    f"{agent.key}, so nobody is credited in their place until one does"
+                )
 
     def _updated(
         self, old: Record, party: Party, agency: str | None, as_of: datetime | None
@@ -205,17 +245,18 @@ class Parties:
         office = _office_in(fields)
         place = office and self.places.find(*office).id
         is_retired, as_of = (old.is_retired, old.as_of) if is_older else (party.is_private, as_of)
-        return Record(fields, suburbs, agency, place, is_retired, party.key, as_of)
+        return Record(fields, suburbs, agency, place, bool(is_retired), party.key, as_of)
 
     def _is_erased(self, id: str, agent: Record, agencies: Mapping[str, Record]) -> bool:
         """Whoever is already known was left alone by the erasure, and is a namesake."""
         erased, agency = self._known.erased, agencies.get(agent.agency or "", Record({}))
         if not erased or (id in self._known.current and id not in erased):
             return False
-        prints = fingerprints_to_check(
-            agent.fields, [agent.agency or ""], agency.fields.get("name")
-        )
-        is_out = not erased.isdisjoint([id, *prints])
+        # Under one key, a message may change the very detail that another was known by.
+        given = self._given["agent"][id] if agent.history else []
+        profiles = [agent.fields, *(agent.fields | variant.party.fields for variant in given)]
+        where = [agent.agency or ""], agency.fields.get("name")
+        is_out = id in erased or any(erased & fingerprints_to_check(p, *where) for p in profiles)
         self._report.erased += is_out
         return is_out
 
@@ -242,7 +283,8 @@ class Parties:
                 tally.changed += not self._is_mention
                 yield id, record
             elif old != record:
-                tally.count(old and structs.replace(old, as_of=record.as_of), record)
+                times = {"as_of": record.as_of, "history": record.history}
+                tally.count(old and structs.replace(old, **times), record)
                 yield id, record
             else:
                 tally.same += 1

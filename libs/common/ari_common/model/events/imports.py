@@ -11,6 +11,9 @@ from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
 from ari_common.model.sources import Credit
 
+# What a feed has said of a listing or an agent: each field's newest value, after its time.
+History = dict[str, tuple[datetime, Any]]
+
 
 class SuburbsImported(Event, frozen=True, kw_only=True):
     """The suburbs that an import's records name."""
@@ -61,7 +64,7 @@ class AgencyImported(AgencyEvent, frozen=True, kw_only=True):
 
 
 class AgentImported(Personal, frozen=True, kw_only=True):
-    """As for an agency."""
+    """As for an agency. One whom a feed gives by their key has a `history`."""
 
     is_usually_first = True
 
@@ -74,10 +77,7 @@ class AgentImported(Personal, frozen=True, kw_only=True):
     is_retired: bool = False
     key: str | None = None
     as_of: datetime | None = None
-
-
-# What a feed has said of one listing: each field's newest value, after the time of its message.
-History = dict[str, tuple[datetime, Any]]
+    history: History = {}
 
 
 class ListingsImported(AgencyEvent, frozen=True, kw_only=True):
