@@ -92,6 +92,8 @@ def test_every_layout_gives_the_same(read, one, text):
         (overture(taxonomy={"primary": "real_estate_service"}), "not a real-estate agency"),
         (overture(addresses=[{"country": "NZ"}]), "not in Australia"),
         (overture(operating_status="temporarily_closed"), "closed"),
+        (overture(confidence=0.49), "a confidence under 0.5"),
+        (overture(confidence=0), "a confidence under 0.5"),
         (osm(office="lawyer"), "not a real-estate agency"),
         (osm(AUCKLAND), "not in Australia"),
         (osm(None, **{"addr:state": "WA", "addr:postcode": "98101"}), "not in Australia"),
@@ -99,7 +101,19 @@ def test_every_layout_gives_the_same(read, one, text):
     ],
 )
 def test_what_is_left_out_says_why(one, place, reason):
-    assert one(place) == LeftOut(1, reason)
+    assert one(place).reason == reason
+
+
+@pytest.mark.parametrize("confidence", [0.5, 1, None])
+def test_a_likely_or_unrated_place_is_kept_with_its_iso_state(one, confidence):
+    entry = one(overture(confidence=confidence, addresses=[{"region": "AU-NSW"}]))
+
+    assert (entry.agency.fields["state"], entry.notes) == ("NSW", ())
+
+
+@pytest.mark.parametrize("confidence", ["high", 21])
+def test_a_confidence_that_cannot_be_read_skips_the_place(one, confidence):
+    assert "confidence" in one(overture(confidence=confidence)).reason
 
 
 @pytest.mark.parametrize(
@@ -115,7 +129,7 @@ def test_what_is_left_out_says_why(one, place, reason):
     ],
 )
 def test_a_person_is_not_an_agency(one, name, contacts):
-    assert one(overture(name, **contacts)) == LeftOut(1, "an individual agent")
+    assert one(overture(name, **contacts)) == LeftOut(1, "an individual agent", key="g1")
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,34 @@ async def test_a_map_fills_gaps_in_own_data_and_leaves_no_trace_when_removed(rig
     assert pages(rig) == own
 
 
+def overture(id, name, **properties):
+    address = {"locality": "Bondi", "region": "AU-NSW", "postcode": "2026", "country": "AU"}
+    usual = {"taxonomy": {"primary": "real_estate_agent"}, "addresses": [address]}
+    properties |= usual | {"names": {"primary": name}}
+    return json.dumps({"type": "Feature", "id": id, "properties": properties})
+
+
+async def test_a_stored_place_goes_when_a_file_doubts_or_closes_it_and_can_return(rig, load):
+    known = [overture(name, f"{name} Realty") for name in ("Banksia", "Hakea", "Wattle")]
+    await load("places", known)
+    before, later = pages(rig), rig.folder / "later.geojson"
+    later.write_text(
+        overture("Banksia", "Banksia Realty", confidence=0.21)
+        + overture("Hakea", "Hakea Realty", operating_status="permanently_closed")
+    )
+
+    report = await load("places", later)
+
+    assert names(rig, "agencies") == ["Wattle Realty"]
+    assert report.left_out == {"a confidence under 0.5": 1, "closed": 1}
+    assert "Banksia Realty is left out, with a confidence of 0.21" in report.notes.first[0]
+    assert [r.records["agency"].retired for r in (report, await load("places", later))] == [2, 0]
+    await rig.cli("import", "places", later, "--min-confidence", "0.2")
+    assert names(rig, "agencies") == ["Banksia Realty", "Wattle Realty"]
+    await load("places", known)
+    assert pages(rig).keys() == before.keys()
+
+
 async def test_the_census_reaches_a_suburb_that_comes_later_but_not_a_namesake(
     rig, load, monkeypatch
 ):

@@ -70,6 +70,23 @@ def _url(_ctx: click.Context, _param: click.Parameter, given: str | None) -> str
     return given and text.web_url(given)
 
 
+_AGENCY = click.Option(
+    ["--agency", "offices"],
+    multiple=True,
+    callback=_offices,
+    metavar="CODE=NAME",
+    help="The name of the office with this code. Needed once.",
+)
+_MIN_CONFIDENCE = click.Option(
+    ["--min-confidence"],
+    type=click.FloatRange(0, 1),
+    default=ReadOptions().min_confidence,
+    show_default=True,
+    metavar="NUMBER",
+    help="Leave out places that Overture is less sure exist.",
+)
+
+
 def _command_for(kind: str, reader: FileReader) -> click.Command:
     usual_source = "its publisher's" if reader.is_open_data else reader.source
 
@@ -115,15 +132,9 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
                     await publish(context, quietly=as_json)
 
     if reader.is_feed:
-        name_office = "The name of the office with this code. Needed once."
-        option = click.Option(
-            ["--agency", "offices"],
-            multiple=True,
-            callback=_offices,
-            metavar="CODE=NAME",
-            help=name_office,
-        )
-        command.params.insert(1, option)
+        command.params.insert(1, _AGENCY)
+    if reader.has_confidence:
+        command.params.insert(1, _MIN_CONFIDENCE)
     return command
 
 

@@ -21,7 +21,7 @@ STATES = {
 _STATE_CODES = {
     slugify(spelling, separator=""): code
     for code, name in STATES.items()
-    for spelling in (code, name)
+    for spelling in (code, name, f"AU-{code}")
 }
 _ABBREVIATIONS = {"saint": "st", "mt": "mount"}
 
@@ -61,7 +61,7 @@ class Census(Struct, frozen=True, omit_defaults=True):
 
 
 def state_code(text: str) -> str | None:
-    """`NSW` for "nsw", "N.S.W." or "New South Wales"."""
+    """`NSW` for "nsw", "N.S.W.", "AU-NSW" or "New South Wales"."""
     return _STATE_CODES.get(slugify(text, separator=""))
 
 

@@ -81,11 +81,16 @@ class BadRow(Struct, frozen=True):
 
 
 class LeftOut(Struct, frozen=True):
-    """A row that is sound but not wanted. `reason` is a fixed phrase, to count by."""
+    """A row that is sound but not wanted. `reason` is a fixed phrase, to count by.
+
+    With a `key`, it retires the agency that an earlier import stored under that key.
+    """
 
     line: int
     reason: str
     file: str | None = None
+    key: str | None = None
+    notes: tuple[str, ...] = ()
 
 
 Row = Entry | ListingUpdate | SuburbCensus | BadRow | LeftOut
@@ -106,11 +111,12 @@ class Reading(Struct, frozen=True):
 
 
 class ReadOptions(Struct, frozen=True):
-    """`--column`, `--state` and `--encoding`."""
+    """`--column`, `--state`, `--encoding` and `--min-confidence`."""
 
     columns: dict[str, str] = {}
     state: str | None = None
     encoding: str = "utf-8-sig"
+    min_confidence: float = 0.5  # Under this, a place is more likely not to exist.
 
 
 class FileReader(Struct, frozen=True, kw_only=True):
@@ -119,6 +125,7 @@ class FileReader(Struct, frozen=True, kw_only=True):
     `lists` are the kinds of record that its files give in full, and so may replace. Agencies and
     agents are otherwise only mentioned, which fills gaps and changes nothing that is known.
     A reader that `is_feed` yields updates. Fields from one that `is_open_data` come last on a page.
+    One that `has_confidence` heeds `min_confidence`.
     """
 
     summary: str
@@ -128,3 +135,4 @@ class FileReader(Struct, frozen=True, kw_only=True):
     credit: Credit | None = None
     is_feed: bool = False
     is_open_data: bool = False
+    has_confidence: bool = False

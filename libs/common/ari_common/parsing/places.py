@@ -12,11 +12,12 @@ from ari_common.parsing.values import needed, optional, words
 from ari_common.tabular.names import is_error, ordinary_case, read_name
 from ari_common.text import LONGEST_LINE, one_line
 
-_STATE = "|".join([*STATES, *STATES.values()])
+_CODE = f"(?:AU-)?(?:{'|'.join(STATES)})"
+_STATE = "|".join([_CODE, *STATES.values()])
 # "Victoria" needs a comma, a bracket or its own postcode beside it: Mount Victoria is in NSW.
 _SUBURB_LINE = re.compile(
     rf"""(?P<name>.*?)
-    (?:(?:[ ,(]+(?=(?:{"|".join(STATES)})\b) | [ ]?[,(][ ]? | [ ](?!victoria(?![ ]3)))
+    (?:(?:[ ,(]+(?={_CODE}\b) | [ ]?[,(][ ]? | [ ](?!victoria(?![ ]3)))
        (?P<state>{_STATE.replace(" ", "[ ]")})\.?\)?)?
     (?:[ ,(]+(?P<postcode>\d{{4}})\)?)? (?:,?[ ]australia)?""",
     re.VERBOSE | re.IGNORECASE,

@@ -9,5 +9,6 @@ READERS: dict[str, FileReader] = {
         read=read_places,
         lists=("agency",),
         is_open_data=True,
+        has_confidence=True,
     ),
 }

@@ -1,7 +1,9 @@
 """Overture's places, under both its older categories and its newer taxonomy."""
 
+from typing import Annotated
+
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ari_common.model.brands import brand_of
 from ari_common.model.sources import Credit
@@ -37,6 +39,7 @@ class _Properties(Struct):
     categories: _Categories | None = None
     taxonomy: _Categories | None = None
     operating_status: str | None = None
+    confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
     phones: _Texts = None
     emails: _Texts = None
     websites: _Texts = None
@@ -58,6 +61,7 @@ def _estate_agent(feature: Feature) -> Place | None:
         key=given.id or str(feature.id or ""),
         name=name,
         is_closed=(given.operating_status or "").endswith("closed"),
+        confidence=given.confidence,
         phones=tuple(filter(None, given.phones or ())),
         emails=tuple(filter(None, given.emails or ())),
         websites=tuple(filter(None, given.websites or ())),

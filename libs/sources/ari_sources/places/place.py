@@ -15,11 +15,12 @@ class Feature(Struct, frozen=True):
 
 
 class Place(Struct, frozen=True, kw_only=True):
-    """Text that the publisher does not give is empty."""
+    """Text that the publisher does not give is empty. `confidence` is that the place exists."""
 
     key: str
     name: str
     is_closed: bool = False
+    confidence: float | None = None
     may_be_a_person: bool = True
     phones: tuple[str, ...] = ()
     emails: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ import msgspec
 from ari_common.errors import AriError
 from ari_common.model.reading import BadRow, Entry, LeftOut, Reading, ReadOptions, Row
 from ari_common.parsing.members import Member, Wanted, members
+from ari_common.text import one_line
 from ari_sources.places import geography
 from ari_sources.places.agencies import agency
 from ari_sources.places.geojson import features
@@ -51,7 +52,7 @@ def read_places(path: Path, options: ReadOptions) -> Reading:
             "OpenStreetMap or All the Places gives them, so their licence is not known. "
             "Import the file as it was downloaded."
         )
-    rows = (_row(each, publisher) for each in chain(top, found))
+    rows = (_row(each, publisher, options.min_confidence) for each in chain(top, found))
     return Reading(rows, source=publisher.source, credit=publisher.credit)
 
 
@@ -68,7 +69,7 @@ def _publisher(feature: Feature) -> Publisher | None:
     return next((publisher for publisher in _PUBLISHERS if publisher.made(feature)), None)
 
 
-def _row(found: _Found, publisher: Publisher) -> Row:
+def _row(found: _Found, publisher: Publisher, min_confidence: float) -> Row:
     member, line, feature = found
     own = _publisher(feature)
     if own is None:
@@ -79,23 +80,26 @@ def _row(found: _Found, publisher: Publisher) -> Row:
             f"{publisher.source}. Their licences differ, so import them one at a time."
         )
     try:
-        return _entry(found, publisher)
+        return _entry(found, publisher, min_confidence)
     except (ValueError, msgspec.ValidationError) as error:
         return BadRow(line, str(error), member.name)
 
 
-def _entry(found: _Found, publisher: Publisher) -> Entry | LeftOut:
+def _entry(found: _Found, publisher: Publisher, min_confidence: float) -> Entry | LeftOut:
     line, file = found.line, found.member.name
     place = publisher.estate_agent(found.feature)
     if place is None:
         return LeftOut(line, OTHER_TRADE, file)
-    point = geography.centre(found.feature.geometry)
+    point, key = geography.centre(found.feature.geometry), one_line(place.key)
     if not geography.is_australian(place, point):
-        return LeftOut(line, ABROAD, file)
+        return LeftOut(line, ABROAD, file, key)
     if place.is_closed:
-        return LeftOut(line, CLOSED, file)
+        return LeftOut(line, CLOSED, file, key)
     if place.may_be_a_person and is_individual(place):
-        return LeftOut(line, INDIVIDUAL, file)
+        return LeftOut(line, INDIVIDUAL, file, key)
+    if place.confidence is not None and place.confidence < min_confidence:
+        note = f"{one_line(place.name, 60)} is left out, with a confidence of {place.confidence:g}"
+        return LeftOut(line, f"a confidence under {min_confidence:g}", file, key, (note,))
     notes: list[str] = []
     party = agency(place, point, notes)
     return Entry(line, party, notes=tuple(notes), file=file)

@@ -113,7 +113,7 @@ class Parties:
         self._known, self._stamp, self._replace = known, stamp, replace
         self._report = staged.report
         self._is_mention = slot_of(staged) == MENTIONED
-        self._variants = staged.variants
+        self._variants, self._unwanted_keys = staged.variants, staged.unwanted_keys
         self.places = Places(known.suburbs, staged.places + _places_in(self._variants))
         self._is_feed = staged.reader.is_feed
         self.ids: list[str] = []
@@ -288,11 +288,15 @@ class Parties:
                 yield id, record
             else:
                 tally.same += 1
-        for id, old in sorted(absent.items()) if self._replace else []:
-            is_ours = not self._is_mention or self._is_from_feed(old) == self._is_feed
-            if is_ours and not old.is_retired:
+        for id, old in sorted(absent.items()):
+            if self._retires(old) and not old.is_retired:
                 tally.retired += 1
                 yield id, structs.replace(old, is_retired=True)
+
+    def _retires(self, absent: Record) -> bool:
+        if not self._replace:
+            return absent.key in self._unwanted_keys
+        return not self._is_mention or self._is_from_feed(absent) == self._is_feed
 
     def _is_from_feed(self, mention: Record) -> bool:
         agency = self._known.records["agency"].get(mention.agency or "", mention)

@@ -92,6 +92,7 @@ class Staged:
         self.places: Counter[tuple[str, str, str | None]] = Counter()
         self.sales_by_day: Counter[date] = Counter()
         self.census: dict[str, list[SuburbCensus]] = defaultdict(list)
+        self.unwanted_keys: set[str] = set()
         self.database = sqlite3.connect("", check_same_thread=False)
         self.database.executescript(SQL["create"])
         self._is_named = source is not None
@@ -142,7 +143,7 @@ class Staged:
             if isinstance(row, SuburbCensus):
                 self.census[row.suburb.id].append(row)
             elif isinstance(row, LeftOut):
-                report.left_out[row.reason] = report.left_out.get(row.reason, 0) + 1
+                self._leave_out(row, Where(row.file or file, row.line))
                 continue
             elif isinstance(row, BadRow):
                 report.skipped.add(f"{Where(row.file or file, row.line)}: {row.reason}")
@@ -151,6 +152,13 @@ class Staged:
                 yield staged
             if len(report.sample) < SAMPLE_ROWS:
                 report.sample.append(row)
+
+    def _leave_out(self, row: LeftOut, where: Where) -> None:
+        self.report.left_out[row.reason] = self.report.left_out.get(row.reason, 0) + 1
+        for note in row.notes:
+            self.report.notes.add(f"{where}: {note}")
+        if row.key:
+            self.unwanted_keys.add(row.key)
 
     def _add(self, row: Entry | ListingUpdate, where: Where) -> StagedRow | None:
         for note in row.notes:

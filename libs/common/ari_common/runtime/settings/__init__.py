@@ -90,11 +90,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def harvested_states(self) -> list[str]:
         """Empty if there is no limit."""
-        return sorted(map(str.upper, self.states))
+        return _codes(self.states)
 
     @property
     def exported_states(self) -> list[str]:
-        return sorted(map(str.upper, self.export.states or self.states))
+        return _codes(self.export.states or self.states)
 
     @property
     def domain_is_set_up(self) -> bool:
@@ -128,3 +128,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             msgspec.json.decode(msgspec.json.encode(self, enc_hook=str))
         )
         return shown
+
+
+def _codes(states: tuple[str, ...]) -> list[str]:
+    return sorted(state.upper().removeprefix("AU-") for state in states)

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Positive = Annotated[int, Meta(gt=0, le=10**9)]
 Days = Annotated[int, Meta(ge=0, le=10_000)]
-StateCode = Annotated[str, Meta(pattern=r"(?i)^(ACT|NSW|NT|QLD|SA|TAS|VIC|WA)$")]
+StateCode = Annotated[str, Meta(pattern=r"(?i)^(AU-)?(ACT|NSW|NT|QLD|SA|TAS|VIC|WA)$")]
 HttpUrl = Annotated[str, Meta(pattern=r"^https?://[^\s/]+\S*$")]
 
 
