@@ -10,8 +10,9 @@ from protego import Protego
 from selectolax.lexbor import LexborHTMLParser
 
 from ari.commands.site import site as command
-from ari.site.hosting import over_limits
+from ari.site.hosting import too_many_files
 from ari.site.preview import previewing
+from tests.export.helpers import files_under
 from tests.site import exports
 
 HOST = "https://agents.example"
@@ -30,30 +31,29 @@ def built(export, out, *flags):
     return result
 
 
-def on_netlify(rules, has_file):
-    """As documented: a file shadows a rule that is not forced."""
-    return next(rule for rule in rules if rule[2].endswith("!") or not has_file)
-
-
-def on_cloudflare(rules, has_file):
-    """As documented: a forced rule is invalid, and any other wins."""
-    return next(rule for rule in rules if rule[2].isdigit())
+def answers(out, base=""):
+    """What Netlify and Cloudflare Pages do at each old address, as they document it."""
+    rules = [line.split() for line in (out / "_redirects").read_text().splitlines()]
+    for number, (source, target, status) in enumerate(rules, 1):
+        page = (out / source.removeprefix(f"{base}/") / "index.html").exists() and "page"
+        netlify = page if page and not status.endswith("!") else f"{status} {target}"
+        cloudflare = f"{status} {target}" if status.isdigit() and number <= 2_000 else page
+        yield source, netlify, cloudflare
 
 
 @pytest.mark.parametrize("base", BASES)
-def test_an_old_address_answers_301_on_each_host_with_or_without_its_page(tmp_path, base):
+def test_an_old_address_answers_301_on_each_host(tmp_path, base):
     export, out = export_at(tmp_path, base), tmp_path / "site"
-    for flags in ([], ["--no-forwarding-pages"]):
-        result = built(export, out, *flags)
+    old, moved = f"{base}/agents/old/", f"301 {base}/agents/jo/"
 
-        rules = [line.split() for line in (out / "_redirects").read_text().splitlines()]
-        has_file = (out / "agents/old/index.html").exists()
-        assert has_file == (not flags)
-        for host in (on_netlify, on_cloudflare):
-            source, target, status = host(rules, has_file)
-            assert (source, target) == (f"{base}/agents/old/", f"{base}/agents/jo/")
-            assert status.startswith("301")
-    assert [status for *_, status in rules] == ["301"]
+    asked = built(export, out, "--forwarding-pages")
+    assert [*answers(out, base)] == [(old, "page", moved)]
+    assert "url=../../agents/jo/" in (out / "agents/old/index.html").read_text()
+    result = built(export, out)
+
+    assert [*answers(out, base)] == [(old, moved, moved)]
+    assert "--forwarding-pages" in result.stdout
+    assert "--forwarding-pages" not in asked.stdout
     robots = (out / "robots.txt").read_text()
     assert f"Allow: {base}/\n" in robots
     assert list(Protego.parse(robots).sitemaps) == [f"{HOST}{base}/sitemap.xml"]
@@ -83,20 +83,41 @@ async def test_the_preview_serves_the_site_under_its_base_path(tmp_path, base):
                 assert (await http.get(reply.url.join(link))).status_code == 200
 
 
-def test_limits_are_warned_of_only_once_they_are_passed():
-    assert list(over_limits(files=20_000, redirects=2_000)) == []
-    files, redirects = over_limits(files=20_001, redirects=2_001)
-    assert "20,001 files" in files
-    assert "Use a paid plan" in files
-    assert "2,001 redirects" in redirects
-    assert "Use another host" in next(over_limits(files=100_001, redirects=0))
+def test_the_limit_of_files_is_warned_of_only_once_it_is_passed():
+    assert list(too_many_files(20_000)) == []
+    [warning] = too_many_files(20_001)
+    assert "20,001 files" in warning
+    assert "Use a paid plan" in warning
+    assert "Use another host" in next(too_many_files(100_001))
 
 
-def test_warnings_are_in_the_json_report(tmp_path):
-    moved = [(f"/agents/old-{n}", "/agents/jo") for n in range(2_001)]
-    export = exports.write(tmp_path / "export", redirects=moved)
+def test_the_operator_s_own_files_count_towards_that_limit(tmp_path, monkeypatch):
+    export, out = export_at(tmp_path, ""), tmp_path / "site"
+    built(export, out)
+    monkeypatch.setattr("ari.site.hosting._FREE_FILES", len(files_under(out)))
+    (out / ".git").mkdir()
+    (out / ".git/HEAD").touch()
+    assert "Cloudflare" not in built(export, out).stderr
 
-    result = built(export, tmp_path / "site", "--json", "--no-forwarding-pages")
+    (out / "CNAME").touch()
 
-    [warning] = json.loads(result.stdout)["warnings"]
-    assert "2,001 redirects" in warning
+    assert "Cloudflare" in built(export, out).stderr
+
+
+@pytest.mark.parametrize(
+    ("count", "flags", "last", "warned"),
+    [
+        (2_000, [], ("301 /agents/jo/", "301 /agents/jo/"), None),
+        (2_001, [], ("page", "page"), "The rest have forwarding pages"),
+        (2_001, ["--no-forwarding-pages"], ("301 /agents/jo/", False), "the rest are lost"),
+    ],
+)
+def test_no_redirect_past_the_limit_is_lost_unasked(tmp_path, count, flags, last, warned):
+    moved, out = [(f"/agents/old-{n}", "/agents/jo") for n in range(count)], tmp_path / "site"
+
+    result = built(exports.write(tmp_path / "export", redirects=moved), out, "--json", *flags)
+
+    *others, final = (tuple(hosts) for _, *hosts in answers(out))
+    assert (set(others), final) == ({("301 /agents/jo/", "301 /agents/jo/")}, last)
+    warnings = [text for text in json.loads(result.stdout)["warnings"] if "redirects" in text]
+    assert [warned in text for text in warnings] == ([True] if warned else [])

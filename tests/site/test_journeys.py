@@ -40,7 +40,7 @@ async def test_the_site_is_built_from_a_copy_of_the_json_and_follows_it(rig):
             if not urlsplit(href := link.attributes["href"]).scheme:
                 assert urljoin(f"/{path}/", href)[1:] + "index.html" in built
     [moved] = rig.read("redirects")
-    assert moved["to"].encode() in built[f"{moved['from'][1:]}/index.html"]
+    assert built["_redirects"].decode() == f"{moved['from']}/ {moved['to']}/ 301\n"
     assert f"{BASE_URL}/sitemap.xml".encode() in built["robots.txt"]
 
     await rig.append(AgentErased(at=rig.clock(), agent=agent.id))

@@ -1,20 +1,21 @@
 """What an operator should know before they publish a built site."""
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from ari.site.building import Built
 from ari.site.release import Release
+from ari.site.rendering import MOST_RULES, Site
 from ari_common.text import counted
 
 # Cloudflare Pages has the lowest limits of the common hosts.
 _FREE_FILES = 20_000
 _PAID_FILES = 100_000
-_REDIRECTS = 2_000
 _KEPT_SHOWN = 3
 
 
 def warnings(release: Release, built: Built) -> Iterator[str]:
-    yield from over_limits(len(built.sizes) + len(built.kept), len(release.redirects))
     if release.base_path:
         yield (
             f"The site is under {release.base_path}/, but hosts and crawlers read _redirects and "
@@ -25,15 +26,29 @@ def warnings(release: Release, built: Built) -> Iterator[str]:
         yield f"Kept {counted(len(built.kept), 'file')} of yours in place of the site's: {names}"
 
 
-def over_limits(files: int, redirects: int) -> Iterator[str]:
+def over_limits(site: Site, out: Path) -> Iterator[str]:
+    yield from too_many_files(_files_in(out))
+    if (redirects := len(site.release.redirects)) > MOST_RULES:
+        rest = "The rest have forwarding pages" if site.forwarded else "There the rest are lost"
+        yield (
+            f"The site has {redirects:,} redirects, and Cloudflare Pages reads only "
+            f"{MOST_RULES:,}. {rest}."
+        )
+
+
+def too_many_files(files: int) -> Iterator[str]:
     if files > _FREE_FILES:
         remedy = "Use another host" if files > _PAID_FILES else "Use a paid plan or another host"
         yield (
             f"The site has {files:,} files. Cloudflare Pages takes {_FREE_FILES:,}, or "
             f"{_PAID_FILES:,} on a paid plan. {remedy}, or export fewer suburbs."
         )
-    if redirects > _REDIRECTS:
-        yield (
-            f"The site has {redirects:,} redirects, and Cloudflare Pages reads only "
-            f"{_REDIRECTS:,}. There the rest need the forwarding pages."
-        )
+
+
+def _files_in(out: Path) -> int:
+    """With the operator's own, but not their repository's, which no host is sent."""
+    count = 0
+    for _, folders, files in os.walk(out):
+        folders[:] = set(folders) - {".git"}
+        count += len(files)
+    return count

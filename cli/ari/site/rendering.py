@@ -13,15 +13,23 @@ from ari_common.model import format
 _GENERAL = ("index.html", "search/index.html", "404.html", "robots.txt", "_redirects")
 _PAGE = re.compile(rf"({'|'.join(format.PAGES)})/([\w-]+)/index\.html")
 _ON_THE_HOME_PAGE = 12
+# Cloudflare Pages reads no more of `_redirects`.
+MOST_RULES = 2_000
 
 
 class Site:
-    """`forwarding_pages` puts a page at each old address, for hosts that read no `_redirects`."""
+    """`forwarding_pages` is whether an old address gets a page as well as a rule in `_redirects`.
 
-    def __init__(self, export: Path, title: str | None, *, forwarding_pages: bool = True) -> None:
+    On Netlify a page hides the rule, so by default only those past `MOST_RULES` get one.
+    """
+
+    def __init__(
+        self, export: Path, title: str | None, *, forwarding_pages: bool | None = None
+    ) -> None:
         self.release = Release(export)
         self.manifest = self.release.manifest
-        self._forwarded = self.release.redirects if forwarding_pages else {}
+        moved = list(self.release.redirects.items())
+        self.forwarded = dict({True: moved, False: [], None: moved[MOST_RULES:]}[forwarding_pages])
         self._templates = templating.environment()
         self._templates.globals |= {
             "site_title": title
@@ -36,7 +44,7 @@ class Site:
         for section in format.PAGES:
             for entry in self.release.read(f"{section}.json", list[format.Ref]):
                 yield f"{section}/{entry.slug}/index.html"
-        yield from (f"{source[1:]}/index.html" for source in self._forwarded)
+        yield from (f"{source[1:]}/index.html" for source in self.forwarded)
         yield from permits.paths(self.release)
 
     def file(self, path: str) -> bytes | None:
@@ -57,7 +65,7 @@ class Site:
                 # It is served at any depth, so its links cannot be relative.
                 return self._render(path, root=f"{self.release.base_path}/")
             case "robots.txt" | "_redirects":
-                return self._render(path, release=self.release, forwarded=self._forwarded)
+                return self._render(path, release=self.release)
         return permits.file(self.release, path, self._render)
 
     def _home(self) -> bytes:
@@ -75,7 +83,7 @@ class Site:
         )
 
     def _page(self, section: str, slug: str) -> bytes | None:
-        if target := self._forwarded.get(f"/{section}/{slug}"):
+        if target := self.forwarded.get(f"/{section}/{slug}"):
             return self._render("redirect.html", target=f"../..{target}/")
         if not (page := self.release.page(section, slug)):
             return None
