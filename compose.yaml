@@ -73,7 +73,7 @@ services:
     command: [sandbox, --host, 0.0.0.0, --port, "8800", --agents, "4"]
 
   export:
-    image: nginx:1.28-alpine
+    image: nginx:1.30-alpine
     command: [nginx, -e, stderr, -c, /etc/export/nginx.conf]
     restart: unless-stopped
     depends_on: [exporter] # A new volume takes its owner from the first image to mount it.
@@ -107,18 +107,18 @@ services:
       - postgres:/var/lib/postgresql
 
   jaeger:
-    image: jaegertracing/all-in-one:1.65.0
+    image: jaegertracing/jaeger:2.20.0 # 2.21 drops the HTTP API that Grafana reads.
     ports: ["127.0.0.1:16686:16686"]
 
   prometheus:
-    image: prom/prometheus:v3.5.0
+    image: prom/prometheus:v3.13.3
     volumes:
       - ./deploy/compose/prometheus.yml:/etc/prometheus/prometheus.yml:ro
       - ./deploy/observability/alerts.yml:/etc/prometheus/alerts.yml:ro
     ports: ["127.0.0.1:9090:9090"]
 
   grafana:
-    image: grafana/grafana:12.1.0
+    image: grafana/grafana:13.3.1
     environment:
       GF_AUTH_ANONYMOUS_ENABLED: "true"
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/dashboards/ari.json

@@ -22,7 +22,7 @@ spec:
           volumeMounts:
             - {name: export, mountPath: /export}
         - name: nginx
-          image: nginx:1.28-alpine
+          image: nginx:1.30-alpine
           command: [nginx, -e, stderr, -c, /etc/export/nginx.conf]
           ports:
             - {name: files, containerPort: 8080}
