@@ -36,7 +36,7 @@ async def test_pages_carry_all_that_a_site_needs(rig):
     assert (thin["content"]["tier"], thin["indexable"]) == ("generated", False)
     assert rich["url"] == rich["json_ld"]["url"] == f"{BASE_URL}/agents/{rich['slug']}/"
     assert rich["json_ld"]["worksFor"]["url"] == rig.page("agencies", agency.id)["url"]
-    assert rich["attribution"]["url"] == "https://www.domain.com.au/?utm_source=our+site"
+    assert rich["attributions"][0]["url"] == "https://www.domain.com.au/?utm_source=our+site"
     assert rich["domain_profile_url"] == f"{profile}&utm_source=our+site"
     files = rig.files()
     maps = [url.removeprefix(f"{BASE_URL}/") for url in locations(files["sitemap.xml"])]

@@ -13,6 +13,8 @@ from ari_common.model.permits.format import COUNTIES, County
 
 T = TypeVar("T")
 
+_REMEDY = "Run `ari export` to make it again."
+
 
 class Release:
     """Holds on to one release, whatever is exported meanwhile."""
@@ -20,6 +22,9 @@ class Release:
     def __init__(self, export: Path) -> None:
         self.folder = release_in(export)
         self.manifest = self.read("manifest.json", Manifest)
+        # Every agency has a source, and its licence may require the credit.
+        if self.manifest.counts.get("agencies") and not self.manifest.attributions:
+            raise AriError(f"The export in {export} is too old to credit its sources. {_REMEDY}")
 
     @property
     def base_path(self) -> str:
@@ -36,7 +41,7 @@ class Release:
 
     @cached_property
     def counties(self) -> list[County]:
-        """Those with permits. An export from version 0.1.0 has none."""
+        """Those with permits."""
         return self.read(COUNTIES, list[County]) if (self.folder / COUNTIES).exists() else []
 
     @property
@@ -51,7 +56,8 @@ class Release:
         try:
             return msgspec.json.decode((self.folder / name).read_bytes(), type=kind)
         except (OSError, msgspec.MsgspecError) as error:
-            raise AriError(f"Cannot read {name} of the export in {self.folder}: {error}") from None
+            problem = f"Cannot read {name} of the export in {self.folder}: {error}."
+            raise AriError(f"{problem} {_REMEDY}") from None
 
 
 def release_in(export: Path) -> Path:

@@ -1,7 +1,7 @@
 """Every file of the site, by its path."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,8 @@ class Site:
             case "index.html":
                 return self._home()
             case "search/index.html":
-                return self._render("results.html", root="../", attributions=self._credits())
+                credits = self.manifest.attributions
+                return self._render("results.html", root="../", attributions=credits)
             case "404.html":
                 # It is served at any depth, so its links cannot be relative.
                 return self._render(path, root=f"{self.release.base_path}/")
@@ -76,10 +77,10 @@ class Site:
         return self._render(
             "home.html",
             root="./",
-            states=self._states(),
+            states=self.release.read("states.json", list[format.StateEntry]),
             suburbs=suburbs[:_ON_THE_HOME_PAGE],
             agencies=agencies[:_ON_THE_HOME_PAGE],
-            attributions=self._credits(),
+            attributions=self.manifest.attributions,
         )
 
     def _page(self, section: str, slug: str) -> bytes | None:
@@ -98,21 +99,9 @@ class Site:
         agency = self.release.page("agencies", page.agency.slug)
         return agency if isinstance(agency, format.AgencyPage) and phones_in(agency.phone) else None
 
-    def _states(self) -> list[format.StateEntry]:
-        return self.release.read("states.json", list[format.StateEntry])
-
-    def _credits(self) -> Sequence[object]:
-        """Of the whole site. The manifest of an export from version 0.1.0 has none."""
-        first = (self.release.page("states", state.slug) for state in self._states()[:1])
-        return self.manifest.attributions or _credits_of(*first)
-
     def _render(self, template: str, **values: Any) -> bytes:
         return self._templates.get_template(template).render(values).encode()
 
 
-def _credits_of(*pages: format.Page | None) -> Sequence[object]:
-    """An export from version 0.1.0 has only `attribution`."""
-    credits: list[object] = []
-    for page in filter(None, pages):
-        credits += page.attributions or filter(None, [page.attribution])
-    return list(dict.fromkeys(credits))
+def _credits_of(*pages: format.Page | None) -> list[format.SourceCredit]:
+    return list(dict.fromkeys(credit for page in pages if page for credit in page.attributions))

@@ -31,9 +31,6 @@ async def deliver(root: Path, release: Release, settings: ExportSettings) -> Non
             await send()
             receipt.write_text(sent)
 
-    # Before `once` removes the receipt, which is all that an older ARI left to go by.
-    if (root / PRIVATE / "bucket-receipt").exists() and not (root / PRIVATE / _FEEDS).exists():
-        claim_bucket(root, settings)
     try:
         if url := settings.bucket:
             await once("bucket", _address(settings), lambda: _upload(root, release, url, settings))

@@ -132,12 +132,11 @@ class _Credited(Struct):
 
 
 def _credits(release: Release, page: Published, sources: set[str]) -> bool:
-    """A page that names no source, as in 0.1.0, may be from any."""
     named = set[str]()
     with suppress(FileNotFoundError, msgspec.DecodeError):
         credited = release.read(f"{page.section}/{page.slug}.json", _Credited)
         named = {credit.source for credit in credited.attributions}
-    return not named or bool(named & sources)
+    return bool(named & sources)
 
 
 def _pages_of(release: Release) -> list[Published]:

@@ -52,7 +52,7 @@ class Release:
 
     @property
     def provenance(self) -> Provenance:
-        """An older ARI kept none, and a power cut may spoil it. The name still gives the log."""
+        """A power cut may lose or spoil it. The name still gives the log."""
         try:
             return msgspec.json.decode(self._provenance_path.read_bytes(), type=Provenance)
         except (FileNotFoundError, msgspec.DecodeError):
@@ -87,7 +87,7 @@ class Release:
 
     def remove(self) -> None:
         """Unless it is the current one."""
-        if self.path.is_file():  # Version 0.1.0 kept a database beside each release.
+        if self.path.is_file():  # Such as 0.1.0's database, which may name an erased person.
             self.path.unlink()
         elif self.path.exists() and self.path != (self.path.parents[1] / "current").resolve():
             self._provenance_path.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""The export's format, which is public: fields may be added, but none changed or removed."""
+"""The export's format, which is public: to change or remove a field breaks users' sites."""
 
 from datetime import date
 from typing import Any, Literal
@@ -129,13 +129,6 @@ class Post(Struct, kw_only=True):
     until: date | None
 
 
-class Attribution(Struct, frozen=True):
-    """The link to Domain, which a page must show if it has Domain's data."""
-
-    text: str
-    url: str
-
-
 class SourceCredit(Struct, frozen=True, order=True):
     """A source that the page shows."""
 
@@ -153,7 +146,6 @@ class Page(Ref, kw_only=True):
     lastmod: date | None = None
     indexable: bool = False
     url: str | None = None
-    attribution: Attribution | None = None
     attributions: list[SourceCredit] = []
     json_ld: dict[str, Any] = {}
 

@@ -11,7 +11,7 @@ from msgspec import structs
 from ari_common.model.brands import brand_of, tier_of
 from ari_common.model.events.work import Json
 from ari_common.model.format import AgencyPage, AgentFigures, AgentPage, Period, SuburbPage
-from ari_common.model.sources import DOMAIN, Credit, default_credit
+from ari_common.model.sources import Credit, default_credit
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 
@@ -93,7 +93,7 @@ def suburb_page(row: Row, shared: Shared) -> SuburbPage:
         "agents": agents,
         "figures": _figures(row, shared, _unknown(row)),
         "recent_sales": _recent_sales(row, shared),
-        **_attributions(row, shared),
+        "attributions": _attributions(row, shared),
     }
     return msgspec.convert(page, SuburbPage)
 
@@ -158,13 +158,11 @@ def _has_figures(row: Row, settings: Settings) -> bool:
     return bool(row["has_figures"]) and settings.export.listing_figures
 
 
-def _attributions(row: Row, shared: Shared) -> Json:
-    credits = [
+def _attributions(row: Row, shared: Shared) -> list[Json]:
+    return [
         {"source": source, **structs.asdict(shared.credits.get(source) or default_credit(source))}
         for source in sorted(set(row["sources"]))
     ]
-    domain = next((credit for credit in credits if credit["source"] == DOMAIN), None)
-    return {"attribution": domain, "attributions": credits}
 
 
 def _unknown(row: Row, *, hides_sales: bool = False) -> Json:
@@ -186,7 +184,7 @@ def _common(row: Row, shared: Shared) -> Json:
         **row["profile"],
         **{name: row[name] for name in ("id", "slug", "name", "source", "updated_on", "lastmod")},
         "email": row["profile"].get("email") if shared.settings.export.emails else None,
-        **_attributions(row, shared),
+        "attributions": _attributions(row, shared),
     }
 
 

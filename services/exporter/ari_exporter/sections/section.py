@@ -92,13 +92,9 @@ def geo_of(page: AgencyPage | SuburbPage) -> Json | None:
 
 
 def _tag_links_to_domain(page: Page, utm: dict[str, str]) -> None:
-    if page.attribution:
-        url = _tagged(page.attribution.url, utm)
-        page.attribution = structs.replace(page.attribution, url=url)
-        page.attributions = [
-            structs.replace(credit, url=url) if credit.source == DOMAIN else credit
-            for credit in page.attributions
-        ]
+    for number, credit in enumerate(page.attributions):
+        if credit.source == DOMAIN and credit.url:
+            page.attributions[number] = structs.replace(credit, url=_tagged(credit.url, utm))
     if isinstance(page, AgentPage | AgencyPage) and page.domain_profile_url:
         page.domain_profile_url = _tagged(page.domain_profile_url, utm)
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from ari_common.model.events.work import Json
-from ari_common.model.format import Attribution, Content, SourceCredit, StatePage, SuburbEntry
+from ari_common.model.format import Content, SourceCredit, StatePage, SuburbEntry
 from ari_common.model.places import STATES
-from ari_common.model.sources import DOMAIN
 from ari_common.runtime.settings.export import ExportSettings
 from ari_common.text import counted
 from ari_exporter.sections.section import Section, thing
@@ -40,17 +39,12 @@ def state_pages(
             content=Content(_text(code, suburbs), "fallback"),
             updated_on=None,
             lastmod=max(filter(None, (suburb.lastmod for suburb in suburbs)), default=None),
-            attribution=_link_to_domain(credits[code]),
             attributions=sorted(credits[code]),
             suburb_count=len(suburbs),
             suburbs=suburbs,
         )
         for code, suburbs in by_state.items()
     ]
-
-
-def _link_to_domain(credits: set[SourceCredit]) -> Attribution | None:
-    return next((Attribution(c.text, c.url) for c in credits if c.source == DOMAIN and c.url), None)
 
 
 def _text(code: str, suburbs: list[SuburbEntry]) -> str:
