@@ -111,6 +111,7 @@ def crowded():
     office.agents = [ref(people[0], format.Member, job_position="Auctioneer", photo_url=None)]
     office.suburbs = [ref(place, format.ServedSuburb, state="NSW", is_primary_office=True)]
     place.agents[1].rank, place.agents[5].ranked, place.agents[5].sales = 990, False, None
+    place.agents[6].ranked, place.agents[6].sales = False, 0
     work.sales, people[0].other_agencies = 1, [ref(office)]
     people[0].market = msgspec.convert(FIGURES | {"share": 0.001}, format.Market)
     place.recent_sales = office.recent_sales = people[0].recent_sales = _sales(office, people[:2])

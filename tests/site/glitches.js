@@ -11,7 +11,8 @@
     const nodes = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     for (let node; (node = nodes.nextNode()); ) {
       if (!node.parentElement.checkVisibility()) continue;
-      for (const { 0: word, index } of node.data.matchAll(/[^\s/-]+/g)) {
+      // Markup that is shown as text may wrap between "><", and has no word that begins at "</".
+      for (const { 0: word, index } of node.data.matchAll(/(?:<\/|[^\s/>-]|>(?!<))+/g)) {
         const range = new Range();
         range.setStart(node, index);
         range.setEnd(node, index + word.length);
@@ -22,6 +23,7 @@
 
   for (const { word, parent, boxes } of words()) {
     const layer = parent.closest(".suggestions");
+    if (getComputedStyle(parent).fontFamily !== "Boxes") glitches.push(`in the machine's font: ${word}`);
     if (boxes.length > 1 && word.length <= LONGEST_WHOLE_WORD) glitches.push(`broken: ${word}`);
     for (const box of boxes) {
       for (let frame = parent; frame; frame = frame.parentElement) {

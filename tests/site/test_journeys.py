@@ -12,6 +12,7 @@ from ari.site.rendering import Site
 from ari_common.errors import AriError
 from ari_common.model.events.directory import AgentErased
 from tests.export.helpers import BASE_URL, corrected, files_under, mentions, pages
+from tests.site.layout import glitches
 from tests.support.rig import BONDI, MANLY
 
 MARKUP = "</script><script>document.title='ran'</script><img src=x onerror=alert(1)>\""
@@ -71,7 +72,7 @@ async def test_a_visitor_finds_an_agent_and_source_text_stays_text(rig, visit):
 
     async def arrive_at(path):
         await tab.wait_for_url(f"{url}{path}/")
-        assert await tab.evaluate("document.documentElement.scrollWidth") <= 360
+        assert await glitches(tab) == []
 
     await tab.get_by_role("link", name="New South Wales").click()
     await arrive_at("states/nsw")

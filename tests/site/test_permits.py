@@ -12,8 +12,9 @@ from tests.export.helpers import files_under
 from tests.export.test_permits import listed
 from tests.permits.heron import Heron
 from tests.site import exports
+from tests.site.layout import glitches
 from tests.site.test_journeys import MARKUP
-from tests.site.test_phone_size import AXE, GLITCHES, SERIOUS
+from tests.site.test_phone_size import AXE, SERIOUS
 
 GULL = Contractor(name="Gull & Daughters Roofing LLC", license_number="CCC1300001")
 FIRST_FOUND = {
@@ -70,7 +71,7 @@ async def test_a_visitor_goes_from_an_address_to_its_permits_and_on_to_a_contrac
         await tab.get_by_role("heading", level=1, name=heading).wait_for()
         await tab.wait_for_load_state()
         await tab.evaluate("document.querySelectorAll('details').forEach((d) => d.open = true)")
-        faults.extend(await tab.evaluate(GLITCHES))
+        faults.extend(await glitches(tab))
         if AXE.exists():
             for scheme in schemes:
                 await tab.emulate_media(color_scheme=scheme)
@@ -82,7 +83,6 @@ async def test_a_visitor_goes_from_an_address_to_its_permits_and_on_to_a_contrac
         await box.press("Enter")
         return await arrive(heading, *schemes)
 
-    await tab.set_viewport_size({"width": 320, "height": 700})
     if AXE.exists():
         await tab.add_init_script(path=AXE)
     await tab.reload()

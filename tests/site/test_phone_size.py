@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from tests.site import exports
+from tests.site.layout import glitches
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-GLITCHES = Path(__file__).with_name("glitches.js").read_text()
 SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""
@@ -34,13 +34,7 @@ async def tab(tmp_path, visit):
 
 
 async def test_nothing_is_clipped_broken_or_overlapping(tab):
-    glitches = []
-    async for view in views(tab):
-        for width in (320, 340, 360):
-            await tab.set_viewport_size({"width": width, "height": 700})
-            glitches += [(view, width, glitch) for glitch in await tab.evaluate(GLITCHES)]
-
-    assert glitches == []
+    assert [(view, *glitch) async for view in views(tab) for glitch in await glitches(tab)] == []
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run `npm ci`")
