@@ -21,13 +21,14 @@ class Party(Struct, frozen=True):
 
     `suburbs` are those served, or None if the file does not say. `id` is made for it if not given,
     from `key` if there is one: the source's own id for it. One that `is_private` has no page.
+    A feed may give an agent's key without their name, and None leaves them as private as they were.
     """
 
     fields: Json
     suburbs: tuple[Suburb, ...] | None = None
     id: str | None = None
     key: str | None = None
-    is_private: bool = False
+    is_private: bool | None = False
 
 
 class Entry(Struct, frozen=True):
@@ -80,11 +81,16 @@ class BadRow(Struct, frozen=True):
 
 
 class LeftOut(Struct, frozen=True):
-    """A row that is sound but not wanted. `reason` is a fixed phrase, to count by."""
+    """A row that is sound but not wanted. `reason` is a fixed phrase, to count by.
+
+    With a `key`, it retires the agency that an earlier import stored under that key.
+    """
 
     line: int
     reason: str
     file: str | None = None
+    key: str | None = None
+    notes: tuple[str, ...] = ()
 
 
 Row = Entry | ListingUpdate | SuburbCensus | BadRow | LeftOut
@@ -105,11 +111,12 @@ class Reading(Struct, frozen=True):
 
 
 class ReadOptions(Struct, frozen=True):
-    """`--column`, `--state` and `--encoding`."""
+    """`--column`, `--state`, `--encoding` and `--min-confidence`."""
 
     columns: dict[str, str] = {}
     state: str | None = None
     encoding: str = "utf-8-sig"
+    min_confidence: float = 0.5  # Under this, a place is more likely not to exist.
 
 
 class FileReader(Struct, frozen=True, kw_only=True):
@@ -118,6 +125,7 @@ class FileReader(Struct, frozen=True, kw_only=True):
     `lists` are the kinds of record that its files give in full, and so may replace. Agencies and
     agents are otherwise only mentioned, which fills gaps and changes nothing that is known.
     A reader that `is_feed` yields updates. Fields from one that `is_open_data` come last on a page.
+    One that `has_confidence` heeds `min_confidence`.
     """
 
     summary: str
@@ -127,3 +135,4 @@ class FileReader(Struct, frozen=True, kw_only=True):
     credit: Credit | None = None
     is_feed: bool = False
     is_open_data: bool = False
+    has_confidence: bool = False
