@@ -19,7 +19,7 @@ OWN = (
 
 
 def site_of(folder, *agents, **more):
-    return Site(exports.write(folder, [AGENCY, *agents], **more), "Agents", forwarding_pages=True)
+    return Site(exports.write(folder, [AGENCY, *agents], **more), "Agents")
 
 
 def put(out, *paths):

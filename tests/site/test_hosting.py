@@ -46,14 +46,12 @@ def test_an_old_address_answers_301_on_each_host(tmp_path, base):
     export, out = export_at(tmp_path, base), tmp_path / "site"
     old, moved = f"{base}/agents/old/", f"301 {base}/agents/jo/"
 
-    asked = built(export, out, "--forwarding-pages")
+    built(export, out)
     assert [*answers(out, base)] == [(old, "page", moved)]
     assert "url=../../agents/jo/" in (out / "agents/old/index.html").read_text()
-    result = built(export, out)
+    result = built(export, out, "--no-forwarding-pages")
 
     assert [*answers(out, base)] == [(old, moved, moved)]
-    assert "--forwarding-pages" in result.stdout
-    assert "--forwarding-pages" not in asked.stdout
     robots = (out / "robots.txt").read_text()
     assert f"Allow: {base}/\n" in robots
     assert list(Protego.parse(robots).sitemaps) == [f"{HOST}{base}/sitemap.xml"]
@@ -107,9 +105,9 @@ def test_the_operator_s_own_files_count_towards_that_limit(tmp_path, monkeypatch
 @pytest.mark.parametrize(
     ("count", "flags", "last", "warned"),
     [
-        (2_000, [], ("301 /agents/jo/", "301 /agents/jo/"), None),
-        (2_001, [], ("page", "page"), "The rest have forwarding pages"),
-        (2_001, ["--no-forwarding-pages"], ("301 /agents/jo/", False), "the rest are lost"),
+        (2_000, [], "301 /agents/jo/", None),
+        (2_001, [], "page", "The rest have forwarding pages"),
+        (2_001, ["--no-forwarding-pages"], False, "the rest are lost"),
     ],
 )
 def test_no_redirect_past_the_limit_is_lost_unasked(tmp_path, count, flags, last, warned):
@@ -117,7 +115,7 @@ def test_no_redirect_past_the_limit_is_lost_unasked(tmp_path, count, flags, last
 
     result = built(exports.write(tmp_path / "export", redirects=moved), out, "--json", *flags)
 
-    *others, final = (tuple(hosts) for _, *hosts in answers(out))
-    assert (set(others), final) == ({("301 /agents/jo/", "301 /agents/jo/")}, last)
+    *others, final = (on_cloudflare for *_, on_cloudflare in answers(out))
+    assert (set(others), final) == ({"301 /agents/jo/"}, last)
     warnings = [text for text in json.loads(result.stdout)["warnings"] if "redirects" in text]
     assert [warned in text for text in warnings] == ([True] if warned else [])

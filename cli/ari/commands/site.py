@@ -24,17 +24,9 @@ _folder = click.Path(file_okay=False, path_type=Path)
 @click.option("--from", "export", type=_folder, help="The export, if not in ARI_EXPORT_DIR.")
 @click.option("--title", help="The site's name, if not Agent Directory or Building Permits.")
 @click.option(
-    "--forwarding-pages",
-    flag_value=True,
-    default=None,
-    help="Put a page at every old address, for a host that reads no `_redirects`.",
-)
-@click.option(
     "--no-forwarding-pages",
-    "forwarding_pages",
-    flag_value=False,
-    default=None,
-    help="Put none even past 2,000 redirects, for a host that reads them all.",
+    is_flag=True,
+    help="Leave old addresses to `_redirects`, for a host that reads it.",
 )
 @json_option
 def site(
@@ -43,7 +35,7 @@ def site(
     port: int,
     export: Path | None,
     title: str | None,
-    forwarding_pages: bool | None,
+    no_forwarding_pages: bool,
     as_json: bool,
 ) -> None:
     """Build a static directory site from the exported JSON, or preview it."""
@@ -51,7 +43,7 @@ def site(
         out = configured().home / "site"
     export = export or configured().exports
     if out:
-        _build(Site(export, title, forwarding_pages=forwarding_pages), out, serve, as_json)
+        _build(Site(export, title, forwarding_pages=not no_forwarding_pages), out, serve, as_json)
     if serve:
         with suppress(KeyboardInterrupt):
             asyncio.run(_serve(export, title, port, as_json))
@@ -61,9 +53,6 @@ def _build(site: Site, out: Path, will_serve: bool, as_json: bool) -> None:
     warnings = [*hosting.warnings(site.release, build(site, out)), *assets.warnings()]
     warnings += hosting.over_limits(site, out)
     message = f"Built a site of {contents(site.release)} in {out}"
-    if len(site.forwarded) < len(site.release.redirects):
-        message += "\nOld addresses are in _redirects. If your host does not read that file, "
-        message += "build with --forwarding-pages."
     message += "" if will_serve else "\nSee it with: ari site --serve"
     report = {"out": out.absolute(), "counts": site.manifest.counts, "warnings": warnings}
     output.show(report, as_json, lambda _: output.say(message))

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from ari.site.building import Built
 from ari.site.release import Release
-from ari.site.rendering import MOST_RULES, Site
+from ari.site.rendering import Site
 from ari_common.text import counted
 
 # Cloudflare Pages has the lowest limits of the common hosts.
 _FREE_FILES = 20_000
 _PAID_FILES = 100_000
+_REDIRECTS = 2_000
 _KEPT_SHOWN = 3
 
 
@@ -28,11 +29,11 @@ def warnings(release: Release, built: Built) -> Iterator[str]:
 
 def over_limits(site: Site, out: Path) -> Iterator[str]:
     yield from too_many_files(_files_in(out))
-    if (redirects := len(site.release.redirects)) > MOST_RULES:
+    if (redirects := len(site.release.redirects)) > _REDIRECTS:
         rest = "The rest have forwarding pages" if site.forwarded else "There the rest are lost"
         yield (
             f"The site has {redirects:,} redirects, and Cloudflare Pages reads only "
-            f"{MOST_RULES:,}. {rest}."
+            f"{_REDIRECTS:,}. {rest}."
         )
 
 

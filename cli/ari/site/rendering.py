@@ -13,23 +13,15 @@ from ari_common.model import format
 _GENERAL = ("index.html", "search/index.html", "404.html", "robots.txt", "_redirects")
 _PAGE = re.compile(rf"({'|'.join(format.PAGES)})/([\w-]+)/index\.html")
 _ON_THE_HOME_PAGE = 12
-# Cloudflare Pages reads no more of `_redirects`.
-MOST_RULES = 2_000
 
 
 class Site:
-    """`forwarding_pages` is whether an old address gets a page as well as a rule in `_redirects`.
+    """`forwarding_pages` puts a page at each old address, for hosts that read no `_redirects`."""
 
-    On Netlify a page hides the rule, so by default only those past `MOST_RULES` get one.
-    """
-
-    def __init__(
-        self, export: Path, title: str | None, *, forwarding_pages: bool | None = None
-    ) -> None:
+    def __init__(self, export: Path, title: str | None, *, forwarding_pages: bool = True) -> None:
         self.release = Release(export)
         self.manifest = self.release.manifest
-        moved = list(self.release.redirects.items())
-        self.forwarded = dict({True: moved, False: [], None: moved[MOST_RULES:]}[forwarding_pages])
+        self.forwarded = self.release.redirects if forwarding_pages else {}
         self._templates = templating.environment()
         self._templates.globals |= {
             "site_title": title
