@@ -12,6 +12,8 @@ from tests.released.observing import losses
 
 HERE = Path(__file__).parent
 [INTERFACE] = HERE.glob("*/interface.json")
+# Fields of the export. The changelog gives the upgrade step for each.
+WITHDRAWN = {"attribution"}
 
 
 def each(name, pattern):
@@ -45,7 +47,8 @@ def _judged_afresh(value):
     free = {"indexable", "rank", "itemListElement"}
     if value.get("tier") in ("fallback", "seeded"):
         free |= {"text", "prompt_version", "facts_fingerprint"}
-    return {name: ANY if name in free else _judged_afresh(v) for name, v in value.items()}
+    kept = {name: inner for name, inner in value.items() if name not in WITHDRAWN}
+    return {name: ANY if name in free else _judged_afresh(v) for name, v in kept.items()}
 
 
 def in_any_order(export):
