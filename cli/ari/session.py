@@ -9,7 +9,7 @@ import click
 import structlog
 from msgspec import structs
 
-from ari import embedded
+from ari import embedded, unfinished
 from ari.reports import SQL
 from ari_common.clock import Clock, system_clock
 from ari_common.errors import AriError
@@ -52,22 +52,27 @@ async def session(
         assert read_url
         database = Database(read_url, run, settings.for_views)
         resources.push_async_callback(database.close)
-        log = await _open_log(client, clock, patience and broker.PATIENCE_SECONDS)
+        log = await _open_log(client, settings, clock, patience and broker.PATIENCE_SECONDS)
         await despite_outages("Connecting to Postgres", database.stay_connected, patience=patience)
         if not log.is_accessible:
             async with database.snapshot() as connection:
                 log.id = await connection.fetchval(SQL["log_id"])
-        yield Context(settings, clock, log, database, run, resources)
+        async with unfinished.reminding(log, settings):
+            yield Context(settings, clock, log, database, run, resources)
 
 
-async def _open_log(client: Broker, clock: Clock, patience: float | None) -> Log:
+async def _open_log(
+    client: Broker, settings: Settings, clock: Clock, patience: float | None
+) -> Log:
     async def refused() -> Log:
         await client.refused.wait()
         return Log(client, decode)
 
-    opening = despite_outages(
-        "Opening the log", lambda: Log.open(client, decode, clock), patience=patience
-    )
+    async def opened() -> Log:
+        await unfinished.require_installed(Log(client, decode), settings)
+        return await Log.open(client, decode, clock)
+
+    opening = despite_outages("Opening the log", opened, patience=patience)
     return await first_of(opening, refused())
 
 

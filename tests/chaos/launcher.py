@@ -69,7 +69,7 @@ ERASURE_GAPS = {
     "tombstone stored but nothing deleted": Gap(
         "processor", "ari_common.runtime.log:Log.append", lambda _, event: event.is_tombstone
     ),
-    "one of two records erased": Gap("processor", "ari_processor.edits:erase"),
+    "one of two records erased": Gap("processor", "ari_processor.erasure.tombstones:erase"),
 }
 RESTORE_GAPS = {
     "new log staged": Gap("restore", "ari_processor.backups.rewriting:_stage"),

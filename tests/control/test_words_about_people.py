@@ -2,8 +2,8 @@
 
 import pytest
 
-from ari_processor.erasure_reasons import keepable
-from ari_processor.namings import Names
+from ari_processor.erasure.namings import Names
+from ari_processor.erasure.reasons import keepable
 
 PERSON = [{"first_name": "Robert", "last_name": "O'Néill", "mobile": "0491 570 006"}]
 

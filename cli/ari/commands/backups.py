@@ -1,11 +1,13 @@
 """`ari backup`, `ari restore` and `ari purge`."""
 
+import asyncio
+import shlex
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import click
 
-from ari import export_folder, output, progress
+from ari import export_folder, output, progress, unfinished
 from ari.catching_up import catch_up, link_records
 from ari.commands import asynchronous, configured, existing_file, json_option
 from ari.commands.data import rebuild_tables
@@ -18,8 +20,8 @@ from ari_common.model.events.decoding import decode
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime import broker
 from ari_common.runtime.log import Log
-from ari_common.runtime.receipts import last_export_folder, note_export_folder, recorded_backup
-from ari_common.runtime.service import Context
+from ari_common.runtime.receipts import recorded_backup
+from ari_common.runtime.service import SERVER_ERRORS, Context, explained
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.loading import load_settings
 from ari_common.text import counted
@@ -29,9 +31,17 @@ from ari_loader import rebuild as rebuilding
 from ari_loader.service import require_whole_log
 from ari_monitor.observation import is_unused
 from ari_monitor.status import Status, read_status
-from ari_processor.backups import rewriting, settings_file
+from ari_processor.backups import journal, rewriting, settings_file
 from ari_processor.backups.archive import Archive
+from ari_processor.backups.journal import Job
 from ari_processor.backups.rewriting import Progress
+from ari_processor.erasure import sweeping
+
+# A sweep waits for any import, which may be stuck.
+_LONGEST_SWEEP_SECONDS = 900
+
+# Whether it staged a new log.
+Stage = Callable[[Context, Progress], Awaitable[bool]]
 
 
 @click.command()
@@ -48,11 +58,23 @@ async def backup(file: Path, force: bool, as_json: bool) -> None:
             rewriting.require_replaceable(file, context.log)
             require_own_folder(context)
             await _require_contents(context)
+        await _finish_erasures(context)
         saved_settings = settings_file.portable(context.settings.home)
         with progress.showing("Events") as update:
             manifest = await rewriting.back_up(context.log, file, update, saved_settings)
     message = f"Saved {counted(manifest.events, 'event')} to {file}"
     output.show(manifest, as_json, lambda _: output.say(message))
+
+
+async def _finish_erasures(context: Context) -> None:
+    """A backup is needed most when something is wrong, so this must not prevent one."""
+    try:
+        await catch_up(context)
+        if await sweeping.is_awaited(context):
+            await asyncio.wait_for(link_records(context), _LONGEST_SWEEP_SECONDS)
+    except (AriError, *SERVER_ERRORS) as error:
+        problem = error if isinstance(error, AriError) else explained(error)
+        click.echo(f"Warning: this backup may hold traces of erased people. {problem}", err=True)
 
 
 async def _require_contents(context: Context) -> None:
@@ -76,16 +98,20 @@ async def restore(file: Path, yes: bool, as_json: bool) -> None:
     """
     archive = Archive(file)
 
-    async def stage(context: Context, update: Progress) -> list[str]:
+    async def stage(context: Context, update: Progress) -> bool:
         if not yes and (events := await context.log.last_seq()) > 1:
             click.confirm(f"Replace the {events:,} events now in the log?", abort=True, err=True)
         notes = _describe_kept(await rewriting.stage_restore(context, archive, update))
         saved = archive.settings
         if saved is not None and (note := settings_file.put_back(saved, context.settings.home)):
             notes.append(note)
-        return notes
+        # Now, since a second try could not tell what the first one found.
+        for note in notes:
+            click.echo(note, err=True)
+        return True
 
-    await _rewrite(stage, as_json)
+    aim = f"restore {archive.created and archive.created.id} {archive.manifest.last_seq}"
+    await _rewrite(f"ari restore {shlex.quote(str(file))}", aim, stage, as_json)
 
 
 def _describe_kept(kept: rewriting.Kept) -> list[str]:
@@ -99,10 +125,9 @@ def _describe_kept(kept: rewriting.Kept) -> list[str]:
             "erased, hidden or corrected since, do it again."
         )
     for source in kept.removed_sources:
-        again = "purge" if source == DOMAIN else f"sources remove {source}"
         notes.append(
             f"Warning: the source {source} was removed after the backup, and whatever the backup "
-            f"holds of it is back. `ari {again}` removes it again."
+            f"holds of it is back. `{_removal_of(source)}` removes it again."
         )
     return notes
 
@@ -120,40 +145,65 @@ async def purge(as_json: bool) -> None:
 
 
 async def remove_source(name: str, as_json: bool) -> None:
-    async def stage(context: Context, update: Progress) -> list[str]:
+    async def stage(context: Context, update: Progress) -> bool:
         await catch_up(context)
-        await rewriting.stage_removal(name, context, update)
-        return []
+        if not (is_staged := await rewriting.stage_removal(name, context, update)):
+            click.echo(f"The source {name} was already removed.", err=True)
+        return is_staged
 
-    await _rewrite(stage, as_json)
+    await _rewrite(_removal_of(name), f"remove {name}", stage, as_json)
 
 
-async def _rewrite(
-    stage: Callable[[Context, Progress], Awaitable[list[str]]], as_json: bool
-) -> None:
-    """`stage` returns notes for the operator."""
+def _removal_of(source: str) -> str:
+    return "ari purge" if source == DOMAIN else f"ari sources remove {shlex.quote(source)}"
+
+
+async def _rewrite(command: str, aim: str, stage: Stage, as_json: bool) -> None:
     async with servers(configured()) as settings:
         rebuilding.require_writer(settings)
-        if rewriting.staged_path(settings).exists():
-            await _write(rewriting.finish_interrupted, settings)
-        async with session(settings) as context:
-            await rewriting.require_no_other_process(context)
-            # The new log will not know it.
-            site_folder = await last_export_folder(context.log)
-            with progress.showing("Reading") as update:
-                notes = await stage(context, update)
-        await _write(rewriting.install_staged, settings)
-        for note in notes:
-            click.echo(note, err=True)
-        # A restore may have brought settings with it.
-        async with session(load_settings()) as context:
-            if site_folder:
-                await note_export_folder(context.log, site_folder)
-            await rebuild_tables(context)
-            await link_records(context)
-            await _export(context)
-            report = await read_status(context)
-            await export_folder.warn_unless_site_folder(context)
+        with journal.locked(settings) as is_ours:
+            if not is_ours:
+                raise AriError("Another restore, purge or removal is still running.")
+            if journal.staged_path(settings).exists():
+                await _write(rewriting.finish_interrupted, settings)
+            async with session(settings) as context:
+                await rewriting.require_no_other_process(context)
+                job = Job(command, aim, context.log.id)
+                is_staged = await _stage_unless_done(context, job, stage)
+            if is_staged:
+                await _write(rewriting.install_staged, settings)
+            # A restore may have brought settings with it.
+            await _publish(load_settings(), as_json)
+            journal.note(settings, [])
+
+
+async def _stage_unless_done(context: Context, job: Job, stage: Stage) -> bool:
+    settings = context.settings
+    earlier = await unfinished.take_stock(context.log, settings, repeating=job.aim)
+    if any((other.aim, other.log) == (job.aim, context.log.created.replaced) for other in earlier):
+        return False
+    if earlier:
+        # Tables that fall two logs behind would be taken for those of a log that was lost.
+        await rebuild_tables(context)
+    journal.note(settings, [*earlier, job])
+    is_staged = False
+    try:
+        with progress.showing("Reading") as update:
+            is_staged = await stage(context, update)
+    finally:
+        if not is_staged:
+            journal.note(settings, earlier)
+            journal.discard_copies(settings)
+    return is_staged
+
+
+async def _publish(settings: Settings, as_json: bool) -> None:
+    async with session(settings) as context:
+        await rebuild_tables(context)
+        await link_records(context)
+        await _export(context)
+        report = await read_status(context)
+        await export_folder.warn_unless_site_folder(context)
 
     def describe(report: Status) -> None:
         describe_export(context)

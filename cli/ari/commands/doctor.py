@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 import click
 from msgspec import structs
 
-from ari import orders, output, services
+from ari import orders, output, services, unfinished
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, json_option
 from ari.harvest import has_other_work
@@ -148,6 +148,8 @@ async def _servers(context: Context) -> AsyncIterator[Check]:
         yield Check("note", "NATS", "Before 2.10, a power cut can lose the last two minutes.")
     if await context.log.lets_rivals_both_win():
         yield Check("problem", "NATS", OLD_CLUSTER)
+    if problem := await unfinished.awaited_export(context.log, context.settings):
+        yield Check("problem", "export", problem)
     await catch_up(context)
     status = await read_status(context)
     yield Check("ok", "Postgres", "Its tables are level with the log.")

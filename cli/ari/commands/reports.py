@@ -2,7 +2,7 @@
 
 import click
 
-from ari import output
+from ari import output, unfinished
 from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, id_type, json_option, tables
 from ari.reports import explanation, rows
@@ -11,6 +11,7 @@ from ari.reports.status import describe as describe_status
 from ari.session import session
 from ari_discovery.plan import forecast_harvest
 from ari_loader.service import is_level
+from ari_monitor.health import Concern
 from ari_monitor.status import read_status
 from ari_processor import search
 from ari_processor.edits import standing_edits
@@ -27,6 +28,10 @@ async def status(as_json: bool) -> None:
         if context.log.is_accessible and not await is_level(context, 1):
             await catch_up(context)
         report = await read_status(context)
+        problem = await unfinished.awaited_export(context.log, context.settings)
+    if problem and (health := report.health):
+        health.level, health.headline = "bad", "ARI needs you"
+        health.concerns.insert(0, Concern("bad", "The export is out of date", problem))
     output.show(report, as_json, describe_status)
 
 

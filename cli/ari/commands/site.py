@@ -6,13 +6,14 @@ from pathlib import Path
 
 import click
 
-from ari import output
+from ari import output, unfinished
 from ari.commands import configured, json_option
 from ari.reports.status import contents
 from ari.site import assets, hosting
 from ari.site.building import build
 from ari.site.preview import previewing
 from ari.site.rendering import Site
+from ari_common.runtime.settings.loading import load_settings
 
 _folder = click.Path(file_okay=False, path_type=Path)
 
@@ -41,7 +42,9 @@ def site(
     """Build a static directory site from the exported JSON, or preview it."""
     if not (out or serve):
         out = configured().home / "site"
-    export = export or configured().exports
+    if export is None:
+        export = configured().exports
+        unfinished.require_exported(load_settings())
     if out:
         _build(Site(export, title, forwarding_pages=not no_forwarding_pages), out, serve, as_json)
     if serve:

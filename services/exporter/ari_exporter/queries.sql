@@ -2,7 +2,7 @@
 select log_id, directory_seq, version, today, period_end, period_is_fixed, oldest_allowed::date::text,
     current_setting('ari.source_order', true) as source_order,
     current_setting('ari.domain_account_types', true) as account_types,
-    (select count(*) from agents where status = 'erased') as erasures,
+    (select count(*) from agents where status = 'erased') + (select trimmed from sweeping) as erasures,
     (
         select sum((fetched_at < oldest_allowed)::int + (figures_at < oldest_allowed is true)::int)
         from agencies where isfinite(oldest_allowed)

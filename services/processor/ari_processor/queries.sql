@@ -66,7 +66,7 @@ where key = $1 and verdict = 'doubted'
 select newest_event_at from checkpoint
 
 -- name: agent
-select status, source, entity, agency_id from agents where id = $1
+select status, source, entity from agents where id = $1
 
 -- name: agency
 select status, source, entity from agencies where id = $1
@@ -113,7 +113,7 @@ where datname = current_database() and application_name like 'ari %'
 -- name: erased
 select id as agent, coalesce(entity -> 'fingerprints', '[]') as fingerprints,
     entity ->> 'last_agency' as agency, (entity ->> 'erased_at')::timestamptz as first_at,
-    entity ->> 'erasure_reason' as reason
+    entity ->> 'erasure_reason' as reason, entity -> 'spared' as spared
 from agents where status = 'erased'
 
 -- name: ordered
@@ -133,13 +133,14 @@ order by kind, id
 select log_id from checkpoint
 
 -- name: sources
+-- An order outlives its record's source, in a row that has nothing else and is no source's.
 with counts as (
     select source as name, count(*) filter (where status not in ('closed', 'found')) as agencies,
         0 as agents, 0 as listings, max(fetched_at) as fetched_at
-    from agencies group by source
+    from agencies where since > 0 or entity -> 'statements' ?| '{agency,search}' group by source
     union all
-    select source, 0, count(*), 0, null from agents where status in ('listed', 'hidden')
-    group by source
+    select source, 0, count(*), 0, null from agents
+    where status in ('listed', 'hidden') and since > 0 group by source
     union all
     select source, 0, 0, count(*), null from listings where status in ('live', 'sold')
     group by source
@@ -179,15 +180,6 @@ select id, source, entity, id in (select id from agent_records where id = any($1
 from agents left join source_ranks using (source) where id = any($1)
 order by is_current desc, rank, last_event desc, id
 
--- name: agencies_of
--- Every record of the agencies that agents $1 have been at.
-select id, name from agency_records where page_id in (
-    select page_id from agency_records where id in (
-        select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
-        from agents where id = any($1)
-    )
-)
-
 -- name: kept_out
 select array(select fingerprint from erased_fingerprints),
     array(
@@ -195,34 +187,6 @@ select array(select fingerprint from erased_fingerprints),
         union
         select id from agents where status = 'erased'
     )
-
--- name: texts_of_others
--- The words on every page but that of the agent records $1.
-with offices as (
-    select page_id from agency_records where id in (
-        select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
-        from agents where id = any($1)
-    )
-), pages as materialized (
-    select 'agent' as kind, id, name, profile, agency_id in (select * from offices) as is_colleague
-    from published_agents where id <> all($1)
-    union all
-    select 'agency', id, '', profile, id in (select * from offices) from published_agencies
-    union all
-    select 'suburb', id, '', '{}', false from published_suburbs
-), written as (
-    select page, 'pinned text' as field, pinned ->> 'text' as text from page_pins
-    union all
-    select page, 'generated text', writing ->> 'text' from texts
-    union all
-    select page, 'research', jsonb_path_query_array(findings, '$[*].quote')::text from research
-)
-select kind, id, name, is_colleague, field, profile ->> field as text
-from pages, unnest('{profile_text,job_position,name,description}'::text[]) as field
-where profile ? field
-union all
-select kind, id, name, is_colleague, field, text
-from pages join written on page = kind || '-' || id where text is not null
 
 -- name: sale
 -- Of the reports $1: whether they are of a sale, its lead agent, and all that was left out with it.

@@ -19,6 +19,7 @@ from ari_common.runtime.service import Context, Loop
 from ari_common.runtime.worker import Worker
 from ari_processor.doubts import Doubts
 from ari_processor.edits import Edits
+from ari_processor.erasure.orders import erase_person
 from ari_processor.handlers import Processor
 from ari_processor.kept_out import KeptOut
 from ari_processor.linking.linker import Linker
@@ -63,7 +64,7 @@ def command_loops(context: Context) -> list[Loop]:
         Correct: edits.correct,
         Hide: edits.set_hidden,
         Unhide: edits.set_hidden,
-        Erase: edits.erase,
+        Erase: partial(erase_person, context),
         Exclude: partial(set_excluded, context),
         Include: partial(set_excluded, context),
         Merge: links.merge,

@@ -1,4 +1,4 @@
-"""Imports and linking go one at a time, since each is compared with all that came before it."""
+"""Imports, linking and erasures go one at a time, since each must see all that came before it."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

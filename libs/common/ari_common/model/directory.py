@@ -33,12 +33,15 @@ from ari_common.model.events.directory import (
     AgentListed,
     ListingsFetched,
     Personal,
+    RemnantsFound,
+    Trimmed,
 )
 from ari_common.model.events.imports import AgencyImported, AgentImported, ListingsImported
+from ari_common.model.ids import digest_of
 from ari_common.model.profiles import AgencyProfile, AgentProfile, are_bare
 from ari_common.model.sources import CORRECTION, DOMAIN
 
-DIRECTORY_EVENTS = (Personal, AgencyEvent, AgenciesFound)
+DIRECTORY_EVENTS = (Personal, AgencyEvent, AgenciesFound, RemnantsFound)
 
 
 class Touched(NamedTuple):
@@ -67,8 +70,13 @@ class Directory:
                     erased_with=event.erased_with,
                     erased_at=event.first_at or event.at,
                     erasure_reason=event.reason,
+                    spared=event.spared,
                 )
                 self._agent(event.agent)
+            case RemnantsFound():
+                for trimmed in event.trimmed:
+                    if trimmed.agent in self.agents:
+                        _trim(self._agent(trimmed.agent), trimmed, event.events)
             case Personal():
                 if not (agent := self._agent(event.agent)).erased:
                     _apply_to_agent(agent, event, seq)
@@ -150,6 +158,16 @@ def _apply_to_agent(agent: Agent, event: Personal, seq: int) -> None:
             _apply_order(agent, event, seq)
     if agent.stints or agent.imported:
         _remember_slug(agent, seq)
+
+
+def _trim(agent: Agent, trimmed: Trimmed, events: list[int]) -> None:
+    """Leaves it the same whether or not those events were still there to be read."""
+    if not agent.erased:
+        agent.statements = {
+            k: said for k, said in agent.statements.items() if said.event not in events
+        }
+        agent.slugs = [slug for slug in agent.slugs if digest_of(slug) in trimmed.slugs]
+        agent.since = agent.since and trimmed.since
 
 
 def _add_sighting(agency: Agency, said: Statement, event: AgenciesFound) -> None:

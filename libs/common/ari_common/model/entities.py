@@ -127,6 +127,7 @@ class Agent(Entity, kw_only=True):
     erased_with: list[str] = []
     erased_at: datetime | None = None
     erasure_reason: str | None = None
+    spared: list[str] | None = None
 
     @property
     def current_stint(self) -> Stint | None:

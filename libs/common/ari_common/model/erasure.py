@@ -24,16 +24,21 @@ def fingerprints_of(
 
 
 def fingerprints_to_check(
-    profile: Json, agency_ids: Iterable[str], agency_name: str | None = None
+    profile: Json,
+    agency_ids: Iterable[str],
+    agency_name: str | None = None,
+    *,
+    by_initial: bool = True,
 ) -> set[str]:
     """A newcomer who has any of these is an erased person.
 
     Many offices share a name, so it counts only for someone whom nothing else could tell apart.
+    `by_initial` also takes a relative who shares their initial and their phone.
     """
     contacts, agencies = set(personal_contacts(profile)), set(agency_ids)
     if agency_name and not contacts:
         agencies.add(agency_key(agency_name))
-    close, loose = {_full_name(profile)}, _with_initials(profile)
+    close, loose = {_full_name(profile)}, _with_initials(profile) if by_initial else set()
     if name := person_name(profile):
         given, family = name.given[0], name.family[-1]
         forms = {given, *other_forms(given)}

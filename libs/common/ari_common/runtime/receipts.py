@@ -61,6 +61,12 @@ async def last_export_folder(log: Log) -> str | None:
     return await _last(log, _EXPORT_FOLDER, str)
 
 
+async def blobs_to_carry(log: Log) -> list[tuple[str, bytes]]:
+    """What stays true for a log that replaces this one."""
+    folder = await last_export_folder(log)
+    return [(_EXPORT_FOLDER, msgspec.json.encode(folder))] if folder else []
+
+
 async def last_backup(log: Log) -> BackupReceipt | None:
     return await _last(log, _BACKUP, BackupReceipt)
 

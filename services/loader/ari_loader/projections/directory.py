@@ -13,6 +13,7 @@ from ari_common.model.events.directory import (
     AgencyFetched,
     AgentErased,
     Personal,
+    RemnantsFound,
 )
 from ari_common.runtime.database import Connection
 from ari_loader.projections.agencies import AGENCIES, agency_row
@@ -58,6 +59,8 @@ def _agents_touched(events: Sequence[Event], agencies: list[Agency]) -> Iterator
     for event in events:
         if isinstance(event, Personal):
             yield event.agent
+        elif isinstance(event, RemnantsFound):
+            yield from (trimmed.agent for trimmed in event.trimmed)
         elif isinstance(event, (AgencyFetched, AgencyClosed)):
             yield from rosters.get(event.agency, [])
             yield from getattr(event, "roster", None) or []

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from ari_common.model.events import Envelope
 from ari_common.model.events.decoding import decode
-from ari_common.model.events.directory import AgentErased
-from ari_common.model.events.imports import Imported, ImportFinished
+from ari_common.model.events.directory import AgentErased, RemnantsFound, RemnantsSwept
+from ari_common.model.events.imports import AgencyImported, AgentImported, Imported, ImportFinished
 from ari_common.runtime.database import Connection, named_sql
 from ari_loader.projections.changes import day_of
 
@@ -24,7 +24,9 @@ async def apply_when_finished(
     for envelope in batch:
         event = envelope.event
         if isinstance(event, Imported) and event.import_id:
-            held.append((envelope.seq, event.import_id, event.at, envelope.subject, envelope.data))
+            is_party = isinstance(event, AgencyImported | AgentImported)
+            row = envelope.seq, event.import_id, event.at, envelope.subject, envelope.data
+            held.append((*row, is_party))
             continue
         ready.append(envelope)
         if isinstance(event, ImportFinished):
@@ -39,12 +41,22 @@ async def _advance(
 ) -> None:
     if held:
         await connection.copy_records_to_table("pending_records", records=held)
-    if erased := [
-        envelope.subject for envelope in ready if isinstance(envelope.event, AgentErased)
-    ]:
-        await connection.execute(SQL["forget"], erased)
+    await _follow_erasures(connection, ready)
     if ready:
         await apply(ready)
+
+
+async def _follow_erasures(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    if erased := [e.subject for e in envelopes if isinstance(e.event, AgentErased)]:
+        await connection.execute(SQL["forget"], erased)
+    for envelope in envelopes:
+        match event := envelope.event:
+            case RemnantsFound():
+                await connection.execute(
+                    SQL["found"], event.events, envelope.seq, len(event.trimmed)
+                )
+            case RemnantsSwept():
+                await connection.execute(SQL["swept"], event.through)
 
 
 async def _finish(connection: Connection, finished: ImportFinished, apply: Apply) -> None:

@@ -1,6 +1,13 @@
 -- name: forget
 delete from pending_records where subject = any($1)
 
+-- name: found
+with forgotten as (delete from pending_records where seq = any($1))
+update sweeping set found_seq = $2, trimmed = trimmed + $3
+
+-- name: swept
+update sweeping set swept_seq = greatest(swept_seq, $1), found_seq = 0
+
 -- name: show_long_task
 select pg_advisory_xact_lock_shared(hashtext('ari applying'))
 
@@ -17,7 +24,8 @@ with taken as (delete from pending_records where seq = any($1) returning *)
 select seq, subject, data from taken order by seq
 
 -- name: drop_abandoned
-delete from pending_records where at < $1::timestamptz - interval '1 day'
+-- An erasure looks here for the people whom such an import left in the log.
+delete from pending_records where at < $1::timestamptz - interval '1 day' and not is_party
 
 -- name: areas
 -- Makes the areas of source $1 follow its records, as of day $2.

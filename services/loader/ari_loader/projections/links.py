@@ -12,6 +12,7 @@ from ari_common.model.events.directory import (
     AgentCorrected,
     AgentErased,
     FromDomain,
+    RemnantsFound,
 )
 from ari_common.model.events.imports import ImportFinished
 from ari_common.model.events.links import RecordsCompared, RecordsJudged
@@ -38,6 +39,8 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
                 )
             case AgentErased():
                 touched["agent"].add(event.agent)
+            case RemnantsFound() if event.trimmed:
+                touched["agent"].update(trimmed.agent for trimmed in event.trimmed)
             case RecordsCompared():
                 await connection.execute(SQL["compared"], event.through)
     for kind, ids in touched.items():

@@ -229,6 +229,7 @@ create table agents (
 -- The rows are wide, and with these columns published agents are counted from the index alone.
 create index on agents (agency_id) include (id, status, source, fetched_at);
 create index on agents (id) where suburb_ids <> '{}';
+create index on agents (since) where status = 'erased';
 
 -- A listing that two agencies share has a row for each.
 create table listings (
@@ -300,6 +301,11 @@ create index on links (kind, page_id);
 create table linking (changed_seq bigint not null, compared_seq bigint not null);
 insert into linking values (0, 0);
 
+-- How far the log has been swept for the erased, any deletions under way, and how many records have
+-- lost older versions.
+create table sweeping (swept_seq bigint not null, found_seq bigint not null, trimmed int not null);
+insert into sweeping values (0, 0, 0);
+
 -- Imports
 
 -- Sources that have been imported. Domain is not among them.
@@ -310,12 +316,14 @@ create table sources (
     imported_at timestamptz not null
 );
 
--- The events of imports that have not finished, as they are in the log.
+-- The events of imports that have not finished, as they are in the log. A party is an agency or
+-- an agent.
 create table pending_records (
     seq bigint primary key,
     import_id text not null,
     at timestamptz not null,
     subject text not null,
-    data bytea not null
+    data bytea not null,
+    is_party boolean not null
 );
 alter table pending_records alter data set storage external;

@@ -44,6 +44,8 @@ class Carryover:
         self.created: LogCreated | None = None
         # The logs that this knows of, whether from the log itself or from the tables.
         self.logs: set[str] = set()
+        # Even one whose only import was killed.
+        self.sources: set[str] = set()
         self._carried: set[str] = set()
 
     def note(self, envelope: Envelope) -> None:
@@ -62,6 +64,8 @@ class Carryover:
                     self.removed_suburbs.pop(suburb.id, None)
             case Event() if key := key_of(event):
                 self.orders.setdefault(key, []).append(event)
+        if isinstance(event, Imported | ImportFinished | FromDomain):
+            self.sources.update(_sources_of(event))
         with suppress(KeyError):
             self.ledger.apply(envelope)
 

@@ -5,9 +5,10 @@ until that is done the stream is marked, so that nothing starts on half a log.
 """
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import aclosing, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,23 +23,22 @@ from ari_common.runtime.blobs import BUCKET, Blobs
 from ari_common.runtime.broker import LOG_STREAM, stream_config
 from ari_common.runtime.log import BEING_REWRITTEN, Log
 from ari_common.runtime.reader import Reader
+from ari_common.runtime.receipts import blobs_to_carry
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.tracing import TRACE_HEADER
 from ari_processor.backups import contents, orders
 from ari_processor.backups.archive import Archive, Manifest, is_backup, writing
 from ari_processor.backups.contents import Carryover
-from ari_processor.sources import list_sources
+from ari_processor.backups.journal import copy_path, staged_path
 from ari_processor.sql import SQL
 
 Progress = Callable[[int, int], None]
 
 _GAP = subject_of("gap")
 _IN_FLIGHT = 500
-
-
-def staged_path(settings: Settings) -> Path:
-    return settings.home / "next-log.zip"
+# Postgres takes a moment to notice that a process was killed.
+_LINGERING_SECONDS = 2
 
 
 class Kept(NamedTuple):
@@ -96,47 +96,59 @@ async def stage_restore(context: Context, backup: Archive, progress: Progress) -
         then.note(envelope)
     async for envelope in _whole(context.log, progress):
         live.note(envelope)
-    _stage(
-        context, contents.restored(backup.envelopes(), then, live, context.clock()), backup.blobs()
-    )
+    envelopes = contents.restored(backup.envelopes(), then, live, context.clock())
+    await _stage(context, envelopes, backup.blobs())
     erasures = live.tombstones.keys() - then.tombstones.keys()
     is_known, removed = bool(live.logs & then.logs), live.sources_removed_since(then)
     return Kept(len(erasures), len(live.orders_since(then)), is_known, removed)
 
 
-async def stage_removal(source: str, context: Context, progress: Progress) -> None:
-    """A removal is a restore of the log as it stands, less what came from that source."""
-    if source != DOMAIN:
-        await _require_source(source, context)
-    live, copy = await _known_to_postgres(context), context.settings.home / "before-purge.zip"
+async def stage_removal(source: str, context: Context, progress: Progress) -> bool:
+    """A removal is a restore of the log as it stands, less what came from that source.
+
+    It stages nothing, and is false, if the source has been removed already.
+    """
+    live, copy = await _known_to_postgres(context), copy_path(context.settings)
     context.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         await back_up(context.log, copy, progress)
         whole = Archive(copy)
         for envelope in whole.envelopes():
             live.note(envelope)
+        if source != DOMAIN and source not in live.sources:
+            _require_removed(source, live)
+            return False
         kept = contents.without(source, whole.envelopes())
-        _stage(context, contents.restored(kept, live, live, context.clock(), source), whole.blobs())
+        envelopes = contents.restored(kept, live, live, context.clock(), source)
+        await _stage(context, envelopes, whole.blobs())
+        return True
     finally:
         copy.unlink(missing_ok=True)
 
 
 async def require_no_other_process(context: Context) -> None:
+    give_up = time.monotonic() + _LINGERING_SECONDS
     async with context.database.connection() as connection:
-        if await connection.fetchval(SQL["other_sessions"], context.run):
-            raise AriError("Other ARI processes are running. Stop them first.")
+        while await connection.fetchval(SQL["other_sessions"], context.run):
+            if time.monotonic() > give_up:
+                raise AriError("Other ARI processes are running. Stop them first.")
+            await asyncio.sleep(0.1)
 
 
-async def finish_interrupted(log: Log, settings: Settings, progress: Progress) -> None:
-    """A staged log is dropped if the stream is whole, since that may have moved on."""
+async def is_whole(log: Log, settings: Settings) -> bool:
+    """Whether the stream has the log from before the staged one, or all of that one."""
     staged = Archive(staged_path(settings)).created
     with suppress(NotFoundError):
         first = None if await log.is_being_rewritten() else await log.last(subject_of("log"))
         live = first.event if first else None
-        if staged and isinstance(live, LogCreated) and live.id in (staged.id, staged.replaced):
-            staged_path(settings).unlink()
-            return
-    await install_staged(log, settings, progress)
+        return bool(staged and isinstance(live, LogCreated) and staged.replaced in live.family)
+    return False
+
+
+async def finish_interrupted(log: Log, settings: Settings, progress: Progress) -> None:
+    """A staged log is not installed if the stream is whole, since that may have moved on."""
+    if not await is_whole(log, settings):
+        await install_staged(log, settings, progress)
 
 
 async def install_staged(log: Log, settings: Settings, progress: Progress) -> None:
@@ -161,23 +173,21 @@ async def install_staged(log: Log, settings: Settings, progress: Progress) -> No
     staged_path(settings).unlink()
 
 
-async def _require_source(source: str, context: Context) -> None:
-    async with context.database.snapshot() as connection:
-        names = [known.name for known in await list_sources(connection)]
-    if source not in names:
-        raise AriError(
-            f"There is no source called {source}. There is: {', '.join(names) or 'none'}."
-        )
+def _require_removed(source: str, live: Carryover) -> None:
+    if not (live.created and source in live.created.succeeds.values()):
+        names = ", ".join(sorted(live.sources)) or "none"
+        raise AriError(f"There is no source called {source}. There is: {names}.")
 
 
-def _stage(
+async def _stage(
     context: Context, envelopes: Iterable[Envelope], blobs: Iterable[tuple[str, bytes]]
 ) -> None:
+    carried = await blobs_to_carry(context.log)
     context.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with writing(staged_path(context.settings)) as archive:
         for envelope in envelopes:
             archive.add(envelope)
-        for name, data in blobs:
+        for name, data in chain(blobs, carried):
             archive.add_blob(name, data)
 
 

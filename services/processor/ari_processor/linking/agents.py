@@ -125,6 +125,14 @@ class AgentRules(Rules):
         )
 
 
+def compare_as_colleagues(one: Json, other: Json) -> Evidence | None:
+    """What the rules would make of two profiles, from two sources, at one agency."""
+    given = {"one": one, "other": other}
+    people = [person(given[id], id=id, source=id, is_domain=False, agency="both") for id in given]
+    rules = AgentRules(filter(None, people), Clusters(), ())
+    return rules.compare(*given) if all(people) else None
+
+
 def likeness(one: PersonName, other: PersonName) -> Likeness:
     # Thi Lan is not Thi Hoa.
     if not all(

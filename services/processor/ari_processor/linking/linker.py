@@ -12,11 +12,11 @@ from ari_common.model.addresses import street_of
 from ari_common.model.clusters import Clusters, Pair
 from ari_common.model.contacts import personal_contacts
 from ari_common.model.events import Event
-from ari_common.model.events.directory import AgentErased
 from ari_common.model.events.links import Judgement, RecordsCompared, RecordsJudged
 from ari_common.runtime.database import Connection, named_sql
 from ari_common.runtime.service import Context, Loop
-from ari_processor.edits import erase, person_of, tombstones_of
+from ari_processor.erasure import sweeping
+from ari_processor.erasure.tombstones import erase, tombstones_for
 from ari_processor.linking.agencies import AgencyRules, office
 from ari_processor.linking.agents import AgentRules, person
 from ari_processor.linking.evidence import Rules
@@ -52,30 +52,36 @@ class Linker(Loop):
 
 async def is_awaited(context: Context) -> bool:
     async with context.database.snapshot() as connection:
-        return await connection.fetchval(SQL["awaited"]) is not None
+        has_changed = await connection.fetchval(SQL["awaited"]) is not None
+    return has_changed or await sweeping.is_awaited(context)
 
 
 async def link(context: Context) -> None:
-    """Does nothing unless records have changed. A loader must be running."""
-    if not await is_awaited(context):
-        return
-    async with taking_turns(context):
-        async with context.current_tables() as connection:
-            if (through := await connection.fetchval(SQL["awaited"])) is None:
-                return
-            changes, pages = await _changes(connection)
-            now = context.clock()
-            carried = await carried_orders(connection, pages, now)
-            tombstones = [
-                tombstone
-                for id in await returned_people(connection, pages["agency"])
-                for tombstone in await _tombstones(connection, id, now)
-            ]
-        for event in chain(events_of(changes, now), carried):
-            await context.log.append(event)
-        for tombstone in tombstones:
-            await erase(context.log, tombstone)
-        await context.log.append(RecordsCompared(at=now, through=through))
+    """Does nothing unless records have changed or been erased. A loader must be running."""
+    if await is_awaited(context):
+        async with taking_turns(context):
+            await compare_records(context)
+            await sweeping.sweep(context)
+
+
+async def compare_records(context: Context) -> None:
+    """The caller holds the turn."""
+    async with context.current_tables() as connection:
+        if (through := await connection.fetchval(SQL["awaited"])) is None:
+            return
+        changes, pages = await _changes(connection)
+        now = context.clock()
+        carried = await carried_orders(connection, pages, now)
+        tombstones = [
+            tombstone
+            for id in await returned_people(connection, pages["agency"])
+            for tombstone in await tombstones_for(context.log, connection, [id], now)
+        ]
+    for event in chain(events_of(changes, now), carried):
+        await context.log.append(event)
+    for tombstone in tombstones:
+        await erase(context.log, tombstone)
+    await context.log.append(RecordsCompared(at=now, through=through))
 
 
 def events_of(changes: Changes, now: datetime, received: datetime | None = None) -> Iterator[Event]:
@@ -85,11 +91,6 @@ def events_of(changes: Changes, now: datetime, received: datetime | None = None)
             yield RecordsJudged(
                 at=now, kind=kind, sources=sources, judgements=some, received=received
             )
-
-
-async def _tombstones(connection: Connection, id: str, now: datetime) -> list[AgentErased]:
-    returned = await person_of(connection, [id])
-    return await tombstones_of(connection, returned, now, "Erased before, under another id")
 
 
 async def _changes(connection: Connection) -> tuple[Changes, dict[str, Clusters]]:

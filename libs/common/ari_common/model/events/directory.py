@@ -163,7 +163,8 @@ class AgentErased(Personal, frozen=True, kw_only=True):
 
     `fingerprints` keep the person out when a source brings them under another id. `erased_with`
     are the other records of their page. `reason` has only words that identify nobody.
-    `first_at` is set on one that a restore made again from the tables.
+    `first_at` is set on one that a restore made again from the tables. `spared` are the records
+    that the fingerprints fit and the order left alone, if that is known.
     """
 
     is_tombstone = True
@@ -173,6 +174,38 @@ class AgentErased(Personal, frozen=True, kw_only=True):
     erased_with: list[str] = []
     reason: str | None = None
     first_at: datetime | None = None
+    spared: list[str] | None = None
+
+
+class Trimmed(Struct, frozen=True):
+    """A record that loses older versions. It keeps its `since`, and the slugs with these hashes."""
+
+    agent: str
+    since: int
+    slugs: list[str]
+
+
+class RemnantsFound(Event, frozen=True, kw_only=True):
+    """These `events` name an erased person on another's subject, and are about to be deleted."""
+
+    changes_export = True
+
+    events: list[int]
+    trimmed: list[Trimmed] = []
+
+    @property
+    def subject(self) -> str:
+        return subject_of("erasures")
+
+
+class RemnantsSwept(Event, frozen=True, kw_only=True):
+    """Up to the event `through`, nothing is left that a tombstone recognises."""
+
+    through: int
+
+    @property
+    def subject(self) -> str:
+        return subject_of("erasures")
 
 
 class AgentListed(Personal, frozen=True, kw_only=True):

@@ -8,12 +8,11 @@ from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
 from ari_common.model.names import other_forms, person_name
 from ari_common.runtime.database import Connection
-from ari_processor.sql import SQL
+from ari_processor.erasure.records import SQL
 
 _MARKS = re.compile("[\u0300-\u036f'\u2019]")
 _POSSESSIVE = re.compile(r"['\u2019]s\b", re.IGNORECASE)
 _NEVER = "(?!)"
-_MOST_SHOWN = 20
 
 
 class Names:
@@ -51,8 +50,7 @@ async def pages_naming(
     async for row in connection.cursor(SQL["texts_of_others"], records, prefetch=500):
         if names.are_in(row["text"], page_name=row["name"], is_colleague=row["is_colleague"]):
             found.append(f"{row['kind']} {row['id']} ({row['field']})")
-    more = len(found) - _MOST_SHOWN
-    return sorted(found)[:_MOST_SHOWN] + [f"and {more:,} more"] * (more > 0)
+    return sorted(found)
 
 
 def _plain(text: str) -> str:

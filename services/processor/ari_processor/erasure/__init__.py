@@ -1,0 +1,1 @@
+"""Removes a person from the log, and so from everything that is made from it."""

@@ -1,0 +1,85 @@
+-- name: awaited
+select seq from checkpoint, sweeping
+where exists (select from agents where status = 'erased') and (
+    exists (select from agents where status = 'erased' and since > swept_seq)
+    or exists (select from pending_records where is_party and seq > swept_seq)
+    or found_seq > swept_seq
+)
+
+-- name: entity
+select entity from agents where id = $1
+
+-- name: erased
+select array(select entity from agents where status = 'erased')
+
+-- name: newly_erased
+select array(select id from agents, sweeping where status = 'erased' and since > swept_seq)
+
+-- name: records
+select agents.id, agents.source, agencies.id as agency, agencies.name as agency_name,
+    jsonb_build_object(
+        'first_name', said -> 'first_name', 'last_name', said -> 'last_name',
+        'mobile', said -> 'mobile', 'phone', said -> 'phone', 'email', said -> 'email'
+    ) as profile,
+    agents.former_slugs <> '{}' as was_renamed,
+    agents.status in ('left', 'found') and not exists (
+        select from links as own
+        join links as other using (kind, page_id)
+        join agents as linked on linked.id = other.id
+        where (own.kind, own.id) = ('agent', agents.id) and linked.status not in ('left', 'found')
+    ) as is_retired
+from agents cross join lateral (select agents.profile) as p (said)
+left join agencies on agencies.id = coalesce(agency_id, history -> -1 ->> 'agency')
+where agents.status <> 'erased' and agents.name is not null
+
+-- name: unfinished
+select seq, subject, data from pending_records where is_party order by seq
+
+-- name: agency_names
+select id, name from agencies where $1::text[] is null or id = any($1)
+
+-- name: parted_from
+select array(
+    select unnest(array[first, second]) from judgements
+    where kind = 'agent' and relation = 'different' and (first = any($1) or second = any($1))
+)
+
+-- name: last_agencies
+select id, coalesce(agency_id, entity ->> 'last_agency') from agents where id = any($1)
+
+-- name: agencies_of
+-- Every record of the agencies that agents $1 have been at, and of the agencies $2.
+select id, name from agency_records where page_id in (
+    select page_id from agency_records where id = any($2) or id in (
+        select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
+        from agents where id = any($1)
+    )
+)
+
+-- name: texts_of_others
+-- The words on every page but that of the agent records $1.
+with offices as (
+    select page_id from agency_records where id in (
+        select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
+        from agents where id = any($1)
+    )
+), pages as materialized (
+    select 'agent' as kind, id, name, profile, agency_id in (select * from offices) as is_colleague
+    from published_agents where id <> all($1)
+    union all
+    select 'agency', id, '', profile, id in (select * from offices) from published_agencies
+    union all
+    select 'suburb', id, '', '{}', false from published_suburbs
+), written as (
+    select page, 'pinned text' as field, pinned ->> 'text' as text from page_pins
+    union all
+    select page, 'generated text', writing ->> 'text' from texts
+    union all
+    select page, 'research', jsonb_path_query_array(findings, '$[*].quote')::text from research
+)
+select kind, id, name, is_colleague, field, profile ->> field as text
+from pages, unnest('{profile_text,job_position,name,description}'::text[]) as field
+where profile ? field
+union all
+select kind, id, name, is_colleague, field, text
+from pages join written on page = kind || '-' || id where text is not null
