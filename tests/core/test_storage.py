@@ -67,6 +67,20 @@ async def test_a_reader_that_is_not_given_the_whole_log_says_so(log, monkeypatch
         [batch async for batch in reader.Reader(log, after=0).up_to(2)]
 
 
+async def test_a_backup_fails_if_it_is_served_a_log_with_a_hole(rig, log, monkeypatch):
+    event, read = RunEnded(at=rig.clock(), run="r", status="error"), reader.Reader.read
+    erased, lost, _ = [await log.append(event) for _ in range(3)]
+    await log.jetstream.delete_msg("ARI", erased)
+
+    async def with_a_hole(self, wait):
+        return [envelope for envelope in await read(self, wait) if envelope.seq != lost]
+
+    monkeypatch.setattr(reader.Reader, "read", with_a_hole)
+
+    with pytest.raises(AriError, match="lacks 1 event that its leader has"):
+        await back_up(log, rig.folder / "b.zip", print)
+
+
 async def test_a_backup_is_whole_while_a_node_of_the_cluster_is_behind(rig):
     objects = {f"page-{number}": b"<html>%d" % number for number in range(10)}
     async with Brokers(rig.folder, 3) as cluster:

@@ -27,6 +27,7 @@ from ari_common.runtime.receipts import blobs_to_carry
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.tracing import TRACE_HEADER
+from ari_common.text import counted
 from ari_processor.backups import contents, orders
 from ari_processor.backups.archive import Archive, Manifest, is_backup, writing
 from ari_processor.backups.contents import Carryover
@@ -207,12 +208,20 @@ async def _known_to_postgres(context: Context) -> Carryover:
 
 
 async def _whole(log: Log, progress: Progress) -> AsyncIterator[Envelope]:
-    last_seq = await log.last_seq()
+    """A cluster may serve it from any node, so the leader's count must agree."""
+    last_seq, read = await log.last_seq(), 0
     async with aclosing(Reader(log, after=0)) as reader:
         async for batch in reader.up_to(last_seq):
             progress(reader.position, max(last_seq, reader.position))
+            read += len(batch)
             for envelope in batch:
                 yield envelope
+    state = (await log.info()).state
+    if (missing := reader.position - read - (state.last_seq - state.messages)) > 0:
+        raise AriError(
+            f"The NATS node that served the log lacks {counted(missing, 'event')} that its leader "
+            "has. Nothing has been saved or changed. Try again, and replace that node's storage."
+        )
 
 
 def _without_gaps(envelopes: Iterable[Envelope]) -> Iterator[Envelope]:
