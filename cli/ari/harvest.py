@@ -15,7 +15,7 @@ from ari_common.errors import AriError
 from ari_common.model.events.work import RunStatus
 from ari_common.runtime.ledger.health import Pause
 from ari_common.runtime.service import Context, despite_outages
-from ari_enricher import models
+from ari_enricher import money
 from ari_enricher.report import TextCounts, text_counts
 from ari_exporter.export import export
 from ari_monitor.service import send_due_alerts
@@ -139,6 +139,6 @@ async def _source_problems(context: Context) -> list[str]:
                 problems += [f"Domain seems to be down: {pause.reason}."]
                 problems += [f"The next try is at {pause.until:%H:%M} UTC."]
     # Even if no page needed it.
-    if (refusal := models.refusal(context.settings.model)) and refusal not in problems:
-        problems.append(refusal)
+    if (obstacle := money.obstacle(context.settings.model)) and obstacle not in problems:
+        problems.append(obstacle)
     return problems

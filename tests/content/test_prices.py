@@ -80,6 +80,15 @@ def test_a_cap_that_no_call_fits_is_reported_unless_it_is_meant_to_stop_them(giv
     assert bool(money.shortfall(settings, Templates(None))) == is_short
 
 
+async def test_a_run_fails_if_no_day_could_pay_for_a_call(rig, model):
+    await rig.start_sandbox(agencies=1, agents=1)
+
+    run = await rig.cli("run", code=1, model_daily_dollars=0.0001)
+
+    assert "more than ARI_MODEL_DAILY_DOLLARS" in run.err
+    assert (model.requests, tiers(rig)) == ([], {"fallback": 3})
+
+
 async def test_a_refused_model_is_not_called_all_else_goes_on_and_every_command_says_why(
     rig, model
 ):

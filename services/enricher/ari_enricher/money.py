@@ -78,7 +78,14 @@ def shortfall(settings: ModelSettings, templates: Templates) -> str | None:
     dollars = max(in_batch(text) if settings.batches else text, research) / MILLION
     if not 0 < settings.daily_dollars < dollars:
         return None
-    return f"One call may cost ${dollars:.4f}, which is more than ARI_MODEL_DAILY_DOLLARS."
+    return f"One call to the model may cost ${dollars:.4f}, more than ARI_MODEL_DAILY_DOLLARS."
+
+
+def obstacle(settings: ModelSettings) -> str | None:
+    """Why a model that is configured would never be called."""
+    if not settings.is_configured:
+        return None
+    return models.refusal(settings) or shortfall(settings, Templates(settings.templates))
 
 
 def require_reserved(job: Job, cost: int) -> None:

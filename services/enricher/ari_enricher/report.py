@@ -13,7 +13,7 @@ from ari_common.runtime.database import Connection
 from ari_common.runtime.ledger.work import DEAD
 from ari_common.runtime.settings import Settings
 from ari_enricher import models
-from ari_enricher.money import MILLION
+from ari_enricher.money import MILLION, obstacle
 from ari_enricher.needs import NeedFinder, can_be_researched
 from ari_enricher.survey import SQL, Entry, model_budget, survey
 
@@ -80,7 +80,7 @@ async def report(connection: Connection, settings: Settings, now: datetime) -> R
     shows_research = settings.model.research or tally["research", "complete"]
     return Report(
         model=model,
-        paused=pause.reason if pause else models.refusal(settings.model),
+        paused=pause.reason if pause else obstacle(settings.model),
         tiers={name: {t: tally[kind, t] for t in TIERS} for kind, name in SECTION_OF.items()},
         upgrades={status: tally["upgrade", status] for status in UPGRADES},
         research={s: tally["research", s] for s in RESEARCH} if shows_research else None,

@@ -39,7 +39,7 @@ def loops(context: Context) -> list[Loop]:
         handlers = dict.fromkeys(_KINDS, partial(refused, refusal))
         logger.warning("the model is not called", problem=refusal)
     elif shortfall := money.shortfall(settings, templates):
-        logger.error("page text is held up", problem=shortfall)
+        logger.warning("page text is held up", problem=shortfall)
     return [
         _worker(context, handlers),
         Planner(context, SERVICE, planner.plan, rest=REST_SECONDS),
