@@ -127,6 +127,27 @@ async def test_the_record_from_before_a_move_goes_and_the_answer_says_so(rig, lo
     assert (await load("agents", [HEADER, zeb("Wattle Realty")])).erased == 1
 
 
+@pytest.mark.parametrize(
+    ("agency", "place", "weeks_apart"),
+    [
+        ("Tern Property", "Bondi,NSW,2026", True),
+        ("Tern Property", "Subiaco,WA,6008", False),
+        ("Wattle Realty", "Subiaco,WA,6008", True),
+    ],
+    ids=["long gone", "another state", "an office of the same name"],
+)
+async def test_a_retired_namesake_is_not_taken_for_a_move(rig, load, agency, place, weeks_apart):
+    await load("agents", [HEADER, f"Zebedee Quillon,{agency},,,{place}", *OTHERS])
+    namesake = id_of(rig, "agents", "Zebedee Quillon")
+    if weeks_apart:
+        await load("agents", [HEADER, *OTHERS], replace=True)
+    await load("agents", AGENTS, replace=True)
+
+    assert f"are not erased: {namesake}." in await erase(rig)
+
+    assert await rig.query("select id from agents where name like 'Zeb%'") == [{"id": namesake}]
+
+
 async def test_a_retired_record_with_an_older_mobile_of_theirs_goes(rig, load):
     await load("agents", [HEADER, zeb("Old Firm", "0491 570 006"), *OTHERS], source="partner")
     await load("agents", [HEADER, *OTHERS], source="partner", replace=True)

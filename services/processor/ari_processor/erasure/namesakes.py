@@ -65,12 +65,13 @@ async def in_dead_imports(connection: Connection, person: Person) -> list[int]:
 
 
 async def _was_replaced_by(connection: Connection, record: Record, person: Person) -> bool:
-    """As in a move: its source dropped it by the time that it first gave one of theirs."""
+    """As in a move: the import that retired it first gave one of theirs, in the same state."""
     agent = await entity_of(connection, record.id)
     if domain_number(record.id) or not (agent and agent.imported):
         return False
     firsts = {a.since for a in person.known if a.imported and a.imported.source == record.source}
-    return any(v.seq in firsts and agent.imported.at <= v.at for v in person.versions)
+    moved_to = [v.agency for v in person.versions if v.seq in firsts and v.at == agent.imported.at]
+    return bool(await connection.fetchval(SQL["share_a_state"], record.agency, moved_to))
 
 
 def _is_as_one(record: Record, person: Person) -> bool:

@@ -44,6 +44,18 @@ select array(
     where kind = 'agent' and relation = 'different' and (first = any($1) or second = any($1))
 )
 
+-- name: share_a_state
+-- Whether the agency $1 and any of the agencies $2 do.
+with places as (
+    select agencies.id, suburbs.state from agencies
+    join suburbs on suburbs.id = any(suburb_ids || office_suburb_id)
+    where agencies.id = $1 or agencies.id = any($2)
+)
+select exists (
+    select from places as one join places as other using (state)
+    where one.id = $1 and other.id = any($2)
+)
+
 -- name: last_agencies
 select id, coalesce(agency_id, entity ->> 'last_agency') from agents where id = any($1)
 

@@ -34,9 +34,9 @@ class Details(Struct, frozen=True, kw_only=True):
         return fingerprints_to_check(self.profile, agencies)
 
     def telling_prints(self) -> set[str]:
-        """Enough to erase a record, which keeps its person out for good."""
+        """Enough to erase a record for good, which the name that many offices share is not."""
         agencies = [self.agency] if self.agency and not personal_contacts(self.profile) else []
-        return fingerprints_to_check(self.profile, agencies, self.agency_name, by_initial=False)
+        return fingerprints_to_check(self.profile, agencies, by_initial=False)
 
 
 class Record(Details, frozen=True, kw_only=True):
