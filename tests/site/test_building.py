@@ -85,6 +85,18 @@ def test_an_edit_to_a_page_cannot_keep_someone_on_the_site(tmp_path):
     assert not (out / "agents/jo").exists()
 
 
+def test_own_redirects_stay_while_those_of_a_page_that_has_gone_go(tmp_path):
+    out, own = tmp_path / "site", "# Ours\n/agents/join-us/ /careers/ 301\n"
+    build(site_of(tmp_path / "1", JO, redirects=[("/agents/old", "/agents/jo")]), out)
+    (out / "_redirects").write_text((out / "_redirects").read_text() + own)
+    later = site_of(tmp_path / "2", SAM, redirects=[("/agents/was", "/agents/sam")])
+
+    for _ in range(2):
+        assert build(later, out).kept == []
+
+    assert (out / "_redirects").read_text() == f"/agents/was/ /agents/sam/ 301\n{own}"
+
+
 def test_a_folder_that_holds_another_site_is_refused(tmp_path):
     own = put(tmp_path / "site", "index.html")
 

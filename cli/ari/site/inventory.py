@@ -37,7 +37,7 @@ def opened(out: Path) -> Iterator[Inventory]:
 
 def _shows_people(path: str) -> bool:
     """These stay ARI's even if edited, or minifying a site would keep erased people on it."""
-    return "/" in path or path == "search.json" or path.startswith("sitemap-")
+    return "/" in path or path in ("search.json", "_redirects") or path.startswith("sitemap-")
 
 
 def _recognised(out: Path) -> Iterator[str]:
