@@ -50,7 +50,7 @@ async def take_stock(log: Log, settings: Settings, repeating: str | None = None)
     """The jobs that lack only their export. It forgets the rest. The caller holds the lock."""
     jobs = journal.jobs(settings)
     for job in jobs:
-        if not job.is_installed_in(log.created) and job.aim != repeating:
+        if not job.is_installed_in(log.created) and job.command != repeating:
             warning = f"`{job.command}` was interrupted, and changed nothing. Run it again."
             click.echo(f"Warning: {warning}", err=True)
     # A new log has no receipt until it has been exported and delivered.
@@ -70,4 +70,4 @@ def require_exported(settings: Settings) -> None:
 
 
 def _not_exported(job: Job) -> str:
-    return f"{job.reminder}, so the export still has what it removes. Run it again."
+    return f"{job.reminder}, so the export still has what it removes. Run `ari export`."

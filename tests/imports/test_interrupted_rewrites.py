@@ -50,11 +50,22 @@ async def test_a_restore_onto_empty_servers_that_is_killed_at_each_step_in_turn(
     await rig.cli("backup", "all.zip")
     await rig.start_again()
     for step in ("staged", "no log", "half a log", "rebuilding", "exporting"):
-        await kill_after(rig, STEPS[step], "restore", "all.zip")
+        await kill_after(rig, STEPS[step], "restore", "all.zip", "--yes")
 
-    await rig.cli("restore", "all.zip")
+    await rig.cli("restore", "all.zip", "--yes")
 
     assert names(rig, "agents") == ["Ines Okafor", *OURS]
+
+
+async def test_a_repeated_removal_takes_what_was_imported_meanwhile(rig):
+    await rig.export(export_base_url="https://agents.example")
+    (rig.folder / "again.csv").write_text("\n".join(THEIRS))
+    assert "not exported" in (await rig.cli(*REMOVE, code=1)).err
+    await rig.cli("import", "agents", "again.csv", "--source", "gazette", code=1)
+
+    await rig.cli(*REMOVE, export_base_url="https://agents.example")
+
+    await assert_removed(rig)
 
 
 async def test_another_rewrite_finishes_those_before_it(rig):

@@ -110,8 +110,7 @@ async def restore(file: Path, yes: bool, as_json: bool) -> None:
             click.echo(note, err=True)
         return True
 
-    aim = f"restore {archive.created and archive.created.id} {archive.manifest.last_seq}"
-    await _rewrite(f"ari restore {shlex.quote(str(file))}", aim, stage, as_json)
+    await _rewrite(f"ari restore {shlex.quote(str(file))}", stage, as_json)
 
 
 def _describe_kept(kept: rewriting.Kept) -> list[str]:
@@ -151,14 +150,14 @@ async def remove_source(name: str, as_json: bool) -> None:
             click.echo(f"The source {name} was already removed.", err=True)
         return is_staged
 
-    await _rewrite(_removal_of(name), f"remove {name}", stage, as_json)
+    await _rewrite(_removal_of(name), stage, as_json)
 
 
 def _removal_of(source: str) -> str:
     return "ari purge" if source == DOMAIN else f"ari sources remove {shlex.quote(source)}"
 
 
-async def _rewrite(command: str, aim: str, stage: Stage, as_json: bool) -> None:
+async def _rewrite(command: str, stage: Stage, as_json: bool) -> None:
     async with servers(configured()) as settings:
         rebuilding.require_writer(settings)
         with journal.locked(settings) as is_ours:
@@ -168,8 +167,7 @@ async def _rewrite(command: str, aim: str, stage: Stage, as_json: bool) -> None:
                 await _write(rewriting.finish_interrupted, settings)
             async with session(settings) as context:
                 await rewriting.require_no_other_process(context)
-                job = Job(command, aim, context.log.id)
-                is_staged = await _stage_unless_done(context, job, stage)
+                is_staged = await _stage_noted(context, Job(command, context.log.id), stage)
             if is_staged:
                 await _write(rewriting.install_staged, settings)
             # A restore may have brought settings with it.
@@ -177,11 +175,9 @@ async def _rewrite(command: str, aim: str, stage: Stage, as_json: bool) -> None:
             journal.note(settings, [])
 
 
-async def _stage_unless_done(context: Context, job: Job, stage: Stage) -> bool:
+async def _stage_noted(context: Context, job: Job, stage: Stage) -> bool:
     settings = context.settings
-    earlier = await unfinished.take_stock(context.log, settings, repeating=job.aim)
-    if any((other.aim, other.log) == (job.aim, context.log.created.replaced) for other in earlier):
-        return False
+    earlier = await unfinished.take_stock(context.log, settings, repeating=job.command)
     if earlier:
         # Tables that fall two logs behind would be taken for those of a log that was lost.
         await rebuild_tables(context)

@@ -16,13 +16,9 @@ from ari_common.runtime.settings import Settings
 
 
 class Job(Struct, frozen=True):
-    """`command` is as the operator would type it, and replaces the log whose id is `log`.
-
-    Two jobs with one `aim` do the same.
-    """
+    """`command` is as the operator would type it, and replaces the log whose id is `log`."""
 
     command: str
-    aim: str
     log: str
 
     def is_installed_in(self, log: LogCreated) -> bool:
