@@ -49,7 +49,7 @@ async def test_a_dump_shows_what_the_export_does_and_no_more(rig, load):
     with zipfile.ZipFile(rig.folder / "all.zip") as archive:
         assert archive.read("agents.csv") == table.read_bytes()
     assert (rig.folder / "all-agents.csv").read_bytes() == table.read_bytes()
-    for name, cause in [("all.xlsx", "should end in"), ("absent/all.db", "No such file")]:
+    for name, cause in [("all.xlsx", "should end in"), ("absent/all.db", "There is no folder")]:
         with pytest.raises(AriError, match=cause):
             await dumped(rig, name)
     assert list(rig.folder.rglob(".ari-drafts")) == []

@@ -14,7 +14,7 @@ import re
 import shutil
 import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ari_common.errors import AriError
@@ -136,6 +136,8 @@ class Inventory:
 @contextmanager
 def writing_in(folder: Path, name: str = NAME) -> Iterator[Inventory]:
     """Publishes the drafts at the end. One writer has the folder at a time, and others wait."""
+    if not folder.is_dir():
+        raise AriError(f"There is no folder {folder}.")
     try:
         with _held(folder / _DRAFTS):
             inventory = Inventory(folder, name)
@@ -168,14 +170,8 @@ def a_few(names: Iterable[object]) -> str:
 @contextmanager
 def _held(scratch: Path) -> Iterator[None]:
     """Makes and locks a folder, empties it of what a killed writer left, and removes it after."""
-    while True:
-        scratch.mkdir(mode=0o700, exist_ok=True)
-        with suppress(FileNotFoundError):  # The writer before us removes it as it leaves.
-            lock = os.open(scratch, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if scratch.exists() and os.path.samestat(os.fstat(lock), scratch.stat()):
-                break
-            os.close(lock)
+    while (lock := _lock_on(scratch)) is None:
+        pass  # The writer before us removed it as it left.
     try:
         for abandoned in scratch.iterdir():
             abandoned.unlink()
@@ -183,6 +179,19 @@ def _held(scratch: Path) -> Iterator[None]:
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
         os.close(lock)
+
+
+def _lock_on(scratch: Path) -> int | None:
+    with suppress(FileExistsError):
+        scratch.mkdir(mode=0o700)
+    with ExitStack() as undo, suppress(FileNotFoundError):
+        lock = os.open(scratch, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        undo.callback(os.close, lock)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if os.path.samestat(os.fstat(lock), scratch.stat()):
+            undo.pop_all()
+            return lock
+    return None
 
 
 def _is_plain_file(path: str) -> bool:

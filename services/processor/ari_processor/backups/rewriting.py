@@ -55,13 +55,18 @@ class Kept(NamedTuple):
 
 
 def require_backup_or_nothing(path: Path) -> None:
-    if path.exists() and not (path.is_file() and is_backup(path)):
+    if _holds_something(path) and not (path.is_file() and is_backup(path)):
         raise AriError(f"{path} is not a backup, and is untouched. Move it, or give another name.")
+
+
+def _holds_something(path: Path) -> bool:
+    """An empty file, as `mktemp` makes, has nothing to lose."""
+    return path.exists() and not (path.is_file() and path.stat().st_size == 0)
 
 
 def require_replaceable(path: Path, log: Log) -> None:
     """A backup of another log may be all that is left of it, even if this ARI cannot read it."""
-    if not path.exists():
+    if not _holds_something(path):
         return
     try:
         saved = Archive(path).created
