@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime
+from html import unescape
 from itertools import product
 from random import Random
 
@@ -13,6 +14,7 @@ from ari_common.model.permits.names import license_key
 from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.records import Contractor, Inspection, People, Permit, RelatedRecord
 from ari_common.model.permits.state import PermitState
+from ari_permits.files.blds import HEADINGS, Stored, blds_row
 
 PAT = People(owner="INVENTED, PAT 9 GULL RD OSPREY FL 33000", fields={"Owner Phone": "2025550142"})
 
@@ -40,6 +42,7 @@ def marked(text):
         ("Pat Wood", "<Mr. Wood>; <WOOD> RESIDENCE, <P. Wood> or a deck for <Wood>."),
         ("Will Pool", "New pool, to be fenced by the owner. Deck for <Pool>"),
         ("Mark Pool", "Pool heater, <POOL, MARK>"),
+        ("Do To", "Deck for <Do To>; <do to>"),
         ("Lee Heron", "Driveway at 100 Heron St for <Heron>"),
         ("PROPERTY OWNER; CURRENT RESIDENT", "Replace current fence on property line"),
         ("KELP RESIDENTIAL TRUST", "Residential reroof"),
@@ -56,7 +59,7 @@ def test_names_go_and_streets_and_ordinary_words_stay(owner, text):
     [
         "<(239) 555-0177>; <239.555.0177>; <239 555 0177>; <+1 239-555-0177>; <(239)5550177>",
         "Gate from <2395550177> or <1-239-555-0177> or <239/555-0177> or <+44 20 7946 0000>",
-        "Call <555-0177>. Ph:<2395550177>. Or <555 0142>",
+        "Call <555-0177>. Ph:<2395550177>, or <555 0142>",
         "<lee@example.org>; <lee (at) example (dot) org>; <LEE AT EXAMPLE DOT COM>; <l.e @ ex.net>",
         "See permit 2025001822, parcel 123-456-7890, 12-345-678-9012, BLD-239-555-0177-01",
         "Reroof <555-0177>, or <job 239-555-0177>, or BLD-<239-555-0177>",
@@ -79,6 +82,11 @@ def test_phones_and_emails_go_and_other_numbers_stay(text):
         "For <Mr Wall> at the <Carpenter> residence; reroof <Wood> residence; reroof <J. Wood>",
         "Deck for <Stone>. Owner: <Wall>. Reroof - <West>. Fence by <Mason>, for the <Woods>",
         "Shed for <Kim Pool>, for <Minh Do>, for <Comfort Okafor> and for <Per Lindqvist>",
+        "Owner: <Pool>; Applicant: <Kiosk>; <Flood> Residence; the <Best> family; for <J. Close>",
+        "Deck for <Bond>; deck for <House>; deck for <Sands>; <Story> residence; by <J.R. Pool>",
+        "Deck for <Mr. To>; <To Lam>; <an do>; <GAL OR>; <Kit Cable>; <Ridge Stone>; <Pat Ledger>",
+        "<QUILL> NO ELECTRIC. New 2 story residence, 90 s.f. deck on N. side, 50 gal gas heater",
+        "Primary residence: pool house, ridge cap, temp power, ADA panels and privacy fence",
         "Wood fence, stone veneer, west wall. Frame the wall; it will be 20 ft long",
         'Replace 200A panel, 2x4 studs & 3/4" PEX, re-roof 24sq per owner\u2019s plans (R-38)',
     ],
@@ -129,9 +137,12 @@ def test_the_real_descriptions_keep_their_words(outside_data):
     files = (outside_data / "permits").glob("*/*.json")
     rows = " ".join(f.read_text() for f in files if "layer" not in f.name)
     texts = re.findall(r'"(?:work_)?description": "(.+)"', rows, re.IGNORECASE)
+    for page in (outside_data / "permits").glob("*/*.html"):
+        cells = re.findall(r"Description:</span></h1>(.+?)</table>", page.read_text(), re.DOTALL)
+        texts += [unescape(re.sub("<.+?>", " ", cell)) for cell in cells]
     public = [published(permit(People(), description=text)).description for text in texts]
     written, kept = (re.findall(r"(?<!\[)\b[A-Za-z]+", " ".join(t)) for t in (texts, public))
-    assert len(kept) > 0.9 * len(written) > 50
+    assert len(kept) > 0.9 * len(written) > 150
 
 
 @pytest.mark.parametrize(
@@ -190,11 +201,96 @@ def test_no_part_of_a_permit_carries_its_people(people):
         (None, "Heron St & Gull Ave (for <Quill>)"),
         (None, "<QUILL> RESIDENCE"),
         ("Lee Heron", "100 Heron St, <Lee Heron>, FL 33000"),
+        (None, "<Pat Quill>, 12 Heron St, Osprey FL 33000"),
+        (None, "<Quill> Residence 12 Heron St <Pat Quill>"),
+        (None, "12 Heron St, Owner: <Pat Quill>, FL"),
+        (None, "12 Fox Run / <Pat Quill>"),
+        (None, "12 Heron St - call <Pat Quill> 55512"),
+        (None, "12 Heron St, <Pat Quill>, Osprey, Florida 33000"),
+        (None, "Lot 4 <Pat Quill>"),
+        (None, "Via Garza, San Osprey CA"),
+        (None, "Broadway & Quill"),
+        (None, "12 Heron St, Osprey, North Carolina 27000"),
+        (None, "12 heron st osprey fl"),
+        (None, "Osprey CA United States"),
+        (None, "12 Old St Quill Rd, Osprey Beach"),
+        (None, "(Rear) 12 Camino Garza, Quill Osprey FL 33000, Tern County"),
+        (None, "12 Heron St - Unit PH, Rancho Santa Garza CA 92000"),
     ],
 )
 def test_an_address_keeps_its_street_and_city(owner, text):
     written, public = marked(text)
     assert published(permit(People(owner=owner), address=written)).address == public
+
+
+def test_only_the_street_as_a_street_is_let_into_a_description():
+    written, public = marked("On Pat Quill Way, at 12 Pat Quill, for <Pat Quill> and <Lee Madeup>")
+    found = permit(People(), address="12 Pat Quill Way, Lee Madeup FL", description=written)
+    assert published(found).description == public
+
+
+@pytest.mark.parametrize(
+    ("address", "parts"),
+    [
+        ("12 Heron St, Owner: Pat Quill", ["12 HERON ST", "", "", "", ""]),
+        (
+            "Pat Quill, 12 Heron St #4, Osprey FL 33000",
+            ["12 HERON ST", "4", "OSPREY", "FL", "33000"],
+        ),
+        ("12 Heron St (for Quill), Apt B, Osprey FL", ["12 HERON ST", "B", "OSPREY", "FL", ""]),
+        ("12 Heron St c/o Quill, Osprey CA 0", ["12 HERON ST", "", "OSPREY", "CA", ""]),
+        ("Lot 4 - Pat Quill", ["Lot 4 - [removed]", "", "", "", ""]),
+    ],
+)
+def test_an_address_that_lost_a_name_is_read_without_the_remark(address, parts):
+    row = blds_row(Stored(portal="p", listed=permit(People(), address=address)))
+    assert [v for k, v in zip(HEADINGS, row, strict=True) if k.startswith("Original")] == parts
+
+
+@pytest.mark.parametrize(
+    ("label", "text"),
+    [
+        *(("Zoning", zone) for zone in ("RS", "MXD", "CS-MU-NP", "<LEE>", "<Kim>", "R-1 <Quill>")),
+        *(
+            ("Lot", lot)
+            for lot in ("<Kim Ng> 4", "<KIM ITO> 4", "<Quill>-4", "123-<QUILL>", "4 AB")
+        ),
+        *(("Master Permit Number", number) for number in ("BLDRES-24-001", "cgc 1500001")),
+    ],
+)
+def test_a_code_keeps_its_letters_and_no_name(label, text):
+    written, public = marked(text)
+    found = published(permit(People(owner="Lee Madeup"), fields={label: written}))
+    assert found.fields == {label: public}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Hood", "Sign/Wall", "Land Use", "Scheduled for PC Hearing", "Hold for <Stone>", "<Wood>"],
+)
+def test_a_type_or_status_needs_no_word_of_the_work(text):
+    written, public = marked(text)
+    found = published(permit(People(owner="Pat Wood"), type=written, status=written))
+    assert (found.type, found.status) == (public, public)
+
+
+@pytest.mark.parametrize(
+    ("query", "is_kept"),
+    [
+        ("owner=Quill", False),
+        ("id=7&q=Corin+Maybury", False),
+        ("Module=Env+Health&TabName=DevSvc&agencyCode=OSPREY", True),
+    ],
+)
+def test_a_link_that_asks_for_a_person_is_dropped(query, is_kept):
+    url = f"https://permits.example/find?{query}"
+    assert published(permit(People(), url=url)).url == (url if is_kept else None)
+
+
+@pytest.mark.parametrize("text", ["Q-12 <Lee Madeup>", "Q-12-<MADEUP>", "LEE-24-7", "Q-12 XQZT"])
+def test_a_number_loses_only_the_permit_s_own_people(text):
+    written, public = marked(text)
+    assert published(permit(People(owner="Lee Madeup"), number=written)).number == public
 
 
 def test_only_allowed_fields_are_public():

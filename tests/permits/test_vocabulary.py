@@ -8,28 +8,32 @@ from ari_common.model.permits.vocabulary import is_open, normal_status, normal_t
 
 STATUSES = {
     "Application Accepted": "Submitted|Application Complete|Incomplete|Approved|Pending|Unissued"
-    "|Intake Complete|Screening Completed|To Be Issued",
+    "|Intake Complete|Screening Completed|To Be Issued|Awaiting Customer Response",
     "Fees/Payment": "Fees Due|Ready to Issue|Awaiting Payment",
     "In Review": "Plan Review|Final Review|Corrections Required|Review Complete"
-    "|plancheck|Out to Applicant|Scheduled for Hearing|Not Approved|Pending Final Review",
+    "|plancheck|Out to Applicant|Scheduled for Hearing|Not Approved|Pending Final Review"
+    "|Review Closed|Final Review Closed|Technical Review|Routed for Review",
     "Permit Issued": "Issued|PERMIT PRINTED|Re-Issued|Issued - Revision Pending|ACTIVE (ISSUED)"
-    "|Issued and Paid",
+    "|Issued and Paid|Issued (Revised)",
     "Inspection Phase": "Ready for Final|Final Inspection|Temporary CO Issued|CofO in Progress"
     "|Issued - Inspections Pending",
     "Permit Finaled": "FINALED|Final|Closed - Complete|Signed off|Final Inspection Passed"
-    "|Closed - Review Complete|CofC Issued|Approved Final|INACTIVE (FINALED)",
+    "|Closed - Review Complete|CofC Issued|Approved Final|INACTIVE (FINALED)|Job Complete"
+    "|Project Complete",
     "Permit Finaled with Conditions": "Finaled with conditions",
     "Occupancy": "CO Issued|C.O. Issued|Certificate of Occupancy",
     "Appeal": "Denied - Under Appeal",
     "Permit Cancelled": "Void|Closed - Expired|Withdrawn|Superseded|Dismissed|Review Expired"
-    "|Closed - Incomplete|Closed without Final|Denied Final|Issued - Expired",
+    "|Closed - Incomplete|Closed without Final|Denied Final|Issued - Expired"
+    "|Expired - No Inspections|Void - Created in Error|Void (Wrong Type)|Plan Review Expired"
+    "|Denied but Closed",
     None: "Stop Work|On Hold|Active|Extension Denied|Cancellation Requested|Not Finaled|Template"
     "|Temporary Hold|No CO|Pending Closure|INACTIVE (ALL INSPECTIONS COMPLETED)"
     "|No Inspection Required|Never Issued|Issued in Error|Issued - Suspended|Not Expired"
     "|Expired - Reinstated|About to Be Expired|Review Waived|Appeal Withdrawn|Payment Refunded"
     "|Final Notice|Failed Final|Closed - Reopened|Occupancy Refused|Not Submitted|Temporary"
     "|Void Pending|Revision Denied|Inactive - Pending|Zoning Complete|Final Required"
-    "|CO Required|Scheduled for Final|Plans Rejected",
+    "|CO Required|Scheduled for Final|Plans Rejected|Rejected - Resubmit|Final - Failed",
 }
 
 
@@ -38,6 +42,10 @@ def test_each_wording_has_its_normal_status(normal, wordings):
     ended = normal in ("Occupancy", "Permit Cancelled") or "Finaled" in str(normal)
     for status in filter(None, [normal, *wordings.split("|")]):
         assert (status, normal_status(status), is_open(status)) == (status, normal, not ended)
+
+
+def test_a_permit_closed_for_some_reason_has_ended_but_may_not_be_finished():
+    assert (normal_status("Closed - Wrong Type"), is_open("Closed - Wrong Type")) == (None, False)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,8 @@ from asyncpg import Record
 from msgspec import structs
 
 from ari_common.model.permits import records
-from ari_common.model.permits.addresses import Address, read_address
-from ari_common.model.permits.contacts import REMOVED
 from ari_common.model.permits.format import Permit
+from ari_common.model.permits.layout import read_published
 from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.vocabulary import work_tags
 from ari_common.runtime.database import Connection, named_sql
@@ -44,7 +43,7 @@ def public_permit(row: Record, more_labels: Collection[str]) -> tuple[Permit, Si
         parts["tags"] = [tag for tag in work_tags(types, public.description) if tag in row["tags"]]
     site = Site(*(row[part] or "" for part in ("street_address", "unit", "city", "zip")))
     if public.address and public.address != stored.address:
-        found = read_address(public.address.replace(REMOVED, " ")) or Address()
+        found = read_published(public.address)
         site = Site(found.line, found.unit, found.city, found.zip)
     return msgspec.convert(parts, Permit, from_attributes=True), site if site.line else None
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ari_common.errors import AriError
 from ari_common.inventory import followed, writing_in
-from ari_common.model.permits.addresses import Address, read_address
+from ari_common.model.permits.layout import read_published
 from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.runtime.database import Connection
@@ -58,7 +58,7 @@ def blds_row(stored: Stored) -> list[object]:
     permit = whole(stored.listed, stored.detail, stored.former_people)
     permit = published(replace(permit, status=stored.status))
     first, *others = permit.contractors or [Contractor(name="")]
-    place = read_address(permit.address or "") or Address()
+    place = read_published(permit.address)
     extra = permit.fields | ({"OtherContractors": others} if others else {})
     return [
         *(permit.number, permit.description),

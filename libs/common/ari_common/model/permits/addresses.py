@@ -100,6 +100,14 @@ def standard_suffix(word: str) -> str:
     return _SUFFIXES.get(word.upper(), word.upper())
 
 
+def is_direction(word: str) -> bool:
+    return standard_direction(word) in _DIRECTIONS.values()
+
+
+def is_suffix(word: str) -> bool:
+    return word.upper() in _SUFFIXES
+
+
 def street_key(street: str) -> str:
     """The same for 5, 5TH and FIFTH, and for SAINT JOHN'S and ST JOHNS."""
     words = re.sub(r"(?<=\d)(ST|ND|RD|TH)\b|'", "", street).replace("-", " ").split()

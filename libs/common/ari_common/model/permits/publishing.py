@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
-from urllib.parse import unquote_plus
+from urllib.parse import parse_qsl, unquote_plus
 
 from msgspec.structs import asdict, replace
 
@@ -29,6 +29,7 @@ from ari_common.model.permits.records import (
     believed,
 )
 from ari_common.model.permits.redaction import Redactor
+from ari_common.model.permits.words import SURNAME, UNKNOWN, kind_of
 
 WITHHELD = "Name withheld"
 
@@ -52,7 +53,8 @@ PUBLIC_LABELS = """
 """
 """The custom fields that are published. Case and punctuation do not matter."""
 
-_CODE_LABELS = ("zoning", "zone", "lot", "block", "masterpermitnumber", "masterpermitnum")
+_ZONE_LABELS = ("zoning", "zone", "floodzone")
+_CODE_LABELS = (*_ZONE_LABELS, "lot", "block", "masterpermitnumber", "masterpermitnum")
 _DATES = ("opened", "issued", "expires", "completed")
 
 
@@ -77,16 +79,16 @@ def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
     contractors = [_named(contractor, permit.people) for contractor in permit.contractors]
     allowed = _label_keys(tuple(more_labels))
     redact = _redactor(permit, contractors)
-    text, code = _optional(redact.text), _optional(redact.code)
+    text, label, code = map(_optional, (redact.text, redact.label, redact.code))
     return Permit(
-        number=permit.number,
+        number=redact.number(permit.number),
         url=permit.url if permit.url and _is_clean(permit.url, redact) else None,
         has_detail=permit.has_detail,
         detailed=permit.detailed,
-        type=text(permit.type),
-        status=text(permit.status),
-        mapped_type=text(permit.mapped_type),
-        mapped_status=text(permit.mapped_status),
+        type=label(permit.type),
+        status=label(permit.status),
+        mapped_type=label(permit.mapped_type),
+        mapped_status=label(permit.mapped_status),
         **{name: getattr(permit, name) for name in _DATES},
         address=redact.address,
         parcel=code(permit.parcel),
@@ -94,25 +96,25 @@ def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
         valuation=permit.valuation,
         contractors=tuple(dict.fromkeys(_without_contacts(c, redact) for c in contractors)),
         inspections=tuple(
-            Inspection(type=redact.text(i.type), result=text(i.result), on=believed(i.on))
+            Inspection(type=redact.label(i.type), result=text(i.result), on=believed(i.on))
             for i in permit.inspections
         ),
         fees=tuple(replace(fee, invoice=None, on=believed(fee.on)) for fee in permit.fees),
         related=tuple(
-            RelatedRecord(number=redact.code(r.number), type=text(r.type), opened=r.opened)
+            RelatedRecord(number=redact.code(r.number), type=label(r.type), opened=r.opened)
             for r in permit.related
         ),
         fields={
-            label: _field(label, value, redact)
-            for label, value in permit.fields.items()
-            if _label_key(label) in allowed
+            name: _field(name, value, redact)
+            for name, value in permit.fields.items()
+            if _label_key(name) in allowed
         },
     )
 
 
 def _field(label: str, value: str, redact: Redactor) -> str:
     if _label_key(label) in _CODE_LABELS:
-        return redact.code(redact.contacts(value))
+        return redact.code(redact.contacts(value), is_zone=_label_key(label) in _ZONE_LABELS)
     return redact.text(value)
 
 
@@ -181,7 +183,16 @@ def _phones(people: People) -> set[str]:
 
 def _is_clean(url: str, redact: Redactor) -> bool:
     """A link with a piece cut out would lead nowhere. Its host is the agency's."""
+    if any(_is_a_name(*pair) for pair in parse_qsl(url.partition("?")[2])):
+        return False
     return redact.is_clean(unquote_plus(re.sub(r"^\w+://[^/@?#]*(?=[/?#]|$)", "", url)))
+
+
+def _is_a_name(parameter: str, value: str) -> bool:
+    """Portals call their own modules by names, such as TabName, and by words that no list holds."""
+    names = [word for word in value.lower().replace(",", " ").split() if word.isalpha()]
+    count = sum(bool(kind_of(word) & (UNKNOWN | SURNAME)) for word in names)
+    return count >= (1 if is_name_label(parameter.lower().replace("tabname", "")) else 2)
 
 
 def _optional(clean: Callable[[str], str]) -> Callable[[str | None], str | None]:

@@ -1,30 +1,27 @@
 """Publishes the words of a permit's text that are known not to be names, and removes the rest."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise, permutations
 
-from ari_common.model.permits.contacts import REMOVED, without_emails, without_phones
+from ari_common.model.permits.contacts import without_emails, without_phones
+from ari_common.model.permits.layout import layout_of, mentions
 from ari_common.model.permits.people import WORD, folded, is_business, name_words
-from ari_common.model.permits.words import PHRASES, PLAIN, RARE_NAME, SURNAME, UNKNOWN, kind_of
-from ari_common.model.permits.words.text import Spans, Text
+from ari_common.model.permits.words import (
+    PHRASES,
+    PLAIN,
+    RARE_NAME,
+    STOREYS,
+    SURNAME,
+    UNKNOWN,
+    WORK,
+    kind_of,
+)
+from ari_common.model.permits.words.text import Text
 
-_SUFFIX = (
-    r"(?:st|street|ave?|avenue|rd|road|dr|drive|ln|lane|blvd|boulevard|ct|court|cir|circle|pl|place"
-    r"|way|ter|terrace|trl|trail|pkwy|parkway|hwy|highway|loop|cv|cove)\b"
-)
-_STREET = re.compile(rf"\b\d+\w? (?:[\w'.-]+ ){{1,4}}?{_SUFFIX}", re.IGNORECASE)
-_ODD_STREET = re.compile(r"^\d+ [\w' .]+")
-_CITY = re.compile(r"[\w'.]+(?: [\w'.]+)?(?:,? [A-Za-z]{2},? \d{5}|, [A-Z]{2}$|,? \d{5}$)")
-# It has a number or a kind of street, and ends at its ZIP code or where a remark begins.
-_ADDRESS_PROPER = re.compile(
-    rf"(?=[^(\[;*]*?(?:\d|\b{_SUFFIX})).+?"
-    r"(?: [A-Z]{2},? \d{5}\b|(?=[(\[;*]|(?<=\D) - |\bc/o\b)|$)",
-    re.IGNORECASE,
-)
-# What has a digit in it, and a few letters beside a number.
-_CODE = re.compile(r"(?<!\S)(?:\S*\d\S*|[A-Za-z]{1,4}(?=\W+\d))|(?<=\d )[A-Z]{1,2}\b")
+_SHORT_CODE = 4
+_DIGITS_OF_A_RECORD = 5
 
 
 class Redactor:
@@ -49,79 +46,133 @@ class Redactor:
         self._own = self._personal.union(*self._people)
         self.address = address and self._address(self.contacts(address))
 
-    def text(self, text: str) -> str:
+    def text(self, text: str, *, is_label: bool = False) -> str:
         text = self.contacts(text)
-        words = Text(text)
+        words = _read(text, is_label=is_label)
         if not any(kind & (UNKNOWN | SURNAME) for kind in words.kinds) and not self._is_in(words):
             return text
-        words.allow(PHRASES, RARE_NAME)
         self._mark_people(words)
-        words.allow(self._street_phrases, PLAIN)
+        for n, word in enumerate(words.words if is_label else ()):
+            if words.kinds[n] & SURNAME and self._personal & _keys(word):
+                words.kinds[n] = UNKNOWN
+        for n in mentions(self.address or "", words):
+            words.kinds[n] = PLAIN
         # A name may have been all that showed a number to be a phone.
         return self.contacts(words.without_names())
+
+    def label(self, text: str) -> str:
+        return self.text(text, is_label=True)
 
     def contacts(self, text: str) -> str:
         return without_phones(without_emails(text), self._phones, self._ids)
 
-    def code(self, text: str) -> str:
+    def code(self, text: str, *, is_zone: bool = False) -> str:
         """For a parcel id or a licence, whose letters are no words and whose digits no phone."""
         text = without_phones(without_emails(text), self._phones, self._ids, only_known=True)
         if not WORD.search(text):
             return text
-        return self._with_proper_names(text, [code.span() for code in _CODE.finditer(text)])
+        words, proper = _read(text), set[int]()
+        parts = list(_parts(words))
+        for part in parts:
+            written = words.written(part)
+            if (is_zone and len(parts) == 1) or _digits(written):
+                proper.update(
+                    n for n in part if _is_of_a_code(words.written(range(n, n + 1)), written)
+                )
+            elif len(part) == 1 and _goes_with_a_number(words, part.start):
+                words.kinds[part.start] = RARE_NAME
+        return self._with_proper_names(words, proper)
+
+    def number(self, number: str) -> str:
+        """It identifies the permit, so it loses nothing that a portal may have put there."""
+        words = Text(number)
+        if not self._is_in(words):
+            return number
+        every = range(len(words.words))
+        first = next((n for n in every if _digits(words.words[n])), 0)
+        codes = {n for n, w in enumerate(words.words) if n < first or len(w) < 3 or _digits(w)}
+        return self._with_proper_names(words, every, codes)
 
     def is_clean(self, link: str) -> bool:
         kept = without_phones(without_emails(link), self._phones, self._ids, only_known=True)
-        if self._is_in(Text(kept)):
-            kept = self._with_proper_names(kept, [(0, len(kept))])
+        if self._is_in(words := Text(kept)):
+            kept = self._with_proper_names(words, range(len(words.words)))
         return kept == link
 
     def _address(self, text: str) -> str:
-        proper = [found.span()] if (found := _ADDRESS_PROPER.match(text)) else []
-        if proper == [(0, len(text))] and not self._is_in(Text(text)):
-            return text
-        cities = [city.span() for city in _CITY.finditer(text)]
-        streets = [street.span() for street in _STREET.finditer(text)]
-        odd = [] if streets else [street.span() for street in _ODD_STREET.finditer(text)]
-        return self._with_proper_names(text, proper + streets + cities, cities + odd, streets)
+        layout = layout_of(text)
+        return self._with_proper_names(_read(text), layout.proper, layout.places, layout.named)
 
     def _with_proper_names(
-        self, text: str, proper: Spans, places: Spans = (), streets: Spans = ()
+        self,
+        words: Text,
+        proper: Collection[int],
+        places: Collection[int] = (),
+        streets: Collection[int] = (),
     ) -> str:
         """No list could hold the words of `proper`, so there only the permit's people go.
 
         A place may share one word with a person's name, and a street any number.
         """
-        words = Text(text)
-        inside, in_places = words.within(proper), words.within(places)
-        for n in inside:
-            is_own = words.kinds[n] & UNKNOWN and self._personal & _keys(words.words[n])
-            words.kinds[n] = UNKNOWN if is_own and n not in in_places else PLAIN
-        self._mark_people(words, inside)
-        for n in words.within(streets):
+        for n in proper:
+            is_own = kind_of(words.words[n]) & UNKNOWN and self._personal & _keys(words.words[n])
+            words.kinds[n] = UNKNOWN if is_own and n not in places else PLAIN
+        self._mark_people(words, proper)
+        for n in streets:
             words.kinds[n] = PLAIN
         return words.without_names()
 
     def _is_in(self, words: Text) -> bool:
         return bool(self._own) and not all(map(self._own.isdisjoint, map(_keys, words.words)))
 
-    def _mark_people(self, words: Text, proper: set[int] | None = None) -> None:
+    def _mark_people(self, words: Text, proper: Collection[int] = ()) -> None:
         """Each word of a person's name is a step nearer to being one. Two together are one."""
         if not self._is_in(words):
             return
         keys = [_keys(word) & self._own for word in words.words]
         for n, kind in enumerate(words.kinds):
-            if keys[n] & self._personal and n not in (proper or ()) and not kind & UNKNOWN:
+            if keys[n] & self._personal and n not in proper and not kind & UNKNOWN:
                 words.kinds[n] = SURNAME if kind & (RARE_NAME | SURNAME) else kind | RARE_NAME
         for n, (one, other) in enumerate(pairwise(keys)):
             is_pair = one != other and any(one & name and other & name for name in self._people)
             if is_pair and words.may_be_one_name(n + 1):
                 words.kinds[n] = words.kinds[n + 1] = UNKNOWN
 
-    @cached_property
-    def _street_phrases(self) -> frozenset[tuple[str, ...]]:
-        """What the address has published already."""
-        return frozenset(p for p in pairwise(Text(self.address or "").words) if REMOVED not in p)
+
+def _read(text: str, *, is_label: bool = False) -> Text:
+    words = Text(text, is_label=is_label)
+    words.allow(STOREYS, WORK)
+    words.allow(PHRASES, RARE_NAME)
+    words.mark_names()
+    return words
+
+
+def _parts(code: Text) -> Iterator[range]:
+    """The words between its spaces."""
+    starts = [n for n, gap in enumerate(code.gaps[:-1]) if n == 0 or " " in gap]
+    return (range(*ends) for ends in pairwise([*starts, len(code.words)]))
+
+
+def _is_of_a_code(word: str, part: str) -> bool:
+    """Its letters are few and not written as a name, or begin a record's number: BLDRES-24-001."""
+    if _digits(part) >= _DIGITS_OF_A_RECORD and part.startswith(word) and word.isupper():
+        return True
+    return all(
+        len(letters) <= 2 or (len(letters) <= _SHORT_CODE and not letters.istitle())
+        for letters in WORD.findall(word)
+    )
+
+
+def _goes_with_a_number(code: Text, n: int) -> bool:
+    """As in "CGC 1500001" and "4 AB"."""
+    word = code.written(range(n, n + 1))
+    before, after = ["", *code.words, ""][n : n + 3 : 2]
+    is_suffix = before[-1:].isdigit() and len(word) <= 2 and word.isupper()
+    return is_suffix or (after[:1].isdigit() and _is_of_a_code(word, word))
+
+
+def _digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
 
 
 @lru_cache(maxsize=100_000)

@@ -20,7 +20,7 @@ _STATUSES = (
     (
         "Fees/Payment",
         "fees? (due|owed)|payment|invoiced|ready (to|for) (issu|pick)|unpaid",
-        "pending awaiting waiting approved up",
+        "pending awaiting waiting approved up received",
     ),
     (
         "Inspection Phase",
@@ -40,9 +40,9 @@ _STATUSES = (
     (
         "Permit Cancelled",
         "expired|void|cancel|withdr[ae]w|denied|revoked|abandoned|super[sc]eded|dismissed"
-        "|rejected|disapproved|terminated|lapsed|rescinded",
+        "|rejected|disapproved|terminated|lapsed|rescinded|plan (review|check) expired",
         "closed inactive final review check issued null duplicate entered error refund refunded"
-        " no activity inactivity",
+        " no activity inactivity but",
     ),
     (
         "Permit Finaled with Conditions",
@@ -51,7 +51,7 @@ _STATUSES = (
     ),
     (
         "In Review",
-        r"review|plan ?check|corrections?|resubmit|revisions?|routing|in process|hearing"
+        r"review( closed)?|plan ?check|corrections?|resubmit|revisions?|routing|in process|hearing"
         r"|recommended|(out|returned) to applicant|(additional|more) info|not approved",
         "active open pending awaiting waiting ready final initial complete completed progress"
         " submitted received requested approved",
@@ -65,8 +65,8 @@ _STATUSES = (
         "Permit Finaled",
         r"final(l?ed|ized|\b(?! insp)| inspection (approved|passed|complete))|closed|completed?\b"
         r"|signed.?off|(c\.?/?c\.?|cofc|certificate) issued|certificate of (completion|compliance)"
-        r"|finished",
-        "inactive approved issued review out work old archived",
+        r"|finished|(?<=closed - )review complete",
+        "inactive approved issued out work old archived",
     ),
     (
         "Inspection Phase",
@@ -76,7 +76,7 @@ _STATUSES = (
     (
         "Permit Issued",
         "(re-?)?issued|permitted|permit printed|reinstated",
-        "active open approved extended renewed revision revisions pending",
+        "active open approved extended renewed revised revision revisions amendment pending full",
     ),
     (
         "Application Accepted",
@@ -89,14 +89,23 @@ _STATUSES = (
 _NEUTRAL = """
     a and at by in is of on the has been all permit permits application app record case status
     certificate paid online applicant owner customer contractor staff city county building admin
-    administrative administratively auto automatically system
+    administrative administratively auto automatically system job project client
 """
 # These tell of one step, or of one to come, and so of no end: Zoning Complete, Final Required.
 _OF_A_STEP = """
     for to under required needed req d schedule scheduled plan plans document documents docs fee
     fees department board commission council planning zoning engineering fire health aca dab pc za
+    technical sufficiency completeness prescreen first second routed process phase response reply
+    as noted
 """
 _ENDED = {"Permit Cancelled", "Occupancy", "Permit Finaled", "Permit Finaled with Conditions"}
+# What follows one of these is a reason: Void - Wrong Type.
+_REASON = re.compile(r" -|- |[(:,/\u2013\u2014]|(?<=ed)-|(?<=void)-| due to ", re.IGNORECASE)
+# A reason that has one of these may undo the end, or tell of another.
+_UNDOING = """
+    active appeal awaiting complete correction exten finaled hold open pending progress reactivat
+    reinstat reissu reopen renew requested resubmi review revis
+"""
 # These say only that it has not ended.
 _LIVE = re.compile(r"(permit )?(active|open|in progress)", re.IGNORECASE)
 
@@ -186,6 +195,7 @@ _STATUS_RULES = [
     )
     for word, phrases, others in _STATUSES
 ]
+_UNDOES = _rule("|".join(_UNDOING.split()))
 _TYPE_RULES = [(word, _rule(pattern)) for word, pattern in _TYPES]
 _TAG_RULES: Mapping[str, tuple[re.Pattern[str], re.Pattern[str] | None]] = {
     tag: (_rule(words), _rule(unless) if unless else None) for tag, (words, unless) in _TAGS.items()
@@ -200,12 +210,21 @@ def normal_status(status: str | None, *, issued: bool = False) -> str | None:
         rest, found = rule.subn(" ", status)
         if found and others.issuperset(re.findall(r"[^\W\d_]+", rest.lower())):
             return word
-    return None
+    # "Closed" may be for a reason that left the work undone, so it is not taken for Finaled.
+    return "Permit Cancelled" if normal_status(_less_reason(status)) == "Permit Cancelled" else None
 
 
 def is_open(status: str | None) -> bool:
     """A status that is not known to be an end may still change."""
-    return status is not None and normal_status(status) not in _ENDED
+    if status is None or normal_status(status) in _ENDED:
+        return False
+    return _less_reason(status) not in ("closed", "complete", "completed", "finaled")
+
+
+def _less_reason(status: str) -> str:
+    """Empty unless a reason follows it, and leaves it standing."""
+    head, *reason = _REASON.split(status.lower(), maxsplit=1)
+    return head.strip() if reason and not _UNDOES.search(reason[0]) else ""
 
 
 @lru_cache(maxsize=1024)

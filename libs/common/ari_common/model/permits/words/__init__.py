@@ -13,6 +13,8 @@ PLAIN, WORK, PERSON, INITIAL, RARE_NAME, SURNAME, UNKNOWN = 0, 1, 2, 4, 8, 16, 3
 # As in "a 2 x 4 w/ bolts". They are initials only before a full stop.
 LETTER_WORDS = frozenset("awx")
 PHRASES = frozenset(tuple(phrase.split()) for phrase in names.PHRASES.split(","))
+STOREYS = frozenset(tuple(phrase.split()) for phrase in names.STOREYS.split(","))
+LISTED_NAMES = frozenset((names.SURNAMES + names.RARE_NAMES).split())
 
 _PREFIXES = ("", "re", "un", "pre")
 _ONE_SHORT_SYLLABLE = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")

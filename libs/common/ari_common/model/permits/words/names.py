@@ -1,49 +1,73 @@
 """The words that are names too. Mason, Rose, Brown and most others are simply in no list."""
 
 SURNAMES = """
-    bank beach bridges chip church court cross dia downs fair field gates glass gross hand hang hoa
-    hood hung kit lake lien major marine noa oak park pine powers reno shields short small stone
-    wall waters watts weeks wells west wood
+    bank beach bond booth bridges case chip church court cross dia downs fair field gates glass
+    gross hand hang head hoa hood house hung key kit lake land law lien major marine means noa oak
+    park pine post power powers reno rock shields short small stone story street wall waters watts
+    way weeks wells west wood
 """
 """Many people are called so, and permits can hardly do without them."""
 
 RARE_NAMES = """
-    abate adu alley alt among an arch backer banner barn barrier base bath batten bay beam belt bin
-    block board bolt bond booth bore box brace branch brick bridge bunker bury cable cage can canal
-    cap cedar clear coat cool copper cord core cover crane deck deep den do dock door down drain
-    drop drum dry east eave edge else ever fan fema fire flood floor foot fountain frame friend
-    front fryer gable gal garden gas gate gauge glaze gravel grill ground guard gut handler hatch he
-    head hence her high hook horn house iron island jacuzzi jet kitchen leach lead leak less light
-    line link lock loft lot main marble mast master mat me more mount must my nail north pack pan
-    parent patch peel per pier pile pin pipe place plank plant plate plumb pole pond pool porch post
-    pound power rafter rail rain rainwater range ridge rock roll roof room sand screen seal server
-    seven sewer shade she shed sheet shell shore shower side sill sink slate snow so solar south spa
-    sprinkle st stack stair steel step still stock storey storm story street stringer stump such sys
-    tab tank ti tie till timber ton too tower tree un us via water watt well were wind window wire
-    wooden yard you
+    abate adu alley alt among an arch backer banner bar barn barrel barrier base basin bath batten
+    bay beam belt bench bin block board bolt bore box brace bracket branch brick bridge bunker bury
+    cabin cable cage can canal cap cedar chain channel clear coat collar cool copper cord core
+    corner cottage counter cover crane deck deep den dish ditch do dock door down drain drop drum
+    dry east eave edge else ever fan felt fema fire flood floor foot fountain frame friend front
+    fryer gable gal garden gas gate gauge glaze grade gravel grill ground guard gut handler hanger
+    hatch he hence her high hook horn iron island jacuzzi jet kitchen ladder lamp lawn leach lead
+    leak ledger less light line link lock locker loft lot main mantel marble mast master mat me mill
+    more mount must my nail north pack palm pan parent patch peel per pier pile pillar pin pipe
+    place plank plant plate plumb pole pond pool porch pound rack rafter rail rain rainwater range
+    ridge roll roof room sand screen seal server service seven sewer shack shade shake she shear
+    shed sheet shell shore shower side sill sink slate snow so solar south spa sprinkle st stack
+    stair stall staple steel stem step stick still stock storey storm stove stringer stump such
+    swing sys tab tank ti tie till timber ton too tower tray tree un us via water waterfall watt
+    weather well were wind window wire wooden yard you
 """
 """Small words and words of the work, which a few people are called."""
 
 PHRASES = """
-    ada accessible, ada compliant, ada parking, ada ramp, ada restroom, ada upgrades, banquet hall,
-    black aluminum, black chain, black iron, black vinyl, city hall, clay pipe, clay tile,
-    cross connection, dining hall, drive lane, feet long, fire lane, foot long, ft long, glass wall,
-    gray water, green building, green roof, grey water, ground rod, ground rods, hall bath,
-    hall bathroom, hall closet, hardie board, hardie plank, hardie siding, it will, lane closure,
-    long term, long x, max height, max high, max load, max occupancy, may be, may need, may not,
-    may require, min depth, min height, owens corning, red tag, short term, stone wall,
-    tesla charger, tesla powerwall, tesla solar, tesla wall, that will, there will, this will,
-    town hall, van accessible, we will, west side, west wall, which will, white aluminum, white pvc,
-    white vinyl, will also, will be, will connect, will consist, will do, will have, will include,
-    will install, will match, will need, will not, will only, will provide, will remain,
-    will remove, will replace, will require, will run, will serve, will take, will use, wood wall,
-    work will
+    ada access, ada accessible, ada bathroom, ada compliance, ada compliant, ada door,
+    ada improvements, ada panel, ada panels, ada parking, ada ramp, ada restroom, ada sign,
+    ada signage, ada signs, ada stall, ada stalls, ada upgrade, ada upgrades, at house,
+    banquet hall, behind house, black aluminum, black chain, black iron, black vinyl, city hall,
+    clay pipe, clay tile, cross connection, dining hall, drive lane, e side, feet long, fire lane,
+    foot long, from house, ft long, glass wall, gray water, green building, green roof, grey water,
+    ground rod, ground rods, hall bath, hall bathroom, hall closet, hardie board, hardie plank,
+    hardie siding, her residence, in house, it will, land use, lane closure, long term, long x,
+    main residence, max height, max high, max load, max occupancy, may be, may need, may not,
+    may require, min depth, min height, my residence, n side, of house, of way, on house,
+    owens corning, per family, per residence, power pole, red tag, ridge beam, ridge board,
+    ridge cap, rock wall, s side, short term, state law, stone wall, street side, tesla charger,
+    tesla powerwall, tesla solar, tesla wall, that will, the house, the street, there will,
+    this will, to house, town hall, van accessible, w side, we will, west side, west wall,
+    which will, white aluminum, white pvc, white vinyl, whole house, will also, will be,
+    will connect, will consist, will do, will have, will include, will install, will match,
+    will need, will not, will only, will provide, will remain, will remove, will replace,
+    will require, will run, will serve, will take, will use, wood wall, work will
 """
 """In these, a name is only a word."""
 
+STOREYS = """
+    1 story, 2 story, 3 story, 4 story, 5 story, 1st story, 2nd story, 3rd story, first story,
+    four story, half story, multi story, one story, second story, single story, third story,
+    three story, two story
+"""
+"""These are words of the work wherever they stand, as in "2 story residence"."""
+
+GIVEN_NAMES = frozenset(("an", "bin", "chip", "do", "gal", "kit", "ridge"))
+"""Listed words that make a whole name with one of the lists above, as in Kit Cable."""
+
+PARTICLES = frozenset(("in", "no", "or", "to"))
+"""Names too, but so common as words that they are taken for words wherever they read as one."""
+
+HOUSEHOLDS = frozenset(("family", "household", "res", "residence", "trust"))
+"""A surname comes before these."""
+
 ACCIDENTS = """
-    ables batts billings borders bottoms burns chambers dias esses felts hooks mills olds recore
-    refur rego repass settles shears shores stamps staples weathers
+    ables batts billings borders bottoms burns chambers dias esses felts hooks masters mills olds
+    recore refur rego repass sands settles shears shores stamps staples weathers
 """
 """Plurals and forms of verbs that happen to spell a name."""
 

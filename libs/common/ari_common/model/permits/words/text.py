@@ -1,20 +1,23 @@
 """Decides which words of a text may be names, by what each is and what stands beside it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from ari_common.model.permits.contacts import REMOVED
 from ari_common.model.permits.words import (
     INITIAL,
     LETTER_WORDS,
+    LISTED_NAMES,
     PERSON,
+    PHRASES,
     RARE_NAME,
     SURNAME,
     UNKNOWN,
     WORK,
     kind_of,
 )
+from ari_common.model.permits.words.names import GIVEN_NAMES, HOUSEHOLDS, PARTICLES
 
 # Whatever is not known to be a space or a sign is a letter, so no script or accent is missed.
 _LETTER = r"[^\s!-/:-@\[-`{-~\xa1-\xa9\xab-\xb9\xbb-\xbf\xd7\u2010-\u2027\u2032\u2033\u20ac\u2122]"
@@ -22,26 +25,39 @@ _WORD = re.compile(rf"({re.escape(REMOVED)}|{_LETTER}+(?:(?<!\d)['\u2019](?!\d){
 _WITHIN_A_NAME = re.compile(r"[ ,._/+'\u2019\u2010-\u2015-]{1,3}")
 _WITHIN_A_PHRASE = re.compile(r"""['"\u2019\u201d]? ?|[/-]| [&/] """)
 _JOINING_WORDS = frozenset(("a", "an", "and", "in", "of", "on", "or", "the", "to", "with"))
-
-Spans = Sequence[tuple[int, int]]
+_PREMISES = HOUSEHOLDS | {"estate", "home", "property"}
 
 
 class Text:
     """A text's words in lower case, and their kinds. `gaps[n]` comes before word n."""
 
-    def __init__(self, text: str) -> None:
-        self._pieces = _WORD.split(text)
+    def __init__(self, text: str, *, is_label: bool = False) -> None:
+        """A label, such as a type, is too short to keep its words in company."""
+        self._pieces, self._is_label = _WORD.split(text), is_label
         self.gaps = self._pieces[::2]
         self.words = [word.lower().replace("\u2019", "'") for word in self._pieces[1::2]]
         self.kinds = list(map(kind_of, self.words))
 
-    def within(self, spans: Spans) -> set[int]:
-        found, at = set(), 0
-        for n, piece in enumerate(self._pieces if spans else ()):
-            if n % 2 and any(start <= at < end for start, end in spans):
-                found.add(n // 2)
-            at += len(piece)
-        return found
+    def written(self, words: range) -> str:
+        return "".join(self._pieces[2 * words.start + 1 : 2 * words.stop])
+
+    def mark_names(self) -> None:
+        """Takes a listed word for a name if it stands where only a name would."""
+        for n, word in enumerate(self.words):
+            if word in PARTICLES:
+                # To remove a "no" would reverse what follows it.
+                has_capital = word != "no" and self._pieces[2 * n + 1] != word
+                if has_capital or self._ends_phrase(n):
+                    self.kinds[n] |= RARE_NAME
+        for n, pair in enumerate(pairwise(self.words)):
+            if pair in PHRASES:
+                continue
+            if self._introduces(n) and self._may_be_introduced(n + 1):
+                self.kinds[n + 1] = UNKNOWN
+                if self.gaps[n] == ".":  # So that both initials of J.R. go.
+                    self.kinds[n] = UNKNOWN
+            elif self.gaps[n + 1] == " " and self._begins_a_name(n):
+                self.kinds[n] = UNKNOWN
 
     def may_be_one_name(self, n: int) -> bool:
         """Of word n and the one before it."""
@@ -66,6 +82,35 @@ class Text:
                 last = n
         return "".join(pieces)
 
+    def _introduces(self, n: int) -> bool:
+        """As "Owner:" and an initial do."""
+        if self.kinds[n] & PERSON:
+            return ":" in self.gaps[n + 1] and self.words[n] not in _PREMISES
+        word = self.words[n]
+        if len(word) > 1 or not word.isalpha() or self.gaps[n + 1] not in (".", ". "):
+            return False
+        # Not the end of "s.f." or "A/C."
+        return not (n and self.gaps[n] in (".", "/") and kind_of(self.words[n - 1] + word) & WORK)
+
+    def _may_be_introduced(self, n: int) -> bool:
+        word, kind = self.words[n], self.kinds[n]
+        is_alone = self._ends_phrase(n) and word.isalpha() and not kind & PERSON
+        return len(word) > 1 and (is_alone or bool(kind & (RARE_NAME | SURNAME)))
+
+    def _begins_a_name(self, n: int) -> bool:
+        """As in "Pool residence" and "Kit Cable", but not "50 gal tank"."""
+        word, after = self.words[n : n + 2]
+        if after in HOUSEHOLDS:
+            is_first = word in PARTICLES and (n == 0 or self.words[n - 1] == "the")
+            return is_first or bool(self.kinds[n] & (RARE_NAME | SURNAME))
+        if word not in GIVEN_NAMES or (n and self.words[n - 1].isdigit()):
+            return False
+        return after in LISTED_NAMES or (after in PARTICLES and bool(self.kinds[n + 1] & RARE_NAME))
+
+    def _ends_phrase(self, n: int) -> bool:
+        gap = self.gaps[n + 1]
+        return n + 1 == len(self.words) or any(stop in gap for stop in ",;.)")
+
     def _is_name(self, n: int) -> bool:
         """The whole rule: the likelier a word is to be a name, the better company it needs."""
         if self.kinds[n] & UNKNOWN:
@@ -83,12 +128,14 @@ class Text:
         """Those in its sentence. The stop of an initial or of "Mrs." ends none."""
         for other, second in (n - 1, n), (n + 1, n + 1):
             if 0 <= other < len(self.words):
-                ends = self.gaps[second] in (". ", "; ") and len(self.words[second - 1]) > 4
-                if not ends:
+                gap = self.gaps[second]
+                if gap != "; " and not (gap == ". " and len(self.words[second - 1]) > 4):
                     yield other
 
     def _is_of_work(self, n: int) -> bool:
         """Whether it is in a phrase with a word of the work, as in "frame the wall"."""
+        if self._is_label and (n == 0 or self.words[n - 1] not in ("by", "for", "per", "to")):
+            return True
         for step in -1, 1:
             at = n + step
             while 0 <= at < len(self.words):
