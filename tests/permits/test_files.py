@@ -95,7 +95,7 @@ async def test_an_import_and_a_dump_beside_a_harvest_of_two_vendors(heron):
         assert await write_blds(connection, path, job, None) == 2
         with pytest.raises(AriError, match="There are some for heron"):
             await write_blds(connection, path, None, "hero")
-        with pytest.raises(AriError, match="Cannot write"):
+        with pytest.raises(AriError, match="There is no folder"):
             await write_blds(connection, path / "below.csv", None, None)
         with pytest.raises(AriError, match=r"no record of writing: .*table\.csv"):
             await write_blds(connection, rig.folder / "table.csv", None, None)

@@ -212,6 +212,8 @@ def test_no_part_of_a_permit_carries_its_people(people):
         (None, "Broadway & Quill"),
         (None, "12 Heron St, Osprey, North Carolina 27000"),
         (None, "12 heron st osprey fl"),
+        (None, "12 Heron St, New York, NY 10001"),
+        (None, "PO Box 4, Osprey, Rhode Island"),
         (None, "Osprey CA United States"),
         (None, "12 Old St Quill Rd, Osprey Beach"),
         (None, "(Rear) 12 Camino Garza, Quill Osprey FL 33000, Tern County"),

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from ari_common.model.permits.contacts import REMOVED
 from ari_common.model.permits.format import SEARCH, SearchIndex
 from ari_common.model.permits.names import fingerprint
 from ari_exporter.releases import File
@@ -62,7 +63,7 @@ def name_terms(name: str) -> list[str]:
 
 
 def number_terms(number: str | None) -> list[str]:
-    return _terms([re.sub("[^a-z0-9]", "", (number or "").lower())])
+    return _terms([re.sub("[^a-z0-9]", "", (number or "").replace(REMOVED, "").lower())])
 
 
 def _terms(*spellings: list[str]) -> list[str]:

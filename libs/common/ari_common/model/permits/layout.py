@@ -205,7 +205,7 @@ def _town(text: Text, runs: list[range], *, follows_street: bool) -> tuple[range
 
 def _before_state(text: Text, start: range, runs: list[range]) -> range:
     """`start` is what its run has before it, which may be nothing, or half of "New York"."""
-    is_of_state = all(text.words[n] in ("new", "north", "south", "west") for n in start)
+    is_of_state = all(text.words[n] in places.HALF_STATES for n in start)
     if is_of_state and "," in text.gaps[start.start]:
         return next((run for run in runs if run.stop == start.start), start)
     return start
@@ -226,12 +226,15 @@ def _may_be_town(text: Text, run: range, most_names: int) -> bool:
 def _is_state(text: Text, n: int) -> bool:
     """Al, Ma and Virginia are names too."""
     word, after = text.words[n], [*text.words[n + 1 : n + 2], ""][0]
-    if word not in places.STATES:
+    if word not in places.STATES and text.words[n - 1 : n + 1] != ["rhode", "island"]:
+        return False
+    if after in places.STATES or after in places.HALF_STATES:  # Washington, DC
         return False
     is_last = after in ("", "united", "us", "usa", REMOVED) or bool(text.gaps[n + 1].strip())
     is_last = is_last or after.isdigit()
     is_code = len(word) == 2 and not text.written(range(n, n + 1)).istitle()
-    return _is_zip(after) or (is_last and (is_code or "," in text.gaps[n]))
+    start = n - (n > 0 and text.words[n - 1] in places.HALF_STATES)
+    return _is_zip(after) or (is_last and (is_code or "," in text.gaps[start]))
 
 
 def _is_person(text: Text, n: int) -> bool:

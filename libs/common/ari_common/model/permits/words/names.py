@@ -18,12 +18,12 @@ RARE_NAMES = """
     hatch he hence her high hook horn iron island jacuzzi jet kitchen ladder lamp lawn leach lead
     leak ledger less light line link lock locker loft lot main mantel marble mast master mat me mill
     more mount must my nail north pack palm pan parent patch peel per pier pile pillar pin pipe
-    place plank plant plate plumb pole pond pool porch pound rack rafter rail rain rainwater range
-    ridge roll roof room sand screen seal server service seven sewer shack shade shake she shear
-    shed sheet shell shore shower side sill sink slate snow so solar south spa sprinkle st stack
-    stair stall staple steel stem step stick still stock storey storm stove stringer stump such
-    swing sys tab tank ti tie till timber ton too tower tray tree un us via water waterfall watt
-    weather well were wind window wire wooden yard you
+    place plank plant plate plumb po pole pond pool porch pound rack rafter rail rain rainwater
+    range ridge roll roof room sand screen seal server service seven sewer shack shade shake she
+    shear shed sheet shell shore shower side sill sink slate snow so solar south spa sprinkle st
+    stack stair stall staple steel stem step stick still stock storey storm stove stringer stump
+    such swing sys tab tank ti tie till timber ton too tower tray tree un us via water waterfall
+    watt weather well were wind window wire wooden yard you
 """
 """Small words and words of the work, which a few people are called."""
 

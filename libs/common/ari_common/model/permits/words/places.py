@@ -28,3 +28,5 @@ STATES = _set("""
     wyoming york
 """)
 """A name of two words is here by its last."""
+
+HALF_STATES = _set("new north rhode south west")
