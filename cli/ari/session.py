@@ -101,9 +101,13 @@ async def _revive_embedded(settings: Settings) -> None:
         if settings.nats_url is None and not embedded.has_room(settings.home):
             raise AriError(f"The disk that holds {settings.home} is full. Free some space.")
 
+    reported = None
     while True:
         await asyncio.sleep(_LOOK_AFTER_SERVERS_EVERY)
         try:
             await asyncio.to_thread(rejoin)
+            reported = None
         except (AriError, OSError) as error:
-            logger.error("an embedded server cannot work", problem=str(error))
+            if str(error) != reported:
+                logger.error("an embedded server cannot work", problem=str(error))
+            reported = str(error)
