@@ -48,7 +48,8 @@ async def _kill_an_import(gap, round):
     shown = len(await _records(round, source))
     if shown != (NEWCOMERS if gap == _FINISHED else 0):
         round.found.append(f"G6: {shown} records show after a kill with {gap}")
-    await _run(round, command)
+    async with round.turn_to_link:
+        await _run(round, command)
     round.imported |= set(records := await _records(round, source))
     if len(records) != NEWCOMERS:
         round.found.append(f"G3: {len(records)} of {NEWCOMERS} were imported in the end")
@@ -57,9 +58,10 @@ async def _kill_an_import(gap, round):
 async def _kill_linking(gap, round):
     """A twin must end on the agent's page. Its import dies, so that processor does the work."""
     agent = await _someone_published(round, 0)
-    trap = lay_trap(round, gap, signal.SIGKILL)
-    source = await _import_twin(round, agent)
-    await recover_from_trap(round, trap, signal.SIGKILL)
+    async with round.turn_to_link:
+        trap = lay_trap(round, gap, signal.SIGKILL)
+        source = await _import_twin(round, agent)
+        await recover_from_trap(round, trap, signal.SIGKILL)
     await _linked_twin(round, source, agent)
 
 

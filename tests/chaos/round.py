@@ -95,6 +95,8 @@ class Round:
         # For tests.chaos.records: agents imported or already used, and the breaches that it saw.
         self.imported, self.chosen, self.found = set(), set(), []
         self.serials = itertools.count()
+        # An import links whatever is waiting, and would leave processor nothing to be struck in.
+        self.turn_to_link = asyncio.Lock()
         self.days_with_a_freeze = defaultdict(set)
         self._calls_before_today = {}
         self._watchers = []
