@@ -112,6 +112,16 @@ def test_text_is_asked_for_again_only_with_cause(sales, lost, breached):
     assert guarantees(text.repeats(asked, Counter(lost), {"Ann", "Bob"})) == breached
 
 
+def test_only_another_page_with_the_same_facts_excuses_a_repeat():
+    written = [("a", "same"), ("a", "same"), ("b", "same"), ("c", "other")]
+    events = [
+        SimpleNamespace(page=page, writing=SimpleNamespace(facts_fingerprint=facts))
+        for page, facts in written
+    ]
+
+    assert text.lookalikes(events, dict.fromkeys("abc", "Ann")) == {"Ann": 1}
+
+
 def release(folder, tier="generated", words="Ann sells.", permits=("A",)):
     agent = {"id": "1", "slug": "1", "name": "Ann", "content": {"tier": tier, "text": words}}
     parcel = agent | {"permits": [{"number": number, "status": "Closed"} for number in permits]}

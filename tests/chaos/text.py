@@ -1,8 +1,9 @@
 """A round's page text: a model whose daily cap is reached most days, and the verdicts on it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import timedelta
 
+from ari_common.model.events.content import TextWritten
 from ari_common.model.events.work import LeaseExpired, TokenIssued, WorkSettled
 from ari_common.runtime.ledger.work import OPEN
 from ari_enricher.money import BUDGET, MILLION
@@ -86,6 +87,8 @@ class Text:
             for envelope in round.seen
             if is_lost(envelope.event, BUDGET)
         )
+        written = (each.event for each in round.seen if isinstance(each.event, TextWritten))
+        lost += lookalikes(written, reader.names)
         return [
             *overspending(self.model.requests, TEXTS_A_DAY, late_days),
             *repeats(self.model.asked_about, lost, set(reader.names.values())),
@@ -106,6 +109,14 @@ def billed(calls):
 def overspending(calls, most, late_days):
     for day, count in days_over_the_limit(billed(calls), most, late_days):
         yield f"G1: the model billed {count} calls on {day}"
+
+
+def lookalikes(written, names):
+    """Two pages may have the very same facts, and the model cannot tell which one is asking."""
+    pages = defaultdict(set)
+    for event in written:
+        pages[event.writing.facts_fingerprint].add(event.page)
+    return Counter(names.get(page) for alike in pages.values() for page in sorted(alike)[1:])
 
 
 def repeats(asked_about, lost, published):
