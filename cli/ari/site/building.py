@@ -16,22 +16,21 @@ _RULE_OF_OURS = re.compile(rf"{_PAGE} {_PAGE} 301!?".encode())
 class Built(NamedTuple):
     """`kept` are the operator's own files at paths where the site has one."""
 
-    sizes: dict[str, int]
     kept: list[str]
 
 
 def build(site: Site, out: Path) -> Built:
     """Rewrites what has changed, removes pages that have gone, and leaves other files alone."""
-    wanted, sizes = dict.fromkeys(site.paths()), {}
+    wanted, kept = dict.fromkeys(site.paths()), []
     with inventory.opened(out) as files:
         # First, so that no failure keeps an erased person's page.
         for path in files.digests.keys() - wanted.keys():
             files.remove(path)
         for path in wanted:
             data = _rendered(site, path) + (_own_rules(out / path) if path == "_redirects" else b"")
-            if files.offer(path, data):
-                sizes[path] = len(data)
-    return Built(sizes, sorted(wanted.keys() - sizes.keys()))
+            if not files.offer(path, data):
+                kept.append(path)
+    return Built(sorted(kept))
 
 
 def _rendered(site: Site, path: str) -> bytes:
