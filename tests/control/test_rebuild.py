@@ -13,26 +13,26 @@ from tests.support.waiting import eventually
 
 async def test_rebuilding_during_a_harvest_never_shows_a_reader_less(rig):
     await rig.start_sandbox([BONDI, MANLY, RYDE], agencies=8)
-    counts = [0]
+    counts, rebuilt = [0], asyncio.Event()
 
     async with rig.up() as context:
         await rig.until("select from published_agents")
 
         async def read():
-            while True:
+            while not (rebuilt.is_set() and counts[-1] == 72):
                 async with context.database.snapshot() as connection:
                     counts.append(
                         await connection.fetchval("select count(*) from published_agents")
                     )
 
-        reader = asyncio.create_task(read())
-        for _ in range(3):
-            await rebuild(context.log, context.settings)
-        await eventually(lambda: counts[-1] == 72 or reader.done())
-        reader.cancel()
+        async with asyncio.TaskGroup() as tasks:
+            reader = tasks.create_task(read())
+            for _ in range(3):
+                await rebuild(context.log, context.settings)
+            rebuilt.set()
+            await eventually(reader.done)
         await eventually(lambda: rig.current.exists() and len(rig.ids("agents")) == 72)
 
-    assert reader.cancelled()
     assert counts == sorted(counts)
     assert len(set(rig.urls)) == len(rig.urls)
 
