@@ -49,16 +49,15 @@ class Redactor:
     def text(self, text: str, *, is_label: bool = False) -> str:
         text = self.contacts(text)
         words = _read(text, is_label=is_label)
-        if not any(kind & (UNKNOWN | SURNAME) for kind in words.kinds) and not self._is_in(words):
-            return text
         self._mark_people(words)
         for n, word in enumerate(words.words if is_label else ()):
             if words.kinds[n] & SURNAME and self._personal & _keys(word):
                 words.kinds[n] = UNKNOWN
         for n in mentions(self.address or "", words):
             words.kinds[n] = PLAIN
+        public = words.without_names()
         # A name may have been all that showed a number to be a phone.
-        return self.contacts(words.without_names())
+        return text if public == text else self.contacts(public)
 
     def label(self, text: str) -> str:
         return self.text(text, is_label=True)

@@ -1,51 +1,62 @@
 """The words that are names too. Mason, Rose, Brown and most others are simply in no list."""
 
 SURNAMES = """
-    bank beach bond booth bridges case chip church court cross dia downs fair field gates glass
-    gross hand hang head hoa hood house hung key kit lake land law lien major marine means noa oak
-    park pine post power powers reno rock shields short small stone story street wall waters watts
-    way weeks wells west wood
+    bank beach bond booth case chip church court cross dia fair field gates glass gross hand hang
+    head hoa hood house hung key kit lake land law lien major marine means noa oak park pine post
+    power reno rock short small stone story street wall watts way weeks west wood
 """
 """Many people are called so, and permits can hardly do without them."""
 
 RARE_NAMES = """
-    abate adu alley alt among an arch backer banner bar barn barrel barrier base basin bath batten
-    bay beam belt bench bin block board bolt bore box brace bracket branch brick bridge bunker bury
-    cabin cable cage can canal cap cedar chain channel clear coat collar cool copper cord core
-    corner cottage counter cover crane deck deep den dish ditch do dock door down drain drop drum
-    dry east eave edge else ever fan felt fema fire flood floor foot fountain frame friend front
-    fryer gable gal garden gas gate gauge glaze grade gravel grill ground guard gut handler hanger
-    hatch he hence her high hook horn iron island jacuzzi jet kitchen ladder lamp lawn leach lead
-    leak ledger less light line link lock locker loft lot main mantel marble mast master mat me mill
-    more mount must my nail north pack palm pan parent patch peel per pier pile pillar pin pipe
-    place plank plant plate plumb po pole pond pool porch pound rack rafter rail rain rainwater
-    range ridge roll roof room sand screen seal server service seven sewer shack shade shake she
-    shear shed sheet shell shore shower side sill sink slate snow so solar south spa sprinkle st
-    stack stair stall staple steel stem step stick still stock storey storm stove stringer stump
-    such swing sys tab tank ti tie till timber ton too tower tray tree un us via water waterfall
-    watt weather well were wind window wire wooden yard you
+    abate adu alley alt alter among an arch armor backer banister banner bar barn barrel barrier
+    base basin bath batt batten bay beam belt bench bin blade block blow board bolt bore boring
+    bottom box brace bracket branch brick bridge bump bunker burner bury cabin cable cage can canal
+    cap cedar chain chamber channel chute clear coat collar cool copper cord core corner cottage
+    counter cover crane cutting days deck deep den dish ditch do dock door down drain drop drum dry
+    east eave edge else ever fan felt fema fire flame flood floor foot fountain frame friend front
+    fryer gable gal garden gas gate gauge glaze grade grate gravel grill ground guard gut handler
+    hanger hatch hazard he hence her high hook horn iron island jacuzzi jet kitchen ladder lamp lawn
+    leach lead leak ledger less light line link lock locker loft lot lower main mantel marble mast
+    master mat me mill more mount must my nail north pack palm pan parent patch peel per pier pile
+    pillar pilot pin pipe place plank plant plate plum plumb po pole pond pool porch pound rack
+    rafter rail rain rainwater range register ridge roll roof room sand screen seal server service
+    seven sewer shack shade shake she shear shed sheet shell shield shim shore shower side sill sink
+    six slate snow so solar south spa sprinkle st stack stair stall staple steel stem step stick
+    still stock stoop storey storm stove stringer stump such surface swing sys tab tank ti tie till
+    timber ton too topping tower tray treat tree truss un us via water waterfall watt weather well
+    were wind window wire wooden yard you
 """
 """Small words and words of the work, which a few people are called."""
+
+SUBJECTS = frozenset(
+    """
+    adu code complete deck door doors drawing drawings fail floor front gas gate kitchen lights
+    lower partial pass pending permit permits plan plans pool porch roof room sewer shed shower side
+    solar spa water window windows
+    """.split()  # noqa: SIM905
+)
+"""Permits use these so often that they need no word beside them: "for pool", "per plans"."""
 
 PHRASES = """
     ada access, ada accessible, ada bathroom, ada compliance, ada compliant, ada door,
     ada improvements, ada panel, ada panels, ada parking, ada ramp, ada restroom, ada sign,
     ada signage, ada signs, ada stall, ada stalls, ada upgrade, ada upgrades, at house,
     banquet hall, behind house, black aluminum, black chain, black iron, black vinyl, city hall,
-    clay pipe, clay tile, cross connection, dining hall, drive lane, e side, feet long, fire lane,
-    foot long, from house, ft long, glass wall, gray water, green building, green roof, grey water,
-    ground rod, ground rods, hall bath, hall bathroom, hall closet, hardie board, hardie plank,
-    hardie siding, her residence, in house, it will, land use, lane closure, long term, long x,
-    main residence, max height, max high, max load, max occupancy, may be, may need, may not,
-    may require, min depth, min height, my residence, n side, of house, of way, on house,
-    owens corning, per family, per residence, power pole, red tag, ridge beam, ridge board,
-    ridge cap, rock wall, s side, short term, state law, stone wall, street side, tesla charger,
-    tesla powerwall, tesla solar, tesla wall, that will, the house, the street, there will,
-    this will, to house, town hall, van accessible, w side, we will, west side, west wall,
-    which will, white aluminum, white pvc, white vinyl, whole house, will also, will be,
-    will connect, will consist, will do, will have, will include, will install, will match,
-    will need, will not, will only, will provide, will remain, will remove, will replace,
-    will require, will run, will serve, will take, will use, wood wall, work will
+    clay pipe, clay tile, cross connection, dining hall, drive lane, e side, egress wells,
+    family house, feet long, fire lane, foot long, from house, ft long, glass wall, gray water,
+    green building, green roof, grey water, ground rod, ground rods, hall bath, hall bathroom,
+    hall closet, hardie board, hardie plank, hardie siding, her residence, in house, it will,
+    land use, lane closure, long term, long x, main residence, max height, max high, max load,
+    max occupancy, may be, may need, may not, may require, min depth, min height, my residence,
+    n side, of house, of way, on house, owens corning, per family, per residence, power pole,
+    red tag, ridge beam, ridge board, ridge cap, rock wall, s side, short term, state law,
+    stone wall, street side, tesla charger, tesla powerwall, tesla solar, tesla wall, that will,
+    the house, the street, there will, this will, to house, town hall, van accessible, w side,
+    we will, west side, west wall, which will, white aluminum, white pvc, white vinyl, whole house,
+    will also, will be, will connect, will consist, will do, will have, will include, will install,
+    will match, will need, will not, will only, will provide, will remain, will remove,
+    will replace, will require, will run, will serve, will take, will use, window wells, wood wall,
+    work will
 """
 """In these, a name is only a word."""
 
@@ -66,8 +77,9 @@ HOUSEHOLDS = frozenset(("family", "household", "res", "residence", "trust"))
 """A surname comes before these."""
 
 ACCIDENTS = """
-    ables batts billings borders bottoms burns chambers dias esses felts hooks masters mills olds
-    recore refur rego repass sands settles shears shores stamps staples weathers
+    ables banks batts billings borders bottoms bridges burns chambers dias downs esses felts fields
+    freed hooks learned masters mills olds parks powers recore refur rego repass sands sayed settles
+    shears shields shores stamps staples waters weathers wells woods
 """
 """Plurals and forms of verbs that happen to spell a name."""
 

@@ -17,7 +17,7 @@ from ari_common.model.permits.words import (
     WORK,
     kind_of,
 )
-from ari_common.model.permits.words.names import GIVEN_NAMES, HOUSEHOLDS, PARTICLES
+from ari_common.model.permits.words.names import GIVEN_NAMES, HOUSEHOLDS, PARTICLES, SUBJECTS
 
 # Whatever is not known to be a space or a sign is a letter, so no script or accent is missed.
 _LETTER = r"[^\s!-/:-@\[-`{-~\xa1-\xa9\xab-\xb9\xbb-\xbf\xd7\u2010-\u2027\u2032\u2033\u20ac\u2122]"
@@ -25,6 +25,7 @@ _WORD = re.compile(rf"({re.escape(REMOVED)}|{_LETTER}+(?:(?<!\d)['\u2019](?!\d){
 _WITHIN_A_NAME = re.compile(r"[ ,._/+'\u2019\u2010-\u2015-]{1,3}")
 _WITHIN_A_PHRASE = re.compile(r"""['"\u2019\u201d]? ?|[/-]| [&/] """)
 _JOINING_WORDS = frozenset(("a", "an", "and", "in", "of", "on", "or", "the", "to", "with"))
+_BEFORE_A_PERSON = frozenset(("by", "for", "per", "to"))
 _PREMISES = HOUSEHOLDS | {"estate", "home", "property"}
 
 
@@ -118,7 +119,23 @@ class Text:
         beside = self._neighbours(n)
         if self.kinds[n] & SURNAME:
             return any(map(self._may_go_with_a_surname, beside)) or not self._is_of_work(n)
-        return any(self.kinds[at] & (UNKNOWN | SURNAME) and self._is_name(at) for at in beside)
+        if any(self.kinds[at] & (UNKNOWN | SURNAME) and self._is_name(at) for at in beside):
+            return True
+        return bool(self.kinds[n] & RARE_NAME) and self._stands_alone(n)
+
+    def _stands_alone(self, n: int) -> bool:
+        """As in "Carport for Crane", but not "crane for the roof" or "permit for a pool"."""
+        word = self.words[n]
+        if self._is_label or len(self.words) == 1 or word in SUBJECTS or word.endswith("ed"):
+            return False
+        return not any(self._is_company(at, n) for at in self._phrase_around(n))
+
+    def _is_company(self, n: int, other: int) -> bool:
+        """Whether word n makes the other read as a word, as "property" does "line"."""
+        word, is_personal = self.words[n], self.kinds[n] & (PERSON | INITIAL)
+        if n > other:
+            return not is_personal
+        return word in _PREMISES or not (is_personal or word in _BEFORE_A_PERSON)
 
     def _may_go_with_a_surname(self, n: int) -> bool:
         is_initial = self.words[n] in LETTER_WORDS and self.gaps[n + 1].startswith(".")
@@ -134,16 +151,18 @@ class Text:
 
     def _is_of_work(self, n: int) -> bool:
         """Whether it is in a phrase with a word of the work, as in "frame the wall"."""
-        if self._is_label and (n == 0 or self.words[n - 1] not in ("by", "for", "per", "to")):
+        if self._is_label and (n == 0 or self.words[n - 1] not in _BEFORE_A_PERSON):
             return True
+        return any(self.kinds[at] & WORK for at in self._phrase_around(n))
+
+    def _phrase_around(self, n: int) -> Iterator[int]:
+        """The nearest word on each side that is no joining word, if no stop comes first."""
         for step in -1, 1:
             at = n + step
             while 0 <= at < len(self.words):
                 if not _WITHIN_A_PHRASE.fullmatch(self.gaps[max(at, at - step)]):
                     break
-                if self.kinds[at] & WORK:
-                    return True
                 if self.words[at] not in _JOINING_WORDS:
+                    yield at
                     break
                 at += step
-        return False
