@@ -86,7 +86,6 @@ def test_phones_and_emails_go_and_other_numbers_stay(text):
         "Deck for <Bond>; deck for <House>; deck for <Sands>; <Story> residence; by <J.R. Pool>",
         "Deck for <Mr. To>; <To Lam>; <an do>; <GAL OR>; <Kit Cable>; <Ridge Stone>; <Pat Ledger>",
         "Carport for <Crane>. New deck - <SNOW>; heater per <comfort>, call <Pace>; <Root>: reroof",
-        "Passed - no access. Fail: see notes. Approved, with conditions",
         "<Banks> reroof; repipe <Waters>; two window wells",
         "Crane for the roof, a permit for pool and spa, per plans; move the property line",
         "<QUILL> NO ELECTRIC. New 2 story residence, 90 s.f. deck on N. side, 50 gal gas heater",
@@ -279,6 +278,14 @@ def test_a_type_or_status_needs_no_word_of_the_work(text):
     written, public = marked(text)
     found = published(permit(People(owner="Pat Wood"), type=written, status=written))
     assert (found.type, found.status) == (public, public)
+
+
+@pytest.mark.parametrize("text", ["Passed (Final)", "Type II-B", "Brick, Frame", "For <Stone>"])
+def test_a_field_or_a_result_may_have_plain_words_that_stand_alone(text):
+    written, public = marked(text)
+    inspections = (Inspection(type="Roof", result=written),)
+    found = published(permit(People(), fields={"Use": written}, inspections=inspections))
+    assert (found.fields["Use"], found.inspections[0].result) == (public, public)
 
 
 @pytest.mark.parametrize(

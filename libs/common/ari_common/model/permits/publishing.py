@@ -79,7 +79,9 @@ def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
     contractors = [_named(contractor, permit.people) for contractor in permit.contractors]
     allowed = _label_keys(tuple(more_labels))
     redact = _redactor(permit, contractors)
-    text, label, code = map(_optional, (redact.text, redact.label, redact.code))
+    text, value, label, code = map(
+        _optional, (redact.text, redact.value, redact.label, redact.code)
+    )
     return Permit(
         number=redact.number(permit.number),
         url=permit.url if permit.url and _is_clean(permit.url, redact) else None,
@@ -96,7 +98,7 @@ def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
         valuation=permit.valuation,
         contractors=tuple(dict.fromkeys(_without_contacts(c, redact) for c in contractors)),
         inspections=tuple(
-            Inspection(type=redact.label(i.type), result=text(i.result), on=believed(i.on))
+            Inspection(type=redact.label(i.type), result=value(i.result), on=believed(i.on))
             for i in permit.inspections
         ),
         fees=tuple(replace(fee, invoice=None, on=believed(fee.on)) for fee in permit.fees),
@@ -115,7 +117,7 @@ def published(permit: Permit, more_labels: Collection[str] = ()) -> Permit:
 def _field(label: str, value: str, redact: Redactor) -> str:
     if _label_key(label) in _CODE_LABELS:
         return redact.code(redact.contacts(value), is_zone=_label_key(label) in _ZONE_LABELS)
-    return redact.text(value)
+    return redact.value(value)
 
 
 def _named(contractor: Contractor, people: People) -> Contractor:
@@ -131,7 +133,7 @@ def _without_contacts(contractor: Contractor, redact: Redactor) -> Contractor:
     kind, number = contractor.license_type, contractor.license_number
     return Contractor(
         name=redact.contacts(contractor.name),
-        license_type=kind and redact.text(kind),
+        license_type=kind and redact.value(kind),
         license_number=number and redact.code(number),
     )
 

@@ -18,7 +18,7 @@ from ari_common.model.permits.words import (
     WORK,
     kind_of,
 )
-from ari_common.model.permits.words.text import Text
+from ari_common.model.permits.words.text import Form, Text
 
 _SHORT_CODE = 4
 _DIGITS_OF_A_RECORD = 5
@@ -46,11 +46,11 @@ class Redactor:
         self._own = self._personal.union(*self._people)
         self.address = address and self._address(self.contacts(address))
 
-    def text(self, text: str, *, is_label: bool = False) -> str:
+    def text(self, text: str, form: Form = "prose") -> str:
         text = self.contacts(text)
-        words = _read(text, is_label=is_label)
+        words = _read(text, form)
         self._mark_people(words)
-        for n, word in enumerate(words.words if is_label else ()):
+        for n, word in enumerate(words.words if form == "label" else ()):
             if words.kinds[n] & SURNAME and self._personal & _keys(word):
                 words.kinds[n] = UNKNOWN
         for n in mentions(self.address or "", words):
@@ -60,7 +60,10 @@ class Redactor:
         return text if public == text else self.contacts(public)
 
     def label(self, text: str) -> str:
-        return self.text(text, is_label=True)
+        return self.text(text, "label")
+
+    def value(self, text: str) -> str:
+        return self.text(text, "value")
 
     def contacts(self, text: str) -> str:
         return without_phones(without_emails(text), self._phones, self._ids)
@@ -138,8 +141,8 @@ class Redactor:
                 words.kinds[n] = words.kinds[n + 1] = UNKNOWN
 
 
-def _read(text: str, *, is_label: bool = False) -> Text:
-    words = Text(text, is_label=is_label)
+def _read(text: str, form: Form = "prose") -> Text:
+    words = Text(text, form)
     words.allow(STOREYS, WORK)
     words.allow(PHRASES, RARE_NAME)
     words.mark_names()

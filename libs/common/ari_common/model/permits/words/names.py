@@ -30,9 +30,8 @@ RARE_NAMES = """
 
 SUBJECTS = frozenset(
     """
-    adu code complete deck door doors drawing drawings fail floor front gas gate kitchen lights
-    lower partial pass pending permit permits plan plans pool porch roof room sewer shed shower side
-    solar spa water window windows
+    adu code deck door doors drawing drawings floor front gas gate kitchen lights lower permit
+    permits plan plans pool porch roof room sewer shed shower side solar spa water window windows
     """.split()  # noqa: SIM905
 )
 """Permits use these so often that they need no word beside them: "for pool", "per plans"."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Literal
 
 from ari_common.model.permits.contacts import REMOVED
 from ari_common.model.permits.words import (
@@ -28,13 +29,16 @@ _JOINING_WORDS = frozenset(("a", "an", "and", "in", "of", "on", "or", "the", "to
 _BEFORE_A_PERSON = frozenset(("by", "for", "per", "to"))
 _PREMISES = HOUSEHOLDS | {"estate", "home", "property"}
 
+# The likelier a text is to be picked from a list, the less company its words need. A label, such as
+# a type, always is. A value, such as an inspection's result, mostly is.
+Form = Literal["label", "value", "prose"]
+
 
 class Text:
     """A text's words in lower case, and their kinds. `gaps[n]` comes before word n."""
 
-    def __init__(self, text: str, *, is_label: bool = False) -> None:
-        """A label, such as a type, is too short to keep its words in company."""
-        self._pieces, self._is_label = _WORD.split(text), is_label
+    def __init__(self, text: str, form: Form = "prose") -> None:
+        self._pieces, self._form = _WORD.split(text), form
         self.gaps = self._pieces[::2]
         self.words = [word.lower().replace("\u2019", "'") for word in self._pieces[1::2]]
         self.kinds = list(map(kind_of, self.words))
@@ -125,17 +129,15 @@ class Text:
 
     def _stands_alone(self, n: int) -> bool:
         """As in "Carport for Crane", but not "crane for the roof" or "permit for a pool"."""
-        word = self.words[n]
-        if self._is_label or len(self.words) == 1 or word in SUBJECTS or word.endswith("ed"):
+        if self._form != "prose" or len(self.words) == 1 or self.words[n] in SUBJECTS:
             return False
         return not any(self._is_company(at, n) for at in self._phrase_around(n))
 
     def _is_company(self, n: int, other: int) -> bool:
         """Whether word n makes the other read as a word, as "property" does "line"."""
-        word, is_personal = self.words[n], self.kinds[n] & (PERSON | INITIAL)
-        if n > other:
-            return not is_personal
-        return word in _PREMISES or not (is_personal or word in _BEFORE_A_PERSON)
+        word = self.words[n]
+        is_before_a_name = word in _BEFORE_A_PERSON or self.kinds[n] & (PERSON | INITIAL)
+        return n > other or word in _PREMISES or not is_before_a_name
 
     def _may_go_with_a_surname(self, n: int) -> bool:
         is_initial = self.words[n] in LETTER_WORDS and self.gaps[n + 1].startswith(".")
@@ -151,7 +153,7 @@ class Text:
 
     def _is_of_work(self, n: int) -> bool:
         """Whether it is in a phrase with a word of the work, as in "frame the wall"."""
-        if self._is_label and (n == 0 or self.words[n - 1] not in _BEFORE_A_PERSON):
+        if self._form == "label" and (n == 0 or self.words[n - 1] not in _BEFORE_A_PERSON):
             return True
         return any(self.kinds[at] & WORK for at in self._phrase_around(n))
 

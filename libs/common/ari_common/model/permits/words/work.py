@@ -157,11 +157,11 @@ ABBREVIATIONS = """
     ct ctr cu dab dadu dbh dbl dc dem det dia dif dist dw dwh dwl dwlg dwv dx eer eifs elctrl elec
     elect elev emerg emt encl enf epdm eplan eq equip erv ess ev evse ex exh exist exst ext extg fbc
     fdc fdn fema ffe fha fip fl flr fnd frp ftg ftn furn gc gfci gfi gl gnd grd gwb gyp hd hdpe hdr
-    hgt hrv hspf ht htg htr hv hvac hvhz hw hwh hwt hwy hyd ibc icc icf iecc ifc imc imp insp inst
-    insul int ipc ir irc jadu ldg ln lp lpg ltg lv lvl lvp mbr mcb mdp mech mep mfd mfg mfr mh mlo
-    mod mpu msp mtl mtr nec nema nfpa noa noc nsfr nts oc occ od osb pc pex ph pkg pkwy plbg plmb
-    plmbg plum pnl po poly prv psl pt ptac pv pvc pwr rcp rec recept reno repl res rf rm rmv rplc
-    rpz rrh rru rtu rtus rv sbs scfm seer sfd sfr sgd sgl sht sog sprk sqf sqs ss ste stl stor
+    hgt hrv hspf ht htg htr hv hvac hvhz hw hwh hwt hwy hyd ibc icc icf iecc ifc ii iii imc imp insp
+    inst insul int ipc ir irc jadu ldg ln lp lpg ltg lv lvl lvp mbr mcb mdp mech mep mfd mfg mfr mh
+    mlo mod mpu msp mtl mtr nec nema nfpa noa noc nsfr nts oc occ od osb pc pex ph pkg pkwy plbg
+    plmb plmbg plum pnl po poly prv psl pt ptac pv pvc pwr rcp rec recept reno repl res rf rm rmv
+    rplc rpz rrh rru rtu rtus rv sbs scfm seer sfd sfr sgd sgl sht sog sprk sqf sqs ss ste stl stor
     struct svc swr sys tbr tco temp thhn ti tpo tstat typ uf ug ul unfin util vav vct vfd vrf vtr wc
     wd wdw wh wic wtr ww xfmr za
 """
