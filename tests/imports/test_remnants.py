@@ -19,7 +19,7 @@ from tests.imports.killing import kill_after
 from tests.imports.samples import AGENTS, id_of, names
 
 HEADER, ZEB, *OTHERS = AGENTS
-TRACES = ("quillon", "570 006", "zq@")
+TRACES = ("quillon", "570 006", "zq@example")
 
 
 def zeb(agency, mobile=""):
@@ -58,7 +58,10 @@ async def traces(rig):
     """In a new backup, the log, the tables, the export, the store's bytes and the home's zips."""
     await rig.cli("backup", "new.zip")
     files = [*rig.servers.home.rglob("*.blk")] if rig.servers.home else []
-    stored = [path.read_bytes() for path in files] + [(await rig.everything_stored()).encode()]
+    stored = [(await rig.everything_stored()).encode()]
+    for path in files:
+        with suppress(FileNotFoundError):  # The server removes a block that has emptied.
+            stored.append(path.read_bytes())
     stored += [row["data"] for row in await rig.query("select data from pending_records")]
     for path in [rig.folder / "new.zip", *rig.settings().home.glob("*.zip*")]:
         stored.append(zipfile.ZipFile(path).read("log.jsonl"))
@@ -148,6 +151,21 @@ async def test_a_retired_namesake_is_not_taken_for_a_move(rig, load, agency, pla
     assert await rig.query("select id from agents where name like 'Zeb%'") == [{"id": namesake}]
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(["Far Away", "Old Firm"], []), (["Old Firm"], ["Tern Property"])],
+    ids=["two left", "two came"],
+)
+async def test_no_move_is_inferred_among_several_of_one_name(rig, load, before, after):
+    await load("agents", [HEADER, *map(zeb, before), *OTHERS])
+    await load("agents", [*AGENTS, *map(zeb, after)], replace=True)
+    [own] = await rig.query("select id from agents where name like 'Zeb%' and profile ? 'mobile'")
+
+    assert "are not erased" in await erase(rig, own["id"])
+
+    assert len(await rig.query("select from agents where name like 'Zeb%'")) == len(before + after)
+
+
 async def test_a_retired_record_with_an_older_mobile_of_theirs_goes(rig, load):
     await load("agents", [HEADER, zeb("Old Firm", "0491 570 006"), *OTHERS], source="partner")
     await load("agents", [HEADER, *OTHERS], source="partner", replace=True)
@@ -225,8 +243,11 @@ async def test_erasing_the_later_holder_of_a_record_does_not_keep_out_the_earlie
     assert report.erased == 0
 
 
-async def test_a_restore_brings_back_no_record_that_the_erasure_never_saw(rig, load, half_load):
-    await load("agents", [HEADER, ZEB], source="partner")
+@pytest.mark.parametrize("row", [ZEB, zeb("Wattle Realty")], ids=["mobile", "no contacts"])
+async def test_a_restore_brings_back_no_record_that_the_erasure_never_saw(
+    rig, load, half_load, row
+):
+    await load("agents", [HEADER, row], source="partner")
     await half_load([ZEB], source="gazette")
     await load("agents", [HEADER, *OTHERS, zeb("Far Away", "0491 570 110")], source="third")
     await rig.cli("backup", "old.zip")

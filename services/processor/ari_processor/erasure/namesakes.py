@@ -1,6 +1,7 @@
 """Tells a person's earlier records from their namesakes, while their name is still known."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from ari_common.model.events.work import Json
 from ari_common.model.ids import domain_number
@@ -28,7 +29,7 @@ async def earlier_records(
         if not record.is_retired or record.id in person.ids or not _is_as_one(record, person):
             continue
         is_recognised = not person.fingerprints.isdisjoint(record.telling_prints())
-        if is_recognised or await _was_replaced_by(connection, record, person):
+        if is_recognised or await _was_replaced_by(connection, record, person, others):
             page = await records_of_page(connection, "agent", record.id)
             found.update(page if parted.isdisjoint(page) else ())
     return sorted(found)
@@ -64,14 +65,25 @@ async def in_dead_imports(connection: Connection, person: Person) -> list[int]:
     ]
 
 
-async def _was_replaced_by(connection: Connection, record: Record, person: Person) -> bool:
-    """As in a move: the import that retired it first gave one of theirs, in the same state."""
-    agent = await entity_of(connection, record.id)
-    if domain_number(record.id) or not (agent and agent.imported):
+async def _was_replaced_by(
+    connection: Connection, record: Record, person: Person, others: Sequence[Record]
+) -> bool:
+    """As in a move: the import that retired it first gave one of theirs, in the same state.
+
+    If that import changed another of the name too, nothing says who moved where.
+    """
+    namesakes = (r for r in others if r.id not in person.ids and _is_alike(r.profile, person))
+    changed = {r.id: await _imported_at(connection, r) for r in namesakes}
+    if not (at := changed.get(record.id)) or [*changed.values()].count(at) > 1:
         return False
     firsts = {a.since for a in person.known if a.imported and a.imported.source == record.source}
-    moved_to = [v.agency for v in person.versions if v.seq in firsts and v.at == agent.imported.at]
+    moved_to = [v.agency for v in person.versions if v.seq in firsts and v.at == at]
     return bool(await connection.fetchval(SQL["share_a_state"], record.agency, moved_to))
+
+
+async def _imported_at(connection: Connection, record: Record) -> datetime | None:
+    agent = None if domain_number(record.id) else await entity_of(connection, record.id)
+    return agent.imported.at if agent and agent.imported else None
 
 
 def _is_as_one(record: Record, person: Person) -> bool:

@@ -38,6 +38,11 @@ class Details(Struct, frozen=True, kw_only=True):
         agencies = [self.agency] if self.agency and not personal_contacts(self.profile) else []
         return fingerprints_to_check(self.profile, agencies, by_initial=False)
 
+    def prints_as_a_newcomer(self) -> set[str]:
+        """With the agency's name if they have no contacts, since its id differs by source."""
+        named = fingerprints_to_check(self.profile, [], self.agency_name, by_initial=False)
+        return self.telling_prints() | named
+
 
 class Record(Details, frozen=True, kw_only=True):
     """It `is_retired` if no record of its page is current."""

@@ -49,9 +49,12 @@ class Erased:
         return not self._by_print.keys().isdisjoint(version.possible_prints())
 
     def recognising(self, record: Record) -> list[Agent]:
-        """One that does not say whom it spared may have spared anyone who has a page."""
-        found = (agent for p in record.telling_prints() for agent in self._by_print.get(p, ()))
-        return [agent for agent in found if record.is_retired or agent.spared is not None]
+        """One that does not say whom it spared may have spared any namesake."""
+        found = [a for a in self._having(record.prints_as_a_newcomer()) if a.spared is not None]
+        return found + (self._having(record.telling_prints()) if record.is_retired else [])
+
+    def _having(self, prints: set[str]) -> list[Agent]:
+        return [agent for fingerprint in prints for agent in self._by_print.get(fingerprint, ())]
 
 
 class Remnants(NamedTuple):
