@@ -4,6 +4,7 @@ import pytest
 
 from ari.site import hosting, inventory
 from ari.site.building import build
+from ari.site.redirects import BEGIN, END
 from ari.site.rendering import Site
 from ari_common.errors import AriError
 from tests.export.helpers import files_under
@@ -85,16 +86,35 @@ def test_an_edit_to_a_page_cannot_keep_someone_on_the_site(tmp_path):
     assert not (out / "agents/jo").exists()
 
 
-def test_own_redirects_stay_while_those_of_a_page_that_has_gone_go(tmp_path):
-    out, own = tmp_path / "site", "# Ours\n/agents/join-us/ /careers/ 301\n"
-    build(site_of(tmp_path / "1", JO, redirects=[("/agents/old", "/agents/jo")]), out)
-    (out / "_redirects").write_text((out / "_redirects").read_text() + own)
+def test_own_redirects_stay_in_place_while_those_of_a_page_that_has_gone_go(tmp_path):
+    out, file = tmp_path / "site", tmp_path / "site/_redirects"
+    first = "/agents/sam-lee/ /agents/sam/ 301\n"
+    last = "# Café\n/agents/team/ /agents/join-us/ 301\n/agents/jo/ /leavers/ 301\n"
+    stale = ["/jo /agents/jo/ 301", "/o https://a.example/agents/old 302"]
+    build(site_of(tmp_path / "1", JO, SAM, redirects=[("/agents/old", "/agents/jo")]), out)
+    edited = first + file.read_text().replace("301", "302") + last + "\n".join(stale)
+    file.write_text(edited, "utf-8-sig", newline="\r\n")
     later = site_of(tmp_path / "2", SAM, redirects=[("/agents/was", "/agents/sam")])
 
-    for _ in range(2):
-        assert build(later, out).kept == []
+    assert [build(later, out).redirects.dropped for _ in range(2)] == [stale, []]
 
-    assert (out / "_redirects").read_text() == f"/agents/was/ /agents/sam/ 301\n{own}"
+    assert file.read_text() == f"{first}{BEGIN}\n/agents/was/ /agents/sam/ 301\n{END}\n{last}"
+
+
+def test_redirects_with_no_marks_lose_only_what_is_like_a_stale_rule_and_say_so(tmp_path):
+    out, rule, stale = (
+        tmp_path / "site",
+        "/agents/was/ /agents/sam/ 301",
+        "/agents/x/ /agents/y/ 301",
+    )
+    site = site_of(tmp_path / "1", SAM, redirects=[("/agents/was", "/agents/sam")])
+    build(site, out)
+    (out / "_redirects").write_text(f"{rule}!\n{rule}\n{stale}\n/jobs /careers/ 301\n")
+
+    [warning] = hosting.warnings(site.release, build(site, out))
+
+    assert stale in warning
+    assert (out / "_redirects").read_text() == f"{BEGIN}\n{rule}\n{END}\n/jobs /careers/ 301\n"
 
 
 def test_a_folder_that_holds_another_site_is_refused(tmp_path):

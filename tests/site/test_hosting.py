@@ -33,7 +33,8 @@ def built(export, out, *flags):
 
 def answers(out, base=""):
     """What Netlify and Cloudflare Pages do at each old address, as they document it."""
-    rules = [line.split() for line in (out / "_redirects").read_text().splitlines()]
+    lines = (out / "_redirects").read_text().splitlines()
+    rules = [line.split() for line in lines if not line.startswith("#")]
     for number, (source, target, status) in enumerate(rules, 1):
         page = (out / source.removeprefix(f"{base}/") / "index.html").exists() and "page"
         netlify = page if page and not status.endswith("!") else f"{status} {target}"
@@ -106,7 +107,7 @@ def test_the_operator_s_own_files_count_towards_that_limit(tmp_path, monkeypatch
     ("count", "flags", "last", "warned"),
     [
         (2_000, [], "301 /agents/jo/", None),
-        (2_001, [], "page", "The rest have forwarding pages"),
+        (2_001, [], "page", "ARI's have forwarding pages"),
         (2_001, ["--no-forwarding-pages"], False, "the rest are lost"),
     ],
 )

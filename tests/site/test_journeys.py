@@ -41,7 +41,9 @@ async def test_the_site_is_built_from_a_copy_of_the_json_and_follows_it(rig):
             if not urlsplit(href := link.attributes["href"]).scheme:
                 assert urljoin(f"/{path}/", href)[1:] + "index.html" in built
     [moved] = rig.read("redirects")
-    assert built["_redirects"].decode() == f"{moved['from']}/ {moved['to']}/ 301\n"
+    assert built["_redirects"].decode().splitlines()[1:-1] == [
+        f"{moved['from']}/ {moved['to']}/ 301"
+    ]
     assert f"{BASE_URL}/sitemap.xml".encode() in built["robots.txt"]
 
     await rig.append(AgentErased(at=rig.clock(), agent=agent.id))

@@ -53,8 +53,9 @@ def site(
 
 
 def _build(site: Site, out: Path, will_serve: bool, as_json: bool) -> None:
-    warnings = [*hosting.warnings(site.release, build(site, out)), *assets.warnings()]
-    warnings += hosting.over_limits(site, out)
+    built = build(site, out)
+    warnings = [*hosting.warnings(site.release, built), *assets.warnings()]
+    warnings += hosting.over_limits(site, out, built)
     message = f"Built a site of {contents(site.release)} in {out}"
     message += "" if will_serve else "\nSee it with: ari site --serve"
     report = {"out": out.absolute(), "counts": site.manifest.counts, "warnings": warnings}

@@ -1,22 +1,23 @@
 """Writes the site to a folder."""
 
-import re
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
-from ari.site import inventory
+from ari.site import inventory, redirects
+from ari.site.redirects import Merged
 from ari.site.rendering import Site
 from ari_common.errors import AriError
-from ari_common.model.format import PAGES
 
-_PAGE = rf"\S*/({'|'.join(PAGES)})/[\w-]+/"
-_RULE_OF_OURS = re.compile(rf"{_PAGE} {_PAGE} 301!?".encode())
+# For any bytes of the operator's that are not UTF-8.
+_AS_THEY_ARE = "surrogateescape"
 
 
 class Built(NamedTuple):
     """`kept` are the operator's own files at paths where the site has one."""
 
     kept: list[str]
+    redirects: Merged
 
 
 def build(site: Site, out: Path) -> Built:
@@ -24,13 +25,14 @@ def build(site: Site, out: Path) -> Built:
     wanted, kept = dict.fromkeys(site.paths()), []
     with inventory.opened(out) as files:
         # First, so that no failure keeps an erased person's page.
-        for path in files.digests.keys() - wanted.keys():
+        for path in (removed := files.digests.keys() - wanted.keys()):
             files.remove(path)
+        merged = _redirects(site, out, removed, wanted)
         for path in wanted:
-            data = _rendered(site, path) + (_own_rules(out / path) if path == "_redirects" else b"")
+            data = _encoded(merged) if path == redirects.NAME else _rendered(site, path)
             if not files.offer(path, data):
                 kept.append(path)
-    return Built(sorted(kept))
+    return Built(sorted(kept), merged)
 
 
 def _rendered(site: Site, path: str) -> bytes:
@@ -39,7 +41,12 @@ def _rendered(site: Site, path: str) -> bytes:
     return data
 
 
-def _own_rules(file: Path) -> bytes:
-    """Hosts read only this one file, so the operator's rules share it with ARI's."""
-    lines = file.read_bytes().splitlines() if file.is_file() else []
-    return b"".join(line + b"\n" for line in lines if not _RULE_OF_OURS.fullmatch(line.strip()))
+def _redirects(site: Site, out: Path, removed: set[str], paths: Container[str]) -> Merged:
+    file = out / redirects.NAME
+    old = file.read_text("utf-8-sig", _AS_THEY_ARE) if file.is_file() else ""
+    rules = _rendered(site, redirects.NAME).decode().splitlines()
+    return redirects.merged([*map(str.rstrip, old.splitlines())], rules, removed, paths)
+
+
+def _encoded(merged: Merged) -> bytes:
+    return "".join(f"{line}\n" for line in merged.lines).encode("utf-8", _AS_THEY_ARE)

@@ -25,12 +25,18 @@ def warnings(release: Release, built: Built) -> Iterator[str]:
     if built.kept:
         names = ", ".join(built.kept[:_KEPT_SHOWN]) + (", ..." if built.kept[_KEPT_SHOWN:] else "")
         yield f"Kept {counted(len(built.kept), 'file')} of yours in place of the site's: {names}"
+    for line in built.redirects.dropped:
+        yield f"Took a line out of _redirects, since its page is not on the site: {line!a}"
 
 
-def over_limits(site: Site, out: Path) -> Iterator[str]:
+def over_limits(site: Site, out: Path, built: Built) -> Iterator[str]:
     yield from too_many_files(_files_in(out))
-    if (redirects := len(site.release.redirects)) > _REDIRECTS:
-        rest = "The rest have forwarding pages" if site.forwarded else "There the rest are lost"
+    if (redirects := built.redirects.rules) > _REDIRECTS:
+        rest = (
+            "The rest of ARI's have forwarding pages"
+            if site.forwarded
+            else "There the rest are lost"
+        )
         yield (
             f"The site has {redirects:,} redirects, and Cloudflare Pages reads only "
             f"{_REDIRECTS:,}. {rest}."
