@@ -86,6 +86,7 @@ async def test_a_run_fails_if_no_day_could_pay_for_a_call(rig, model):
     run = await rig.cli("run", code=1, model_daily_dollars=0.0001)
 
     assert "more than ARI_MODEL_DAILY_DOLLARS" in run.err
+    assert "ARI_MODEL_DAILY_DOLLARS" in (await rig.cli("status")).out.partition("hold up model")[2]
     assert (model.requests, tiers(rig)) == ([], {"fallback": 3})
 
 

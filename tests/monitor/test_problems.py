@@ -72,6 +72,7 @@ def test_a_source_with_a_problem(state, title):
         source(waiting=["processor"], spent=490),
         source(waiting=["processor"], health=Health(paused_by_operator=True)),
         source("model", waiting=["enricher"], limits=Limits(money=100), money=80),
+        source("model", waiting=["enricher"], limits=Limits(money=0)),
         source("portal-x", waiting=["permits"], limits=Limits(spacing_seconds=600)),
     ],
 )

@@ -78,7 +78,8 @@ def shortfall(settings: ModelSettings, templates: Templates) -> str | None:
     dollars = max(in_batch(text) if settings.batches else text, research) / MILLION
     if not 0 < settings.daily_dollars < dollars:
         return None
-    return f"One call to the model may cost ${dollars:.4f}, more than ARI_MODEL_DAILY_DOLLARS."
+    work = "research" if dollars == research / MILLION else "a page's text"
+    return f"One call for {work} may cost ${dollars:.4f}, more than ARI_MODEL_DAILY_DOLLARS."
 
 
 def obstacle(settings: ModelSettings) -> str | None:

@@ -64,7 +64,8 @@ def problems_in(observation: Observation) -> list[Problem]:
         found += [*_quota_gone(domain, observation), *_no_run(domain, observation)]
     found += _stalled_services(observation)
     for source in observation.sources.values():
-        found += [*_source_problems(source, observation), *_stalled_budget(source, observation)]
+        for rule in _source_problems, _beyond_the_cap, _stalled_budget:
+            found += rule(source, observation)
     for run in observation.runs:
         if run.status != "running" and not run.repeats:
             found.append(_ended_badly(run, observation))
@@ -154,6 +155,18 @@ def _source_problems(source: Source, observation: Observation) -> Iterator[Probl
     elif name == "model" and source.exhausted_at and pause.until == source.budget.window_end:
         text = f"{pause.reason}\nARI tries again each day, or at once after `ari resume model`."
         yield Problem("quota-gone", case, f"{who} has no credit left for ARI", text, at)
+
+
+def _beyond_the_cap(source: Source, observation: Observation) -> Iterator[Problem]:
+    """A cap of 0 is meant to stop the calls. It has patience, since new prices take a moment."""
+    name, cap = source.budget.name, source.budget.limits.money
+    if cap and source.highest_cost > cap:
+        text = (
+            "Some work may cost more in one call than all of ARI_MODEL_DAILY_DOLLARS, so it waits, "
+            "and so does all that is behind it. `ari doctor` gives the cost. No work is lost."
+        )
+        title = f"ARI's own settings hold up {name}"
+        yield Problem("misconfigured", f"{name}-{cap}", title, text, observation.now, STALL_AFTER)
 
 
 def _quota_gone(source: Source, observation: Observation) -> Iterator[Problem]:
