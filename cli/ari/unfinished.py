@@ -42,7 +42,7 @@ async def awaited_export(log: Log, settings: Settings) -> str | None:
     if log.is_accessible and journal.jobs(settings):
         with journal.locked(settings) as is_ours:
             if is_ours and (jobs := await take_stock(log, settings)):
-                return _not_exported(jobs[-1])
+                return not_exported(jobs[-1])
     return None
 
 
@@ -66,8 +66,8 @@ def require_exported(settings: Settings) -> None:
     for job in journal.jobs(settings):
         release = releases.current(settings.exports.resolve())
         if release and not job.log.startswith(tuple(release.provenance.family)):
-            raise AriError(_not_exported(job))
+            raise AriError(not_exported(job))
 
 
-def _not_exported(job: Job) -> str:
+def not_exported(job: Job) -> str:
     return f"{job.reminder}, so the export still has what it removes. Run `ari export`."

@@ -51,6 +51,7 @@ async def test_a_restore_onto_empty_servers_that_is_killed_at_each_step_in_turn(
     await rig.start_again()
     for step in ("staged", "no log", "half a log", "rebuilding", "exporting"):
         await kill_after(rig, STEPS[step], "restore", "all.zip", "--yes")
+    assert "Run `ari export`" in (await rig.cli("restore", "all.zip", code=1)).err
 
     await rig.cli("restore", "all.zip", "--yes")
 

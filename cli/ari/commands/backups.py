@@ -186,6 +186,10 @@ async def _stage_noted(context: Context, job: Job, stage: Stage) -> bool:
     try:
         with progress.showing("Reading") as update:
             is_staged = await stage(context, update)
+    except (AriError, click.Abort):
+        if earlier:
+            click.echo(f"Warning: {unfinished.not_exported(earlier[-1])}", err=True)
+        raise
     finally:
         if not is_staged:
             journal.note(settings, earlier)
