@@ -37,6 +37,7 @@ async def test_an_object_that_is_being_replaced_is_read_whole(log):
     while not replacing.done():
         assert await blobs.get("page") in versions
         assert await blobs.names() == ["page"]
+    await replacing
     assert (await blobs.get("page"), await blobs.get("other")) == (versions[-1], None)
 
 
@@ -60,11 +61,13 @@ async def test_the_log_ends_at_its_last_event_though_a_later_sequence_was_used_u
 
 
 async def test_a_reader_that_is_not_given_the_whole_log_says_so(log, monkeypatch):
+    reading = reader.Reader(log, after=0)
+    [batch async for batch in reading.up_to(1)]
     monkeypatch.setattr(reader, "PATIENCE_SECONDS", 0.5)
     monkeypatch.setattr(reader, "_SILENCE_SECONDS", 0.1)
 
     with pytest.raises(reader.Behind, match="has 2 events, but NATS gives only 1"):
-        [batch async for batch in reader.Reader(log, after=0).up_to(2)]
+        [batch async for batch in reading.up_to(2)]
 
 
 async def test_a_backup_fails_if_it_is_served_a_log_with_a_hole(rig, log, monkeypatch):

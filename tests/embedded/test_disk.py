@@ -6,6 +6,7 @@ import sys
 
 import nats
 import pytest
+from nats.js.errors import APIError
 
 from ari import embedded
 from tests.embedded.helpers import use
@@ -30,7 +31,8 @@ async def test_ari_goes_on_by_itself_after_a_write_has_failed(rig):
     async with rig.session() as context:
         stuck = embedded.pid(home, "nats")
         resource.prlimit(stuck, resource.RLIMIT_FSIZE, (100_000, 100_000))
-        with pytest.raises(TimeoutError):
+        # 2.10 answers with an error, and later servers fall silent.
+        with pytest.raises((APIError, TimeoutError)):
             await context.log.jetstream.publish("ari.events.big", bytes(200_000), timeout=0.5)
         await eventually(lambda: embedded.pid(home, "nats") not in (stuck, None))
 

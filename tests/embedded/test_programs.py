@@ -38,6 +38,7 @@ def apt(bare, tmp_path, monkeypatch):
         script(tmp_path / suite / "usr/sbin/nats-server", f"echo nats-server: v{version}")
 
     monkeypatch.setattr(_debian, "KEYRING", script(tmp_path / "keyring", ""))
+    monkeypatch.setattr("platform.freedesktop_os_release", dict)
     script(bare / "dpkg-deb", f'/bin/cp -R "{tmp_path}/${{PWD##*/}}" files')
     script(bare / "apt-get", _APT.format(tmp_path))
     offer("own", "2.9.10")

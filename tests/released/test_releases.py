@@ -72,6 +72,8 @@ async def test_reports_keep_the_fields_of_the_last_release(rig, scenario):
     rig.set(depth="sales", export_base_url=observing.BASE_URL)
     await observing.install_log(rig, backup)
     await rig.export()
+    # `ari status` shows only the last week's rejections, and the recorded one grows old.
+    await rig.cli("hide", "agent", "r00000000000000", code=1)
 
     assert [*losses(recorded(backup)["reports"], await observing.reports(rig))] == []
 

@@ -18,7 +18,8 @@ class Brokers:
     def __init__(self, folder, nodes, settings="sync_interval: always"):
         self.nodes = {}
         self._folder = folder
-        self._program = find_nats(print, OLDEST_NATS_FOR_REPLICAS).path
+        program = find_nats(print, OLDEST_NATS_FOR_REPLICAS) if nodes > 1 else find_nats(print)
+        self._program = program.path
         (folder / "nats.conf").write_text(f"jetstream {{ {settings} }}")
         ports = set()
         while len(ports) < 3 * nodes:
