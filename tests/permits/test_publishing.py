@@ -86,6 +86,7 @@ def test_phones_and_emails_go_and_other_numbers_stay(text):
         "Deck for <Bond>; deck for <House>; deck for <Sands>; <Story> residence; by <J.R. Pool>",
         "Deck for <Mr. To>; <To Lam>; <an do>; <GAL OR>; <Kit Cable>; <Ridge Stone>; <Pat Ledger>",
         "Carport for <Crane>. New deck - <SNOW>; heater per <comfort>, call <Pace>; <Root>: reroof",
+        "REJECTED: sink  repair, like for like. VOID - duplicate. Electrical: no. Add (2) sinks",
         "<Banks> reroof; repipe <Waters>; two window wells",
         "Crane for the roof, a permit for pool and spa, per plans; move the property line",
         "<QUILL> NO ELECTRIC. New 2 story residence, 90 s.f. deck on N. side, 50 gal gas heater",
@@ -211,7 +212,7 @@ def test_no_part_of_a_permit_carries_its_people(people):
         (None, "12 Heron St - call <Pat Quill> 55512"),
         (None, "12 Heron St, <Pat Quill>, Osprey, Florida 33000"),
         (None, "Lot 4 <Pat Quill>"),
-        (None, "12 Heron St (Front) - <Crane>"),
+        (None, "12 Heron St (North), Lot #4, Osprey FL 33000, USA"),
         (None, "Via Garza, San Osprey CA"),
         (None, "Broadway & Quill"),
         (None, "12 Heron St, Osprey, North Carolina 27000"),
@@ -261,7 +262,10 @@ def test_an_address_that_lost_a_name_is_read_without_the_remark(address, parts):
             ("Lot", lot)
             for lot in ("<Kim Ng> 4", "<KIM ITO> 4", "<Quill>-4", "123-<QUILL>", "4 AB")
         ),
-        *(("Master Permit Number", number) for number in ("BLDRES-24-001", "cgc 1500001")),
+        *(
+            ("Master Permit Number", number)
+            for number in ("BLDRES-24-001", "cgc 1500001", "CGC #15")
+        ),
     ],
 )
 def test_a_code_keeps_its_letters_and_no_name(label, text):

@@ -141,7 +141,7 @@ class Redactor:
                 words.kinds[n] = words.kinds[n + 1] = UNKNOWN
 
 
-def _read(text: str, form: Form = "prose") -> Text:
+def _read(text: str, form: Form = "value") -> Text:
     words = Text(text, form)
     words.allow(STOREYS, WORK)
     words.allow(PHRASES, RARE_NAME)

@@ -83,3 +83,7 @@ def _verb_forms(verb: str) -> Iterator[str]:
     for stem in stems:
         forms += stem + "ing", re.sub(r"(?<=[^aeiou])y$", "i", stem) + "ed"
     return (prefix + form for prefix in _PREFIXES for form in forms)
+
+
+LONE_NAMES = frozenset(_nouns(names.RARE_NAMES + names.PLAIN_NAMES) - _nouns(names.SUBJECTS))
+"""These are taken for names where they stand alone in prose."""

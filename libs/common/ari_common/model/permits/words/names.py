@@ -28,13 +28,26 @@ RARE_NAMES = """
 """
 """Small words and words of the work, which a few people are called."""
 
-SUBJECTS = frozenset(
-    """
-    adu code deck door doors drawing drawings floor front gas gate kitchen lights lower permit
-    permits plan plans pool porch roof room sewer shed shower side solar spa water window windows
-    """.split()  # noqa: SIM905
-)
-"""Permits use these so often that they need no word beside them: "for pool", "per plans"."""
+SUBJECTS = """
+    adu alt deck dock door fan fire floor front gas gate grill kitchen light pool porch roof room
+    service sewer shed shower side solar spa stove tank tree water well window
+"""
+"""Of those, the ones that permits are so often for that they need no word beside them."""
+
+PLAIN_NAMES = """
+    able amend angle arena back basket begin beverage billing blank body book border borrow brand
+    broad burn cargo carrier carry cast center certain charter choice close coffee comfort common
+    council count creek cure daily dance deed deem delay dent duty early fall fallen falling fast
+    fell fine force forward free gain game gift given going grand grow hail hair hard held heritage
+    hire holding host human junk kind lack large lay league lease leisure lesser lieu linen look
+    loose low manner manual marshal mass matter mean milk minor miss mix monday money morning music
+    northern number old pace pair pass peak pick plain plaza poor port press prior proper purchase
+    quick reach read reading ready real reason rise rolling root round rule running said sale sample
+    scale see seed self sell senior session settle severe shorter shoulder show sole southern speak
+    speed staff stage stamp standard state straight stream stretch suit tennis town trace trail true
+    vessel vital wait walk wash wear wedding weed weekly weight western wine
+"""
+"""Plain English words that the US Census shows people to be called."""
 
 PHRASES = """
     ada access, ada accessible, ada bathroom, ada compliance, ada compliant, ada door,
@@ -46,16 +59,16 @@ PHRASES = """
     green building, green roof, grey water, ground rod, ground rods, hall bath, hall bathroom,
     hall closet, hardie board, hardie plank, hardie siding, her residence, in house, it will,
     land use, lane closure, long term, long x, main residence, max height, max high, max load,
-    max occupancy, may be, may need, may not, may require, min depth, min height, my residence,
-    n side, of house, of way, on house, owens corning, per family, per residence, power pole,
-    red tag, ridge beam, ridge board, ridge cap, rock wall, s side, short term, state law,
-    stone wall, street side, tesla charger, tesla powerwall, tesla solar, tesla wall, that will,
-    the house, the street, there will, this will, to house, town hall, van accessible, w side,
-    we will, west side, west wall, which will, white aluminum, white pvc, white vinyl, whole house,
-    will also, will be, will connect, will consist, will do, will have, will include, will install,
-    will match, will need, will not, will only, will provide, will remain, will remove,
-    will replace, will require, will run, will serve, will take, will use, window wells, wood wall,
-    work will
+    max occupancy, may be, may need, may not, may require, min depth, min height, monitoring wells,
+    my residence, n side, of house, of way, on house, owens corning, per family, per residence,
+    power pole, red tag, ridge beam, ridge board, ridge cap, rock wall, s side, short term,
+    state law, stone wall, street side, tesla charger, tesla powerwall, tesla solar, tesla wall,
+    that will, the house, the street, there will, this will, to house, town hall, van accessible,
+    w side, we will, west side, west wall, which will, white aluminum, white pvc, white vinyl,
+    whole house, will also, will be, will connect, will consist, will do, will have, will include,
+    will install, will match, will need, will not, will only, will provide, will remain,
+    will remove, will replace, will require, will run, will serve, will take, will use,
+    window wells, wood wall, work will
 """
 """In these, a name is only a word."""
 
@@ -78,7 +91,7 @@ HOUSEHOLDS = frozenset(("family", "household", "res", "residence", "trust"))
 ACCIDENTS = """
     ables banks batts billings borders bottoms bridges burns chambers dias downs esses felts fields
     freed hooks learned masters mills olds parks powers recore refur rego repass sands sayed settles
-    shears shields shores stamps staples waters weathers wells woods
+    shears shields shores stamps staples styles waters weathers wells woods
 """
 """Plurals and forms of verbs that happen to spell a name."""
 

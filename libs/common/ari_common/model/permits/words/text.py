@@ -10,21 +10,23 @@ from ari_common.model.permits.words import (
     INITIAL,
     LETTER_WORDS,
     LISTED_NAMES,
+    LONE_NAMES,
     PERSON,
     PHRASES,
+    PLAIN,
     RARE_NAME,
     SURNAME,
     UNKNOWN,
     WORK,
     kind_of,
 )
-from ari_common.model.permits.words.names import GIVEN_NAMES, HOUSEHOLDS, PARTICLES, SUBJECTS
+from ari_common.model.permits.words.names import GIVEN_NAMES, HOUSEHOLDS, PARTICLES
 
 # Whatever is not known to be a space or a sign is a letter, so no script or accent is missed.
 _LETTER = r"[^\s!-/:-@\[-`{-~\xa1-\xa9\xab-\xb9\xbb-\xbf\xd7\u2010-\u2027\u2032\u2033\u20ac\u2122]"
 _WORD = re.compile(rf"({re.escape(REMOVED)}|{_LETTER}+(?:(?<!\d)['\u2019](?!\d){_LETTER}+)*)")
 _WITHIN_A_NAME = re.compile(r"[ ,._/+'\u2019\u2010-\u2015-]{1,3}")
-_WITHIN_A_PHRASE = re.compile(r"""['"\u2019\u201d]? ?|[/-]| [&/] """)
+_WITHIN_A_PHRASE = re.compile(r"""['"\u2019\u201d]?[ \xa0]*|[/-]| [&/] """)
 _JOINING_WORDS = frozenset(("a", "an", "and", "in", "of", "on", "or", "the", "to", "with"))
 _BEFORE_A_PERSON = frozenset(("by", "for", "per", "to"))
 _PREMISES = HOUSEHOLDS | {"estate", "home", "property"}
@@ -37,7 +39,7 @@ Form = Literal["label", "value", "prose"]
 class Text:
     """A text's words in lower case, and their kinds. `gaps[n]` comes before word n."""
 
-    def __init__(self, text: str, form: Form = "prose") -> None:
+    def __init__(self, text: str, form: Form = "value") -> None:
         self._pieces, self._form = _WORD.split(text), form
         self.gaps = self._pieces[::2]
         self.words = [word.lower().replace("\u2019", "'") for word in self._pieces[1::2]]
@@ -125,11 +127,11 @@ class Text:
             return any(map(self._may_go_with_a_surname, beside)) or not self._is_of_work(n)
         if any(self.kinds[at] & (UNKNOWN | SURNAME) and self._is_name(at) for at in beside):
             return True
-        return bool(self.kinds[n] & RARE_NAME) and self._stands_alone(n)
+        return self.words[n] in LONE_NAMES and self.kinds[n] != PLAIN and self._stands_alone(n)
 
     def _stands_alone(self, n: int) -> bool:
         """As in "Carport for Crane", but not "crane for the roof" or "permit for a pool"."""
-        if self._form != "prose" or len(self.words) == 1 or self.words[n] in SUBJECTS:
+        if self._form != "prose" or len(self.words) == 1:
             return False
         return not any(self._is_company(at, n) for at in self._phrase_around(n))
 
@@ -162,7 +164,10 @@ class Text:
         for step in -1, 1:
             at = n + step
             while 0 <= at < len(self.words):
-                if not _WITHIN_A_PHRASE.fullmatch(self.gaps[max(at, at - step)]):
+                gap = self.gaps[max(at, at - step)]
+                # As in "(2) sinks" and "sink #2".
+                gap = re.sub("[()#]", "", gap) if self.words[at].isdigit() else gap
+                if not _WITHIN_A_PHRASE.fullmatch(gap):
                     break
                 if self.words[at] not in _JOINING_WORDS:
                     yield at
