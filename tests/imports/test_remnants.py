@@ -159,6 +159,7 @@ async def test_a_retired_namesake_is_not_taken_for_a_move(rig, load, agency, pla
 async def test_no_move_is_inferred_among_several_of_one_name(rig, load, before, after):
     await load("agents", [HEADER, *map(zeb, before), *OTHERS])
     await load("agents", [*AGENTS, *map(zeb, after)], replace=True)
+    await load("agents", AGENTS, replace=True)
     [own] = await rig.query("select id from agents where name like 'Zeb%' and profile ? 'mobile'")
 
     assert "are not erased" in await erase(rig, own["id"])
@@ -249,10 +250,13 @@ async def test_a_restore_brings_back_no_record_that_the_erasure_never_saw(
 ):
     await load("agents", [HEADER, row], source="partner")
     await half_load([ZEB], source="gazette")
+    elsewhere = "Zebedee Quillon,Wattle Realty,,,Subiaco,WA,6008"
     await load("agents", [HEADER, *OTHERS, zeb("Far Away", "0491 570 110")], source="third")
+    await load("agents", [HEADER, elsewhere], source="western")
     await rig.cli("backup", "old.zip")
     await rig.cli("sources", "remove", "partner", "--yes")
     await rig.cli("sources", "remove", "gazette", "--yes")
+    await rig.cli("sources", "remove", "western", "--yes")
     await load("agents", AGENTS)
     [row] = await rig.query("select id from agents where source = 'own' and name like 'Zeb%'")
     await erase(rig, row["id"])
@@ -260,8 +264,8 @@ async def test_a_restore_brings_back_no_record_that_the_erasure_never_saw(
     await rig.cli("restore", "old.zip", "--yes")
 
     assert await traces(rig) == ["quillon"]
-    [namesake] = await rig.query("select source from agents where name like 'Zeb%'")
-    assert namesake == {"source": "third"}
+    namesakes = await rig.query("select source from agents where name like 'Zeb%' order by 1")
+    assert namesakes == [{"source": "third"}, {"source": "western"}]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,15 @@ from ari_common.model.ids import domain_number
 from ari_common.model.names import person_name
 from ari_common.pages import records_of_page
 from ari_common.runtime.database import Connection
-from ari_processor.erasure.records import SQL, Record, all_records, entity_of, unfinished_versions
+from ari_common.runtime.log import Log
+from ari_processor.erasure.records import (
+    SQL,
+    Record,
+    all_records,
+    entity_of,
+    unfinished_versions,
+    versions_of,
+)
 from ari_processor.erasure.tombstones import Person
 from ari_processor.linking.agents import compare_as_colleagues
 from ari_processor.linking.evidence import Strength
@@ -21,7 +29,7 @@ async def sharing_a_surname(connection: Connection, person: Person) -> list[Reco
 
 
 async def earlier_records(
-    connection: Connection, person: Person, others: Sequence[Record]
+    log: Log, connection: Connection, person: Person, others: Sequence[Record]
 ) -> list[str]:
     """Retired records that nothing tells from them, and that more than the name ties to them."""
     parted, found = set(await connection.fetchval(SQL["parted_from"], person.ids)), set[str]()
@@ -29,7 +37,7 @@ async def earlier_records(
         if not record.is_retired or record.id in person.ids or not _is_as_one(record, person):
             continue
         is_recognised = not person.fingerprints.isdisjoint(record.telling_prints())
-        if is_recognised or await _was_replaced_by(connection, record, person, others):
+        if is_recognised or await _was_replaced_by(log, connection, record, person, others):
             page = await records_of_page(connection, "agent", record.id)
             found.update(page if parted.isdisjoint(page) else ())
     return sorted(found)
@@ -66,22 +74,26 @@ async def in_dead_imports(connection: Connection, person: Person) -> list[int]:
 
 
 async def _was_replaced_by(
-    connection: Connection, record: Record, person: Person, others: Sequence[Record]
+    log: Log, connection: Connection, record: Record, person: Person, others: Sequence[Record]
 ) -> bool:
     """As in a move: the import that retired it first gave one of theirs, in the same state.
 
-    If that import changed another of the name too, nothing says who moved where.
+    If that import changed another record that could be theirs, nothing says who moved where.
     """
-    namesakes = (r for r in others if r.id not in person.ids and _is_alike(r.profile, person))
-    changed = {r.id: await _imported_at(connection, r) for r in namesakes}
-    if not (at := changed.get(record.id)) or [*changed.values()].count(at) > 1:
+    if not (at := await _last_imported(connection, record)):
         return False
+    for other in others:
+        if other.id not in (record.id, *person.ids) and _is_as_one(other, person):
+            changes = [version.at for version in await versions_of(log, connection, other.id)]
+            if at in (*changes, await _last_imported(connection, other)):
+                return False
     firsts = {a.since for a in person.known if a.imported and a.imported.source == record.source}
     moved_to = [v.agency for v in person.versions if v.seq in firsts and v.at == at]
     return bool(await connection.fetchval(SQL["share_a_state"], record.agency, moved_to))
 
 
-async def _imported_at(connection: Connection, record: Record) -> datetime | None:
+async def _last_imported(connection: Connection, record: Record) -> datetime | None:
+    """For a retired record, when it was retired."""
     agent = None if domain_number(record.id) else await entity_of(connection, record.id)
     return agent.imported.at if agent and agent.imported else None
 

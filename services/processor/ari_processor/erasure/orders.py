@@ -61,7 +61,7 @@ async def _planned(log: Log, connection: Connection, order: Order[Erase]) -> Era
     page = await records_of_page(connection, "agent", id)
     person = await tombstones.person_of(log, connection, page)
     others = await namesakes.sharing_a_surname(connection, person)
-    if earlier := await namesakes.earlier_records(connection, person, others):
+    if earlier := await namesakes.earlier_records(log, connection, person, others):
         person = await tombstones.person_of(log, connection, sorted({*person.ids, *earlier}))
     why, spared = order.command.reason, namesakes.spared(person, others)
     unsure = await unsure_about(connection, "agent", person.ids)

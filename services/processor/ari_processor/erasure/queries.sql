@@ -17,6 +17,7 @@ select array(select id from agents, sweeping where status = 'erased' and since >
 
 -- name: records
 select agents.id, agents.source, agencies.id as agency, agencies.name as agency_name,
+    array_remove(agencies.suburb_ids || agencies.office_suburb_id, null) as agency_suburbs,
     jsonb_build_object(
         'first_name', said -> 'first_name', 'last_name', said -> 'last_name',
         'mobile', said -> 'mobile', 'phone', said -> 'phone', 'email', said -> 'email'
@@ -61,7 +62,8 @@ select id, coalesce(agency_id, entity ->> 'last_agency') from agents where id = 
 
 -- name: agencies_of
 -- Every record of the agencies that agents $1 have been at, and of the agencies $2.
-select id, name from agency_records where page_id in (
+select id, agencies.name, array_remove(agencies.suburb_ids || agencies.office_suburb_id, null)
+from agency_records join agencies using (id) where page_id in (
     select page_id from agency_records where id = any($2) or id in (
         select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
         from agents where id = any($1)

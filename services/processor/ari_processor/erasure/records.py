@@ -20,6 +20,8 @@ from ari_common.runtime.log import Log
 
 SQL = named_sql(__package__, "queries.sql")
 
+_NOWHERE = ""
+
 
 class Details(Struct, frozen=True, kw_only=True):
     """What a tombstone is checked against."""
@@ -38,11 +40,6 @@ class Details(Struct, frozen=True, kw_only=True):
         agencies = [self.agency] if self.agency and not personal_contacts(self.profile) else []
         return fingerprints_to_check(self.profile, agencies, by_initial=False)
 
-    def prints_as_a_newcomer(self) -> set[str]:
-        """With the agency's name if they have no contacts, since its id differs by source."""
-        named = fingerprints_to_check(self.profile, [], self.agency_name, by_initial=False)
-        return self.telling_prints() | named
-
 
 class Record(Details, frozen=True, kw_only=True):
     """It `is_retired` if no record of its page is current."""
@@ -51,6 +48,16 @@ class Record(Details, frozen=True, kw_only=True):
     source: str
     is_retired: bool
     was_renamed: bool
+    agency_suburbs: list[str]
+
+    def prints_in_any_source(self) -> set[str]:
+        """With no contacts, their office tells them, and it has another id in another source."""
+        if not self.agency_name or personal_contacts(self.profile):
+            return self.telling_prints()
+        offices = office_keys(self.agency_name, [*self.agency_suburbs, _NOWHERE])
+        if not self.agency_suburbs:
+            offices.append(agency_key(self.agency_name))
+        return self.telling_prints() | fingerprints_to_check(self.profile, offices)
 
 
 class Version(Details, frozen=True, kw_only=True):
@@ -58,6 +65,11 @@ class Version(Details, frozen=True, kw_only=True):
 
     seq: int
     at: datetime
+
+
+def office_keys(name: str, suburbs: list[str]) -> list[str]:
+    """Many offices share a name, but not a name and a suburb."""
+    return [f"{agency_key(name)} in {suburb}" for suburb in suburbs or [_NOWHERE]]
 
 
 async def all_records(connection: Connection) -> AsyncIterator[Record]:

@@ -50,7 +50,7 @@ class Erased:
 
     def recognising(self, record: Record) -> list[Agent]:
         """One that does not say whom it spared may have spared any namesake."""
-        found = [a for a in self._having(record.prints_as_a_newcomer()) if a.spared is not None]
+        found = [a for a in self._having(record.prints_in_any_source()) if a.spared is not None]
         return found + (self._having(record.telling_prints()) if record.is_retired else [])
 
     def _having(self, prints: set[str]) -> list[Agent]:

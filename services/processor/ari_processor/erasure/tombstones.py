@@ -15,7 +15,7 @@ from ari_common.runtime.broker import LOG_STREAM
 from ari_common.runtime.database import Connection
 from ari_common.runtime.log import Log
 from ari_processor.erasure.reasons import keepable
-from ari_processor.erasure.records import SQL, Version, entity_of, versions_of
+from ari_processor.erasure.records import SQL, Version, entity_of, office_keys, versions_of
 from ari_processor.linking.agents import compare_as_colleagues
 
 ERASED_BEFORE = "Erased before, under another id"
@@ -47,8 +47,10 @@ async def person_of(log: Log, connection: Connection, ids: Sequence[str]) -> Per
     ]
     profiles += [version.profile for version in versions]
     earlier = [version.agency for version in versions]
-    agencies = dict(map(tuple, await connection.fetch(SQL["agencies_of"], ids, earlier)))
-    prints = fingerprints_of(profiles, agencies.keys(), agencies.values())
+    agencies = await connection.fetch(SQL["agencies_of"], ids, earlier)
+    offices = [id for id, _, _ in agencies]
+    offices += (key for _, name, suburbs in agencies if name for key in office_keys(name, suburbs))
+    prints = fingerprints_of(profiles, offices, (name for _, name, _ in agencies))
     prints.update(*(agent.fingerprints for agent in known))
     return Person(list(ids), known, versions, profiles, prints)
 
