@@ -89,16 +89,18 @@ def test_an_edit_to_a_page_cannot_keep_someone_on_the_site(tmp_path):
 def test_own_redirects_stay_in_place_while_those_of_a_page_that_has_gone_go(tmp_path):
     out, file = tmp_path / "site", tmp_path / "site/_redirects"
     first = "/agents/sam-lee/ /agents/sam/ 301\n"
-    last = "# Café\n/agents/team/ /agents/join-us/ 301\n/agents/jo/ /leavers/ 301\n"
-    stale = ["/jo /agents/jo/ 301", "/o https://a.example/agents/old 302"]
+    last = "# Café\n/agents/team/ /agents/join-us/ 301\n/s /agents/agents/sam/ 301\n"
+    stale = ["/j /agents/agents/jo/ 301", "/o https://a.example/agents/old 302", "/agents/jo/ /x"]
     build(site_of(tmp_path / "1", JO, SAM, redirects=[("/agents/old", "/agents/jo")]), out)
-    edited = first + file.read_text().replace("301", "302") + last + "\n".join(stale)
+    block = file.read_text().replace("301", "302\n/jobs /careers/ 301")
+    edited = first + block + last + "\n".join(stale)
     file.write_text(edited, "utf-8-sig", newline="\r\n")
     later = site_of(tmp_path / "2", SAM, redirects=[("/agents/was", "/agents/sam")])
 
     assert [build(later, out).redirects.dropped for _ in range(2)] == [stale, []]
 
-    assert file.read_text() == f"{first}{BEGIN}\n/agents/was/ /agents/sam/ 301\n{END}\n{last}"
+    ours = f"{BEGIN}\n/agents/was/ /agents/sam/ 301\n{END}\n"
+    assert file.read_text() == f"{first}{ours}/jobs /careers/ 301\n{last}"
 
 
 def test_redirects_with_no_marks_lose_only_what_is_like_a_stale_rule_and_say_so(tmp_path):

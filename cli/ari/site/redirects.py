@@ -10,8 +10,10 @@ NAME = "_redirects"
 BEGIN = "# ari site rewrites the lines from here. Put yours before or after them."
 END = "# End of the lines that ari site rewrites."
 
-_PAGE = re.compile(rf"\b(?:{'|'.join(PAGES)})/[\w-]+")
-_LIKE_OURS = re.compile(rf"\S*/{_PAGE.pattern}/ \S*/{_PAGE.pattern}/ 301!?")
+_PAGE = rf"(?:{'|'.join(PAGES)})/[\w-]+"
+# At the end, since the site may itself be under /agents/.
+_ADDRESS = re.compile(rf"(?:^|/)({_PAGE})(?:/|/index\.html)?(?:[?#].*)?$")
+_LIKE_OURS = re.compile(rf"\S*/{_PAGE}/ \S*/{_PAGE}/ \d+!?")
 
 
 class Merged(NamedTuple):
@@ -30,13 +32,13 @@ def merged(
 ) -> Merged:
     """Puts `rules` in place of ARI's last, in a build that has `paths` and has lost `removed`.
 
-    The operator's rule goes with the page that it leads to, since it may name an erased person.
+    The operator's rule goes with any page that it names, which may be an erased person's.
     """
     before, former, after = _parts(old)
     forwarded = {_page_in(rule, 0) for rule in rules}
     lost = {_page_in(line, 0) for line in (*former, *removed)} - forwarded
     gone = {page for page in lost if page and f"{page}/index.html" not in paths}
-    dropped = [line for line in before + after if _page_in(line, 1) in gone]
+    dropped = [line for line in before + after if {_page_in(line, 0), _page_in(line, 1)} & gone]
     lines = [
         *(line for line in before if line not in dropped),
         *(BEGIN, *rules, END),
@@ -48,18 +50,17 @@ def merged(
 
 
 def _parts(lines: list[str]) -> tuple[list[str], list[str], list[str]]:
-    """Before ARI's lines, those, and after. Where the marks are missing, only their form tells."""
-    if _is_marked(lines):
-        begin, end = lines.index(BEGIN), lines.index(END)
-        return lines[:begin], lines[begin + 1 : end], lines[end + 1 :]
-    others = (line for line in lines if line not in (BEGIN, END) and not _LIKE_OURS.fullmatch(line))
-    return [], [*filter(_LIKE_OURS.fullmatch, lines)], [*others]
+    """Before ARI's lines, those, and after. ARI's are of its form, and within any marks."""
+    begin, end = (lines.index(BEGIN), lines.index(END)) if _is_marked(lines) else (0, len(lines))
+    block = [line for line in lines[begin:end] if line not in (BEGIN, END)]
+    theirs = [line for line in block if not _LIKE_OURS.fullmatch(line)]
+    return lines[:begin], [*filter(_LIKE_OURS.fullmatch, block)], theirs + lines[end + 1 :]
 
 
 def _is_marked(lines: list[str]) -> bool:
-    return BEGIN in lines and END in lines[lines.index(BEGIN) :]
+    return BEGIN in lines and END in lines and lines.index(BEGIN) < lines.index(END)
 
 
 def _page_in(line: str, column: int) -> str | None:
-    found = _PAGE.search("".join(line.split()[column : column + 1]))
-    return found[0] if found else None
+    found = _ADDRESS.search("".join(line.split()[column : column + 1]))
+    return found[1] if found else None
