@@ -90,6 +90,21 @@ async def test_a_run_fails_if_no_day_could_pay_for_a_call(rig, model):
     assert (model.requests, tiers(rig)) == ([], {"fallback": 3})
 
 
+@pytest.mark.parametrize(
+    "mended", [{"model_research": False}, {"model_api_key": "", "model_url": ""}], ids=str
+)
+async def test_work_above_the_cap_is_dropped_once_it_is_not_wanted(rig, model, mended):
+    await rig.start_sandbox(agencies=1, agents=1)
+    rig.set(model_provider="anthropic", model_url=model.base_url("anthropic"))
+    rig.set(model_daily_dollars=0.1, model_batches=False, model_research=True)
+    await rig.run()
+    assert await rig.query("select kind from open_work") == [{"kind": "research"}]
+
+    await rig.run(**mended)
+
+    assert await rig.query("select kind from open_work") == []
+
+
 async def test_a_refused_model_is_not_called_all_else_goes_on_and_every_command_says_why(
     rig, model
 ):

@@ -50,6 +50,10 @@ def titles(*sources, **facts):
             source("model", exhausted_at=NOW, health=Health(wait=UNTIL_THE_RESET)),
             "The model's provider has no credit left for ARI",
         ),
+        (
+            source("model", waiting=["enricher"], limits=Limits(money=29)),
+            "ARI's own settings hold up model",
+        ),
         (source(spent=290, reported=10), "Domain's quota has gone early"),
         (source(spent=499, exhausted_at=NOW), "Domain's quota has gone early"),
         (source(health=Health(outage=DOWN, troubled_since=NOW - HOUR)), "Domain seems to be down"),

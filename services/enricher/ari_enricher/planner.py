@@ -48,10 +48,8 @@ class TextPlanner:
 
     async def plan(self, connection: Connection, now: datetime) -> list[Event]:
         requests = [*await self._collections(connection, now), *await self._calls(connection, now)]
-        return [
-            WorkRequested(at=now, requests=requests[start : start + _REQUESTS_AN_EVENT])
-            for start in range(0, len(requests), _REQUESTS_AN_EVENT)
-        ]
+        dismissals = await _dismissals(connection, ["text", "research"])
+        return _events([*requests, *(r for r in dismissals if r.key not in self._needs)], now)
 
     async def need(self, key: str, basis: str) -> Need | None:
         """What the work is for, or None if it is no longer wanted."""
@@ -140,6 +138,27 @@ class TextPlanner:
         cost = money.estimate(self._context.settings.model, self._finder.templates, need.prompt)
         asked = Args(need.page, need.basis, round, self._context.settings.model.batches)
         return needs.request(need, asked, known, cost)
+
+
+async def plan_without_a_model(
+    kinds: list[str], connection: Connection, now: datetime
+) -> list[Event]:
+    return _events(await _dismissals(connection, kinds), now)
+
+
+async def _dismissals(connection: Connection, kinds: list[str]) -> list[Request]:
+    """Unwanted work is skipped when its token comes, and none comes for a cost above the cap.
+
+    So these ask for it again at no cost. If it is wanted after all, it reserves before it calls.
+    """
+    return await fetch(connection, Request, SQL["above_the_cap"], money.BUDGET, kinds)
+
+
+def _events(requests: list[Request], now: datetime) -> list[Event]:
+    return [
+        WorkRequested(at=now, requests=requests[start : start + _REQUESTS_AN_EVENT])
+        for start in range(0, len(requests), _REQUESTS_AN_EVENT)
+    ]
 
 
 async def _known(connection: Connection, key: str) -> Known | None:

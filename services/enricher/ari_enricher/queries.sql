@@ -60,6 +60,13 @@ from work_items where key = any($1)
 -- name: open_work
 select key, args ->> 'basis' as basis from open_work where kind in ('text', 'research')
 
+-- name: above_the_cap
+select kind, target as id, service, budget, priority, args,
+    greatest(began, revision) + 1 as revision, 0 as cost
+from open_work join budgets on name = budget
+where budget = $1 and kind = any($2) and cost > nullif((limits ->> 'money')::bigint, 0)
+order by key
+
 -- name: open_batches
 select array(select batch from open_batches order by batch)
 

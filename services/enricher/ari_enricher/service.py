@@ -18,7 +18,7 @@ from ari_enricher.batches.handlers import BatchHandlers
 from ari_enricher.handlers import Enricher, refused, unwanted
 from ari_enricher.needs import SERVICE, NeedFinder
 from ari_enricher.orders import Orders
-from ari_enricher.planner import REST_SECONDS, TextPlanner
+from ari_enricher.planner import REST_SECONDS, TextPlanner, plan_without_a_model
 from ari_enricher.providers import LazyProvider
 
 logger = structlog.get_logger()
@@ -29,7 +29,11 @@ _KINDS = ("text", "research", "batch", "batch_results")
 def loops(context: Context) -> list[Loop]:
     settings = context.settings.model
     if not settings.is_configured:
-        return [_worker(context, dict.fromkeys(_KINDS, unwanted)), *command_loops(context)]
+        return [
+            _worker(context, dict.fromkeys(_KINDS, unwanted)),
+            Planner(context, SERVICE, partial(plan_without_a_model, [*_KINDS]), rest=REST_SECONDS),
+            *command_loops(context),
+        ]
     templates = Templates(settings.templates)
     finder = NeedFinder(templates, models.name(settings), settings.research)
     planner = TextPlanner(context, finder)

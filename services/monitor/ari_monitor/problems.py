@@ -131,12 +131,16 @@ def _backup_problems(observation: Observation) -> Iterator[Problem]:
         yield Problem("backup-overdue", _stamp(since), title, text, since + timedelta(days=days))
 
 
+def _case_of(source: Source, observation: Observation) -> str:
+    """Every start tries again. It is the same case until a call has worked."""
+    created = observation.log_created_at
+    return f"{source.budget.name}-{_stamp(max(source.last_success_at or created, created))}"
+
+
 def _source_problems(source: Source, observation: Observation) -> Iterator[Problem]:
     name, health = source.budget.name, source.budget.health
     who, pause = source_name(name), health.pause(observation.now)
-    # Every start tries again. It is the same case until a call has worked.
-    created = observation.log_created_at
-    case = f"{name}-{_stamp(max(source.last_success_at or created, created))}"
+    case = _case_of(source, observation)
     at = source.last_call_at or observation.now
     if pause is None:
         return
@@ -165,8 +169,8 @@ def _beyond_the_cap(source: Source, observation: Observation) -> Iterator[Proble
             "Some work may cost more in one call than all of ARI_MODEL_DAILY_DOLLARS, so it waits, "
             "and so does all that is behind it. `ari doctor` gives the cost. No work is lost."
         )
-        title = f"ARI's own settings hold up {name}"
-        yield Problem("misconfigured", f"{name}-{cap}", title, text, observation.now, STALL_AFTER)
+        case, title = f"cap-{_case_of(source, observation)}", f"ARI's own settings hold up {name}"
+        yield Problem("misconfigured", case, title, text, observation.now, STALL_AFTER)
 
 
 def _quota_gone(source: Source, observation: Observation) -> Iterator[Problem]:
