@@ -49,15 +49,16 @@ class Redactor:
     def text(self, text: str, form: Form = "prose") -> str:
         text = self.contacts(text)
         words = _read(text, form)
+        if not (words.may_hold_a_name() or self._is_in(words)):
+            return text
         self._mark_people(words)
         for n, word in enumerate(words.words if form == "label" else ()):
             if words.kinds[n] & SURNAME and self._personal & _keys(word):
                 words.kinds[n] = UNKNOWN
         for n in mentions(self.address or "", words):
             words.kinds[n] = PLAIN
-        public = words.without_names()
         # A name may have been all that showed a number to be a phone.
-        return text if public == text else self.contacts(public)
+        return self.contacts(words.without_names())
 
     def label(self, text: str) -> str:
         return self.text(text, "label")

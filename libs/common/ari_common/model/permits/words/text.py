@@ -66,6 +66,11 @@ class Text:
             elif self.gaps[n + 1] == " " and self._begins_a_name(n):
                 self.kinds[n] = UNKNOWN
 
+    def may_hold_a_name(self) -> bool:
+        """Any other word goes only beside one of these."""
+        may_be_alone = self._form == "prose" and not LONE_NAMES.isdisjoint(self.words)
+        return may_be_alone or any(kind & (UNKNOWN | SURNAME) for kind in self.kinds)
+
     def may_be_one_name(self, n: int) -> bool:
         """Of word n and the one before it."""
         return bool(_WITHIN_A_NAME.fullmatch(self.gaps[n]))
