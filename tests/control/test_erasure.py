@@ -6,7 +6,10 @@ import zipfile
 import pytest
 
 from ari_common.model.commands.core import Correct, Erase, Override
+from ari_common.model.events import content, directory
 from ari_common.model.events.directory import AgentErased
+from ari_common.model.events.imports import AgentImported
+from ari_common.model.profiles import AgentProfile
 from ari_common.runtime.blobs import Blobs
 from ari_processor.backups import rewriting
 from ari_processor.backups.archive import Archive
@@ -58,6 +61,39 @@ async def test_an_erased_person_is_gone_everywhere_and_stays_gone(rig, person):
     await rig.cli("rebuild")
     assert await traces(rig) == []
     assert f"/v1/agents/{person.id}" not in rig.urls[calls:]
+
+
+def each_personal_event(id, agency, now):
+    about, profile = {"at": now, "agent": id}, AgentProfile(first_name="Zebedee")
+    fetched, ordered = about | {"token": 10**6}, about | {"received": now}
+    basis = {"facts_fingerprint": "", "relies_on": [], "relied_fingerprint": ""}
+    writing = content.Writing(text="Zebedee sells.", model="m", prompt_version="1", **basis)
+    return [
+        directory.AgentListed(**fetched, agency=agency, profile=profile),
+        directory.AgentFetched(**fetched, profile=profile),
+        directory.AgentCorrected(**ordered, fields={"mobile": ""}),
+        directory.AgentHidden(**ordered, hidden=True),
+        directory.AgentCommandExplained(**ordered, reason="Zebedee asked"),
+        AgentImported(**about, source="own", agency=agency, profile=profile),
+        content.AgentTextWritten(**fetched, writing=writing),
+        content.AgentTextHeld(**fetched, writing=writing, unsupported=[], sources=()),
+        content.AgentTextRejected(**about, digest="0"),
+        content.AgentTextPinned(**ordered, pinned=None),
+        content.AgentResearched(**fetched, identity="", findings=[]),
+    ]
+
+
+async def test_no_table_remembers_an_event_that_an_erasure_has_deleted(rig, person):
+    newest = each_personal_event(str(person.id), str(rig.agencies()[0].id), rig.clock())
+    assert {AgentErased, *map(type, newest)} == set(directory.Personal.__subclasses__())
+    await rig.append(*newest)
+    await rig.export()
+    assert await rig.query("select from quarantine") == []
+
+    await rig.order(Erase(agent=person.id))
+    await rig.export()
+
+    await rig.assert_a_rebuild_agrees()
 
 
 async def test_an_erasure_resumes_after_a_crash(rig, person):

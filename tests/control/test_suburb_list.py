@@ -33,9 +33,7 @@ async def test_a_removed_suburb_costs_no_call_and_has_no_page_until_it_is_import
     await rig.cli("suburbs", "import", "again.csv")
     await rig.export()
     assert [agent["id"] for agent in rig.read("agents")] == [agent["id"] for agent in agents]
-    tables = await rig.tables()
-    await rig.replay_in_batches(await rig.envelopes(), 1000)
-    assert [(await rig.tables())[n] == tables[n] for n in ("suburbs", "found_areas")] == [True] * 2
+    await rig.assert_a_rebuild_agrees()
 
 
 async def test_a_limit_by_state_holds_for_searches_refreshes_and_the_export(rig):

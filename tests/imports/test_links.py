@@ -147,10 +147,7 @@ async def test_an_operator_settles_pairs_for_good(rig, load, two_sources):
         await rig.order(Split(kind="agent", id=id_of(rig, "agents", "Omar Tavita"))),
         CommandRejected,
     )
-    tables, envelopes = await rig.tables(), await rig.envelopes()
-    for size in (1, len(envelopes)):
-        await rig.replay_in_batches(envelopes, size)
-        assert await rig.tables() == tables
+    await rig.assert_a_rebuild_agrees(sizes=(1, 1000))
 
 
 async def test_orders_follow_the_records(rig, load, two_sources):
@@ -172,6 +169,16 @@ async def test_orders_follow_the_records(rig, load, two_sources):
     assert not any("Quill" in name for name in names(rig, "agents"))
     await rig.cli("sources", "remove", "own", "--yes")
     assert not any("Quill" in name for name in names(rig, "agents"))
+
+
+async def test_a_correction_is_compared_with_no_new_import(rig, two_sources):
+    first, second = (page["id"] for page in rig.read("agents") if page["name"] == "Mara Lindqvist")
+
+    for id in (first, second):
+        await rig.order(Correct(agent=id, fields={"mobile": "0491 570 313"}))
+    await rig.export()
+
+    assert names(rig, "agents").count("Mara Lindqvist") == 1
 
 
 async def test_a_link_outlasts_a_new_mobile(rig, load, two_sources):
@@ -198,9 +205,7 @@ async def test_an_erasure_reaches_every_record_and_a_nickname(rig, load, two_sou
     assert "quillon" not in (await rig.everything_stored()).lower()
     assert "may be the same person" in (await rig.order(Erase(agent=mara))).message
     await rig.export()
-    tables = await rig.tables()
-    await rig.replay_in_batches(await rig.envelopes(), 1000)
-    assert await rig.tables() == tables
+    await rig.assert_a_rebuild_agrees()
 
 
 async def test_an_agent_on_two_rosters_keeps_one_main_agency_and_is_listed_at_both(rig):

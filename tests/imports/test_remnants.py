@@ -68,12 +68,6 @@ async def traces(rig):
     return [trace for trace in TRACES if trace.encode() in b"".join(stored).lower()]
 
 
-async def assert_a_rebuild_agrees(rig):
-    tables = await rig.tables()
-    await rig.replay_in_batches(await rig.envelopes(), 1000)
-    assert await rig.tables() == tables
-
-
 async def test_killed_imports_lose_the_person_and_keep_no_namesake_out(rig, load, half_load):
     await load("agents", AGENTS)
     namesake = zeb("Far Away", "0491 570 110")
@@ -86,7 +80,7 @@ async def test_killed_imports_lose_the_person_and_keep_no_namesake_out(rig, load
 
     assert "2 records of that name from imports that never finished" in message
     assert await traces(rig) == []
-    await assert_a_rebuild_agrees(rig)
+    await rig.assert_a_rebuild_agrees()
     report = await load("agents", [HEADER, namesake, zeb("New", "0491 570 313")], source="gazette")
     assert (report.erased, report.records["agent"].new) == (1, 1)
 
@@ -229,7 +223,7 @@ async def test_a_record_that_is_now_someone_else_s_loses_only_its_older_versions
 
     assert await traces(rig) == []
     assert rig.page("agents", desk)["name"] == "Ines Okafor"
-    await assert_a_rebuild_agrees(rig)
+    await rig.assert_a_rebuild_agrees()
 
 
 async def test_erasing_the_later_holder_of_a_record_does_not_keep_out_the_earlier(rig, load):
@@ -310,7 +304,7 @@ async def test_an_id_that_domain_gave_to_a_colleague_keeps_nothing_of_the_person
 
     assert await traces(rig) == []
     assert names(rig, "agents") == ["Ines Okafor"]
-    await assert_a_rebuild_agrees(rig)
+    await rig.assert_a_rebuild_agrees()
 
 
 async def test_what_an_earlier_version_left_behind_goes_unasked(rig, load, half_load):

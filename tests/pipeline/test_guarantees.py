@@ -99,11 +99,8 @@ async def test_g3_the_tables_are_the_same_for_any_batch_size(rig):
         now, agent = rig.clock(), second.agents[0].id
         await rig.append(AgentHidden(at=now, received=now, agent=agent, hidden=hidden))
     await rig.export()
-    live, records = await rig.tables(), await rig.envelopes()
 
-    for size in (1, 7, len(records)):
-        await rig.replay_in_batches(records, size)
-        assert await rig.tables() == live
+    await rig.assert_a_rebuild_agrees(sizes=(1, 7, 1000))
 
 
 async def test_g3_a_second_loader_is_fenced(rig):

@@ -250,7 +250,16 @@ class Rig:
         messages = [envelope.data for envelope in await self.envelopes()]
         return b"\n".join(files + messages).decode(errors="replace") + str(await self.tables())
 
-    async def replay_in_batches(self, envelopes, size):
+    async def assert_a_rebuild_agrees(self, sizes=(1000,)):
+        """No service may be running, and the tables must be level with the log."""
+        tables, envelopes = await self.tables(), await self.envelopes()
+        for size in sizes:
+            await self._replay_in_batches(envelopes, size)
+            rebuilt = await self.tables()
+            differing = [name for name in tables if rebuilt[name] != tables[name]]
+            assert not differing, [(name, {*tables[name]} ^ {*rebuilt[name]}) for name in differing]
+
+    async def _replay_in_batches(self, envelopes, size):
         """Makes the tables anew from these envelopes, `size` to a transaction."""
         await self.servers.wipe_postgres()
         connection, after = await connect_as_writer(self.settings()), 0

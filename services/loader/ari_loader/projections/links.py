@@ -9,9 +9,9 @@ from ari_common.model.clusters import Clusters
 from ari_common.model.events import Envelope, Event
 from ari_common.model.events.directory import (
     AgencyCorrected,
-    AgentCorrected,
     AgentErased,
     FromDomain,
+    Personal,
     RemnantsFound,
 )
 from ari_common.model.events.imports import ImportFinished
@@ -67,7 +67,8 @@ async def _relink(connection: Connection, kind: str, ids: set[str]) -> None:
 
 
 def _is_input(event: Event | None) -> bool:
-    """Whether the rules may now judge otherwise."""
+    """Whether the rules may now judge otherwise. A person's events count by their own row."""
     if isinstance(event, RecordsJudged):
         return event.received is not None
-    return isinstance(event, FromDomain | ImportFinished | AgencyCorrected | AgentCorrected)
+    is_about_records = isinstance(event, FromDomain | ImportFinished | AgencyCorrected)
+    return is_about_records and not isinstance(event, Personal)

@@ -230,6 +230,7 @@ create table agents (
 create index on agents (agency_id) include (id, status, source, fetched_at);
 create index on agents (id) where suburb_ids <> '{}';
 create index on agents (since) where status = 'erased';
+create index on agents (last_event);
 
 -- A listing that two agencies share has a row for each.
 create table listings (
@@ -297,7 +298,8 @@ create table links (
 );
 create index on links (kind, page_id);
 
--- The last event that the rules must look at, and the last that they have.
+-- The last event that the rules must look at, and the last that they have. A person's events count
+-- by `agents.last_event` instead, since an erasure deletes them and no table may remember them.
 create table linking (changed_seq bigint not null, compared_seq bigint not null);
 insert into linking values (0, 0);
 

@@ -73,8 +73,9 @@ group by suburbs.id;
 
 -- Domain's ids are never joined by a rule, so with no other there is nothing to compare.
 create view awaited_linking as
-select changed_seq from linking
-where changed_seq > compared_seq and exists (select from agencies where domain_id is null);
+select newest as changed_seq
+from linking, greatest(changed_seq, (select max(last_event) from agents)) as newest
+where newest > compared_seq and exists (select from agencies where domain_id is null);
 
 create view erased_fingerprints as
 select jsonb_array_elements_text(entity -> 'fingerprints') as fingerprint, since
