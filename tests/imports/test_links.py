@@ -5,6 +5,7 @@ import pytest
 from ari_common.model.commands.content import Pin
 from ari_common.model.commands.core import Correct, Erase, Hide, Merge, Override, Split
 from ari_common.model.events.answers import CommandRejected
+from ari_common.model.events.directory import AgencyCorrected, AgentCorrected
 from tests.imports.samples import AGENTS, SALES, id_of, names, page_of, pages
 from tests.support.rig import BONDI
 
@@ -169,6 +170,22 @@ async def test_orders_follow_the_records(rig, load, two_sources):
     assert not any("Quill" in name for name in names(rig, "agents"))
     await rig.cli("sources", "remove", "own", "--yes")
     assert not any("Quill" in name for name in names(rig, "agents"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "section", "event"),
+    [("agent", "agents", AgentCorrected), ("agency", "agencies", AgencyCorrected)],
+)
+async def test_a_correction_makes_no_record_the_newest(rig, two_sources, kind, section, event):
+    [link] = await rig.query("select * from links where kind = $1 and id <> page_id", kind)
+    name = rig.page(section, link["page_id"])["name"]
+
+    for id in (link["id"], link["page_id"]):
+        now = rig.clock()
+        await rig.append(event(at=now, received=now, fields={"email": ""}, **{kind: id}))
+    await rig.export()
+
+    assert rig.page(section, link["page_id"])["name"] == name
 
 
 async def test_a_correction_is_compared_with_no_new_import(rig, two_sources):

@@ -172,13 +172,13 @@ select kind, first, second, reasons, doubts from duplicates order by kind, posit
 select id, source, entity, id in (select id from agency_records where id = any($1) and is_current)
     as is_current
 from agencies left join source_ranks using (source) where id = any($1)
-order by is_current desc, rank, last_event desc, id
+order by is_current desc, rank, last_said desc, id
 
 -- name: agent_records
 select id, source, entity, id in (select id from agent_records where id = any($1) and is_current)
     as is_current
 from agents left join source_ranks using (source) where id = any($1)
-order by is_current desc, rank, last_event desc, id
+order by is_current desc, rank, last_said desc, id
 
 -- name: kept_out
 select array(select fingerprint from erased_fingerprints),

@@ -25,6 +25,7 @@ class Row(Struct, kw_only=True):
     overrides: Json
     since: int
     last_event: int
+    last_said: int
     suburb_ids: list[str]
     fetched_at: datetime | None
     updated_on: date | None
@@ -85,6 +86,7 @@ def shared_columns(
     """`imported` is what a file said, unless Domain has superseded it."""
     name, number = name_in(profile), domain_number(entity.id)
     slug = name and slug_of(name, entity.id)
+    statements = entity.statements.values()
     # A seed only stands in for Domain, which has not been asked yet.
     updated_at = imported.at if imported and not number else fetched_at
     return {
@@ -97,7 +99,8 @@ def shared_columns(
         "profile": profile,
         "overrides": _overrides(entity, profile),
         "since": entity.since,
-        "last_event": max((said.event for said in entity.statements.values()), default=0),
+        "last_event": max((said.event for said in statements), default=0),
+        "last_said": max((s.event for s in statements if s.source != CORRECTION), default=0),
         "suburb_ids": imported.suburbs if imported else [],
         "fetched_at": fetched_at,
         "updated_on": updated_at and updated_at.astimezone(UTC).date(),

@@ -99,7 +99,7 @@ select page_id,
     max(updated_on) filter (where is_current),
     bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
 from agency_records join source_ranks using (source),
-    lateral (select row(rank, -last_event, id)) as p (precedence),
+    lateral (select row(rank, -last_said, id)) as p (precedence),
     lateral (select row(not overrides ? 'name', precedence)) as n (name_rank)
 where is_linked group by page_id having bool_or(is_current);
 
@@ -124,7 +124,7 @@ select page_id,
     max(updated_on) filter (where is_current),
     bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
 from agent_records join source_ranks using (source),
-    lateral (select row(rank, -last_event, id)) as p (precedence),
+    lateral (select row(rank, -last_said, id)) as p (precedence),
     lateral (select row(not overrides ?| '{first_name,last_name}', precedence)) as n (name_rank)
 where is_linked group by page_id having bool_or(is_current);
 
