@@ -3,9 +3,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from ari_common.clock import system_clock
 from ari_common.runtime.telemetry import configure_logging
 from tests.support import servers as real_servers
 from tests.support.rig import Rig
+from tests.support.waiting import eventually
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -30,6 +32,8 @@ def servers(tmp_path_factory):
 @pytest.fixture
 async def rig(servers, tmp_path, monkeypatch):
     """ARI on emptied servers. Call `start_sandbox` for a stand-in for Domain."""
+    # Pages carry dates, so a test that ran through midnight would find them changed.
+    await eventually(lambda: f"{system_clock():%H:%M}" != "23:59", seconds=90)
     monkeypatch.chdir(tmp_path)
     # Our own servers need no authorities, and each HTTP client would take 0.1 s to load them.
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)

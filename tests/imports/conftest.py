@@ -8,6 +8,7 @@ from ari_common.model.reading import ReadOptions
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.staging import Staged
+from tests.imports.samples import AGENTS, PARTNER_AGENTS
 
 
 @pytest.fixture
@@ -29,3 +30,15 @@ def load(rig):
         return report
 
     return load
+
+
+@pytest.fixture
+async def two_sources(rig, load):
+    """Zebedee is linked by his mobile, and the two Maras are unsure."""
+    rig.set(export_max_loss=1)
+    await load("agents", AGENTS)
+    await load("agents", PARTNER_AGENTS, source="partner")
+    return [
+        row["id"]
+        for row in await rig.query("select id from agents where name like 'Zeb%' order by since")
+    ]

@@ -4,6 +4,11 @@ AGENTS = [
     "Mara Lindqvist,Wattle Realty,0491 570 156,ml@example.com,Bondi,NSW,2026",
     "Omar Tavita,Banksia Homes,0491 570 157,ot@example.com,Manly,NSW,2095",
 ]
+PARTNER_AGENTS = [
+    "Name,Agency,Mobile,Position,Suburb,State",
+    "Zeb Quillon,Wattle Realty Pty Ltd,+61491570006,Director,Bondi,NSW",
+    "Mara Lindqvist,Wattle Realty Pty Ltd,0491 570 110,,Bondi,NSW",
+]
 SALES = [
     "Address,Suburb,State,Postcode,Date,Price,Result,Agency,Agent",
     "1 Elm St,Bondi,NSW,2026,01/02/2030,1000000,Sold,Wattle Realty,Zebedee Quillon",

@@ -5,15 +5,8 @@ import pytest
 from ari_common.model.commands.content import Pin
 from ari_common.model.commands.core import Correct, Erase, Hide, Merge, Override, Split
 from ari_common.model.events.answers import CommandRejected
-from ari_common.model.events.directory import AgencyCorrected, AgentCorrected
-from tests.imports.samples import AGENTS, SALES, id_of, names, page_of, pages
+from tests.imports.samples import AGENTS, PARTNER_AGENTS, SALES, id_of, names, page_of, pages
 from tests.support.rig import BONDI
-
-THEIRS = [
-    "Name,Agency,Mobile,Position,Suburb,State",
-    "Zeb Quillon,Wattle Realty Pty Ltd,+61491570006,Director,Bondi,NSW",
-    "Mara Lindqvist,Wattle Realty Pty Ltd,0491 570 110,,Bondi,NSW",
-]
 
 
 def sources_of(page):
@@ -22,18 +15,6 @@ def sources_of(page):
 
 def redirects(rig):
     return {redirect["from"]: redirect["to"] for redirect in rig.read("redirects")}
-
-
-@pytest.fixture
-async def two_sources(rig, load):
-    """Zebedee is linked by his mobile, and the two Maras are unsure."""
-    rig.set(export_max_loss=1)
-    await load("agents", AGENTS)
-    await load("agents", THEIRS, source="partner")
-    return [
-        row["id"]
-        for row in await rig.query("select id from agents where name like 'Zeb%' order by since")
-    ]
 
 
 @pytest.fixture
@@ -132,7 +113,9 @@ async def test_an_operator_settles_pairs_for_good(rig, load, two_sources):
 
     await rig.cli("merge", "agent", *maras)
     await rig.cli("split", "agent", two_sources[1])
-    await load("agents", [row.replace("Director", "Owner") for row in THEIRS], source="partner")
+    await load(
+        "agents", [row.replace("Director", "Owner") for row in PARTNER_AGENTS], source="partner"
+    )
 
     assert names(rig, "agents") == [
         "Mara Lindqvist",
@@ -172,22 +155,6 @@ async def test_orders_follow_the_records(rig, load, two_sources):
     assert not any("Quill" in name for name in names(rig, "agents"))
 
 
-@pytest.mark.parametrize(
-    ("kind", "section", "event"),
-    [("agent", "agents", AgentCorrected), ("agency", "agencies", AgencyCorrected)],
-)
-async def test_a_correction_makes_no_record_the_newest(rig, two_sources, kind, section, event):
-    [link] = await rig.query("select * from links where kind = $1 and id <> page_id", kind)
-    name = rig.page(section, link["page_id"])["name"]
-
-    for id in (link["id"], link["page_id"]):
-        now = rig.clock()
-        await rig.append(event(at=now, received=now, fields={"email": ""}, **{kind: id}))
-    await rig.export()
-
-    assert rig.page(section, link["page_id"])["name"] == name
-
-
 async def test_a_correction_is_compared_with_no_new_import(rig, two_sources):
     first, second = (page["id"] for page in rig.read("agents") if page["name"] == "Mara Lindqvist")
 
@@ -200,7 +167,9 @@ async def test_a_correction_is_compared_with_no_new_import(rig, two_sources):
 
 async def test_a_link_outlasts_a_new_mobile(rig, load, two_sources):
     await load(
-        "agents", [row.replace("+61491570006", "0491 570 313") for row in THEIRS], source="partner"
+        "agents",
+        [row.replace("+61491570006", "0491 570 313") for row in PARTNER_AGENTS],
+        source="partner",
     )
 
     assert rig.page("agents", two_sources[0])["mobile"] == "0491 570 313"

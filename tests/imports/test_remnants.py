@@ -215,8 +215,10 @@ def imported(rig, id, agency, mobile, name="Zebedee Quillon"):
 async def test_a_record_that_is_now_someone_else_s_loses_only_its_older_versions(rig, load):
     await load("agents", AGENTS)
     desk, agency = "r00000000000007", await wattle(rig)
-    await rig.append(*imported(rig, desk, agency, "0491 570 006"))
-    await rig.append(*imported(rig, desk, agency, "0491 570 313", "Ines Okafor"))
+    ines = "0491 570 313", "Ines Okafor"
+    for holder in (ines, ["0491 570 006"], ines):
+        await rig.append(*imported(rig, desk, agency, *holder))
+        rig.next_day()
     await rig.export()
 
     await erase(rig)

@@ -80,7 +80,7 @@ def explain(entities: Sequence[Entity], counts: Sequence[bool]) -> dict[str, Fie
         for said in entity.ranked()
         if is_counted or said.source == CORRECTION
     ]
-    ranked.sort(key=lambda said: said.source != CORRECTION)
+    ranked.sort(key=lambda said: -said.order if said.source == CORRECTION else 0)
     everything = [said for entity in entities for said in entity.statements.values()]
     everything.sort(key=lambda said: -said.event)
     fields = {}

@@ -172,13 +172,13 @@ select kind, first, second, reasons, doubts from duplicates order by kind, posit
 select id, source, entity, id in (select id from agency_records where id = any($1) and is_current)
     as is_current
 from agencies left join source_ranks using (source) where id = any($1)
-order by is_current desc, rank, last_said desc, id
+order by is_current desc, rank, last_change desc, id
 
 -- name: agent_records
 select id, source, entity, id in (select id from agent_records where id = any($1) and is_current)
     as is_current
 from agents left join source_ranks using (source) where id = any($1)
-order by is_current desc, rank, last_said desc, id
+order by is_current desc, rank, last_change desc, id
 
 -- name: kept_out
 select array(select fingerprint from erased_fingerprints),
@@ -247,7 +247,7 @@ select * from (
         received as at, coalesce(edits.reason, explanations.reason) as reason, requester
     from edits left join links using (kind, id) left join explanations using (received)
     where cardinality($1::text[]) = 0 or edit = any($1)
-    -- The first is the operator's, and any later one was carried to a newly linked record.
+    -- The first is the operator's. Version 0.2.0 gave a later time to one that it carried.
     order by edit, kind, coalesce(page_id, id), field, value, received, name is null, id <> page_id
 ) as standing
 order by at desc, id, field

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
+from msgspec import structs
 
 from ari_common.model.entities import (
     LISTED,
@@ -14,6 +15,7 @@ from ari_common.model.entities import (
     Entity,
     Statement,
     Stint,
+    correction_slot,
     name_in,
     roster_slot,
     slug_of,
@@ -164,7 +166,9 @@ def _trim(agent: Agent, trimmed: Trimmed, events: list[int]) -> None:
     """Leaves it the same whether or not those events were still there to be read."""
     if not agent.erased:
         agent.statements = {
-            k: said for k, said in agent.statements.items() if said.event not in events
+            slot: structs.replace(said, unchanged_since=said.unchanged_since and said.event)
+            for slot, said in agent.statements.items()
+            if said.event not in events
         }
         agent.slugs = [slug for slug in agent.slugs if digest_of(slug) in trimmed.slugs]
         agent.since = agent.since and trimmed.since
@@ -190,8 +194,16 @@ def _add_imported(entity: Entity, event: AgencyImported | AgentImported, seq: in
         key=event.key,
         as_of=event.as_of,
         history=event.history if isinstance(event, AgentImported) else {},
+        unchanged_since=seq,
     )
-    entity.add(MENTIONED if event.is_mention else LISTED, said)
+    slot = MENTIONED if event.is_mention else LISTED
+    if (known := entity.statements.get(slot)) and _gist(known) == _gist(said):
+        said = structs.replace(said, unchanged_since=known.unchanged_since)
+    entity.add(slot, said)
+
+
+def _gist(said: Statement) -> tuple[object, ...]:
+    return said.fields, said.agency, said.is_retired
 
 
 def _apply_order(
@@ -204,7 +216,7 @@ def _apply_order(
         return
     for name, value in order.fields.items():
         fields = {} if value is None else {name: value}
-        entity.add(f"correction {name}", Statement(CORRECTION, fields, order.at, seq, received))
+        entity.add(correction_slot(name), Statement(CORRECTION, fields, order.at, seq, received))
 
 
 def _from_domain(

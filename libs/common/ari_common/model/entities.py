@@ -22,7 +22,10 @@ LISTED, MENTIONED = "listed", "mentioned"
 
 
 class Statement(Struct, frozen=True, omit_defaults=True):
-    """What one source last said. `order` decides which of its statements is the last."""
+    """What one source last said. `order` decides which of its statements is the last.
+
+    A file has said the same ever since the event `unchanged_since`.
+    """
 
     source: str
     fields: Json
@@ -37,6 +40,7 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     key: str | None = None
     as_of: datetime | None = None
     history: History = {}
+    unchanged_since: int = 0
 
 
 class Entity(Struct, kw_only=True, omit_defaults=True):
@@ -62,10 +66,17 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
         if known is None or known.order <= statement.order:
             self.statements[slot] = statement
 
+    def corrections(self) -> dict[str, Statement]:
+        """The last order about each field. One that withdrew a correction has no `fields`."""
+        return {
+            slot.removeprefix(correction_slot("")): said
+            for slot, said in self.statements.items()
+            if said.source == CORRECTION
+        }
+
     def ranked(self) -> list[Statement]:
         """The statements that count, best first."""
-        corrections = [said for said in self.statements.values() if said.source == CORRECTION]
-        return corrections + self._ranked_sources()
+        return [*self.corrections().values(), *self._ranked_sources()]
 
     def merged(self) -> Json:
         return merge(self.ranked())
@@ -185,6 +196,10 @@ def merge(ranked: list[Statement]) -> Json:
 
 def roster_slot(agency: str) -> str:
     return f"roster {agency}"
+
+
+def correction_slot(field: str) -> str:
+    return f"correction {field}"
 
 
 def name_in(fields: Json) -> str | None:

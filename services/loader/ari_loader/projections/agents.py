@@ -43,12 +43,13 @@ def agent_row(entity: Agent) -> AgentRow:
         "found": not (stint or imported) or not name_in(profile),
     }
     fetched_at = max((said.at for said in ranked if said.endpoint == "roster"), default=None)
+    stints = sorted(entity.stints, key=lambda s: s.first_token)  # Replies come in any order.
     return AgentRow(
         **shared_columns(entity, profile, fetched_at, imported),
         status=first_true(conditions, "listed"),
         agency_id=next((place.agency for place in (stint, imported) if place), None),
         listed_at=_listed_at(entity),
-        history=[Post(s.agency, s.first_seen, entity.end_of(s)) for s in entity.stints],
+        history=[Post(s.agency, s.first_seen, entity.end_of(s)) for s in stints],
         is_named_in_sales=MENTIONED in entity.statements,
         entity=entity,
     )

@@ -33,9 +33,9 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
     directory = Directory(known_agencies, (row.entity for row in agents))
     for day, of_one_day in groupby(ours, lambda entry: day_of(entry[1])):
         for seq, event in of_one_day:
-            if isinstance(event, AgentErased):
-                # Not even a date may depend on the events that are about to be deleted.
-                agents.forget(event.agent)
+            # Not even a date may depend on the events that are about to be deleted.
+            for id in _losing_events(event):
+                agents.forget(id)
             touched = directory.apply(event, seq)
             for agency in touched.agencies.values():
                 agencies.note(agency, day)
@@ -53,6 +53,12 @@ def _agencies_named_by(event: Event) -> list[str]:
     return [event.agency] if isinstance(event, AgencyEvent) else []
 
 
+def _losing_events(event: Event) -> list[str]:
+    if isinstance(event, RemnantsFound):
+        return [trimmed.agent for trimmed in event.trimmed]
+    return [event.agent] if isinstance(event, AgentErased) else []
+
+
 def _agents_touched(events: Sequence[Event], agencies: list[Agency]) -> Iterator[str]:
     """Also those on an earlier roster, who may now have left."""
     rosters = {agency.id: agency.roster for agency in agencies}
@@ -60,7 +66,7 @@ def _agents_touched(events: Sequence[Event], agencies: list[Agency]) -> Iterator
         if isinstance(event, Personal):
             yield event.agent
         elif isinstance(event, RemnantsFound):
-            yield from (trimmed.agent for trimmed in event.trimmed)
+            yield from _losing_events(event)
         elif isinstance(event, (AgencyFetched, AgencyClosed)):
             yield from rosters.get(event.agency, [])
             yield from getattr(event, "roster", None) or []

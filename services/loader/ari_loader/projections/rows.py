@@ -10,7 +10,7 @@ from ari_common.model.entities import Entity, Statement, name_in, slug_of
 from ari_common.model.events.work import Json
 from ari_common.model.ids import domain_number
 from ari_common.model.profiles import OPT_OUT_FIELDS
-from ari_common.model.sources import CORRECTION, DOMAIN
+from ari_common.model.sources import DOMAIN
 
 
 class Row(Struct, kw_only=True):
@@ -25,7 +25,7 @@ class Row(Struct, kw_only=True):
     overrides: Json
     since: int
     last_event: int
-    last_said: int
+    last_change: int
     suburb_ids: list[str]
     fetched_at: datetime | None
     updated_on: date | None
@@ -86,7 +86,6 @@ def shared_columns(
     """`imported` is what a file said, unless Domain has superseded it."""
     name, number = name_in(profile), domain_number(entity.id)
     slug = name and slug_of(name, entity.id)
-    statements = entity.statements.values()
     # A seed only stands in for Domain, which has not been asked yet.
     updated_at = imported.at if imported and not number else fetched_at
     return {
@@ -99,8 +98,8 @@ def shared_columns(
         "profile": profile,
         "overrides": _overrides(entity, profile),
         "since": entity.since,
-        "last_event": max((said.event for said in statements), default=0),
-        "last_said": max((s.event for s in statements if s.source != CORRECTION), default=0),
+        "last_event": max((said.event for said in entity.statements.values()), default=0),
+        "last_change": imported.unchanged_since if imported else 0,
         "suburb_ids": imported.suburbs if imported else [],
         "fetched_at": fetched_at,
         "updated_on": updated_at and updated_at.astimezone(UTC).date(),
@@ -108,10 +107,10 @@ def shared_columns(
 
 
 def _overrides(entity: Entity, profile: Json) -> Json:
-    """What holds for its whole page, whatever other records say. None blanks a field."""
-    corrections = (said for said in entity.statements.values() if said.source == CORRECTION)
-    corrected = {name: profile.get(name) for said in corrections for name in said.fields}
-    return dict.fromkeys(OPT_OUT_FIELDS & profile.keys(), True) | corrected
+    """What holds for its whole page, whatever other records say. A value of None blanks a field."""
+    orders = dict.fromkeys(OPT_OUT_FIELDS & profile.keys(), 0)
+    orders |= {name: said.order for name, said in entity.corrections().items() if said.fields}
+    return {name: {"value": profile.get(name), "order": order} for name, order in orders.items()}
 
 
 def first_true(conditions: dict[str, bool], otherwise: str) -> str:

@@ -179,8 +179,8 @@ create table imported_areas (
 );
 
 -- In agencies and agents, `entity` is all that was said and the other columns follow from it.
--- `last_said` is `last_event` without the corrections, which go to every record of a page in no
--- set order, and so must not decide which record is the newest.
+-- `last_change` is the event in which a file last said something new of it. It ranks the records
+-- of a page, which must not take turns at each refresh, repetition or correction.
 -- A row with a `domain_id` is one that Domain can be asked about, as a seed is.
 create table agencies (
     id text collate "C" primary key,
@@ -194,7 +194,7 @@ create table agencies (
     overrides jsonb not null,
     since bigint not null,
     last_event bigint not null,
-    last_said bigint not null,
+    last_change bigint not null,
     suburb_ids text[] not null,
     office_suburb_id text,
     roster_size int not null,
@@ -220,7 +220,7 @@ create table agents (
     overrides jsonb not null,
     since bigint not null,
     last_event bigint not null,
-    last_said bigint not null,
+    last_change bigint not null,
     suburb_ids text[] not null,
     agency_id text collate "C",
     listed_at text[] collate "C" not null,

@@ -76,6 +76,16 @@ create aggregate first(anyelement) (sfunc = first_of, stype = anyelement);
 create aggregate joined(anycompatiblearray) (sfunc = array_cat, stype = anycompatiblearray);
 create aggregate overlaid(jsonb) (sfunc = jsonb_concat, stype = jsonb, initcond = '{}');
 
+-- Records may have been corrected before they were linked. For each field, the last order wins.
+create function newest_values(overrides jsonb[]) returns jsonb immutable strict language sql
+return (
+    select jsonb_object_agg(field, said -> 'value' order by said -> 'order')
+    from unnest(overrides) as one, jsonb_each(one) as fields (field, said)
+);
+
+create function order_of(overrides jsonb, field text) returns bigint immutable language sql
+return coalesce((overrides -> field -> 'order')::bigint, 0);
+
 create function slug_at(slug text, id text, new_id text) returns text immutable language sql
 return left(slug, -length(id)) || new_id;
 
@@ -91,7 +101,7 @@ select page_id,
     first(name order by name_rank) filter (where is_current),
     jsonb_strip_nulls(
         overlaid(profile order by precedence desc) filter (where is_current)
-        || overlaid(overrides order by precedence desc)
+        || coalesce(newest_values(array_agg(overrides) filter (where overrides <> '{}')), '{}')
     ),
     first(source order by precedence) filter (where is_current),
     joined(sources) filter (where is_current or has_figures),
@@ -99,8 +109,8 @@ select page_id,
     max(updated_on) filter (where is_current),
     bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
 from agency_records join source_ranks using (source),
-    lateral (select row(rank, -last_said, id)) as p (precedence),
-    lateral (select row(not overrides ? 'name', precedence)) as n (name_rank)
+    lateral (select row(rank, -last_change, id)) as p (precedence),
+    lateral (select row(-order_of(overrides, 'name'), precedence)) as n (name_rank)
 where is_linked group by page_id having bool_or(is_current);
 
 -- An agent's main agency is that of their best record, and a list beats a mention in a sale.
@@ -114,7 +124,7 @@ select page_id,
     first(name order by name_rank) filter (where is_current),
     jsonb_strip_nulls(
         overlaid(profile order by precedence desc) filter (where is_current)
-        || overlaid(overrides order by precedence desc)
+        || coalesce(newest_values(array_agg(overrides) filter (where overrides <> '{}')), '{}')
     ),
     first(source order by precedence) filter (where is_current),
     joined(sources) filter (where is_current or has_figures),
@@ -124,8 +134,9 @@ select page_id,
     max(updated_on) filter (where is_current),
     bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
 from agent_records join source_ranks using (source),
-    lateral (select row(rank, -last_said, id)) as p (precedence),
-    lateral (select row(not overrides ?| '{first_name,last_name}', precedence)) as n (name_rank)
+    lateral (select row(rank, -last_change, id)) as p (precedence),
+    greatest(order_of(overrides, 'first_name'), order_of(overrides, 'last_name')) as renamed,
+    lateral (select row(-renamed, precedence)) as n (name_rank)
 where is_linked group by page_id having bool_or(is_current);
 
 -- Every agency that lists an agent who may be at more than one.

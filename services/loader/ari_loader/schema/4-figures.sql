@@ -16,7 +16,7 @@ select coalesce(page_id, other) as id
 from judged join listings using (id)
 left join links on (kind, links.id) = ('listing', other)
 where hides_price or (source = 'domain' and status = 'sold' and sold_price is null)
-    or agency_id in (select id from agencies where overrides -> 'hides_prices' = 'true');
+    or agency_id in (select id from agencies where overrides ? 'hides_prices');
 
 create view hidden_addresses as
 select page_id as id from links join listings using (id) where kind = 'listing' and address is null;
@@ -28,7 +28,7 @@ create function judged_listings(scope text[]) returns table (
     id text, precedence int, agency_id text, agency_record_id text, agent_ids text[], suburb text,
     state text, suburb_id text, sold boolean, for_sale boolean, for_rent boolean, counts boolean,
     price bigint, days_on_market int, changed_on date, is_withheld boolean, source text,
-    sold_date date, address text, property_type text, bedrooms float
+    sold_date date, address text, property_type text, bedrooms float, report_id text
 ) stable language sql begin atomic
     with period as materialized (
         select period_start - 1 as year_ago, period_end + (not period_is_fixed)::int as last_day
@@ -58,11 +58,11 @@ create function judged_listings(scope text[]) returns table (
             case when sold_date <= (select year_ago from period)
                 then (sold_date + interval '12 months')::date end
         ),
-        is_page_withheld, source, sold_date, address, property_type, bedrooms
+        is_page_withheld, source, sold_date, address, property_type, bedrooms, report_id
     from (
         select coalesce(link.page_id, listings.id) as id, sellers.page_id, rank, agency_id,
             agent_ids, suburb, state, suburb_id, listing_type, sold_price, sold_date,
-            is_page_withheld, source, property_type, bedrooms,
+            is_page_withheld, source, property_type, bedrooms, listings.id as report_id,
             case when (link.page_id in (select * from hidden_addresses)) is not true then address end
                 as address,
             days_on_market, changed_on, status = 'live' and trading as live,
@@ -111,7 +111,7 @@ create function credits_from(kind text, scope text[]) returns table (
     ) as credits
     where kind = 'suburb' or not is_withheld
     order by owner collate "C", id collate "C", sold desc, counts desc, lead desc, precedence, price,
-        agency_record_id collate "C";
+        agency_record_id collate "C", report_id collate "C";
 end;
 
 -- A terrace is a house, and a townhouse a unit. Land and the like are neither.

@@ -1,8 +1,6 @@
 """An operator's orders about pages, which outlive a restore of an older backup."""
 
-from collections import defaultdict
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from datetime import datetime
 
 from ari_common.model.events import Event
 from ari_common.model.events.content import (
@@ -20,11 +18,10 @@ from ari_common.model.events.directory import (
 )
 from ari_common.model.events.links import RecordsJudged
 from ari_common.model.events.work import Json
+from ari_processor.reissuing import reissued
 
 # The same in any log that has the order.
 OrderKey = tuple[type[Event], str, datetime]
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def key_of(event: Event | None) -> OrderKey | None:
@@ -48,16 +45,6 @@ def in_row(
     corrections: dict[str, Json],
 ) -> dict[OrderKey, list[Event]]:
     """The hide and the corrections that made a row of the tables what it is."""
-
-    def about(order: int) -> dict[str, Any]:
-        return {"at": now, "received": _EPOCH + timedelta(microseconds=order), kind: id}
-
-    hide = AgentHidden if kind == "agent" else AgencyHidden
-    correct = AgentCorrected if kind == "agent" else AgencyCorrected
-    by_order: dict[int, Json] = defaultdict(dict)
-    for name, said in corrections.items():
-        by_order[said["order"]][name] = said["fields"].get(name)
-    events: list[Event] = [correct(**about(n), fields=fields) for n, fields in by_order.items()]
-    if hidden_order:
-        events.append(hide(**about(hidden_order), hidden=hidden))
+    values = {name: (said["order"], said["fields"].get(name)) for name, said in corrections.items()}
+    events = reissued(now, kind, id, hidden, hidden_order, values)
     return {key: [event] for event in events if (key := key_of(event))}

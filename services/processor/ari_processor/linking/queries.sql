@@ -48,15 +48,18 @@ select id, since, agency_id, profile from agents
 where status <> 'erased' and since > (select min(since) from agents where status = 'erased')
 
 -- name: withheld
--- What operators have kept back: whole records, and the fields that they have blanked.
-select kind, id, entity ? 'hidden', array(select key from jsonb_each(overrides) where value = 'null'),
-    array(select jsonb_object_keys(overrides))
-from (
-    select 'agency' as kind, id, entity, overrides from agencies
-    where status in ('hidden', 'closed') or overrides <> '{}'
+-- The records that an operator has hidden, or blanked a field of.
+select 'agency', id from agencies
+where (status in ('hidden', 'closed') and entity ? 'hidden') or overrides @? '$.*.value ? (@ == null)'
+union all
+select 'agent', id from agents where status = 'hidden' or overrides @? '$.*.value ? (@ == null)'
+
+-- name: entities
+select array_agg(entity order by id) from (
+    select id, entity from agents where $1 = 'agent' and id = any($2)
     union all
-    select 'agent', id, entity, overrides from agents where status = 'hidden' or overrides <> '{}'
-) as ordered
+    select id, entity from agencies where $1 = 'agency' and id = any($2)
+) as records
 
 -- name: judgements
 select first, second, relation, seq, received is not null, reasons, doubts, sources

@@ -1,0 +1,142 @@
+"""Which record speaks for a linked page. Only news changes that, and never the order of appends."""
+
+import asyncio
+
+import pytest
+
+from ari_common.model.commands.core import Correct, Hide, Merge, Override
+from ari_common.model.events.directory import (
+    AgencyCorrected,
+    AgentCorrected,
+    AgentHidden,
+)
+from ari_sandbox.faults import Fault
+from tests.imports.samples import PARTNER_AGENTS, SALES, names, page_of
+from tests.support.waiting import eventually
+
+
+def feed(*listings):
+    """Each is a sale of 1 Elm Street: its id, its day of February and its agent's first name."""
+    message = """<residential modTime="2030-03-{1:02}-10:00:00" status="sold">
+    <agentID>W</agentID><uniqueID>{0}</uniqueID>
+    <listingAgent id="1"><name>{2} Quillon</name><email>zq@example.com</email></listingAgent>
+    <address><streetNumber>1</streetNumber><street>Elm Street</street><suburb>Bondi</suburb>
+    <state>NSW</state><postcode>2026</postcode></address>
+    <soldDetails><soldPrice>1000000</soldPrice><soldDate>2030-02-{1:02}</soldDate></soldDetails>
+    </residential>"""
+    return ["<propertyList>", *(message.format(*one) for one in listings), "</propertyList>"]
+
+
+OFFICES = {"W": "Wattle Realty"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "section", "event"),
+    [("agent", "agents", AgentCorrected), ("agency", "agencies", AgencyCorrected)],
+)
+async def test_a_correction_makes_no_record_the_newest(rig, two_sources, kind, section, event):
+    [link] = await rig.query("select * from links where kind = $1 and id <> page_id", kind)
+    name = rig.page(section, link["page_id"])["name"]
+
+    for id in (link["id"], link["page_id"]):
+        now = rig.clock()
+        await rig.append(event(at=now, received=now, fields={"email": ""}, **{kind: id}))
+    await rig.export()
+
+    assert rig.page(section, link["page_id"])["name"] == name
+
+
+async def test_a_row_of_sales_makes_no_record_the_newest_and_a_change_does(rig, load, two_sources):
+    await load("sales", SALES[:2])
+    assert rig.page("agents", two_sources[0])["name"] == "Zeb Quillon"
+    assert "Wattle Realty Pty Ltd" in names(rig, "agencies")
+
+    row = "Zebedee Quillon,Wattle Realty,0491 570 006,Owner,Bondi,NSW"
+    await load("agents", [PARTNER_AGENTS[0], row])
+    assert rig.page("agents", two_sources[0])["name"] == "Zebedee Quillon"
+
+
+async def test_two_feeds_do_not_take_turns_to_name_an_agent(rig, load):
+    await load("listings", feed(("L1", 1, "Zeb")), offices=OFFICES)
+    await load("listings", feed(("L1", 1, "Zebedee")), offices=OFFICES, source="partner")
+
+    await load("listings", feed(("L2", 2, "Zeb")))
+
+    assert names(rig, "agents") == ["Zebedee Quillon"]
+
+
+async def test_two_of_domain_s_offices_do_not_take_turns_once_merged(rig):
+    await rig.start_sandbox(agencies=2, agents=1, listings=0)
+    rig.set(export_max_loss=1)
+    first, second = rig.agencies()
+    await rig.run()
+    await rig.order(Merge(kind="agency", ids=(first.id, second.id)))
+
+    for agency in (first, second):
+        await rig.order(Override(agency=agency.id))
+        await rig.run()
+        assert names(rig, "agencies") == [first.name]
+
+
+async def test_of_corrections_made_before_a_link_the_last_of_each_field_wins(rig, two_sources):
+    maras = await rig.query("select id from agents where name ~ 'Mara' order by since")
+    own, partner = (row["id"] for row in maras)
+    for id, fields in [
+        (own, {"job_position": "Clerk"}),
+        (partner, {"job_position": "Owner", "mobile": "0491 570 313", "last_name": "Lind"}),
+        (own, {"mobile": "", "last_name": "Lindquist"}),
+    ]:
+        await rig.order(Correct(agent=id, fields=fields))
+
+    await rig.order(Merge(kind="agent", ids=(own, partner)))
+    await rig.order(Correct(agent=own, fields={"email": "mara@example.com"}))
+    await rig.export()
+
+    page = page_of(rig, "agents", "Mara Lindquist")
+    assert (page["job_position"], page["mobile"]) == ("Owner", None)
+    fields = (await rig.cli("explain", "agent", own, "--json")).json["fields"]
+    chosen = [fields[name]["chosen"]["value"] for name in ("job_position", "last_name")]
+    assert chosen == ["Owner", "Lindquist"]
+
+
+async def test_the_linker_does_not_reverse_an_undo_that_is_half_way(rig, two_sources):
+    await rig.order(Correct(agent=two_sources[0], fields={"mobile": ""}))
+    await rig.order(Hide(agent=two_sources[0]))
+    undo = {"at": rig.clock(), "received": rig.clock()}
+
+    for id in two_sources:
+        await rig.append(
+            AgentCorrected(**undo, agent=id, fields={"mobile": None}),
+            AgentHidden(**undo, agent=id, hidden=False),
+        )
+        await rig.export()
+
+    assert rig.page("agents", two_sources[0])["mobile"] == "0491 570 006"
+
+
+async def test_a_sale_that_was_sent_twice_has_one_date_whichever_came_first(rig, load):
+    sales, dates = [("L1", 1, "Zeb"), ("L2", 20, "Zeb")], []
+    for order in (sales, sales[::-1]):
+        await rig.start_again()
+        for sale in order:
+            await load("listings", feed(sale), offices=OFFICES)
+        dates += [sale["date"] for sale in page_of(rig, "suburbs", "Bondi")["recent_sales"]]
+
+    assert dates == ["2030-02-01"] * 2
+
+
+async def test_an_agent_s_history_does_not_follow_the_order_of_replies(rig):
+    sandbox = await rig.start_sandbox(agencies=2, agents=1, listings=0)
+    first, second = rig.agencies()
+    second.agents.append(agent := first.agents[0])
+    slow = sandbox.faults.add(Fault(path=f"/{first.id}$", gate=asyncio.Event()))
+
+    running = asyncio.create_task(rig.run())
+    await eventually(lambda: slow.fired)
+    await rig.until("select from agents where history <> '[]'")
+    slow.gate.set()
+    await running
+
+    asked = await rig.query("select key from calls where kind = 'agency' order by token")
+    history = rig.page("agents", agent.id)["agency_history"]
+    assert [f"agency:{post['agency_id']}" for post in history] == [row["key"] for row in asked]
