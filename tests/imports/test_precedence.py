@@ -1,18 +1,18 @@
 """Which record speaks for a linked page. Only news changes that, and never the order of appends."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
-from ari_common.model.commands.core import Correct, Hide, Merge, Override
-from ari_common.model.events.directory import (
-    AgencyCorrected,
-    AgentCorrected,
-    AgentHidden,
-)
+from ari_common.model.commands.core import Correct, Hide, Merge, Override, Split, Unhide
+from ari_common.model.events.directory import AgencyCorrected, AgentCorrected
+from ari_common.runtime.log import Log
 from ari_sandbox.faults import Fault
-from tests.imports.samples import PARTNER_AGENTS, SALES, names, page_of
+from tests.imports.samples import AGENTS, PARTNER_AGENTS, SALES, names, page_of
 from tests.support.waiting import eventually
+
+OFFICES = {"W": "Wattle Realty"}
 
 
 def feed(*listings):
@@ -27,7 +27,11 @@ def feed(*listings):
     return ["<propertyList>", *(message.format(*one) for one in listings), "</propertyList>"]
 
 
-OFFICES = {"W": "Wattle Realty"}
+@pytest.fixture
+async def maras(rig, two_sources):
+    """Two records that are not linked, the older first."""
+    rows = await rig.query("select id from agents where name ~ 'Mara' order by since")
+    return tuple(row["id"] for row in rows)
 
 
 @pytest.mark.parametrize(
@@ -78,9 +82,8 @@ async def test_two_of_domain_s_offices_do_not_take_turns_once_merged(rig):
         assert names(rig, "agencies") == [first.name]
 
 
-async def test_of_corrections_made_before_a_link_the_last_of_each_field_wins(rig, two_sources):
-    maras = await rig.query("select id from agents where name ~ 'Mara' order by since")
-    own, partner = (row["id"] for row in maras)
+async def test_of_corrections_made_before_a_link_the_last_of_each_field_wins(rig, maras):
+    own, partner = maras
     for id, fields in [
         (own, {"job_position": "Clerk"}),
         (partner, {"job_position": "Owner", "mobile": "0491 570 313", "last_name": "Lind"}),
@@ -88,7 +91,7 @@ async def test_of_corrections_made_before_a_link_the_last_of_each_field_wins(rig
     ]:
         await rig.order(Correct(agent=id, fields=fields))
 
-    await rig.order(Merge(kind="agent", ids=(own, partner)))
+    await rig.order(Merge(kind="agent", ids=maras))
     await rig.order(Correct(agent=own, fields={"email": "mara@example.com"}))
     await rig.export()
 
@@ -99,19 +102,62 @@ async def test_of_corrections_made_before_a_link_the_last_of_each_field_wins(rig
     assert chosen == ["Owner", "Lindquist"]
 
 
-async def test_the_linker_does_not_reverse_an_undo_that_is_half_way(rig, two_sources):
-    await rig.order(Correct(agent=two_sources[0], fields={"mobile": ""}))
-    await rig.order(Hide(agent=two_sources[0]))
-    undo = {"at": rig.clock(), "received": rig.clock()}
+@pytest.mark.parametrize(
+    ("order", "undo"),
+    [
+        (partial(Correct, fields={"mobile": ""}), partial(Correct, fields={"mobile": None})),
+        (Hide, Unhide),
+    ],
+    ids=["blank", "hide"],
+)
+async def test_the_linker_does_not_reverse_an_undo_that_is_half_way(
+    rig, load, two_sources, monkeypatch, order, undo
+):
+    await rig.order(order(agent=two_sources[0]))
+    held, append_all = [], Log.append_all
 
-    for id in two_sources:
-        await rig.append(
-            AgentCorrected(**undo, agent=id, fields={"mobile": None}),
-            AgentHidden(**undo, agent=id, hidden=False),
-        )
-        await rig.export()
+    async def all_but_the_first(log, events):
+        held.append(events[0])
+        await append_all(log, events[1:])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Log, "append_all", all_but_the_first)
+        await rig.order(undo(agent=two_sources[0]))
+    await load("agents", AGENTS, source="third")
+    await rig.append(*held)
+    await rig.export()
 
     assert rig.page("agents", two_sources[0])["mobile"] == "0491 570 006"
+
+
+async def test_an_undo_from_before_a_link_lets_nothing_out(rig, maras):
+    own, partner = maras
+    await rig.order(Hide(agent=own))
+    await rig.order(Correct(agent=own, fields={"mobile": ""}))
+    await rig.order(Unhide(agent=partner))
+    await rig.order(Correct(agent=partner, fields={"mobile": None}))
+    await rig.order(Merge(kind="agent", ids=maras))
+    await rig.export()
+
+    await rig.cli("sources", "remove", "own", "--yes")
+
+    assert names(rig, "agents") == ["Zeb Quillon"]
+    await rig.order(Unhide(agent=partner))
+    await rig.export()
+    assert rig.page("agents", partner)["mobile"] is None
+
+
+async def test_a_link_replaces_no_order_that_a_record_already_has(rig, maras):
+    for id, mobile, reason in zip(maras, ("0491 570 313", ""), ("Asked", "Twice"), strict=True):
+        await rig.order(Hide(agent=id, reason=reason))
+        await rig.order(Correct(agent=id, fields={"mobile": mobile}))
+    edits = (await rig.cli("edits", "--json")).json
+
+    await rig.order(Merge(kind="agent", ids=maras))
+    await rig.export()
+    await rig.order(Split(kind="agent", id=maras[1]))
+
+    assert (await rig.cli("edits", "--json")).json == edits
 
 
 async def test_a_sale_that_was_sent_twice_has_one_date_whichever_came_first(rig, load):

@@ -48,7 +48,8 @@ class Edits:
             if fields[name] and not phone_key(fields[name]):
                 raise Rejected(f"Not corrected: {name} is not a phone number. Give its area code.")
         event = AgentCorrected if kind == "agent" else AgencyCorrected
-        events = [event(**said, fields=fields) for said in _about(order, kind, records)]
+        about = _about(order, kind, records, is_undo=None in fields.values())
+        events = [event(**said, fields=fields) for said in about]
         message = f"Corrected {', '.join(sorted(fields))} of {kind} {id}."
         return [*events, order.answer(CommandApplied, message)]
 
@@ -56,7 +57,8 @@ class Edits:
         kind, id, records = await self._page(order.command)
         hidden = isinstance(order.command, Hide)
         event = AgentHidden if kind == "agent" else AgencyHidden
-        events = [event(**said, hidden=hidden) for said in _about(order, kind, records)]
+        about = _about(order, kind, records, is_undo=not hidden)
+        events = [event(**said, hidden=hidden) for said in about]
         message = f"{kind.title()} {id} is {'hidden' if hidden else 'no longer hidden'}."
         return [*events, order.answer(CommandApplied, message)]
 
@@ -84,5 +86,9 @@ async def unsure_about(connection: Connection, kind: str, ids: Sequence[str]) ->
     return list(await connection.fetchval(SQL["unsure_about"], kind, ids))
 
 
-def _about(order: Order[Any], kind: str, records: list[str]) -> list[dict[str, Any]]:
-    return [{"at": order.now, "received": order.received, kind: id} for id in records]
+def _about(order: Order[Any], kind: str, records: list[str], *, is_undo: bool) -> list[Json]:
+    stamp = {"at": order.now, "received": order.received}
+    return [
+        {**stamp, kind: id, "undone_with": sorted({*records} - {id}) if is_undo else []}
+        for id in records
+    ]

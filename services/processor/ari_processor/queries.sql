@@ -247,7 +247,7 @@ select * from (
         received as at, coalesce(edits.reason, explanations.reason) as reason, requester
     from edits left join links using (kind, id) left join explanations using (received)
     where cardinality($1::text[]) = 0 or edit = any($1)
-    -- The first is the operator's. Version 0.2.0 gave a later time to one that it carried.
+    -- The first is the operator's, and any later one was carried to a newly linked record.
     order by edit, kind, coalesce(page_id, id), field, value, received, name is null, id <> page_id
 ) as standing
 order by at desc, id, field

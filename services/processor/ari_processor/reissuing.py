@@ -24,10 +24,7 @@ def reissued(
     hidden_order: int | None,
     corrections: Mapping[str, tuple[int, object]],
 ) -> list[Event]:
-    """`corrections` give each field's order and value.
-
-    Each keeps the time when it was received, so it cannot beat an order that came after it.
-    """
+    """An order is known by its time, in microseconds. `corrections` give that, and the value."""
 
     def about(order: int) -> dict[str, Any]:
         return {"at": now, "received": DAWN_OF_TIME + timedelta(microseconds=order), kind: id}

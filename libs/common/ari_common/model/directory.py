@@ -213,10 +213,12 @@ def _apply_order(
     if isinstance(order, AgentHidden | AgencyHidden):
         if received >= entity.hidden_order:
             entity.hidden, entity.hidden_order = order.hidden, received
+            entity.unhidden_with = order.undone_with
         return
     for name, value in order.fields.items():
-        fields = {} if value is None else {name: value}
-        entity.add(correction_slot(name), Statement(CORRECTION, fields, order.at, seq, received))
+        fields, others = ({}, order.undone_with) if value is None else ({name: value}, [])
+        said = Statement(CORRECTION, fields, order.at, seq, received, undone_with=others)
+        entity.add(correction_slot(name), said)
 
 
 def _from_domain(

@@ -41,6 +41,7 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     as_of: datetime | None = None
     history: History = {}
     unchanged_since: int = 0
+    undone_with: list[str] = []
 
 
 class Entity(Struct, kw_only=True, omit_defaults=True):
@@ -53,6 +54,7 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
     statements: dict[str, Statement] = {}
     hidden: bool = False
     hidden_order: int = 0
+    unhidden_with: list[str] = []
     slugs: list[str] = []
     since: int = 0
 

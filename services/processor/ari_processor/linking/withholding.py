@@ -1,7 +1,8 @@
 """Makes what an operator has hidden, blanked or erased hold for records that arrive later."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 import msgspec
 
@@ -15,12 +16,21 @@ from ari_processor.reissuing import reissued
 SQL = named_sql(__package__, "queries.sql")
 
 
+class LastOrder(NamedTuple):
+    """About one field of a record, or about hiding it."""
+
+    order: int = 0
+    is_in_force: bool = False
+    withholds: bool = False
+    undone_with: Sequence[str] = ()
+
+
 async def carried_orders(
     connection: Connection, pages: Mapping[str, Clusters], now: datetime
 ) -> list[Event]:
     """So that they outlast a split, or the removal of the record that they were given for."""
     withheld = {(kind, pages[kind].of(id)) for kind, id in await connection.fetch(SQL["withheld"])}
-    events = []
+    events: list[Event] = []
     for kind, ids in sorted(withheld):
         if len(ids) > 1:
             entities = await connection.fetchval(SQL["entities"], kind, ids)
@@ -28,22 +38,38 @@ async def carried_orders(
     return events
 
 
-def _evened(page: Sequence[Entity], kind: str, now: datetime) -> list[Event]:
-    """A record with a later order is left alone: an undo reaches one record before the next."""
-    hide = max((record.hidden_order for record in page if record.hidden), default=0)
-    blanks = sorted(
-        (said.order, name)
-        for record in page
-        for name, said in record.corrections().items()
-        if said.fields.get(name) == ""
-    )
-    events = []
-    for record in page:
-        known = {name: said.order for name, said in record.corrections().items()}
-        missed = {name: (order, "") for order, name in blanks if order > known.get(name, 0)}
-        missed_hide = hide if hide > record.hidden_order else None
-        events += reissued(now, kind, record.id, True, missed_hide, missed)
-    return events
+def _evened(page: Sequence[Entity], kind: str, now: datetime) -> Iterator[Event]:
+    hides = _missed({record.id: _last_hide(record) for record in page})
+    fields = sorted({name for record in page for name in record.corrections()})
+    blanks = {name: _missed({r.id: _last_correction(r, name) for r in page}) for name in fields}
+    for id in (record.id for record in page):
+        corrections = {name: (missed[id], "") for name, missed in blanks.items() if id in missed}
+        yield from reissued(now, kind, id, True, hides.get(id), corrections)
+
+
+def _missed(page: Mapping[str, LastOrder]) -> dict[str, int]:
+    """The records that lack what the page withholds, and the time to give it to each.
+
+    It beats an undo from before they were linked, but not one that is on its way round the page.
+    """
+    standing = [
+        last.order
+        for id, last in page.items()
+        if last.withholds
+        and not any(id in undo.undone_with and undo.order > last.order for undo in page.values())
+    ]
+    lacking = {id: last for id, last in page.items() if standing and not last.is_in_force}
+    return {id: max(*standing, last.order + 1) for id, last in lacking.items()}
+
+
+def _last_hide(record: Entity) -> LastOrder:
+    return LastOrder(record.hidden_order, record.hidden, record.hidden, record.unhidden_with)
+
+
+def _last_correction(record: Entity, name: str) -> LastOrder:
+    if not (said := record.corrections().get(name)):
+        return LastOrder()
+    return LastOrder(said.order, bool(said.fields), said.fields.get(name) == "", said.undone_with)
 
 
 async def returned_people(connection: Connection, agency_pages: Clusters) -> list[str]:

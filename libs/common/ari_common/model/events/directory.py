@@ -1,7 +1,8 @@
 """What Domain and operators said about suburbs, agencies, agents and listings.
 
 `token` is the token that paid for a fact. The highest wins, whatever order they arrive in.
-Among operators' orders, the last `received` wins in the same way.
+Among operators' orders, the last `received` wins in the same way. An undo reaches a page's records
+one at a time, so each names the others in `undone_with`.
 """
 
 from datetime import datetime
@@ -123,11 +124,13 @@ class AgencyCorrected(AgencyEvent, frozen=True, kw_only=True):
 
     received: datetime
     fields: Json
+    undone_with: list[str] = []
 
 
 class AgencyHidden(AgencyEvent, frozen=True, kw_only=True):
     received: datetime
     hidden: bool
+    undone_with: list[str] = []
 
 
 class SaleExcluded(Event, frozen=True, kw_only=True):
@@ -230,11 +233,13 @@ class AgentCorrected(Personal, frozen=True, kw_only=True):
 
     received: datetime
     fields: Json
+    undone_with: list[str] = []
 
 
 class AgentHidden(Personal, frozen=True, kw_only=True):
     received: datetime
     hidden: bool
+    undone_with: list[str] = []
 
 
 class AgentCommandExplained(Personal, frozen=True, kw_only=True):
