@@ -10,8 +10,8 @@ import pytest
 from ari_common.model.commands.core import Erase, Split
 from ari_common.model.erasure import fingerprints_of
 from ari_common.model.events.directory import AgentErased
-from ari_common.model.events.imports import AgentImported, ImportFinished
-from ari_common.model.profiles import AgentProfile
+from ari_common.model.events.imports import AgencyImported, AgentImported, ImportFinished
+from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.model.sources import Credit
 from ari_common.runtime.broker import LOG_STREAM
 from ari_common.runtime.log import Log
@@ -92,6 +92,34 @@ async def test_an_import_that_is_killed_after_the_erasure_leaves_nothing(rig, lo
     await half_load([zeb("Wattle Realty P/L", "0491 570 313")], source="gazette")
 
     assert await traces(rig) == []
+
+
+async def test_a_killed_import_from_0_2_0_may_have_a_person_before_their_agency(rig, load):
+    await load("agents", AGENTS)
+    await erase(rig)
+    agency = "r00000000000007"
+    person, _ = imported(rig, "r00000000000008", agency, "0491 570 313")
+    stamp = {"at": person.at, "source": person.source, "import_id": person.import_id}
+
+    await rig.append(person)
+    await rig.append(AgencyImported(**stamp, agency=agency, profile=AgencyProfile("Wattle Realty")))
+
+    assert await traces(rig) == []
+
+
+async def test_an_import_appends_no_person_before_their_agency(rig, load, monkeypatch):
+    append = Log.append
+
+    async def fail_on_agencies(log, event):
+        if isinstance(event, AgencyImported):
+            raise InterruptedError
+        return await append(log, event)
+
+    monkeypatch.setattr(Log, "append", fail_on_agencies)
+    with pytest.raises(InterruptedError):
+        await load("agents", AGENTS)
+
+    assert await rig.events(AgentImported) == []
 
 
 async def test_an_import_that_is_running_meanwhile_brings_nobody_back(rig, load, half_load):

@@ -34,7 +34,9 @@ left join agencies on agencies.id = coalesce(agency_id, history -> -1 ->> 'agenc
 where agents.status <> 'erased' and agents.name is not null
 
 -- name: unfinished
-select seq, subject, data from pending_records where is_party order by seq
+-- Each import's agencies come before its agents, which in a log from 0.2.0 they may not.
+select seq, subject, data from pending_records where is_party
+order by at, subject like 'ari.events.agent.%', seq
 
 -- name: agency_names
 select id, name from agencies where $1::text[] is null or id = any($1)

@@ -5,7 +5,7 @@ import uuid
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 import msgspec
 from msgspec import Struct, structs
@@ -85,7 +85,9 @@ async def _append(context: Context, staged: Staged, options: ImportOptions) -> s
     while batch := await asyncio.to_thread(lambda: list(islice(events, _EVENTS_AT_A_TIME))):
         is_changed = True
         if not options.dry_run:
-            await context.log.append_all(batch)
+            # Agencies first: if this is killed, their names are how a sweep knows the erased.
+            for _, of_one_kind in groupby(batch, type):
+                await context.log.append_all(list(of_one_kind))
     report.sales = _sales(staged.sales_by_day, context.settings.sales_until or now.date())
     if options.dry_run or not (is_changed or credit != old_credit):
         return None
