@@ -171,13 +171,13 @@ def edit_pages(ari):
     for order, count in [
         (f"hide agent {mara}", 2),
         (f"unhide agent {mara}", 3),
-        (f"merge agent {mara} {zebedee}", 2),
-        (f"split agent {mara}", 3),
+        (f"merge agent {omar} {zebedee}", 2),
+        (f"split agent {omar}", 3),
         (f"erase agent {omar} --yes", 2),
         (f"correct agent {mara} first_name=Marama", 2),
     ]:
         ari(order)
-        assert len(ari.published("agents")) == count, order
+        assert len(ari.read("agents")) == count, order
     assert "Marama Lindqvist" in ari.published("agents")
     sale = ari("sales list 2 Elm --json")[0]["id"]
     ari(f"sales exclude {sale}")
