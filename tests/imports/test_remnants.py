@@ -240,11 +240,18 @@ def imported(rig, id, agency, mobile, name="Zebedee Quillon"):
     ]
 
 
-async def test_a_record_that_is_now_someone_else_s_loses_only_its_older_versions(rig, load):
+ZEBEDEE, INES = ("0491 570 006", "Zebedee Quillon"), ("0491 570 313", "Ines Okafor")
+
+
+@pytest.mark.parametrize(
+    "holders", [(ZEBEDEE, INES), (INES, ZEBEDEE, INES)], ids=["was", "between"]
+)
+async def test_a_record_that_is_now_someone_else_s_loses_only_its_older_versions(
+    rig, load, holders
+):
     await load("agents", AGENTS)
     desk, agency = "r00000000000007", await wattle(rig)
-    ines = "0491 570 313", "Ines Okafor"
-    for holder in (ines, ["0491 570 006"], ines):
+    for holder in holders:
         await rig.append(*imported(rig, desk, agency, *holder))
         rig.next_day()
     await rig.export()

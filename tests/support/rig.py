@@ -256,8 +256,8 @@ class Rig:
         for size in sizes:
             await self._replay_in_batches(envelopes, size)
             rebuilt = await self.tables()
-            differing = [name for name in tables if rebuilt[name] != tables[name]]
-            assert not differing, [(name, {*tables[name]} ^ {*rebuilt[name]}) for name in differing]
+            changes = {name: {*rows} ^ {*tables.get(name, ())} for name, rows in rebuilt.items()}
+            assert rebuilt == tables, {name: rows for name, rows in changes.items() if rows}
 
     async def _replay_in_batches(self, envelopes, size):
         """Makes the tables anew from these envelopes, `size` to a transaction."""
