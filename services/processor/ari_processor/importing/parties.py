@@ -22,7 +22,8 @@ from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.model.reading import Party
 from ari_processor.importing import feeds
-from ari_processor.importing.identity import KnownOffice, Offices, Places, agent_id, plain
+from ari_processor.importing.identity import KnownOffice, Offices, agent_id, plain
+from ari_processor.importing.places import Places
 from ari_processor.importing.staging import Staged, Variant
 
 
