@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from ari.catching_up import catch_up
+from ari.commands.importing import link_import
 from ari_common.model.reading import ReadOptions
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
@@ -26,6 +27,7 @@ def load(rig):
             async with rig.session() as context:
                 options = ImportOptions(kind=kind, **options)
                 report = await run_import(context, staged, options, partial(catch_up, context))
+                await link_import(context, staged)
         await rig.export()
         return report
 

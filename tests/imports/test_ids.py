@@ -9,7 +9,7 @@ def test_ids_never_change_or_an_upgrade_would_double_what_was_imported():
     place = {"address": "Unit 2/1 Elm St", "suburb": "Mt Colah", "state": "NSW"}
     sale = Listing("", "sold", sold_date=date(2030, 2, 1), **place)
 
-    agency = Offices("own", [], [], lambda *_: False).id_of({"name": "O'Hare & Co."})
+    agency = Offices("own", [], []).id_of({"name": "O'Hare & Co."})
     agent = agent_id("own", Party({"first_name": "Zoë", "last_name": "Quillon"}), agency)
 
     assert (agency, agent) == ("r3a33ec13ee92bb", "r84e971026bf3a8")

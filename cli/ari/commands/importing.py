@@ -23,6 +23,7 @@ from ari_common.model.reading import FileReader, ReadOptions
 from ari_common.model.sources import SEED, checked_name
 from ari_common.runtime.service import Context
 from ari_exporter.export import export
+from ari_processor.importing.aftermath import complete_report
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.staging import Staged
@@ -127,7 +128,11 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
                 )
             async with session(settings) as context:
                 report = await run_import(context, staged, options, partial(catch_up, context))
-                output.show(report, as_json, imports.describe)
+                try:
+                    if not dry_run:
+                        await link_import(context, staged)
+                finally:
+                    output.show(report, as_json, imports.describe)
                 if not dry_run:
                     await publish(context, quietly=as_json)
 
@@ -136,6 +141,12 @@ def _command_for(kind: str, reader: FileReader) -> click.Command:
     if reader.has_confidence:
         command.params.insert(1, _MIN_CONFIDENCE)
     return command
+
+
+async def link_import(context: Context, staged: Staged) -> None:
+    await link_records(context)
+    async with context.database.snapshot() as connection:
+        await complete_report(connection, staged)
 
 
 async def publish(context: Context, *, quietly: bool) -> None:

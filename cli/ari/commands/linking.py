@@ -4,11 +4,14 @@ import click
 
 from ari import output
 from ari.commands import asynchronous, id_type, json_option, tables
-from ari.commands.orders import give, id_argument, kind_argument
+from ari.commands.orders import give
 from ari.reports import Row
+from ari.reports.imports import listed_values
 from ari_common.model.commands import core
-from ari_common.text import counted
+from ari_common.text import counted, one_line
 from ari_processor.search import unsure_pairs
+
+kind_argument = click.argument("kind", type=click.Choice(["agent", "agency", "sale"]))
 
 
 @click.command()
@@ -27,6 +30,10 @@ def _describe(pairs: list[Row]) -> None:
         for record in (pair["first"], pair["second"]):
             name = ", ".join(filter(None, (record["name"], record["detail"])))
             output.say(f"  {name} ({record['source']})")
+        if pair["agree"]:
+            output.say(f"  Agree    {listed_values(pair['agree'])}")
+        for name, values in pair["differ"].items():
+            output.say(f"  Differ   {name}: {' or '.join(one_line(str(v), 60) for v in values)}")
         output.say(f"  For      {', '.join(pair['reasons'])}")
         output.say(f"  Against  {', '.join(pair['doubts'])}\n")
     advice = " Settle each with `ari merge KIND ID ID` or `ari split KIND ID ID`."
@@ -35,20 +42,27 @@ def _describe(pairs: list[Row]) -> None:
 
 @click.command()
 @kind_argument
-@click.argument("ids", nargs=2, type=id_type, metavar="ID ID")
+@click.argument("ids", nargs=-1, required=True, metavar="ID ID...")
 @json_option
 @asynchronous
-async def merge(kind: str, ids: tuple[str, str], as_json: bool) -> None:
-    """Make one page of two, whatever the rules say."""
-    await give(core.Merge, as_json, kind=kind, ids=ids)
+async def merge(kind: str, ids: tuple[str, ...], as_json: bool) -> None:
+    """Make one page of two or more, whatever the rules say."""
+    if len(ids) < 2:
+        raise click.UsageError("Give two or more ids.")
+    await give(core.Merge, as_json, kind=kind, ids=[_id(kind, id) for id in ids])
 
 
 @click.command()
 @kind_argument
-@id_argument
-@click.argument("other", type=id_type, required=False)
+@click.argument("id")
+@click.argument("other", required=False)
 @json_option
 @asynchronous
 async def split(kind: str, id: str, other: str | None, as_json: bool) -> None:
-    """Part a record from all that it is or may be linked to, or only from the page OTHER."""
-    await give(core.Split, as_json, kind=kind, id=id, other=other)
+    """Undo a merge, or part a record from all that it may be, or only from the page OTHER."""
+    await give(core.Split, as_json, kind=kind, id=_id(kind, id), other=other and _id(kind, other))
+
+
+def _id(kind: str, given: str) -> str:
+    """A sale's id may be any text."""
+    return given if kind == "sale" else str(id_type.convert(given, None, None))

@@ -10,7 +10,7 @@ from ari_common.model.events.work import Json
 from ari_common.model.reading import Entry, ListingUpdate, Party, Row, SuburbCensus
 from ari_common.tabular.report import MOST_REMARKS, FileReport, Remarks
 from ari_common.text import counted, one_line
-from ari_processor.importing.report import Report, Sales
+from ari_processor.importing.report import KeptBack, Report, Sales
 from ari_processor.sources import Source
 
 DRY_RUN = "That was a dry run, and nothing was stored."
@@ -31,6 +31,7 @@ def describe(report: Report) -> None:
         ([plurals[kind], *msgspec.structs.astuple(t)] for kind, t in report.records.items()),
     )
     _describe_uncounted(report)
+    _describe_kept_back(report.kept_back)
     describe_remarks(report.skipped, report.notes)
     if report.sales:
         _describe_sales(report.sales)
@@ -63,6 +64,17 @@ def _describe_uncounted(report: Report) -> None:
         output.say(f"{counted(report.repeats, 'row')} repeated a sale, which counts once.")
     if report.erased:
         output.say(f"{counted(report.erased, 'erased person', 'erased people')} kept out.")
+    if report.hidden_prices:
+        output.say(f"{counted(report.hidden_prices, 'price')} kept back, as other reports hide.")
+
+
+def _describe_kept_back(records: list[KeptBack]) -> None:
+    if records:
+        output.say("Kept back. If one is someone else, run `ari split agent ID`:")
+    for record in records[:_REMARKS_SHOWN]:
+        output.say(f"  {record.where}: {record.id}, {record.why}")
+    if len(records) > _REMARKS_SHOWN:
+        output.say("  ... --json lists them all.")
 
 
 def _describe_row(row: Row) -> None:

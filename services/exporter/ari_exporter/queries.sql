@@ -10,12 +10,8 @@ select log_id, directory_seq, version, today, period_end, period_is_fixed, oldes
 from checkpoint, dates
 
 -- name: withdrawn
-select 'agents', id from agents where status in ('erased', 'hidden')
-union all
-select 'agencies', id from agencies where is_withheld
-union all
-select case kind when 'agent' then 'agents' else 'agencies' end, id
-from links join withheld_pages using (kind, page_id)
+select case kind when 'agent' then 'agents' else 'agencies' end, coalesce(id, page_id)
+from withheld_pages left join links using (kind, page_id)
 
 -- name: sales
 -- Hiding, merging, leaving out and growing old all keep a sale here, so none of them is a loss.
@@ -28,7 +24,7 @@ with gone as (
     select id from agencies, dates
     where status in ('hidden', 'opted_out') or fetched_at < oldest_allowed
 )
-select 'agents', id from agents where status in ('erased', 'hidden')
+select case kind when 'agent' then 'agents' else 'agencies' end, page_id from withheld_pages
 union all
 select 'agencies', id from gone
 union all
@@ -39,7 +35,7 @@ union all
 select 'agencies', agency_id from found_areas where is_removed and is_delisted(agency_id)
 union all
 select case kind when 'agent' then 'agents' else 'agencies' end, id from links
-where kind <> 'listing' and (id <> page_id or (kind, page_id) in (select * from withheld_pages))
+where kind <> 'listing' and id <> page_id
 
 -- name: redirects
 select '/' || section || '/' || addresses.slug, '/' || section || '/' || published.slug
@@ -55,3 +51,6 @@ select array(select page from page_pins where pinned is not null)
 
 -- name: awaits_linking
 select exists (select from awaited_linking)
+
+-- name: has_strangers
+select exists (select from awaited_linking where has_strangers)

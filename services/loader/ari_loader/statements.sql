@@ -27,7 +27,7 @@ select agency_id, id from unnest($1::text[], $2::text[]) as given (agency_id, id
 where (select true from listings where (agency_id, id) = (given.agency_id, given.id))
 
 -- name: retire_listings
-update listings set status = 'withdrawn', checksum = null, changed_on = $3
+update listings set status = 'withdrawn', checksum = null, changed_on = $3, last_event = $4
 where agency_id = $1 and id = any($2)
 
 -- name: become_the_loader

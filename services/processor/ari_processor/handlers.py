@@ -114,7 +114,7 @@ def _roster_facts(job: Job, id: str, agency: bodies.Agency, is_erased: IsErased)
     """Someone who was erased under another id gets a tombstone under this one too."""
     entries = [
         AgentErased(at=job.stamp["at"], agent=str(agent.id))
-        if is_erased(str(agent.id), agent.profile, agency.profile.name)
+        if is_erased(str(agent.id), agent.profile)
         else AgentListed(**job.stamp, **_about(agent), agency=id)
         for agent in agency.agents or []
     ]

@@ -6,14 +6,15 @@ from contextlib import suppress
 
 import msgspec
 
-from ari_common.model.erasure import fingerprints_to_check
 from ari_common.model.profiles import AgentProfile
 from ari_common.runtime.database import Database
 from ari_common.runtime.service import SERVER_ERRORS
+from ari_processor.linking.comparing import everyone_erased
+from ari_processor.linking.fingerprints import Erasures, whereabouts
 from ari_processor.sql import SQL
 
-# From an agent's id and profile, and the name of their agency.
-IsErased = Callable[[str, AgentProfile, str | None], bool]
+# From an agent's id and profile. The linker finds those who need more than that.
+IsErased = Callable[[str, AgentProfile], bool]
 
 _PATIENCE = 2
 
@@ -23,20 +24,18 @@ class KeptOut:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._fingerprints: frozenset[str] = frozenset()
+        self._erasures = Erasures({})
 
     async def at(self, agency: str) -> IsErased:
         """Whoever is already listed there was left alone by the erasure, and is a namesake."""
         known: list[str] = []
         with suppress(*SERVER_ERRORS):
             async with asyncio.timeout(_PATIENCE), self._database.connection() as connection:
-                [(fingerprints, known)] = await connection.fetch(SQL["kept_out"], agency)
-                self._fingerprints = frozenset(fingerprints)
+                known = await connection.fetchval(SQL["known_at"], agency)
+                self._erasures = (await everyone_erased(connection)).erasures
 
-        def check(id: str, profile: AgentProfile, agency_name: str | None) -> bool:
-            if not self._fingerprints or id in known:
-                return False
-            prints = fingerprints_to_check(msgspec.to_builtins(profile), [agency], agency_name)
-            return not self._fingerprints.isdisjoint(prints)
+        def check(id: str, profile: AgentProfile) -> bool:
+            at = whereabouts([agency], [], [])
+            return id not in known and bool(self._erasures.surely(msgspec.to_builtins(profile), at))
 
         return check

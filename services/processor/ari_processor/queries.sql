@@ -113,7 +113,9 @@ where datname = current_database() and application_name like 'ari %'
 -- name: erased
 select id as agent, coalesce(entity -> 'fingerprints', '[]') as fingerprints,
     entity ->> 'last_agency' as agency, (entity ->> 'erased_at')::timestamptz as first_at,
-    entity ->> 'erasure_reason' as reason, entity -> 'spared' as spared
+    entity ->> 'erasure_reason' as reason, entity -> 'spared' as spared,
+    coalesce(entity -> 'suspected', '[]') as suspected,
+    coalesce(entity -> 'erased_with', '[]') as erased_with
 from agents where status = 'erased'
 
 -- name: ordered
@@ -165,28 +167,23 @@ from judgements where kind = $1 and (first = any($2) or second = any($2))
 order by relation, first, second
 
 -- name: duplicates
-select kind, first, second, reasons, doubts from duplicates order by kind, position
+select kind, first, second, reasons, doubts, agree, differ from duplicates order by kind, position
 
 -- name: agency_records
 -- In the order in which a page takes their fields.
 select id, source, entity, id in (select id from agency_records where id = any($1) and is_current)
     as is_current
 from agencies left join source_ranks using (source) where id = any($1)
-order by is_current desc, rank, last_change desc, id
+order by is_current desc, standing = 'mentioned', rank, last_change desc, id
 
 -- name: agent_records
 select id, source, entity, id in (select id from agent_records where id = any($1) and is_current)
     as is_current
 from agents left join source_ranks using (source) where id = any($1)
-order by is_current desc, rank, last_change desc, id
+order by is_current desc, standing = 'mentioned', rank, last_change desc, id
 
--- name: kept_out
-select array(select fingerprint from erased_fingerprints),
-    array(
-        select id from agents where agency_id = $1
-        union
-        select id from agents where status = 'erased'
-    )
+-- name: known_at
+select array(select id from agents where agency_id = $1 or status = 'erased')
 
 -- name: sale
 -- Of the reports $1: whether they are of a sale, its lead agent, and all that was left out with it.

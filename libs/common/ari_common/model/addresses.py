@@ -1,12 +1,18 @@
 """Street addresses, reduced to what two spellings of one address share."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 
-STREET_TYPES = {
-    spelling: name
-    for name, short in {
+
+def _spellings(short_forms: dict[str, str]) -> dict[str, str]:
+    return {word: name for name, short in short_forms.items() for word in (name, *short.split())}
+
+
+# The keys of stored sales are made with these, so a new one goes in `_TYPES`.
+STREET_TYPES = _spellings(
+    {
         "avenue": "av ave",
         "boulevard": "bvd blvd bvde boulevarde",
         "circuit": "cct",
@@ -25,39 +31,79 @@ STREET_TYPES = {
         "street": "st",
         "terrace": "tce",
         "way": "wy",
-    }.items()
-    for spelling in (name, *short.split())
-}
-_STREET = re.compile(r"\b(\d+[a-z]?)(?: ?- ?(\d+[a-z]?))?,? ([a-z][a-z ]+)")
-_UNIT = re.compile(r"\blot\b|\b[a-z]{0,2}\d+[a-z]?\b|\b[a-z](?= ?/)")
+    }
+)
+_TYPES = STREET_TYPES | _spellings(
+    {
+        "avenue": "avn",
+        "chase": "ch",
+        "circle": "cir",
+        "circuit": "crct",
+        "crescent": "cresc crs",
+        "drive": "dve",
+        "gardens": "gdns",
+        "grove": "grv",
+        "parkway": "pkwy pwy",
+        "promenade": "prom",
+        "street": "str",
+        "terrace": "ter terr",
+        **dict.fromkeys(("loop", "mews", "rise", "row", "walk"), ""),
+    }
+)
+_SIDES = _spellings({"north": "n nth", "south": "s sth", "east": "e", "west": "w"})
+_IN_NAMES = _SIDES | _spellings({"mount": "mt", "saint": "st", "point": "pt", "great": "gt"})
+
+_FLOOR = re.compile(r"\b(?:level|lvl|floor) ?\d+\b|\b(?:\d+[a-z]{2}|ground|first) floor\b")
+# A letter that stands apart is the number's, unless it is all of the name, as in "14 A Street".
+_STREET = re.compile(
+    r"\b(lot )?0*(\d+)(?:([a-z])\b| ([a-d])(?= \w+ \w))?(?: ?- ?(\d+[a-z]?))?,? "
+    r"((?:\d+(?:st|nd|rd|th) )?[a-z][a-z -]+)"
+)
+_LOT = re.compile(r"\blot ?\d+\w?(?![\w ]*/)")
+_UNIT = re.compile(r"\b(?:u|unit|apt|flat)?([a-z]{0,2})0*(\d+) ?([a-z]\b)?|\b([a-z])(?= ?[/,])")
 
 
 class Street(Struct, frozen=True, gc=False):
-    """`numbers` has both ends of a range."""
+    """`numbers` has both ends of a range. `name` has no spaces, and `side` is North or the like."""
 
     name: str
+    type: str
+    side: str
     numbers: tuple[str, ...]
     unit: str
 
     def is_building_of(self, other: "Street") -> bool:
-        return self.name == other.name and not set(self.numbers).isdisjoint(other.numbers)
+        """A type or a side that only one of them gives is no difference."""
+        return (
+            self.name == other.name
+            and not set(self.numbers).isdisjoint(other.numbers)
+            and (self.type == other.type or not (self.type and other.type))
+            and (self.side == other.side or not (self.side and other.side))
+        )
 
 
 def street_of(address: str | None) -> Street | None:
     """From "Unit 2, 15 Smith St, Bondi" or "2/15 Smith Street". None if it has no number."""
-    text = " ".join(re.sub("['\u2019.]", "", (address or "").lower()).split())
-    found = [(match, _name(match[3].split())) for match in _STREET.finditer(text)]
+    text = " ".join(_FLOOR.sub("", re.sub("['\u2019.]", "", (address or "").lower())).split())
+    found = [(match, _street(match[6])) for match in _STREET.finditer(text)]
     if not found:
         return None
     # "Shop 2 Westfield, 500 Oxford St" has a number before the street's.
-    match, name = next((pair for pair in found if pair[1][-1] in STREET_TYPES), found[-1])
-    unit = re.sub(r"\bu(?=\d)", "", " ".join(_UNIT.findall(text[: match.start()])))
-    return Street(" ".join(name), tuple(filter(None, match.group(1, 2))), unit)
+    match, street = next((pair for pair in found if pair[1][1]), found[-1])
+    first = "".join(filter(None, match.group(1, 2, 3, 4)))
+    before = _LOT.sub("", text[: match.start()])
+    unit = " ".join(map("".join, _UNIT.findall(before))) if before else ""
+    return Street(*street, (first, match[5]) if match[5] else (first,), unit)
 
 
-def _name(words: list[str]) -> list[str]:
-    """Up to its type, which is never the first word: "St Kilda Rd"."""
-    for position, word in enumerate(words):
-        if position and word in STREET_TYPES:
-            return [*words[:position], STREET_TYPES[word]]
-    return words
+@lru_cache(maxsize=32_768)
+def _street(text: str) -> tuple[str, str, str]:
+    """Its name, type and side. The type is never the first word: "St Kilda Rd"."""
+    words = text.replace("-", " ").split()
+    end = next((n for n, word in enumerate(words) if n and word in _TYPES), len(words))
+    # "Orange Grove Rd", but not "High St St Kilda".
+    end += words[end + 1 : end + 2] != ["st"] and "".join(words[end + 1 : end + 2]) in _TYPES
+    name = "".join(_IN_NAMES.get(word) or _TYPES.get(word, word) for word in words[:end])
+    type, *after = words[end:] or [""]
+    # More words after it are a suburb's, as in "High St North Sydney".
+    return name, _TYPES.get(type, ""), _SIDES.get(" ".join(after), "")

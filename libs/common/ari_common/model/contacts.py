@@ -19,6 +19,7 @@ _PHONE = re.compile(
 )
 # Shapes, since the library's list of allotted ranges lags behind new ones and changes by release.
 _AUSTRALIAN = re.compile(r"[23478]\d{8}|1[38]00\d{6}|13\d{4}")
+_MOBILE = re.compile(r"(?:(?:0011)?61)?0?(4\d{8})")
 _EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]{1,63}\.){1,8}[a-z][\w-]{1,62}")
 _OFFICE_MAILBOX = re.compile(
     r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)@"
@@ -53,8 +54,8 @@ def email_address(text: str) -> str | None:
 
 def personal_contacts(profile: Mapping[str, Any]) -> tuple[str, ...]:
     """Its mobiles and its email. A landline, or a mailbox such as info@, is the office's."""
-    phones = (phone_key(profile.get(field) or "") for field in ("mobile", "phone"))
-    mobiles = sorted({phone for phone in phones if phone and phone.startswith("+614")})
+    phones = (re.sub(r"\D", "", profile.get(field) or "") for field in ("mobile", "phone"))
+    mobiles = sorted({f"+61{found[1]}" for found in map(_MOBILE.fullmatch, phones) if found})
     email = (profile.get("email") or "").lower()
     return (*mobiles, email) if email and not _OFFICE_MAILBOX.match(email) else tuple(mobiles)
 

@@ -73,6 +73,7 @@ class Directory:
                     erased_at=event.first_at or event.at,
                     erasure_reason=event.reason,
                     spared=event.spared,
+                    suspected=event.suspected,
                 )
                 self._agent(event.agent)
             case RemnantsFound():
@@ -109,6 +110,7 @@ class Directory:
                 _apply_order(agency, event, seq)
         if "agency" in agency.statements or agency.imported:
             _remember_slug(agency, seq)
+        _remember_blanked(agency)
 
     def _apply_roster(self, agency: Agency, roster: list[str], at: datetime, seq: int) -> None:
         token, present = agency.roster_token, set(roster)
@@ -160,6 +162,7 @@ def _apply_to_agent(agent: Agent, event: Personal, seq: int) -> None:
             _apply_order(agent, event, seq)
     if agent.stints or agent.imported:
         _remember_slug(agent, seq)
+    _remember_blanked(agent)
 
 
 def _trim(agent: Agent, trimmed: Trimmed, events: list[int]) -> None:
@@ -172,6 +175,9 @@ def _trim(agent: Agent, trimmed: Trimmed, events: list[int]) -> None:
         }
         agent.slugs = [slug for slug in agent.slugs if digest_of(slug) in trimmed.slugs]
         agent.since = agent.since and trimmed.since
+        listed, agent.blanked = agent.statements.get(LISTED), {}
+        agent.listed_from = listed.at if listed else None
+        _remember_blanked(agent)
 
 
 def _add_sighting(agency: Agency, said: Statement, event: AgenciesFound) -> None:
@@ -199,6 +205,8 @@ def _add_imported(entity: Entity, event: AgencyImported | AgentImported, seq: in
     slot = MENTIONED if event.is_mention else LISTED
     if (known := entity.statements.get(slot)) and _gist(known) == _gist(said):
         said = structs.replace(said, unchanged_since=known.unchanged_since)
+    if slot == LISTED and not said.is_retired and (known is None or known.is_retired):
+        entity.listed_from = event.at
     entity.add(slot, said)
 
 
@@ -213,7 +221,7 @@ def _apply_order(
     if isinstance(order, AgentHidden | AgencyHidden):
         if received >= entity.hidden_order:
             entity.hidden, entity.hidden_order = order.hidden, received
-            entity.unhidden_with = order.undone_with
+            entity.hidden_event, entity.unhidden_with = seq, order.undone_with
         return
     for name, value in order.fields.items():
         fields, others = ({}, order.undone_with) if value is None else ({name: value}, [])
@@ -238,6 +246,20 @@ def _remember_slug(entity: Entity, seq: int) -> None:
     if name and (slug := slug_of(name, entity.id)) not in entity.slugs:
         entity.slugs.append(slug)
         entity.since = entity.since or seq
+
+
+def _remember_blanked(entity: Entity) -> None:
+    """A source may later move the value to another field."""
+    everything = entity.statements.values()
+    entity.blanked = {
+        name: sorted(
+            {str(said.fields[name]) for said in everything if said.fields.get(name)}.union(
+                entity.blanked.get(name, ())
+            )
+        )
+        for name, order in entity.corrections().items()
+        if order.fields.get(name) == ""
+    }
 
 
 def _note_listings(agency: Agency, event: ListingsFetched | ListingsImported) -> None:

@@ -47,16 +47,20 @@ class Statement(Struct, frozen=True, omit_defaults=True):
 class Entity(Struct, kw_only=True, omit_defaults=True):
     """A statement replaces the one in its slot, such as "search" or "correction phone".
 
-    `since` is the event that first gave it a page, or else its tombstone.
+    `since` is the event that first gave it a page, or else its tombstone. A file has listed it
+    without a break from `listed_from`. `blanked` has every value that a blanked field has had.
     """
 
     id: str
     statements: dict[str, Statement] = {}
     hidden: bool = False
     hidden_order: int = 0
+    hidden_event: int = 0
     unhidden_with: list[str] = []
     slugs: list[str] = []
     since: int = 0
+    listed_from: datetime | None = None
+    blanked: dict[str, list[str]] = {}
 
     @property
     def imported(self) -> Statement | None:
@@ -141,6 +145,7 @@ class Agent(Entity, kw_only=True):
     erased_at: datetime | None = None
     erasure_reason: str | None = None
     spared: list[str] | None = None
+    suspected: list[str] = []
 
     @property
     def current_stint(self) -> Stint | None:

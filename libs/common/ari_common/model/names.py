@@ -2,15 +2,15 @@
 
 import re
 import sys
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from msgspec import Struct
-from nicknames import NickNamer
 
 from ari_common.model.events.work import Json
 from ari_common.text import slugify
 
 _TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "oam", "lrea"}
+_LETTERS = {"jp", "cea", "areiv", "freiv", "mba", "cpa"}
 _GENERATIONS = {
     **dict.fromkeys(("jr", "jnr", "junior"), "junior"),
     **dict.fromkeys(("sr", "snr", "senior"), "senior"),
@@ -37,6 +37,10 @@ class PersonName(Struct, frozen=True, gc=False):
     family: tuple[str, ...]
     generation: str | None = None
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.given[0], *self.middle, *self.family
+
 
 def person_name(profile: Json) -> PersonName | None:
     """None unless it has both a given name and a surname."""
@@ -45,23 +49,13 @@ def person_name(profile: Json) -> PersonName | None:
     given, family = (list(_words(_ASIDE.sub(" ", part))) for part in (first, last))
     words = [word for word in given + family if word not in _TITLES]
     generation = next(filter(None, map(_GENERATIONS.get, words[2:] + asides)), None)
-    words[2:] = (word for word in words[2:] if word not in _GENERATIONS)
+    words[2:] = (word for word in words[2:] if word not in _GENERATIONS and word not in _LETTERS)
     if len(words) < 2:
         return None
     surname = [word for word in words[1:] if not family or word in family] or words[-1:]
     others = (word for word in asides if word not in _GENERATIONS)
     middle = tuple(word for word in words[1:] if word not in surname)
     return PersonName(_shared(words[0], *others), middle, _shared(*surname), generation)
-
-
-@lru_cache(maxsize=8192)
-def formal_names(given: str) -> frozenset[str]:
-    """Those of which it may be a nickname."""
-    return frozenset(_nicknames().canonicals_of(given))
-
-
-def other_forms(given: str) -> set[str]:
-    return {*formal_names(given), *_nicknames().nicknames_of(given)}
 
 
 def agency_words(name: str) -> tuple[str, ...]:
@@ -79,9 +73,13 @@ def agency_key(name: str) -> str:
     return " ".join(sorted(distinctive if len(distinctive) > 1 else words))
 
 
-@lru_cache(maxsize=32_768)
 def _words(*texts: str) -> tuple[str, ...]:
-    slug = slugify(re.sub("['\u2019]", "", " ".join(texts)))
+    return tuple(word for text in " ".join(texts).split() for word in _spelt(text))
+
+
+@lru_cache(maxsize=65_536)
+def _spelt(text: str) -> tuple[str, ...]:
+    slug = slugify(re.sub("['\u2019]", "", text))
     return tuple(sys.intern(word) for word in slug.split("-") if word)
 
 
@@ -89,8 +87,3 @@ def _words(*texts: str) -> tuple[str, ...]:
 def _shared(*words: str) -> tuple[str, ...]:
     """One tuple for all who have the name, since a nation's agents are compared in memory."""
     return words
-
-
-@cache
-def _nicknames() -> NickNamer:
-    return NickNamer()

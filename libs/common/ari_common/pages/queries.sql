@@ -20,7 +20,7 @@ with wanted as materialized (
 ), offices as materialized (
     select id, slug, name, source, profile ->> 'suburb' as suburb, card_changed_on
     from published_agencies
-), careers as (
+), pasts as (
     select wanted.id, json_agg(json_build_object(
         'agency_id', coalesce(page_id, past.id),
         'agency_slug', offices.slug,
@@ -30,8 +30,10 @@ with wanted as materialized (
         'first_seen', post -> 'first_seen',
         'until', post -> 'until'
     ) order by position) as history
-    from wanted
-    cross join jsonb_array_elements(history) with ordinality as posts (post, position)
+    from wanted left join careers using (id)
+    cross join jsonb_array_elements(
+        coalesce(nullif(wanted.history, '[]'), careers.history)
+    ) with ordinality as posts (post, position)
     join agencies as past on past.id = post ->> 'agency'
     left join links on (kind, links.id) = ('agency', past.id)
     left join offices on offices.id = coalesce(page_id, past.id)
@@ -57,13 +59,13 @@ select agents.id, agents.slug, agents.name, agents.profile::json, agents.source,
             order by id), '[]')
         from suburbs where id = any(agents.suburb_ids)
     ) end as served,
-    coalesce(careers.history, '[]') as history,
+    coalesce(pasts.history, '[]') as history,
     to_json(figures) as figures,
     coalesce(activity.suburbs, '[]') as suburbs,
     to_json(market) as market
 from wanted as agents
 join offices as agency on agency.id = agents.agency_id
-left join careers on careers.id = agents.id
+left join pasts on pasts.id = agents.id
 left join elsewhere on agent_id = agents.id
 left join figures_from('agent', $2) as figures on owner = agents.id
 left join (

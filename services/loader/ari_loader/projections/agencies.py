@@ -38,8 +38,9 @@ def agency_row(entity: Agency) -> AgencyRow:
         "found": not (fetched or imported) or not name_in(profile),
         "opted_out": "hides_from_directory" in profile,
     }
+    fetched_at = fetched.at if fetched else None
     return AgencyRow(
-        **shared_columns(entity, profile, fetched.at if fetched else None, imported),
+        **shared_columns(entity, profile, fetched_at, imported, has_gone=conditions["closed"]),
         status=first_true(conditions, "open"),
         office_suburb_id=(imported and imported.office) or office,
         roster_size=len(entity.roster),

@@ -5,6 +5,7 @@ from datetime import date
 from msgspec import Struct
 
 from ari_common.model.entities import LISTED, MENTIONED, Agent, merge, name_in
+from ari_common.model.keys import keys_of_agent
 from ari_loader.projections.changes import digest_of
 from ari_loader.projections.rows import Row, first_true, shared_columns
 from ari_loader.table import Table
@@ -18,6 +19,8 @@ class Post(Struct):
 
 class AgentRow(Row, kw_only=True):
     agency_id: str | None
+    last_agency_id: str | None
+    keys: list[int]
     listed_at: list[str]
     history: list[Post]
     is_named_in_sales: bool
@@ -44,10 +47,14 @@ def agent_row(entity: Agent) -> AgentRow:
     }
     fetched_at = max((said.at for said in ranked if said.endpoint == "roster"), default=None)
     stints = sorted(entity.stints, key=lambda s: s.first_token)  # Replies come in any order.
+    agency = next((place.agency for place in (stint, imported) if place), None)
+    last_agency = agency or (stints[-1].agency if stints else entity.last_agency)
     return AgentRow(
-        **shared_columns(entity, profile, fetched_at, imported),
+        **shared_columns(entity, profile, fetched_at, imported, has_gone=conditions["left"]),
         status=first_true(conditions, "listed"),
-        agency_id=next((place.agency for place in (stint, imported) if place), None),
+        agency_id=agency,
+        last_agency_id=last_agency,
+        keys=keys_of_agent(profile, last_agency),
         listed_at=_listed_at(entity),
         history=[Post(s.agency, s.first_seen, entity.end_of(s)) for s in stints],
         is_named_in_sales=MENTIONED in entity.statements,

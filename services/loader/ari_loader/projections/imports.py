@@ -61,10 +61,12 @@ async def _follow_erasures(connection: Connection, envelopes: Sequence[Envelope]
 
 async def _finish(connection: Connection, finished: ImportFinished, apply: Apply) -> None:
     await connection.execute(SQL["show_long_task"])
+    await connection.execute(SQL["not_compared"], finished.import_id)
     for (seqs,) in await connection.fetch(SQL["parts"], finished.import_id, _BYTES_AT_A_TIME):
         await apply([decode(*row) for row in await connection.fetch(SQL["take"], seqs)])
     await connection.execute(SQL["drop_abandoned"], finished.at)
     await connection.execute(SQL["areas"], finished.source, day_of(finished))
+    await connection.execute(SQL["mentions"], finished.source)
     await connection.execute(
         SQL["source"], finished.source, finished.credit, finished.is_open_data, finished.at
     )

@@ -11,6 +11,12 @@ update sweeping set swept_seq = greatest(swept_seq, $1), found_seq = 0
 -- name: show_long_task
 select pg_advisory_xact_lock_shared(hashtext('ari applying'))
 
+-- name: not_compared
+-- If the import lost its turn, the linker may have passed its records while they waited here.
+update linking set compared_seq = first - 1
+from (select min(seq) from pending_records where import_id = $1) as import (first)
+where first <= compared_seq
+
 -- name: parts
 -- The events of import $1, in order, in parts of about $2 bytes.
 select array_agg(seq) from (
@@ -57,10 +63,17 @@ on conflict (agency_id, suburb_id) do update set
 where (area.is_primary, area.lists_team, area.sales, area.is_current)
     <> (excluded.is_primary, excluded.lists_team, excluded.sales, true)
 
+-- name: mentions
+insert into mentions
+select party, count(*) from listings, unnest(agent_ids || agency_id) as party
+where source = $1 group by party
+on conflict (id) do update set listings = excluded.listings
+where mentions.listings <> excluded.listings
+
 -- name: source
 insert into sources values ($1, $2, $3, $4)
 on conflict (name) do update set (credit, is_open_data, imported_at) = ($2, $3, $4)
 
 -- name: analyse
 -- The export follows at once, and must not be planned for tables that were empty.
-analyze suburbs, agencies, agents, listings, imported_areas, census
+analyze suburbs, agencies, agents, listings, imported_areas, census, mentions

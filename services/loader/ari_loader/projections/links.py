@@ -15,7 +15,7 @@ from ari_common.model.events.directory import (
     RemnantsFound,
 )
 from ari_common.model.events.imports import ImportFinished
-from ari_common.model.events.links import RecordsCompared, RecordsJudged
+from ari_common.model.events.links import SET_ASIDE, RecordsCompared, RecordsJudged
 from ari_common.runtime.database import Connection, named_sql
 
 SQL = named_sql(__package__, "links.sql")
@@ -42,7 +42,10 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
             case RemnantsFound() if event.trimmed:
                 touched["agent"].update(trimmed.agent for trimmed in event.trimmed)
             case RecordsCompared():
-                await connection.execute(SQL["compared"], event.through)
+                await connection.execute(SQL["compared"], event.through, event.basis)
+            case ImportFinished():
+                await connection.execute(SQL["imported"], envelope.seq)
+    touched.pop(SET_ASIDE, None)
     for kind, ids in touched.items():
         await _relink(connection, kind, ids)
     if inputs := [envelope.seq for envelope in envelopes if _is_input(envelope.event)]:
@@ -71,4 +74,4 @@ def _is_input(event: Event | None) -> bool:
     if isinstance(event, RecordsJudged):
         return event.received is not None
     is_about_records = isinstance(event, FromDomain | ImportFinished | AgencyCorrected)
-    return is_about_records and not isinstance(event, Personal)
+    return isinstance(event, AgentErased) or (is_about_records and not isinstance(event, Personal))

@@ -10,11 +10,12 @@ on conflict (kind, first, second) do update set (relation, reasons, doubts, seq,
 where old.received is null or excluded.received >= old.received
 
 -- name: forget_erased
--- Gives the records that they were judged against.
+-- Gives the records that they were joined to. Those that may be theirs must stay back.
 with erased as (select array(select id from agents where id = any($1) and status = 'erased') as ids),
 forgotten as (
     delete from judgements using erased
-    where kind = 'agent' and (first = any(ids) or second = any(ids)) returning first, second
+    where kind = 'agent' and relation = 'same' and (first = any(ids) or second = any(ids))
+    returning first, second
 )
 select array(select unnest(array[first, second]) from forgotten)
 
@@ -43,4 +44,8 @@ left join (
 update linking set changed_seq = greatest(changed_seq, $1)
 
 -- name: compared
-update linking set compared_seq = greatest(compared_seq, $1)
+-- One that did not see the last import's end did not see its records, which come before that.
+update linking set compared_seq = greatest(compared_seq, $1), basis = $2 where $1 >= imported_seq
+
+-- name: imported
+update linking set imported_seq = $1

@@ -1,12 +1,14 @@
 """What the rows of agencies and of agents share."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime
 from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from ari_common.model.entities import Entity, Statement, name_in, slug_of
+from ari_common.model.contacts import phone_key
+from ari_common.model.entities import LISTED, Entity, Statement, name_in, slug_of
 from ari_common.model.events.work import Json
 from ari_common.model.ids import domain_number
 from ari_common.model.profiles import OPT_OUT_FIELDS
@@ -26,6 +28,10 @@ class Row(Struct, kw_only=True):
     since: int
     last_event: int
     last_change: int
+    standing: str
+    listed_from: datetime | None
+    imported_at: datetime | None
+    blanked: Json
     suburb_ids: list[str]
     fetched_at: datetime | None
     updated_on: date | None
@@ -81,13 +87,19 @@ class Rows(Generic[E, R]):
 
 
 def shared_columns(
-    entity: Entity, profile: Json, fetched_at: datetime | None, imported: Statement | None
+    entity: Entity,
+    profile: Json,
+    fetched_at: datetime | None,
+    imported: Statement | None,
+    *,
+    has_gone: bool,
 ) -> Json:
     """`imported` is what a file said, unless Domain has superseded it."""
     name, number = name_in(profile), domain_number(entity.id)
     slug = name and slug_of(name, entity.id)
     # A seed only stands in for Domain, which has not been asked yet.
     updated_at = imported.at if imported and not number else fetched_at
+    is_mention = imported is not None and LISTED not in entity.statements
     return {
         "id": entity.id,
         "domain_id": number,
@@ -100,6 +112,10 @@ def shared_columns(
         "since": entity.since,
         "last_event": max((said.event for said in entity.statements.values()), default=0),
         "last_change": imported.unchanged_since if imported else 0,
+        "standing": first_true({"retired": has_gone, "mentioned": is_mention}, "listed"),
+        "listed_from": entity.listed_from,
+        "imported_at": imported.at if imported else None,
+        "blanked": {name: _patterns(name, values) for name, values in entity.blanked.items()},
         "suburb_ids": imported.suburbs if imported else [],
         "fetched_at": fetched_at,
         "updated_on": updated_at and updated_at.astimezone(UTC).date(),
@@ -111,6 +127,16 @@ def _overrides(entity: Entity, profile: Json) -> Json:
     orders = dict.fromkeys(OPT_OUT_FIELDS & profile.keys(), 0)
     orders |= {name: said.order for name, said in entity.corrections().items() if said.fields}
     return {name: {"value": profile.get(name), "order": order} for name, order in orders.items()}
+
+
+def _patterns(field: str, values: list[str]) -> list[str]:
+    """What would give a blanked contact away in any other field, however it is spaced."""
+    if field in ("phone", "mobile"):
+        numbers = (re.sub(r"\D", "", phone_key(value) or value)[-8:] for value in values)
+        return [r"\D{0,3}".join(digits) for digits in numbers if digits]
+    is_contact = field in ("email", "website", "street_address") or field.endswith("_url")
+    bare = (re.sub(r"^https?://(www\.)?|/$", "", value) for value in values)
+    return [re.escape(value) for value in bare if is_contact and value]
 
 
 def first_true(conditions: dict[str, bool], otherwise: str) -> str:

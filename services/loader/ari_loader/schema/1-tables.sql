@@ -181,6 +181,8 @@ create table imported_areas (
 -- In agencies and agents, `entity` is all that was said and the other columns follow from it.
 -- `last_change` is the event in which a file last said something new of it. It ranks the records
 -- of a page, which must not take turns at each refresh, repetition or correction.
+-- `standing` is listed, mentioned or retired, whether or not it is hidden. `blanked` has, for each
+-- blanked field, patterns for its values. `keys`, `home` and `spell` find the records to compare.
 -- A row with a `domain_id` is one that Domain can be asked about, as a seed is.
 create table agencies (
     id text collate "C" primary key,
@@ -195,6 +197,10 @@ create table agencies (
     since bigint not null,
     last_event bigint not null,
     last_change bigint not null,
+    standing text not null,
+    listed_from timestamptz,
+    imported_at timestamptz,
+    blanked jsonb not null,
     suburb_ids text[] not null,
     office_suburb_id text,
     roster_size int not null,
@@ -221,8 +227,14 @@ create table agents (
     since bigint not null,
     last_event bigint not null,
     last_change bigint not null,
+    standing text not null,
+    listed_from timestamptz,
+    imported_at timestamptz,
+    blanked jsonb not null,
     suburb_ids text[] not null,
     agency_id text collate "C",
+    last_agency_id text collate "C",
+    keys int[] not null,
     listed_at text[] collate "C" not null,
     history jsonb not null,
     fetched_at timestamptz,
@@ -235,6 +247,7 @@ create index on agents (agency_id) include (id, status, source, fetched_at);
 create index on agents (id) where suburb_ids <> '{}';
 create index on agents (since) where status = 'erased';
 create index on agents (last_event);
+create index on agents (id) where blanked <> '{}';
 
 -- A listing that two agencies share has a row for each.
 create table listings (
@@ -265,8 +278,17 @@ create table listings (
     conjunction_ids text[] not null,
     days_on_market int,
     history jsonb,
+    heard_on date,
+    last_sold_on date,
+    withholds boolean not null,
+    last_event bigint not null,
+    home int,
+    spell int,
     primary key (agency_id, id)
 );
+
+-- How many listings name each imported agent or agency.
+create table mentions (id text collate "C" primary key, listings bigint not null);
 
 -- By the id of each report. One that is put back keeps its row, so that an older order cannot win.
 create table sale_exclusions (
@@ -291,6 +313,7 @@ create table judgements (
     primary key (kind, first, second)
 );
 create index on judgements (kind, second);
+create index on judgements (kind) where relation in ('unsure', 'related');
 
 -- Only records that share a page are here. `oldest_id` is the page's id before Domain joined it.
 create table links (
@@ -304,8 +327,13 @@ create index on links (kind, page_id);
 
 -- The last event that the rules must look at, and the last that they have. A person's events count
 -- by `agents.last_event` instead, since an erasure deletes them and no table may remember them.
-create table linking (changed_seq bigint not null, compared_seq bigint not null);
-insert into linking values (0, 0);
+create table linking (
+    changed_seq bigint not null default 0,
+    imported_seq bigint not null default 0,
+    compared_seq bigint not null default 0,
+    basis text not null default ''
+);
+insert into linking default values;
 
 -- How far the log has been swept for the erased, any deletions under way, and how many records have
 -- lost older versions.

@@ -71,15 +71,21 @@ left join found_areas on suburb_id = suburbs.id and is_current
 left join agencies on agencies.id = agency_id
 group by suburbs.id;
 
--- Domain's ids are never joined by a rule, so with no other there is nothing to compare.
+-- What has changed `since` the records were last compared. Raise the number in `basis` when the
+-- rules change. Domain's ids are never joined by a rule, so alone they have nothing to compare.
+-- Nothing may be published while `has_strangers`: a record that was never compared may be withheld.
 create view awaited_linking as
-select newest as changed_seq
-from linking, greatest(changed_seq, (select max(last_event) from agents)) as newest
-where newest > compared_seq and exists (select from agencies where domain_id is null);
-
-create view erased_fingerprints as
-select jsonb_array_elements_text(entity -> 'fingerprints') as fingerprint, since
-from agents where status = 'erased';
+select newest as through, s.since, wanted as basis, s.since < imported_seq or (
+    exists (select from agents where status in ('erased', 'hidden'))
+    and exists (select from agents where last_event > s.since and agents.since > s.since)
+) as has_strangers
+from linking, checkpoint, concat('2 ', log_id) as wanted,
+    lateral (select case when basis = wanted then compared_seq else 0 end) as s (since),
+    greatest(changed_seq, (select max(last_event) from agents)) as newest
+where newest > since and (
+    exists (select from agencies where domain_id is null)
+    or exists (select from agents where status = 'erased')
+);
 
 -- With any report that has been linked to one of them since the order.
 create view excluded_sales as

@@ -26,24 +26,66 @@ from (
     union all select name, 1 + is_open_data::int from sources where name <> 'seed'
 ) as usual (name, rank);
 
--- One record that is hidden, or has opted out, keeps back its whole page.
-create view withheld_pages as
-select kind, page_id from links
-where case kind
-    when 'agency' then id in (select id from agencies where is_withheld)
-    when 'agent' then id in (select id from agents where status in ('erased', 'hidden'))
-end;
+create view unsure_pages as
+select kind, coalesce(one.page_id, pair.id) as page_id, coalesce(two.page_id, other) as other_id
+from (
+    select kind, unnest(array[first, second]), unnest(array[second, first]) from judgements
+    where relation = 'unsure'
+) as pair (kind, id, other)
+left join links as one using (kind, id)
+left join (select kind, id as other, page_id from links) as two using (kind, other);
 
--- Only what came from Domain grows too old. A seed may have Domain's listings.
+-- What one record withholds holds for its page, and for each page that only may be the same.
+create view withholding as
+with own as (
+    select kind, coalesce(page_id, id) as page_id, is_withheld, blanked from (
+        select 'agency', id, is_withheld, blanked from agencies where is_withheld or blanked <> '{}'
+        union all
+        select 'agent', id, status in ('erased', 'hidden'), blanked from agents
+        where status in ('erased', 'hidden') or blanked <> '{}'
+    ) as records (kind, id, is_withheld, blanked)
+    left join links using (kind, id)
+)
+select *, false as is_doubted from own
+union all
+select kind, other_id, is_withheld, blanked, true from own join unsure_pages using (kind, page_id);
+
+create view withheld_pages as
+select kind, page_id from withholding where is_withheld;
+
+-- A page's own blanked fields are among its corrections.
+create view blanks as
+select kind, page_id, array_agg(field) filter (where is_doubted) as fields,
+    string_agg(distinct pattern, '|') as pattern
+from withholding cross join jsonb_each(blanked) as said (field, patterns)
+left join jsonb_array_elements_text(patterns) as pattern on true
+group by kind, page_id;
+
+create function without(profile jsonb, fields text[], pattern text) returns jsonb
+immutable language sql
+return (
+    select jsonb_object_agg(key, value) from jsonb_each(profile)
+    where key in ('name', 'first_name', 'last_name')
+        or (key = any(fields) or value #>> '{}' ~* pattern) is not true
+);
+
+-- Records that the linker has found to be out of date, or to fit several people.
+create view set_aside as
+select first as id, second as because_of from judgements
+where kind = 'set aside' and relation = 'related';
+
+-- Only what came from Domain grows too old. A seed may have Domain's listings. A record that is
+-- closed still `is_trading` if its office is listed under another name.
 create view agency_records as
 select agencies.*, page.id as page_id, link.id is not null as is_linked, has_figures,
     has_figures and (domain_id is not null or has_feed) as knows_stock,
     case when has_figures and source = 'seed' then array[source, 'domain'] else array[source] end
         as sources,
-    status = 'open' and (source <> 'domain' or fetched_at >= oldest_allowed)
-        and not is_left_out(account_type)
-        and agencies.id not in (select * from delisted) and not is_page_withheld as is_current,
-    is_page_withheld
+    is_current, is_page_withheld,
+    is_current or (status = 'closed' and domain_id is null and not is_page_withheld and page.id in (
+        select page_id from links join agencies as successor using (id)
+        where kind = 'agency' and successor.status = 'open' and successor.standing = 'listed'
+    )) as is_trading
 from agencies
 left join links as link on (link.kind, link.id) = ('agency', agencies.id)
 cross join dates
@@ -54,13 +96,20 @@ cross join lateral (
 ) as figures (has_figures)
 cross join lateral (
     select is_withheld or page.id in (select page_id from withheld_pages where kind = 'agency')
-) as withheld (is_page_withheld);
+) as withheld (is_page_withheld)
+cross join lateral (
+    select status = 'open' and (source <> 'domain' or fetched_at >= oldest_allowed)
+        and not is_left_out(account_type) and not is_page_withheld
+        and agencies.id not in (select * from delisted)
+        and agencies.id not in (select id from set_aside)
+) as state (is_current);
 
 create view agent_records as
 select agents.*, page.id as page_id, link.id is not null as is_linked,
     agency.page_id as agency_page_id, agency.knows_stock, agency.sources,
     agency.has_figures and (is_named_in_sales or not has_unnamed_sales) as has_figures,
-    agents.status = 'listed' and agency.is_current and agents.source = agency.source
+    agents.status = 'listed' and agency.is_trading and agents.source = agency.source
+        and agents.id not in (select id from set_aside)
         and (agents.source <> 'domain' or agents.fetched_at >= oldest_allowed) as is_current
 from agents
 join agency_records as agency on agency.id = agency_id
@@ -91,53 +140,105 @@ return left(slug, -length(id)) || new_id;
 
 -- A page of one record is that record. On any other, a field takes a correction if there is one,
 -- and else the value from the best current record that has one. A sale outlasts its record.
+-- A list's name beats a mention's, and among mentions the commonest that is in full.
 create view published_agencies as
-select id, slug, name, profile, source, sources, office_suburb_id, updated_on, has_figures,
-    knows_stock, changed_on, card_changed_on
-from agency_records where is_current and not is_linked
-union all
-select page_id,
-    first(slug_at(slug, id, page_id) order by name_rank) filter (where is_current),
-    first(name order by name_rank) filter (where is_current),
-    jsonb_strip_nulls(
-        overlaid(profile order by precedence desc) filter (where is_current)
-        || coalesce(newest_values(array_agg(overrides) filter (where overrides <> '{}')), '{}')
-    ),
-    first(source order by precedence) filter (where is_current),
-    joined(sources) filter (where is_current or has_figures),
-    first(office_suburb_id order by precedence) filter (where is_current),
-    max(updated_on) filter (where is_current),
-    bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
-from agency_records join source_ranks using (source),
-    lateral (select row(rank, -last_change, id)) as p (precedence),
-    lateral (select row(-order_of(overrides, 'name'), precedence)) as n (name_rank)
-where is_linked group by page_id having bool_or(is_current);
+select id, slug, name,
+    case when page_id is null then profile else without(profile, fields, pattern) end as profile,
+    source, sources, office_suburb_id, updated_on, has_figures, knows_stock, changed_on,
+    card_changed_on
+from (
+    select id, slug, name, profile, source, sources, office_suburb_id, updated_on, has_figures,
+        knows_stock, changed_on, card_changed_on
+    from agency_records where is_current and not is_linked
+    union all
+    select page_id,
+        first(slug_at(slug, id, page_id) order by name_rank) filter (where is_current),
+        first(name order by name_rank) filter (where is_current),
+        jsonb_strip_nulls(
+            overlaid(profile order by precedence desc) filter (where is_current)
+            || jsonb_build_object('name', first(name order by name_rank) filter (where is_current))
+            || coalesce(newest_values(array_agg(overrides) filter (where overrides <> '{}')), '{}')
+        ),
+        first(source order by precedence) filter (where is_current),
+        joined(sources) filter (where is_current or has_figures),
+        first(office_suburb_id order by precedence) filter (where is_current),
+        max(updated_on) filter (where is_current),
+        bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
+    from agency_records join source_ranks using (source) left join mentions using (id),
+        lateral (select standing = 'mentioned') as m (is_mention),
+        lateral (select row(rank, is_mention, -last_change, id)) as p (precedence),
+        lateral (select row(
+            -order_of(overrides, 'name'), is_mention,
+            case when is_mention then row(not has_feed, -listings, length(name), name) end, precedence
+        )) as n (name_rank)
+    where is_linked group by page_id having bool_or(is_current)
+) as pages
+left join blanks on (kind, page_id) = ('agency', id);
 
--- An agent's main agency is that of their best record, and a list beats a mention in a sale.
+-- An agent's main agency is that of their best record.
 create view published_agents as
-select id, slug, name, profile, source, sources, agency_page_id as agency_id, history, suburb_ids,
-    updated_on, has_figures, knows_stock, changed_on, card_changed_on
-from agent_records where is_current and not is_linked
-union all
-select page_id,
-    first(slug_at(slug, id, page_id) order by name_rank) filter (where is_current),
-    first(name order by name_rank) filter (where is_current),
-    jsonb_strip_nulls(
-        overlaid(profile order by precedence desc) filter (where is_current)
-        || coalesce(newest_values(array_agg(overrides) filter (where overrides <> '{}')), '{}')
-    ),
-    first(source order by precedence) filter (where is_current),
-    joined(sources) filter (where is_current or has_figures),
-    first(agency_page_id order by listed_at = '{}', precedence) filter (where is_current),
-    first(history order by history = '[]', precedence) filter (where is_current),
-    joined(suburb_ids) filter (where is_current),
-    max(updated_on) filter (where is_current),
-    bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
-from agent_records join source_ranks using (source),
-    lateral (select row(rank, -last_change, id)) as p (precedence),
-    greatest(order_of(overrides, 'first_name'), order_of(overrides, 'last_name')) as renamed,
-    lateral (select row(-renamed, precedence)) as n (name_rank)
-where is_linked group by page_id having bool_or(is_current);
+select id, slug, name,
+    case when page_id is null then profile else without(profile, fields, pattern) end as profile,
+    source, sources, agency_id, history, suburb_ids, updated_on, has_figures, knows_stock,
+    changed_on, card_changed_on
+from (
+    select id, slug, name, profile, source, sources, agency_page_id as agency_id, history,
+        suburb_ids, updated_on, has_figures, knows_stock, changed_on, card_changed_on
+    from agent_records where is_current and not is_linked
+    union all
+    select page_id,
+        first(slug_at(slug, id, page_id) order by name_rank) filter (where is_current),
+        first(name order by name_rank) filter (where is_current),
+        jsonb_strip_nulls(
+            overlaid(profile order by precedence desc) filter (where is_current)
+            || first(jsonb_build_object(
+                'first_name', profile -> 'first_name', 'last_name', profile -> 'last_name'
+            ) order by name_rank) filter (where is_current)
+            || coalesce(newest_values(array_agg(overrides) filter (where overrides <> '{}')), '{}')
+        ),
+        first(source order by precedence) filter (where is_current),
+        joined(sources) filter (where is_current or has_figures),
+        first(agency_page_id order by is_mention, precedence) filter (where is_current),
+        first(history order by history = '[]', precedence) filter (where is_current),
+        joined(suburb_ids) filter (where is_current),
+        max(updated_on) filter (where is_current),
+        bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
+    from agent_records join source_ranks using (source) left join mentions using (id),
+        lateral (select standing = 'mentioned') as m (is_mention),
+        lateral (select row(rank, is_mention, -last_change, id)) as p (precedence),
+        greatest(order_of(overrides, 'first_name'), order_of(overrides, 'last_name')) as renamed,
+        lateral (select row(
+            -renamed, is_mention,
+            case when is_mention then row(name ~ '^\w\M', -listings, -length(name), name) end, precedence
+        )) as n (name_rank)
+    where is_linked group by page_id having bool_or(is_current)
+) as pages
+left join blanks on (kind, page_id) = ('agent', id);
+
+-- The history of each agent whom files have listed at one agency and then at another.
+create view careers as
+with posts as (
+    select link.page_id, coalesce(office.page_id, agents.agency_id) as agency,
+        min(agents.listed_from) as first_seen, array_agg(until order by until desc) as ends
+    from links as link join agents using (id)
+    left join links as office on (office.kind, office.id) = ('agency', agents.agency_id)
+    left join set_aside on set_aside.id = agents.id
+    left join agents as newer on newer.id = because_of
+    cross join coalesce(
+        newer.listed_from, case when agents.standing = 'retired' then agents.imported_at end
+    ) as until
+    where link.kind = 'agent' and agents.listed_from is not null and link.page_id in (
+        select page_id from links where kind = 'agent' and id in (
+            select id from set_aside union all select id from agents where standing = 'retired'
+        )
+    )
+    group by 1, 2
+)
+select page_id as id, jsonb_agg(jsonb_build_object(
+    'agency', agency, 'first_seen', (first_seen at time zone 'UTC')::date,
+    'until', (ends[1] at time zone 'UTC')::date
+) order by ends[1], first_seen, agency) as history
+from posts group by page_id having count(*) > 1;
 
 -- Every agency that lists an agent who may be at more than one.
 create view shared_agents as
@@ -174,15 +275,16 @@ left join links on (kind, id) = ('agency', agency_id);
 
 -- An agency also works wherever one of its agents does.
 create view published_areas as
-select suburb_id, page_id as agency_id, bool_or(lists_team) as lists_team, max(sales) as sales,
-    bool_or(coalesce(is_primary, office_suburb_id = suburb_id, false)) as is_primary
+select suburb_id, page_id as agency_id, bool_or(lists_team and is_current) as lists_team,
+    max(sales) as sales,
+    bool_or(is_current and coalesce(is_primary, office_suburb_id = suburb_id, false)) as is_primary
 from (
     select suburb_id, record_id, is_primary, lists_team, sales from areas where is_current
     union all
     select unnest(suburb_ids), agency_id, false, false, 0 from agents
     where suburb_ids <> '{}' and status = 'listed'
 ) as claimed
-join agency_records on id = record_id and is_current
+join agency_records on id = record_id and (is_current or (is_trading and sales > 0))
 where suburb_id not in (select id from suburbs where removed_at is not null)
 group by suburb_id, page_id;
 
@@ -213,25 +315,52 @@ from (
 left join links on (kind, id) = ('agency', agency_id)
 group by 1;
 
--- One unsure pair for any two pages. `first` and `second` describe the records.
+-- One unsure pair for any two pages, unless neither is current. `first` and `second` describe the
+-- records, and `agree` and `differ` have their values.
 create view duplicates as
-with records as not materialized (
-    select 'agency' as kind, id, source, name, profile ->> 'suburb' as detail, status from agencies
+with pairs as (
+    select kind, first, second, reasons, doubts from judgements where relation = 'unsure'
+), ends as (
+    select kind, unnest(array[first, second]) as id from pairs
+), records as (
+    select 'agency' as kind, id, source, name, profile ->> 'suburb' as detail,
+        standing <> 'retired' as is_current, profile as fields
+    from agencies where id in (select id from ends where kind = 'agency')
     union all
-    select 'agent', id, source, name, (select name from agencies where id = agency_id), status
-    from agents
-), described as not materialized (
-    select kind, id, coalesce(page_id, id) as page_id, name,
+    select 'agent', id, case when status = 'erased' then 'erased' else source end,
+        coalesce(name, 'Someone who was erased'), agency, status <> 'erased' and standing <> 'retired',
+        profile || jsonb_build_object('agency', agency)
+    from agents, lateral (select (select name from agencies where id = last_agency_id)) as a (agency)
+    where id in (select id from ends where kind = 'agent')
+    union all
+    select 'listing', id, source, concat_ws(', ', address, suburb), last_sold_on::text,
+        status in ('live', 'sold'),
+        jsonb_build_object(
+            'address', address, 'suburb', suburb, 'date', last_sold_on, 'price', sold_price,
+            'type', property_type, 'agency', (select name from agencies where id = agency_id)
+        )
+    from listings where id in (select id from ends where kind = 'listing')
+), described as materialized (
+    select kind, id, coalesce(page_id, id) as page_id, name, is_current,
+        jsonb_strip_nulls(fields) as fields,
         jsonb_build_object('id', id, 'source', source, 'name', name, 'detail', detail) as record
-    from records left join links using (kind, id) where status not in ('closed', 'left')
+    from records left join links using (kind, id)
 )
 select distinct on (
-    kind, least(one.page_id, other.page_id), greatest(one.page_id, other.page_id)
-) kind, one.record as first, other.record as second, reasons, doubts,
+    pairs.kind, least(one.page_id, other.page_id), greatest(one.page_id, other.page_id)
+) replace(kind, 'listing', 'sale') as kind, one.record as first, other.record as second, reasons,
+    doubts, coalesce(agree, '{}') as agree, coalesce(differ, '{}') as differ,
     one.name || one.id || other.id as position
-from judgements
+from pairs
 join described as one using (kind)
 join described as other using (kind)
-where relation = 'unsure' and one.id = first and other.id = second
-order by kind, least(one.page_id, other.page_id), greatest(one.page_id, other.page_id),
-    cardinality(reasons) desc, one.id, other.id;
+cross join lateral (
+    select jsonb_object_agg(key, ours.value) filter (where ours.value = theirs.value) as agree,
+        jsonb_object_agg(key, jsonb_build_array(ours.value, theirs.value))
+            filter (where ours.value <> theirs.value) as differ
+    from jsonb_each(one.fields) as ours join jsonb_each(other.fields) as theirs using (key)
+    where key not in ('profile_text', 'description') and jsonb_typeof(ours.value) <> 'boolean'
+) as compared
+where one.id = first and other.id = second and (one.is_current or other.is_current)
+order by pairs.kind, least(one.page_id, other.page_id), greatest(one.page_id, other.page_id),
+    cardinality(reasons) desc, one.is_current and other.is_current desc, one.id, other.id;

@@ -3,27 +3,43 @@
 -- These functions look only at the listings of the agency records in `scope`, or of all if it is
 -- null. That is how a few pages are made without reading every listing.
 
+-- Each report that is or may be of a sale that another report is of, with that sale.
+create view reports_of_sales as
+select id, page_id as sale_id from links where kind = 'listing'
+union all
+select coalesce(id, unsure.page_id), other_id
+from unsure_pages as unsure left join links using (kind, page_id) where kind = 'listing';
+
 -- Domain does not say whether a missing price is hidden or unknown, so it counts as hidden.
--- A sale that only may be the same hides it too.
 create view hidden_prices as
-with judged (id, other) as (
-    select id, page_id from links where kind = 'listing'
-    union all
-    select unnest(array[first, second]), unnest(array[second, first]) from judgements
-    where kind = 'listing' and relation = 'unsure'
-)
-select coalesce(page_id, other) as id
-from judged join listings using (id)
-left join links on (kind, links.id) = ('listing', other)
+select sale_id as id from reports_of_sales join listings using (id)
 where hides_price or (source = 'domain' and status = 'sold' and sold_price is null)
     or agency_id in (select id from agencies where overrides ? 'hides_prices');
 
 create view hidden_addresses as
-select page_id as id from links join listings using (id) where kind = 'listing' and address is null;
+select sale_id as id from reports_of_sales join listings using (id) where address is null;
+
+-- A sale that several agencies report is that of the best report. A list's office beats a name.
+create view claimed_sales as
+select link.page_id as id, first(
+    coalesce(office.page_id, agency_id) order by standing = 'mentioned', rank, listings.id, agency_id
+) as agency_id
+from links as link join listings using (id)
+join source_ranks using (source)
+join agencies on agencies.id = agency_id
+left join links as office on (office.kind, office.id) = ('agency', agency_id)
+where link.kind = 'listing' and listings.status = 'sold'
+group by link.page_id having count(distinct coalesce(office.page_id, agency_id)) > 1;
+
+-- A feed need not say when a listing ends.
+create view sold_elsewhere as
+select unnest(array[first, second]) as id from judgements
+where kind = 'listing' and relation = 'related';
 
 -- `id` is the same for every report of one listing, and the best has the lowest `precedence`.
 -- `sold`: a residential sale of the period. Sydney is a day ahead of UTC for part of each day, so
--- a sale may be dated tomorrow. A listing that no longer counts is here for `changed_on`.
+-- a sale may be dated tomorrow. A listing that no longer counts is here for `changed_on`. A feed's
+-- live listing stops counting after 180 days without a message.
 create function judged_listings(scope text[]) returns table (
     id text, precedence int, agency_id text, agency_record_id text, agent_ids text[], suburb text,
     state text, suburb_id text, sold boolean, for_sale boolean, for_rent boolean, counts boolean,
@@ -31,7 +47,7 @@ create function judged_listings(scope text[]) returns table (
     sold_date date, address text, property_type text, bedrooms float, report_id text
 ) stable language sql begin atomic
     with period as materialized (
-        select period_start - 1 as year_ago, period_end + (not period_is_fixed)::int as last_day
+        select today - 180 as last_heard, period_start - 1 as year_ago, period_end + (not period_is_fixed)::int as last_day
         from dates
     ), sellers as materialized (
         select id, page_id, rank, is_page_withheld,
@@ -60,21 +76,25 @@ create function judged_listings(scope text[]) returns table (
         ),
         is_page_withheld, source, sold_date, address, property_type, bedrooms, report_id
     from (
-        select coalesce(link.page_id, listings.id) as id, sellers.page_id, rank, agency_id,
+        select coalesce(link.page_id, listings.id) as id, rank, listings.agency_id,
+            coalesce(case when source <> 'domain' then claim.agency_id end, sellers.page_id) as page_id,
             agent_ids, suburb, state, suburb_id, listing_type, sold_price, sold_date,
             is_page_withheld, source, property_type, bedrooms, listings.id as report_id,
-            case when (link.page_id in (select * from hidden_addresses)) is not true then address end
-                as address,
-            days_on_market, changed_on, status = 'live' and trading as live,
+            case when coalesce(link.page_id, listings.id) not in (select * from hidden_addresses)
+                then address end as address,
+            days_on_market, changed_on,
+            status = 'live' and trading and listings.id not in (select * from sold_elsewhere)
+                and (heard_on < (select last_heard from period)) is not true as live,
             hides_prices or hides_price or (source = 'domain' and sold_price is null)
                 or coalesce(link.page_id, listings.id) in (select * from hidden_prices) as is_hidden,
             (status = 'sold' and listing_type = 'sale' and sold_date > (select year_ago from period)
                 and listings.id not in (select id from excluded_sales)
                 and sold_date <= (select last_day from period)) is true as sold
-        from listings join sellers on sellers.id = agency_id
+        from listings join sellers on sellers.id = listings.agency_id
         left join links as link on (link.kind, link.id) = ('listing', listings.id)
+        left join claimed_sales as claim on claim.id = link.page_id
         where coalesce(channel, 'residential') = 'residential'
-            and (scope is null or agency_id = any(scope))
+            and (scope is null or listings.agency_id = any(scope))
         -- Or `sold` and `live` would be worked out again wherever they are used.
         offset 0
     ) as listings

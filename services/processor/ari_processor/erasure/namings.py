@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
-from ari_common.model.names import other_forms, person_name
+from ari_common.model.names import person_name
 from ari_common.runtime.database import Connection
 from ari_processor.erasure.records import SQL
+from ari_processor.linking.names import other_forms
 
 _MARKS = re.compile("[\u0300-\u036f'\u2019]")
 _POSSESSIVE = re.compile(r"['\u2019]s\b", re.IGNORECASE)

@@ -15,10 +15,10 @@ from ari_common.runtime.database import Connection
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
 from ari_common.text import counted
-from ari_processor.edits import unsure_about
 from ari_processor.erasure import namesakes, sweeping, tombstones
 from ari_processor.erasure.namings import pages_naming
 from ari_processor.erasure.records import entity_of
+from ari_processor.linking.comparing import Comparison
 from ari_processor.linking.linker import compare_records
 from ari_processor.turns import taking_turns
 
@@ -26,7 +26,7 @@ _MOST_SHOWN = 20
 
 
 class Erasure(NamedTuple):
-    """`earlier` records go too, though they were not on the page. `unsure` ones stay."""
+    """`earlier` records go too, though they were not on the page. `unsure` ones are kept back."""
 
     tombstones: list[AgentErased]
     in_dead_imports: list[int]
@@ -50,6 +50,7 @@ async def erase_person(context: Context, order: Order[Erase]) -> list[Event]:
         for tombstone in erasure.tombstones:
             await tombstones.erase(context.log, tombstone)
         await sweeping.sweep(context)
+        await compare_records(context)
     return [order.answer(CommandApplied, _described(order.command, erasure))]
 
 
@@ -60,17 +61,17 @@ async def _planned(log: Log, connection: Connection, order: Order[Erase]) -> Era
         raise Rejected(f"There is no agent with the id {id}. `ari find` shows ids.")
     page = await records_of_page(connection, "agent", id)
     person = await tombstones.person_of(log, connection, page)
-    others = await namesakes.sharing_a_surname(connection, person)
-    if earlier := await namesakes.earlier_records(log, connection, person, others):
+    workplaces, _ = await Comparison(connection).of_agencies(since=0)
+    earlier, suspected, spared = await namesakes.namesakes(connection, person, workplaces)
+    if earlier:
         person = await tombstones.person_of(log, connection, sorted({*person.ids, *earlier}))
-    why, spared = order.command.reason, namesakes.spared(person, others)
-    unsure = await unsure_about(connection, "agent", person.ids)
+    why = order.command.reason
     return Erasure(
-        await tombstones.tombstones_of(connection, person, order.now, why, spared),
+        await tombstones.tombstones_of(connection, person, order.now, why, spared, suspected),
         await namesakes.in_dead_imports(connection, person),
         is_known=bool(person.known),
         earlier=[other for other in person.ids if other not in page],
-        unsure=sorted({*unsure, *namesakes.in_doubt(person, others)}.difference(person.ids)),
+        unsure=suspected,
         named_by=await pages_naming(connection, person.ids, person.profiles),
     )
 
@@ -90,7 +91,10 @@ def _described(command: Erase, erasure: Erasure) -> str:
         records = counted(len(erasure.in_dead_imports), "record")
         message += f" Also deleted {records} of that name from imports that never finished."
     if erasure.unsure:
-        message += f" These may be the same person, and are not erased: {_listed(erasure.unsure)}."
+        message += (
+            f" These may be the same person, and are not erased: {_listed(erasure.unsure)}."
+            " They are kept back until you erase or split them."
+        )
     if erasure.named_by:
         message += f" Warning: these pages may still name them: {_listed(erasure.named_by)}."
     return message

@@ -9,29 +9,17 @@ where exists (select from agents where status = 'erased') and (
 -- name: entity
 select entity from agents where id = $1
 
--- name: erased
-select array(select entity from agents where status = 'erased')
-
 -- name: newly_erased
 select array(select id from agents, sweeping where status = 'erased' and since > swept_seq)
 
--- name: records
-select agents.id, agents.source, agencies.id as agency, agencies.name as agency_name,
-    array_remove(agencies.suburb_ids || agencies.office_suburb_id, null) as agency_suburbs,
-    jsonb_build_object(
-        'first_name', said -> 'first_name', 'last_name', said -> 'last_name',
-        'mobile', said -> 'mobile', 'phone', said -> 'phone', 'email', said -> 'email'
-    ) as profile,
-    agents.former_slugs <> '{}' as was_renamed,
-    agents.status in ('left', 'found') and not exists (
-        select from links as own
-        join links as other using (kind, page_id)
-        join agents as linked on linked.id = other.id
-        where (own.kind, own.id) = ('agent', agents.id) and linked.status not in ('left', 'found')
-    ) as is_retired
-from agents cross join lateral (select agents.profile) as p (said)
-left join agencies on agencies.id = coalesce(agency_id, history -> -1 ->> 'agency')
-where agents.status <> 'erased' and agents.name is not null
+-- name: renamed
+select array(select entity from agents where former_slugs <> '{}' and status <> 'erased')
+
+-- name: are_retired
+select bool_and(standing = 'retired') from agents where id = any($1)
+
+-- name: erased_among
+select array(select id from agents where id = any($1) and status = 'erased')
 
 -- name: unfinished
 -- Each import's agencies come before its agents, which in a log from 0.2.0 they may not.
@@ -47,25 +35,19 @@ select array(
     where kind = 'agent' and relation = 'different' and (first = any($1) or second = any($1))
 )
 
--- name: share_a_state
--- Whether the agency $1 and any of the agencies $2 do.
-with places as (
-    select agencies.id, suburbs.state from agencies
-    join suburbs on suburbs.id = any(suburb_ids || office_suburb_id)
-    where agencies.id = $1 or agencies.id = any($2)
-)
-select exists (
-    select from places as one join places as other using (state)
-    where one.id = $1 and other.id = any($2)
-)
-
 -- name: last_agencies
-select id, coalesce(agency_id, entity ->> 'last_agency') from agents where id = any($1)
+select id, last_agency_id from agents where id = any($1)
 
 -- name: agencies_of
 -- Every record of the agencies that agents $1 have been at, and of the agencies $2.
-select id, agencies.name, array_remove(agencies.suburb_ids || agencies.office_suburb_id, null)
-from agency_records join agencies using (id) where page_id in (
+select array[id], array_remove(array[name], null), array_remove(suburb_ids || office_suburb_id, null),
+    array(
+        select lower(state) from areas join suburbs on suburbs.id = suburb_id
+        where record_id = agency_records.id
+        union
+        select lower(profile ->> 'state') where profile ? 'state'
+    )
+from agency_records where page_id in (
     select page_id from agency_records where id = any($2) or id in (
         select unnest(agency_id || array(select jsonb_array_elements(history) ->> 'agency'))
         from agents where id = any($1)

@@ -1,80 +1,50 @@
 """Where a person may be: in a record, in an older version of one, or in an unfinished import."""
 
-from collections.abc import AsyncIterator
-from datetime import datetime
+from collections.abc import AsyncIterator, Sequence
 
 import msgspec
 from msgspec import Struct
 
 from ari_common.model.contacts import personal_contacts
 from ari_common.model.entities import Agent
-from ari_common.model.erasure import fingerprints_to_check
 from ari_common.model.events import Envelope, subject_of
 from ari_common.model.events.decoding import decode
 from ari_common.model.events.directory import AgentFetched, AgentListed
 from ari_common.model.events.imports import AgencyImported, AgentImported
 from ari_common.model.events.work import Json
-from ari_common.model.names import agency_key
+from ari_common.model.names import person_name
 from ari_common.runtime.database import Connection, named_sql
 from ari_common.runtime.log import Log
+from ari_processor.linking.fingerprints import Erasures, name_of, whereabouts
+from ari_processor.linking.names import likeness
 
 SQL = named_sql(__package__, "queries.sql")
 
-_NOWHERE = ""
 
-
-class Details(Struct, frozen=True, kw_only=True):
-    """What a tombstone is checked against."""
+class Version(Struct, frozen=True, kw_only=True):
+    """What the event `seq` said of a record."""
 
     profile: Json
     agency: str | None
     agency_name: str | None
-
-    def possible_prints(self) -> set[str]:
-        """Enough to delete what no page shows, since that costs a namesake nothing."""
-        agencies = filter(None, [self.agency, agency_key(self.agency_name or "")])
-        return fingerprints_to_check(self.profile, agencies)
-
-    def telling_prints(self) -> set[str]:
-        """Enough to erase a record for good, which the name that many offices share is not."""
-        agencies = [self.agency] if self.agency and not personal_contacts(self.profile) else []
-        return fingerprints_to_check(self.profile, agencies, by_initial=False)
-
-
-class Record(Details, frozen=True, kw_only=True):
-    """It `is_retired` if no record of its page is current."""
-
-    id: str
-    source: str
-    is_retired: bool
-    was_renamed: bool
-    agency_suburbs: list[str]
-
-    def prints_in_any_source(self) -> set[str]:
-        """With no contacts, their office tells them, and it has another id in another source."""
-        if not self.agency_name or personal_contacts(self.profile):
-            return self.telling_prints()
-        offices = office_keys(self.agency_name, [*self.agency_suburbs, _NOWHERE])
-        if not self.agency_suburbs:
-            offices.append(agency_key(self.agency_name))
-        return self.telling_prints() | fingerprints_to_check(self.profile, offices)
-
-
-class Version(Details, frozen=True, kw_only=True):
-    """What the event `seq` said of a record."""
-
     seq: int
-    at: datetime
+
+    def may_be_of(self, erasures: Erasures) -> bool:
+        """Enough to delete what no page shows, since that costs a namesake nothing."""
+        at = whereabouts(filter(None, [self.agency]), filter(None, [self.agency_name]), [])
+        name, contacts = name_of(self.profile), personal_contacts(self.profile)
+        return bool(erasures.recognising(name, contacts, at))
 
 
-def office_keys(name: str, suburbs: list[str]) -> list[str]:
-    """Many offices share a name, but not a name and a suburb."""
-    return [f"{agency_key(name)} in {suburb}" for suburb in suburbs or [_NOWHERE]]
-
-
-async def all_records(connection: Connection) -> AsyncIterator[Record]:
-    async for row in connection.cursor(SQL["records"], prefetch=1000):
-        yield Record(**row)
+def is_version_of(profile: Json, profiles: Sequence[Json]) -> bool:
+    """A source may give one id to one person and later to another."""
+    name, contacts = person_name(profile), set(personal_contacts(profile))
+    for other in profiles:
+        if name and (theirs := person_name(other)):
+            has_married = name.given == theirs.given and contacts & {*personal_contacts(other)}
+            if has_married or likeness(name, theirs):
+                return True
+    return False
 
 
 async def entity_of(connection: Connection, id: str) -> Agent | None:
@@ -112,7 +82,6 @@ def _version(envelope: Envelope, agency_names: dict[str, str | None]) -> Version
         agency=agency,
         agency_name=agency_names.get(agency or ""),
         seq=envelope.seq,
-        at=event.at,
     )
 
 

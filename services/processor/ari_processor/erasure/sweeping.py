@@ -1,10 +1,9 @@
-"""Removes what tombstones recognise, wherever it is left.
+"""Removes what tombstones recognise where the linker does not look: in no record as it now is.
 
 A sweep is due after each tombstone, and so after a restore, which appends them all again. It is
 also due after an import has died. It needs only the tombstones, so anyone can finish it.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -15,9 +14,7 @@ from ari_common.model.entities import Agent, name_in, slug_of
 from ari_common.model.events import subject_of
 from ari_common.model.events.directory import AgentErased, RemnantsFound, RemnantsSwept, Trimmed
 from ari_common.model.ids import digest_of
-from ari_common.model.names import person_name
 from ari_common.model.sources import CORRECTION
-from ari_common.pages import records_of_page
 from ari_common.runtime.database import Connection
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
@@ -25,36 +22,13 @@ from ari_processor.backups import journal
 from ari_processor.erasure import tombstones
 from ari_processor.erasure.records import (
     SQL,
-    Record,
     Version,
-    all_records,
-    entity_of,
+    is_version_of,
     unfinished_versions,
     versions_of,
 )
-from ari_processor.linking.agents import likeness
-
-
-class Erased:
-    """Everyone who has been erased."""
-
-    def __init__(self, agents: Sequence[Agent]) -> None:
-        self._by_print: dict[str, list[Agent]] = defaultdict(list)
-        for agent in agents:
-            for fingerprint in agent.fingerprints:
-                self._by_print[fingerprint].append(agent)
-        self.spared = {id for agent in agents for id in agent.spared or ()}
-
-    def may_be_in(self, version: Version) -> bool:
-        return not self._by_print.keys().isdisjoint(version.possible_prints())
-
-    def recognising(self, record: Record) -> list[Agent]:
-        """One that does not say whom it spared may have spared any namesake."""
-        found = [a for a in self._having(record.prints_in_any_source()) if a.spared is not None]
-        return found + (self._having(record.telling_prints()) if record.is_retired else [])
-
-    def _having(self, prints: set[str]) -> list[Agent]:
-        return [agent for fingerprint in prints for agent in self._by_print.get(fingerprint, ())]
+from ari_processor.linking.comparing import everyone_erased
+from ari_processor.linking.fingerprints import Erasures
 
 
 class Remnants(NamedTuple):
@@ -102,44 +76,27 @@ async def _finish_deleting(log: Log) -> None:
 
 
 async def _remnants(log: Log, connection: Connection, now: datetime) -> Remnants:
-    erased = Erased(msgspec.convert(await connection.fetchval(SQL["erased"]), list[Agent]))
-    events = [v.seq async for v in unfinished_versions(connection) if erased.may_be_in(v)]
-    # An erasure that was cut short has left messages behind its tombstone, or records with none.
-    pages: set[tuple[str, ...]] = {(id,) for id in await connection.fetchval(SQL["newly_erased"])}
+    erased = (await everyone_erased(connection)).erasures
+    events = [v.seq async for v in unfinished_versions(connection) if v.may_be_of(erased)]
     remnants = Remnants([], events, [])
-    async for record in all_records(connection):
-        if page := await _overlooked_page(connection, record, erased):
-            pages.add(page)
-        elif record.was_renamed and (agent := await entity_of(connection, record.id)):
-            _trim(agent, await versions_of(log, connection, agent.id), erased, remnants)
-    for page in sorted(pages):
-        remnants.tombstones.extend(await tombstones.tombstones_for(log, connection, page, now))
+    for entity in await connection.fetchval(SQL["renamed"]):
+        agent = msgspec.convert(entity, Agent)
+        _trim(agent, await versions_of(log, connection, agent.id), erased, remnants)
+    # An erasure that was cut short has left messages behind its tombstone, or records with none.
+    for id in await connection.fetchval(SQL["newly_erased"]):
+        remnants.tombstones.extend(
+            await tombstones.tombstones_for(log, connection, [id], now, False)
+        )
     return remnants
 
 
-async def _overlooked_page(
-    connection: Connection, record: Record, erased: Erased
-) -> tuple[str, ...] | None:
-    """What a source has said since the erasure is for the importer and the linker to judge."""
-    if not (found := erased.recognising(record)):
-        return None
-    agent = await entity_of(connection, record.id)
-    said = [s.at for s in agent.statements.values() if s.source != CORRECTION] if agent else []
-    if not any(other.erased_at and all(at <= other.erased_at for at in said) for other in found):
-        return None
-    page = await records_of_page(connection, "agent", record.id)
-    return tuple(page) if erased.spared.isdisjoint(page) else None
-
-
-def _trim(agent: Agent, versions: list[Version], erased: Erased, remnants: Remnants) -> None:
+def _trim(agent: Agent, versions: list[Version], erased: Erasures, remnants: Remnants) -> None:
     """Adds the versions in which a record that now has another name was an erased person."""
-    name = person_name(agent.merged())
     in_use = [said.event for said in agent.ranked() if said.source != CORRECTION][:1]
 
     def is_theirs(version: Version) -> bool:
-        then = person_name(version.profile)
-        is_unchanged = version.seq in in_use or (name and then and likeness(name, then))
-        return not is_unchanged and erased.may_be_in(version)
+        is_unchanged = version.seq in in_use or is_version_of(version.profile, [agent.merged()])
+        return not is_unchanged and version.may_be_of(erased)
 
     if theirs := [version.seq for version in versions if is_theirs(version)]:
         kept = [agent.merged(), *(v.profile for v in versions if v.seq not in theirs)]

@@ -7,7 +7,6 @@ import msgspec
 from nats.js.errors import APIError
 
 from ari_common.model.entities import Agent
-from ari_common.model.erasure import fingerprints_of
 from ari_common.model.events import ALL_SUBJECTS
 from ari_common.model.events.directory import AgentErased
 from ari_common.model.events.work import Json
@@ -15,8 +14,8 @@ from ari_common.runtime.broker import LOG_STREAM
 from ari_common.runtime.database import Connection
 from ari_common.runtime.log import Log
 from ari_processor.erasure.reasons import keepable
-from ari_processor.erasure.records import SQL, Version, entity_of, office_keys, versions_of
-from ari_processor.linking.agents import compare_as_colleagues
+from ari_processor.erasure.records import SQL, Version, entity_of, is_version_of, versions_of
+from ari_processor.linking.fingerprints import fingerprints_of, whereabouts
 
 ERASED_BEFORE = "Erased before, under another id"
 
@@ -38,19 +37,15 @@ async def person_of(log: Log, connection: Connection, ids: Sequence[str]) -> Per
         return await person_of(log, connection, sorted([*ids, *others]))
     profiles = [said.fields for agent in known for said in agent.statements.values()]
     profiles += [agent.merged() for agent in known]
-    # A source may give one id to one person and later to another.
     versions = [
         version
         for id in ids
         for version in await versions_of(log, connection, id)
-        if any(compare_as_colleagues(version.profile, profile) for profile in profiles)
+        if is_version_of(version.profile, profiles)
     ]
     profiles += [version.profile for version in versions]
-    earlier = [version.agency for version in versions]
-    agencies = await connection.fetch(SQL["agencies_of"], ids, earlier)
-    offices = [id for id, _, _ in agencies]
-    offices += (key for _, name, suburbs in agencies if name for key in office_keys(name, suburbs))
-    prints = fingerprints_of(profiles, offices, (name for _, name, _ in agencies))
+    agencies = await connection.fetch(SQL["agencies_of"], ids, [v.agency for v in versions])
+    prints = fingerprints_of(profiles, [whereabouts(*agency) for agency in agencies])
     prints.update(*(agent.fingerprints for agent in known))
     return Person(list(ids), known, versions, profiles, prints)
 
@@ -60,14 +55,15 @@ async def tombstones_of(
     person: Person,
     now: datetime,
     why: str | None,
-    spared: list[str] | None = None,
+    spared: list[str] | None,
+    suspected: list[str],
 ) -> list[AgentErased]:
     """Each names the others, so that an erasure that was cut short still reaches them all."""
     agencies = dict(map(tuple, await connection.fetch(SQL["last_agencies"], person.ids)))
     reason = keepable(why or "", person.profiles) or None
     # A tombstone cannot be changed, and the first was written while their name was still known.
     if first := next((agent for agent in person.known if agent.erased), None):
-        reason, spared = first.erasure_reason, first.spared
+        reason, spared, suspected = first.erasure_reason, first.spared, first.suspected
     return [
         AgentErased(
             at=now,
@@ -77,17 +73,25 @@ async def tombstones_of(
             erased_with=[other for other in person.ids if other != id],
             reason=reason,
             spared=spared,
+            suspected=suspected,
         )
         for id in person.ids
     ]
 
 
 async def tombstones_for(
-    log: Log, connection: Connection, ids: Sequence[str], now: datetime
+    log: Log, connection: Connection, ids: Sequence[str], now: datetime, is_telling: bool
 ) -> list[AgentErased]:
-    """For records that a tombstone has recognised."""
+    """For records that a tombstone has recognised.
+
+    Those that a contact gave away `is_telling` of where the person now works. The rest keep no
+    fingerprints, or a slip of a slip would come to count as them.
+    """
     person = await person_of(log, connection, ids)
-    return await tombstones_of(connection, person, now, ERASED_BEFORE)
+    if not is_telling:
+        kept = {fingerprint for agent in person.known for fingerprint in agent.fingerprints}
+        person = msgspec.structs.replace(person, fingerprints=kept)
+    return await tombstones_of(connection, person, now, ERASED_BEFORE, None, [])
 
 
 async def erase(log: Log, tombstone: AgentErased) -> None:

@@ -1,9 +1,9 @@
-"""Which rows are about one thing. No answer depends on the order of the rows."""
+"""The key of each record. Whether two records are about one thing is for the linker to say."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,28 +53,21 @@ class Offices:
     """Gives each agency its id: from its name, and from its suburb too if it has namesakes.
 
     So a sale, which gives only a name, finds the one office of that name in either order of import.
-    `has_moved` says whether a known office, by its id, is the one now given in another place.
     """
 
-    def __init__(
-        self,
-        source: str,
-        known: Iterable[KnownOffice],
-        given: Iterable[Json],
-        has_moved: Callable[[str, Json], bool],
-    ) -> None:
+    def __init__(self, source: str, known: Iterable[KnownOffice], given: Iterable[Json]) -> None:
         self._source = source
         self._ids: dict[str, dict[str, str]] = defaultdict(dict)
-        places: dict[str, dict[str, Json]] = defaultdict(dict)
+        places: dict[str, set[str]] = defaultdict(set)
         for fields in given:
             if place := _place_of(fields):
-                places[plain(fields["name"])][place] = fields
+                places[plain(fields["name"])].add(place)
         for id, fields, is_retired in known:
             name, place = plain(fields["name"]), _place_of(fields)
             if not is_retired or place in places[name]:
                 self._ids[name][place] = id
         for name, offices in places.items():
-            self._add(name, offices, has_moved)
+            self._add(name, offices)
 
     def id_of(self, fields: Json) -> str:
         name = plain(fields["name"])
@@ -92,19 +85,11 @@ class Offices:
         offices = self._ids[plain(fields["name"])]
         return not _place_of(fields) and len(offices.keys() - {""}) > 1
 
-    def _add(
-        self, name: str, given: dict[str, Json], has_moved: Callable[[str, Json], bool]
-    ) -> None:
+    def _add(self, name: str, places: set[str]) -> None:
         offices = self._ids[name]
-        new, absent = given.keys() - offices.keys(), offices.keys() - given.keys()
-        if len(new) == 1:
-            [place] = new
-            if offices.keys() <= {""}:
-                offices[place] = offices.pop("", record_id(self._source, "agency", name))
-                return
-            if len(moved := [p for p in absent if p and has_moved(offices[p], given[place])]) == 1:
-                offices[place] = offices.pop(moved[0])
-                return
+        new = places - offices.keys()
+        if len(new) == 1 and offices.keys() <= {""}:
+            offices[new.pop()] = offices.pop("", record_id(self._source, "agency", name))
         offices |= {place: record_id(self._source, "agency", name, place) for place in new}
 
 

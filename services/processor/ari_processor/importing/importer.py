@@ -2,9 +2,7 @@
 
 import asyncio
 import uuid
-from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from datetime import date, timedelta
 from itertools import chain, groupby, islice
 
 import msgspec
@@ -22,9 +20,10 @@ from ari_processor.importing.census import census_events
 from ari_processor.importing.identity import KnownOffice
 from ari_processor.importing.listings import Listings
 from ari_processor.importing.parties import Known, Parties, Record, slot_of
-from ari_processor.importing.report import Report, Sales
+from ari_processor.importing.report import Report, sales_of
 from ari_processor.importing.staging import SQL as STAGING
 from ari_processor.importing.staging import Staged
+from ari_processor.linking.comparing import everyone_erased
 from ari_processor.turns import taking_turns
 
 SQL = named_sql(__package__, "queries.sql")
@@ -88,7 +87,7 @@ async def _append(context: Context, staged: Staged, options: ImportOptions) -> s
             # Agencies first: if this is killed, their names are how a sweep knows the erased.
             for _, of_one_kind in groupby(batch, type):
                 await context.log.append_all(list(of_one_kind))
-    report.sales = _sales(staged.sales_by_day, context.settings.sales_until or now.date())
+    report.sales = sales_of(staged.sales_by_day, context.settings.sales_until or now.date())
     if options.dry_run or not (is_changed or credit != old_credit):
         return None
     await context.log.append(
@@ -117,6 +116,10 @@ def _changes(staged: Staged, known: Known, stamp: Json, *, replace: bool) -> Ite
     for event in events:
         is_changed = True
         yield event
+    yield from parties.kept_out.tombstones
+    staged.people = parties.people
+    staged.report.keep_out(parties.kept_out.ids, parties.people)
+    staged.report.erased += parties.kept_out.places
     # All the suburbs that the records name, known or not, since another source may be removed.
     suburbs = sorted(set(parties.places.used.values()), key=lambda suburb: suburb.id)
     for start in range(0, len(suburbs) if is_changed else 0, _SUBURBS_AN_EVENT):
@@ -141,14 +144,6 @@ async def _known(connection: Connection, staged: Staged, options: ImportOptions)
         },
         current=set(await connection.fetchval(SQL["current"], source)),
         suburbs=await fetch(connection, Suburb, SQL["suburbs"]) or options.suburbs,
-        erased=set(await connection.fetchval(SQL["erased"])),
+        erased=await everyone_erased(connection),
+        set_aside=set(await connection.fetchval(SQL["set_aside"])),
     )
-
-
-def _sales(by_day: Counter[date], end: date) -> Sales | None:
-    if not by_day:
-        return None
-    year_before = end.replace(end.year - 1, day=28 if (end.month, end.day) == (2, 29) else end.day)
-    within = sum(count for day, count in by_day.items() if year_before < day <= end)
-    start = year_before + timedelta(days=1)
-    return Sales(by_day.total(), min(by_day), max(by_day), start, end, within)

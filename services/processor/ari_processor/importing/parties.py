@@ -1,9 +1,8 @@
 """The agencies and agents of an import: their ids, and which of them have changed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -12,7 +11,6 @@ from msgspec import Struct, structs
 from ari_common.clock import DAWN_OF_TIME
 from ari_common.errors import AriError
 from ari_common.model.entities import LISTED, MENTIONED, name_in
-from ari_common.model.erasure import fingerprints_to_check
 from ari_common.model.events import Event
 from ari_common.model.events.imports import AgencyImported, AgentImported, History, Tally
 from ari_common.model.events.work import Json
@@ -23,8 +21,10 @@ from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.model.reading import Party
 from ari_processor.importing import feeds
 from ari_processor.importing.identity import KnownOffice, Offices, agent_id, plain
+from ari_processor.importing.kept_out import KeptOut
 from ari_processor.importing.places import Places
 from ari_processor.importing.staging import Staged, Variant
+from ari_processor.linking.erased import Erased
 
 
 class Record(Struct, frozen=True):
@@ -44,7 +44,7 @@ class Known(NamedTuple):
     """What the tables hold. `records` are the source's, by kind and id, in this import's slot.
 
     `agencies` are all that it identifies by name, and `current` the ids of all its records that
-    are not retired. `erased` has ids and fingerprints.
+    are not retired. Those `set_aside` no longer speak for their pages.
     """
 
     records: Mapping[str, Mapping[str, Record]]
@@ -52,7 +52,8 @@ class Known(NamedTuple):
     current: set[str]
     suburbs: Sequence[Suburb]
     census: Mapping[str, Census]
-    erased: set[str]
+    erased: Erased
+    set_aside: set[str]
 
 
 def slot_of(staged: Staged) -> str:
@@ -119,14 +120,16 @@ class Parties:
         self._is_feed = staged.reader.is_feed
         self.ids: list[str] = []
         self.agency_ids: list[str] = []
+        self.kept_out = KeptOut(known.erased, stamp["at"])
         self._identify()
         self._given = {kind: self._grouped(kind) for kind in ("agency", "agent")}
+        self.people = {id: variants[0].first_seen for id, variants in self._given["agent"].items()}
 
     def events(self) -> Iterator[Event]:
         agencies = {
             id: record
             for id, record in self._records("agency")
-            if not self._is_an_erased_person(record)
+            if self._is_mention or not (record.key and self.kept_out.place(record.fields))
         }
         self._report.waiting = sorted(
             str(record.key) for record in agencies.values() if "name" not in record.fields
@@ -137,7 +140,8 @@ class Parties:
                 **self._said(record), agency=id, profile=profile, office=record.office
             )
         agents = (pair for pair in self._records("agent") if not self._is_erased(*pair, agencies))
-        for id, record in self._changed("agent", self._named(agents)):
+        named = dict(self._named(agents))
+        for id, record in self._changed("agent", named.items(), self._restated(named)):
             yield AgentImported(
                 **self._said(record),
                 agent=id,
@@ -150,14 +154,14 @@ class Parties:
         source = self._report.source
         parties = (variant.party for variant in self._variants if variant.agency is None)
         given = (party.fields for party in parties if not party.key)
-        offices = Offices(source, self._known.agencies, given, self._has_moved)
+        offices = Offices(source, self._known.agencies, given)
         for variant in self._variants:
             party = variant.party
             if variant.agency is None:
                 id = agency = party.id or self._agency_id(variant, offices)
             else:
                 agency = self._office_of(party, self._variants[variant.agency], offices)
-                id = party.id or agent_id(source, party, agency)
+                id = party.id or self._known.erased.id_for(agent_id(source, party, agency))
             self.ids.append(id)
             self.agency_ids.append(agency)
         for variant in self._variants:
@@ -188,13 +192,6 @@ class Parties:
                 return own[0]
         agency.is_alone = True
         return self.ids[agency.number]
-
-    def _has_moved(self, office: str, fields: Json) -> bool:
-        """It has if these files replace the rest, or give it someone who works there."""
-        numbers = {v.number for v in self._variants if v.agency is None and _is_at(v, fields)}
-        team = (variant.party for variant in self._variants if variant.agency in numbers)
-        ids = (agent_id(self._report.source, agent, office) for agent in team)
-        return self._replace or not self._known.current.isdisjoint(ids)
 
     def _grouped(self, kind: str) -> dict[str, list[Variant]]:
         by_id: dict[str, list[Variant]] = defaultdict(list)
@@ -249,30 +246,25 @@ class Parties:
         return Record(fields, suburbs, agency, place, bool(is_retired), party.key, as_of)
 
     def _is_erased(self, id: str, agent: Record, agencies: Mapping[str, Record]) -> bool:
-        """Whoever is already known was left alone by the erasure, and is a namesake."""
-        erased, agency = self._known.erased, agencies.get(agent.agency or "", Record({}))
-        if not erased or (id in self._known.current and id not in erased):
+        """Whoever is already known is for the linker, which knows whom the erasure spared."""
+        if id in self._known.current and id not in self._known.erased.ids:
             return False
         # Under one key, a message may change the very detail that another was known by.
         given = self._given["agent"][id] if agent.history else []
         profiles = [agent.fields, *(agent.fields | variant.party.fields for variant in given)]
-        where = [agent.agency or ""], agency.fields.get("name")
-        is_out = id in erased or any(erased & fingerprints_to_check(p, *where) for p in profiles)
-        self._report.erased += is_out
-        return is_out
+        agency = agencies.get(agent.agency or "", Record({}))
+        suburbs = [*filter(None, [agency.office]), *agency.suburbs]
+        return self.kept_out.agent(id, profiles, agent.agency or "", agency.fields, suburbs)
 
-    def _is_an_erased_person(self, place: Record) -> bool:
-        """A map may list a person as an agency, under their name and with their own contacts."""
-        if not (self._known.erased and place.key) or self._is_mention:
-            return False
-        names = pairwise(place.fields["name"].split())
-        people = (place.fields | {"first_name": first, "last_name": last} for first, last in names)
-        is_out = any(self._known.erased & fingerprints_to_check(person, []) for person in people)
-        self._report.erased += is_out
-        return is_out
+    def _restated(self, agents: Mapping[str, Record]) -> set[str]:
+        """A person whom a later file lists elsewhere has moved, unless it lists them here too."""
+        known = self._known.records["agent"]
+        news = (r for id, r in agents.items() if id in self._known.set_aside or known.get(id) != r)
+        marks = set() if self._is_mention or not known else set().union(*map(_marks, news))
+        return {id for id, record in agents.items() if marks and marks & _marks(record)}
 
     def _changed(
-        self, kind: str, records: Iterable[tuple[str, Record]]
+        self, kind: str, records: Iterable[tuple[str, Record]], restated: Container[str] = ()
     ) -> Iterator[tuple[str, Record]]:
         tally = self._report.records[kind] = Tally()
         absent = dict(self._known.records[kind])
@@ -289,6 +281,8 @@ class Parties:
                 yield id, record
             else:
                 tally.same += 1
+                if id in restated:
+                    yield id, record
         for id, old in sorted(absent.items()):
             if self._retires(old) and not old.is_retired:
                 tally.retired += 1
@@ -312,9 +306,10 @@ class Parties:
         )
 
 
-def _is_at(agency: Variant, fields: Json) -> bool:
-    theirs = agency.party.fields
-    return all(theirs.get(name) == fields.get(name) for name in ("name", "suburb"))
+def _marks(agent: Record) -> set[object]:
+    """Enough to suppose that two rows are one person's."""
+    first, last, *contacts = map(agent.fields.get, ("first_name", "last_name", "mobile", "email"))
+    return {(first and first[:3], last), *filter(None, contacts)}
 
 
 def _office_in(fields: Json) -> tuple[str, str, str | None] | None:

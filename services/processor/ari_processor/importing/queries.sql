@@ -30,11 +30,30 @@ select place, figures from census where source = $1 and figures is not null
 -- name: suburbs
 select name, state, postcode from suburbs order by id
 
--- name: erased
+-- name: set_aside
+select array(select id from set_aside)
+
+-- name: erased_among
+select array(select id from agents where status = 'erased' and id = any($1))
+
+-- name: kept_back
+-- Those of the agent records $1 that have no page for a reason that they did not give.
+select id, bool_or(is_doubted)
+from unnest($1::text[]) as id left join (select * from links where kind = 'agent') as links using (id)
+join withholding on withholding.kind = 'agent' and withholding.page_id = coalesce(links.page_id, id)
+where is_withheld group by id
+
+-- name: repeated
+-- The dates of the reports in source $1 of each sale that it has more than once.
+select jsonb_object_agg(id, sold_date) from links join listings using (id)
+where kind = 'listing' and source = $1 and status = 'sold'
+group by page_id having count(*) > 1
+
+-- name: hidden_by_others
 select array(
-    select id from agents where status = 'erased'
-    union all
-    select fingerprint from erased_fingerprints
+    select id from listings left join (select * from links where kind = 'listing') as links using (id)
+    where source = $1 and status = 'sold' and sold_price is not null
+        and coalesce(page_id, id) in (select * from hidden_prices)
 )
 
 -- name: credit

@@ -1,6 +1,8 @@
 """What an import did, or would do."""
 
-from datetime import date
+from collections import Counter
+from collections.abc import Collection, Mapping
+from datetime import date, timedelta
 
 from msgspec import Struct, field
 
@@ -18,8 +20,21 @@ class Sales(Struct):
     in_period: int
 
 
+class KeptBack(Struct):
+    """An agent's record, and the first row that gave it."""
+
+    id: str
+    where: str
+    why: str
+
+
+ERASED, HIDDEN, DOUBTED = "erased", "hidden", "may be someone who is erased or hidden"
+
+
 class Report(Struct, kw_only=True):
     """`not_sales` were passed in or withdrawn. `erased` are people who were kept out.
+
+    `kept_back` has them and others who get no page. Other reports hide `hidden_prices`.
 
     `left_out` counts sound rows by why they are not wanted. `waiting` are the codes of offices that
     have no name yet.
@@ -35,8 +50,23 @@ class Report(Struct, kw_only=True):
     waiting: list[str] = []
     repeats: int = 0
     erased: int = 0
+    kept_back: list[KeptBack] = []
+    hidden_prices: int = 0
     records: dict[str, Tally] = {}
     sales: Sales | None = None
     skipped: Remarks = field(default_factory=Remarks)
     notes: Remarks = field(default_factory=Remarks)
     sample: list[Row] = []
+
+    def keep_out(self, ids: Collection[str], rows: Mapping[str, object]) -> None:
+        self.erased += len(ids)
+        self.kept_back += (KeptBack(id, str(rows[id]), ERASED) for id in sorted(ids))
+
+
+def sales_of(by_day: Counter[date], end: date) -> Sales | None:
+    if not by_day:
+        return None
+    year_before = end.replace(end.year - 1, day=28 if (end.month, end.day) == (2, 29) else end.day)
+    within = sum(count for day, count in by_day.items() if year_before < day <= end)
+    start = year_before + timedelta(days=1)
+    return Sales(by_day.total(), min(by_day), max(by_day), start, end, within)

@@ -93,6 +93,7 @@ class Staged:
         self.sales_by_day: Counter[date] = Counter()
         self.census: dict[str, list[SuburbCensus]] = defaultdict(list)
         self.unwanted_keys: set[str] = set()
+        self.people: dict[str, Where] = {}
         self.database = sqlite3.connect("", check_same_thread=False)
         self.database.executescript(SQL["create"])
         self._is_named = source is not None

@@ -9,6 +9,9 @@ create table known (agency text, id text, checksum integer, history blob, primar
 -- name: stage
 insert into staged values (?, ?, ?, ?, ?, ?)
 
+-- name: among
+select distinct id from staged where id in (select value from json_each(?))
+
 -- name: identify
 insert into agencies values (?, ?)
 

@@ -1,185 +1,271 @@
-"""Two agents are one if they have a like name, and one mobile, email or agency."""
+"""Finds what ties one record of a person to another, or to a tombstone."""
 
-from collections.abc import Collection, Iterable, Iterator
-from enum import IntEnum
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
-from rapidfuzz.distance import OSA
-
-from ari_common.model.clusters import Clusters, Pair
+from ari_common.model.clusters import Clusters
 from ari_common.model.contacts import personal_contacts
 from ari_common.model.events.work import Json
-from ari_common.model.names import PersonName, formal_names, person_name
+from ari_common.model.keys import key_of, keys_at
+from ari_common.model.names import PersonName, person_name
+from ari_processor.linking.erased import Erased, Tombstone
 from ari_processor.linking.evidence import (
+    LARGEST_BLOCK,
     Evidence,
+    Rank,
     Record,
     Rules,
     Strength,
-    pairs_sharing,
-    sharing,
     those_true,
+    was_replaced,
 )
+from ari_processor.linking.names import Likeness, are_two_names, likeness
+from ari_processor.linking.ties import (
+    EMAIL,
+    GENERATION,
+    MOBILE,
+    NAME,
+    OTHER_MOBILES,
+    SHARED,
+    Nearness,
+    Ties,
+    weigh,
+)
+from ari_processor.linking.workplaces import Workplaces
 
-MOBILE, EMAIL, AGENCY = "one mobile", "one email", "one agency"
-
-_SHORTEST_TYPO = 5
+# A name that more offices in one state have is too common to suggest a move.
+_MOST_NAMESAKES = 4
+_SUSPECTED = Evidence(Strength.UNSURE, (NAME,), ("they were in doubt at the erasure",))
 
 
 class Person(Record, frozen=True, kw_only=True):
-    """`agency` is a record's id. The contacts are one string, which saves a fifth of the memory."""
+    """`agency` is a record's id, and `keys` are as `keys_of_agent` gives them."""
 
     name: PersonName
-    joined_contacts: str
-    agency: str | None
-
-    @property
-    def contacts(self) -> list[str]:
-        return self.joined_contacts.split()
-
-
-class Likeness(IntEnum):
-    """A `LOOSE` likeness needs a mobile or an email: "Jack Lee" may be John Lee, or his son."""
-
-    NONE = 0
-    LOOSE = 1
-    CLOSE = 2
+    contacts: tuple[str, ...]
+    agency: str
+    keys: Sequence[int]
+    since: int = 0
+    last_named: datetime | None = None
 
 
 def person(profile: Json, **record: Any) -> Person | None:
     name = person_name(profile)
-    contacts = " ".join(personal_contacts(profile))
-    return Person(name=name, joined_contacts=contacts, **record) if name else None
+    return Person(name=name, contacts=personal_contacts(profile), **record) if name else None
 
 
-class AgentRules(Rules):
-    """`agency_pages` joins the agencies that are one, and `office_contacts` are theirs."""
+class AgentRules(Rules[Person | Tombstone]):
+    def __init__(self, workplaces: Workplaces, erased: Erased) -> None:
+        super().__init__()
+        self.workplaces, self._erased = workplaces, erased
+        self._recognised: dict[str, dict[str, Evidence]] = {}
+        self._shared: dict[str, bool] = {}
+        self.add(erased.tombstones)
 
-    def __init__(
-        self, people: Iterable[Person], agency_pages: Clusters, office_contacts: Collection[str]
-    ) -> None:
-        self.records: dict[str, Person] = {person.id: person for person in people}
-        self._pages = agency_pages
-        self._shared = {*office_contacts, *_shared_contacts(self.records.values())}
+    def held(self, record: Person | Tombstone) -> Iterable[int]:
+        return record.keys if isinstance(record, Person) else ()
 
-    def candidates(self) -> Iterator[Pair]:
-        people = self.records.values()
-        yield from pairs_sharing(people, self._own_contacts, lambda p: p.name.family[-1])
-        yield from pairs_sharing(people, self._surnames_at_agency, lambda p: p.name.given[0][:2])
+    def sought(self, record: Person | Tombstone) -> Iterable[int]:
+        if isinstance(record, Tombstone):
+            return ()
+        return [*self._anywhere(record), *self._at_work(record)]
+
+    def neighbours(self, record: Person | Tombstone) -> Iterator[str]:
+        if isinstance(record, Tombstone):
+            return
+        blocks = (b for b in map(self.holders, self._anywhere(record)) if len(b) <= LARGEST_BLOCK)
+        for block in (*blocks, *map(self.holders, self._at_work(record))):
+            yield from (other.id for other in block)
+        yield from self._recognising(record)
+
+    def disturbed_by(self, ids: Iterable[str]) -> set[str]:
+        """A newcomer can make a contact a shared one, or a name a common one."""
+        keys = {key for one in self.people(ids) for key in self._anywhere(one)}
+        return {holder.id for key in keys for holder in self.holders(key)}
 
     def compare(self, first: str, second: str) -> Evidence | None:
-        one, other = self.records[first], self.records[second]
-        contacts, alike = self._common_contacts(one, other), likeness(one.name, other.name)
-        is_one_agency = one.agency and self._agency(one) == self._agency(other)
-        reasons = contacts + those_true({AGENCY: is_one_agency})
-        if not alike:
-            # As after a marriage.
-            is_telling = contacts and one.name.given[0] == other.name.given[0]
-            return Evidence(Strength.UNSURE, reasons, ("other names",)) if is_telling else None
-        doubts = self._doubts(one, other, alike)
-        if contacts and not _are_two_generations(one.name, other.name):
-            return Evidence(Strength.STRONG, ("a like name", *reasons))
-        strength = Strength.UNSURE if doubts else Strength.WEAK
-        return Evidence(strength, ("a like name", *reasons), doubts) if reasons else None
+        match self.records[first], self.records[second]:
+            case Person() as one, Person() as other:
+                return weigh(self._ties(one, other))
+            case (Person() as one, tombstone) | (tombstone, Person() as one):
+                return self._recognising(one).get(tombstone.id)
+        return None
+
+    def rank(self, id: str) -> Rank:
+        record = self.records[id]
+        if isinstance(record, Tombstone) or not record.is_mention or self._own_contacts(record):
+            return Rank.FIRM
+        return Rank.NAMED if len(record.name.given[0]) > 1 else Rank.VAGUE
 
     def are_apart(self, first: str, second: str) -> bool:
         one, other = self.records[first], self.records[second]
-        if not likeness(one.name, other.name) or _are_two_generations(one.name, other.name):
-            return True
-        is_vouched_for = self._common_contacts(one, other)
-        return not is_vouched_for and bool(self._doubts(one, other, Likeness.CLOSE))
+        evidence = self.compare(first, second)
+        if evidence and evidence.is_same:
+            return False
+        if isinstance(one, Person) and isinstance(other, Person):
+            if {self.rank(first), self.rank(second)} == {Rank.FIRM}:
+                return likeness(one.name, other.name) <= Likeness.FAINT or bool(
+                    self._doubts(one, other)
+                )
+            return are_two_names(one.name, other.name) or bool(self._doubts(one, other))
+        return isinstance(one, Person) or isinstance(other, Person)
+
+    def are_barred(self, first: str, second: str) -> bool:
+        """No chain may erase someone whom the tombstone itself only suspects."""
+        match self.records[first], self.records[second]:
+            case (Person() as one, Tombstone() as other) | (Tombstone() as other, Person() as one):
+                return _is_beyond(other, one)
+        return super().are_barred(first, second)
+
+    def are_parted(self, first: str, second: str) -> bool:
+        match self.records[first], self.records[second]:
+            case Person() as one, Person() as other:
+                return one.is_listed_with(other) and self._are_listed_as_two(one, other)
+            case (Person() as one, Tombstone() as other) | (Tombstone() as other, Person() as one):
+                return self._is_cleared(one, other)
+        return False
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
-        alike = likeness(self.records[first].name, self.records[second].name)
-        return bool(alike) and not {MOBILE, EMAIL}.isdisjoint(reasons)
+        one, other = self.records[first], self.records[second]
+        if not (isinstance(one, Person) and isinstance(other, Person)):
+            return False
+        is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
+        return is_alike and not {MOBILE, EMAIL}.isdisjoint(reasons)
 
-    def _doubts(self, one: Person, other: Person, alike: Likeness) -> tuple[str, ...]:
+    def people(self, ids: Iterable[str]) -> list[Person]:
+        return [record for id in ids if isinstance(record := self.records.get(id), Person)]
+
+    def recognised(self, pages: Clusters) -> Iterator[tuple[list[str], bool]]:
+        """The records of each page that is an erased person's, and whether a contact says so."""
+        for page in pages:
+            if any(isinstance(self.records.get(id), Tombstone) for id in page):
+                people = self.people(page)
+                found = (e for one in people for e in self._recognising(one).values())
+                yield [one.id for one in people], max(found).strength == Strength.STRONG
+
+    def _ties(self, one: Person, other: Person) -> Ties:
+        alike = likeness(one.name, other.name)
+        common = set(one.contacts).intersection(other.contacts)
+        is_one_given = one.name.given[0] == other.name.given[0]
+        if not (alike or (common and (is_one_given or one.name.family == other.name.family))):
+            return Ties(alike)
+        if _are_two_generations(one.name, other.name):
+            alike = min(alike, Likeness.SUSPECT)
+        own = {EMAIL if "@" in c else MOBILE for c in common if not self._is_shared(c)}
+        nearness = self.workplaces.nearness(one.agency, other.agency)
+        rivals = self._namesakes(one, other) if nearness < Nearness.OFFICE else []
+        if nearness == Nearness.STATE and not self._may_have_moved(one, other, rivals):
+            nearness = Nearness.NONE
+        is_replaced = is_one_given and was_replaced(one, other)
+        return Ties(
+            alike,
+            nearness,
+            tuple(sorted(own)),
+            self._doubts(one, other) + those_true({SHARED: common and not own}),
+            is_mention_of_listed=one.is_mention != other.is_mention,
+            was_replaced=is_replaced
+            and not any(was_replaced(rival, one) or was_replaced(rival, other) for rival in rivals),
+        )
+
+    def _namesakes(self, one: Person, other: Person) -> list[Person]:
+        ids = (
+            (holder.id for holder in self.holders(one.keys[0]))
+            if one.keys[0] == other.keys[0]
+            else ()
+        )
+        return self.people(id for id in ids if id not in (one.id, other.id))
+
+    def _may_have_moved(self, one: Person, other: Person, namesakes: Collection[Person]) -> bool:
+        if one.keys[0] != other.keys[0] or len(namesakes) > LARGEST_BLOCK:
+            return False
+        if one.is_listed_with(other) and one.listed_from == other.listed_from:
+            return False
+        near = self.workplaces.nearness
+        offices = {
+            self.workplaces.page(each.agency)
+            for each in (one, other, *namesakes)
+            if near(each.agency, one.agency) or near(each.agency, other.agency)
+        }
+        return len(offices) <= _MOST_NAMESAKES
+
+    def _doubts(self, one: Person, other: Person) -> tuple[str, ...]:
         ours, theirs = self._own_contacts(one), self._own_contacts(other)
         hosts = ({c.partition("@")[2] for c in contacts} for contacts in (ours, theirs))
         # A mobile has no host, so "" is common to two records that both have one.
         both_have = set.intersection(*hosts) if ours.isdisjoint(theirs) else set()
-        is_one_list = one.source == other.source and one.is_listed and other.is_listed
+        is_one_list = one.is_listed_with(other) and one.agency == other.agency
         return those_true(
             {
-                "the names differ": alike < Likeness.CLOSE,
-                "only one is a junior or a senior": one.name.generation != other.name.generation,
-                "other mobiles": "" in both_have,
+                GENERATION: one.name.generation != other.name.generation,
+                OTHER_MOBILES: "" in both_have,
                 "other mailboxes at one firm": both_have - {""},
                 "their source lists both": is_one_list,
             }
         )
 
-    def _common_contacts(self, one: Person, other: Person) -> tuple[str, ...]:
-        common = self._own_contacts(one).intersection(other.contacts)
-        return tuple(sorted({EMAIL if "@" in contact else MOBILE for contact in common}))
+    def _are_listed_as_two(self, one: Person, other: Person) -> bool:
+        doubts = self._doubts(one, other)
+        is_other_name = GENERATION in doubts or likeness(one.name, other.name) < Likeness.CLOSE
+        return OTHER_MOBILES in doubts and is_other_name
 
-    def _own_contacts(self, person: Person) -> set[str]:
-        return {c for c in person.contacts if c not in self._shared}
+    def _recognising(self, one: Person) -> dict[str, Evidence]:
+        if not self._erased.tombstones:
+            return {}
+        if (known := self._recognised.get(one.id)) is None:
+            at = self.workplaces.whereabouts(one.agency, self._erased.agencies)
+            found = self._erased.erasures.recognising(one.name, self._own_contacts(one), at)
+            known = self._recognised[one.id] = {}
+            for tombstone in self._erased.tombstones:
+                evidence = found.get(tombstone.id) or (one.id in tombstone.suspected and _SUSPECTED)
+                if evidence and not self._is_cleared(one, tombstone):
+                    is_capped = evidence.is_same and _is_beyond(tombstone, one)
+                    known[tombstone.id] = (
+                        _SUSPECTED._replace(reasons=evidence.reasons) if is_capped else evidence
+                    )
+        return known
 
-    def _agency(self, person: Person) -> str:
-        return self._pages.of(person.agency or person.id)[0]
+    def _is_cleared(self, one: Person, tombstone: Tombstone) -> bool:
+        cleared_at = self._erased.cleared.get(one.id)
+        return bool(cleared_at and cleared_at > tombstone.at) or one.id in (tombstone.spared or ())
 
-    def _surnames_at_agency(self, person: Person) -> Iterator[str]:
-        family = person.name.family
-        return (
-            f"{self._agency(person)} {word}" for word in (family[0], family[-1], "".join(family))
-        )
+    def _own_contacts(self, one: Person) -> set[str]:
+        return {contact for contact in one.contacts if not self._is_shared(contact)}
 
+    def _is_shared(self, contact: str) -> bool:
+        """An agency's own, or one that a source gives for two different people."""
+        if (known := self._shared.get(contact)) is None:
+            first: dict[str, Person] = {}
+            holders = self.people(sorted(holder.id for holder in self.holders(key_of(contact))))
+            known = self._shared[contact] = contact in self.workplaces.contacts or any(
+                not _is_one_person(first.setdefault(holder.source, holder), holder)
+                for holder in holders
+                if contact in holder.contacts
+            )
+        return known
 
-def compare_as_colleagues(one: Json, other: Json) -> Evidence | None:
-    """What the rules would make of two profiles, from two sources, at one agency."""
-    given = {"one": one, "other": other}
-    people = [person(given[id], id=id, source=id, is_domain=False, agency="both") for id in given]
-    rules = AgentRules(filter(None, people), Clusters(), ())
-    return rules.compare(*given) if all(people) else None
+    def add(self, records: Iterable[Person | Tombstone]) -> None:
+        super().add(records)
+        self._shared.clear()
 
+    def _anywhere(self, one: Person) -> list[int]:
+        return [one.keys[0], *map(key_of, one.contacts)]
 
-def likeness(one: PersonName, other: PersonName) -> Likeness:
-    # Thi Lan is not Thi Hoa.
-    if not all(
-        a.startswith(b) or b.startswith(a) for a, b in zip(one.middle, other.middle, strict=False)
-    ):
-        return Likeness.NONE
-    given = max(_of_given_names(a, b) for a in one.given for b in other.given)
-    return min(given, _of_surnames(one.family, other.family))
-
-
-def _of_given_names(one: str, other: str) -> Likeness:
-    short, long = sorted((one, other), key=len)
-    if one == other:
-        return Likeness.CLOSE
-    if long in formal_names(short) or short in formal_names(long):
-        is_shortened = len(short) < len(long) and (short[:2] == long[:2] or short in long)
-        return Likeness.CLOSE if is_shortened else Likeness.LOOSE
-    # Not Daniel and Daniela, who may be married and share a phone.
-    is_typo = _is_typo(one, other) and one[-1] == other[-1]
-    is_initial = len(short) == 1 and long.startswith(short)
-    return Likeness(is_typo or is_initial or not formal_names(one).isdisjoint(formal_names(other)))
-
-
-def _of_surnames(one: tuple[str, ...], other: tuple[str, ...]) -> Likeness:
-    if "".join(one) == "".join(other):
-        return Likeness.CLOSE
-    is_part = set(one) <= set(other) or set(other) <= set(one)
-    return Likeness(is_part or _is_typo("".join(one), "".join(other)))
+    def _at_work(self, one: Person) -> Iterator[int]:
+        return (key for id in self.workplaces.near(one.agency) for key in keys_at(id, one.name))
 
 
-def _is_typo(one: str, other: str) -> bool:
-    return min(len(one), len(other)) >= _SHORTEST_TYPO and OSA.distance(one, other) == 1
+def _is_beyond(tombstone: Tombstone, one: Person) -> bool:
+    """Whether the erasure knew of them, or may have, and left them."""
+    may_be_spared = tombstone.spared is None and not one.is_retired
+    return one.id in tombstone.suspected or (may_be_spared and one.since < tombstone.since)
 
 
 def _are_two_generations(one: PersonName, other: PersonName) -> bool:
     return None not in (one.generation, other.generation) and one.generation != other.generation
 
 
-def _shared_contacts(people: Iterable[Person]) -> Iterator[str]:
-    """Those that one source gives for two different people."""
-    for holders in sharing(people, lambda p: (f"{p.source} {contact}" for contact in p.contacts)):
-        first: dict[str, PersonName] = {}
-        for holder in holders:
-            for contact in holder.contacts:
-                if not _is_one_person(first.setdefault(contact, holder.name), holder.name):
-                    yield contact
-
-
-def _is_one_person(one: PersonName, other: PersonName) -> bool:
-    return bool(likeness(one, other)) and one.generation == other.generation
+def _is_one_person(one: Person, other: Person) -> bool:
+    if one.name.given[0] == other.name.given[0] and was_replaced(one, other):
+        return True
+    return not are_two_names(one.name, other.name) and one.name.generation == other.name.generation

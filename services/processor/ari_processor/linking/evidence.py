@@ -1,25 +1,41 @@
 """What a rule finds for and against two records being one thing, and how pairs are found."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import datetime
 from enum import IntEnum
-from itertools import combinations, groupby
-from typing import NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from ari_common.model.clusters import Pair
+from ari_common.model.clusters import Pair, pair_of
 
 # A value that more records share tells none of them apart, and would cost its square to compare.
 LARGEST_BLOCK = 50
 
+REPLACED = "one import retired one and listed the other"
+
 
 class Strength(IntEnum):
-    """`STANDING` is for an earlier link whose evidence has since been edited away."""
+    """From `FAIR` up they are the same, unless another record fits as well.
 
-    UNSURE = 0
-    WEAK = 1
-    STRONG = 2
-    STANDING = 3
+    `STANDING` is for an earlier link whose evidence has since been edited away.
+    """
+
+    RELATED = 0
+    UNSURE = 1
+    FAIR = 2
+    GOOD = 3
+    STRONG = 4
+    STANDING = 5
+
+
+class Rank(IntEnum):
+    """How surely a record stands for one thing. "J. Lee" is `VAGUE`, and a list's entry `FIRM`."""
+
+    VAGUE = 0
+    NAMED = 1
+    FIRM = 2
 
 
 class Evidence(NamedTuple):
@@ -27,63 +43,110 @@ class Evidence(NamedTuple):
     reasons: tuple[str, ...]
     doubts: tuple[str, ...] = ()
 
+    @property
+    def is_same(self) -> bool:
+        return self.strength >= Strength.FAIR
+
 
 class Record(Struct, frozen=True, kw_only=True, gc=False):
-    """It `is_listed` if its source has it now in a list, where two entries are two things."""
+    """Its `standing` is listed, mentioned or retired. Two entries of one list are two things."""
 
     id: str
     source: str
-    is_domain: bool
-    is_current: bool = True
-    is_listed: bool = True
-    last_event: int = 0
+    is_domain: bool = False
+    standing: str = "listed"
+    last_edit: int = 0
+    listed_from: datetime | None = None
+    imported_at: datetime | None = None
+
+    @property
+    def is_listed(self) -> bool:
+        return self.standing == "listed"
+
+    @property
+    def is_mention(self) -> bool:
+        return self.standing == "mentioned"
+
+    @property
+    def is_retired(self) -> bool:
+        return self.standing == "retired"
+
+    def is_listed_with(self, other: "Record") -> bool:
+        return self.source == other.source and self.is_listed and other.is_listed
+
+
+def was_replaced(one: Record, other: Record) -> bool:
+    return one.source == other.source and any(
+        old.is_retired and new.listed_from and old.imported_at == new.listed_from
+        for old, new in ((one, other), (other, one))
+    )
 
 
 R = TypeVar("R", bound=Record)
 
 
-class Rules:
-    """The rules for one kind of record, over all the records of that kind."""
+class Rules(Generic[R]):
+    """The one comparison for a kind of record. It needs all who share a key with those it is asked
+    about."""
 
-    records: Mapping[str, Record]
+    def __init__(self) -> None:
+        self.records: dict[str, R] = {}
+        self._holders: dict[Any, list[R]] = defaultdict(list)
 
-    def candidates(self) -> Iterable[Pair]:
-        """Every pair that `compare` could say something of. A pair may come more than once."""
+    def add(self, records: Iterable[R]) -> None:
+        for record in records:
+            if self.records.setdefault(record.id, record) is record:
+                for key in set(self.held(record)):
+                    self._holders[key].append(record)
+
+    def holders(self, key: object) -> list[R]:
+        return self._holders.get(key, [])
+
+    def candidates(self, ids: Collection[str]) -> Iterator[Pair]:
+        """Every pair with one of these that `compare` could say something of."""
+        for id in ids:
+            if record := self.records.get(id):
+                others = set(self.neighbours(record))
+                yield from (
+                    pair_of(id, other) for other in others if other > id or other not in ids
+                )
+
+    def neighbours(self, record: R) -> Iterable[str]:
+        return (other.id for key in self.sought(record) for other in self.holders(key))
+
+    def held(self, record: R) -> Iterable[Any]:
         raise NotImplementedError
 
+    def sought(self, record: R) -> Iterable[Any]:
+        """If one record seeks a key that another holds, the other seeks one that it holds."""
+        return self.held(record)
+
+    def disturbed_by(self, ids: Iterable[str]) -> set[str]:
+        """Records whose evidence with third ones may change when these do."""
+        return set()
+
     def compare(self, first: str, second: str) -> Evidence | None:
+        """None if they are different."""
+        raise NotImplementedError
+
+    def rank(self, id: str) -> Rank:
         raise NotImplementedError
 
     def are_apart(self, first: str, second: str) -> bool:
-        """Whether they must not share a page, even by way of other records."""
+        """Whether the best records of two pages say that no other may join those pages."""
         raise NotImplementedError
+
+    def are_barred(self, first: str, second: str) -> bool:
+        """Whether they must not share a page, whatever the other records say."""
+        return self.records[first].is_domain and self.records[second].is_domain
+
+    def are_parted(self, first: str, second: str) -> bool:
+        """Whether they are so surely two that nothing between their pages is worth a review."""
+        return False
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
         """Whether a link made for these reasons outlasts them."""
         return False
-
-
-def sharing(records: Iterable[R], keys_of: Callable[[R], Iterable[str]]) -> Iterator[list[R]]:
-    """Each group of two or more records with a key in common."""
-    # A key's hash and a record's number in one integer take a quarter of the memory of a tuple.
-    numbered = list(records)
-    count = len(numbered)
-    keyed = [hash(key) * count + n for n, r in enumerate(numbered) for key in set(keys_of(r))]
-    keyed.sort()
-    for _, group in groupby(keyed, lambda packed: packed // count):
-        if len(block := [numbered[packed % count] for packed in group]) > 1:
-            yield block
-
-
-def pairs_sharing(
-    records: Iterable[R], keys_of: Callable[[R], Iterable[str]], narrower: Callable[[R], str]
-) -> Iterator[Pair]:
-    """In a block that is too large, records must also share the `narrower` key."""
-    for block in sharing(records, keys_of):
-        parts = [block] if len(block) <= LARGEST_BLOCK else sharing(block, lambda r: [narrower(r)])
-        for part in parts:
-            if len(part) <= LARGEST_BLOCK:
-                yield from combinations(sorted(record.id for record in part), 2)
 
 
 def those_true(phrases: Mapping[str, object]) -> tuple[str, ...]:

@@ -1,20 +1,24 @@
 """Turns evidence into judgements. The result depends on the records, and never on their order.
 
-A wrong link puts one person's sales under another's name, so any conflict leaves a pair unsure.
+The firmest records are joined first, and each vaguer one then joins the one page that it fits. A
+wrong link puts one person's sales under another's name, so a record that fits two joins neither.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from itertools import chain, combinations, product
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from itertools import combinations, product
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from ari_common.model.clusters import Clusters, Pair, pair_of
 from ari_common.model.events.links import Judgement, Relation
-from ari_processor.linking.evidence import LARGEST_BLOCK, Evidence, Rules, Strength
+from ari_processor.linking.evidence import LARGEST_BLOCK, Evidence, Rank, Rules, Strength
 
 CONFLICT = "another record matches too, and cannot be the same as both"
 
 Cluster = tuple[str, ...]
+Found = dict[Pair, Evidence]
 
 
 class Earlier(Struct, frozen=True, gc=False):
@@ -28,95 +32,169 @@ class Earlier(Struct, frozen=True, gc=False):
     sources: tuple[str, ...] = ()
 
 
-def judge(rules: Rules, earlier: Mapping[Pair, Earlier]) -> tuple[Clusters, list[Judgement]]:
-    """The pages, and the judgements that must change to make them."""
-    ordered = {pair: old.relation for pair, old in earlier.items() if old.is_ordered}
-    found = {pair: e for pair, e in _evidence(rules, earlier) if pair not in ordered}
-    pages = _Pages(rules, ordered)
-    for strength in (Strength.STANDING, Strength.STRONG, Strength.WEAK):
-        pages.join([pair for pair, e in found.items() if e.strength == strength], strength)
-    changes = []
-    lapsed = (pair for pair in earlier if pair not in found and pair not in ordered)
-    for pair in sorted(chain(found, lapsed)):
-        new, old = pages.judgement(pair, found.get(pair)), earlier.get(pair)
-        if new != (
-            Judgement(*pair, old.relation, old.reasons, old.doubts) if old else Judgement(*pair)
-        ):
-            changes.append(new)
-    return pages.clusters, changes
+class Verdict(NamedTuple):
+    """`judgements` are all that the rules make."""
+
+    pages: Clusters
+    judgements: list[Judgement]
 
 
-def _evidence(rules: Rules, earlier: Mapping[Pair, Earlier]) -> Iterator[tuple[Pair, Evidence]]:
-    """A later word on a pair replaces an earlier one."""
-    records = rules.records
-    known: dict[Evidence, Evidence] = {}
-    for pair in rules.candidates():
-        one, other = (records[id] for id in pair)
+def find(rules: Rules[Any], ids: Collection[str]) -> Found:
+    """The evidence on each pair with one of these records."""
+    records, known, found = rules.records, dict[Evidence, Evidence](), {}
+    for pair in rules.candidates(ids):
+        one, other = records[pair[0]], records[pair[1]]
         if not (one.is_domain and other.is_domain) and (evidence := rules.compare(*pair)):
-            if evidence.strength == Strength.STRONG and not (one.is_current and other.is_current):
-                evidence = evidence._replace(strength=Strength.WEAK)
+            if evidence.strength == Strength.STRONG and (one.is_retired or other.is_retired):
+                evidence = evidence._replace(strength=Strength.GOOD)
             # There are few distinct ones, and a great many pairs.
-            yield pair, known.setdefault(evidence, evidence)
-    for pair, old in earlier.items():
-        if old.relation == "same" and _stands(rules, pair, old):
-            yield pair, Evidence(Strength.STANDING, old.reasons, old.doubts)
+            found[pair] = known.setdefault(evidence, evidence)
+    return found
 
 
-def _stands(rules: Rules, pair: Pair, old: Earlier) -> bool:
+def judge(rules: Rules[Any], found: Found, earlier: Mapping[Pair, Earlier]) -> Verdict:
+    ordered = {pair: old.relation for pair, old in earlier.items() if old.is_ordered}
+    found = found | {
+        pair: Evidence(Strength.STANDING, old.reasons, old.doubts)
+        for pair, old in earlier.items()
+        if old.relation == "same" and _stands(rules, pair, old, found.get(pair))
+    }
+    pages = _Pages(rules, {pair: e for pair, e in found.items() if pair not in ordered}, ordered)
+    pages.join()
+    return Verdict(pages.clusters, list(pages.judgements()))
+
+
+def changes(judgements: Iterable[Judgement], earlier: Mapping[Pair, Earlier]) -> list[Judgement]:
+    """What must be said to leave these standing, and no others but the operator's."""
+    lapsed, news = {pair for pair, old in earlier.items() if not old.is_ordered}, []
+    for new in judgements:
+        lapsed.discard(pair := (new.first, new.second))
+        old = earlier.get(pair)
+        if not old or new != Judgement(*pair, old.relation, old.reasons, old.doubts):
+            news.append(new)
+    return news + [Judgement(*pair) for pair in sorted(lapsed)]
+
+
+def _stands(rules: Rules[Any], pair: Pair, old: Earlier, evidence: Evidence | None) -> bool:
     """A new phone number does not make a new person, nor a move a new office."""
-    if not all(id in rules.records for id in pair):
+    if (evidence and evidence.is_same) or not all(id in rules.records for id in pair):
         return False
-    was_edited = any(rules.records[id].last_event > old.seq for id in pair)
-    if not (was_edited and rules.would_stand(*pair, old.reasons)):
-        return False
-    evidence = rules.compare(*pair)
-    return evidence is None or evidence.strength == Strength.UNSURE
+    was_edited = any(rules.records[id].last_edit > old.seq for id in pair)
+    return was_edited and rules.would_stand(*pair, old.reasons)
 
 
 class _Pages:
-    def __init__(self, rules: Rules, ordered: Mapping[Pair, Relation]) -> None:
-        self._rules = rules
+    def __init__(self, rules: Rules[Any], found: Found, ordered: Mapping[Pair, Relation]) -> None:
+        self._rules, self._found = rules, found
         self._parted = {pair for pair, relation in ordered.items() if relation == "different"}
         self.clusters = Clusters(pair for pair, relation in ordered.items() if relation == "same")
 
-    def join(self, pairs: list[Pair], strength: Strength) -> None:
-        """All the pairs that hang together, or none of them if that would be a contradiction."""
-        of = self.clusters.of
-        is_barred = self._are_barred if strength == Strength.STANDING else self._conflict
-        wanted = Clusters(
-            (of(a)[0], of(b)[0]) for a, b in pairs if of(a) != of(b) and not is_barred(of(a), of(b))
-        )
+    def join(self) -> None:
+        standing = [pair for pair, e in self._found.items() if e.strength == Strength.STANDING]
+        self._join_peers(self._open(standing, self._are_barred), self._are_barred)
+        pairs = [pair for pair, evidence in self._found.items() if evidence.is_same]
+        for rank in sorted(Rank, reverse=True):
+            for strength in (Strength.STRONG, Strength.GOOD, Strength.FAIR):
+                pairs = [(a, b) for a, b in pairs if self.clusters.of(a) != self.clusters.of(b)]
+                due = (
+                    pair
+                    for pair in pairs
+                    if self._found[pair].strength >= strength
+                    and min(self._rank(self.clusters.of(id)) for id in pair) == rank
+                )
+                self._join_at(rank, self._open(due, self._conflict))
+
+    def judgements(self) -> Iterator[Judgement]:
+        for pair, (strength, reasons, doubts) in sorted(self._found.items()):
+            one, other = map(self.clusters.of, pair)
+            if one == other:
+                if strength >= Strength.FAIR:
+                    yield Judgement(*pair, "same", reasons, doubts)
+            elif strength == Strength.RELATED:
+                if not self._are_parted(one, other):
+                    yield Judgement(*pair, "related", reasons, doubts)
+            elif not self._are_settled(one, other):
+                conflict = (CONFLICT,) * (strength > Strength.UNSURE)
+                yield Judgement(*pair, "unsure", reasons, doubts + conflict)
+
+    def _open(
+        self, pairs: Iterable[Pair], conflict: Callable[[Cluster, Cluster], bool]
+    ) -> dict[Cluster, dict[Cluster, Strength]]:
+        """Each page, with those that it could join and how strongly."""
+        near: dict[Cluster, dict[Cluster, Strength]] = defaultdict(dict)
+        for pair in pairs:
+            one, other = map(self.clusters.of, pair)
+            if one != other and not conflict(one, other):
+                strength = max(self._found[pair].strength, near[one].get(other, Strength.FAIR))
+                near[one][other] = near[other][one] = strength
+        return near
+
+    def _join_at(self, rank: Rank, near: Mapping[Cluster, Mapping[Cluster, Strength]]) -> None:
+        """Two spellings of a firmer record need not be like each other."""
+        joining, peers = defaultdict(list), {}
+        for page, others in near.items():
+            if self._rank(page) > rank:
+                continue
+            firmer = {other: how for other, how in others.items() if self._rank(other) > rank}
+            best = [other for other, how in firmer.items() if how == max(firmer.values())]
+            if not best:
+                peers[page] = others
+            elif len(best) == 1:
+                joining[best[0]].append(page)
+        for firm, pages in joining.items():
+            rivals = {p for two in combinations(pages, 2) if self._are_barred(*two) for p in two}
+            self.clusters.join(page[0] for page in (firm, *pages) if page not in rivals)
+        self._join_peers(peers, self._conflict)
+
+    def _join_peers(
+        self,
+        near: Mapping[Cluster, Collection[Cluster]],
+        conflict: Callable[[Cluster, Cluster], bool],
+    ) -> None:
+        """All that hang together, less any that fits two rivals; or none, if rivals remain."""
+
+        def has_rivals(pages: Collection[Cluster]) -> bool:
+            return len(pages) > LARGEST_BLOCK or any(
+                conflict(*two) for two in combinations(pages, 2)
+            )
+
+        sure = {page for page, others in near.items() if not has_rivals(others)}
+        wanted = Clusters((a[0], b[0]) for a in sure for b in near[a] if a < b and b in sure)
         for ids in wanted:
-            if len(ids) == 2 or not self._any_two(ids, is_barred):
+            if len(ids) == 2 or not has_rivals([*map(self.clusters.of, ids)]):
                 self.clusters.join(ids)
 
-    def judgement(self, pair: Pair, evidence: Evidence | None) -> Judgement:
-        one, other = map(self.clusters.of, pair)
-        if evidence is None or (one != other and self._are_parted(one, other)):
-            return Judgement(*pair)
-        if one == other and evidence.strength == Strength.UNSURE:
-            return Judgement(*pair)
-        if one == other:
-            return Judgement(*pair, "same", evidence.reasons, evidence.doubts)
-        conflict = (CONFLICT,) if evidence.strength != Strength.UNSURE else ()
-        return Judgement(*pair, "unsure", evidence.reasons, evidence.doubts + conflict)
-
-    def _any_two(self, ids: Cluster, holds: Callable[[Cluster, Cluster], bool]) -> bool:
-        clusters = map(self.clusters.of, ids)
-        return len(ids) > LARGEST_BLOCK or any(holds(*two) for two in combinations(clusters, 2))
+    def _are_settled(self, one: Cluster, other: Cluster) -> bool:
+        """A loose spelling that has found its page casts no doubt on another."""
+        pairs = [pair_of(*two) for two in product(self._leaders(one), self._leaders(other))]
+        if self._are_parted(one, other):
+            return True
+        return self._found.keys().isdisjoint(pairs) and self._conflict(one, other)
 
     def _conflict(self, one: Cluster, other: Cluster) -> bool:
-        known = ([id for id in cluster if id in self._rules.records] for cluster in (one, other))
-        return self._are_barred(one, other) or any(
-            self._rules.are_apart(*pair) for pair in product(*known)
-        )
+        leaders = product(self._leaders(one), self._leaders(other))
+        return self._are_barred(one, other) or any(self._rules.are_apart(*two) for two in leaders)
 
     def _are_barred(self, one: Cluster, other: Cluster) -> bool:
-        records = self._rules.records
-        return self._are_parted(one, other) or all(
-            any(id in records and records[id].is_domain for id in cluster)
-            for cluster in (one, other)
-        )
+        return self._are_parted(one, other) or self._any(self._rules.are_barred, one, other)
 
     def _are_parted(self, one: Cluster, other: Cluster) -> bool:
-        return any(pair_of(*pair) in self._parted for pair in product(one, other))
+        is_ordered = self._parted and any(pair_of(*p) in self._parted for p in product(one, other))
+        return bool(is_ordered) or self._any(self._rules.are_parted, one, other)
+
+    def _any(self, holds: Callable[[str, str], bool], one: Cluster, other: Cluster) -> bool:
+        return any(holds(*two) for two in product(self._known(one), self._known(other)))
+
+    def _leaders(self, page: Cluster) -> list[str]:
+        known = self._known(page)
+        if len(known) < 2:
+            return known
+        rank = self._rank(page)
+        return [id for id in known if self._rules.rank(id) == rank]
+
+    def _rank(self, page: Cluster) -> Rank:
+        return max(map(self._rules.rank, self._known(page)), default=Rank.VAGUE)
+
+    def _known(self, page: Cluster) -> list[str]:
+        """An operator may have merged a record that the rules cannot read."""
+        return [id for id in page if id in self._rules.records]

@@ -1,70 +1,167 @@
-"""Two sales are one if they have one address and suburb, and were sold within a month.
+"""Two reports are of one sale by their address, date and price, in one source or in two."""
 
-Two listings that are both on the market need only the address. A sale whose address is hidden is
-one with a sale by the same agency in that suburb on that day.
-"""
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Any
 
-from collections.abc import Iterable, Iterator
-from datetime import date
+from rapidfuzz.distance import OSA
 
-from ari_common.model.addresses import Street
-from ari_common.model.clusters import Pair
-from ari_processor.linking.evidence import Evidence, Record, Rules, Strength, pairs_sharing
+from ari_common.model.addresses import Street, street_of
+from ari_common.model.keys import SPELL_DAYS, key_of_spell
+from ari_processor.linking.evidence import Evidence, Rank, Record, Rules, Strength, those_true
+from ari_processor.linking.ties import Nearness
+from ari_processor.linking.workplaces import Workplaces
 
-_MONTH_DAYS = 31
+ADDRESS, PRICE, AGENCY = "one address", "one price", "one agency"
+
+# One source may give the day of the contract, and another that of the settlement.
+_MONTH_DAYS, _SETTLEMENT_DAYS = 31, 120
+_SLIP_DAYS = 3
+# As between $1,035,000 and $1.04m.
+_ROUNDING = 0.005
 
 
 class Property(Record, frozen=True, kw_only=True):
-    """`offer` is its status and its type, and `agency` is the same for agencies that are one."""
+    """A sale, or without a `sold_date` a live listing, which was last known to be so `since`.
 
-    is_from_feed: bool
+    `kind` is house, unit or its own type. One that `withholds` lacks its price or its address.
+    """
+
+    is_from_feed: bool = False
     agency: str
+    place: str | None
     street: Street | None
-    offer: str
-    bedrooms: float | None
-    sold_date: date | None
+    is_rental: bool = False
+    kind: str | None = None
+    bedrooms: float | None = None
+    price: int | None = None
+    sold_date: date | None = None
+    since: date | None = None
+    withholds: bool = False
+    home: int | None = None
+    spell: int | None = None
+
+    @property
+    def is_addressed(self) -> bool:
+        return bool(self.street and self.place)
+
+    @property
+    def origin(self) -> tuple[str, bool]:
+        return self.source, self.is_from_feed
 
 
-class ListingRules(Rules):
-    """For the listings of one suburb."""
+def listing(address: str | None, suburb_id: str | None, **record: Any) -> Property:
+    place = suburb_id and suburb_id.rstrip("-0123456789")
+    return Property(street=street_of(address), place=place, **record)
 
-    def __init__(self, listings: Iterable[Property]) -> None:
-        self.records: dict[str, Property] = {listing.id: listing for listing in listings}
 
-    def candidates(self) -> Iterator[Pair]:
-        for keys_of in (_addresses, _days):
-            yield from pairs_sharing(self.records.values(), keys_of, lambda p: f"{p.sold_date}"[:4])
+class ListingRules(Rules[Property]):
+    def __init__(self, workplaces: Workplaces) -> None:
+        super().__init__()
+        self._workplaces = workplaces
+
+    def held(self, record: Property) -> list[int]:
+        return [key for key in (record.home, record.spell) if key is not None]
+
+    def sought(self, record: Property) -> Iterator[int]:
+        if record.home is not None:
+            yield record.home
+        for agency in self._workplaces.near(record.agency) if record.sold_date else ():
+            for days in (-SPELL_DAYS, 0, SPELL_DAYS):
+                day = (record.sold_date or date.min) + timedelta(days)
+                for withholds in {True, not record.withholds}:
+                    yield key_of_spell(agency, day, withholds=withholds)
 
     def compare(self, first: str, second: str) -> Evidence | None:
-        if self.are_apart(first, second):
+        one, other = self.records[first], self.records[second]
+        if one.is_rental != other.is_rental:
             return None
-        if self.records[first].street and self.records[second].street:
-            return Evidence(Strength.STRONG, ("one address",))
-        return Evidence(Strength.WEAK, ("one agency and day",))
+        if not (one.sold_date and other.sold_date):
+            return _on_the_market(one, other) if _is_one_home(one, other) else None
+        days = abs(one.sold_date - other.sold_date).days
+        if _is_one_home(one, other):
+            return _at_one_address(one, other, days)
+        if days > _MONTH_DAYS or _prices_agree(one, other) is False:
+            return None
+        if one.street and other.street:
+            return _nearly_at_one_address(one, other)
+        return self._without_an_address(one, other, days)
+
+    def rank(self, id: str) -> Rank:
+        return Rank.FIRM if self.records[id].is_addressed else Rank.VAGUE
 
     def are_apart(self, first: str, second: str) -> bool:
+        evidence = self.compare(first, second)
         one, other = self.records[first], self.records[second]
-        is_one_origin = (one.source, one.is_from_feed) == (other.source, other.is_from_feed)
-        days = abs(one.sold_date - other.sold_date).days if one.sold_date and other.sold_date else 0
-        if days > _MONTH_DAYS:
-            return True
-        if not (one.street and other.street):
-            return is_one_origin or len({one.bedrooms, other.bedrooms} - {None}) > 1
-        is_one_home = (
-            one.street.is_building_of(other.street) and one.street.unit == other.street.unit
-        )
-        # A CRM sends a home that is listed again under a new id.
-        return not is_one_home or (is_one_origin and not one.is_from_feed)
+        return not evidence or _prices_agree(one, other) is False
+
+    def are_parted(self, first: str, second: str) -> bool:
+        """A source that withholds an address gives that sale once."""
+        one, other = self.records[first], self.records[second]
+        is_vague = not (one.is_addressed and other.is_addressed)
+        is_given_twice = one.origin == other.origin and not (one.is_retired or other.is_retired)
+        return is_vague and is_given_twice and not self.compare(first, second)
+
+    def _without_an_address(self, one: Property, other: Property, days: int) -> Evidence | None:
+        nearness = self._workplaces.near(one.agency).get(other.agency, Nearness.NONE)
+        traits = ((o.place, o.kind, o.bedrooms) for o in (one, other))
+        if not nearness or any(a and b and a != b for a, b in zip(*traits, strict=True)):
+            return None
+        is_one_price = bool(_prices_agree(one, other))
+        if one.origin == other.origin and not (is_one_price and (one.street or other.street)):
+            return None
+        reasons = those_true({AGENCY: True, "one day": not days, PRICE: is_one_price})
+        if nearness < Nearness.OFFICE or (days > _SLIP_DAYS and not is_one_price):
+            return Evidence(Strength.UNSURE, reasons, ("no address",))
+        return Evidence(Strength(Strength.FAIR + (not days) + is_one_price), reasons)
 
 
-def _addresses(listing: Property) -> list[str]:
-    street = listing.street
-    return (
-        [f"{listing.offer} {street.unit}/{n} {street.name}" for n in street.numbers]
-        if street
-        else []
-    )
+def _at_one_address(one: Property, other: Property, days: int) -> Evidence | None:
+    agree = _prices_agree(one, other)
+    if agree and days <= _SETTLEMENT_DAYS:
+        return Evidence(Strength.STRONG, (ADDRESS, PRICE))
+    if days > (_MONTH_DAYS if agree is False else _SETTLEMENT_DAYS):
+        return None
+    doubts = those_true({"other prices": agree is False, "over a month apart": days > _MONTH_DAYS})
+    if doubts:
+        return Evidence(Strength.UNSURE, (ADDRESS,), doubts)
+    return Evidence(Strength.FAIR if days else Strength.GOOD, (ADDRESS,))
 
 
-def _days(listing: Property) -> list[str]:
-    return [f"{listing.offer} {listing.agency} {listing.sold_date}"] if listing.sold_date else []
+def _nearly_at_one_address(one: Property, other: Property) -> Evidence | None:
+    """A source may drop the unit, mistype the street or name the next suburb."""
+    ours, theirs = one.street, other.street
+    if not (ours and theirs) or (ours.unit and theirs.unit and ours.unit != theirs.unit):
+        return None
+    if set(ours.numbers).isdisjoint(theirs.numbers) or OSA.distance(ours.name, theirs.name) > 1:
+        return None
+    is_other_street = ours.side and theirs.side and ours.side != theirs.side
+    reasons = those_true({"a like address": True, PRICE: _prices_agree(one, other)})
+    if is_other_street or not (PRICE in reasons or one.withholds or other.withholds):
+        return None
+    is_respelt = ours.unit == theirs.unit and (PRICE in reasons or not (one.place and other.place))
+    doubts = () if is_respelt else ("the addresses differ",)
+    return Evidence(Strength.FAIR if is_respelt else Strength.UNSURE, reasons, doubts)
+
+
+def _on_the_market(one: Property, other: Property) -> Evidence | None:
+    """A CRM sends a home that is listed again under a new id, and may never say that it sold."""
+    sale, live = (one, other) if one.sold_date else (other, one)
+    if not sale.sold_date:
+        return Evidence(Strength.STRONG, (ADDRESS,))
+    has_sold = not sale.is_retired and (not live.since or sale.sold_date >= live.since)
+    return Evidence(Strength.RELATED, ("it has been sold",)) if has_sold else None
+
+
+def _is_one_home(one: Property, other: Property) -> bool:
+    ours, theirs = one.street, other.street
+    if not (ours and theirs and one.place and one.place == other.place):
+        return False
+    return ours.unit == theirs.unit and ours.is_building_of(theirs)
+
+
+def _prices_agree(one: Property, other: Property) -> bool | None:
+    """None if either is not known."""
+    if not (one.price and other.price):
+        return None
+    return abs(one.price - other.price) <= _ROUNDING * max(one.price, other.price)

@@ -1,58 +1,161 @@
 -- name: awaited
-select changed_seq from awaited_linking
+select through, since, basis from awaited_linking
 
 -- name: agency
-select id, source, domain_id is not null as is_domain, status <> 'closed' as is_current,
-    status <> 'closed' and entity -> 'statements' ?| '{agency,listed}' as is_listed, last_event,
-    profile - 'description' as profile, coalesce(served, '{}') as served
-from agencies left join (
-    select record_id as id, array_agg(distinct regexp_replace(suburb_id, '-\d{4}$', '')) as served
-    from areas where is_current group by record_id
+select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at,
+    case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
+    profile - 'description' as profile, array_remove(suburb_ids || office_suburb_id, null) as suburb_ids,
+    coalesce(served, '{}') as served, coalesce(names, '{}') as names, coalesce(staff, '{}') as staff,
+    coalesce(listings, 0) as sales
+from agencies
+left join (
+    select record_id as id, array_agg(suburb_id) as served from areas where is_current group by 1
 ) as areas using (id)
+left join (
+    select last_agency_id as id, array_agg(keys[1]) as names, array_agg(keys[2]) as staff
+    from agents where keys <> '{}' and since > 0 group by 1
+) as teams using (id)
+left join mentions using (id)
 where since > 0 and name is not null
+
+-- name: shared_sales
+select one.agency_id, other.agency_id, count(distinct one.id)
+from (select * from listings where status = 'sold' and source <> 'domain') as one
+join (select * from listings where status = 'sold') as other using (home)
+where (one.agency_id < other.agency_id or other.source = 'domain') and one.agency_id <> other.agency_id
+    and abs(one.sold_date - other.sold_date) <= 31
+    and coalesce(one.sold_price = other.sold_price, one.sold_date = other.sold_date)
+group by 1, 2
+
+-- name: changed_agents
+-- Since the event $1, or at the agencies $2. A contact that was shared, as the doubt $3 says, may
+-- have been freed by anyone's change. Those of one name come together, as they may be one.
+select array(
+    select id from agents where id in (
+        select id from agents
+        where last_event > $1 and (standing <> 'mentioned' or last_change > $1 or overrides <> '{}')
+        union all
+        select id from agents where status = 'erased' and since > $1
+        union all
+        select id from agents where last_agency_id in (
+            select unnest($2::text[]) union all select id from agencies where last_event > $1
+        )
+        union all
+        select unnest(array[first, second]) from judgements
+        where kind = 'agent' and received is not null and seq > $1
+        union all
+        select first from judgements where kind = 'agent' and relation = 'unsure' and $3 = any(doubts)
+        union all
+        select id from set_aside join agents using (id) where last_event > $1
+    )
+    order by keys[2]
+)
 
 -- name: agent
 -- Someone who has left is compared as they were at their last agency.
-select id, source, domain_id is not null as is_domain, status <> 'left' as is_current,
-    listed_at <> '{}' as is_listed, last_event,
-    coalesce(agency_id, history -> -1 ->> 'agency') as agency,
+select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at, since,
+    case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
+    case when standing = 'mentioned' then (entity #>> '{statements,mentioned,as_of}')::timestamptz end
+        as last_named,
+    last_agency_id as agency, keys,
     jsonb_build_object(
         'first_name', profile -> 'first_name', 'last_name', profile -> 'last_name',
         'mobile', profile -> 'mobile', 'phone', profile -> 'phone', 'email', profile -> 'email'
     ) as profile
-from agents where since > 0 and status <> 'erased'
+from agents
+where ($1::text[] is null or id = any($1)) and since > 0 and status <> 'erased'
+    and last_agency_id is not null
+
+-- name: agent_holding
+select array(
+    select distinct id from (select id, unnest(keys) as key from agents) as held
+    where key in (select unnest($1::int[]))
+)
+
+-- name: erased
+select array(select entity from agents where status = 'erased' order by id)
+
+-- name: cleared
+select id, max(received) from (
+    select unnest(array[first, second]) as id, unnest(array[second, first]) as other, received
+    from judgements where kind = 'agent' and relation = 'different'
+) as parted
+where other in (select id from agents where status = 'erased') group by id
+
+-- name: listings_have_changed
+select exists (select from listings where last_event > $1)
+    or exists (select from judgements where kind = 'listing' and received is not null and seq > $1)
+
+-- name: origins
+-- For each agency: whether it has both a feed and rows, and whether any sale withholds something,
+-- or in a file its address.
+select agency_id, 1 + (bool_or(heard_on is null) and bool_or(heard_on is not null))::int,
+    bool_or(withholds), bool_or(withholds and home is null and source <> 'domain')
+from listings where last_sold_on is not null group by agency_id
+
+-- name: changed_listings
+-- Those since the event $1 that could match another, as any at the agencies $2 could. The agencies
+-- $3 have been linked anew.
+with changed as materialized (
+    select id, agency_id, home, last_event > $1 as is_new from listings
+    where last_event > $1 or agency_id in (select unnest($3::text[]))
+)
+select array(
+    select id from (
+        select id, agency_id from changed where is_new and home in (
+            select home from listings where home in (select home from changed where is_new)
+            group by home having count(*) > 1 and bool_or(source <> 'domain')
+        )
+        union
+        select id, agency_id from changed where agency_id in (select unnest($2::text[]))
+        union
+        select id, agency_id from changed
+        where id in (select unnest(array[first, second]) from judgements where kind = 'listing')
+        union
+        select unnest(array[first, second]), '' from judgements
+        where kind = 'listing' and received is not null and seq > $1
+    ) as seeds
+    order by agency_id
+)
 
 -- name: listing
--- Only a feed repeats its own sales, so a suburb with one other origin has nothing to compare.
-with placed as not materialized (
-    select *, regexp_replace(suburb_id, '-\d{4}$', '') collate "C" as place,
-        source || case when history is null then '' else ' feed' end as origin
-    from listings where status in ('live', 'sold')
+-- One that has been taken back still withholds. A home may be listed again soon after its sale.
+select distinct on (id) id, source, source = 'domain' as is_domain,
+    case when status in ('live', 'sold') then 'listed' else 'retired' end as standing,
+    heard_on is not null as is_from_feed, agency_id as agency, suburb_id, address,
+    listing_type = 'rent' is true as is_rental,
+    coalesce(dwelling_of(property_type), lower(property_type)) as kind, bedrooms, sold_price as price,
+    case when status <> 'live' then last_sold_on end as sold_date,
+    coalesce(listed_date, coalesce(heard_on, changed_on) - 120) as since, withholds, home, spell
+from listings
+where id in (select unnest($1::text[]))
+    and (status = 'live' or (last_sold_on is not null and (status = 'sold' or withholds)))
+order by id, status not in ('live', 'sold'), agency_id
+
+-- name: listing_holding
+select array(
+    select id from listings where home in (select unnest($1::int[]))
+    union
+    select id from listings where spell in (select unnest($1::int[]))
 )
-select place, id, source, source = 'domain' as is_domain, history is not null as is_from_feed,
-    agency_id as agency, address, status || ' ' || coalesce(listing_type, 'sale') as offer,
-    bedrooms, case when status = 'sold' then sold_date end as sold_date
-from placed
-where place in (
-    select place from placed group by place
-    having min(origin) <> max(origin) or bool_or(history is not null)
-)
-order by place
 
--- name: erasures
-select fingerprint, min(since) from erased_fingerprints group by fingerprint
-
--- name: newcomers
--- The agents who have come since the first erasure.
-select id, since, agency_id, profile from agents
-where status <> 'erased' and since > (select min(since) from agents where status = 'erased')
-
--- name: withheld
--- The records that an operator has hidden, or blanked a field of.
-select 'agency', id from agencies
-where (status in ('hidden', 'closed') and entity ? 'hidden') or overrides @? '$.*.value ? (@ == null)'
+-- name: judgements
+select first, second, relation, seq, received is not null, reasons, doubts, sources
+from judgements where kind = $1 and ($2::text[] is null or first = any($2))
 union all
-select 'agent', id from agents where status = 'hidden' or overrides @? '$.*.value ? (@ == null)'
+select first, second, relation, seq, received is not null, reasons, doubts, sources
+from judgements where kind = $1 and second = any($2)
+
+-- name: withheld_pages
+-- The records of each linked page that an operator has hidden, or blanked a field of.
+select kind, array_agg(id order by id) from links where (kind, page_id) in (
+    select kind, page_id from links where (kind, id) in (
+        select 'agency', id from agencies where entity ? 'hidden' or blanked <> '{}'
+        union all
+        select 'agent', id from agents where status = 'hidden' or blanked <> '{}'
+    )
+)
+group by kind, page_id order by kind, page_id
 
 -- name: entities
 select array_agg(entity order by id) from (
@@ -61,11 +164,15 @@ select array_agg(entity order by id) from (
     select id, entity from agencies where $1 = 'agency' and id = any($2)
 ) as records
 
--- name: judgements
-select first, second, relation, seq, received is not null, reasons, doubts, sources
-from judgements where kind = $1
-
 -- name: source_of
-select id, source from agents where $1 = 'agent' and id = any($2)
+select id, source from agents where $1 = 'agent' and id = any($2) and status <> 'erased'
 union all
 select id, source from agencies where $1 = 'agency' and id = any($2)
+union all
+select id, source from listings where $1 = 'listing' and id = any($2)
+
+-- name: merges
+-- The operator's merges among these records, newest first.
+select received, min(seq), array_agg(first), array_agg(second) from judgements
+where kind = $1 and first = any($2) and relation = 'same' and received is not null
+group by received order by received desc

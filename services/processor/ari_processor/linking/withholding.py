@@ -1,4 +1,4 @@
-"""Makes what an operator has hidden, blanked or erased hold for records that arrive later."""
+"""Makes what an operator has hidden or blanked hold for records that arrive later."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ari_common.model.clusters import Clusters
 from ari_common.model.entities import Entity
-from ari_common.model.erasure import fingerprints_to_check
 from ari_common.model.events import Event
 from ari_common.runtime.database import Connection, named_sql
 from ari_processor.reissuing import reissued
@@ -25,17 +23,22 @@ class LastOrder(NamedTuple):
     undone_with: Sequence[str] = ()
 
 
-async def carried_orders(
-    connection: Connection, pages: Mapping[str, Clusters], now: datetime
-) -> list[Event]:
-    """So that they outlast a split, or the removal of the record that they were given for."""
-    withheld = {(kind, pages[kind].of(id)) for kind, id in await connection.fetch(SQL["withheld"])}
-    events: list[Event] = []
-    for kind, ids in sorted(withheld):
-        if len(ids) > 1:
-            entities = await connection.fetchval(SQL["entities"], kind, ids)
-            events += _evened(msgspec.convert(entities, list[Entity]), kind, now)
-    return events
+class Merged(NamedTuple):
+    """An operator's merge, which joined each of `firsts` with that one of `seconds`."""
+
+    received: datetime
+    seq: int
+    firsts: list[str]
+    seconds: list[str]
+
+
+async def carried_orders(connection: Connection, now: datetime) -> list[Event]:
+    """So that they outlast the record that they were given for, or its link."""
+    return [
+        event
+        for kind, ids in await connection.fetch(SQL["withheld_pages"])
+        for event in _evened(await _entities(connection, kind, ids), kind, now)
+    ]
 
 
 def _evened(page: Sequence[Entity], kind: str, now: datetime) -> Iterator[Event]:
@@ -72,14 +75,29 @@ def _last_correction(record: Entity, name: str) -> LastOrder:
     return LastOrder(said.order, bool(said.fields), said.fields.get(name) == "", said.undone_with)
 
 
-async def returned_people(connection: Connection, agency_pages: Clusters) -> list[str]:
-    """Those who can be known as erased only now that their agency is linked to their old one."""
-    erased_at = dict(map(tuple, await connection.fetch(SQL["erasures"])))
-    return [
-        id
-        async for id, since, agency, profile in connection.cursor(SQL["newcomers"], prefetch=1000)
-        if any(
-            erased_at.get(fingerprint, since) < since
-            for fingerprint in fingerprints_to_check(profile, agency_pages.of(agency or id))
+async def uncarried(
+    connection: Connection, kind: str, ids: Sequence[str], merge: Merged, now: datetime
+) -> list[Event]:
+    """Takes back what a merge carried: orders from before it, which reached a record after it."""
+
+    def is_carried(order: int, event: int) -> bool:
+        return order < merge.received.timestamp() * 1e6 and event > merge.seq
+
+    events: list[Event] = []
+    for record in await _entities(connection, kind, ids):
+        blanks = {
+            name: (said.order + 1, None)
+            for name, said in record.corrections().items()
+            if said.fields and is_carried(said.order, said.event)
+        }
+        is_hidden = record.hidden and is_carried(record.hidden_order, record.hidden_event)
+        events += reissued(
+            now, kind, record.id, False, is_hidden and record.hidden_order + 1, blanks
         )
-    ]
+    return events
+
+
+async def _entities(connection: Connection, kind: str, ids: Sequence[str]) -> list[Entity]:
+    return msgspec.convert(
+        await connection.fetchval(SQL["entities"], kind, ids) or [], list[Entity]
+    )

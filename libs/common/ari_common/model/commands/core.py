@@ -124,7 +124,11 @@ class Include(SaleCommand, frozen=True, kw_only=True):
 
 
 class LinkCommand(Command, frozen=True, kw_only=True):
-    kind: Literal["agent", "agency"]
+    kind: Literal["agent", "agency", "sale"]
+
+    @property
+    def record_kind(self) -> str:
+        return "listing" if self.kind == "sale" else self.kind
 
     def __post_init__(self) -> None:
         if self.reason or self.requester:
@@ -132,14 +136,14 @@ class LinkCommand(Command, frozen=True, kw_only=True):
 
 
 class Merge(LinkCommand, frozen=True, kw_only=True):
-    ids: tuple[Id, Id]
+    ids: Annotated[tuple[Number | Words, ...], Meta(min_length=2, max_length=100)]
 
 
 class Split(LinkCommand, frozen=True, kw_only=True):
     """Parts a record from all that it is or may be linked to, or only from the page `other`."""
 
-    id: Id
-    other: Id | None = None
+    id: Number | Words
+    other: Number | Words | None = None
 
 
 OWNERS: dict[type[Command], str] = {

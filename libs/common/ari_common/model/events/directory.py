@@ -167,7 +167,8 @@ class AgentErased(Personal, frozen=True, kw_only=True):
     `fingerprints` keep the person out when a source brings them under another id. `erased_with`
     are the other records of their page. `reason` has only words that identify nobody.
     `first_at` is set on one that a restore made again from the tables. `spared` are the records
-    that the fingerprints fit and the order left alone, if that is known.
+    that the fingerprints fit and are someone else's, if that is known. `suspected` ones may be
+    theirs, and are kept back until an operator says.
     """
 
     is_tombstone = True
@@ -178,6 +179,7 @@ class AgentErased(Personal, frozen=True, kw_only=True):
     reason: str | None = None
     first_at: datetime | None = None
     spared: list[str] | None = None
+    suspected: list[str] = []
 
 
 class Trimmed(Struct, frozen=True):

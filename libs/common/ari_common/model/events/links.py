@@ -7,7 +7,12 @@ from msgspec import Struct
 
 from ari_common.model.events import Event, subject_of
 
-Relation = Literal["same", "different", "unsure"]
+# `related` records are two things, of which one says something of the other: a brand and one of its
+# offices, or a listing and the sale that ended it.
+Relation = Literal["same", "different", "unsure", "related"]
+
+# A kind of judgement in which `first` no longer speaks for its page, because of `second`.
+SET_ASIDE = "set aside"
 
 
 class Judgement(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -36,9 +41,13 @@ class RecordsJudged(Event, frozen=True, kw_only=True):
 
 
 class RecordsCompared(Event, frozen=True, kw_only=True):
-    """The rules have judged all that the log said up to the event `through`."""
+    """The rules have judged all that the log said up to the event `through`.
+
+    `basis` names those rules and that log. Under any other, every record is compared again.
+    """
 
     through: int
+    basis: str = ""
 
     @property
     def subject(self) -> str:

@@ -1,0 +1,126 @@
+"""Applies the rules to what has changed: agencies first, since people and sales depend on them."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from ari_common.model.clusters import Pair
+from ari_common.model.entities import Agent
+from ari_common.model.events.links import SET_ASIDE, Judgement
+from ari_common.runtime.database import Connection
+from ari_processor.linking.agencies import AgencyRules
+from ari_processor.linking.agents import AgentRules, person
+from ari_processor.linking.careers import offices_set_aside, people_set_aside
+from ari_processor.linking.erased import Erased
+from ari_processor.linking.evidence import Rules
+from ari_processor.linking.judging import Earlier, Verdict, changes, find, judge
+from ari_processor.linking.listings import ListingRules, listing
+from ari_processor.linking.neighbourhoods import SQL, judgements, neighbourhoods, records
+from ari_processor.linking.offices import office
+from ari_processor.linking.ties import SHARED
+from ari_processor.linking.workplaces import Workplaces
+
+# Judgements by their kind of record and the sources of those records.
+Changes = dict[tuple[str, tuple[str, ...]], list[Judgement]]
+
+
+@dataclass
+class Comparison:
+    """`recognised` has the records of each erased person, and whether a contact says so."""
+
+    connection: Connection
+    changes: Changes = field(default_factory=lambda: defaultdict(list))
+    recognised: list[tuple[list[str], bool]] = field(default_factory=list)
+
+    async def of_all_since(self, since: int) -> None:
+        workplaces, relinked = await self.of_agencies(since)
+        await self._of_agents(since, workplaces, relinked)
+        await self._of_listings(since, workplaces, relinked)
+
+    async def of_agencies(self, since: int) -> tuple[Workplaces, set[str]]:
+        """All of them, since they are few. Also gives the records whose pages have changed."""
+        offices = await records(self.connection, "agency", office)
+        sales = {(a, b): n for a, b, n in await self.connection.fetch(SQL["shared_sales"])}
+        earlier = await judgements(self.connection, "agency", None)
+        rules = await asyncio.to_thread(AgencyRules, offices, sales)
+        found = await asyncio.to_thread(find, rules, rules.records)
+        verdict = await asyncio.to_thread(judge, rules, found, earlier)
+        news = self._note("agency", rules, verdict.judgements, earlier)
+        await self._set_aside(rules, rules.records, offices_set_aside(rules, verdict))
+        pairs = [(j.first, j.second) for j in news if _is_news(j, earlier)]
+        pairs += (pair for pair, old in earlier.items() if old.is_ordered and old.seq > since)
+        relinked = {id for pair in pairs for end in pair for id in verdict.pages.of(end)}
+        return Workplaces(rules.records, verdict), relinked
+
+    async def _of_agents(self, since: int, workplaces: Workplaces, relinked: set[str]) -> None:
+        erased = await everyone_erased(self.connection)
+        bereft = (t.agency for t in erased.tombstones if t.agency and t.since > since)
+        offices = relinked.union(*map(workplaces.near, bereft))
+        seeds = await self.connection.fetchval(SQL["changed_agents"], since, offices, SHARED)
+        rules = partial(AgentRules, workplaces, erased)
+        async for near in neighbourhoods(self.connection, "agent", seeds, rules, person):
+            verdict = await asyncio.to_thread(judge, near.rules, near.found, near.earlier)
+            self.recognised += (recognised := list(near.rules.recognised(verdict.pages)))
+            gone = {id for ids, _ in recognised for id in ids}
+            standing = [j for j in verdict.judgements if gone.isdisjoint((j.first, j.second))]
+            self._note("agent", near.rules, standing, near.earlier)
+            aside = people_set_aside(near.rules, Verdict(verdict.pages, standing))
+            await self._set_aside(near.rules, near.ids, aside)
+
+    async def _of_listings(self, since: int, workplaces: Workplaces, relinked: set[str]) -> None:
+        if not (relinked or await self.connection.fetchval(SQL["listings_have_changed"], since)):
+            return
+        # Where one origin gives every sale and every address, a shared address finds each repeat.
+        origins = {id: rest for id, *rest in await self.connection.fetch(SQL["origins"])}
+        mixed = {
+            id
+            for id, (kinds, withholds, is_vague) in origins.items()
+            if withholds
+            and (is_vague or kinds > 1 or len(origins.keys() & workplaces.near(id)) > 1)
+        }
+        mixed = set().union(*map(workplaces.near, mixed))
+        seeds = await self.connection.fetchval(SQL["changed_listings"], since, mixed, relinked)
+        rules = partial(ListingRules, workplaces)
+        async for near in neighbourhoods(self.connection, "listing", seeds, rules, listing):
+            verdict = await asyncio.to_thread(judge, near.rules, near.found, near.earlier)
+            self._note("listing", near.rules, verdict.judgements, near.earlier)
+
+    async def _set_aside(
+        self, rules: Rules[Any], ids: Iterable[str], aside: Iterable[Judgement]
+    ) -> None:
+        ids = set(ids)
+        earlier = await judgements(self.connection, SET_ASIDE, ids)
+        self._note(SET_ASIDE, rules, aside, {p: old for p, old in earlier.items() if p[0] in ids})
+
+    def _note(
+        self,
+        kind: str,
+        rules: Rules[Any],
+        standing: Iterable[Judgement],
+        earlier: Mapping[Pair, Earlier],
+    ) -> list[Judgement]:
+        news = changes(standing, earlier)
+        for judgement in news:
+            pair = judgement.first, judgement.second
+            if old := earlier.get(pair):
+                sources = old.sources
+            else:
+                sources = tuple(sorted({rules.records[id].source for id in pair} - {""}))
+            self.changes[kind, sources].append(judgement)
+        return news
+
+
+async def everyone_erased(connection: Connection) -> Erased:
+    agents = msgspec.convert(await connection.fetchval(SQL["erased"]), list[Agent])
+    return Erased(agents, dict(map(tuple, await connection.fetch(SQL["cleared"]))))
+
+
+def _is_news(judgement: Judgement, earlier: Mapping[Pair, Earlier]) -> bool:
+    """Rather than the same relation for other reasons."""
+    old = earlier.get((judgement.first, judgement.second))
+    return not old or old.relation != judgement.relation

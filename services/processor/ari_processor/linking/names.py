@@ -1,0 +1,156 @@
+"""How alike two people's names are."""
+
+import re
+from enum import IntEnum
+from functools import cache, lru_cache
+
+from nicknames import NickNamer
+from rapidfuzz.distance import OSA
+
+from ari_common.model.names import PersonName
+
+# The library's list is American, and has forms that nobody now uses. These are the usual ones here.
+_SHORT_FORMS = """
+    alexander sandy xander, andrew andy drew, angus gus, anthony tony, barry baz bazza,
+    benjamin benny, bronwyn bron bronnie, cameron cam, caroline caz, carolyn caz, catherine kate
+    katie kath, charles charlie chas, cheryl chez, constantine con, damian damo, damien damo,
+    daniel danny, danielle dani, darren daz dazza, darryl daz dazza, david davo, deborah deb debs,
+    dimitri jim dimi, dominic dom, edward ted ned eddie, elizabeth liz lizzie libby beth, emmanuel
+    manny, gabrielle gabby, gareth gaz, garry gaz gazza, gary gaz gazza, georgia georgie, georgina
+    georgie gina, giuseppe joe, harrison harry, henry harry, isabella bella izzy, jacqueline jacqui
+    jackie, james jim jimmy jamie, jason jase, jeremy jez jezza, jessica jess, john jack johnno,
+    jonathan jono, jonathon jono, karen kaz, katherine kate katie kath, kerry kez, kevin kev,
+    lachlan lachie lachy lockie locky, lawrence laurie, lauren loz, madeleine maddie maddy, madison
+    maddie maddy, margaret meg maggie peggy, matthew matty, michael mick mike mickey, michelle
+    shell, mitchell mitch, mohammed mo, murray muz muzza, natalie nat, nathan nate, nicole nic nikki,
+    oliver ollie, olivia liv, patrick paddy, patricia trish, rebecca bec becky, richard dick rick,
+    robert bob robbie robbo, russell russ, sebastian seb, sharon shaz shazza, siobhan shiv, stephen
+    stevo, steven stevo, stuart stu, terence terry tez, terry tez, theresa tess, trevor trev, victoria
+    tori vicky, warren waz wazza, wayne wayno, william bill billy will
+"""
+_SOUNDS = {"ph": "f", "v": "f", "ck": "k", "c": "k", "z": "s", "ie": "i", "ey": "i", "y": "i"}
+SHORTEST_TYPO, SHORTEST_SURE_TYPO = 3, 5
+
+
+class Likeness(IntEnum):
+    """`SUSPECT` never links. `FAINT` needs a contact, or to be a sale's word for someone listed."""
+
+    NONE = 0
+    SUSPECT = 1
+    FAINT = 2
+    LOOSE = 3
+    CLOSE = 4
+    SAME = 5
+
+
+def likeness(one: PersonName, other: PersonName) -> Likeness:
+    if "".join(one.words) == "".join(other.words):
+        return Likeness.SAME
+    if sorted(one.words) == sorted(other.words):
+        return Likeness.LOOSE
+    if not (surname := _of_surnames(one, other)):
+        return Likeness.NONE
+    given = max(of_given_names(a, b) for a in one.given for b in other.given)
+    if not given and (one.given[0] in other.middle or other.given[0] in one.middle):
+        return min(Likeness.FAINT, surname)
+    # Thi Lan is not Thi Hoa.
+    middles = (of_given_names(a, b) for a, b in zip(one.middle, other.middle, strict=False))
+    if given < Likeness.SAME and surname < Likeness.SAME:
+        given = min(given, Likeness.FAINT)
+    return min(given, surname, Likeness.CLOSE) if all(middles) else Likeness.NONE
+
+
+def are_two_names(one: PersonName, other: PersonName) -> bool:
+    """Rather than two slips for a third."""
+    if likeness(one, other) > Likeness.SUSPECT:
+        return False
+    given, theirs = one.given[0], other.given[0]
+    are_known = given != theirs and is_known(given) and is_known(theirs)
+    return are_known or OSA.distance("".join(one.words), "".join(other.words)) != 2
+
+
+@lru_cache(maxsize=65_536)
+def of_given_names(one: str, other: str) -> Likeness:
+    short, long = sorted((one, other), key=len)
+    if one == other:
+        return Likeness.SAME
+    if len(short) == 1:
+        return Likeness.LOOSE if long.startswith(short) else Likeness.NONE
+    is_usual = long in _usual_forms().get(short, ()) or short in _usual_forms().get(long, ())
+    if is_usual or long in formal_names(short) or short in formal_names(long):
+        if len(short) < len(long) and (short[:2] == long[:2] or short in long):
+            return Likeness.CLOSE
+        return Likeness.LOOSE if is_usual or sound(one) == sound(other) else Likeness.FAINT
+    if sound(one) == sound(other):
+        return Likeness.LOOSE
+    are_siblings = not formal_names(one).isdisjoint(formal_names(other))
+    return max(_of_given_typo(short, long), Likeness.FAINT if are_siblings else Likeness.NONE)
+
+
+def _of_given_typo(short: str, long: str) -> Likeness:
+    """Daniel and Daniela, or Mario and Maria, may be married and share a phone."""
+    typo = _of_typo(short, long)
+    if is_known(short) and is_known(long):
+        return min(typo, Likeness.FAINT) if short[-1] == long[-1] else Likeness.NONE
+    is_ending = short[-1] != long[-1] and short[: len(long) - 1] == long[:-1]
+    ending = long[-1] + short[len(long) - 1 :]
+    return min(typo, Likeness.SUSPECT) if is_ending and set(ending) <= set("aeo") else typo
+
+
+def _of_surnames(one: PersonName, other: PersonName) -> Likeness:
+    if not set(surnames(one)).isdisjoint(surnames(other)):
+        return Likeness.SAME
+    if set(one.family) <= set(other.words[1:]) or set(other.family) <= set(one.words[1:]):
+        return Likeness.LOOSE
+    return max(_of_typo(a, b) for a in surnames(one) for b in surnames(other))
+
+
+def _of_typo(one: str, other: str) -> Likeness:
+    """Chen may be Chan, but Cehn and Chenn are nobody else."""
+    longest = max(len(one), len(other))
+    if longest < SHORTEST_TYPO or OSA.distance(one, other, score_cutoff=1) != 1:
+        return Likeness.NONE
+    is_slip = longest >= SHORTEST_SURE_TYPO or (set(one) == set(other) and longest > SHORTEST_TYPO)
+    return Likeness.LOOSE if is_slip else Likeness.FAINT
+
+
+def surnames(name: PersonName) -> tuple[str, ...]:
+    """A middle name may be the start of it, as in "Mc Alderney"."""
+    family = "".join(name.family)
+    return (family, name.middle[-1] + family) if name.middle else (family,)
+
+
+@lru_cache(maxsize=8192)
+def sound(given: str) -> str:
+    """The same for Stephen and Steven, or Catherine and Katherine."""
+    spelt = re.sub("|".join(_SOUNDS), lambda found: _SOUNDS[found[0]], given)
+    return re.sub(r"(.)\1+", r"\1", spelt[0] + spelt[1:].replace("h", ""))
+
+
+@lru_cache(maxsize=8192)
+def formal_names(given: str) -> frozenset[str]:
+    """Those of which it may be a nickname."""
+    return frozenset(_nicknames().canonicals_of(given))
+
+
+@lru_cache(maxsize=8192)
+def other_forms(given: str) -> frozenset[str]:
+    formal = formal_names(given)
+    return formal.union(*map(_nicknames().nicknames_of, (given, *formal)))
+
+
+@lru_cache(maxsize=8192)
+def is_known(given: str) -> bool:
+    return bool(other_forms(given))
+
+
+@cache
+def _usual_forms() -> dict[str, set[str]]:
+    return {formal: set(short) for formal, *short in map(str.split, _SHORT_FORMS.split(","))}
+
+
+@cache
+def _nicknames() -> NickNamer:
+    known = NickNamer().nickname_lookup
+    ours = {name: {*known.get(name, ()), *short} for name, short in _usual_forms().items()}
+    return NickNamer(nickname_lookup={**known, **ours})

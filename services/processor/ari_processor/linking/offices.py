@@ -1,0 +1,223 @@
+"""An agency's record, how alike two agencies' names are, and whether they stand in one place."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from math import cos, hypot, radians
+from typing import Any
+
+from rapidfuzz.distance import OSA
+
+from ari_common.model.addresses import Street, street_of
+from ari_common.model.brands import DEFAULT_TIERS
+from ari_common.model.contacts import personal_contacts, phone_key
+from ari_common.model.events.work import Json
+from ari_common.model.names import agency_key, agency_words
+from ari_common.model.places import suburb_id
+from ari_processor.linking.evidence import Record
+
+_TRADE_WORDS = {
+    *("realestate", "realty", "realtors", "property", "properties", "estate", "estates"),
+    *("agent", "agents", "agency", "agencies", "group", "co", "company", "inc", "of"),
+}
+_TRADING_AS = re.compile(r".*\b(?:t/as?|trading as)\b", re.IGNORECASE)
+_NEAR_METRES, _FAR_METRES, _NEIGHBOURING_METRES = 50, 1000, 4000
+_NEIGHBOURING_POSTCODES = 3
+_METRES_A_DEGREE = 111_000
+_SHORTEST_TYPO = 5
+
+
+class Office(Record, frozen=True, kw_only=True):
+    """`key` is its whole name, and `words` are the telling ones. Places are like `bondi-nsw`.
+
+    `names` and `staff` have the first and the second key of each of its people.
+    """
+
+    name: str
+    key: str
+    words: tuple[str, ...]
+    phone: str | None
+    email: str | None
+    contacts: tuple[str, ...]
+    website: tuple[str, str]
+    street: Street | None
+    place: str | None
+    postcode: str | None
+    spot: tuple[float, float] | None
+    suburb_ids: Sequence[str]
+    places: frozenset[str]
+    place_words: frozenset[str]
+    states: frozenset[str]
+    names: Sequence[int] = ()
+    staff: Sequence[int] = ()
+    sales: int = 0
+
+    @property
+    def stem(self) -> tuple[str, ...]:
+        """Its name without its suburb."""
+        return tuple(word for word in self.words if word not in self.place_words)
+
+    @property
+    def is_located(self) -> bool:
+        return bool(self.street or self.place or self.spot or self.phone)
+
+
+class Likeness(IntEnum):
+    """Names that are `AKIN` share a word. One that `EXTENDS` has all of the other's, and more."""
+
+    NONE = 0
+    AKIN = 1
+    EXTENDS = 2
+    ALIKE = 3
+    SAME = 4
+
+
+def office(
+    profile: Json,
+    served: Sequence[str] = (),
+    suburb_ids: Sequence[str] = (),
+    names: Sequence[int] = (),
+    staff: Sequence[int] = (),
+    **record: Any,
+) -> Office:
+    name, suburb, state = profile["name"], profile.get("suburb"), profile.get("state")
+    place = suburb_id(suburb, state, None) if suburb and state else None
+    places = frozenset(filter(None, [place, *(id.rstrip("-0123456789") for id in served)]))
+    traded = _TRADING_AS.sub("", name).strip() or name
+    spot: Any = profile.get("latitude"), profile.get("longitude")
+    return Office(
+        name=name,
+        key=agency_key(traded),
+        words=_telling(traded),
+        phone=phone_key(profile["phone"]) if profile.get("phone") else None,
+        email=(profile.get("email") or "").lower() or None,
+        contacts=personal_contacts(profile),
+        website=_host_and_path(profile.get("website") or ""),
+        street=street_of(profile.get("street_address")),
+        place=place,
+        postcode=profile.get("postcode"),
+        spot=None if None in spot else spot,
+        suburb_ids=suburb_ids,
+        names=tuple(set(names)),
+        staff=tuple(set(staff)),
+        places=places,
+        place_words=frozenset().union(*map(_words_of_place, [place] if place else places)),
+        states=frozenset(
+            filter(None, [(state or "").lower(), *(p.rpartition("-")[2] for p in places)])
+        ),
+        **record,
+    )
+
+
+def likeness(one: Office, other: Office) -> Likeness:
+    """`ALIKE` but for the words of the trade, a typo, initials, or a suburb that only one adds."""
+    if one.key == other.key:
+        return Likeness.SAME
+    places = one.place_words | other.place_words
+    ours, theirs = _matched(one.words, other.words)
+    common = [word for word in one.words if word not in ours]
+    if set(common) <= places:  # Such as Bondi Realty and Bondi Property Group.
+        return Likeness.AKIN if common and not (ours or theirs) else Likeness.NONE
+    if ours and theirs:
+        return Likeness.AKIN
+    is_suburb = {*ours, *theirs} <= places and (places.isdisjoint(common) or not (ours or theirs))
+    return Likeness.ALIKE if is_suburb else Likeness.EXTENDS
+
+
+def are_branches(one: Office, other: Office) -> bool:
+    """Each name has a place that the other lacks, or one narrows the other's place."""
+    places = one.place_words | other.place_words
+    ours, theirs = (set(words) for words in _matched(one.words, other.words))
+    is_narrowed = not (ours and theirs) and (ours | theirs) & _PARTS_OF_PLACES
+    return bool((ours & places and theirs & places) or is_narrowed)
+
+
+_PARTS_OF_PLACES = {"north", "south", "east", "west", "junction", "beach", "heights", "upper"}
+
+
+def _matched(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """The words of each that the other lacks, however they are spaced, mistyped or shortened."""
+    ours, theirs = [w for w in one if w not in other], [w for w in other if w not in one]
+    for some, others in ((ours, theirs), (theirs, ours)):
+        for word in [*some]:
+            if run := _run_for(word, others):
+                some.remove(word)
+                others[run] = []
+    return ours, theirs
+
+
+def _run_for(word: str, words: list[str]) -> slice | None:
+    for start in range(len(words)):
+        for end in range(len(words), start, -1):
+            run = words[start:end]
+            joined = "".join(run)
+            is_typo = (
+                max(len(word), len(joined)) >= _SHORTEST_TYPO and OSA.distance(word, joined) == 1
+            )
+            is_initials = len(run) > 1 and word == "".join(each[0] for each in run)
+            if word == joined or is_initials or (is_typo and word not in _PARTS_OF_PLACES):
+                return slice(start, end)
+    return None
+
+
+def is_known_brand(office: Office) -> bool:
+    return "".join(office.words) in _known_brands()
+
+
+def elsewhere(one: Office, other: Office) -> tuple[str, ...]:
+    if is_one_building(one, other):
+        return ()
+    near = is_near(one, other)
+    if one.street and other.street and (one.street.name == other.street.name or not near):
+        return ("other street addresses",)
+    if one.place and other.place and one.place != other.place and not near:
+        return ("other suburbs",)
+    return ("far apart on the map",) if (_metres(one, other) or 0) > _FAR_METRES else ()
+
+
+def are_neighbours(one: Office, other: Office) -> bool:
+    """In one suburb, or in two that may touch."""
+    if (metres := _metres(one, other)) is not None:
+        return metres <= _NEIGHBOURING_METRES
+    if not (one.place and other.place) or one.place_words & other.place_words:
+        return True
+    postcodes = [int(code) for code in (one.postcode, other.postcode) if code and code.isdecimal()]
+    is_close = len(postcodes) == 2 and max(postcodes) - min(postcodes) <= _NEIGHBOURING_POSTCODES
+    return is_close or one.place in other.places or other.place in one.places
+
+
+def is_one_building(one: Office, other: Office) -> bool:
+    if not (one.street and other.street and one.street.is_building_of(other.street)):
+        return False
+    return are_neighbours(one, other)
+
+
+def is_near(one: Office, other: Office) -> bool:
+    return (metres := _metres(one, other)) is not None and metres <= _NEAR_METRES
+
+
+def _metres(one: Office, other: Office) -> float | None:
+    if not (one.spot and other.spot):
+        return None
+    north, east = (a - b for a, b in zip(one.spot, other.spot, strict=True))
+    return _METRES_A_DEGREE * hypot(north, east * cos(radians(one.spot[0])))
+
+
+def _host_and_path(url: str) -> tuple[str, str]:
+    host, _, path = re.sub(r"^(\w+://)?(www\.)?|[?#].*", "", url.lower()).partition("/")
+    return host, path.strip("/")
+
+
+def _telling(name: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word for word in agency_words(name) if word not in _TRADE_WORDS))
+
+
+@lru_cache(maxsize=32_768)
+def _words_of_place(place: str) -> frozenset[str]:
+    return frozenset(place.split("-")[:-1])
+
+
+@lru_cache(maxsize=1)
+def _known_brands() -> frozenset[str]:
+    return frozenset({"", *("".join(_telling(brand)) for brand in DEFAULT_TIERS)})

@@ -1,0 +1,57 @@
+"""What the judging of agencies tells the rules for people and sales."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import cache
+
+from ari_processor.linking.fingerprints import Whereabouts, whereabouts
+from ari_processor.linking.judging import Verdict
+from ari_processor.linking.offices import Office
+from ari_processor.linking.ties import Nearness
+
+_NEARNESS = {"unsure": Nearness.AKIN, "related": Nearness.BRAND}
+
+
+class Workplaces:
+    """Each method takes the id of any record of an agency. `contacts` are the agencies' own."""
+
+    def __init__(self, offices: Mapping[str, Office], verdict: Verdict) -> None:
+        self._offices, self._pages = offices, verdict.pages
+        self.contacts = {contact for office in offices.values() for contact in office.contacts}
+        self._akin: dict[str, dict[str, Nearness]] = defaultdict(dict)
+        for judgement in verdict.judgements:
+            if nearness := _NEARNESS.get(judgement.relation or ""):
+                one, other = self.page(judgement.first), self.page(judgement.second)
+                nearness = max(nearness, self._akin[one].get(other, nearness))
+                self._akin[one][other] = self._akin[other][one] = nearness
+        self.near, self.states = cache(self._near), cache(self._states)
+
+    def page(self, agency: str) -> str:
+        return self._pages.of(agency)[0]
+
+    def nearness(self, one: str, other: str) -> Nearness:
+        """An office whose state is not known may be in any."""
+        if found := self.near(one).get(other):
+            return found
+        ours, theirs = self.states(one), self.states(other)
+        return Nearness.STATE if ours & theirs or not (ours and theirs) else Nearness.NONE
+
+    def whereabouts(self, agency: str, of_erased: Collection[str]) -> Whereabouts:
+        """A brand has too many offices to try each, so only those where someone was erased."""
+        offices = self._records(agency)
+        suburbs = {suburb for office in offices for suburb in office.suburb_ids}
+        names = (office.name for office in offices)
+        own = whereabouts(self._pages.of(agency), names, suburbs, self.states(agency))
+        akin = {id: nearness for id, nearness in self.near(agency).items() if id in of_erased}
+        return Whereabouts({**akin, **own.agencies}, own.places)
+
+    def _near(self, agency: str) -> dict[str, Nearness]:
+        """The records of its page, and of those that may be it."""
+        pages = self._akin.get(self.page(agency), {}) | {agency: Nearness.OFFICE}
+        return {id: nearness for page, nearness in pages.items() for id in self._pages.of(page)}
+
+    def _states(self, agency: str) -> frozenset[str]:
+        return frozenset().union(*(office.states for office in self._records(agency)))
+
+    def _records(self, agency: str) -> list[Office]:
+        return [self._offices[id] for id in self._pages.of(agency) if id in self._offices]
