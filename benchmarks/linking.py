@@ -18,7 +18,8 @@ from ari_processor.importing.staging import Staged
 from benchmarks.measuring import Cost, cost_of, megabytes_of, report, stop
 from benchmarks.nation import AGENTS, Nation
 from benchmarks.scale import AUSTRALIA, load_nation
-from tests.linking.population import Population, Said, judged, pairs_in, true_pairs
+from tests.linking.population import Population, pairs_in, true_pairs
+from tests.linking.records import Said, judged
 from tests.support.rig import Rig, own_rig
 
 SHARING_A_SWITCHBOARD = 5000

@@ -34,7 +34,7 @@ async def test_a_sale_stays_out_whoever_reports_it_until_it_is_put_back(rig, loa
     listed = page_of(rig, "suburbs", "Bondi")["recent_sales"]
     assert [entry["address"] for entry in listed] == ["3 Elm St", "1 Elm St"]
     await load("sales", [line.replace("2000000", "3000000") for line in SALES], replace=True)
-    await load("sales", THEIRS, source="partner")
+    await load("sales", [row.replace("2000000", "3000000") for row in THEIRS], source="partner")
     assert totals(rig) == [1, 5, 5]
     assert [s["excluded"] for s in await report(rig, find_sales, "2 Elm", 9)] == [True, True]
     [edit] = await report(rig, standing_edits, [])

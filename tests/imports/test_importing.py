@@ -141,9 +141,10 @@ async def test_melbourne_s_auction_results(rig, outside_data):
     report = (await rig.cli("import", "sales", file, "--column", "agency=SellerG", "--json")).json
 
     sales = report["sales"]
-    assert (report["rows"], sales["count"], sales["in_period"]) == (7448, 5861, 3845)
+    assert (report["rows"], sales["count"], sales["in_period"]) == (7448, 5847, 3834)
+    assert report["repeats"] == 7448 - report["not_sales"] - 5847
     reservoir = page_of(rig, "suburbs", "Reservoir")
-    assert (reservoir["figures"]["sales"], reservoir["figures"]["median_price"]) == (97, 652_000)
+    assert (reservoir["figures"]["sales"], reservoir["figures"]["median_price"]) == (96, 652_000)
     assert (reservoir["agencies"][0]["name"], reservoir["agencies"][0]["sales"]) == ("Nelson", 20)
 
 

@@ -60,13 +60,17 @@ async def test_a_row_of_sales_makes_no_record_the_newest_and_a_change_does(rig, 
     assert rig.page("agents", two_sources[0])["name"] == "Zebedee Quillon"
 
 
-async def test_two_feeds_do_not_take_turns_to_name_an_agent(rig, load):
-    await load("listings", feed(("L1", 1, "Zeb")), offices=OFFICES)
-    await load("listings", feed(("L1", 1, "Zebedee")), offices=OFFICES, source="partner")
+async def test_with_no_list_the_commonest_name_in_full_is_shown(rig, load):
+    async def sell(*given_names):
+        rows = (
+            SALES[1].replace("1 Elm", f"{n} Elm").replace("Zebedee", name)
+            for n, name in enumerate(given_names, 1)
+        )
+        await load("sales", [SALES[0], *rows])
+        return names(rig, "agents")
 
-    await load("listings", feed(("L2", 2, "Zeb")))
-
-    assert names(rig, "agents") == ["Zebedee Quillon"]
+    assert await sell("Z.", "Z.", "Zebede") == ["Zebede Quillon"]
+    assert await sell("Z.", "Z.", "Zebede", "Zebedee", "Zebedee", "Zebdee") == ["Zebedee Quillon"]
 
 
 async def test_two_of_domain_s_offices_do_not_take_turns_once_merged(rig):

@@ -8,9 +8,10 @@ from uuid import uuid4
 import pytest
 
 from ari_common.model.commands.core import Erase, Split
-from ari_common.model.erasure import fingerprints_of
 from ari_common.model.events.directory import AgentErased
 from ari_common.model.events.imports import AgencyImported, AgentImported, ImportFinished
+from ari_common.model.events.links import RecordsCompared
+from ari_common.model.ids import digest_of
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_common.model.sources import Credit
 from ari_common.runtime.broker import LOG_STREAM
@@ -141,12 +142,11 @@ async def test_an_import_that_is_running_meanwhile_brings_nobody_back(rig, load,
     assert names(rig, "agents") == ["Mara Lindqvist", "Omar Tavita"]
 
 
-async def test_the_record_from_before_a_move_goes_and_the_answer_says_so(rig, load):
+async def test_the_record_from_before_a_move_goes(rig, load):
     await load("agents", [HEADER, zeb("Wattle Realty"), *OTHERS])
-    earlier = id_of(rig, "agents", "Zebedee Quillon")
     await load("agents", [HEADER, zeb("Tern Property"), *OTHERS], replace=True)
 
-    assert f"earlier records of theirs: {earlier}." in await erase(rig)
+    await erase(rig)
 
     assert await traces(rig) == []
     assert (await load("agents", [HEADER, zeb("Wattle Realty")])).erased == 1
@@ -168,7 +168,7 @@ async def test_a_retired_namesake_is_not_taken_for_a_move(rig, load, agency, pla
         await load("agents", [HEADER, *OTHERS], replace=True)
     await load("agents", AGENTS, replace=True)
 
-    assert f"are not erased: {namesake}." in await erase(rig)
+    assert (f"are not erased: {namesake}." in await erase(rig)) == ("NSW" in place)
 
     assert await rig.query("select id from agents where name like 'Zeb%'") == [{"id": namesake}]
 
@@ -198,7 +198,7 @@ async def test_a_retired_record_with_an_older_mobile_of_theirs_goes(rig, load):
     )
     await load("agents", [HEADER, zeb("Wattle Realty", "0491 570 313")])
 
-    await erase(rig)
+    assert "Also erased, as earlier records of theirs" in await erase(rig)
 
     assert await traces(rig) == []
 
@@ -354,15 +354,16 @@ async def test_what_an_earlier_version_left_behind_goes_unasked(rig, load, half_
     await rig.cli("backup", "old.zip")
     for name in ("next-log.zip", "before-purge.zip", ".next-log.zip.part"):
         (rig.settings().home / name).write_bytes((rig.folder / "old.zip").read_bytes())
-    profiles = [
-        {"first_name": "Zebedee", "last_name": "Quillon", "mobile": "0491 570 006"},
-        {"first_name": "Zane", "last_name": "Vale", "mobile": "0491 570 313"},
-    ]
-    prints = sorted(set().union(*(fingerprints_of([profile], [], []) for profile in profiles)))
+    forms = {
+        "+61491570006": ("zebedee quillon", "z quillon"),
+        "+61491570313": ("zane vale", "z vale"),
+    }
+    prints = [digest_of(name, mobile) for mobile, names in forms.items() for name in names]
     async with rig.session() as context:
         tombstone = AgentErased(at=rig.clock(), agent=id, fingerprints=prints)
         first = await context.log.last(tombstone.subject)
-        await context.log.append(tombstone)
+        seq = await context.log.append(tombstone)
+        await context.log.append(RecordsCompared(at=rig.clock(), through=seq))
         await context.log.jetstream.delete_msg(LOG_STREAM, first.seq)
 
     await rig.cli("export")

@@ -4,14 +4,10 @@ Every record has the `truth`: the office or person that it is really about.
 """
 
 import random
-from dataclasses import dataclass, field
 from itertools import combinations, count
 
 from ari_common.model.clusters import Clusters
-from ari_common.model.contacts import personal_contacts
-from ari_processor.linking.agencies import AgencyRules, office
-from ari_processor.linking.agents import AgentRules, person
-from ari_processor.linking.judging import judge
+from tests.linking.records import Said
 
 SOURCES = ("domain", "own", "map")
 BRANDS = ("Ray White", "LJ Hooker", "Raine & Horne", "McGrath", "Laing+Simmons", "Kestrel")
@@ -24,16 +20,6 @@ NICKNAMES = {
     **dict.fromkeys(("Mei", "Wei", "Priya", "Omar", "Ines", "Emma", "Paul", "Paula", "Luca"), ""),
 }  # fmt: skip
 COMMON_SURNAMES = ("Smith", "Nguyen", "Chen", "Jones", "O'Brien", "Singh", "Lee", "McDonald")
-
-
-@dataclass
-class Said:
-    id: str
-    source: str
-    truth: int
-    profile: dict
-    served: list[str] = field(default_factory=list)
-    agency: str | None = None
 
 
 class Population:
@@ -150,19 +136,6 @@ class Population:
 
     def _sometimes(self, share):
         return self._chance.random() < share
-
-
-def judged(agencies, agents, earlier=({}, {})):
-    """For agencies and then for agents, the pages and the judgements that change."""
-    offices = [office(said.profile, said.served, **_record(said)) for said in agencies]
-    pages, changes = judge(AgencyRules(offices), earlier[0])
-    people = [person(said.profile, agency=said.agency, **_record(said)) for said in agents]
-    contacts = {contact for said in agencies for contact in personal_contacts(said.profile)}
-    return (pages, changes), judge(AgentRules(filter(None, people), pages, contacts), earlier[1])
-
-
-def _record(said):
-    return {"id": said.id, "source": said.source, "is_domain": said.source == "domain"}
 
 
 def pairs_in(clusters):

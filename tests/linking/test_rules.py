@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from ari_common.model.addresses import street_of
 from ari_common.model.clusters import Clusters
 from ari_processor.linking.judging import Earlier
-from tests.linking.population import SOURCES, Population, Said, judged, pairs_in, true_pairs
+from tests.linking.population import SOURCES, Population, pairs_in, true_pairs
+from tests.linking.records import Said, judged
 
 PHONE, MOBILE, OTHER_MOBILE = "02 5550 1234", "0491 570 006", "0491 570 156"
 BONDI = {"suburb": "Bondi", "state": "NSW"}

@@ -179,7 +179,7 @@ class AgentRules(Rules[Person | Tombstone]):
     def _may_have_moved(self, one: Person, other: Person, namesakes: Collection[Person]) -> bool:
         if one.keys[0] != other.keys[0] or len(namesakes) > LARGEST_BLOCK:
             return False
-        if one.is_listed_with(other) and one.listed_from == other.listed_from:
+        if one.is_listed_beside(other):
             return False
         near = self.workplaces.nearness
         offices = {

@@ -55,7 +55,7 @@ class Comparison:
         pairs = [(j.first, j.second) for j in news if _is_news(j, earlier)]
         pairs += (pair for pair, old in earlier.items() if old.is_ordered and old.seq > since)
         relinked = {id for pair in pairs for end in pair for id in verdict.pages.of(end)}
-        return Workplaces(rules.records, verdict), relinked
+        return Workplaces(rules, verdict), relinked
 
     async def _of_agents(self, since: int, workplaces: Workplaces, relinked: set[str]) -> None:
         erased = await everyone_erased(self.connection)

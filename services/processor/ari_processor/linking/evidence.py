@@ -1,7 +1,7 @@
 """What a rule finds for and against two records being one thing, and how pairs are found."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from enum import IntEnum
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -74,6 +74,10 @@ class Record(Struct, frozen=True, kw_only=True, gc=False):
     def is_listed_with(self, other: "Record") -> bool:
         return self.source == other.source and self.is_listed and other.is_listed
 
+    def is_listed_beside(self, other: "Record") -> bool:
+        """From the start. Without `--replace`, a later entry may have superseded an earlier."""
+        return self.is_listed_with(other) and self.listed_from == other.listed_from
+
 
 def was_replaced(one: Record, other: Record) -> bool:
     return one.source == other.source and any(
@@ -102,7 +106,10 @@ class Rules(Generic[R]):
     def holders(self, key: object) -> list[R]:
         return self._holders.get(key, [])
 
-    def candidates(self, ids: Collection[str]) -> Iterator[Pair]:
+    def blocks(self) -> Iterable[list[R]]:
+        return self._holders.values()
+
+    def pairs(self, ids: Collection[str]) -> Iterable[Pair]:
         """Every pair with one of these that `compare` could say something of."""
         for id in ids:
             if record := self.records.get(id):

@@ -32,10 +32,14 @@ _PARTICLES = {"al", "da", "de", "del", "der", "di", "el", "la", "le", "mac", "mc
 
 
 class Whereabouts(NamedTuple):
-    """`agencies` are records' ids. `places` are too many to pair with every slip of a name."""
+    """`agencies` are records' ids. `places` are too many to pair with every slip of a name.
+
+    An office that `is_only_a_name`, and no brand's, is any other of that name in its state.
+    """
 
     agencies: Mapping[str, Nearness]
     places: Mapping[str, Nearness]
+    is_only_a_name: bool = False
 
 
 def whereabouts(
@@ -104,10 +108,17 @@ class Erasures:
         for contact in contacts:
             for id, alike in self._match(dict.fromkeys(halves, Likeness.NONE) | forms, contact):
                 yield id, Ties(alike, contacts=(EMAIL if "@" in contact else MOBILE,))
-        for some, details in ((forms, at.agencies), (close, at.places)):
-            for detail, nearness in details.items():
-                for id, alike in self._match(some, detail):
-                    yield id, _at(alike, nearness, has_contacts=bool(contacts))
+        hits = [
+            (id, alike, nearness)
+            for some, details in ((forms, at.agencies), (close, at.places))
+            for detail, nearness in details.items()
+            for id, alike in self._match(some, detail)
+        ]
+        in_state = {id for id, _, nearness in hits if nearness == Nearness.STATE}
+        for id, alike, nearness in hits:
+            is_in_state = id in in_state or Nearness.STATE not in at.places.values()
+            is_there = nearness == Nearness.AKIN and at.is_only_a_name and is_in_state
+            yield id, _at(alike, Nearness.OFFICE if is_there else nearness, bool(contacts))
 
     def _match(self, forms: Mapping[str, Likeness], detail: str) -> Iterator[tuple[str, Likeness]]:
         hits = {form: self._owners.get(digest_of(form, detail), ()) for form in forms}
@@ -123,7 +134,7 @@ def name_of(profile: Json) -> PersonName | str:
     return person_name(profile) or name_key(name_in(profile) or "")
 
 
-def _at(alike: Likeness, nearness: Nearness, *, has_contacts: bool) -> Ties:
+def _at(alike: Likeness, nearness: Nearness, has_contacts: bool) -> Ties:
     """No tombstone says whether they had other contacts, so any that is new is a doubt."""
     is_plainly_them = alike == Likeness.SAME and nearness == Nearness.OFFICE
     doubts = ("contacts that they were not known by",) * (has_contacts and not is_plainly_them)

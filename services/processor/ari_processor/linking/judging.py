@@ -42,7 +42,7 @@ class Verdict(NamedTuple):
 def find(rules: Rules[Any], ids: Collection[str]) -> Found:
     """The evidence on each pair with one of these records."""
     records, known, found = rules.records, dict[Evidence, Evidence](), {}
-    for pair in rules.candidates(ids):
+    for pair in rules.pairs(ids):
         one, other = records[pair[0]], records[pair[1]]
         if not (one.is_domain and other.is_domain) and (evidence := rules.compare(*pair)):
             if evidence.strength == Strength.STRONG and (one.is_retired or other.is_retired):

@@ -13,6 +13,7 @@ from ari_processor.linking.ties import Nearness
 from ari_processor.linking.workplaces import Workplaces
 
 ADDRESS, PRICE, AGENCY = "one address", "one price", "one agency"
+_OTHER_PRICES = "other prices"
 
 # One source may give the day of the contract, and another that of the settlement.
 _MONTH_DAYS, _SETTLEMENT_DAYS = 31, 120
@@ -95,6 +96,11 @@ class ListingRules(Rules[Property]):
         one, other = self.records[first], self.records[second]
         return not evidence or _prices_agree(one, other) is False
 
+    def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
+        """A price that one source mends does not make a second sale."""
+        evidence = self.compare(first, second)
+        return ADDRESS in reasons and bool(evidence and evidence.doubts == (_OTHER_PRICES,))
+
     def are_parted(self, first: str, second: str) -> bool:
         """A source that withholds an address gives that sale once."""
         one, other = self.records[first], self.records[second]
@@ -122,7 +128,7 @@ def _at_one_address(one: Property, other: Property, days: int) -> Evidence | Non
         return Evidence(Strength.STRONG, (ADDRESS, PRICE))
     if days > (_MONTH_DAYS if agree is False else _SETTLEMENT_DAYS):
         return None
-    doubts = those_true({"other prices": agree is False, "over a month apart": days > _MONTH_DAYS})
+    doubts = those_true({_OTHER_PRICES: agree is False, "over a month apart": days > _MONTH_DAYS})
     if doubts:
         return Evidence(Strength.UNSURE, (ADDRESS,), doubts)
     return Evidence(Strength.FAIR if days else Strength.GOOD, (ADDRESS,))

@@ -10,7 +10,6 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from ari_common.model.addresses import Street, street_of
-from ari_common.model.brands import DEFAULT_TIERS
 from ari_common.model.contacts import personal_contacts, phone_key
 from ari_common.model.events.work import Json
 from ari_common.model.names import agency_key, agency_words
@@ -21,6 +20,7 @@ _TRADE_WORDS = {
     *("realestate", "realty", "realtors", "property", "properties", "estate", "estates"),
     *("agent", "agents", "agency", "agencies", "group", "co", "company", "inc", "of"),
 }
+_PARTS_OF_PLACES = {"north", "south", "east", "west", "junction", "beach", "heights", "upper"}
 _TRADING_AS = re.compile(r".*\b(?:t/as?|trading as)\b", re.IGNORECASE)
 _NEAR_METRES, _FAR_METRES, _NEIGHBOURING_METRES = 50, 1000, 4000
 _NEIGHBOURING_POSTCODES = 3
@@ -49,8 +49,8 @@ class Office(Record, frozen=True, kw_only=True):
     places: frozenset[str]
     place_words: frozenset[str]
     states: frozenset[str]
-    names: Sequence[int] = ()
-    staff: Sequence[int] = ()
+    names: tuple[int, ...]
+    staff: frozenset[int]
     sales: int = 0
 
     @property
@@ -89,7 +89,7 @@ def office(
     return Office(
         name=name,
         key=agency_key(traded),
-        words=_telling(traded),
+        words=telling_words(traded),
         phone=phone_key(profile["phone"]) if profile.get("phone") else None,
         email=(profile.get("email") or "").lower() or None,
         contacts=personal_contacts(profile),
@@ -100,7 +100,7 @@ def office(
         spot=None if None in spot else spot,
         suburb_ids=suburb_ids,
         names=tuple(set(names)),
-        staff=tuple(set(staff)),
+        staff=frozenset(staff),
         places=places,
         place_words=frozenset().union(*map(_words_of_place, [place] if place else places)),
         states=frozenset(
@@ -133,9 +133,6 @@ def are_branches(one: Office, other: Office) -> bool:
     return bool((ours & places and theirs & places) or is_narrowed)
 
 
-_PARTS_OF_PLACES = {"north", "south", "east", "west", "junction", "beach", "heights", "upper"}
-
-
 def _matched(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[list[str], list[str]]:
     """The words of each that the other lacks, however they are spaced, mistyped or shortened."""
     ours, theirs = [w for w in one if w not in other], [w for w in other if w not in one]
@@ -159,10 +156,6 @@ def _run_for(word: str, words: list[str]) -> slice | None:
             if word == joined or is_initials or (is_typo and word not in _PARTS_OF_PLACES):
                 return slice(start, end)
     return None
-
-
-def is_known_brand(office: Office) -> bool:
-    return "".join(office.words) in _known_brands()
 
 
 def elsewhere(one: Office, other: Office) -> tuple[str, ...]:
@@ -209,15 +202,10 @@ def _host_and_path(url: str) -> tuple[str, str]:
     return host, path.strip("/")
 
 
-def _telling(name: str) -> tuple[str, ...]:
+def telling_words(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in agency_words(name) if word not in _TRADE_WORDS))
 
 
 @lru_cache(maxsize=32_768)
 def _words_of_place(place: str) -> frozenset[str]:
     return frozenset(place.split("-")[:-1])
-
-
-@lru_cache(maxsize=1)
-def _known_brands() -> frozenset[str]:
-    return frozenset({"", *("".join(_telling(brand)) for brand in DEFAULT_TIERS)})

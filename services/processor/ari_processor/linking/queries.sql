@@ -122,7 +122,7 @@ select array(
 -- One that has been taken back still withholds. A home may be listed again soon after its sale.
 select distinct on (id) id, source, source = 'domain' as is_domain,
     case when status in ('live', 'sold') then 'listed' else 'retired' end as standing,
-    heard_on is not null as is_from_feed, agency_id as agency, suburb_id, address,
+    last_event as last_edit, heard_on is not null as is_from_feed, agency_id as agency, suburb_id, address,
     listing_type = 'rent' is true as is_rental,
     coalesce(dwelling_of(property_type), lower(property_type)) as kind, bedrooms, sold_price as price,
     case when status <> 'live' then last_sold_on end as sold_date,

@@ -1,9 +1,10 @@
 """What the judging of agencies tells the rules for people and sales."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import cache
 
+from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.fingerprints import Whereabouts, whereabouts
 from ari_processor.linking.judging import Verdict
 from ari_processor.linking.offices import Office
@@ -15,9 +16,11 @@ _NEARNESS = {"unsure": Nearness.AKIN, "related": Nearness.BRAND}
 class Workplaces:
     """Each method takes the id of any record of an agency. `contacts` are the agencies' own."""
 
-    def __init__(self, offices: Mapping[str, Office], verdict: Verdict) -> None:
-        self._offices, self._pages = offices, verdict.pages
-        self.contacts = {contact for office in offices.values() for contact in office.contacts}
+    def __init__(self, rules: AgencyRules, verdict: Verdict) -> None:
+        self._rules, self._offices, self._pages = rules, rules.records, verdict.pages
+        self.contacts = {
+            contact for office in self._offices.values() for contact in office.contacts
+        }
         self._akin: dict[str, dict[str, Nearness]] = defaultdict(dict)
         for judgement in verdict.judgements:
             if nearness := _NEARNESS.get(judgement.relation or ""):
@@ -43,7 +46,10 @@ class Workplaces:
         names = (office.name for office in offices)
         own = whereabouts(self._pages.of(agency), names, suburbs, self.states(agency))
         akin = {id: nearness for id, nearness in self.near(agency).items() if id in of_erased}
-        return Whereabouts({**akin, **own.agencies}, own.places)
+        is_only_a_name = bool(offices) and all(
+            not (office.is_located or self._rules.franchises.is_bare(office)) for office in offices
+        )
+        return Whereabouts({**akin, **own.agencies}, own.places, is_only_a_name)
 
     def _near(self, agency: str) -> dict[str, Nearness]:
         """The records of its page, and of those that may be it."""

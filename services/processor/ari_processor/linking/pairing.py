@@ -1,0 +1,156 @@
+"""What two agencies' contacts, trade and names each say of their being one office."""
+
+from ari_processor.linking.evidence import REPLACED, Evidence, Strength, those_true, was_replaced
+from ari_processor.linking.franchises import Franchises
+from ari_processor.linking.offices import (
+    Likeness,
+    Office,
+    are_branches,
+    are_neighbours,
+    elsewhere,
+    is_near,
+    is_one_building,
+    likeness,
+)
+
+PHONE, EMAIL, ADDRESS, SPOT = "one phone", "one email", "one street address", "one spot on the map"
+_STAFF, _SALES, _SUBURB = "the same staff", "the same sales", "a suburb in common"
+_OTHER_NAMES = ("other names",)
+_NAMES = {
+    Likeness.SAME: ("the very same name",),
+    Likeness.ALIKE: ("a like name",),
+    Likeness.EXTENDS: ("a like name",),
+    Likeness.AKIN: ("part of a name",),
+    Likeness.NONE: (),
+}
+
+
+class Pairing:
+    """`sales` is how many both report."""
+
+    def __init__(self, one: Office, other: Office, franchises: Franchises, sales: int) -> None:
+        self._one, self._other, self._franchises, self._sales = one, other, franchises, sales
+        self.alike = likeness(one, other)
+        self._elsewhere = elsewhere(one, other)
+        self._contacts = those_true(
+            {
+                PHONE: one.phone and one.phone == other.phone,
+                EMAIL: one.email and one.email == other.email,
+                ADDRESS: is_one_building(one, other),
+                SPOT: is_near(one, other),
+            }
+        )
+        self._is_there = ADDRESS in self._contacts or SPOT in self._contacts
+
+    def evidence(self) -> Evidence | None:
+        found = filter(None, (self._by_contacts(), self._by_trade(), self._by_name()))
+        return max(found, key=lambda evidence: evidence.strength, default=None)
+
+    def _by_contacts(self) -> Evidence | None:
+        if not self._contacts:
+            return None
+        is_alike = self.alike >= Likeness.ALIKE
+        doubts = self._doubts_of_a_like_name() if is_alike else self._doubts_of_other_names()
+        return None if doubts is None else self._found(Strength.STRONG, self._contacts, doubts)
+
+    def _doubts_of_a_like_name(self) -> tuple[str, ...]:
+        """A franchise may share a phone, and have two offices side by side."""
+        one, other, is_bare = self._one, self._other, self._is_bare()
+        is_one_suburb = one.place and one.place == other.place
+        may_have_moved = is_one_suburb or (are_neighbours(one, other) and not is_bare)
+        is_any_office = is_bare or not (self.alike == Likeness.SAME or is_one_suburb)
+        has_other_phones = one.phone and other.phone and one.phone != other.phone
+        (host, path), (other_host, other_path) = one.website, other.website
+        is_other_page = host == other_host and path and other_path and path != other_path
+        doubts = {
+            "a bare brand": self._contacts == (SPOT,) and is_bare,
+            "other offices may have that phone or email": (
+                is_any_office and not (self._is_there or self._has_one_line())
+            ),
+            "other phones, and other pages of one website": has_other_phones and is_other_page,
+        }
+        moved = self._has_one_line() and may_have_moved
+        return (() if moved else self._elsewhere) + those_true(doubts)
+
+    def _doubts_of_other_names(self) -> tuple[str, ...] | None:
+        """None if they are different. Firms share buildings, and a number may be given anew."""
+        reached = {PHONE, EMAIL}.intersection(self._contacts)
+        is_branch = are_branches(self._one, self._other)
+        if self._is_there and reached:
+            return () if len(reached) > 1 or (self.alike and not is_branch) else _OTHER_NAMES
+        if is_branch or (self._elsewhere and not are_neighbours(self._one, self._other)):
+            return None
+        is_close = ADDRESS in self._contacts or (self._has_one_line() and not self._elsewhere)
+        if self.alike == Likeness.EXTENDS:
+            return () if is_close and not self._is_bare() else _OTHER_NAMES
+        return _OTHER_NAMES if self._has_one_line() or EMAIL in reached else None
+
+    def _by_trade(self) -> Evidence | None:
+        """People move, and two offices may share a sale, so the less alike the more it takes."""
+        one, other, sales = self._one, self._other, self._sales
+        staff = len(one.staff & other.staff)
+        if not (staff or sales) or not self._may_share_a_state():
+            return None
+        fewer, more = sorted((len(one.staff), len(other.staff)))
+        is_one_book = sales > 0 and 2 * sales >= min(one.sales, other.sales)
+        is_most = is_one_book or 0 < fewer <= 2 * staff
+        is_one_team = 0 < more <= 2 * staff and not one.is_listed_beside(other)
+        is_named = self.alike >= Likeness.EXTENDS and not are_branches(one, other)
+        if self._elsewhere:
+            is_sure = is_one_team and (self.alike >= Likeness.ALIKE or self._has_one_line())
+        elif is_named:
+            is_plain = self.alike >= Likeness.ALIKE and not self._is_bare()
+            is_sure = is_plain or is_one_book or 0 < fewer <= 3 * staff
+        else:
+            is_whole = (is_one_team and staff > 2) or (is_one_book and sales > 1)
+            is_sure = is_most if self._contacts else is_whole and not one.is_listed_beside(other)
+        if not (is_sure or (is_most and (is_named or staff + sales > 1))):
+            return None
+        strength = Strength.GOOD if is_named and not self._elsewhere else Strength.FAIR
+        reasons = self._contacts + those_true({_STAFF: staff, _SALES: sales})
+        return self._found(strength, reasons, () if is_sure else self._elsewhere or _OTHER_NAMES)
+
+    def _by_name(self) -> Evidence | None:
+        one, other = self._one, self._other
+        if self.alike < Likeness.EXTENDS or not self._may_share_a_state():
+            return None
+        is_exact, has_mention = self.alike == Likeness.SAME, one.is_mention or other.is_mention
+        if is_exact and one.source == other.source and not self._franchises.has_namesakes(one):
+            if has_mention:
+                return self._found(Strength.GOOD, ("one source",))
+            if was_replaced(one, other) and not self._is_bare():
+                return self._found(Strength.FAIR, (REPLACED,))
+        is_bare = self._is_bare() and not self._names_its_branch()
+        if one.places.isdisjoint(other.places):
+            is_telling = self.alike >= Likeness.ALIKE and not (is_bare or self._elsewhere)
+            return self._found(Strength.FAIR, (), ("no suburb in common",)) if is_telling else None
+        if self.alike == Likeness.EXTENDS and (
+            is_bare or not has_mention or are_branches(one, other)
+        ):
+            return None
+        is_enough = is_exact or (has_mention and self.alike == Likeness.ALIKE)
+        doubts = those_true({"the names differ": not is_enough, "a bare brand": is_bare})
+        strength = Strength.GOOD if is_exact else Strength.FAIR
+        return self._found(strength, (_SUBURB,), self._elsewhere + doubts)
+
+    def _found(
+        self, strength: Strength, reasons: tuple[str, ...], doubts: tuple[str, ...] = ()
+    ) -> Evidence:
+        return Evidence(
+            Strength.UNSURE if doubts else strength, _NAMES[self.alike] + reasons, doubts
+        )
+
+    def _is_bare(self) -> bool:
+        return self._franchises.is_bare(self._one) or self._franchises.is_bare(self._other)
+
+    def _has_one_line(self) -> bool:
+        return PHONE in self._contacts and not self._franchises.has_switchboard(self._one)
+
+    def _may_share_a_state(self) -> bool:
+        ours, theirs = self._one.states, self._other.states
+        return not (ours and theirs and ours.isdisjoint(theirs))
+
+    def _names_its_branch(self) -> bool:
+        """A sale may give "Ray White Bondi" for what a list has as Ray White, in Bondi."""
+        both = (self._one, self._other), (self._other, self._one)
+        return any(a.is_mention and b.place and b.place_words <= set(a.words) for a, b in both)

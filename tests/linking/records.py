@@ -1,0 +1,54 @@
+"""Records as the tables would give them, and what the rules make of them."""
+
+from dataclasses import dataclass, field
+
+from ari_common.model.keys import keys_of_agent
+from ari_processor.linking.agencies import AgencyRules
+from ari_processor.linking.agents import AgentRules, person
+from ari_processor.linking.erased import Erased
+from ari_processor.linking.judging import changes, find, judge
+from ari_processor.linking.offices import office
+from ari_processor.linking.workplaces import Workplaces
+
+
+@dataclass
+class Said:
+    """`more` has other fields of the record, such as its standing."""
+
+    id: str
+    source: str
+    truth: int
+    profile: dict
+    served: list[str] = field(default_factory=list)
+    agency: str | None = None
+    more: dict = field(default_factory=dict)
+
+    @property
+    def record(self):
+        known = {"id": self.id, "source": self.source, "is_domain": self.source == "domain"}
+        return known | self.more
+
+    @property
+    def keys(self):
+        return keys_of_agent(self.profile, self.agency)
+
+
+def judged(agencies, agents, earlier=({}, {}), erased=(), shared_sales=None):
+    """For agencies and then for agents, the pages and the judgements that change."""
+    teams = {said.id: [] for said in agencies}
+    for said in agents:
+        teams.get(said.agency, []).extend(filter(None, [said.keys[:2]]))
+    offices = (
+        office(said.profile, said.served, (), *zip(*teams[said.id], strict=True), **said.record)
+        for said in agencies
+    )
+    rules = AgencyRules(offices, shared_sales or {})
+    first = judge(rules, find(rules, rules.records), earlier[0])
+    rules = AgentRules(Workplaces(rules, first), Erased(erased))
+    people = (person(s.profile, agency=s.agency, keys=s.keys, **s.record) for s in agents)
+    rules.add(filter(None, people))
+    second = judge(rules, find(rules, rules.records), earlier[1])
+    return [
+        (verdict.pages, changes(verdict.judgements, old))
+        for verdict, old in zip((first, second), earlier, strict=True)
+    ]
