@@ -10,6 +10,7 @@ NAMES = (
     "coverage",
     "imports",
     "linking",
+    "worlds",
     "scale",
     "search",
     "permits",
