@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ari_common.model.contacts import personal_contacts
 from ari_common.model.keys import keys_of_agent
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, person
@@ -29,8 +30,12 @@ class Said:
         return known | self.more
 
     @property
+    def contacts(self):
+        return personal_contacts(self.profile)
+
+    @property
     def keys(self):
-        return keys_of_agent(self.profile, self.agency)
+        return keys_of_agent(self.profile, self.contacts, self.agency)
 
 
 def judged(agencies, agents, earlier=({}, {}), erased=(), shared_sales=None):
@@ -45,7 +50,10 @@ def judged(agencies, agents, earlier=({}, {}), erased=(), shared_sales=None):
     rules = AgencyRules(offices, shared_sales or {})
     first = judge(rules, find(rules, rules.records), earlier[0])
     rules = AgentRules(Workplaces(rules, first), Erased(erased))
-    people = (person(s.profile, agency=s.agency, keys=s.keys, **s.record) for s in agents)
+    people = (
+        person(s.profile, agency=s.agency, contacts=s.contacts, keys=s.keys, **s.record)
+        for s in agents
+    )
     rules.add(filter(None, people))
     second = judge(rules, find(rules, rules.records), earlier[1])
     return [

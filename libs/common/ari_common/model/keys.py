@@ -3,12 +3,11 @@
 The loader stores each record's keys, and the linker finds a record's neighbours by them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from zlib import crc32
 
 from ari_common.model.addresses import Street
-from ari_common.model.contacts import personal_contacts
 from ari_common.model.events.work import Json
 from ari_common.model.names import PersonName, person_name
 
@@ -20,13 +19,13 @@ def key_of(*parts: object) -> int:
     return crc32(" ".join(map(str, parts)).encode()) - 2**31
 
 
-def keys_of_agent(profile: Json, agency: str | None) -> list[int]:
+def keys_of_agent(profile: Json, contacts: Iterable[str], agency: str | None) -> list[int]:
     """The first is of the surname with three letters of the given name, and the second with one."""
     if not (name := person_name(profile)):
         return []
     given, surname = name.given[0], "".join(name.family)
     names = key_of(given[:3], surname), key_of(given[0], surname)
-    return [*names, *map(key_of, personal_contacts(profile)), *keys_at(agency, name)]
+    return [*names, *map(key_of, contacts), *keys_at(agency, name)]
 
 
 def keys_at(agency: str | None, name: PersonName) -> Iterator[int]:

@@ -4,6 +4,7 @@ from datetime import date
 
 from msgspec import Struct
 
+from ari_common.model.contacts import personal_contacts
 from ari_common.model.entities import LISTED, MENTIONED, Agent, merge, name_in
 from ari_common.model.keys import keys_of_agent
 from ari_loader.projections.changes import digest_of
@@ -20,6 +21,7 @@ class Post(Struct):
 class AgentRow(Row, kw_only=True):
     agency_id: str | None
     last_agency_id: str | None
+    contacts: list[str]
     keys: list[int]
     listed_at: list[str]
     history: list[Post]
@@ -49,12 +51,18 @@ def agent_row(entity: Agent) -> AgentRow:
     stints = sorted(entity.stints, key=lambda s: s.first_token)  # Replies come in any order.
     agency = next((place.agency for place in (stint, imported) if place), None)
     last_agency = agency or (stints[-1].agency if stints else entity.last_agency)
+    # A blanked contact still says who they are.
+    blanked = ({name: value} for name, values in entity.blanked.items() for value in values)
+    contacts = sorted(
+        {each for fields in (profile, *blanked) for each in personal_contacts(fields)}
+    )
     return AgentRow(
         **shared_columns(entity, profile, fetched_at, imported, has_gone=conditions["left"]),
         status=first_true(conditions, "listed"),
         agency_id=agency,
         last_agency_id=last_agency,
-        keys=keys_of_agent(profile, last_agency),
+        contacts=contacts,
+        keys=keys_of_agent(profile, contacts, last_agency),
         listed_at=_listed_at(entity),
         history=[Post(s.agency, s.first_seen, entity.end_of(s)) for s in stints],
         is_named_in_sales=MENTIONED in entity.statements,

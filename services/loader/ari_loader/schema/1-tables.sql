@@ -234,6 +234,7 @@ create table agents (
     suburb_ids text[] not null,
     agency_id text collate "C",
     last_agency_id text collate "C",
+    contacts text[] not null,
     keys int[] not null,
     listed_at text[] collate "C" not null,
     history jsonb not null,

@@ -59,7 +59,8 @@ create function judged_listings(scope text[]) returns table (
             and (scope is null or id = any(scope))
     )
     select listings.id,
-        case when is_hidden then 0 when sold_price is null then 10000 + rank else rank end,
+        case when is_hidden then 0 when sold_price is null then 10000 + rank
+            else 2 * rank + (report_id in (select id from set_aside))::int end,
         page_id, agency_id, agent_ids, suburb, listings.state,
         coalesce(
             suburbs.id,

@@ -43,11 +43,17 @@ class AgencyRules(Rules[Office]):
         return pairs | {(a, b) for a, others in self._partners.items() for b in others if a < b}
 
     def compare(self, first: str, second: str) -> Evidence | None:
-        pairing = self._pairing(first, second)
-        if (first in self._umbrellas) == (second in self._umbrellas):
-            return pairing.evidence()
-        is_near = self.records[first].places & self.records[second].places
-        is_tied = is_near or second in self._partners.get(first, ())
+        pairing, umbrellas = self._pairing(first, second), self._umbrellas & {first, second}
+        evidence = pairing.evidence()
+        if len(umbrellas) == 2 and evidence and pairing.alike == Likeness.SAME:
+            return Evidence(Strength.FAIR, evidence.reasons)
+        is_brand = umbrellas or (self.rank(first) == Rank.VAGUE) != (
+            self.rank(second) == Rank.VAGUE
+        )
+        if not is_brand or (evidence and evidence.is_same and not umbrellas):
+            return evidence
+        is_tied = evidence or self.records[first].places & self.records[second].places
+        is_tied = is_tied or second in self._partners.get(first, ())
         is_branch = is_tied and pairing.alike >= Likeness.EXTENDS
         return Evidence(Strength.RELATED, ("one brand",)) if is_branch else None
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import combinations
 from typing import Any
 
 from ari_common.model.clusters import Clusters
-from ari_common.model.contacts import personal_contacts
 from ari_common.model.events.work import Json
 from ari_common.model.keys import key_of, keys_at
 from ari_common.model.names import PersonName, person_name
@@ -43,7 +43,7 @@ class Person(Record, frozen=True, kw_only=True):
     """`agency` is a record's id, and `keys` are as `keys_of_agent` gives them."""
 
     name: PersonName
-    contacts: tuple[str, ...]
+    contacts: Sequence[str]
     agency: str
     keys: Sequence[int]
     since: int = 0
@@ -52,7 +52,7 @@ class Person(Record, frozen=True, kw_only=True):
 
 def person(profile: Json, **record: Any) -> Person | None:
     name = person_name(profile)
-    return Person(name=name, contacts=personal_contacts(profile), **record) if name else None
+    return Person(name=name, **record) if name else None
 
 
 class AgentRules(Rules[Person | Tombstone]):
@@ -94,22 +94,23 @@ class AgentRules(Rules[Person | Tombstone]):
 
     def rank(self, id: str) -> Rank:
         record = self.records[id]
-        if isinstance(record, Tombstone) or not record.is_mention or self._own_contacts(record):
+        if isinstance(record, Tombstone) or not record.is_mention:
             return Rank.FIRM
+        if self._own_contacts(record):
+            return Rank.REACHABLE
         return Rank.NAMED if len(record.name.given[0]) > 1 else Rank.VAGUE
 
     def are_apart(self, first: str, second: str) -> bool:
         one, other = self.records[first], self.records[second]
-        evidence = self.compare(first, second)
-        if evidence and evidence.is_same:
+        if (evidence := self.compare(first, second)) and evidence.is_same:
             return False
-        if isinstance(one, Person) and isinstance(other, Person):
-            if {self.rank(first), self.rank(second)} == {Rank.FIRM}:
-                return likeness(one.name, other.name) <= Likeness.FAINT or bool(
-                    self._doubts(one, other)
-                )
+        if isinstance(one, Tombstone) or isinstance(other, Tombstone):
+            return isinstance(one, Person) or isinstance(other, Person)
+        if self._own_contacts(one) & self._own_contacts(other):
+            return _are_two_generations(one.name, other.name)
+        if one.is_mention or other.is_mention:
             return are_two_names(one.name, other.name) or bool(self._doubts(one, other))
-        return isinstance(one, Person) or isinstance(other, Person)
+        return likeness(one.name, other.name) <= Likeness.FAINT or bool(self._doubts(one, other))
 
     def are_barred(self, first: str, second: str) -> bool:
         """No chain may erase someone whom the tombstone itself only suspects."""
@@ -235,13 +236,10 @@ class AgentRules(Rules[Person | Tombstone]):
     def _is_shared(self, contact: str) -> bool:
         """An agency's own, or one that a source gives for two different people."""
         if (known := self._shared.get(contact)) is None:
-            first: dict[str, Person] = {}
-            holders = self.people(sorted(holder.id for holder in self.holders(key_of(contact))))
-            known = self._shared[contact] = contact in self.workplaces.contacts or any(
-                not _is_one_person(first.setdefault(holder.source, holder), holder)
-                for holder in holders
-                if contact in holder.contacts
-            )
+            ids = (holder.id for holder in self.holders(key_of(contact)))
+            holders = [holder for holder in self.people(ids) if contact in holder.contacts]
+            known = contact in self.workplaces.contacts or _has_two_people(holders)
+            self._shared[contact] = known
         return known
 
     def add(self, records: Iterable[Person | Tombstone]) -> None:
@@ -265,7 +263,18 @@ def _are_two_generations(one: PersonName, other: PersonName) -> bool:
     return None not in (one.generation, other.generation) and one.generation != other.generation
 
 
+def _has_two_people(holders: Sequence[Person]) -> bool:
+    """Two slips for one name need not be alike, but each is like that name."""
+    named = [one for one in holders if len(one.name.given[0]) > 1]
+    if len(named) > LARGEST_BLOCK:
+        return True
+    pairs = list(combinations(named, 2))
+    people = Clusters((one.id, other.id) for one, other in pairs if _is_one_person(one, other))
+    return any(a.source == b.source and people.of(a.id) != people.of(b.id) for a, b in pairs)
+
+
 def _is_one_person(one: Person, other: Person) -> bool:
     if one.name.given[0] == other.name.given[0] and was_replaced(one, other):
         return True
-    return not are_two_names(one.name, other.name) and one.name.generation == other.name.generation
+    is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
+    return is_alike and one.name.generation == other.name.generation

@@ -15,13 +15,17 @@ from ari_common.model.events.links import SET_ASIDE, Judgement
 from ari_common.runtime.database import Connection
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, person
-from ari_processor.linking.careers import offices_set_aside, people_set_aside
 from ari_processor.linking.erased import Erased
 from ari_processor.linking.evidence import Rules
 from ari_processor.linking.judging import Earlier, Verdict, changes, find, judge
 from ari_processor.linking.listings import ListingRules, listing
 from ari_processor.linking.neighbourhoods import SQL, judgements, neighbourhoods, records
 from ari_processor.linking.offices import office
+from ari_processor.linking.setting_aside import (
+    offices_set_aside,
+    people_set_aside,
+    prices_set_aside,
+)
 from ari_processor.linking.ties import SHARED
 from ari_processor.linking.workplaces import Workplaces
 
@@ -89,6 +93,7 @@ class Comparison:
         async for near in neighbourhoods(self.connection, "listing", seeds, rules, listing):
             verdict = await asyncio.to_thread(judge, near.rules, near.found, near.earlier)
             self._note("listing", near.rules, verdict.judgements, near.earlier)
+            await self._set_aside(near.rules, near.ids, prices_set_aside(near.rules, verdict))
 
     async def _set_aside(
         self, rules: Rules[Any], ids: Iterable[str], aside: Iterable[Judgement]

@@ -35,7 +35,8 @@ class Rank(IntEnum):
 
     VAGUE = 0
     NAMED = 1
-    FIRM = 2
+    REACHABLE = 2
+    FIRM = 3
 
 
 class Evidence(NamedTuple):

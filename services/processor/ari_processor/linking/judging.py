@@ -166,10 +166,12 @@ class _Pages:
 
     def _are_settled(self, one: Cluster, other: Cluster) -> bool:
         """A loose spelling that has found its page casts no doubt on another."""
-        pairs = [pair_of(*two) for two in product(self._leaders(one), self._leaders(other))]
         if self._are_parted(one, other):
             return True
-        return self._found.keys().isdisjoint(pairs) and self._conflict(one, other)
+        leaders = product(self._leaders(one), self._leaders(other))
+        if any(pair_of(*two) in self._found for two in leaders):
+            return False
+        return self._rank(one) == self._rank(other) == Rank.FIRM or self._conflict(one, other)
 
     def _conflict(self, one: Cluster, other: Cluster) -> bool:
         leaders = product(self._leaders(one), self._leaders(other))

@@ -20,6 +20,7 @@ _MONTH_DAYS, _SETTLEMENT_DAYS = 31, 120
 _SLIP_DAYS = 3
 # As between $1,035,000 and $1.04m.
 _ROUNDING = 0.005
+_MENDING = 0.03
 
 
 class Property(Record, frozen=True, kw_only=True):
@@ -94,7 +95,8 @@ class ListingRules(Rules[Property]):
     def are_apart(self, first: str, second: str) -> bool:
         evidence = self.compare(first, second)
         one, other = self.records[first], self.records[second]
-        return not evidence or _prices_agree(one, other) is False
+        is_one_day = one.sold_date == other.sold_date and _is_one_home(one, other)
+        return not evidence or (_prices_agree(one, other) is False and not is_one_day)
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
         """A price that one source mends does not make a second sale."""
@@ -126,6 +128,9 @@ def _at_one_address(one: Property, other: Property, days: int) -> Evidence | Non
     agree = _prices_agree(one, other)
     if agree and days <= _SETTLEMENT_DAYS:
         return Evidence(Strength.STRONG, (ADDRESS, PRICE))
+    # A home is not sold twice in a day, but a source may leave out the units of a block.
+    if not days and (one.source == other.source or _prices_agree(one, other, _MENDING)):
+        return Evidence(Strength.GOOD, (ADDRESS, "one day"))
     if days > (_MONTH_DAYS if agree is False else _SETTLEMENT_DAYS):
         return None
     doubts = those_true({_OTHER_PRICES: agree is False, "over a month apart": days > _MONTH_DAYS})
@@ -166,8 +171,8 @@ def _is_one_home(one: Property, other: Property) -> bool:
     return ours.unit == theirs.unit and ours.is_building_of(theirs)
 
 
-def _prices_agree(one: Property, other: Property) -> bool | None:
+def _prices_agree(one: Property, other: Property, within: float = _ROUNDING) -> bool | None:
     """None if either is not known."""
     if not (one.price and other.price):
         return None
-    return abs(one.price - other.price) <= _ROUNDING * max(one.price, other.price)
+    return abs(one.price - other.price) <= within * max(one.price, other.price)

@@ -57,11 +57,9 @@ select id, source, domain_id is not null as is_domain, standing, listed_from, im
     case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
     case when standing = 'mentioned' then (entity #>> '{statements,mentioned,as_of}')::timestamptz end
         as last_named,
-    last_agency_id as agency, keys,
-    jsonb_build_object(
-        'first_name', profile -> 'first_name', 'last_name', profile -> 'last_name',
-        'mobile', profile -> 'mobile', 'phone', profile -> 'phone', 'email', profile -> 'email'
-    ) as profile
+    last_agency_id as agency, contacts, keys,
+    jsonb_build_object('first_name', profile -> 'first_name', 'last_name', profile -> 'last_name')
+        as profile
 from agents
 where ($1::text[] is null or id = any($1)) and since > 0 and status <> 'erased'
     and last_agency_id is not null

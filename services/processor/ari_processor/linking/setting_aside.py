@@ -1,5 +1,4 @@
-"""Which of a page's records no longer speak for it. A list beats a mention, and a later list an
-earlier one."""
+"""Which records no longer speak for their page. A list beats a mention, and news beats both."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +8,7 @@ from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, Person
 from ari_processor.linking.evidence import Rank, Record
 from ari_processor.linking.judging import CONFLICT, Verdict
+from ari_processor.linking.listings import ListingRules
 from ari_processor.linking.ties import Nearness
 
 
@@ -32,6 +32,17 @@ def offices_set_aside(rules: AgencyRules, verdict: Verdict) -> Iterator[Judgemen
         offices = [rules.records[id] for id in page if id in rules.records]
         for old in offices:
             yield from _outlived(old, [o for o in offices if o.is_listed or o.source == old.source])
+
+
+def prices_set_aside(rules: ListingRules, verdict: Verdict) -> Iterator[Judgement]:
+    """Of two prices for one sale, the later is the mended one."""
+    for page in verdict.pages:
+        reports = (rules.records[id] for id in page if id in rules.records)
+        priced = [report for report in reports if report.price and not report.is_retired]
+        last = max(priced, key=lambda report: (report.last_edit, report.id), default=None)
+        for old in priced:
+            if last and old.price != last.price:
+                yield _because(old, last, "a later report has another price")
 
 
 def _outlived(mention: Record, page: Sequence[Record]) -> Iterator[Judgement]:
@@ -66,7 +77,7 @@ def _torn(rules: AgentRules, verdict: Verdict) -> Iterator[Judgement]:
     for page, others in rivals.items():
         people = rules.people(page)
         rank = max((rules.rank(one.id) for one in people), default=Rank.FIRM)
-        if rank < Rank.FIRM and sum(_rank_of(rules, verdict, id) > rank for id in others) > 1:
+        if rank < Rank.REACHABLE and sum(_rank_of(rules, verdict, id) > rank for id in others) > 1:
             rival = rules.records[min(others & rules.records.keys())]
             yield from (_because(one, rival, "it fits more than one person") for one in people)
 
