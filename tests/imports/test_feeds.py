@@ -67,6 +67,26 @@ async def test_the_later_arrival_wins_a_tie_and_a_hidden_price_stays_hidden(rig,
     assert "950000" not in str(first)
 
 
+async def test_only_a_plain_yes_lifts_what_a_message_hid(rig, load):
+    def sale(**displays):
+        text = LISTED + SOLD.format("")
+        for tag, display in displays.items():
+            text = text.replace(f"<{tag}>", f'<{tag} display="{display}">')
+        return text
+
+    tags = ("price", "soldPrice", "address", "suburb")
+    await load("listings", feed(("sold", 1, sale(**dict.fromkeys(tags, "no")))), offices=NAMED)
+    for later in (("withdrawn", 2, ""), ("current", 3, LISTED), ("sold", 4, sale())):
+        await load("listings", feed(later))
+    assert not re.search(r"\b(950000|1000000|Elm Street|Bondi)\b", await rig.everything_stored())
+
+    await load("listings", feed(("sold", 5, sale(soldPrice="yes", address="yes", suburb="yes"))))
+
+    assert await rig.query("select address, sold_price, list_price from listings") == [
+        {"address": "1 Elm Street", "sold_price": 1_000_000, "list_price": None}
+    ]
+
+
 async def test_pages_wait_for_the_office_s_name_which_is_given_once(rig, load):
     report = await load("listings", feed(*MESSAGES))
     assert (report.waiting, rig.ids("agents")) == (["WATTLE"], set())

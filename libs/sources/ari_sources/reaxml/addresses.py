@@ -7,7 +7,7 @@ from ari_common.model.postcodes import read_postcode, state_of
 from ari_common.parsing import places
 from ari_common.parsing.values import optional
 from ari_common.tabular.names import ordinary_case
-from ari_sources.reaxml.elements import field, is_hidden, text_of, word
+from ari_sources.reaxml.elements import field, hiding, is_hidden, text_of
 
 _NOWHERE = dict.fromkeys(("address", "suburb", "state", "postcode"))
 _STREET_PARTS = ("subNumber", "lotNumber", "streetNumber", "street")
@@ -22,11 +22,12 @@ def address_fields(listing: Element, notes: list[str]) -> Json:
     address = listing.find("address")
     if address is None:
         return {}
-    if is_hidden(address.find("suburb")):
-        return _NOWHERE | {"hides_address": True}
+    suburb = address.find("suburb")
+    said = hiding("hides_address", address) | hiding("hides_suburb", suburb)
+    if is_hidden(suburb):
+        return _NOWHERE | said | {"hides_address": True}
     if is_hidden(address):
-        return _suburb(address, notes) | {"address": None, "hides_address": True}
-    said = {"hides_address": False} if word(address, "display") else {}
+        return _suburb(address, notes) | {"address": None} | said
     if len(address) == 0:
         return said or dict(_NOWHERE)
     return _suburb(address, notes) | _street(address, notes) | said

@@ -27,6 +27,12 @@ def is_hidden(element: Element | None, attribute: str = "display") -> bool:
     return word(element, attribute) not in ("", "yes", "true", "1")
 
 
+def hiding(flag: str, *elements: Element | None) -> Json:
+    """Nothing unless one of them has `display`, since silence must not lift what was hidden."""
+    said = [is_hidden(element) for element in elements if word(element, "display")]
+    return {flag: any(said)} if said else {}
+
+
 def field(
     name: str, element: Element | None, read: Callable[[str], object], notes: list[str]
 ) -> Json:

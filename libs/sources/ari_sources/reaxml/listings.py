@@ -9,7 +9,7 @@ from ari_common.parsing import sale_values
 from ari_common.parsing.values import needed, optional
 from ari_common.text import one_line
 from ari_sources.reaxml.addresses import address_fields
-from ari_sources.reaxml.elements import field, first, is_hidden, text_of, word
+from ari_sources.reaxml.elements import field, first, hiding, is_hidden, word
 from ari_sources.reaxml.times import read_day
 
 CHANNELS = {
@@ -41,6 +41,7 @@ def listing_fields(listing: Element, notes: list[str]) -> Json:
         | address_fields(listing, notes)
         | _property(listing, notes)
         | _price("list_price", listing.find("price"), notes)
+        | hiding("hides_list_price", listing.find("price"))
         | _sale(listing, fields["status"] == "sold", notes)
     )
 
@@ -72,9 +73,7 @@ def _sale(listing: Element, is_sold: bool, notes: list[str]) -> Json:
         fields: Json = {"sold_price": None, "list_price": None, "hides_price": True}
     elif is_sold:
         price = first(details, "soldPrice", "price")
-        fields = _price("sold_price", price, notes)
-        if text_of(price) or word(price, "display"):
-            fields["hides_price"] = False
+        fields = _price("sold_price", price, notes) | hiding("hides_price", details, price)
     else:
         return {}
     day = first(details, "soldDate", "date") if is_sold else None

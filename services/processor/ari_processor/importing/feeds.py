@@ -11,7 +11,12 @@ from ari_common.model.profiles import Listing
 
 _AGENT = "agent "
 _PRIVATE = "is_private"
-_HIDDEN_BY = {"hides_price": ("sold_price", "list_price"), "hides_address": ("address",)}
+_HIDDEN_BY = {
+    "hides_price": ("sold_price", "list_price"),
+    "hides_list_price": ("list_price",),
+    "hides_address": ("address",),
+    "hides_suburb": ("address", "suburb", "state", "postcode"),
+}
 
 
 def updated(
