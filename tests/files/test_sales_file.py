@@ -76,6 +76,37 @@ def test_a_price_marked_as_withheld_is_not_kept(read):
 
 
 @pytest.mark.parametrize(
+    ("things", "hiding", "showing", "headings"),
+    [
+        ("price", "Yes", "no", "Price private|HIDEPRICE|is_price_hidden|Sale price suppressed?"),
+        ("price", "TRUE", "0", "Confidential|Undisclosed|Private|Do not publish|Don't show price"),
+        ("price", "y", "n", "Withheld by vendor|Price not disclosed|Not for publication|NFP"),
+        ("price", "No", "yes", "Display price|Show price on website|Price disclosed|Publish"),
+        ("address", "yes", "no", "Address withheld|Hide street address|Do not display address"),
+        ("address", "false", "1", "Display address|ShowAddress"),
+        ("price address", "yes", "no", "Hide price and address"),
+    ],
+)
+def test_a_heading_that_speaks_of_withholding_is_read(read, things, hiding, showing, headings):
+    for heading in headings.split("|"):
+        said = [read(**{heading: cell}).hides for cell in (hiding, "ask Jo", showing, "")]
+        assert said == [*(dict.fromkeys(things.split(), x) for x in (True, True, False)), {}]
+
+
+def test_other_headings_hide_nothing(read):
+    headings = "Private sale|Private treaty price|Confidential notes|GST withholding|Display name"
+    headings += "|Publish date|Showroom|Price display text|Hide email address|Public transport"
+    assert read(**dict.fromkeys(headings.split("|"), "maybe")).hides == {}
+
+
+def test_any_column_can_hide_the_price_unless_it_is_turned_off(read):
+    cells = {"price": "900000", "Withheld": "no", "Confidential": "no", "Display price": "$1m+"}
+    entry = read(**cells)
+    assert (entry.listing.sold_price, len(entry.notes)) == (None, 1)
+    assert read({"columns": {"price_shown": ""}}, **cells).listing.sold_price == 900_000
+
+
+@pytest.mark.parametrize(
     ("price", "spellings"),
     [
         (1_035_000, ["$1,035,000", "1035000.0", "1.035m", "$1.035 million", "1 035 000,00"]),

@@ -37,6 +37,9 @@ class Entry(Struct, frozen=True):
     The listing's `id` is the source's own or "", and its `agent_ids` are left to the importer.
     `notes` name values that were left out of a row that is otherwise sound. `file` names the member
     of a folder or zip, here and in every kind of row.
+
+    `hides` says whether the listing's "price" and "address" are hidden, if the row says either way.
+    The importer drops what is hidden, and it stays hidden until a row of that source says False.
     """
 
     line: int
@@ -45,14 +48,16 @@ class Entry(Struct, frozen=True):
     listing: Listing | None = None
     notes: tuple[str, ...] = ()
     file: str | None = None
+    hides: dict[str, bool] = {}
 
 
 class ListingUpdate(Struct, frozen=True):
     """One message of a feed, about the listing `key` of the office with the code `office`.
 
     `fields` are those of Listing that it gives, ready for JSON, with None for one that it clears
-    or hides. `hides_price` (the sold price) and `hides_address` are among them if it says either
-    way. `agents` are by position: None clears one, and one that is absent is unchanged.
+    or hides. `hides_price` (the sold price), `hides_list_price`, `hides_address` and `hides_suburb`
+    are among them if it says either way. `agents` are by position: None clears one, and one that is
+    absent is unchanged.
     """
 
     line: int

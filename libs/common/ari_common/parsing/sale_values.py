@@ -18,7 +18,10 @@ class Result(Enum):
     NOT_SOLD = auto()
 
 
-_WITHHELD = re.compile(r"\b(price )?(undisclosed|not disclosed|withheld|confidential)( price)?\b")
+_WITHHELD = re.compile(
+    r"\b(price )?(undisclosed|not disclosed|withheld|confidential|suppressed|hidden"
+    r"|private(?! sale| treaty)|do not (publish|disclose)|not for publication)( price)?\b"
+)
 _NO_PRICE = re.compile(r"(price )?(poa|tb[ac]|unknown|n ?d|on (request|application))|contact agent")
 _SOLD = re.compile(
     r"s|sp|sa|settled|exchanged|unconditional|sold (under the hammer|off market|privately)"
@@ -79,11 +82,6 @@ def result(text: str) -> Result:
 
 def says_withheld(price: str) -> bool:
     return not price[-1:].isdigit() and _WITHHELD.search(words(price)) is not None
-
-
-def is_withheld(text: str) -> bool:
-    """Anything but a plain no hides the price, since to show it wrongly is the worse mistake."""
-    return text.lower() not in ("", "n", "no", "f", "false", "0", "0.0")
 
 
 def property_type(text: str) -> str:

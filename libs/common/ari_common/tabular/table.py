@@ -1,11 +1,11 @@
 """The rows below a header, with their cells tidied and named, whatever the file's format."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ari_common.errors import AriError
 from ari_common.tabular import delimited, limits, workbook
@@ -46,10 +46,17 @@ class Table(Struct, frozen=True):
         return {field: self.header.headings[i] for field, i in self._best().items()}
 
     @property
-    def unread(self) -> list[str]:
+    def unread_columns(self) -> dict[int, str]:
         read = self._best().values()
-        columns = [name for i, name in enumerate(self.header.headings) if name and i not in read]
-        return columns + [f"the sheet {title}" for title in self.other_sheets]
+        return {i: name for i, name in enumerate(self.header.headings) if name and i not in read}
+
+    @property
+    def unread(self) -> list[str]:
+        return [*self.unread_columns.values(), *(f"the sheet {x}" for x in self.other_sheets)]
+
+    def also_reading(self, columns: Mapping[str, int]) -> "Table":
+        positions = self.header.positions | {field: [i] for field, i in columns.items()}
+        return structs.replace(self, header=structs.replace(self.header, positions=positions))
 
     def values(
         self, prose: Collection[str] = (), names: Iterable[tuple[str, str]] = ()

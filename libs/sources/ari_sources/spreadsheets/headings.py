@@ -1,6 +1,7 @@
 """The usual headings of each field, best first. Case, spaces and punctuation do not matter."""
 
 from ari_common.tabular import Columns
+from ari_sources.spreadsheets.withholding import MARKS
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -84,7 +85,7 @@ SALES: Columns = {
         "sold date, sale date, date sold, date of sale, sold on, contract date, auction date, date"
     ),
     "price": _names("sold price, sale price, selling price, sold for, purchase price, price"),
-    "price_withheld": _or_bare("price", "withheld, undisclosed, confidential"),
+    **dict.fromkeys(MARKS, ()),  # Found by what their headings mean.
     "type": _names("property type, dwelling type, type"),
     "bedrooms": _names("bedrooms, bedroom, beds, bed, br, no of bedrooms, rooms"),
     "bathrooms": _names("bathrooms, bathroom, baths, bath, no of bathrooms"),

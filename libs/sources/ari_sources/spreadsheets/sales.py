@@ -14,6 +14,7 @@ from ari_common.tabular import Layout, Table, open_table
 from ari_common.tabular.dates import Dates
 from ari_sources.spreadsheets import headings
 from ari_sources.spreadsheets.rows import Values, entries
+from ari_sources.spreadsheets.withholding import Mark, hidden_by, with_marks
 
 MAX_AGENTS = 2
 
@@ -28,30 +29,30 @@ def read_sales(path: Path, options: ReadOptions) -> Reading:
     state = places.default_state(options.state)
     required = ("agency", "date", "suburb")
     layout = Layout(headings.SALES, required, options.columns, {"suburb": "address"})
-    table = open_table(path, layout, options.encoding)
-    return Reading(_sales(table, state), table.columns, table.unread)
+    table, marks = with_marks(open_table(path, layout, options.encoding), options.columns)
+    return Reading(_sales(table, marks, state), table.columns, table.unread)
 
 
-def _sales(table: Table, state: str | None) -> Iterator[Entry | BadRow]:
+def _sales(table: Table, marks: dict[str, Mark], state: str | None) -> Iterator[Entry | BadRow]:
     dates = Dates()
     party_fields = tuple(field for field in ("agency", *_AGENT_FIELDS) if field in table.columns)
 
     def sale(line: int, values: Values) -> Entry:
         notes: list[str] = []
-        listing = _listing(line, values, state, dates, notes)
+        hides, unclear = hidden_by(tuple((mark, values[field]) for field, mark in marks.items()))
+        listing = _listing(line, values, _result(values, hides), state, dates, notes)
         agency, agents, left_out = _parties(party_fields, *map(values.get, party_fields))
-        return Entry(line, agency, agents, listing, (*notes, *left_out))
+        return Entry(line, agency, agents, listing, (*notes, *unclear, *left_out), hides=hides)
 
     yield from entries(table, sale)
     dates.check_order(table.source)
 
 
 def _listing(
-    line: int, values: Values, state: str | None, dates: Dates, notes: list[str]
+    line: int, values: Values, result: Result, state: str | None, dates: Dates, notes: list[str]
 ) -> Listing:
     cell = values.get
     day = needed("date", values["date"], lambda text: dates.read(text, line))
-    result = _result(values)
     street, suburb = places.split_address(_address(values), cell("suburb", ""))
     if not suburb:
         raise ValueError("no suburb; give it a column, or put it after a comma in the address")
@@ -94,16 +95,13 @@ def _features(
     )
 
 
-def _result(values: Values) -> Result:
+def _result(values: Values, hides: dict[str, bool]) -> Result:
     """With no price, a blank result or a bare "Auction" does not show that anything sold."""
     text = values.get("result")
     if text is not None and not values.get("price") and text.lower() in ("", "auction"):
         raise ValueError("neither the result nor a price says that it sold")
     result = needed("result", text, sale_values.result) if text else Result.SOLD
-    mark = values.get("price_withheld")
-    if mark and result is Result.SOLD and sale_values.is_withheld(mark):
-        return Result.PRICE_WITHHELD
-    return result
+    return Result.PRICE_WITHHELD if result is Result.SOLD and hides.get("price") else result
 
 
 def _address(values: Values) -> str:

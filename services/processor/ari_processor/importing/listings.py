@@ -27,7 +27,10 @@ _decode_history = msgspec.json.Decoder(History).decode
 
 
 class Given(NamedTuple):
-    """A staged row, with the `checksum` and `history` of the listing as it was known."""
+    """A staged row, with the `checksum` and `history` of the listing as it was known.
+
+    What it hides follows from all that its source has said of the sale.
+    """
 
     agency: str
     id: str
@@ -37,6 +40,8 @@ class Given(NamedTuple):
     history: str | None
     file: str
     line: int
+    hides_price: bool
+    hides_address: bool
 
 
 class Listings:
@@ -48,6 +53,8 @@ class Listings:
     def events(self) -> Iterator[Event]:
         database, self._report.records["listing"] = self._staged.database, self._tally
         database.executemany(SQL["identify"], enumerate(self._parties.agency_ids))
+        for thing in ("price", "address"):
+            database.executescript(SQL["hide"].format(thing=thing))
         given = map(Given._make, database.execute(SQL["given"]))
         for agency, rows in groupby(given, itemgetter(0)):
             for part in _in_parts(self._changed(rows)):
@@ -91,7 +98,7 @@ class Listings:
         return history
 
     def _fullest(self, rows: list[Given]) -> Listing:
-        """Of the rows about one sale. If any of them hides its price, that holds."""
+        """Of the rows about one sale."""
         listings = [(self._listing(row), Where(row.file, row.line)) for row in rows]
         if len(listings) > 1:
             listings.sort(key=lambda pair: (len(text := _encode(pair[0])), text), reverse=True)
@@ -102,13 +109,14 @@ class Listings:
                 self._report.notes.add(
                     f"{elsewhere}: {where} gives this sale otherwise, and was used"
                 )
-        if any(other.hides_price for other, _ in others):
-            return structs.replace(best, sold_price=None, hides_price=True)
         return best
 
     def _listing(self, row: Given) -> Listing:
         agents = dict.fromkeys(self._parties.ids[number] for number in _decode_numbers(row.agents))
-        return self._placed(_decode_listing(row.listing), id=row.id, agent_ids=tuple(agents))
+        listing = self._placed(_decode_listing(row.listing), id=row.id, agent_ids=tuple(agents))
+        if row.hides_price:
+            listing = structs.replace(listing, sold_price=None, list_price=None, hides_price=True)
+        return structs.replace(listing, address=None) if row.hides_address else listing
 
     def _placed(self, listing: Listing, **more: Any) -> Listing:
         name, postcode = listing.suburb, listing.postcode

@@ -21,7 +21,8 @@ select array(
 )
 
 -- name: listings
-select agency_id, id, checksum, history::text from listings
+-- A sale's id is made from its address, so if a row gives one that is not here, it was hidden.
+select agency_id, id, checksum, history::text, hides_price, address is null from listings
 where source = $1 and (history is not null) = $2
 
 -- name: census

@@ -15,7 +15,7 @@ import msgspec
 
 from ari_common.errors import AriError
 from ari_common.model.ids import digest_of
-from ari_common.model.profiles import AgencyProfile, AgentProfile
+from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
 from ari_common.model.reading import (
     BadRow,
     Entry,
@@ -36,6 +36,7 @@ from ari_processor.importing.report import Report
 SQL = named_sql(__package__, "staging.sql")
 
 _COUNTED = ("sold", "live")
+_NOTHING_MORE = (None,) * 7
 _ROWS_BETWEEN_UPDATES = 10_000
 _encode = msgspec.json.Encoder().encode
 
@@ -173,7 +174,7 @@ class Staged:
         id = listing and listing_key(self.report.source, listing, entry.agency)
         if listing and listing.status not in _COUNTED:
             self.report.not_sales += 1
-            return id, None, None, None, None, None
+            return id, *_NOTHING_MORE
         day = listing.sold_date if listing else None
         agency = self._variant(entry.agency, None, where, None)
         agents = [self._variant(agent, agency.number, where, day).number for agent in entry.agents]
@@ -183,7 +184,8 @@ class Staged:
         if listing.suburb and listing.state:
             self.places[listing.suburb, listing.state, listing.postcode] += 1
         # The lead agent's variant, if there is one, says best which office it was.
-        return id, next(iter(agents), agency.number), _encode(agents), _encode(listing), *where
+        office = next(iter(agents), agency.number)
+        return id, office, _encode(agents), _encode(listing), *where, *_hides(entry, listing)
 
     def _add_update(self, update: ListingUpdate, where: Where) -> StagedRow:
         office = self._office(update.office, where).number
@@ -194,7 +196,7 @@ class Staged:
         if (suburb := update.fields.get("suburb")) and (state := update.fields.get("state")):
             self.places[suburb, state, update.fields.get("postcode")] += 1
         id = digest_of(self.report.source, update.office, update.key)
-        return id, office, _encode(agents), _encode((update.at, update.fields)), *where
+        return id, office, _encode(agents), _encode((update.at, update.fields)), *where, None, None
 
     def _office(self, code: str, where: Where) -> Variant:
         named = {"name": self.office_names[code]} if code in self.office_names else {}
@@ -211,6 +213,12 @@ class Staged:
         if at and not (variant.newest and variant.newest > at):
             variant.newest = at
         return variant
+
+
+def _hides(entry: Entry, listing: Listing) -> tuple[bool | None, bool | None]:
+    """The price and the address. Under a source's own id, a missing address is no sign of either."""
+    price = listing.hides_price or entry.hides.get("price")
+    return price, entry.hides.get("address", False if listing.id else None)
 
 
 def _check_fields(party: Party, profile: type[msgspec.Struct]) -> None:
