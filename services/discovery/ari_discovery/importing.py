@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from ari_common.model.events.directory import SuburbsListed
-from ari_common.model.places import Gazetteer, Suburb
+from ari_common.model.places import Suburb
 from ari_common.runtime.database import Connection
 from ari_discovery import priority
 from ari_discovery.planner import SQL
@@ -52,11 +52,8 @@ async def known_suburbs(connection: Connection) -> list[Known]:
 
 def changes(listed: Sequence[Suburb], known: Sequence[Known]) -> Changes:
     by_id = {entry.suburb.id: entry for entry in known}
-    ours, theirs = Gazetteer(entry.suburb for entry in known), Gazetteer(listed)
     added, updated = [], []
     for suburb in listed:
-        if suburb.postcode is None or len(theirs.namesakes(suburb)) == 1:
-            suburb = ours.as_known(suburb)
         before = by_id.get(suburb.id)
         if before is None or not before.imported:
             added.append(suburb)

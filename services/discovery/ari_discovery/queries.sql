@@ -3,7 +3,8 @@
 with known as (
     select suburb_id, agency_id from found_areas where is_current
     union
-    select office_suburb_id, id from agencies where office_suburb_id is not null
+    select harvest_id, agencies.id from agencies
+    join suburbs on suburbs.id = office_suburb_id join suburb_pages on suburb_pages.id = page_id
 ), learned as (
     select suburb_id, sum(roster_size) as agents, array_agg(name) as agency_names
     from known join agencies on id = agency_id
@@ -55,15 +56,18 @@ select name, state, postcode, domain_id, population, search_volume, median_price
 from suburbs
 
 -- name: suburbs_named
-select id, name, state, postcode, domain_id,
-    (select max(value) from found_areas where suburb_id = id) as value,
-    (select nullif(count(*), 0) from found_areas where suburb_id = id and is_current) as agencies,
+-- Each page, as the row that is searched for.
+select own.id, page.name, page.state, own.postcode, page.domain_id,
+    array(select id from suburbs where page_id = page.id order by id) as ids,
+    (select max(value) from found_areas where suburb_id = own.id) as value,
+    (select nullif(count(*), 0) from found_areas where suburb_id = own.id and is_current) as agencies,
     (select count(*) from found_areas join agencies on agencies.id = agency_id
-        where suburb_id = suburbs.id and is_current and figures_at is not null) as with_listings
-from suburbs where (name_key = $1 or id = $1) and removed_at is null order by id
+        where suburb_id = own.id and is_current and figures_at is not null) as with_listings
+from suburb_pages as page join suburbs as own on own.id = harvest_id
+where (page.name_key = $1 or page.id = $1) and page.removed_at is null order by own.id
 
 -- name: suburb_names
-select distinct name from suburbs where removed_at is null
+select distinct name from suburb_pages where removed_at is null
 
 -- name: agencies_named
 select id, name, office_suburb_id from agencies
@@ -91,8 +95,8 @@ select id, name, state, postcode, population, search_volume, origin, searched_at
     case when removed_at is not null then 'removed'
         when not is_harvested(state) then 'other state'
         when searched_at is not null then 'searched'
-        when id not in (select id from wanted_suburbs) then 'not listed'
-        when id in (
+        when id not in (select page_id from wanted_suburbs) then 'not listed'
+        when harvest_id in (
             select target from parked_work where kind in ('locate', 'search', 'listing_search')
         ) then 'parked'
         else 'waiting'

@@ -13,7 +13,7 @@ from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandApplied
 from ari_common.model.events.directory import SuburbsRemoved
 from ari_common.model.events.work import Json
-from ari_common.model.places import STATES, name_key, state_code
+from ari_common.model.places import STATES, name_key, state_code, suburb_id
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
@@ -26,11 +26,14 @@ _TRAILING_PLACE = re.compile(
 
 
 class KnownSuburb(Struct, frozen=True):
+    """`ids` are all those that its sources give it, with one postcode or another."""
+
     id: str
     name: str
     state: str
     postcode: str | None
     domain_id: int | None
+    ids: tuple[str, ...]
     value: float | None
     agencies: int | None
     with_listings: int
@@ -47,7 +50,7 @@ async def unlist(context: Context, order: Order[Unlist]) -> list[Event]:
     await ensure_suburbs(context, order.now)
     async with context.current_tables() as connection:
         found = {await find_suburb(connection, text) for text in order.command.suburbs}
-    removed = SuburbsRemoved(at=order.now, suburbs=sorted(suburb.id for suburb in found))
+    removed = SuburbsRemoved(at=order.now, suburbs=sorted(id for one in found for id in one.ids))
     what = str(*found) if len(found) == 1 else counted(len(found), "suburb")
     message = f"Removed {what}, with any agency that Domain gave for no other suburb."
     return [removed, order.answer(CommandApplied, message)]
@@ -76,7 +79,8 @@ async def find_suburb(
     matches = [
         suburb
         for suburb in named
-        if state in (None, suburb.state) and (not postcode or postcode.zfill(4) == suburb.postcode)
+        if state in (None, suburb.state)
+        and (not postcode or suburb_id(suburb.name, suburb.state, postcode.zfill(4)) in suburb.ids)
     ]
     if len(matches) == 1:
         return matches[0]

@@ -17,8 +17,9 @@ with awaited_agencies as (
 )
 select 'agency-' || id as page from awaited_agencies
 union select 'agent-' || target from open_work where kind = 'agent'
-union select 'suburb-' || target from open_work where kind in ('locate', 'search', 'listing_search')
-union select 'suburb-' || suburb_id from found_areas
+union select 'suburb-' || page_id from open_work join suburbs on suburbs.id = target
+where kind in ('locate', 'search', 'listing_search')
+union select 'suburb-' || page_id from found_areas join suburbs on id = suburb_id
 where is_current and agency_id in (
     select id from awaited_agencies union all select args ->> 'agency' from open_work where kind = 'agent'
 )
@@ -26,7 +27,7 @@ where is_current and agency_id in (
 -- name: values
 select 'agency-' || agency_id as page, max(value) as value from found_areas group by agency_id
 union all
-select 'suburb-' || suburb_id, max(value) from found_areas group by suburb_id
+select 'suburb-' || page_id, max(value) from found_areas join suburbs on id = suburb_id group by page_id
 
 -- name: text_statuses
 -- Text that is held or rejected has been paid for too, so it is not asked for again.

@@ -34,7 +34,7 @@ select 'agencies', id from gone
 union all
 select 'suburbs', suburb_id from areas join gone on id = record_id
 union all
-select 'suburbs', id from suburbs where removed_at is not null
+select 'suburbs', id from suburbs where removed_at is not null or id <> page_id
 union all
 select 'agencies', agency_id from found_areas where is_removed and is_delisted(agency_id)
 union all
@@ -49,6 +49,9 @@ from addresses join (
     select 'agencies', id, slug from published_agencies
 ) as published (section, page_id, slug) using (section, page_id)
 where addresses.slug <> published.slug
+union all
+select '/suburbs/' || id, '/suburbs/' || page_id from suburbs
+where id <> page_id and published_since is not null
 
 -- name: pinned
 select array(select page from page_pins where pinned is not null)

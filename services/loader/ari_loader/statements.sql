@@ -22,6 +22,25 @@ insert into quarantine values ($1, $2, $3)
 with explanations as (delete from explanations where agent_id = any($1))
 delete from quarantine where subject in (select 'ari.events.agent.' || unnest($1::text[]))
 
+-- name: count_suburb_records
+-- Gives the names whose counts have changed, or that records have just begun to use.
+with counts as (
+    select id, coalesce(sum(greatest(sales, 1)) filter (where is_current), 0) as records
+    from suburbs left join imported_areas on suburb_id = id group by id
+), changed as (
+    update suburbs set records = counts.records from counts
+    where counts.id = suburbs.id and counts.records <> suburbs.records returning name_key
+)
+select array(
+    select name_key from changed
+    union
+    select min(name_key) from suburbs group by page_id
+    having bool_or(is_in_records) and count(published_since) = 0
+)
+
+-- name: drop_suburb_pages
+delete from suburb_pages where name_key = any($1)
+
 -- name: listings_among
 select agency_id, id from unnest($1::text[], $2::text[]) as given (agency_id, id)
 where (select true from listings where (agency_id, id) = (given.agency_id, given.id))

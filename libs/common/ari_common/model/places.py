@@ -1,7 +1,5 @@
 """Suburbs and states, and when two spellings name the same one."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct, structs
@@ -78,20 +76,6 @@ def suburb_id(name: str, state: str, postcode: str | None) -> str:
     return "-".join(filter(None, (name_key(name), state.lower(), postcode)))
 
 
-class Gazetteer:
-    """Knows that "Bondi NSW" and "Bondi NSW 2026" are one suburb, if there is only one Bondi."""
-
-    def __init__(self, known: Iterable[Suburb]) -> None:
-        self._postcodes: dict[tuple[str, str], set[str | None]] = defaultdict(set)
-        for suburb in known:
-            self._postcodes[name_key(suburb.name), suburb.state].add(suburb.postcode)
-
-    def namesakes(self, suburb: Suburb) -> set[str | None]:
-        return self._postcodes.get((name_key(suburb.name), suburb.state), set())
-
-    def as_known(self, suburb: Suburb) -> Suburb:
-        """Under the id that it already has."""
-        match list(self.namesakes(suburb)):
-            case [postcode] if None in (postcode, suburb.postcode):
-                return structs.replace(suburb, postcode=postcode)
-        return suburb
+def place_of(id: str) -> str:
+    """A suburb's id without its postcode: `bondi-nsw`."""
+    return id.rstrip("0123456789").removesuffix("-")

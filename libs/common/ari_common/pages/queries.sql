@@ -55,7 +55,7 @@ select agents.id, agents.slug, agents.name, agents.profile::json, agents.source,
     case when agents.suburb_ids = '{}' then '[]' else (
         select coalesce(json_agg(json_build_object('id', id, 'slug', id, 'name', name)
             order by id), '[]')
-        from suburbs where id = any(agents.suburb_ids)
+        from suburb_pages where id in (select page_id from suburbs where id = any(agents.suburb_ids))
     ) end as served,
     coalesce(careers.history, '[]') as history,
     to_json(figures) as figures,
@@ -79,7 +79,7 @@ left join (
     first(suburb_id order by least_work, sales desc, suburb_id collate "C") as main_suburb_id
     from local_figures_from('agent', $2) as local_figures
     cross join lateral (select -(sales + current_listings + current_rentals)) as w (least_work)
-    left join suburbs as listed on listed.id = suburb_id
+    left join suburb_pages as listed on listed.id = suburb_id
     left join published_suburbs as page on page.id = suburb_id
     group by owner
 ) as activity on activity.owner = agents.id
@@ -122,7 +122,7 @@ left join (
     select agency_id, json_agg(json_build_object(
         'id', id, 'slug', id, 'name', name, 'state', state, 'is_primary_office', is_primary
     ) order by is_primary desc, sales desc, id collate "C") as suburbs
-    from published_areas join suburbs on id = suburb_id
+    from published_areas join suburb_pages on id = suburb_id
     where $1 is null or agency_id = any($1) group by agency_id
 ) as served on served.agency_id = agency.id
 where $1 is null or agency.id = any($1)
@@ -153,7 +153,10 @@ with local as materialized (
     select suburb_id, id from here join published_agents using (agency_id)
     where lists_team and (suburb_ids = '{}' or is_primary)
     union
-    select unnest(suburb_ids), page_id from agent_records where suburb_ids <> '{}' and is_current
+    select suburbs.page_id, agent_records.page_id
+    from agent_records cross join unnest(suburb_ids) as served (id)
+    join suburbs on suburbs.id = served.id
+    where suburb_ids <> '{}' and is_current
     union
     select suburb_id, owner from local where kind = 'agent' and sales > 0
 ), agency_lists as (
@@ -189,7 +192,8 @@ with local as materialized (
     left join local on kind = 'agent' and owner = id and local.suburb_id = place.suburb_id
     group by place.suburb_id
 )
-select id, name, state, postcode, latitude, longitude, population, census::json,
+select id, name, state, coalesce(suburbs.postcode, domain_postcodes.postcode) as postcode,
+    latitude, longitude, population, census::json,
     has_figures or figures.sales > 0 as has_figures, knows_stock,
     updated_on, searched, rosters_missing, listings_missing, agents_missing,
     agency_lists.sources || agent_lists.sources || figures.sources
@@ -203,6 +207,7 @@ select id, name, state, postcode, latitude, longitude, population, census::json,
     coalesce(agent_lists.agents, '[]') as agents
 from published_suburbs as suburbs
 join suburb_progress using (id)
+left join domain_postcodes using (id)
 join area_changes on area_changes.suburb_id = id
 join agency_lists on agency_lists.suburb_id = id
 left join agent_lists on agent_lists.suburb_id = id
@@ -212,14 +217,15 @@ where $1 is null or (suburbs.id = any($1) and suburb_progress.id = any($1))
 
 -- name: scope_of_agents
 -- Also whoever else sells in their suburbs, for the market there.
+with places as (
+    select distinct regexp_replace(suburb_id, '-\d{4}$', '') from listings
+    where agent_ids && ($1::text[] || array(
+        select id from links where kind = 'agent' and page_id = any($1)
+    )) collate "C"
+)
 select array(
-    select distinct agency_id from listings join (
-        select suburb_id as own_suburb from listings
-        where agent_ids && ($1::text[] || array(
-            select id from links where kind = 'agent' and page_id = any($1)
-        )) collate "C"
-        group by 1
-    ) as own on suburb_id = own_suburb
+    select agency_id from listings
+    where suburb_id in (select * from places) or left(suburb_id, -5) in (select * from places)
     union
     select agency_id from listings where suburb_id is null and agent_ids <> '{}'
 )
@@ -228,10 +234,11 @@ select array(
 select $1::text[] || array(select id from links where kind = 'agency' and page_id = any($1))
 
 -- name: scope_of_suburbs
--- A listing's suburb may have a postcode that the list of suburbs lacks.
+-- A listing's suburb may have another postcode than its page, or none.
+with places as (select regexp_replace(id, '-\d{4}$', '') from unnest($1::text[]) as id)
 select array(
     select distinct agency_id from listings
-    where suburb_id = any($1::text[]) or left(suburb_id, -5) = any($1)
+    where suburb_id in (select * from places) or left(suburb_id, -5) in (select * from places)
 )
 
 -- name: stored

@@ -1,8 +1,10 @@
 -- name: suburb_names
-select id, name_key, name_key || '-' || lower(state) from suburbs
+select page_id, id, name_key, name_key || '-' || lower(state) from suburbs
 
 -- name: suburbs_in_states
-select array(select id from suburbs where state = any($1) and ($2::text[] is null or id = any($2)))
+select array(
+    select id from suburb_pages where state = any($1) and ($2::text[] is null or id = any($2))
+)
 
 -- name: progress
 select * from suburb_progress left join missing_profiles on suburb_id = id

@@ -7,6 +7,7 @@ from ari_common.model.events.decoding import decode
 from ari_common.model.events.directory import AgentErased, RemnantsFound, RemnantsSwept
 from ari_common.model.events.imports import AgencyImported, AgentImported, Imported, ImportFinished
 from ari_common.runtime.database import Connection, named_sql
+from ari_loader.projections import suburb_pages
 from ari_loader.projections.changes import day_of
 
 SQL = named_sql(__package__, "imports.sql")
@@ -31,7 +32,7 @@ async def apply_when_finished(
         ready.append(envelope)
         if isinstance(event, ImportFinished):
             await _advance(connection, held, ready, apply)
-            await _finish(connection, event, apply)
+            await _finish(connection, event, envelope.seq, apply)
             held, ready = [], []
     await _advance(connection, held, ready, apply)
 
@@ -59,12 +60,13 @@ async def _follow_erasures(connection: Connection, envelopes: Sequence[Envelope]
                 await connection.execute(SQL["swept"], event.through)
 
 
-async def _finish(connection: Connection, finished: ImportFinished, apply: Apply) -> None:
+async def _finish(connection: Connection, finished: ImportFinished, seq: int, apply: Apply) -> None:
     await connection.execute(SQL["show_long_task"])
     for (seqs,) in await connection.fetch(SQL["parts"], finished.import_id, _BYTES_AT_A_TIME):
         await apply([decode(*row) for row in await connection.fetch(SQL["take"], seqs)])
     await connection.execute(SQL["drop_abandoned"], finished.at)
     await connection.execute(SQL["areas"], finished.source, day_of(finished))
+    await suburb_pages.follow_records(connection, seq)
     await connection.execute(
         SQL["source"], finished.source, finished.credit, finished.is_open_data, finished.at
     )

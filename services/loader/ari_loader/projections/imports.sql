@@ -63,4 +63,4 @@ on conflict (name) do update set (credit, is_open_data, imported_at) = ($2, $3, 
 
 -- name: analyse
 -- The export follows at once, and must not be planned for tables that were empty.
-analyze suburbs, agencies, agents, listings, imported_areas, census
+analyze suburbs, suburb_pages, agencies, agents, listings, imported_areas, census

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
 
 import msgspec
 from msgspec import Struct
@@ -18,37 +18,13 @@ from ari_common.model.events.directory import (
 )
 from ari_common.model.events.imports import AgencyImported, SuburbsImported
 from ari_common.model.ids import domain_number
-from ari_common.model.places import Suburb, name_key
+from ari_common.model.places import Suburb, name_key, place_of
 from ari_common.model.sources import SEED
 from ari_common.runtime.database import Connection
+from ari_loader.projections import suburb_pages
 from ari_loader.projections.changes import day_of
+from ari_loader.projections.suburb_pages import AUTHORITY, SUBURBS, SuburbRow, by_suburb
 from ari_loader.table import Table
-
-# Where a suburb was named, from the least say to the most.
-_AUTHORITY = ("records", SEED, "built-in", "imported")
-
-
-class SuburbRow(Struct, kw_only=True):
-    id: str
-    name: str
-    name_key: str
-    state: str
-    origin: str
-    postcode: str | None = None
-    domain_id: int | None = None
-    population: int | None = None
-    search_volume: int | None = None
-    median_price: int | None = None
-    latitude: float | None = None
-    longitude: float | None = None
-    searched_at: datetime | None = None
-    locator_refused_at: datetime | None = None
-    removed_at: datetime | None = None
-    changed_on: date | None = None
-
-    @property
-    def shown(self) -> tuple[object, ...]:
-        return self.name, self.population, self.latitude, self.longitude
 
 
 class Area(Struct, kw_only=True):
@@ -63,16 +39,17 @@ class Area(Struct, kw_only=True):
     changed_on: date
 
 
-SUBURBS = Table("suburbs", SuburbRow, "id")
 AREAS = Table("found_areas", Area, "suburb_id", "agency_id")
 
 
 async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     ids = {id for envelope in envelopes for id in _suburbs_named_by(envelope.event)}
-    places = Places(await SUBURBS.load(connection, ids), await AREAS.load(connection, ids))
+    names = {place_of(id).rpartition("-")[0] for id in ids}
+    rows = await SUBURBS.load(connection, names, "name_key")
+    places = Places(rows, await AREAS.load(connection, ids.union(row.id for row in rows)))
     for envelope in envelopes:
-        places.apply(envelope.event)
-    await SUBURBS.store(connection, places.suburbs.values())
+        places.apply(envelope.event, envelope.seq)
+    await suburb_pages.store(connection, [*places.suburbs.values()])
     await AREAS.store(connection, (x for areas in places.areas.values() for x in areas.values()))
 
 
@@ -92,29 +69,50 @@ def _suburbs_named_by(event: Event | None) -> list[str]:
 class Places:
     def __init__(self, suburbs: list[SuburbRow], areas: list[Area]) -> None:
         self.suburbs = {suburb.id: suburb for suburb in suburbs}
+        self._namesakes: dict[str, set[str]] = defaultdict(set)
+        for id in self.suburbs:
+            self._namesakes[place_of(id)].add(id)
         self.areas: dict[str, dict[str, Area]] = defaultdict(dict)
         for area in areas:
             self.areas[area.suburb_id][area.agency_id] = area
 
-    def apply(self, event: Event | None) -> None:
+    def apply(self, event: Event | None, seq: int) -> None:
         match event:
             case SuburbsListed():
                 for suburb in event.suburbs:
                     self._list(suburb, event.origin, day_of(event))
+                    if (row := self.suburbs[suburb.id]).origin == event.origin:
+                        row.listed_at = event.at
             case SuburbsRemoved():
                 self._remove(event)
             case SuburbsImported():
-                for suburb in event.suburbs:
-                    self._list(suburb, SEED if event.source == SEED else "records", day_of(event))
+                self._note_named(event, seq)
             case SuburbLocated():
                 self.suburbs[event.suburb].domain_id = event.domain_id
             case LocatorRefused():
                 self.suburbs[event.suburb].locator_refused_at = event.at
             case AgenciesFound():
                 self._note_found(event)
+                self._note_published(event.suburb, seq)
                 self._withdraw_if_removed(event.suburb, day_of(event))
             case AgencyImported():
                 self._note_seeded(event)
+
+    def _note_named(self, named: SuburbsImported, seq: int) -> None:
+        # A page that is not here was named by a source that has since been removed.
+        inherited = {id for id in named.pages or () if id not in self.suburbs}
+        for suburb in named.suburbs:
+            self._list(suburb, SEED if named.source == SEED else "records", day_of(named))
+            self.suburbs[suburb.id].is_in_records = True
+            if named.pages is None or suburb.id in inherited:
+                self._note_published(suburb.id, seq)
+
+    def _note_published(self, id: str, seq: int) -> None:
+        self.suburbs[id].published_since = self.suburbs[id].published_since or seq
+
+    def _rows_of_page(self, id: str) -> list[SuburbRow]:
+        namesakes = (self.suburbs[other] for other in self._namesakes[place_of(id)])
+        return next(rows for rows in by_suburb(namesakes) if self.suburbs[id] in rows)
 
     def _note_seeded(self, seed: AgencyImported) -> None:
         for id in _suburbs_named_by(seed):
@@ -126,15 +124,27 @@ class Places:
         known = self.suburbs.get(suburb.id)
         if known is None:
             row = SuburbRow(id=suburb.id, name_key=name_key(suburb.name), origin=origin, **given)
-        elif _AUTHORITY.index(origin) >= _AUTHORITY.index(known.origin):
+        elif AUTHORITY.index(origin) >= AUTHORITY.index(known.origin):
             row = msgspec.structs.replace(known, origin=origin, **given)
         else:
             return
         if known is None or known.shown != row.shown:
             row.changed_on = day
         self.suburbs[suburb.id] = row
-        if row.removed_at and origin == "imported":
-            self._put_back(row, day)
+        self._namesakes[place_of(row.id)].add(row.id)
+        if any(self.suburbs[id].removed_at for id in self._namesakes[place_of(row.id)]):
+            self._follow_removal(row, origin, day, is_new=known is None)
+
+    def _follow_removal(self, row: SuburbRow, origin: str, day: date, *, is_new: bool) -> None:
+        """Only the operator's list puts a suburb back, under whichever postcode."""
+        others = [other for other in self._rows_of_page(row.id) if other is not row]
+        is_page_removed = others and all(other.removed_at for other in others)
+        if origin == "imported":
+            for each in (row, *others) if is_page_removed else (row,):
+                if each.removed_at:
+                    self._put_back(each, day)
+        elif is_new and is_page_removed:
+            row.removed_at = others[0].removed_at
 
     def _remove(self, removal: SuburbsRemoved) -> None:
         # A suburb that only a source named is gone once that source is.

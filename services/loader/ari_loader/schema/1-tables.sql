@@ -123,6 +123,9 @@ create table explanations (
 
 -- The directory
 
+-- A row for each name, state and postcode that a source gave. Records and searches refer to these.
+-- `records` counts the offices and sales that give it so. `published_since` is the event at which
+-- it first stood for a page.
 create table suburbs (
     id text primary key,
     name text not null,
@@ -138,9 +141,37 @@ create table suburbs (
     origin text not null,
     searched_at timestamptz,
     locator_refused_at timestamptz,
-    removed_at timestamptz
+    removed_at timestamptz,
+    listed_at timestamptz,
+    page_id text not null,
+    records bigint not null,
+    is_in_records boolean not null,
+    published_since bigint
 );
+create index on suburbs (name_key);
+create index on suburbs (page_id);
 create index on suburbs (locator_refused_at) where locator_refused_at is not null;
+
+-- The rows that are one suburb, taken together. `harvest_id` is the one to search Domain for.
+create table suburb_pages (
+    id text primary key,
+    harvest_id text not null,
+    name text not null,
+    name_key text not null,
+    state text not null,
+    postcode text,
+    domain_id bigint,
+    population bigint,
+    search_volume bigint,
+    median_price bigint,
+    latitude float,
+    longitude float,
+    origin text not null,
+    searched_at timestamptz,
+    removed_at timestamptz,
+    changed_on date
+);
+create index on suburb_pages (name_key);
 
 -- `place` is a suburb's id without its postcode.
 create table census (

@@ -14,14 +14,15 @@ from runs;
 
 -- The population in an operator's list comes before the Census's, and the built-in one after it.
 create view described_suburbs as
-select id, name, name_key, state, postcode, domain_id, search_volume, median_price, latitude,
-    longitude, origin, searched_at, removed_at, figures as census, source as census_source,
+select id, harvest_id, name, name_key, state, postcode, domain_id, search_volume, median_price,
+    latitude, longitude, origin, searched_at, removed_at, figures as census,
+    source as census_source,
     coalesce(
         case when origin = 'imported' then population end, (figures ->> 'population')::bigint,
         population
     ) as population,
-    greatest(suburbs.changed_on, census.changed_on) as changed_on
-from suburbs left join census on place = name_key || '-' || lower(state);
+    greatest(suburb_pages.changed_on, census.changed_on) as changed_on
+from suburb_pages left join census on place = name_key || '-' || lower(state);
 
 -- A reader sets ari.states for its session.
 create function is_harvested(state text) returns boolean stable language sql
@@ -30,12 +31,37 @@ return state = any(string_to_array(
 )) is not false;
 
 -- The built-in list, or the suburbs that records name, only stand in until a list is imported.
+-- A page is searched for under one of its rows, and under any other that has been before.
 create view wanted_suburbs as
-select * from described_suburbs
-where removed_at is null and is_harvested(state) and (
-    origin in ('imported', 'seed') or searched_at is not null
-    or not exists (select from suburbs where origin = 'imported')
+select own.id, page_id, page.name, page.state, own.postcode, page.population, page.search_volume,
+    page.median_price, census, own.searched_at,
+    case when own.id = harvest_id then page.domain_id else own.domain_id end as domain_id
+from suburbs as own join described_suburbs as page on page.id = page_id
+where own.removed_at is null and is_harvested(page.state) and (
+    own.searched_at is not null or own.id = harvest_id and (
+        page.origin in ('imported', 'seed')
+        or not exists (select from suburbs where origin = 'imported')
+    )
 );
+
+-- The agencies that are current in any row of each suburb's page.
+create view harvested_areas as
+select distinct own.id as suburb_id, agency_id
+from suburbs as own
+join suburbs as other using (page_id)
+join found_areas on found_areas.suburb_id = other.id and is_current;
+
+-- Domain's records name no suburb for a page, but they can tell the postcode of one that lacks it.
+create view domain_postcodes as
+select page.id, mode() within group (order by right(suburb_id, 4)) as postcode
+from (
+    select suburb_id from listings where source = 'domain'
+    union all
+    select office_suburb_id from agencies where source = 'domain'
+) as given
+join suburb_pages as page on page.postcode is null and page.id = left(suburb_id, -5)
+where right(suburb_id, 4) ~ '^\d+$'
+group by page.id;
 
 -- Agencies that were found only in states that are not harvested.
 create view out_of_state_agencies as
@@ -60,16 +86,17 @@ return (account_type <> all(string_to_array(
 
 -- How much of each suburb's harvest is done. An agency that has closed needs no more calls.
 create view suburb_progress as
-select suburbs.id, searched_at is not null as searched,
+select suburbs.id, page.searched_at is not null as searched,
     count(agency_id) as agencies,
     count(agency_id) filter (where status <> 'closed' and fetched_at is null)
         as rosters_missing,
     count(agency_id) filter (where status = 'open' and not entity ? 'listings_at'
         and not is_left_out(account_type)) as listings_missing
 from suburbs
-left join found_areas on suburb_id = suburbs.id and is_current
+join suburb_pages as page on page.id = page_id
+left join harvested_areas on suburb_id = suburbs.id
 left join agencies on agencies.id = agency_id
-group by suburbs.id;
+group by suburbs.id, page.id;
 
 -- Domain's ids are never joined by a rule, so with no other there is nothing to compare.
 create view awaited_linking as

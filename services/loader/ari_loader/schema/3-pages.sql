@@ -161,8 +161,9 @@ from (
 left join links using (kind, id);
 
 create view areas as
-select suburb_id, agency_id as record_id, coalesce(page_id, agency_id) as agency_id, is_primary,
-    lists_team, sales, is_current, changed_on
+select coalesce(suburbs.page_id, suburb_id) as suburb_id, agency_id as record_id,
+    coalesce(links.page_id, agency_id) as agency_id, is_primary, lists_team, sales, is_current,
+    claimed.changed_on
 from (
     select suburb_id, agency_id, is_primary, true as lists_team, 0 as sales, is_current, changed_on
     from found_areas
@@ -170,20 +171,24 @@ from (
     select suburb_id, agency_id, is_primary, lists_team, sales, is_current, changed_on
     from imported_areas
 ) as claimed
-left join links on (kind, id) = ('agency', agency_id);
+left join suburbs on suburbs.id = suburb_id
+left join links on (kind, links.id) = ('agency', agency_id);
 
 -- An agency also works wherever one of its agents does.
 create view published_areas as
 select suburb_id, page_id as agency_id, bool_or(lists_team) as lists_team, max(sales) as sales,
-    bool_or(coalesce(is_primary, office_suburb_id = suburb_id, false)) as is_primary
+    bool_or(coalesce(
+        is_primary, (select page_id from suburbs where id = office_suburb_id) = suburb_id, false
+    )) as is_primary
 from (
     select suburb_id, record_id, is_primary, lists_team, sales from areas where is_current
     union all
-    select unnest(suburb_ids), agency_id, false, false, 0 from agents
+    select page_id, agency_id, false, false, 0
+    from agents cross join unnest(suburb_ids) as served (id) join suburbs on suburbs.id = served.id
     where suburb_ids <> '{}' and status = 'listed'
 ) as claimed
 join agency_records on id = record_id and is_current
-where suburb_id not in (select id from suburbs where removed_at is not null)
+where suburb_id not in (select id from suburb_pages where removed_at is not null)
 group by suburb_id, page_id;
 
 create view published_suburbs as

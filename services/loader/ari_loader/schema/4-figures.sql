@@ -44,10 +44,10 @@ create function judged_listings(scope text[]) returns table (
     )
     select listings.id,
         case when is_hidden then 0 when sold_price is null then 10000 + rank else rank end,
-        page_id, agency_id, agent_ids, suburb, listings.state,
+        listings.page_id, agency_id, agent_ids, suburb, listings.state,
         coalesce(
-            suburbs.id,
-            (select id from suburbs where id = regexp_replace(suburb_id, '-\d{4}$', '')),
+            suburbs.page_id,
+            (select id from suburb_pages where id = left(suburb_id, -5) and postcode is null),
             suburb_id
         ),
         sold, live and listing_type = 'sale', live and listing_type = 'rent', sold or live,

@@ -3,8 +3,8 @@
 -- At depth full, the listed agents whose own profiles have not been fetched. A reader sets ari.depth.
 create view missing_profiles as
 select suburb_id, count(*) as agents_missing
-from found_areas join agent_records as agent using (agency_id)
-where current_setting('ari.depth', true) = 'full' and found_areas.is_current and agent.is_current
+from harvested_areas join agent_records as agent using (agency_id)
+where current_setting('ari.depth', true) = 'full' and agent.is_current
     and source = 'domain' and not entity -> 'statements' ? 'agent'
 group by suburb_id;
 

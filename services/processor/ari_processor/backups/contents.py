@@ -25,6 +25,7 @@ from ari_common.model.events.work import (
     TokenEvent,
     WorkRequested,
 )
+from ari_common.model.places import place_of
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime.ledger import Ledger
 from ari_common.runtime.ledger.budget import WINDOW, Budget
@@ -60,14 +61,20 @@ class Carryover:
             case SuburbsRemoved():
                 self.removed_suburbs |= dict.fromkeys(event.suburbs, event.at)
             case SuburbsListed(origin="imported"):
-                for suburb in event.suburbs:
-                    self.removed_suburbs.pop(suburb.id, None)
+                self._put_back({suburb.id for suburb in event.suburbs})
             case Event() if key := key_of(event):
                 self.orders.setdefault(key, []).append(event)
         if isinstance(event, Imported | ImportFinished | FromDomain):
             self.sources.update(_sources_of(event))
         with suppress(KeyError):
             self.ledger.apply(envelope)
+
+    def _put_back(self, listed: set[str]) -> None:
+        """The list or the removal may lack the postcode that the other has."""
+        places = set(map(place_of, listed))
+        for id in [*self.removed_suburbs]:
+            if id in listed or id in places or place_of(id) in listed:
+                del self.removed_suburbs[id]
 
     def orders_since(self, earlier: "Carryover") -> list[Event]:
         erased = self.tombstones.keys() | earlier.tombstones.keys()

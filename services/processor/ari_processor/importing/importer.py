@@ -120,7 +120,8 @@ def _changes(staged: Staged, known: Known, stamp: Json, *, replace: bool) -> Ite
     # All the suburbs that the records name, known or not, since another source may be removed.
     suburbs = sorted(set(parties.places.used.values()), key=lambda suburb: suburb.id)
     for start in range(0, len(suburbs) if is_changed else 0, _SUBURBS_AN_EVENT):
-        yield SuburbsImported(**stamp, suburbs=suburbs[start : start + _SUBURBS_AN_EVENT])
+        part = suburbs[start : start + _SUBURBS_AN_EVENT]
+        yield SuburbsImported(**stamp, suburbs=part, pages=parties.places.pages_among(part))
 
 
 async def _known(connection: Connection, staged: Staged, options: ImportOptions) -> Known:

@@ -29,7 +29,9 @@ where source = $1 and (history is not null) = $2
 select place, figures from census where source = $1 and figures is not null
 
 -- name: suburbs
-select name, state, postcode from suburbs order by id
+-- Each page, with the postcode that its id has.
+select page.name, page.state, suburbs.postcode from suburb_pages as page join suburbs using (id)
+order by id
 
 -- name: erased
 select array(

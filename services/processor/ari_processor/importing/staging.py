@@ -216,7 +216,7 @@ class Staged:
 
 
 def _hides(entry: Entry, listing: Listing) -> tuple[bool | None, bool | None]:
-    """The price and the address. Under a source's own id, a missing address is no sign of either."""
+    """The price and the address. Under a source's own id, an address may just have been missing."""
     price = listing.hides_price or entry.hides.get("price")
     return price, entry.hides.get("address", False if listing.id else None)
 

@@ -16,13 +16,18 @@ History = dict[str, tuple[datetime, Any]]
 
 
 class SuburbsImported(Event, frozen=True, kw_only=True):
-    """The suburbs that an import's records name."""
+    """The suburbs that an import's records name.
+
+    `pages` are the ids of those that already stood for a page, which outlast the source that first
+    named them. Up to version 0.2.0 it is None, and each suburb had a page of its own.
+    """
 
     changes_export = True
 
     source: str
     import_id: str | None = None
     suburbs: list[Suburb]
+    pages: list[str] | None = None
 
     @property
     def subject(self) -> str:
