@@ -25,11 +25,13 @@ delete from quarantine where subject in (select 'ari.events.agent.' || unnest($1
 -- name: count_suburb_records
 -- Gives the names whose counts have changed, or that records have just begun to use.
 with counts as (
-    select id, coalesce(sum(greatest(sales, 1)) filter (where is_current), 0) as records
-    from suburbs left join imported_areas on suburb_id = id group by id
+    select id, coalesce(sum(greatest(area.sales, 1)) filter (where is_current), 0) as records,
+        coalesce(sum(area.sales), 0) as sales
+    from suburbs left join imported_areas as area on suburb_id = id group by id
 ), changed as (
-    update suburbs set records = counts.records from counts
-    where counts.id = suburbs.id and counts.records <> suburbs.records returning name_key
+    update suburbs set (records, sale_records) = (counts.records, counts.sales) from counts
+    where counts.id = suburbs.id and (counts.records, counts.sales) <> (suburbs.records, suburbs.sale_records)
+    returning name_key
 )
 select array(
     select name_key from changed

@@ -24,6 +24,7 @@ class Namesake(NamedTuple):
     authority: int = 0
     population: int = 0
     records: int = 0
+    sales: int = 0
     is_searched: bool = False
     position: tuple[float, float] | None = None
     since: int | None = None
@@ -64,7 +65,8 @@ def oldest(suburb: list[Namesake]) -> Namesake:
 
 
 def _precedence(one: Namesake) -> tuple[object, ...]:
-    weight = -one.authority, -one.population, -one.records
+    """An office may give its box's postcode, so sales settle a tie."""
+    weight = -one.authority, -one.population, -one.records, -one.sales
     return not one.is_placed, one.postcode is None, weight, one.postcode
 
 

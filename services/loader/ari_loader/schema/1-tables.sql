@@ -145,6 +145,7 @@ create table suburbs (
     listed_at timestamptz,
     page_id text not null,
     records bigint not null,
+    sale_records bigint not null,
     is_in_records boolean not null,
     published_since bigint
 );
