@@ -21,14 +21,17 @@ select array(
 )
 
 -- name: listings
-select agency_id, id, checksum, history::text from listings
+-- A sale's id is made from its address, so if a row gives one that is not here, it was hidden.
+select agency_id, id, checksum, history::text, hides_price, address is null from listings
 where source = $1 and (history is not null) = $2
 
 -- name: census
 select place, figures from census where source = $1 and figures is not null
 
 -- name: suburbs
-select name, state, postcode from suburbs order by id
+-- Each page, with the postcode that its id has.
+select page.name, page.state, suburbs.postcode from suburb_pages as page join suburbs using (id)
+order by id
 
 -- name: set_aside
 select array(select id from set_aside)

@@ -20,7 +20,8 @@ _MONTH_DAYS, _SETTLEMENT_DAYS = 31, 120
 _SLIP_DAYS = 3
 # As between $1,035,000 and $1.04m.
 _ROUNDING = 0.005
-_MENDING = 0.03
+# How far a price on the same day may have been mended: surely, and perhaps.
+_MENDING, _SLIP = 0.03, 0.15
 
 
 class Property(Record, frozen=True, kw_only=True):
@@ -83,7 +84,7 @@ class ListingRules(Rules[Property]):
         days = abs(one.sold_date - other.sold_date).days
         if _is_one_home(one, other):
             return _at_one_address(one, other, days)
-        if days > _MONTH_DAYS or _prices_agree(one, other) is False:
+        if days > _MONTH_DAYS or _prices_agree(one, other, _ROUNDING if days else _SLIP) is False:
             return None
         if one.street and other.street:
             return _nearly_at_one_address(one, other)
@@ -95,7 +96,7 @@ class ListingRules(Rules[Property]):
     def are_apart(self, first: str, second: str) -> bool:
         evidence = self.compare(first, second)
         one, other = self.records[first], self.records[second]
-        is_one_day = one.sold_date == other.sold_date and _is_one_home(one, other)
+        is_one_day = one.sold_date == other.sold_date
         return not evidence or (_prices_agree(one, other) is False and not is_one_day)
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
@@ -119,7 +120,9 @@ class ListingRules(Rules[Property]):
         if one.origin == other.origin and not (is_one_price and (one.street or other.street)):
             return None
         reasons = those_true({AGENCY: True, "one day": not days, PRICE: is_one_price})
-        if nearness < Nearness.OFFICE or (days > _SLIP_DAYS and not is_one_price):
+        if _prices_agree(one, other) is False:
+            return Evidence(Strength.UNSURE, reasons, ("no address", _OTHER_PRICES))
+        if not is_one_price and (nearness < Nearness.BRAND or days > _SLIP_DAYS):
             return Evidence(Strength.UNSURE, reasons, ("no address",))
         return Evidence(Strength(Strength.FAIR + (not days) + is_one_price), reasons)
 
@@ -149,6 +152,8 @@ def _nearly_at_one_address(one: Property, other: Property) -> Evidence | None:
     is_other_street = ours.side and theirs.side and ours.side != theirs.side
     reasons = those_true({"a like address": True, PRICE: _prices_agree(one, other)})
     if is_other_street or not (PRICE in reasons or one.withholds or other.withholds):
+        return None
+    if len({one.kind, other.kind} - {None}) > 1:
         return None
     is_respelt = ours.unit == theirs.unit and (PRICE in reasons or not (one.place and other.place))
     doubts = () if is_respelt else ("the addresses differ",)

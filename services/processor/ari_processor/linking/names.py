@@ -12,7 +12,7 @@ from ari_common.model.names import PersonName
 # The library's list is American, and has forms that nobody now uses. These are the usual ones here.
 _SHORT_FORMS = """
     alexander sandy xander, andrew andy drew, angus gus, anthony tony, barry baz bazza,
-    benjamin benny, bronwyn bron bronnie, cameron cam, caroline caz, carolyn caz, catherine kate
+    benjamin benny, bronwyn bron bronnie, cameron cam, caroline caz, carolyn caz, catherine cate kate
     katie kath, charles charlie chas, cheryl chez, constantine con, damian damo, damien damo,
     daniel danny, danielle dani, darren daz dazza, darryl daz dazza, david davo, deborah deb debs,
     dimitri jim dimi, dominic dom, edward ted ned eddie, elizabeth liz lizzie libby beth, emmanuel
@@ -55,7 +55,7 @@ def likeness(one: PersonName, other: PersonName) -> Likeness:
         return min(Likeness.FAINT, surname)
     # Thi Lan is not Thi Hoa.
     middles = (of_given_names(a, b) for a, b in zip(one.middle, other.middle, strict=False))
-    if given < Likeness.SAME and surname < Likeness.SAME:
+    if given < Likeness.CLOSE and surname < Likeness.SAME:
         given = min(given, Likeness.FAINT)
     return min(given, surname, Likeness.CLOSE) if all(middles) else Likeness.NONE
 
