@@ -64,6 +64,11 @@ where (area.is_primary, area.lists_team, area.sales, area.is_current)
     <> (excluded.is_primary, excluded.lists_team, excluded.sales, true)
 
 -- name: mentions
+with contested as (
+    insert into contested_sales
+    select id from listings where source = $1 and status = 'sold' group by id having count(*) > 1
+    on conflict do nothing
+)
 insert into mentions
 select party, count(*) from listings, unnest(agent_ids || agency_id) as party
 where source = $1 group by party
@@ -76,4 +81,5 @@ on conflict (name) do update set (credit, is_open_data, imported_at) = ($2, $3, 
 
 -- name: analyse
 -- The export follows at once, and must not be planned for tables that were empty.
-analyze suburbs, suburb_pages, agencies, agents, listings, imported_areas, census, mentions
+analyze suburbs, suburb_pages, agencies, agents, listings, imported_areas, census, mentions,
+    contested_sales

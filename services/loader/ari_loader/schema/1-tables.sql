@@ -320,6 +320,9 @@ create table listings (
     primary key (agency_id, id)
 );
 
+-- Sales that one file has given for several agencies.
+create table contested_sales (id text collate "C" primary key);
+
 -- How many listings name each imported agent or agency.
 create table mentions (id text collate "C" primary key, listings bigint not null);
 

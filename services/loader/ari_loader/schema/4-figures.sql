@@ -24,11 +24,17 @@ create view claimed_sales as
 select link.page_id as id, first(
     coalesce(office.page_id, agency_id) order by standing = 'mentioned', rank, listings.id, agency_id
 ) as agency_id
-from links as link join listings using (id)
+from (
+    select id, page_id from links where kind = 'listing'
+    union all
+    select id, id from contested_sales
+    where not exists (select from links where (kind, id) = ('listing', contested_sales.id))
+) as link
+join listings using (id)
 join source_ranks using (source)
 join agencies on agencies.id = agency_id
 left join links as office on (office.kind, office.id) = ('agency', agency_id)
-where link.kind = 'listing' and listings.status = 'sold'
+where listings.status = 'sold'
 group by link.page_id having count(distinct coalesce(office.page_id, agency_id)) > 1;
 
 -- A feed need not say when a listing ends.
@@ -93,7 +99,7 @@ create function judged_listings(scope text[]) returns table (
                 and sold_date <= (select last_day from period)) is true as sold
         from listings join sellers on sellers.id = listings.agency_id
         left join links as link on (link.kind, link.id) = ('listing', listings.id)
-        left join claimed_sales as claim on claim.id = link.page_id
+        left join claimed_sales as claim on claim.id = coalesce(link.page_id, listings.id)
         where coalesce(channel, 'residential') = 'residential'
             and (scope is null or listings.agency_id = any(scope))
         -- Or `sold` and `live` would be worked out again wherever they are used.

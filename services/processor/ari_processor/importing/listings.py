@@ -21,6 +21,7 @@ _BYTES_AN_EVENT = 100_000
 _encode = msgspec.json.Encoder().encode
 _decode_listing = msgspec.json.Decoder(Listing).decode
 _decode_numbers = msgspec.json.Decoder(list[int]).decode
+_decode_ids = msgspec.json.Decoder(list[str]).decode
 _decode_positions = msgspec.json.Decoder(dict[int, int | None]).decode
 _decode_update = msgspec.json.Decoder(tuple[datetime, Json]).decode
 _decode_history = msgspec.json.Decoder(History).decode
@@ -42,6 +43,7 @@ class Given(NamedTuple):
     line: int
     hides_price: bool
     hides_address: bool
+    earlier_agents: str | None
 
 
 class Listings:
@@ -55,6 +57,8 @@ class Listings:
         database.executemany(SQL["identify"], enumerate(self._parties.agency_ids))
         for thing in ("price", "address"):
             database.executescript(SQL["hide"].format(thing=thing))
+        if not self._replace:
+            database.execute(SQL["keep_credits"])
         given = map(Given._make, database.execute(SQL["given"]))
         for agency, rows in groupby(given, itemgetter(0)):
             for part in _in_parts(self._changed(rows)):
@@ -113,7 +117,8 @@ class Listings:
 
     def _listing(self, row: Given) -> Listing:
         agents = dict.fromkeys(self._parties.ids[number] for number in _decode_numbers(row.agents))
-        listing = self._placed(_decode_listing(row.listing), id=row.id, agent_ids=tuple(agents))
+        ids = tuple(agents or _decode_ids(row.earlier_agents or "[]"))
+        listing = self._placed(_decode_listing(row.listing), id=row.id, agent_ids=ids)
         if row.hides_price:
             listing = structs.replace(listing, sold_price=None, list_price=None, hides_price=True)
         return structs.replace(listing, address=None) if row.hides_address else listing

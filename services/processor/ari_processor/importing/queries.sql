@@ -22,7 +22,9 @@ select array(
 
 -- name: listings
 -- A sale's id is made from its address, so if a row gives one that is not here, it was hidden.
-select agency_id, id, checksum, history::text, hides_price, address is null from listings
+select agency_id, id, checksum, history::text, hides_price, address is null,
+    to_json(agent_ids)::text
+from listings
 where source = $1 and (history is not null) = $2
 
 -- name: census

@@ -9,8 +9,9 @@ create table staged (
 create table agencies (number integer primary key, id text);
 create table known (
     agency text, id text, checksum integer, history blob, hides_price integer, hides_address integer,
-    primary key (agency, id)
+    agent_ids text, primary key (agency, id)
 ) without rowid;
+create table credited (id text primary key, agent_ids text) without rowid;
 create table hidden_price (id text primary key) without rowid;
 create table hidden_address (id text primary key) without rowid;
 
@@ -24,7 +25,7 @@ select distinct id from staged where id in (select value from json_each(?))
 insert into agencies values (?, ?)
 
 -- name: know
-insert into known values (?, ?, ?, ?, ?, ?)
+insert into known values (?, ?, ?, ?, ?, ?, ?)
 
 -- name: hide
 -- What the source hid before and no row now shows, and what any row hides, under any agency.
@@ -38,10 +39,17 @@ delete from hidden_{thing} where id in (
 );
 insert or ignore into hidden_{thing} select id from staged where hides_{thing};
 
+-- name: keep_credits
+-- A row that names no agent does not say that there was none.
+insert or ignore into credited select id, agent_ids from known
+where checksum is not null and agent_ids <> '[]'
+    and id in (select id from staged where cast(agents as text) = '[]')
+
 -- name: given
 select agencies.id, staged.id, checksum, agents, listing, history, file, line,
-    staged.id in hidden_price, staged.id in hidden_address
+    staged.id in hidden_price, staged.id in hidden_address, credited.agent_ids
 from staged join agencies on number = staged.agency
+left join credited on credited.id = staged.id
 left join known on known.agency = agencies.id and known.id = staged.id
 order by 1, 2, staged.rowid
 

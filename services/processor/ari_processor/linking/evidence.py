@@ -112,12 +112,13 @@ class Rules(Generic[R]):
 
     def pairs(self, ids: Collection[str]) -> Iterable[Pair]:
         """Every pair with one of these that `compare` could say something of."""
-        for id in ids:
-            if record := self.records.get(id):
-                others = set(self.neighbours(record))
-                yield from (
-                    pair_of(id, other) for other in others if other > id or other not in ids
-                )
+        records = filter(None, map(self.records.get, ids))
+        return {
+            pair_of(record.id, other)
+            for record in records
+            for other in self.neighbours(record)
+            if other != record.id
+        }
 
     def neighbours(self, record: R) -> Iterable[str]:
         return (other.id for key in self.sought(record) for other in self.holders(key))

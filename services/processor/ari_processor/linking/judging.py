@@ -174,8 +174,14 @@ class _Pages:
         return self._rank(one) == self._rank(other) == Rank.FIRM or self._conflict(one, other)
 
     def _conflict(self, one: Cluster, other: Cluster) -> bool:
-        leaders = product(self._leaders(one), self._leaders(other))
-        return self._are_barred(one, other) or any(self._rules.are_apart(*two) for two in leaders)
+        """A page may have had two names, and a vaguer record need fit only one of them."""
+        if self._are_barred(one, other):
+            return True
+        leaders = [pair_of(*two) for two in product(self._leaders(one), self._leaders(other))]
+        fits = (self._found[pair].is_same for pair in leaders if pair in self._found)
+        if any(fits) and (len(leaders) == 1 or self._rank(one) != self._rank(other)):
+            return False
+        return any(self._rules.are_apart(*pair) for pair in leaders)
 
     def _are_barred(self, one: Cluster, other: Cluster) -> bool:
         return self._are_parted(one, other) or self._any(self._rules.are_barred, one, other)
