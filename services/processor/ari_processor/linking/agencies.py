@@ -61,7 +61,8 @@ class AgencyRules(Rules[Office]):
         office = self.records[id]
         if office.is_located or not office.is_mention:
             return Rank.FIRM
-        return Rank.VAGUE if self.franchises.is_bare(office) else Rank.NAMED
+        is_vague = id in self._umbrellas or self.franchises.is_bare(office)
+        return Rank.VAGUE if is_vague else Rank.NAMED
 
     def are_apart(self, first: str, second: str) -> bool:
         one, other = self.records[first], self.records[second]
@@ -92,10 +93,11 @@ class AgencyRules(Rules[Office]):
 
     def _stands_for_several(self, id: str) -> bool:
         """As "Ray White" does in a file of sales, if it has the staff or sales of two branches."""
-        if self.rank(id) > Rank.VAGUE:
+        office = self.records[id]
+        if office.is_located or not office.is_mention:
             return False
         others = (self.records[other] for other in self._partners[id])
-        kin = [other for other in others if likeness(self.records[id], other) >= Likeness.EXTENDS]
+        kin = [other for other in others if set(office.words) <= set(other.words)]
         return any(self._are_two_offices(*two) for two in combinations(kin, 2))
 
     def _sharing_staff(self) -> Iterator[Pair]:

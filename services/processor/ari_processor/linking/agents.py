@@ -36,7 +36,7 @@ from ari_processor.linking.workplaces import Workplaces
 
 # A name that more offices in one state have is too common to suggest a move.
 _MOST_NAMESAKES = 4
-_SUSPECTED = Evidence(Strength.UNSURE, (NAME,), ("they were in doubt at the erasure",))
+_SUSPECTED = Evidence(Strength.UNSURE, (NAME,), ("the erasure left them in doubt",))
 
 
 class Person(Record, frozen=True, kw_only=True):
@@ -61,7 +61,7 @@ class AgentRules(Rules[Person | Tombstone]):
         self.workplaces, self._erased = workplaces, erased
         self._recognised: dict[str, dict[str, Evidence]] = {}
         self._shared: dict[str, bool] = {}
-        self.add(erased.tombstones)
+        self.add(erased.tombstones.values())
 
     def held(self, record: Person | Tombstone) -> Iterable[int]:
         return record.keys if isinstance(record, Person) else ()
@@ -211,20 +211,20 @@ class AgentRules(Rules[Person | Tombstone]):
         return OTHER_MOBILES in doubts and is_other_name
 
     def _recognising(self, one: Person) -> dict[str, Evidence]:
+        """The tombstone that fits best, if any. One person may have several."""
         if not self._erased.tombstones:
             return {}
-        if (known := self._recognised.get(one.id)) is None:
+        if one.id not in self._recognised:
             at = self.workplaces.whereabouts(one.agency, self._erased.agencies)
             found = self._erased.erasures.recognising(one.name, self._own_contacts(one), at)
-            known = self._recognised[one.id] = {}
-            for tombstone in self._erased.tombstones:
-                evidence = found.get(tombstone.id) or (one.id in tombstone.suspected and _SUSPECTED)
-                if evidence and not self._is_cleared(one, tombstone):
-                    is_capped = evidence.is_same and _is_beyond(tombstone, one)
-                    known[tombstone.id] = (
-                        _SUSPECTED._replace(reasons=evidence.reasons) if is_capped else evidence
-                    )
-        return known
+            found = dict.fromkeys(self._erased.suspecting.get(one.id, ()), _SUSPECTED) | found
+            fits = [
+                (_SUSPECTED._replace(reasons=e.reasons) if _is_beyond(them, one) else e, them.id)
+                for them, e in ((self._erased.tombstones[id], e) for id, e in found.items())
+                if not self._is_cleared(one, them)
+            ]
+            self._recognised[one.id] = {id: evidence for evidence, id in sorted(fits)[-1:]}
+        return self._recognised[one.id]
 
     def _is_cleared(self, one: Person, tombstone: Tombstone) -> bool:
         cleared_at = self._erased.cleared.get(one.id)

@@ -63,7 +63,7 @@ class Comparison:
 
     async def _of_agents(self, since: int, workplaces: Workplaces, relinked: set[str]) -> None:
         erased = await everyone_erased(self.connection)
-        bereft = (t.agency for t in erased.tombstones if t.agency and t.since > since)
+        bereft = (t.agency for t in erased.tombstones.values() if t.agency and t.since > since)
         offices = relinked.union(*map(workplaces.near, bereft))
         seeds = await self.connection.fetchval(SQL["changed_agents"], since, offices, SHARED)
         rules = partial(AgentRules, workplaces, erased)

@@ -28,7 +28,11 @@ class Erased:
         self.agencies = {agent.last_agency for agent in agents if agent.last_agency}
         # The tombstones of one person's records are alike, so the first speaks for them.
         firsts = [a for a in agents if a.id == min({a.id, *a.erased_with} & self.ids)]
-        self.tombstones = [_tombstone(a) for a in firsts if a.fingerprints or a.suspected]
+        self.tombstones = {a.id: _tombstone(a) for a in firsts if a.fingerprints or a.suspected}
+        self.suspecting: dict[str, list[str]] = {}
+        for agent in firsts:
+            for id in agent.suspected:
+                self.suspecting.setdefault(id, []).append(agent.id)
         self.erasures = Erasures({agent.id: agent.fingerprints for agent in firsts})
 
     def id_for(self, id: str) -> str:

@@ -20,6 +20,8 @@ from ari_processor.linking.names import (
     SHORTEST_SURE_TYPO,
     SHORTEST_TYPO,
     Likeness,
+    clipped,
+    clippings,
     is_known,
     of_given_names,
     other_forms,
@@ -153,6 +155,8 @@ def _held(name: PersonName) -> Iterator[str]:
         for surname in _parts(name):
             yield from (f"{given} {surname}", f"{given[0]} {surname}", f"={given[0]} {surname}")
             yield from (f"{form} {surname}" for form in _given_slips(given))
+            yield from (f"<{part} {surname}" for part in clippings(given))
+            yield f">{clipped(given)} {surname}"
             yield from [f"{given}. {surname}"] * (len(given) == 1)
         for slip in _surname_slips(name):
             yield from (f"{given} {slip}", f"?{given[0]} {slip}")
@@ -204,6 +208,9 @@ def _given_forms(given: str) -> Iterator[tuple[str, Likeness]]:
         for form in (given, *other_forms(given))
         if len(form) > 1
     )
+    guess = Likeness.SUSPECT if is_known(given) else Likeness.FAINT
+    yield f"<{clipped(given)}", guess
+    yield from ((f">{part}", guess) for part in clippings(given))
     for slip in _given_slips(given):
         is_doubtful = slip[0] == "$" or (slip[0] == "~" and is_known(given))
         yield slip, Likeness.SUSPECT if is_doubtful else Likeness.LOOSE

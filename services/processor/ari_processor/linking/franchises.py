@@ -18,7 +18,7 @@ class Franchises:
         listed = [office for office in offices if office.is_listed]
         self._listed = {office.key for office in listed}
         self._names = _in_several_places(listed, lambda office: office.key)
-        self._stems = _in_several_places(listed, lambda office: " ".join(sorted(office.stem)))
+        self._stems = _in_several_places(offices, lambda office: " ".join(sorted(office.stem)))
         by_phone = defaultdict(list)
         for office in listed:
             by_phone[office.phone].append(office)

@@ -11,22 +11,23 @@ from ari_common.model.names import PersonName
 
 # The library's list is American, and has forms that nobody now uses. These are the usual ones here.
 _SHORT_FORMS = """
-    alexander sandy xander, andrew andy drew, angus gus, anthony tony, barry baz bazza,
-    benjamin benny, bronwyn bron bronnie, cameron cam, caroline caz, carolyn caz, catherine cate kate
-    katie kath, charles charlie chas, cheryl chez, constantine con, damian damo, damien damo,
-    daniel danny, danielle dani, darren daz dazza, darryl daz dazza, david davo, deborah deb debs,
-    dimitri jim dimi, dominic dom, edward ted ned eddie, elizabeth liz lizzie libby beth, emmanuel
-    manny, gabrielle gabby, gareth gaz, garry gaz gazza, gary gaz gazza, georgia georgie, georgina
-    georgie gina, giuseppe joe, harrison harry, henry harry, isabella bella izzy, jacqueline jacqui
-    jackie, james jim jimmy jamie, jason jase, jeremy jez jezza, jessica jess, john jack johnno,
-    jonathan jono, jonathon jono, karen kaz, katherine kate katie kath, kerry kez, kevin kev,
-    lachlan lachie lachy lockie locky, lawrence laurie, lauren loz, madeleine maddie maddy, madison
-    maddie maddy, margaret meg maggie peggy, matthew matty, michael mick mike mickey, michelle
-    shell, mitchell mitch, mohammed mo, murray muz muzza, natalie nat, nathan nate, nicole nic nikki,
-    oliver ollie, olivia liv, patrick paddy, patricia trish, rebecca bec becky, richard dick rick,
-    robert bob robbie robbo, russell russ, sebastian seb, sharon shaz shazza, siobhan shiv, stephen
-    stevo, steven stevo, stuart stu, terence terry tez, terry tez, theresa tess, trevor trev, victoria
-    tori vicky, warren waz wazza, wayne wayno, william bill billy will
+    aaron az azza, alexander sandy xander, andrew andy drew, angus gus, anthony tony, barry baz
+    bazza, benjamin benny, bronwyn bron bronnie, cameron cam, caroline caz, carolyn caz, catherine
+    cate kate katie kath, charles charlie chas, cheryl chez, constantine con, damian damo, damien
+    damo, daniel danny, danielle dani, darren daz dazza, darryl daz dazza, david davo, deborah deb
+    debs, dimitri jim dimi, dominic dom, edward ted ned eddie, elizabeth liz lizzie libby beth,
+    emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza, gary gaz gazza, georgia georgie,
+    georgina georgie gina, giuseppe joe, harrison harry, henry harry, isabella bella izzy,
+    jacqueline jacqui jackie, james jim jimmy jamie, jason jase, jeremy jez jezza, jessica jess,
+    john jack johnno, jonathan jono, jonathon jono, karen kaz, katherine kate katie kath, kerry
+    kez, kevin kev, lachlan lachie lachy lockie locky, lawrence laurie, lauren loz, madeleine
+    maddie maddy, madison maddie maddy, margaret meg maggie peggy, matthew matty, michael mick
+    mike mickey, michelle shell, mitchell mitch, mohammed mo, murray muz muzza, natalie nat,
+    nathan nate, nicole nic nikki, oliver ollie, olivia liv, patrick paddy, patricia trish,
+    rebecca bec becky, richard dick rick, robert bob robbie robbo, russell russ, sebastian seb,
+    sharon shaz shazza, siobhan shiv, stephen stevo, steven stevo, stuart stu, terence terry tez,
+    terry tez, theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno,
+    william bill billy will
 """
 _SOUNDS = {"ph": "f", "v": "f", "ck": "k", "c": "k", "z": "s", "ie": "i", "ey": "i", "y": "i"}
 SHORTEST_TYPO, SHORTEST_SURE_TYPO = 3, 5
@@ -84,7 +85,18 @@ def of_given_names(one: str, other: str) -> Likeness:
     if sound(one) == sound(other):
         return Likeness.LOOSE
     are_siblings = not formal_names(one).isdisjoint(formal_names(other))
-    return max(_of_given_typo(short, long), Likeness.FAINT if are_siblings else Likeness.NONE)
+    is_clipped = clipped(short) in clippings(long) and not (is_known(short) and is_known(long))
+    guess = Likeness.FAINT if are_siblings or is_clipped else Likeness.NONE
+    return max(_of_given_typo(short, long), guess)
+
+
+def clipped(given: str) -> str:
+    """What is left of a longer name in "Raj", "Fitzy" or "Stavo"."""
+    return re.sub(r"(?<=...)(ie|y|o)$", "", given)
+
+
+def clippings(given: str) -> list[str]:
+    return [given[:length] for length in range(3, min(len(given) - 2, 6))]
 
 
 def _of_given_typo(short: str, long: str) -> Likeness:
