@@ -9,7 +9,8 @@ from msgspec import Struct
 from ari_common.model.events.work import Json
 from ari_common.text import slugify
 
-_TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "oam", "lrea"}
+_SEXES = {"mr": "male", "mrs": "female", "ms": "female", "miss": "female"}
+_TITLES = {*_SEXES, "mx", "dr", "oam", "lrea"}
 _LETTERS = {"jp", "cea", "areiv", "freiv", "mba", "cpa"}
 _GENERATIONS = {
     **dict.fromkeys(("jr", "jnr", "junior"), "junior"),
@@ -30,12 +31,13 @@ _IN_FULL = {
 
 
 class PersonName(Struct, frozen=True, gc=False):
-    """`given` is the first given name, and then any in brackets or quotes."""
+    """`given` is the first given name, and then any in brackets or quotes. A title gives `sex`."""
 
     given: tuple[str, ...]
     middle: tuple[str, ...]
     family: tuple[str, ...]
     generation: str | None = None
+    sex: str | None = None
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -43,19 +45,20 @@ class PersonName(Struct, frozen=True, gc=False):
 
 
 def person_name(profile: Json) -> PersonName | None:
-    """None unless it has both a given name and a surname."""
+    """The name of someone who goes by one is both their given name and their surname."""
     first, last = profile.get("first_name") or "", profile.get("last_name") or ""
     asides = [word for match in _ASIDE.findall(f"{first} {last}") for word in _words(*match)]
     given, family = (list(_words(_ASIDE.sub(" ", part))) for part in (first, last))
     words = [word for word in given + family if word not in _TITLES]
     generation = next(filter(None, map(_GENERATIONS.get, words[2:] + asides)), None)
     words[2:] = (word for word in words[2:] if word not in _GENERATIONS and word not in _LETTERS)
-    if len(words) < 2:
+    if not words:
         return None
     surname = [word for word in words[1:] if not family or word in family] or words[-1:]
     others = (word for word in asides if word not in _GENERATIONS)
     middle = tuple(word for word in words[1:] if word not in surname)
-    return PersonName(_shared(words[0], *others), middle, _shared(*surname), generation)
+    sex = _SEXES.get((given + family)[0])
+    return PersonName(_shared(words[0], *others), middle, _shared(*surname), generation, sex)
 
 
 def agency_words(name: str) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from ari_common.model.events.work import Json
 from ari_common.model.names import person_name
 from ari_common.runtime.database import Connection, named_sql
 from ari_common.runtime.log import Log
-from ari_processor.linking.fingerprints import Erasures, name_of, whereabouts
+from ari_processor.linking.fingerprints import Erasures, whereabouts
 from ari_processor.linking.names import likeness
 
 SQL = named_sql(__package__, "queries.sql")
@@ -32,8 +32,8 @@ class Version(Struct, frozen=True, kw_only=True):
     def may_be_of(self, erasures: Erasures) -> bool:
         """Enough to delete what no page shows, since that costs a namesake nothing."""
         at = whereabouts(filter(None, [self.agency]), filter(None, [self.agency_name]), [])
-        name, contacts = name_of(self.profile), personal_contacts(self.profile)
-        return bool(erasures.recognising(name, contacts, at))
+        name, contacts = person_name(self.profile), personal_contacts(self.profile)
+        return bool(name and erasures.recognising(name, contacts, at))
 
 
 def is_version_of(profile: Json, profiles: Sequence[Json]) -> bool:

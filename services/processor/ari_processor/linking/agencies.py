@@ -32,7 +32,7 @@ class AgencyRules(Rules[Office]):
         self._umbrellas = set(filter(self._stands_for_several, self._partners))
 
     def held(self, record: Office) -> Iterator[str]:
-        yield from filter(None, (record.phone, record.email))
+        yield from filter(None, (record.phone, record.email, "/".join(record.website).strip("/")))
         yield from _buildings(record)
         yield from _cells(record)
         yield from _names(record)
@@ -52,8 +52,8 @@ class AgencyRules(Rules[Office]):
         )
         if not is_brand or (evidence and evidence.is_same and not umbrellas):
             return evidence
-        is_tied = evidence or self.records[first].places & self.records[second].places
-        is_tied = is_tied or second in self._partners.get(first, ())
+        is_near = self.records[first].places & self.records[second].places
+        is_tied = evidence or is_near or second in self._partners.get(first, ())
         is_branch = is_tied and pairing.alike >= Likeness.EXTENDS
         return Evidence(Strength.RELATED, ("one brand",)) if is_branch else None
 
@@ -132,5 +132,6 @@ def _names(office: Office) -> Iterator[str]:
     """A typo spares one end of a name. A brand is too common, except in one suburb or source."""
     stem = "".join(office.stem or office.words)
     yield from (office.key, stem, f"{office.source} {office.key}")
+    yield from [f"{office.place} {stem[:1]}"] * bool(office.place)
     for place in office.places:
         yield from (f"{place} {stem[:3]}", f"{place} -{stem[-3:]}")

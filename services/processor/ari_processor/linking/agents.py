@@ -20,7 +20,7 @@ from ari_processor.linking.evidence import (
     those_true,
     was_replaced,
 )
-from ari_processor.linking.names import Likeness, are_two_names, likeness
+from ari_processor.linking.names import Likeness, are_two_names, likeness, may_have_married
 from ari_processor.linking.ties import (
     EMAIL,
     GENERATION,
@@ -148,17 +148,18 @@ class AgentRules(Rules[Person | Tombstone]):
     def _ties(self, one: Person, other: Person) -> Ties:
         alike = likeness(one.name, other.name)
         common = set(one.contacts).intersection(other.contacts)
-        is_one_given = one.name.given[0] == other.name.given[0]
-        if not (alike or (common and (is_one_given or one.name.family == other.name.family))):
+        if not (alike or common):
             return Ties(alike)
+        own = {EMAIL if "@" in c else MOBILE for c in common if not self._is_shared(c)}
+        if MOBILE in own and may_have_married(one.name, other.name):
+            alike = max(alike, Likeness.FAINT)
         if _are_two_generations(one.name, other.name):
             alike = min(alike, Likeness.SUSPECT)
-        own = {EMAIL if "@" in c else MOBILE for c in common if not self._is_shared(c)}
         nearness = self.workplaces.nearness(one.agency, other.agency)
         rivals = self._namesakes(one, other) if nearness < Nearness.OFFICE else []
         if nearness == Nearness.STATE and not self._may_have_moved(one, other, rivals):
             nearness = Nearness.NONE
-        is_replaced = is_one_given and was_replaced(one, other)
+        is_replaced = one.name.given[0] == other.name.given[0] and was_replaced(one, other)
         return Ties(
             alike,
             nearness,
@@ -199,6 +200,7 @@ class AgentRules(Rules[Person | Tombstone]):
         return those_true(
             {
                 GENERATION: one.name.generation != other.name.generation,
+                "a Mr and a Mrs": len({one.name.sex, other.name.sex} - {None}) > 1,
                 OTHER_MOBILES: "" in both_have,
                 "other mailboxes at one firm": both_have - {""},
                 "their source lists both": is_one_list,
@@ -274,7 +276,7 @@ def _has_two_people(holders: Sequence[Person]) -> bool:
 
 
 def _is_one_person(one: Person, other: Person) -> bool:
-    if one.name.given[0] == other.name.given[0] and was_replaced(one, other):
+    if may_have_married(one.name, other.name) and not one.is_listed_beside(other):
         return True
     is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
     return is_alike and one.name.generation == other.name.generation

@@ -7,14 +7,13 @@ that are alike share a form, so a tombstone recognises whom the linker would hav
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from ari_common.model.contacts import personal_contacts
-from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
 from ari_common.model.ids import digest_of
 from ari_common.model.names import PersonName, agency_key, person_name
-from ari_common.model.places import name_key
 from ari_processor.linking.evidence import Evidence
 from ari_processor.linking.names import (
     SHORTEST_SURE_TYPO,
@@ -23,8 +22,10 @@ from ari_processor.linking.names import (
     clipped,
     clippings,
     is_known,
+    later_names,
     of_given_names,
     other_forms,
+    outline,
     sound,
     surnames,
 )
@@ -61,7 +62,6 @@ def fingerprints_of(profiles: Sequence[Json], offices: Sequence[Whereabouts]) ->
     # "N. Lee" beside Nadia Lee is no reason to suspect Nick.
     names = {name for name in names if len(name.given[0]) > 1} or names
     plain = {form for name in names for form in _plain(name)}
-    plain |= {name_key(name_in(p) or "") for p in profiles if not person_name(p)} - {""}
     forms = plain.union(*map(_held, names))
     halves = {half for name in names for half in _halves(name)}
     contacts = {contact for profile in profiles for contact in personal_contacts(profile)}
@@ -84,9 +84,8 @@ class Erasures:
         return bool(self._owners)
 
     def recognising(
-        self, name: PersonName | str, contacts: Collection[str], office: Whereabouts
+        self, name: PersonName, contacts: Collection[str], office: Whereabouts
     ) -> dict[str, Evidence]:
-        """A `name` that is text is of someone who goes by one name."""
         found: dict[str, Evidence] = {}
         for id, ties in self._ties(name, contacts, office, Likeness.SUSPECT):
             if evidence := weigh(ties):
@@ -95,18 +94,19 @@ class Erasures:
 
     def surely(self, profile: Json, office: Whereabouts) -> Evidence | None:
         """What needs no knowledge of their colleagues, and so can keep a record out of the log."""
-        ties = self._ties(name_of(profile), personal_contacts(profile), office, Likeness.CLOSE)
+        if not (name := person_name(profile)):
+            return None
+        ties = self._ties(name, personal_contacts(profile), office, Likeness.CLOSE)
         return max((e for _, tie in ties if (e := weigh(tie)) and e.is_same), default=None)
 
     def _ties(
-        self, name: PersonName | str, contacts: Collection[str], at: Whereabouts, least: Likeness
+        self, name: PersonName, contacts: Collection[str], at: Whereabouts, least: Likeness
     ) -> Iterator[tuple[str, Ties]]:
         if not self:
             return
-        forms = {name: Likeness.SAME} if isinstance(name, str) else _sought(name)
-        forms = {form: alike for form, alike in forms.items() if alike >= least}
+        forms = {form: alike for form, alike in _sought(name).items() if alike >= least}
         close = {form: alike for form, alike in forms.items() if alike >= Likeness.CLOSE}
-        halves = () if isinstance(name, str) or least > Likeness.SUSPECT else _halves(name)
+        halves = () if least > Likeness.SUSPECT else _halves(name)
         for contact in contacts:
             for id, alike in self._match(dict.fromkeys(halves, Likeness.NONE) | forms, contact):
                 yield id, Ties(alike, contacts=(EMAIL if "@" in contact else MOBILE,))
@@ -132,10 +132,6 @@ class Erasures:
                 yield id, max(forms[form] for form in shared)
 
 
-def name_of(profile: Json) -> PersonName | str:
-    return person_name(profile) or name_key(name_in(profile) or "")
-
-
 def _at(alike: Likeness, nearness: Nearness, has_contacts: bool) -> Ties:
     """No tombstone says whether they had other contacts, so any that is new is a doubt."""
     is_plainly_them = alike == Likeness.SAME and nearness == Nearness.OFFICE
@@ -150,13 +146,13 @@ def _plain(name: PersonName) -> set[str]:
 
 
 def _held(name: PersonName) -> Iterator[str]:
-    yield f"&{sorted(name.words)}"
-    for given in (*name.given, *name.middle):
+    yield from _any_order(name)
+    for given in (*name.given, *later_names(name)):
         for surname in _parts(name):
             yield from (f"{given} {surname}", f"{given[0]} {surname}", f"={given[0]} {surname}")
             yield from (f"{form} {surname}" for form in _given_slips(given))
             yield from (f"<{part} {surname}" for part in clippings(given))
-            yield f">{clipped(given)} {surname}"
+            yield from (f">{clipped(given)} {surname}", f"%{outline(given)} {surname}")
             yield from [f"{given}. {surname}"] * (len(given) == 1)
         for slip in _surname_slips(name):
             yield from (f"{given} {slip}", f"?{given[0]} {slip}")
@@ -177,12 +173,10 @@ def _sought(name: PersonName) -> dict[str, Likeness]:
 
 
 def _graded(name: PersonName) -> Iterator[tuple[str, Likeness]]:
-    yield f"&{sorted(name.words)}", Likeness.LOOSE
+    yield from ((form, Likeness.FAINT) for form in _any_order(name))
     is_long = len("".join(name.family)) >= SHORTEST_SURE_TYPO
-    for given in (*name.given, *name.middle):
+    for given in (*name.given, *later_names(name)):
         is_initial = len(given) == 1
-        if is_initial and given not in name.given:
-            continue
         for surname in _parts(name):
             most = Likeness.CLOSE if surname in surnames(name) else Likeness.SUSPECT
             yield from ((f"{form} {surname}", min(a, most)) for form, a in _given_forms(given))
@@ -209,7 +203,7 @@ def _given_forms(given: str) -> Iterator[tuple[str, Likeness]]:
         if len(form) > 1
     )
     guess = Likeness.SUSPECT if is_known(given) else Likeness.FAINT
-    yield f"<{clipped(given)}", guess
+    yield from ((form, guess) for form in (f"<{clipped(given)}", f"%{outline(given)}"))
     yield from ((f">{part}", guess) for part in clippings(given))
     for slip in _given_slips(given):
         is_doubtful = slip[0] == "$" or (slip[0] == "~" and is_known(given))
@@ -235,6 +229,12 @@ def _slips(word: str) -> set[str]:
     return {word, *shorter} if len(word) >= SHORTEST_TYPO else {word}
 
 
+def _any_order(name: PersonName) -> Iterator[str]:
+    """Any two of its words."""
+    words = sorted(word for word in name.words if len(word) > 1 and word not in _PARTICLES)
+    return (f"&{one} {other}" for one, other in combinations(words, 2))
+
+
 def _parts(name: PersonName) -> set[str]:
     return {*surnames(name), name.family[-1], *({*name.middle, *name.family} - _PARTICLES)}
 
@@ -244,4 +244,5 @@ def _halves(name: PersonName) -> tuple[str, str]:
 
 
 def _full(name: PersonName) -> str:
-    return " ".join((name.given[0], *name.middle, name.family[-1]))
+    is_one_word = name.given == name.family and not name.middle
+    return " ".join((name.given[0], *name.middle, name.family[-1])[is_one_word:])

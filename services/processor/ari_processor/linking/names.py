@@ -13,22 +13,23 @@ from ari_common.model.names import PersonName
 _SHORT_FORMS = """
     aaron az azza, alexander sandy xander, andrew andy drew, angus gus, anthony tony, barry baz
     bazza, benjamin benny, bronwyn bron bronnie, cameron cam, caroline caz, carolyn caz, catherine
-    cate kate katie kath, charles charlie chas, cheryl chez, constantine con, damian damo, damien
-    damo, daniel danny, danielle dani, darren daz dazza, darryl daz dazza, david davo, deborah deb
-    debs, dimitri jim dimi, dominic dom, edward ted ned eddie, elizabeth liz lizzie libby beth,
-    emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza, gary gaz gazza, georgia georgie,
-    georgina georgie gina, giuseppe joe, harrison harry, henry harry, isabella bella izzy,
-    jacqueline jacqui jackie, james jim jimmy jamie, jason jase, jeremy jez jezza, jessica jess,
-    john jack johnno, jonathan jono, jonathon jono, karen kaz, katherine kate katie kath, kerry
-    kez, kevin kev, lachlan lachie lachy lockie locky, lawrence laurie, lauren loz, madeleine
-    maddie maddy, madison maddie maddy, margaret meg maggie peggy, matthew matty, michael mick
-    mike mickey, michelle shell, mitchell mitch, mohammed mo, murray muz muzza, natalie nat,
-    nathan nate, nicole nic nikki, oliver ollie, olivia liv, patrick paddy, patricia trish,
-    rebecca bec becky, richard dick rick, robert bob robbie robbo, russell russ, sebastian seb,
-    sharon shaz shazza, siobhan shiv, stephen stevo, steven stevo, stuart stu, terence terry tez,
-    terry tez, theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno,
-    william bill billy will
+    cate kate katie kath, charles charlie chas, cheryl chez, constantine con, konstantinos con
+    kosta, damian damo, damien damo, daniel danny, danielle dani, darren daz dazza, darryl daz
+    dazza, david davo, deborah deb debs, dimitri jim dimi, dominic dom, edward ted ned eddie,
+    elizabeth liz lizzie libby beth, emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza,
+    gary gaz gazza, georgia georgie, georgina georgie gina, giuseppe joe, harrison harry, henry
+    harry, isabella bella izzy, jacqueline jacqui jackie, james jim jimmy jamie, jason jase,
+    jeremy jez jezza, jessica jess, john jack johnno, jonathan jono, jonathon jono, karen kaz,
+    katherine kate katie kath, kerry kez, kevin kev, lachlan lachie lachy lockie locky, lawrence
+    laurie, lauren loz, madeleine maddie maddy, madison maddie maddy, margaret meg maggie peggy,
+    matthew matty, michael mick mike mickey, michelle shell, mitchell mitch, mohammed mo, murray
+    muz muzza, natalie nat, nathan nate, nicole nic nikki, oliver ollie, olivia liv, patrick
+    paddy, patricia trish, rebecca bec becky, richard dick rick, robert bob robbie robbo, russell
+    russ, sebastian seb, sharon shaz shazza, siobhan shiv, stephen stevo, steven stevo, stuart
+    stu, terence terry tez, terry tez, theresa tess, trevor trev, victoria tori vicky, warren waz
+    wazza, wayne wayno, william bill billy will
 """
+_UMLAUTS = re.compile("(?<=[aou])e(?=.)")
 _SOUNDS = {"ph": "f", "v": "f", "ck": "k", "c": "k", "z": "s", "ie": "i", "ey": "i", "y": "i"}
 SHORTEST_TYPO, SHORTEST_SURE_TYPO = 3, 5
 
@@ -49,16 +50,48 @@ def likeness(one: PersonName, other: PersonName) -> Likeness:
         return Likeness.SAME
     if sorted(one.words) == sorted(other.words):
         return Likeness.LOOSE
+    fewer, more = sorted((set(one.words), set(other.words)), key=len)
+    if len(fewer) > 1 and fewer < more:
+        return max(Likeness.FAINT, _in_order(one, other))
+    return _in_order(one, other)
+
+
+def _in_order(one: PersonName, other: PersonName) -> Likeness:
     if not (surname := _of_surnames(one, other)):
         return Likeness.NONE
     given = max(of_given_names(a, b) for a in one.given for b in other.given)
-    if not given and (one.given[0] in other.middle or other.given[0] in one.middle):
+    if not given and (_goes_by(one, other) or _goes_by(other, one)):
         return min(Likeness.FAINT, surname)
     # Thi Lan is not Thi Hoa.
     middles = (of_given_names(a, b) for a, b in zip(one.middle, other.middle, strict=False))
     if given < Likeness.CLOSE and surname < Likeness.SAME:
         given = min(given, Likeness.FAINT)
     return min(given, surname, Likeness.CLOSE) if all(middles) else Likeness.NONE
+
+
+def _goes_by(one: PersonName, other: PersonName) -> bool:
+    """Whether the other's given name may be this one's middle name, or both of them run together."""
+    if other.middle or len(other.given[0]) == 1:
+        return False
+    return any(
+        of_given_names(given, other.given[0]) > Likeness.SUSPECT for given in later_names(one)
+    )
+
+
+def later_names(name: PersonName) -> list[str]:
+    middle = [word for word in name.middle if len(word) > 1]
+    return [*middle, name.given[0] + middle[0]] if middle else []
+
+
+def may_have_married(one: PersonName, other: PersonName) -> bool:
+    """A short word that is no known given name may be a family's, written first."""
+    given = one.given[0]
+    is_given = len(given) >= SHORTEST_SURE_TYPO or is_known(given)
+    return (
+        is_given
+        and (given, one.middle) == (other.given[0], other.middle)
+        and one.family != other.family
+    )
 
 
 def are_two_names(one: PersonName, other: PersonName) -> bool:
@@ -85,9 +118,17 @@ def of_given_names(one: str, other: str) -> Likeness:
     if sound(one) == sound(other):
         return Likeness.LOOSE
     are_siblings = not formal_names(one).isdisjoint(formal_names(other))
-    is_clipped = clipped(short) in clippings(long) and not (is_known(short) and is_known(long))
-    guess = Likeness.FAINT if are_siblings or is_clipped else Likeness.NONE
+    is_akin = clipped(short) in clippings(long) or outline(short) == outline(long)
+    is_guess = are_siblings or (is_akin and not (is_known(short) and is_known(long)))
+    guess = Likeness.FAINT if is_guess else Likeness.NONE
     return max(_of_given_typo(short, long), guess)
+
+
+def outline(given: str) -> str:
+    """The same for Mohammed and Muhamad. A short name has too few consonants to go by."""
+    if len(given) < SHORTEST_SURE_TYPO:
+        return given
+    return sound(given[0] + re.sub("[aeiou]", "", given[1:-1])) + given[-1]
 
 
 def clipped(given: str) -> str:
@@ -127,9 +168,9 @@ def _of_typo(one: str, other: str) -> Likeness:
 
 
 def surnames(name: PersonName) -> tuple[str, ...]:
-    """A middle name may be the start of it, as in "Mc Alderney"."""
+    """A middle name may be the start of it, as in "Mc Alderney", and Mueller is Müller."""
     family = "".join(name.family)
-    return (family, name.middle[-1] + family) if name.middle else (family,)
+    return family, _UMLAUTS.sub("", family), *(word + family for word in name.middle[-1:])
 
 
 @lru_cache(maxsize=8192)

@@ -21,6 +21,9 @@ _TRADE_WORDS = {
     *("agent", "agents", "agency", "agencies", "group", "co", "company", "inc", "of"),
 }
 _PARTS_OF_PLACES = {"north", "south", "east", "west", "junction", "beach", "heights", "upper"}
+_ANYONES = re.compile(
+    r"(gmail|hotmail|outlook|live|yahoo|icloud|bigpond|optusnet|iinet|facebook|realestate|domain)\."
+)
 _TRADING_AS = re.compile(r".*\b(?:t/as?|trading as)\b", re.IGNORECASE)
 _NEAR_METRES, _FAR_METRES, _NEIGHBOURING_METRES = 50, 1000, 4000
 _NEIGHBOURING_POSTCODES = 3
@@ -93,7 +96,7 @@ def office(
         phone=phone_key(profile["phone"]) if profile.get("phone") else None,
         email=(profile.get("email") or "").lower() or None,
         contacts=personal_contacts(profile),
-        website=_host_and_path(profile.get("website") or ""),
+        website=_site(profile.get("website") or (profile.get("email") or "").partition("@")[2]),
         street=street_of(profile.get("street_address")),
         place=place,
         postcode=profile.get("postcode"),
@@ -152,7 +155,9 @@ def _run_for(word: str, words: list[str]) -> slice | None:
             is_typo = (
                 max(len(word), len(joined)) >= _SHORTEST_TYPO and OSA.distance(word, joined) == 1
             )
-            is_initials = len(run) > 1 and word == "".join(each[0] for each in run)
+            is_initials = len(run) > 1 and word == "".join(
+                each if each.isdecimal() else each[0] for each in run
+            )
             if word == joined or is_initials or (is_typo and word not in _PARTS_OF_PLACES):
                 return slice(start, end)
     return None
@@ -197,9 +202,10 @@ def _metres(one: Office, other: Office) -> float | None:
     return _METRES_A_DEGREE * hypot(north, east * cos(radians(one.spot[0])))
 
 
-def _host_and_path(url: str) -> tuple[str, str]:
+def _site(url: str) -> tuple[str, str]:
+    """Its host and path, unless that is anyone's."""
     host, _, path = re.sub(r"^(\w+://)?(www\.)?|[?#].*", "", url.lower()).partition("/")
-    return host, path.strip("/")
+    return ("", "") if not path and _ANYONES.match(host) else (host, path.strip("/"))
 
 
 def telling_words(name: str) -> tuple[str, ...]:

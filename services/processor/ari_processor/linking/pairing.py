@@ -14,6 +14,7 @@ from ari_processor.linking.offices import (
 )
 
 PHONE, EMAIL, ADDRESS, SPOT = "one phone", "one email", "one street address", "one spot on the map"
+_WEBSITE = "one website"
 _STAFF, _SALES, _SUBURB = "the same staff", "the same sales", "a suburb in common"
 _OTHER_NAMES = ("other names",)
 _NAMES = {
@@ -38,6 +39,7 @@ class Pairing:
                 EMAIL: one.email and one.email == other.email,
                 ADDRESS: is_one_building(one, other),
                 SPOT: is_near(one, other),
+                _WEBSITE: any(one.website) and one.website == other.website and not self._elsewhere,
             }
         )
         self._is_there = ADDRESS in self._contacts or SPOT in self._contacts
@@ -59,15 +61,16 @@ class Pairing:
         is_one_suburb = one.place and one.place == other.place
         may_have_moved = is_one_suburb or (are_neighbours(one, other) and not is_bare)
         is_any_office = is_bare or not (self.alike == Likeness.SAME or is_one_suburb)
-        has_other_phones = one.phone and other.phone and one.phone != other.phone
         (host, path), (other_host, other_path) = one.website, other.website
         is_other_page = host == other_host and path and other_path and path != other_path
+        is_one_page = _WEBSITE in self._contacts and path
         doubts = {
             "a bare brand": self._contacts == (SPOT,) and is_bare,
-            "other offices may have that phone or email": (
-                is_any_office and not (self._is_there or self._has_one_line())
+            "other offices may have that contact": (
+                is_any_office and not (self._is_there or self._has_one_line() or is_one_page)
             ),
-            "other phones, and other pages of one website": has_other_phones and is_other_page,
+            "other phones, and other pages of one website": self._has_other_phones()
+            and is_other_page,
         }
         moved = self._has_one_line() and may_have_moved
         return (() if moved else self._elsewhere) + those_true(doubts)
@@ -82,8 +85,10 @@ class Pairing:
             return None
         is_close = ADDRESS in self._contacts or (self._has_one_line() and not self._elsewhere)
         if self.alike == Likeness.EXTENDS:
-            return () if is_close and not self._is_bare() else _OTHER_NAMES
-        return _OTHER_NAMES if self._has_one_line() or EMAIL in reached else None
+            is_sure = is_close and not (self._is_bare() or self._has_other_phones())
+            return () if is_sure else _OTHER_NAMES
+        is_telling = ADDRESS in self._contacts and (self.alike or _WEBSITE in self._contacts)
+        return _OTHER_NAMES if is_telling or self._has_one_line() or EMAIL in reached else None
 
     def _by_trade(self) -> Evidence | None:
         """People move, and two offices may share a sale, so the less alike the more it takes."""
@@ -125,7 +130,7 @@ class Pairing:
             is_telling = self.alike >= Likeness.ALIKE and not (is_bare or self._elsewhere)
             return self._found(Strength.FAIR, (), ("no suburb in common",)) if is_telling else None
         if self.alike == Likeness.EXTENDS and (
-            is_bare or not has_mention or are_branches(one, other)
+            is_bare or self._elsewhere or are_branches(one, other)
         ):
             return None
         is_enough = is_exact or (has_mention and self.alike == Likeness.ALIKE)
@@ -145,6 +150,9 @@ class Pairing:
 
     def _has_one_line(self) -> bool:
         return PHONE in self._contacts and not self._franchises.has_switchboard(self._one)
+
+    def _has_other_phones(self) -> bool:
+        return bool(self._one.phone and self._other.phone and PHONE not in self._contacts)
 
     def _may_share_a_state(self) -> bool:
         ours, theirs = self._one.states, self._other.states

@@ -33,7 +33,7 @@ _REASONS = {
 
 
 class Ties(NamedTuple):
-    """`contacts` are nobody else's, and count only between people who share part of a name.
+    """`contacts` are nobody else's.
 
     With `is_mention_of_listed`, one is only a name in a sale, and a list has the other.
     """
