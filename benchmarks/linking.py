@@ -2,10 +2,12 @@
 
 import asyncio
 import csv
+import random
 import time
 import tomllib
 from collections import Counter
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +25,8 @@ from tests.linking.records import Said, judged
 from tests.support.rig import Rig, own_rig
 
 SHARING_A_SWITCHBOARD = 5000
+SALES_A_WEEK = 10_000
+WEEK_HEADINGS = ["Address", "Suburb", "State", "Date", "Price", "Agency", "Agent"]
 HARD_PAIRS = Path(__file__).parents[1] / "tests/linking/hard_pairs.toml"
 
 
@@ -73,16 +77,28 @@ def write_agents(path: Path, suburbs: int) -> None:
                 team = []
 
 
-async def cost_of_linking(rig: Rig, suburbs: int) -> Cost:
+def write_week(path: Path, agents: Path, sales: int) -> None:
+    """Sales by any of the agents, of whom one in five is misspelt. One sale in five is repeated."""
+    chance, rows = random.Random(1), []
+    with agents.open(newline="") as file:
+        people = list(csv.reader(file))[1:]
+    for number in range(sales):
+        first, last, _, _, agency, suburb, state = chance.choice(people)
+        last = last[0] + last[2:] if chance.random() < 0.2 else last
+        for days in (0, 3)[: 1 + (chance.random() < 0.2)]:
+            day, price = datetime.now(UTC).date() - timedelta(days), 500_000 + number * 100
+            address = f"{number % 300 + 1} Weekly Road", suburb, state
+            rows.append([*address, day, price, agency.removesuffix(" Pty Ltd"), f"{first} {last}"])
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([WEEK_HEADINGS, *rows])
+
+
+async def cost_of_linking(rig: Rig, kind: str, path: Path) -> Cost:
     """From the start of processor until the tables hold every link."""
-    await load_nation(rig, suburbs)
-    write_agents(path := rig.folder / "agents.csv", suburbs)
-    with closing(Staged(READERS["agents"], None)) as staged:
+    with closing(Staged(READERS[kind], None)) as staged:
         staged.read([path], ReadOptions(), lambda _: None)
         async with rig.session() as context:
-            await run_import(
-                context, staged, ImportOptions(kind="agents"), partial(catch_up, context)
-            )
+            await run_import(context, staged, ImportOptions(kind=kind), partial(catch_up, context))
     started, peak = time.perf_counter(), 0.0
     children = [await rig.spawn("serve", name) for name in ("loader", "processor")]
     while await rig.query("select from awaited_linking"):
@@ -90,19 +106,29 @@ async def cost_of_linking(rig: Rig, suburbs: int) -> Cost:
         await asyncio.sleep(0.1)
     seconds = time.perf_counter() - started
     await stop(*children)
+    return Cost(seconds, peak)
+
+
+async def costs(rig: Rig, suburbs: int) -> tuple[Cost, Cost]:
+    """Of linking everyone, and then a week's sales."""
+    await load_nation(rig, suburbs)
+    write_agents(agents := rig.folder / "agents.csv", suburbs)
+    whole = await cost_of_linking(rig, "agents", agents)
     [pages] = await rig.query("select count(distinct page_id) from links where kind = 'agent'")
     assert pages["count"] > 0.99 * suburbs * AGENTS
-    return Cost(seconds, peak)
+    write_week(week := rig.folder / "week.csv", agents, suburbs * SALES_A_WEEK // AUSTRALIA)
+    return whole, await cost_of_linking(rig, "sales", week)
 
 
 async def main() -> None:
     accuracy()
     hard_pairs()
     async with own_rig() as rig:
-        tenth = await cost_of_linking(rig, AUSTRALIA // 10)
-        whole = await cost_of_linking(rig, AUSTRALIA)
+        tenth, _ = await costs(rig, AUSTRALIA // 10)
+        whole, week = await costs(rig, AUSTRALIA)
         exported = await cost_of(rig, "export")
-    report("Linking 150,000 agents from each of two sources", whole.seconds, "s", under=120)
+    report("Linking 150,000 agents from each of two sources", whole.seconds, "s", under=70)
     report("Linking: memory", whole.megabytes, "MB", under=300)
     report("Linking: ten times the data", whole.seconds / tenth.seconds, "times", under=12)
+    report(f"Linking a week's {SALES_A_WEEK:,} sales into them", week.seconds, "s", under=10)
     report("Full export of those linked pages", exported.seconds, "s")

@@ -70,7 +70,7 @@ def _in_order(one: PersonName, other: PersonName) -> Likeness:
 
 
 def _goes_by(one: PersonName, other: PersonName) -> bool:
-    """Whether the other's given name may be this one's middle name, or both of them run together."""
+    """Whether the other's given name may be this one's middle name, or both run together."""
     if other.middle or len(other.given[0]) == 1:
         return False
     return any(

@@ -64,8 +64,9 @@ class Pairing:
         (host, path), (other_host, other_path) = one.website, other.website
         is_other_page = host == other_host and path and other_path and path != other_path
         is_one_page = _WEBSITE in self._contacts and path
+        is_only_near = SPOT in self._contacts and {*self._contacts} <= {SPOT, _WEBSITE}
         doubts = {
-            "a bare brand": self._contacts == (SPOT,) and is_bare,
+            "a bare brand": is_bare and is_only_near and not is_one_page,
             "other offices may have that contact": (
                 is_any_office and not (self._is_there or self._has_one_line() or is_one_page)
             ),
