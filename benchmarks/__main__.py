@@ -10,6 +10,7 @@ NAMES = (
     "coverage",
     "imports",
     "linking",
+    "labelled",
     "worlds",
     "scale",
     "search",
