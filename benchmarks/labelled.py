@@ -14,9 +14,8 @@ from functools import partial
 from pathlib import Path
 
 from ari.catching_up import catch_up, link_records
-from ari_common.model.ids import record_id
 from ari_common.model.reading import ReadOptions
-from ari_processor.importing.identity import plain
+from ari_processor.importing.identity import Offices
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.staging import Staged
@@ -46,7 +45,7 @@ def read_rows() -> list[Said]:
 
 
 async def with_importer(rig: Rig, rows: list[Said]) -> list[list[str]]:
-    """The rows on each page. Those of one source and name are one record, so share a page."""
+    """The rows on each page. Those of one source, name and door are one record, so share a page."""
     async with rig.session() as context:
         for source in sorted({row.source for row in rows}):
             with (path := rig.folder / f"{source}.csv").open("w", encoding="utf-8") as file:
@@ -62,8 +61,11 @@ async def with_importer(rig: Rig, rows: list[Said]) -> list[list[str]]:
         " left join links on kind = 'agency' and links.id = a.id"
     )
     page_of, pages = {record["id"]: record["page"] for record in records}, defaultdict(list)
-    for row in rows:
-        pages[page_of[record_id(row.source, "agency", plain(row.profile["name"]))]].append(row.id)
+    for source in {row.source for row in rows}:
+        theirs = {row.id: row.profile for row in rows if row.source == source}
+        offices = Offices(source, [], theirs.values(), theirs.values())
+        for id, profile in theirs.items():
+            pages[page_of[offices.id_of(profile)]].append(id)
     return list(pages.values())
 
 

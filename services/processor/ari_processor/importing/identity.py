@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ari_common.model.addresses import STREET_TYPES
+from ari_common.model.addresses import STREET_TYPES, street_of
 from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
 from ari_common.model.ids import digest_of, record_id
@@ -53,17 +53,25 @@ class Offices:
     """Gives each agency its id: from its name, and from its suburb too if it has namesakes.
 
     So a sale, which gives only a name, finds the one office of that name in either order of import.
+    Two that are given `alone`, with no person, at two doors of one suburb are known by those too.
     """
 
-    def __init__(self, source: str, known: Iterable[KnownOffice], given: Iterable[Json]) -> None:
+    def __init__(
+        self,
+        source: str,
+        known: Collection[KnownOffice],
+        given: Iterable[Json],
+        alone: Iterable[Json] = (),
+    ) -> None:
         self._source = source
+        self._crowded = _crowded(alone) | _crowded(office.fields for office in known)
         self._ids: dict[str, dict[str, str]] = defaultdict(dict)
         places: dict[str, set[str]] = defaultdict(set)
         for fields in given:
-            if place := _place_of(fields):
+            if place := self._place_of(fields):
                 places[plain(fields["name"])].add(place)
         for id, fields, is_retired in known:
-            name, place = plain(fields["name"]), _place_of(fields)
+            name, place = plain(fields["name"]), self._place_of(fields)
             if not is_retired or place in places[name]:
                 self._ids[name][place] = id
         for name, offices in places.items():
@@ -72,7 +80,7 @@ class Offices:
     def id_of(self, fields: Json) -> str:
         name = plain(fields["name"])
         offices = self._ids[name]
-        if found := offices.get(_place_of(fields)):
+        if found := offices.get(self._place_of(fields)):
             return found
         if len(offices) == 1:
             return next(iter(offices.values()))
@@ -83,7 +91,7 @@ class Offices:
 
     def is_ambiguous(self, fields: Json) -> bool:
         offices = self._ids[plain(fields["name"])]
-        return not _place_of(fields) and len(offices.keys() - {""}) > 1
+        return not self._place_of(fields) and len(offices.keys() - {""}) > 1
 
     def _add(self, name: str, places: set[str]) -> None:
         offices = self._ids[name]
@@ -92,7 +100,25 @@ class Offices:
             offices[new.pop()] = offices.pop("", record_id(self._source, "agency", name))
         offices |= {place: record_id(self._source, "agency", name, place) for place in new}
 
+    def _place_of(self, fields: Json) -> str:
+        suburb = _suburb_of(fields)
+        is_crowded = (plain(fields["name"]), suburb) in self._crowded
+        return f"{suburb} {_door_of(fields)}" if is_crowded else suburb
 
-def _place_of(fields: Json) -> str:
+
+def _crowded(offices: Iterable[Json]) -> set[tuple[str, str]]:
+    doors = defaultdict(set)
+    for fields in offices:
+        if (suburb := _suburb_of(fields)) and (door := _door_of(fields)):
+            doors[plain(fields["name"]), suburb].add(door)
+    return {office for office, some in doors.items() if len(some) > 1}
+
+
+def _door_of(fields: Json) -> str:
+    street = street_of(fields.get("street_address"))
+    return street.numbers[0] if street else ""
+
+
+def _suburb_of(fields: Json) -> str:
     suburb = fields.get("suburb")
     return f"{name_key(suburb)} {fields.get('state') or ''}" if suburb else ""

@@ -152,9 +152,10 @@ class Parties:
 
     def _identify(self) -> None:
         source = self._report.source
-        parties = (variant.party for variant in self._variants if variant.agency is None)
-        given = (party.fields for party in parties if not party.key)
-        offices = Offices(source, self._known.agencies, given)
+        parties = ((v.party, v.is_alone) for v in self._variants if v.agency is None)
+        given = [(party.fields, is_alone) for party, is_alone in parties if not party.key]
+        alone = (fields for fields, is_alone in given if is_alone)
+        offices = Offices(source, self._known.agencies, (fields for fields, _ in given), alone)
         for variant in self._variants:
             party = variant.party
             if variant.agency is None:
