@@ -15,7 +15,7 @@ from pathlib import Path
 
 from ari.catching_up import catch_up, link_records
 from ari_common.model.reading import ReadOptions
-from ari_processor.importing.identity import Offices
+from ari_processor.importing.identity import Offices, plain
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.staging import Staged
