@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ari_common.model.contacts import personal_contacts
 from ari_common.model.keys import keys_of_agent
+from ari_common.model.names import person_name
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, person
 from ari_processor.linking.erased import Erased
@@ -34,6 +35,11 @@ class Said:
         return personal_contacts(self.profile)
 
     @property
+    def person(self):
+        name = person_name(self.profile)
+        return person(name, self.contacts, self.keys, agency=self.agency, **self.record)
+
+    @property
     def keys(self):
         return keys_of_agent(self.profile, self.contacts, self.agency)
 
@@ -50,11 +56,7 @@ def judged(agencies, agents, earlier=({}, {}), erased=(), shared_sales=None):
     rules = AgencyRules(offices, shared_sales or {})
     first = judge(rules, find(rules, rules.records), earlier[0])
     rules = AgentRules(Workplaces(rules, first), Erased(erased))
-    people = (
-        person(s.profile, agency=s.agency, contacts=s.contacts, keys=s.keys, **s.record)
-        for s in agents
-    )
-    rules.add(filter(None, people))
+    rules.add(filter(None, (said.person for said in agents)))
     second = judge(rules, find(rules, rules.records), earlier[1])
     return [
         (verdict.pages, changes(verdict.judgements, old))

@@ -61,6 +61,7 @@ def person_name(profile: Json) -> PersonName | None:
     return PersonName(_shared(words[0], *others), middle, _shared(*surname), generation, sex)
 
 
+@lru_cache(maxsize=1024)
 def agency_words(name: str) -> tuple[str, ...]:
     """Without punctuation or the legal form: "L.J. Hooker Mt Eliza Pty Ltd" has four."""
     text = " ".join(_words(name.replace(".", "")))

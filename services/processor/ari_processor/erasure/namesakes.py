@@ -3,14 +3,13 @@
 from typing import Any, NamedTuple
 
 from ari_common.model.entities import Agent
-from ari_common.model.events.work import Json
 from ari_common.model.names import person_name
 from ari_common.pages import records_of_page
 from ari_common.runtime.database import Connection
 from ari_processor.edits import unsure_about
 from ari_processor.erasure.records import SQL, is_version_of, unfinished_versions
 from ari_processor.erasure.tombstones import Person
-from ari_processor.linking.agents import AgentRules, person
+from ari_processor.linking.agents import AgentRules, read_person
 from ari_processor.linking.erased import Erased
 from ari_processor.linking.evidence import Strength
 from ari_processor.linking.names import likeness
@@ -71,9 +70,9 @@ def _if_like(them: Person) -> Read:
     names = set(filter(None, map(person_name, them.profiles)))
     words = {word for name in names for word in name.words}
 
-    def read(profile: Json, **row: Any) -> object:
-        name = person_name(profile)
-        is_like = name and (words & {*name.words} or any(likeness(name, n) for n in names))
-        return person(profile, **row) if is_like else None
+    def read(**row: Any) -> object:
+        one = read_person(**row)
+        is_like = one and (words & {*one.name.words} or any(likeness(one.name, n) for n in names))
+        return one if is_like else None
 
     return read

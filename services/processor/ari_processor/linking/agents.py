@@ -1,12 +1,12 @@
 """Finds what ties one record of a person to another, or to a tombstone."""
 
+from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import combinations
 from typing import Any
 
 from ari_common.model.clusters import Clusters
-from ari_common.model.events.work import Json
 from ari_common.model.keys import key_of, keys_at
 from ari_common.model.names import PersonName, person_name
 from ari_processor.linking.erased import Erased, Tombstone
@@ -50,9 +50,14 @@ class Person(Record, frozen=True, kw_only=True):
     last_named: datetime | None = None
 
 
-def person(profile: Json, **record: Any) -> Person | None:
-    name = person_name(profile)
-    return Person(name=name, **record) if name else None
+def person(
+    name: PersonName | None, contacts: Sequence[str], keys: Sequence[int], **record: Any
+) -> Person | None:
+    return name and Person(name=name, contacts=tuple(contacts), keys=array("i", keys), **record)
+
+
+def read_person(first_name: str | None, last_name: str | None, **row: Any) -> Person | None:
+    return person(person_name({"first_name": first_name, "last_name": last_name}), **row)
 
 
 class AgentRules(Rules[Person | Tombstone]):
@@ -64,24 +69,24 @@ class AgentRules(Rules[Person | Tombstone]):
         self.add(erased.tombstones.values())
 
     def held(self, record: Person | Tombstone) -> Iterable[int]:
-        return record.keys if isinstance(record, Person) else ()
+        return (record.keys[0], *record.keys[2:]) if isinstance(record, Person) else ()
 
     def sought(self, record: Person | Tombstone) -> Iterable[int]:
         if isinstance(record, Tombstone):
             return ()
-        return [*self._anywhere(record), *self._at_work(record)]
+        return [*_anywhere(record), *self._at_work(record)]
 
     def neighbours(self, record: Person | Tombstone) -> Iterator[str]:
         if isinstance(record, Tombstone):
             return
-        blocks = (b for b in map(self.holders, self._anywhere(record)) if len(b) <= LARGEST_BLOCK)
+        blocks = (b for b in map(self.holders, _anywhere(record)) if len(b) <= LARGEST_BLOCK)
         for block in (*blocks, *map(self.holders, self._at_work(record))):
             yield from (other.id for other in block)
         yield from self._recognising(record)
 
     def disturbed_by(self, ids: Iterable[str]) -> set[str]:
         """A newcomer can make a contact a shared one, or a name a common one."""
-        keys = {key for one in self.people(ids) for key in self._anywhere(one)}
+        keys = {key for one in self.people(ids) for key in _anywhere(one)}
         return {holder.id for key in keys for holder in self.holders(key)}
 
     def compare(self, first: str, second: str) -> Evidence | None:
@@ -248,11 +253,14 @@ class AgentRules(Rules[Person | Tombstone]):
         super().add(records)
         self._shared.clear()
 
-    def _anywhere(self, one: Person) -> list[int]:
-        return [one.keys[0], *map(key_of, one.contacts)]
+    def _at_work(self, one: Person) -> list[int]:
+        others = (id for id in self.workplaces.near(one.agency) if id != one.agency)
+        own = one.keys[2 + len(one.contacts) :]
+        return [*own, *(key for id in others for key in keys_at(id, one.name))]
 
-    def _at_work(self, one: Person) -> Iterator[int]:
-        return (key for id in self.workplaces.near(one.agency) for key in keys_at(id, one.name))
+
+def _anywhere(one: Person) -> list[int]:
+    return [one.keys[0], *one.keys[2 : 2 + len(one.contacts)]]
 
 
 def _is_beyond(tombstone: Tombstone, one: Person) -> bool:

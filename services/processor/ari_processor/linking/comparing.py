@@ -14,7 +14,7 @@ from ari_common.model.entities import Agent
 from ari_common.model.events.links import SET_ASIDE, Judgement
 from ari_common.runtime.database import Connection
 from ari_processor.linking.agencies import AgencyRules
-from ari_processor.linking.agents import AgentRules, person
+from ari_processor.linking.agents import AgentRules, read_person
 from ari_processor.linking.erased import Erased
 from ari_processor.linking.evidence import Rules
 from ari_processor.linking.judging import Earlier, Verdict, changes, find, judge
@@ -42,6 +42,7 @@ class Comparison:
     recognised: list[tuple[list[str], bool]] = field(default_factory=list)
 
     async def of_all_since(self, since: int) -> None:
+        await self.connection.execute("set local work_mem = '64MB'")
         workplaces, relinked = await self.of_agencies(since)
         await self._of_agents(since, workplaces, relinked)
         await self._of_listings(since, workplaces, relinked)
@@ -67,7 +68,7 @@ class Comparison:
         offices = relinked.union(*map(workplaces.near, bereft))
         seeds = await self.connection.fetchval(SQL["changed_agents"], since, offices, SHARED)
         rules = partial(AgentRules, workplaces, erased)
-        async for near in neighbourhoods(self.connection, "agent", seeds, rules, person):
+        async for near in neighbourhoods(self.connection, "agent", seeds, rules, read_person):
             verdict = await asyncio.to_thread(judge, near.rules, near.found, near.earlier)
             self.recognised += (recognised := list(near.rules.recognised(verdict.pages)))
             gone = {id for ids, _ in recognised for id in ids}

@@ -96,18 +96,25 @@ class Rules(Generic[R]):
 
     def __init__(self) -> None:
         self.records: dict[str, R] = {}
-        self._holders: dict[Any, list[R]] = defaultdict(list)
+        self._holders: dict[Any, tuple[R, ...]] = {}
 
     def add(self, records: Iterable[R]) -> None:
+        """Tuples are smaller than lists, and the garbage collector passes them over."""
+        more = defaultdict(list)
         for record in records:
             if self.records.setdefault(record.id, record) is record:
                 for key in set(self.held(record)):
-                    self._holders[key].append(record)
+                    if key in self._holders:
+                        more[key].append(record)
+                    else:
+                        self._holders[key] = (record,)
+        for key, holders in more.items():
+            self._holders[key] += tuple(holders)
 
-    def holders(self, key: object) -> list[R]:
-        return self._holders.get(key, [])
+    def holders(self, key: object) -> tuple[R, ...]:
+        return self._holders.get(key, ())
 
-    def blocks(self) -> Iterable[list[R]]:
+    def blocks(self) -> Iterable[tuple[R, ...]]:
         return self._holders.values()
 
     def pairs(self, ids: Collection[str]) -> Iterable[Pair]:

@@ -67,7 +67,7 @@ class Neighbourhood(Generic[T]):
         return ids
 
     async def _load(self, ids: Iterable[str]) -> None:
-        if missing := [id for id in ids if id not in self.rules.records]:
+        if missing := set(ids).difference(self.rules.records):
             self.rules.add(await records(self.connection, self.kind, self.read, missing))
 
 

@@ -1,6 +1,7 @@
 """An agency's record, how alike two agencies' names are, and whether they stand in one place."""
 
 import re
+from array import array
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -52,8 +53,8 @@ class Office(Record, frozen=True, kw_only=True):
     places: frozenset[str]
     place_words: frozenset[str]
     states: frozenset[str]
-    names: tuple[int, ...]
-    staff: frozenset[int]
+    names: Sequence[int]
+    staff: Sequence[int]
     sales: int = 0
 
     @property
@@ -86,7 +87,7 @@ def office(
 ) -> Office:
     name, suburb, state = profile["name"], profile.get("suburb"), profile.get("state")
     place = suburb_id(suburb, state, None) if suburb and state else None
-    places = frozenset(filter(None, [place, *(id.rstrip("-0123456789") for id in served)]))
+    places, place_words, states = _area(place, state, *sorted(set(served)))
     traded = _TRADING_AS.sub("", name).strip() or name
     spot: Any = profile.get("latitude"), profile.get("longitude")
     return Office(
@@ -102,13 +103,11 @@ def office(
         postcode=profile.get("postcode"),
         spot=None if None in spot else spot,
         suburb_ids=suburb_ids,
-        names=tuple(set(names)),
-        staff=frozenset(staff),
+        names=array("i", set(names)),
+        staff=array("i", set(staff)),
         places=places,
-        place_words=frozenset().union(*map(_words_of_place, [place] if place else places)),
-        states=frozenset(
-            filter(None, [(state or "").lower(), *(p.rpartition("-")[2] for p in places)])
-        ),
+        place_words=place_words,
+        states=states,
         **record,
     )
 
@@ -212,6 +211,10 @@ def telling_words(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in agency_words(name) if word not in _TRADE_WORDS))
 
 
-@lru_cache(maxsize=32_768)
-def _words_of_place(place: str) -> frozenset[str]:
-    return frozenset(place.split("-")[:-1])
+@lru_cache(maxsize=16_384)
+def _area(place: str | None, state: str | None, *served: str) -> tuple[frozenset[str], ...]:
+    """Its places, the words that its name may take from them, and its states."""
+    places = frozenset(filter(None, [place, *(id.rstrip("-0123456789") for id in served)]))
+    words = (word for each in ([place] if place else places) for word in each.split("-")[:-1])
+    states = [(state or "").lower(), *(each.rpartition("-")[2] for each in places)]
+    return places, frozenset(words), frozenset(filter(None, states))

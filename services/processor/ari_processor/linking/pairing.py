@@ -94,7 +94,7 @@ class Pairing:
     def _by_trade(self) -> Evidence | None:
         """People move, and two offices may share a sale, so the less alike the more it takes."""
         one, other, sales = self._one, self._other, self._sales
-        staff = len(one.staff & other.staff)
+        staff = len(set(one.staff).intersection(other.staff))
         if not (staff or sales) or not self._may_share_a_state():
             return None
         fewer, more = sorted((len(one.staff), len(other.staff)))

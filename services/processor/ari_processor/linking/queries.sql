@@ -4,7 +4,8 @@ select through, since, basis from awaited_linking
 -- name: agency
 select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at,
     case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
-    profile - 'description' as profile, array_remove(suburb_ids || office_suburb_id, null) as suburb_ids,
+    profile - '{description,logo_url,domain_profile_url}'::text[] as profile,
+    array_remove(suburb_ids || office_suburb_id, null) as suburb_ids,
     coalesce(served, '{}') as served, coalesce(names, '{}') as names, coalesce(staff, '{}') as staff,
     coalesce(listings, 0) as sales
 from agencies
@@ -58,16 +59,15 @@ select id, source, domain_id is not null as is_domain, standing, listed_from, im
     case when standing = 'mentioned' then (entity #>> '{statements,mentioned,as_of}')::timestamptz end
         as last_named,
     last_agency_id as agency, contacts, keys,
-    jsonb_build_object('first_name', profile -> 'first_name', 'last_name', profile -> 'last_name')
-        as profile
+    profile ->> 'first_name' as first_name, profile ->> 'last_name' as last_name
 from agents
 where ($1::text[] is null or id = any($1)) and since > 0 and status <> 'erased'
     and last_agency_id is not null
 
 -- name: agent_holding
 select array(
-    select distinct id from (select id, unnest(keys) as key from agents) as held
-    where key in (select unnest($1::int[]))
+    select id from (select id, unnest(keys) as key from agents) as held
+    join unnest($1::int[]) as sought (key) using (key)
 )
 
 -- name: erased
