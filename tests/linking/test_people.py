@@ -1,0 +1,169 @@
+"""Which records of agents are of one person."""
+
+import pytest
+
+from tests.linking.examples import (
+    MOBILE,
+    OTHER_MOBILE,
+    agency,
+    agent,
+    agent_in_sales,
+    listed,
+    relation,
+)
+from tests.linking.records import judged
+
+OFFICES = [
+    agency("office", "Kestrel Realty", suburb="Thornbury", state="VIC", phone="0491 572 549"),
+    agency("rival", "Osprey Homes", suburb="Preston", state="VIC"),
+    agency("far", "Plover Property", suburb="Subiaco", state="WA"),
+]
+
+
+def outcome(*people):
+    return judged(OFFICES, people)[1]
+
+
+def between(one, other):
+    return relation(outcome(one, other), one.id, other.id)
+
+
+@pytest.mark.parametrize(
+    ("name", "spelling"),
+    [
+        ("Imogen Farrow", "Imogen Farow"),
+        ("Imogen Farrow", "Imogen Frarow"),
+        ("Imogen Farrow", "Imogen Garrow"),
+        ("Imogen Farrow", "Imgoen Farrow"),
+        ("Imogen Farrow", "I. Farrow"),
+        ("Imogen Farrow", "I Farrow"),
+        ("Imogen Farrow", "Imogen F."),
+        ("Imogen Farrow", "Farrow Imogen"),
+        ("Imogen Farrow", "Imogen R. Farrow"),
+        ("Imogen Farrow", "Imogen Farrow JP"),
+        ("Imogen Farrow", "Imogen Farrow-Dreyer"),
+        ("Gary Stanmore", "Gaz Stanmore"),
+        ("Sharon Stanmore", "Shaz Stanmore"),
+        ("Lachlan Stanmore", "Lachie Stanmore"),
+        ("Robert Stanmore", "Bob Stanmore"),
+        ("Stephen Stanmore", "Steven Stanmore"),
+        ("Callum McAllister", "Callum Mc Allister"),
+        ("Callum McAllister", "Callum Mc|Allister"),
+        ("Callum McAllister", "Callum MacAllister"),
+        ("Anouk van der Meer", "Anouk Vandermeer"),
+        ("Mary Anne|Tolhurst", "Maryanne Tolhurst"),
+        ("Maeve O'Dwyer", "Maeve O Dwyer"),
+        ("Zoë Müller", "Zoe Muller"),
+    ],
+)
+def test_a_sale_s_spelling_that_fits_one_person_at_the_office(name, spelling):
+    people = agent("a", name, mobile=MOBILE), agent("b", "Dion Papadakis", mobile=OTHER_MOBILE)
+
+    assert [*outcome(*people, agent_in_sales("c", spelling))[0]] == [("a", "c")]
+
+
+def test_spellings_that_are_unlike_each_other_join_the_person_whom_each_fits():
+    spellings = ["Lachie Stanmore", "L. Stanmore", "Lachlan Stanmare", "Lachlan Stanmroe"]
+    mentions = [agent_in_sales(id, name) for id, name in zip("bcde", spellings, strict=True)]
+
+    assert [*outcome(agent("a", "Lachlan Stanmore"), *mentions)[0]] == [tuple("abcde")]
+
+
+@pytest.mark.parametrize("make", [agent, agent_in_sales])
+@pytest.mark.parametrize(
+    ("one", "other", "spelling"),
+    [
+        ("Imogen Farrow", "Isaac Farrow", "I. Farrow"),
+        ("Christopher Farrow", "Christine Farrow", "Chris Farrow"),
+        ("Samuel Farrow", "Samantha Farrow", "Sam Farrow"),
+    ],
+)
+def test_a_spelling_that_fits_two_people_joins_neither(make, one, other, spelling):
+    found = outcome(make("a", one), make("b", other), agent_in_sales("c", spelling))
+
+    assert [relation(found, *pair) for pair in ("ab", "ac", "bc")] == [None, "unsure", "unsure"]
+
+
+def test_a_mobile_says_whose_initial_it_is():
+    people = agent("a", "Imogen Farrow", mobile=MOBILE), agent("b", "Isaac Farrow")
+
+    assert [*outcome(*people, agent_in_sales("c", "I. Farrow", mobile=MOBILE))[0]] == [("a", "c")]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Imogen Farrow", "Hugo Farrow"),
+        ("Daniel Farrow", "Daniela Farrow"),
+        ("Daniel Farrow", "Danielle Farrow"),
+        ("Mario Farrow", "Maria Farrow"),
+        ("Hugo Farrow Snr", "Hugo Farrow Jnr"),
+        ("Van Minh|Tran", "Van Duc|Tran"),
+    ],
+)
+@pytest.mark.parametrize("contact", [{}, {"mobile": MOBILE}], ids=["no contact", "one mobile"])
+def test_relatives_whom_one_list_has_at_one_office_are_two(one, other, contact):
+    assert between(agent("a", one, **contact), agent("b", other, **contact)) != "same"
+
+
+@pytest.mark.parametrize(
+    "relative", ["Hugo Farrow", "Daniela Farrow", "Danielle Farrow", "Daniel Farrow Jnr"]
+)
+def test_a_relative_whom_only_sales_name_is_not_the_listed_person(relative):
+    assert between(agent("a", "Daniel Farrow"), agent_in_sales("b", relative)) != "same"
+
+
+def test_like_names_that_one_list_gives_with_two_mobiles_each_keep_their_sales():
+    people = agent("a", "Kim Chen", mobile=MOBILE), agent("b", "Kim Chan", mobile=OTHER_MOBILE)
+    mentions = agent_in_sales("c", "Kim Chen"), agent_in_sales("d", "Kim Chan")
+
+    pages, judgements = outcome(*people, *mentions)
+
+    assert sorted(pages) == [("a", "c"), ("b", "d")]
+    assert {judgement.relation for judgement in judgements} == {"same"}
+
+
+def test_an_office_s_own_mobile_does_not_make_namesakes_one():
+    one = agent("a", "Imogen Farrow", mobile="0491 572 549")
+    other = agent("b", "Imogen Farrow", "rival", "map", mobile="0491 572 549")
+
+    assert between(one, other) == "unsure"
+
+
+@pytest.mark.parametrize(
+    ("until", "at", "ours", "theirs", "expected"),
+    [
+        (None, "rival", MOBILE, MOBILE, "same"),
+        (5, "far", MOBILE, MOBILE, "same"),
+        (5, "rival", None, None, "same"),
+        (3, "rival", None, None, "unsure"),
+        (None, "rival", None, None, "unsure"),
+        (5, "rival", MOBILE, OTHER_MOBILE, "unsure"),
+        (None, "rival", MOBILE, OTHER_MOBILE, None),
+        (5, "far", None, None, None),
+    ],
+)
+def test_a_name_that_a_later_list_has_at_another_office(until, at, ours, theirs, expected):
+    old = agent("a", "Imogen Farrow", standing=listed(0, until), mobile=ours)
+    new = agent("b", "Imogen Farrow", at, standing=listed(5), mobile=theirs)
+
+    assert between(old, new) == expected
+
+
+def test_namesakes_whom_one_file_lists_at_two_offices_are_two():
+    assert between(agent("a", "Imogen Farrow"), agent("b", "Imogen Farrow", "rival")) is None
+
+
+def test_a_move_keeps_the_sales_at_both_offices():
+    old = agent("a", "Lachlan Stanmore", standing=listed(0, 5), mobile=MOBILE)
+    new = agent("b", "Lachlan Stanmore", "rival", standing=listed(5), mobile=MOBILE)
+    mentions = agent_in_sales("c", "L. Stanmore"), agent_in_sales("d", "Lachie Stanmore", "rival")
+
+    assert [*outcome(old, new, *mentions)[0]] == [tuple("abcd")]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Imogen Dreyer", "same"), ("Callum Dreyer", None)])
+def test_a_mobile_follows_a_new_surname_but_not_a_successor(name, expected):
+    old = agent("a", "Imogen Farrow", standing=listed(0, 5), mobile=MOBILE)
+
+    assert between(old, agent("b", name, standing=listed(5), mobile=MOBILE)) == expected
