@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from ari_common.model.addresses import street_of
-from ari_common.model.keys import key_of_home, key_of_spell
+from ari_common.model.keys import key_of_spell, keys_of_home
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.judging import find, judge
 from ari_processor.linking.listings import ListingRules, listing
@@ -30,7 +30,11 @@ def report(id, address=HOME, day=0, price=PRICE, source="one", agency="office", 
         price=price,
         sold_date=sold,
         withholds=withholds,
-        home=street and key_of_home(suburb, street),
+        **dict(
+            zip(
+                ("home", "other_home"), keys_of_home(suburb, street) if street else (), strict=False
+            )
+        ),
         spell=sold and key_of_spell(agency, sold, withholds=withholds),
         **more,
     )
@@ -206,12 +210,12 @@ def test_one_source_s_sales_with_no_address_are_each_a_sale():
 
 @pytest.mark.parametrize(("listed", "expected"), [(-30, "related"), (0, "related"), (1, None)])
 def test_a_live_listing_has_been_sold_unless_it_began_after_the_sale(listed, expected):
-    live = report("b", "14 Larch St", None, None, "two", "rival", since=DAY + timedelta(listed))
+    live = report("b", "14 Larch St", None, None, "two", "rival", listed_on=DAY + timedelta(listed))
 
     assert between(report("a"), live) == expected
 
 
 def test_a_sale_that_was_taken_back_ends_no_listing():
-    live = report("b", day=None, price=None, since=DAY - timedelta(30))
+    live = report("b", day=None, price=None, listed_on=DAY - timedelta(30))
 
     assert between(report("a", standing="retired"), live) is None

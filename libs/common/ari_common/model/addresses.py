@@ -59,7 +59,7 @@ _STREET = re.compile(
     r"\b(lot )?0*(\d+)(?:([a-z])\b| ([a-d])(?= \w+ \w))?(?: ?- ?(\d+[a-z]?))?,? "
     r"((?:\d+(?:st|nd|rd|th) )?[a-z][a-z -]+)"
 )
-_LOT = re.compile(r"\blot ?\d+\w?(?![\w ]*/)")
+_LOT = re.compile(r"\blot ?0*(\d+\w?)(?![\w ]*/)")
 _UNIT = re.compile(r"\b(?:u|unit|apt|flat)?([a-z]{0,2})0*(\d+) ?([a-z]\b)?|\b([a-z])(?= ?[/,])")
 
 
@@ -71,14 +71,15 @@ class Street(Struct, frozen=True, gc=False):
     side: str
     numbers: tuple[str, ...]
     unit: str
+    lot: str
 
     def is_building_of(self, other: "Street") -> bool:
-        """A type or a side that only one of them gives is no difference."""
+        """A type, side or lot that only one of them gives is no difference."""
+        parts = (self.type, other.type), (self.side, other.side), (self.lot, other.lot)
         return (
             self.name == other.name
             and not set(self.numbers).isdisjoint(other.numbers)
-            and (self.type == other.type or not (self.type and other.type))
-            and (self.side == other.side or not (self.side and other.side))
+            and all(ours == theirs for ours, theirs in parts if ours and theirs)
         )
 
 
@@ -91,9 +92,10 @@ def street_of(address: str | None) -> Street | None:
     # "Shop 2 Westfield, 500 Oxford St" has a number before the street's.
     match, street = next((pair for pair in found if pair[1][1]), found[-1])
     first = "".join(filter(None, match.group(1, 2, 3, 4)))
-    before = _LOT.sub("", text[: match.start()])
+    lot = "".join(_LOT.findall(before := text[: match.start()]))
+    before = _LOT.sub("", before)
     unit = " ".join(map("".join, _UNIT.findall(before))) if before else ""
-    return Street(*street, (first, match[5]) if match[5] else (first,), unit)
+    return Street(*street, (first, match[5]) if match[5] else (first,), unit, lot)
 
 
 @lru_cache(maxsize=32_768)

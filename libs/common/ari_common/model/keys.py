@@ -35,8 +35,10 @@ def keys_at(agency: str | None, name: PersonName) -> list[int]:
     return [key_of(f"{agency} {end}") for end in sorted(ends)]
 
 
-def key_of_home(place: str, street: Street) -> int:
-    return key_of(f"{place} {street.numbers[0].rstrip(ascii_lowercase)} {street.name[:4]}")
+def keys_of_home(place: str, street: Street) -> list[int]:
+    """Two for a range of numbers, which a source may give by either end."""
+    numbers = (number.rstrip(ascii_lowercase) for number in street.numbers)
+    return [key_of(f"{place} {number} {street.name[:4]}") for number in numbers]
 
 
 def key_of_spell(agency: str, sold: date, *, withholds: bool) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import zip_longest
 
 import msgspec
 from msgspec import structs
@@ -11,7 +12,7 @@ from ari_common.model.events import Envelope
 from ari_common.model.events.directory import ListingsFetched
 from ari_common.model.events.imports import History, ListingsImported
 from ari_common.model.events.work import Json
-from ari_common.model.keys import key_of_home, key_of_spell
+from ari_common.model.keys import key_of_spell, keys_of_home
 from ari_common.model.places import suburb_id
 from ari_common.model.profiles import Listing, checksum_of
 from ari_common.model.sources import DOMAIN
@@ -36,6 +37,7 @@ class ListingRow(Listing, frozen=True, kw_only=True, omit_defaults=False):
     withholds: bool
     last_event: int
     home: int | None
+    other_home: int | None
     spell: int | None
 
 
@@ -142,12 +144,12 @@ def _row(
 def _for_linking(listing: Listing, agency: str, source: str, history: History | None) -> Json:
     """A feed's sale that is withdrawn keeps its date here, so that it goes on withholding."""
     suburb, state, street = listing.suburb, listing.state, street_of(listing.address)
-    home = (
-        key_of_home(suburb_id(suburb, state, None), street) if suburb and state and street else None
-    )
+    place = suburb_id(suburb, state, None) if suburb and state else None
+    homes = keys_of_home(place, street) if place and street else []
     said = history["sold_date"][1] if history and "sold_date" in history else None
     day = listing.sold_date or (date.fromisoformat(said) if said else None)
     hides_price = listing.hides_price or (source == DOMAIN and listing.sold_price is None)
-    withholds = bool(day) and (hides_price or home is None)
+    withholds = bool(day) and (hides_price or not homes)
     spell = key_of_spell(agency, day, withholds=withholds) if day else None
-    return {"last_sold_on": day, "withholds": withholds, "home": home, "spell": spell}
+    keys = dict(zip_longest(("home", "other_home"), homes))
+    return {"last_sold_on": day, "withholds": withholds, "spell": spell, **keys}

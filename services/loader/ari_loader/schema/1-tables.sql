@@ -316,6 +316,7 @@ create table listings (
     withholds boolean not null,
     last_event bigint not null,
     home int,
+    other_home int,
     spell int,
     primary key (agency_id, id)
 );

@@ -53,11 +53,18 @@ select kind, other_id, is_withheld, blanked, true from own join unsure_pages usi
 create view withheld_pages as
 select kind, page_id from withholding where is_withheld;
 
--- A page's own blanked fields are among its corrections.
+-- A page's own blanked fields are among its corrections. An agent's mobile is not their office's.
 create view blanks as
 select kind, page_id, array_agg(field) filter (where is_doubted) as fields,
     string_agg(distinct pattern, '|') as pattern
-from withholding cross join jsonb_each(blanked) as said (field, patterns)
+from (
+    select kind, page_id, blanked, is_doubted from withholding
+    union all
+    select 'agency', coalesce(page_id, agency_id), jsonb_build_object('mobile', blanked -> 'mobile'), false
+    from agents left join links on (kind, links.id) = ('agency', agency_id)
+    where blanked <> '{}' and blanked ? 'mobile'
+) as pages
+cross join jsonb_each(blanked) as said (field, patterns)
 left join jsonb_array_elements_text(patterns) as pattern on true
 group by kind, page_id;
 

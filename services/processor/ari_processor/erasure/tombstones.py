@@ -64,11 +64,14 @@ async def tombstones_of(
     # A tombstone cannot be changed, and the first was written while their name was still known.
     if first := next((agent for agent in person.known if agent.erased), None):
         reason, spared, suspected = first.erasure_reason, first.spared, first.suspected
+    # They are many, so only the first that is written holds them.
+    erased = {agent.id for agent in person.known if agent.erased}
+    holder = next((id for id in person.ids if id not in erased), None)
     return [
         AgentErased(
             at=now,
             agent=id,
-            fingerprints=sorted(person.fingerprints),
+            fingerprints=sorted(person.fingerprints) if id == holder else [],
             agency=agencies.get(id),
             erased_with=[other for other in person.ids if other != id],
             reason=reason,

@@ -36,7 +36,7 @@ from ari_processor.linking.workplaces import Workplaces
 
 # A name that more offices in one state have is too common to suggest a move.
 _MOST_NAMESAKES = 4
-_SUSPECTED = Evidence(Strength.UNSURE, (NAME,), ("the erasure left them in doubt",))
+_SUSPECTED = Evidence(Strength.UNSURE, (NAME,), ("it was known before it seemed theirs",))
 
 
 class Person(Record, frozen=True, kw_only=True):
@@ -46,14 +46,15 @@ class Person(Record, frozen=True, kw_only=True):
     contacts: Sequence[str]
     agency: str
     keys: Sequence[int]
-    since: int = 0
     last_named: datetime | None = None
 
 
 def person(
     name: PersonName | None, contacts: Sequence[str], keys: Sequence[int], **record: Any
 ) -> Person | None:
-    return name and Person(name=name, contacts=tuple(contacts), keys=array("i", keys), **record)
+    if not name:
+        return None
+    return Person(name=name, contacts=tuple(contacts), keys=array("i", keys), **record)
 
 
 def read_person(first_name: str | None, last_name: str | None, **row: Any) -> Person | None:
@@ -121,7 +122,8 @@ class AgentRules(Rules[Person | Tombstone]):
         """No chain may erase someone whom the tombstone itself only suspects."""
         match self.records[first], self.records[second]:
             case (Person() as one, Tombstone() as other) | (Tombstone() as other, Person() as one):
-                return _is_beyond(other, one)
+                is_taken = any(evidence.is_same for evidence in self._recognising(one).values())
+                return not (is_taken or self._erased.may_take(other, one, by_contact=False))
         return super().are_barred(first, second)
 
     def are_parted(self, first: str, second: str) -> bool:
@@ -129,7 +131,7 @@ class AgentRules(Rules[Person | Tombstone]):
             case Person() as one, Person() as other:
                 return one.is_listed_with(other) and self._are_listed_as_two(one, other)
             case (Person() as one, Tombstone() as other) | (Tombstone() as other, Person() as one):
-                return self._is_cleared(one, other)
+                return self._erased.clears(other, one)
         return False
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
@@ -224,18 +226,21 @@ class AgentRules(Rules[Person | Tombstone]):
         if one.id not in self._recognised:
             at = self.workplaces.whereabouts(one.agency, self._erased.agencies)
             found = self._erased.erasures.recognising(one.name, self._own_contacts(one), at)
-            found = dict.fromkeys(self._erased.suspecting.get(one.id, ()), _SUSPECTED) | found
+            if suspecting := self._erased.suspecting.get(one.id):
+                found.setdefault(suspecting, _SUSPECTED)
             fits = [
-                (_SUSPECTED._replace(reasons=e.reasons) if _is_beyond(them, one) else e, them.id)
+                (self._capped(e, them, one), them.id)
                 for them, e in ((self._erased.tombstones[id], e) for id, e in found.items())
-                if not self._is_cleared(one, them)
+                if not self._erased.clears(them, one)
             ]
             self._recognised[one.id] = {id: evidence for evidence, id in sorted(fits)[-1:]}
         return self._recognised[one.id]
 
-    def _is_cleared(self, one: Person, tombstone: Tombstone) -> bool:
-        cleared_at = self._erased.cleared.get(one.id)
-        return bool(cleared_at and cleared_at > tombstone.at) or one.id in (tombstone.spared or ())
+    def _capped(self, evidence: Evidence, tombstone: Tombstone, one: Person) -> Evidence:
+        by_contact = evidence.strength == Strength.STRONG
+        if not evidence.is_same or self._erased.may_take(tombstone, one, by_contact=by_contact):
+            return evidence
+        return _SUSPECTED._replace(reasons=evidence.reasons)
 
     def _own_contacts(self, one: Person) -> set[str]:
         return {contact for contact in one.contacts if not self._is_shared(contact)}
@@ -261,12 +266,6 @@ class AgentRules(Rules[Person | Tombstone]):
 
 def _anywhere(one: Person) -> list[int]:
     return [one.keys[0], *one.keys[2 : 2 + len(one.contacts)]]
-
-
-def _is_beyond(tombstone: Tombstone, one: Person) -> bool:
-    """Whether the erasure knew of them, or may have, and left them."""
-    may_be_spared = tombstone.spared is None and not one.is_retired
-    return one.id in tombstone.suspected or (may_be_spared and one.since < tombstone.since)
 
 
 def _are_two_generations(one: PersonName, other: PersonName) -> bool:

@@ -17,7 +17,7 @@ from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, read_person
 from ari_processor.linking.erased import Erased
 from ari_processor.linking.evidence import Rules
-from ari_processor.linking.judging import Earlier, Verdict, changes, find, judge
+from ari_processor.linking.judging import Earlier, Verdict, as_it_stands, changes, find, judge
 from ari_processor.linking.listings import ListingRules, listing
 from ari_processor.linking.neighbourhoods import SQL, judgements, neighbourhoods, records
 from ari_processor.linking.offices import office
@@ -42,7 +42,7 @@ class Comparison:
     recognised: list[tuple[list[str], bool]] = field(default_factory=list)
 
     async def of_all_since(self, since: int) -> None:
-        await self.connection.execute("set local work_mem = '64MB'")
+        await self.connection.execute(SQL["plan_each_time"])
         workplaces, relinked = await self.of_agencies(since)
         await self._of_agents(since, workplaces, relinked)
         await self._of_listings(since, workplaces, relinked)
@@ -55,12 +55,10 @@ class Comparison:
         rules = await asyncio.to_thread(AgencyRules, offices, sales)
         found = await asyncio.to_thread(find, rules, rules.records)
         verdict = await asyncio.to_thread(judge, rules, found, earlier)
-        news = self._note("agency", rules, verdict.judgements, earlier)
+        self._note("agency", rules, verdict.judgements, earlier)
         await self._set_aside(rules, rules.records, offices_set_aside(rules, verdict))
-        pairs = [(j.first, j.second) for j in news if _is_news(j, earlier)]
-        pairs += (pair for pair, old in earlier.items() if old.is_ordered and old.seq > since)
-        relinked = {id for pair in pairs for end in pair for id in verdict.pages.of(end)}
-        return Workplaces(rules, verdict), relinked
+        workplaces = Workplaces(rules, verdict)
+        return workplaces, _relinked(workplaces, rules, earlier, since)
 
     async def _of_agents(self, since: int, workplaces: Workplaces, relinked: set[str]) -> None:
         erased = await everyone_erased(self.connection)
@@ -109,24 +107,33 @@ class Comparison:
         rules: Rules[Any],
         standing: Iterable[Judgement],
         earlier: Mapping[Pair, Earlier],
-    ) -> list[Judgement]:
-        news = changes(standing, earlier)
-        for judgement in news:
+    ) -> None:
+        for judgement in changes(standing, earlier):
             pair = judgement.first, judgement.second
             if old := earlier.get(pair):
                 sources = old.sources
             else:
                 sources = tuple(sorted({rules.records[id].source for id in pair} - {""}))
             self.changes[kind, sources].append(judgement)
-        return news
 
 
 async def everyone_erased(connection: Connection) -> Erased:
     agents = msgspec.convert(await connection.fetchval(SQL["erased"]), list[Agent])
-    return Erased(agents, dict(map(tuple, await connection.fetch(SQL["cleared"]))))
+    cleared = dict(map(tuple, await connection.fetch(SQL["cleared"])))
+    [(compared, doubted)] = await connection.fetch(SQL["already_compared"])
+    return Erased(agents, cleared, compared, set(doubted))
 
 
-def _is_news(judgement: Judgement, earlier: Mapping[Pair, Earlier]) -> bool:
-    """Rather than the same relation for other reasons."""
-    old = earlier.get((judgement.first, judgement.second))
-    return not old or old.relation != judgement.relation
+def _relinked(
+    now: Workplaces, rules: AgencyRules, earlier: Mapping[Pair, Earlier], since: int
+) -> set[str]:
+    """A new record of an office changes nothing between the people of its other records."""
+    before = Workplaces(rules, as_it_stands(earlier))
+    known = {id for id, office in rules.records.items() if office.since <= since}
+    ordered = (pair for pair, old in earlier.items() if old.is_ordered and old.seq > since)
+    changed = {
+        id
+        for id in known
+        if any(other in known for other, _ in now.near(id).items() ^ before.near(id).items())
+    }
+    return changed.union(*(now.near(id) for pair in ordered for id in pair))

@@ -1,6 +1,6 @@
 """Everyone who has been erased, as the rules see them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from datetime import datetime
 
 from ari_common.clock import DAWN_OF_TIME
@@ -14,26 +14,46 @@ class Tombstone(Record, frozen=True, kw_only=True):
     """With no `spared`, as from 0.2.0, it may have spared any earlier record."""
 
     agency: str | None
-    since: int
     at: datetime
     spared: frozenset[str] | None
     suspected: frozenset[str]
 
 
 class Erased:
-    """`cleared` has when an operator said that a record is someone else's."""
+    """`cleared` has when an operator said that a record is someone else's.
 
-    def __init__(self, agents: Sequence[Agent] = (), cleared: Mapping[str, datetime] = {}) -> None:
+    The rules have seen everything up to the event `compared`, and have `doubted` some records.
+    """
+
+    def __init__(
+        self,
+        agents: Sequence[Agent] = (),
+        cleared: Mapping[str, datetime] = {},
+        compared: int = 0,
+        doubted: Container[str] = (),
+    ) -> None:
         self.ids, self.cleared = {agent.id for agent in agents}, cleared
+        self._compared, self._doubted = compared, doubted
         self.agencies = {agent.last_agency for agent in agents if agent.last_agency}
-        # The tombstones of one person's records are alike, so the first speaks for them.
-        firsts = [a for a in agents if a.id == min({a.id, *a.erased_with} & self.ids)]
-        self.tombstones = {a.id: _tombstone(a) for a in firsts if a.fingerprints or a.suspected}
-        self.suspecting: dict[str, list[str]] = {}
-        for agent in firsts:
-            for id in agent.suspected:
-                self.suspecting.setdefault(id, []).append(agent.id)
-        self.erasures = Erasures({agent.id: agent.fingerprints for agent in firsts})
+        self.tombstones = {agent.id: _tombstone(agent) for agent in agents}
+        self.erasures = Erasures({agent.id: agent.fingerprints for agent in agents})
+        self.suspecting = {id: agent.id for agent in agents for id in agent.suspected}
+
+    def clears(self, tombstone: Tombstone, one: Record) -> bool:
+        cleared_at = self.cleared.get(one.id)
+        return bool(cleared_at and cleared_at > tombstone.at) or one.id in (tombstone.spared or ())
+
+    def may_take(self, tombstone: Tombstone, one: Record, *, by_contact: bool) -> bool:
+        """Whether a rule may erase the record, and not merely keep it back.
+
+        What the erasure knew of and left is for the operator. So is what only seems theirs since
+        two offices were joined, because that may be undone.
+        """
+        may_be_spared = tombstone.spared is None and not one.is_retired
+        if one.id in tombstone.suspected or (may_be_spared and one.since < tombstone.since):
+            return False
+        was_compared = 0 < max(one.since, tombstone.since) <= self._compared
+        return by_contact or not (was_compared or one.id in self._doubted)
 
     def id_for(self, id: str) -> str:
         """An erased id takes nothing more, so someone else whose rows give it has the next one."""

@@ -56,6 +56,7 @@ class Record(Struct, frozen=True, kw_only=True, gc=False):
     source: str
     is_domain: bool = False
     standing: str = "listed"
+    since: int = 0
     last_edit: int = 0
     listed_from: datetime | None = None
     imported_at: datetime | None = None

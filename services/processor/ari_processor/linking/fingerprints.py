@@ -1,13 +1,10 @@
 """How an erased person is known again, without keeping anything that names them.
 
-A fingerprint is a hash of a form of their name, paired with a contact or a workplace. Two names
-that are alike share a form, so a tombstone recognises whom the linker would have.
+A fingerprint is a hash of a form of their name, paired with a contact or a workplace.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import combinations
 from typing import NamedTuple
 
 from ari_common.model.contacts import personal_contacts
@@ -15,23 +12,9 @@ from ari_common.model.events.work import Json
 from ari_common.model.ids import digest_of
 from ari_common.model.names import PersonName, agency_key, person_name
 from ari_processor.linking.evidence import Evidence
-from ari_processor.linking.names import (
-    SHORTEST_SURE_TYPO,
-    SHORTEST_TYPO,
-    Likeness,
-    clipped,
-    clippings,
-    is_known,
-    later_names,
-    of_given_names,
-    other_forms,
-    outline,
-    sound,
-    surnames,
-)
+from ari_processor.linking.name_forms import RELATIVE, ROUGH, halves, held, plain, sought
+from ari_processor.linking.names import Likeness
 from ari_processor.linking.ties import EMAIL, MOBILE, Nearness, Ties, weigh
-
-_PARTICLES = {"al", "da", "de", "del", "der", "di", "el", "la", "le", "mac", "mc", "van", "von"}
 
 
 class Whereabouts(NamedTuple):
@@ -61,13 +44,11 @@ def fingerprints_of(profiles: Sequence[Json], offices: Sequence[Whereabouts]) ->
     names = set(filter(None, map(person_name, profiles)))
     # "N. Lee" beside Nadia Lee is no reason to suspect Nick.
     names = {name for name in names if len(name.given[0]) > 1} or names
-    plain = {form for name in names for form in _plain(name)}
-    forms = plain.union(*map(_held, names))
-    halves = {half for name in names for half in _halves(name)}
+    plainly, forms, parts = (set[str]().union(*map(of, names)) for of in (plain, held, halves))
     contacts = {contact for profile in profiles for contact in personal_contacts(profile)}
     agencies = {id for office in offices for id in office.agencies}
     places = {place for office in offices for place in office.places}
-    pairs = (forms | halves, contacts), (forms, agencies), (plain, places)
+    pairs = (forms | parts, contacts), (forms, agencies), (plainly, places)
     return {digest_of(f, detail) for some, details in pairs for f in some for detail in details}
 
 
@@ -104,11 +85,11 @@ class Erasures:
     ) -> Iterator[tuple[str, Ties]]:
         if not self:
             return
-        forms = {form: alike for form, alike in _sought(name).items() if alike >= least}
+        forms = {form: alike for form, alike in sought(name).items() if alike >= least}
         close = {form: alike for form, alike in forms.items() if alike >= Likeness.CLOSE}
-        halves = () if least > Likeness.SUSPECT else _halves(name)
+        parts = () if least > Likeness.SUSPECT else halves(name)
         for contact in contacts:
-            for id, alike in self._match(dict.fromkeys(halves, Likeness.NONE) | forms, contact):
+            for id, alike in self._match(dict.fromkeys(parts, Likeness.NONE) | forms, contact):
                 yield id, Ties(alike, contacts=(EMAIL if "@" in contact else MOBILE,))
         hits = [
             (id, alike, nearness)
@@ -126,9 +107,10 @@ class Erasures:
         hits = {form: self._owners.get(digest_of(form, detail), ()) for form in forms}
         for id in {id for ids in hits.values() for id in ids}:
             shared = [form for form, ids in hits.items() if id in ids]
-            # A relative has their initial and surname, and so every slip in that surname too.
-            is_relative = any(form.startswith("=") for form in shared)
-            if shared := [f for f in shared if not (is_relative and f.startswith(("=", "?")))]:
+            is_relative = any(form.startswith(RELATIVE) for form in shared)
+            if shared := [
+                f for f in shared if not (is_relative and f.startswith((RELATIVE, ROUGH)))
+            ]:
                 yield id, max(forms[form] for form in shared)
 
 
@@ -137,112 +119,3 @@ def _at(alike: Likeness, nearness: Nearness, has_contacts: bool) -> Ties:
     is_plainly_them = alike == Likeness.SAME and nearness == Nearness.OFFICE
     doubts = ("contacts that they were not known by",) * (has_contacts and not is_plainly_them)
     return Ties(alike, nearness, doubts=doubts, is_mention_of_listed=not has_contacts)
-
-
-def _plain(name: PersonName) -> set[str]:
-    """Tombstones from 0.2.0 have the first of these, and an initial with a contact."""
-    short = {f"{given} {surname}" for given in name.given for surname in _parts(name)}
-    return {_full(name), f"+{''.join(name.words)}", *short}
-
-
-def _held(name: PersonName) -> Iterator[str]:
-    yield from _any_order(name)
-    for given in (*name.given, *later_names(name)):
-        for surname in _parts(name):
-            yield from (f"{given} {surname}", f"{given[0]} {surname}", f"={given[0]} {surname}")
-            yield from (f"{form} {surname}" for form in _given_slips(given))
-            yield from (f"<{part} {surname}" for part in clippings(given))
-            yield from (f">{clipped(given)} {surname}", f"%{outline(given)} {surname}")
-            yield from [f"{given}. {surname}"] * (len(given) == 1)
-        for slip in _surname_slips(name):
-            yield from (f"{given} {slip}", f"?{given[0]} {slip}")
-
-
-@lru_cache(maxsize=1024)
-def _sought(name: PersonName) -> dict[str, Likeness]:
-    """Each form, with how alike a name that holds it is. The better come later, and replace."""
-    forms: dict[str, Likeness] = {}
-    for form, alike in sorted(_graded(name), key=lambda pair: pair[1]):
-        # Thi Hoa is not Thi Lan, nor a junior his father, but no form can show that.
-        is_in_doubt = name.generation or any(len(word) > 1 for word in name.middle)
-        forms[form] = min(alike, Likeness.SUSPECT) if is_in_doubt else alike
-    if len(name.given[0]) > 1:
-        whole = Likeness.SUSPECT if name.generation else Likeness.SAME
-        forms |= {_full(name): whole, f"+{''.join(name.words)}": whole}
-    return forms
-
-
-def _graded(name: PersonName) -> Iterator[tuple[str, Likeness]]:
-    yield from ((form, Likeness.FAINT) for form in _any_order(name))
-    is_long = len("".join(name.family)) >= SHORTEST_SURE_TYPO
-    for given in (*name.given, *later_names(name)):
-        is_initial = len(given) == 1
-        for surname in _parts(name):
-            most = Likeness.CLOSE if surname in surnames(name) else Likeness.SUSPECT
-            yield from ((f"{form} {surname}", min(a, most)) for form, a in _given_forms(given))
-        initials = {form[0] for form in (given, *other_forms(given))}
-        yield from (
-            (f"={i} {surname}", Likeness.SUSPECT) for i in initials for surname in surnames(name)
-        )
-        for slip in _surname_slips(name):
-            yield f"{given} {slip}", Likeness.LOOSE if is_long else Likeness.FAINT
-            yield from (
-                (f"?{i} {slip}", Likeness.FAINT if is_initial else Likeness.SUSPECT)
-                for i in initials
-            )
-
-
-def _given_forms(given: str) -> Iterator[tuple[str, Likeness]]:
-    if len(given) == 1:
-        yield given, Likeness.LOOSE
-        return
-    yield f"{given[0]}.", Likeness.LOOSE
-    yield from (
-        (form, of_given_names(given, form))
-        for form in (given, *other_forms(given))
-        if len(form) > 1
-    )
-    guess = Likeness.SUSPECT if is_known(given) else Likeness.FAINT
-    yield from ((form, guess) for form in (f"<{clipped(given)}", f"%{outline(given)}"))
-    yield from ((f">{part}", guess) for part in clippings(given))
-    for slip in _given_slips(given):
-        is_doubtful = slip[0] == "$" or (slip[0] == "~" and is_known(given))
-        yield slip, Likeness.SUSPECT if is_doubtful else Likeness.LOOSE
-
-
-def _given_slips(given: str) -> Iterator[str]:
-    """Those in its last letter are kept apart, since they may make another name."""
-    if len(given) > 1:
-        yield from (f"^{sound(given)}", f"${given}", f"${given[:-1]}")
-        yield from (
-            f"~{slip}" for slip in _slips(given) if slip != given[:-1] or given[-1] == given[-2]
-        )
-
-
-def _surname_slips(name: PersonName) -> set[str]:
-    return {f"~{slip}" for surname in surnames(name) for slip in _slips(surname)}
-
-
-def _slips(word: str) -> set[str]:
-    """Two words that are one typo apart share one of these."""
-    shorter = (word[:n] + word[n + 1 :] for n in range(len(word)))
-    return {word, *shorter} if len(word) >= SHORTEST_TYPO else {word}
-
-
-def _any_order(name: PersonName) -> Iterator[str]:
-    """Any two of its words."""
-    words = sorted(word for word in name.words if len(word) > 1 and word not in _PARTICLES)
-    return (f"&{one} {other}" for one, other in combinations(words, 2))
-
-
-def _parts(name: PersonName) -> set[str]:
-    return {*surnames(name), name.family[-1], *({*name.middle, *name.family} - _PARTICLES)}
-
-
-def _halves(name: PersonName) -> tuple[str, str]:
-    return f"{name.given[0]} *", f"* {''.join(name.family)}"
-
-
-def _full(name: PersonName) -> str:
-    is_one_word = name.given == name.family and not name.middle
-    return " ".join((name.given[0], *name.middle, name.family[-1])[is_one_word:])

@@ -25,7 +25,7 @@ _MENDING, _SLIP = 0.03, 0.15
 
 
 class Property(Record, frozen=True, kw_only=True):
-    """A sale, or without a `sold_date` a live listing, which was last known to be so `since`.
+    """A sale, or without a `sold_date` a live listing, which was `listed_on` or before.
 
     `kind` is house, unit or its own type. One that `withholds` lacks its price or its address.
     """
@@ -39,9 +39,10 @@ class Property(Record, frozen=True, kw_only=True):
     bedrooms: float | None = None
     price: int | None = None
     sold_date: date | None = None
-    since: date | None = None
+    listed_on: date | None = None
     withholds: bool = False
     home: int | None = None
+    other_home: int | None = None
     spell: int | None = None
 
     @property
@@ -64,11 +65,10 @@ class ListingRules(Rules[Property]):
         self._workplaces = workplaces
 
     def held(self, record: Property) -> list[int]:
-        return [key for key in (record.home, record.spell) if key is not None]
+        return [key for key in (record.home, record.other_home, record.spell) if key is not None]
 
     def sought(self, record: Property) -> Iterator[int]:
-        if record.home is not None:
-            yield record.home
+        yield from (key for key in (record.home, record.other_home) if key is not None)
         for agency in self._workplaces.near(record.agency) if record.sold_date else ():
             for days in (-SPELL_DAYS, 0, SPELL_DAYS):
                 day = (record.sold_date or date.min) + timedelta(days)
@@ -149,7 +149,8 @@ def _nearly_at_one_address(one: Property, other: Property) -> Evidence | None:
         return None
     if set(ours.numbers).isdisjoint(theirs.numbers) or OSA.distance(ours.name, theirs.name) > 1:
         return None
-    is_other_street = ours.side and theirs.side and ours.side != theirs.side
+    parts = (ours.side, theirs.side), (ours.lot, theirs.lot)
+    is_other_street = any(a and b and a != b for a, b in parts)
     reasons = those_true({"a like address": True, PRICE: _prices_agree(one, other)})
     if is_other_street or not (PRICE in reasons or one.withholds or other.withholds):
         return None
@@ -165,7 +166,7 @@ def _on_the_market(one: Property, other: Property) -> Evidence | None:
     sale, live = (one, other) if one.sold_date else (other, one)
     if not sale.sold_date:
         return Evidence(Strength.STRONG, (ADDRESS,))
-    has_sold = not sale.is_retired and (not live.since or sale.sold_date >= live.since)
+    has_sold = not sale.is_retired and (not live.listed_on or sale.sold_date >= live.listed_on)
     return Evidence(Strength.RELATED, ("it has been sold",)) if has_sold else None
 
 

@@ -58,14 +58,17 @@ def likeness(one: PersonName, other: PersonName) -> Likeness:
 
 def _in_order(one: PersonName, other: PersonName) -> Likeness:
     if not (surname := _of_surnames(one, other)):
-        return Likeness.NONE
+        short, long = sorted((one.family[0], other.family[0]), key=len)
+        is_cut_short = one.given[0] == other.given[0] and len(short) == 1 and long[0] == short
+        return Likeness.FAINT if is_cut_short else Likeness.NONE
     given = max(of_given_names(a, b) for a in one.given for b in other.given)
     if not given and (_goes_by(one, other) or _goes_by(other, one)):
         return min(Likeness.FAINT, surname)
     # Thi Lan is not Thi Hoa.
     middles = (of_given_names(a, b) for a, b in zip(one.middle, other.middle, strict=False))
     if given < Likeness.CLOSE and surname < Likeness.SAME:
-        given = min(given, Likeness.FAINT)
+        is_one_start = other.given[0][0] in initials(one.given[0])
+        given = min(given, Likeness.FAINT if is_one_start else Likeness.SUSPECT)
     return min(given, surname, Likeness.CLOSE) if all(middles) else Likeness.NONE
 
 
@@ -129,6 +132,10 @@ def outline(given: str) -> str:
     if len(given) < SHORTEST_SURE_TYPO:
         return given
     return sound(given[0] + re.sub("[aeiou]", "", given[1:-1])) + given[-1]
+
+
+def initials(given: str) -> set[str]:
+    return {form[0] for form in (given, *other_forms(given))}
 
 
 def clipped(given: str) -> str:

@@ -95,7 +95,8 @@ async def judgements(
 ) -> dict[Pair, Earlier]:
     """Equal tuples are shared, since there are few distinct ones and a great many judgements."""
     earlier, shared = {}, dict[Any, Any]()
-    rows = await connection.fetch(SQL["judgements"], kind, ids)
+    query = (SQL["all_judgements"], kind) if ids is None else (SQL["judgements"], kind, ids)
+    rows = await connection.fetch(*query)
     for first, second, relation, seq, is_ordered, *lists in rows:
         phrases = (shared.setdefault(tuple(words), tuple(words)) for words in lists)
         pair = sys.intern(first), sys.intern(second)

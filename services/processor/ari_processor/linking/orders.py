@@ -69,7 +69,9 @@ async def _split(connection: Connection, order: Order[Split]) -> tuple[list[Even
     else:
         merges = [Merged(*row) for row in await connection.fetch(SQL["merges"], kind, page)]
         ours, merge = _side_of(id, other, merges)
-        theirs = page if other or merge else [*page, *await unsure_about(connection, kind, ours)]
+        # What a rule has joined to the page since a merge, the rules will place again.
+        theirs = [id for one in merges for id in (*one.firsts, *one.seconds)] if merge else [*page]
+        theirs += [] if other or merge else await unsure_about(connection, kind, ours)
         undone = await uncarried(connection, kind, page, merge, order.now) if merge else []
     if not (others := sorted(set(theirs) - set(ours))):
         raise Rejected(f"{order.command.kind.title()} {id} is not linked, nor in any unsure pair.")

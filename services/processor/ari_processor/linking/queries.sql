@@ -1,8 +1,12 @@
 -- name: awaited
 select through, since, basis from awaited_linking
 
+-- name: plan_each_time
+-- The same statement is given ten ids or a hundred thousand.
+set local plan_cache_mode = force_custom_plan; set local work_mem = '64MB'
+
 -- name: agency
-select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at,
+select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at, since,
     case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
     profile - '{description,logo_url,domain_profile_url}'::text[] as profile,
     array_remove(suburb_ids || office_suburb_id, null) as suburb_ids,
@@ -39,7 +43,9 @@ select array(
         select id from agents where status = 'erased' and since > $1
         union all
         select id from agents where last_agency_id in (
-            select unnest($2::text[]) union all select id from agencies where last_event > $1
+            select unnest($2::text[]) union all
+            select id from agencies
+            where case when domain_id is null then last_change else last_event end > $1
         )
         union all
         select unnest(array[first, second]) from judgements
@@ -80,6 +86,15 @@ select id, max(received) from (
 ) as parted
 where other in (select id from agents where status = 'erased') group by id
 
+-- name: already_compared
+-- How far the rules have come, and the records that they have kept back as perhaps erased.
+select compared_seq, array(
+    select unnest(array[first, second]) from judgements
+    where kind = 'agent' and relation = 'unsure' and exists (
+        select from agents where id in (first, second) and status = 'erased'
+    )
+) from linking
+
 -- name: listings_have_changed
 select exists (select from listings where last_event > $1)
     or exists (select from judgements where kind = 'listing' and received is not null and seq > $1)
@@ -95,7 +110,7 @@ from listings where last_sold_on is not null group by agency_id
 -- Those since the event $1 that could match another, as any at the agencies $2 could. The agencies
 -- $3 have been linked anew.
 with changed as materialized (
-    select id, agency_id, home, last_event > $1 as is_new from listings
+    select id, agency_id, home, other_home, last_event > $1 as is_new from listings
     where last_event > $1 or agency_id in (select unnest($3::text[]))
 )
 select array(
@@ -104,6 +119,10 @@ select array(
             select home from listings where home in (select home from changed where is_new)
             group by home having count(*) > 1 and bool_or(source <> 'domain')
         )
+        union
+        select id, agency_id from changed where is_new and other_home is not null
+        union
+        select id, agency_id from changed where is_new and home in (select other_home from listings)
         union
         select id, agency_id from changed where agency_id in (select unnest($2::text[]))
         union
@@ -124,7 +143,8 @@ select distinct on (id) id, source, source = 'domain' as is_domain,
     listing_type = 'rent' is true as is_rental,
     coalesce(dwelling_of(property_type), lower(property_type)) as kind, bedrooms, sold_price as price,
     case when status <> 'live' then last_sold_on end as sold_date,
-    coalesce(listed_date, coalesce(heard_on, changed_on) - 120) as since, withholds, home, spell
+    coalesce(listed_date, coalesce(heard_on, changed_on) - 120) as listed_on,
+    withholds, home, other_home, spell
 from listings
 where id in (select unnest($1::text[]))
     and (status = 'live' or (last_sold_on is not null and (status = 'sold' or withholds)))
@@ -134,15 +154,21 @@ order by id, status not in ('live', 'sold'), agency_id
 select array(
     select id from listings where home in (select unnest($1::int[]))
     union
+    select id from listings where other_home in (select unnest($1::int[]))
+    union
     select id from listings where spell in (select unnest($1::int[]))
 )
 
+-- name: all_judgements
+select first, second, relation, seq, received is not null, reasons, doubts, sources
+from judgements where kind = $1
+
 -- name: judgements
 select first, second, relation, seq, received is not null, reasons, doubts, sources
-from judgements where kind = $1 and ($2::text[] is null or first = any($2))
+from judgements join unnest($2::text[]) as id on first = id where kind = $1
 union all
 select first, second, relation, seq, received is not null, reasons, doubts, sources
-from judgements where kind = $1 and second = any($2)
+from judgements join unnest($2::text[]) as id on second = id where kind = $1
 
 -- name: withheld_pages
 -- The records of each linked page that an operator has hidden, or blanked a field of.
