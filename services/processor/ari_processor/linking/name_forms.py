@@ -125,8 +125,8 @@ def _in_any_order(name: PersonName) -> Iterator[Form]:
     if len(words) > 1:
         yield _both(f"all:{words}", Likeness.FAINT)
         yield Form("", f"some:{words}", Likeness.FAINT)
-    for size in range(2, min(len(words), 4)):
-        parts = map(list, combinations(words[:5], size))
+    for size in range(2, min(len(words), 6)):
+        parts = map(list, combinations(words[:6], size))
         yield from (Form(f"some:{part}", f"all:{part}", Likeness.FAINT) for part in parts)
 
 
