@@ -54,7 +54,7 @@ def email_address(text: str) -> str | None:
 
 def personal_contacts(profile: Mapping[str, Any]) -> tuple[str, ...]:
     """Its mobiles and its email. A landline, or a mailbox such as info@, is the office's."""
-    phones = (re.sub(r"\D", "", profile.get(field) or "") for field in ("mobile", "phone"))
+    phones = (re.sub(r"\D", "", text) for text in map(profile.get, ("mobile", "phone")) if text)
     mobiles = sorted({f"+61{found[1]}" for found in map(_MOBILE.fullmatch, phones) if found})
     email = (profile.get("email") or "").lower()
     return (*mobiles, email) if email and not _OFFICE_MAILBOX.match(email) else tuple(mobiles)

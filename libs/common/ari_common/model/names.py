@@ -19,6 +19,7 @@ _GENERATIONS = {
     "iii": "iii",
 }
 _ASIDE = re.compile(r'\((.*?)\)|["\u201c](.*?)["\u201d]')
+_AFTER_AN_INITIAL = re.compile(r"(?<=\b\w) (?=\w\b)")
 _LEGAL_FORM = {"pty", "ltd", "limited", "proprietary", "pl", "the", "and"}
 _IN_FULL = {
     "saint": "st",
@@ -64,8 +65,8 @@ def person_name(profile: Json) -> PersonName | None:
 @lru_cache(maxsize=1024)
 def agency_words(name: str) -> tuple[str, ...]:
     """Without punctuation or the legal form: "L.J. Hooker Mt Eliza Pty Ltd" has four."""
-    text = " ".join(_words(name.replace(".", "")))
-    text = re.sub(r"\b(\w) (?=\w\b)", r"\1", text.replace("real estate", "realestate"))
+    text = " ".join(_words(name.replace(".", ""))).replace("real estate", "realestate")
+    text = _AFTER_AN_INITIAL.sub("", text)
     words = (_IN_FULL.get(word, word) for word in text.split() if word not in _LEGAL_FORM)
     return tuple(map(sys.intern, words))
 

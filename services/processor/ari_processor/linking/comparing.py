@@ -131,9 +131,14 @@ def _relinked(
     before = Workplaces(rules, as_it_stands(earlier))
     known = {id for id, office in rules.records.items() if office.since <= since}
     ordered = (pair for pair, old in earlier.items() if old.is_ordered and old.seq > since)
+    pairs = {(j.first, j.second, j.relation) for j in now.verdict.judgements}
+    pairs ^= {(*pair, old.relation) for pair, old in earlier.items()}
+    touched = {
+        id for *ends, _ in pairs for end in ends for id in (*now.near(end), *before.near(end))
+    }
     changed = {
         id
-        for id in known
+        for id in known & touched
         if any(other in known for other, _ in now.near(id).items() ^ before.near(id).items())
     }
     return changed.union(*(now.near(id) for pair in ordered for id in pair))

@@ -6,6 +6,7 @@ wrong link puts one person's sales under another's name, so a record that fits t
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
@@ -93,6 +94,7 @@ def _stands(rules: Rules[Any], pair: Pair, old: Earlier, evidence: Evidence | No
 class _Pages:
     def __init__(self, rules: Rules[Any], found: Found, ordered: Mapping[Pair, Relation]) -> None:
         self._rules, self._found = rules, found
+        self._rank, self._known = cache(self._rank_of), cache(self._known_in)
         self._parted = {pair for pair, relation in ordered.items() if relation == "different"}
         self.clusters = Clusters(pair for pair, relation in ordered.items() if relation == "same")
 
@@ -100,14 +102,15 @@ class _Pages:
         standing = [pair for pair, e in self._found.items() if e.strength == Strength.STANDING]
         self._join_peers(self._open(standing, self._are_barred), self._are_barred)
         pairs = [pair for pair, evidence in self._found.items() if evidence.is_same]
+        of = self.clusters.of
         for rank in sorted(Rank, reverse=True):
             for strength in (Strength.STRONG, Strength.GOOD, Strength.FAIR):
-                pairs = [(a, b) for a, b in pairs if self.clusters.of(a) != self.clusters.of(b)]
+                pairs = [(a, b) for a, b in pairs if of(a) != of(b)]
                 due = (
-                    pair
-                    for pair in pairs
-                    if self._found[pair].strength >= strength
-                    and min(self._rank(self.clusters.of(id)) for id in pair) == rank
+                    (a, b)
+                    for a, b in pairs
+                    if self._found[a, b].strength >= strength
+                    and min(self._rank(of(a)), self._rank(of(b))) == rank
                 )
                 self._join_at(rank, self._open(due, self._conflict))
 
@@ -131,7 +134,7 @@ class _Pages:
         near: dict[Cluster, dict[Cluster, Strength]] = defaultdict(dict)
         for pair in pairs:
             one, other = map(self.clusters.of, pair)
-            if one != other and not conflict(one, other):
+            if one != other and (other in near.get(one, ()) or not conflict(one, other)):
                 strength = max(self._found[pair].strength, near[one].get(other, Strength.FAIR))
                 near[one][other] = near[other][one] = strength
         return near
@@ -201,15 +204,13 @@ class _Pages:
         return any(holds(*two) for two in product(self._known(one), self._known(other)))
 
     def _leaders(self, page: Cluster) -> list[str]:
-        known = self._known(page)
-        if len(known) < 2:
-            return known
-        rank = self._rank(page)
-        return [id for id in known if self._rules.rank(id) == rank]
+        return [id for id in self._known(page) if self._rank((id,)) == self._rank(page)]
 
-    def _rank(self, page: Cluster) -> Rank:
-        return max(map(self._rules.rank, self._known(page)), default=Rank.VAGUE)
+    def _rank_of(self, page: Cluster) -> Rank:
+        if len(page) > 1:
+            return max(self._rank((id,)) for id in page)
+        return self._rules.rank(page[0]) if self._known(page) else Rank.VAGUE
 
-    def _known(self, page: Cluster) -> list[str]:
+    def _known_in(self, page: Cluster) -> list[str]:
         """An operator may have merged a record that the rules cannot read."""
         return [id for id in page if id in self._rules.records]

@@ -18,6 +18,7 @@ class Workplaces:
 
     def __init__(self, rules: AgencyRules, verdict: Verdict) -> None:
         self._rules, self._offices, self._pages = rules, rules.records, verdict.pages
+        self.verdict = verdict
         self.contacts = {
             contact for office in self._offices.values() for contact in office.contacts
         }
