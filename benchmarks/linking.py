@@ -25,7 +25,8 @@ from tests.linking.records import Said, judged
 from tests.support.rig import Rig, own_rig
 
 SHARING_A_SWITCHBOARD = 5000
-SALES_A_WEEK = 10_000
+# In a city, and in the nation.
+SALES_A_WEEK = (1000, 10_000)
 WEEK_HEADINGS = ["Address", "Suburb", "State", "Date", "Price", "Agency", "Agent"]
 HARD_PAIRS = Path(__file__).parents[1] / "tests/linking/hard_pairs.toml"
 
@@ -79,7 +80,7 @@ def write_agents(path: Path, suburbs: int) -> None:
 
 def write_week(path: Path, agents: Path, sales: int) -> None:
     """Sales by any of the agents, of whom one in five is misspelt. One sale in five is repeated."""
-    chance, rows = random.Random(1), []
+    chance, rows = random.Random(sales), []
     with agents.open(newline="") as file:
         people = list(csv.reader(file))[1:]
     for number in range(sales):
@@ -109,15 +110,18 @@ async def cost_of_linking(rig: Rig, kind: str, path: Path) -> Cost:
     return Cost(seconds, peak)
 
 
-async def costs(rig: Rig, suburbs: int) -> tuple[Cost, Cost]:
-    """Of linking everyone, and then a week's sales."""
+async def costs(rig: Rig, suburbs: int) -> tuple[Cost, list[Cost]]:
+    """Of linking everyone, and then each week's sales."""
     await load_nation(rig, suburbs)
     write_agents(agents := rig.folder / "agents.csv", suburbs)
     whole = await cost_of_linking(rig, "agents", agents)
     [pages] = await rig.query("select count(distinct page_id) from links where kind = 'agent'")
     assert pages["count"] > 0.99 * suburbs * AGENTS
-    write_week(week := rig.folder / "week.csv", agents, suburbs * SALES_A_WEEK // AUSTRALIA)
-    return whole, await cost_of_linking(rig, "sales", week)
+    weeks = []
+    for sales in SALES_A_WEEK:
+        write_week(week := rig.folder / "week.csv", agents, sales * suburbs // AUSTRALIA)
+        weeks.append(await cost_of_linking(rig, "sales", week))
+    return whole, weeks
 
 
 async def main() -> None:
@@ -125,10 +129,11 @@ async def main() -> None:
     hard_pairs()
     async with own_rig() as rig:
         tenth, _ = await costs(rig, AUSTRALIA // 10)
-        whole, week = await costs(rig, AUSTRALIA)
+        whole, weeks = await costs(rig, AUSTRALIA)
         exported = await cost_of(rig, "export")
     report("Linking 150,000 agents from each of two sources", whole.seconds, "s", under=70)
     report("Linking: memory", whole.megabytes, "MB", under=300)
     report("Linking: ten times the data", whole.seconds / tenth.seconds, "times", under=12)
-    report(f"Linking a week's {SALES_A_WEEK:,} sales into them", week.seconds, "s", under=10)
+    for sales, week in zip(SALES_A_WEEK, weeks, strict=True):
+        report(f"Linking a week's {sales:,} sales into them", week.seconds, "s", under=10)
     report("Full export of those linked pages", exported.seconds, "s")
