@@ -45,7 +45,7 @@ async def give_each(kind: type[Command], as_json: bool, each: list[dict[str, Any
     async with session(configured()) as context:
         answered = [await orders.send(context, command) for command in commands]
         _print_answers(answered, as_json)
-        if kind in _CHANGE_LINKS:
+        if kind in _CHANGE_PAGES:
             await link_records(context)
         if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
             await export(context, keep_settings=True)

@@ -5,7 +5,7 @@ import asyncio
 from rich.console import Console
 
 from ari import services
-from ari.catching_up import PATIENCE, catch_up, may_load
+from ari.catching_up import PATIENCE, catch_up, link_records, may_load
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context, despite_outages, run_until
 from ari_exporter.export import export
@@ -50,6 +50,7 @@ async def run(
             ending.status = "interrupted"
     await catch_up(context)
     if exports and not stop.is_set():
+        await link_records(context)
         await despite_outages("The export", lambda: export(context), patience=PATIENCE)
     return ended
 

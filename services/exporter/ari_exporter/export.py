@@ -70,12 +70,10 @@ async def export(
     even_if_current: bool = False,
     force: bool = False,
     keep_settings: bool = False,
-    only_if_compared: bool = False,
 ) -> Manifest:
     """`even_if_current` checks and mends an export that is up to date. `force` lifts the guard.
 
     `keep_settings` is for a command that exports in passing, from whatever shell it was given in.
-    `only_if_compared` is for a caller that does not link the records first.
     """
     root = context.settings.exports.resolve()
     try:
@@ -87,7 +85,7 @@ async def export(
             try:
                 if keep_settings and (last := releases.current(root)):
                     guard.require_same_settings(context, last)
-                await _export(context, root, even_if_current, force, only_if_compared)
+                await _export(context, root, even_if_current, force)
             except Exception:
                 await _honour_withdrawals(context, root)
                 raise
@@ -117,9 +115,7 @@ def _lineage(position: Row) -> str:
     return f"{position['log_id'][:SHORT_ID]}-{position['erasures']}"
 
 
-async def _export(
-    context: Context, root: Path, even_if_current: bool, force: bool, only_if_compared: bool
-) -> None:
+async def _export(context: Context, root: Path, even_if_current: bool, force: bool) -> None:
     settings, last = context.settings, releases.current(root)
     async with context.database.snapshot() as connection:
         version = await version_of(connection, settings)
@@ -127,7 +123,7 @@ async def _export(
             # For after a crash between a swap and its pruning.
             await in_thread(releases.prune, root, version.lineage)
             return
-        if only_if_compared and await connection.fetchval(SQL["has_strangers"]):
+        if await connection.fetchval(SQL["has_strangers"]):
             raise AriError(
                 "New records wait for processor to compare them, since they may be of someone who "
                 "is erased or hidden. The last export stands."

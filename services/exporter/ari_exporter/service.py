@@ -66,7 +66,7 @@ class Exporter(Loop):
 
     async def _export(self, version: Version) -> None:
         try:
-            manifest = await export(self._context, only_if_compared=True)
+            manifest = await export(self._context)
         except AriError as error:
             # A full disk must not stop the harvest, whose results are safe in the log.
             logger.error("export failed", problem=str(error))

@@ -33,7 +33,8 @@ class Edits:
     context: Context
 
     async def correct(self, order: Order[Correct]) -> list[Event]:
-        kind, id, records = await self._page(order.command)
+        is_undo = all(value is None for value in order.command.fields.values())
+        kind, id, records, _ = await self._page(order.command, is_undo=is_undo)
         profile: Any = AgentProfile if kind == "agent" else AgencyProfile
         try:
             fields = cleaned(profile, order.command.fields)
@@ -48,25 +49,34 @@ class Edits:
             if fields[name] and not phone_key(fields[name]):
                 raise Rejected(f"Not corrected: {name} is not a phone number. Give its area code.")
         event = AgentCorrected if kind == "agent" else AgencyCorrected
-        about = _about(order, kind, records, is_undo=None in fields.values())
+        about = _about(order, kind, records)
         events = [event(**said, fields=fields) for said in about]
         message = f"Corrected {', '.join(sorted(fields))} of {kind} {id}."
         return [*events, order.answer(CommandApplied, message)]
 
     async def set_hidden(self, order: Order[Hide | Unhide]) -> list[Event]:
-        kind, id, records = await self._page(order.command)
         hidden = isinstance(order.command, Hide)
+        kind, id, records, unsure = await self._page(order.command, is_undo=not hidden)
         event = AgentHidden if kind == "agent" else AgencyHidden
-        about = _about(order, kind, records, is_undo=not hidden)
+        about = _about(order, kind, records)
         events = [event(**said, hidden=hidden) for said in about]
         message = f"{kind.title()} {id} is {'hidden' if hidden else 'no longer hidden'}."
+        if hidden and unsure:
+            message += f" These may be the same, and are kept back too: {', '.join(unsure)}."
         return [*events, order.answer(CommandApplied, message)]
 
-    async def _page(self, command: PageCommand) -> tuple[str, str, list[str]]:
+    async def _page(
+        self, command: PageCommand, *, is_undo: bool
+    ) -> tuple[str, str, list[str], list[str]]:
+        """Its kind and id, the records that the order is for, and those that may be it."""
         kind, id = command.target
         async with self.context.current_tables() as connection:
             await require_record(connection, kind, id)
-            return kind, id, await records_of_page(connection, kind, id)
+            records = await records_of_page(connection, kind, id)
+            unsure = await unsure_about(connection, kind, records)
+            if is_undo:
+                records += await connection.fetchval(SQL["ordered_with"], kind, records, unsure)
+        return kind, id, records, unsure
 
 
 async def standing_edits(connection: Connection, kinds: Sequence[str]) -> list[Json]:
@@ -86,9 +96,5 @@ async def unsure_about(connection: Connection, kind: str, ids: Sequence[str]) ->
     return list(await connection.fetchval(SQL["unsure_about"], kind, ids))
 
 
-def _about(order: Order[Any], kind: str, records: list[str], *, is_undo: bool) -> list[Json]:
-    stamp = {"at": order.now, "received": order.received}
-    return [
-        {**stamp, kind: id, "undone_with": sorted({*records} - {id}) if is_undo else []}
-        for id in records
-    ]
+def _about(order: Order[Any], kind: str, records: list[str]) -> list[Json]:
+    return [{"at": order.now, "received": order.received, kind: id} for id in records]

@@ -114,7 +114,7 @@ where datname = current_database() and application_name like 'ari %'
 select id as agent, coalesce(entity -> 'fingerprints', '[]') as fingerprints,
     entity ->> 'last_agency' as agency, (entity ->> 'erased_at')::timestamptz as first_at,
     entity ->> 'erasure_reason' as reason, entity -> 'spared' as spared,
-    coalesce(entity -> 'suspected', '[]') as suspected,
+    coalesce(entity -> 'suspected', '[]') as suspected, entity ->> 'follows' as follows,
     coalesce(entity -> 'erased_with', '[]') as erased_with
 from agents where status = 'erased'
 
@@ -159,6 +159,23 @@ select array(
     union
     select first from judgements where kind = $1 and second = any($2) and relation = 'unsure'
     order by 1
+)
+
+-- name: ordered_with
+-- Records that were on one page with $2 when it was hidden or corrected, and now only may be it.
+with records as (
+    select id, array(
+        select entity -> 'hidden_order' union all select jsonb_path_query(overrides, '$.*.order')
+    ) as orders
+    from (
+        select id, entity, overrides from agents where $1 = 'agent' and id = any($2::text[] || $3::text[])
+        union all
+        select id, entity, overrides from agencies where $1 = 'agency' and id = any($2::text[] || $3::text[])
+    ) as given
+)
+select array(
+    select distinct other.id from records as own, records as other
+    where own.id = any($2) and other.id = any($3) and array_remove(own.orders, '0') && other.orders
 )
 
 -- name: judgements_of

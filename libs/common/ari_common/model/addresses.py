@@ -60,7 +60,9 @@ _STREET = re.compile(
     r"((?:\d+(?:st|nd|rd|th) )?[a-z][a-z -]+)"
 )
 _LOT = re.compile(r"\blot ?0*(\d+\w?)(?![\w ]*/)")
-_UNIT = re.compile(r"\b(?:u|unit|apt|flat)?([a-z]{0,2})0*(\d+) ?([a-z]\b)?|\b([a-z])(?= ?[/,])")
+_UNIT = re.compile(
+    r"\b(?:u|unit|apt|flat)?([a-z]{0,2})0*(\d+) ?([a-z]\b)?|\b([a-z]{1,2}(?= ?[/,])|front|rear)"
+)
 
 
 class Street(Struct, frozen=True, gc=False):
@@ -78,14 +80,15 @@ class Street(Struct, frozen=True, gc=False):
         parts = (self.type, other.type), (self.side, other.side), (self.lot, other.lot)
         return (
             self.name == other.name
-            and not set(self.numbers).isdisjoint(other.numbers)
+            and (set(self.numbers) <= set(other.numbers) or set(other.numbers) <= set(self.numbers))
             and all(ours == theirs for ours, theirs in parts if ours and theirs)
         )
 
 
 def street_of(address: str | None) -> Street | None:
     """From "Unit 2, 15 Smith St, Bondi" or "2/15 Smith Street". None if it has no number."""
-    text = " ".join(_FLOOR.sub("", re.sub("['\u2019.]", "", (address or "").lower())).split())
+    whole = re.sub("['\u2019.]", "", (address or "").lower())
+    text = " ".join(_FLOOR.sub("", whole).split())
     found = [(match, _street(match[6])) for match in _STREET.finditer(text)]
     if not found:
         return None
@@ -95,6 +98,8 @@ def street_of(address: str | None) -> Street | None:
     lot = "".join(_LOT.findall(before := text[: match.start()]))
     before = _LOT.sub("", before)
     unit = " ".join(map("".join, _UNIT.findall(before))) if before else ""
+    # A floor tells two homes apart only where no unit does.
+    lot = lot or ("" if unit else "".join(re.findall(r"\d+", "".join(_FLOOR.findall(whole)))))
     return Street(*street, (first, match[5]) if match[5] else (first,), unit, lot)
 
 

@@ -74,6 +74,7 @@ class Directory:
                     erasure_reason=event.reason,
                     spared=event.spared,
                     suspected=event.suspected,
+                    follows=event.follows,
                 )
                 self._agent(event.agent)
             case RemnantsFound():
@@ -221,12 +222,10 @@ def _apply_order(
     if isinstance(order, AgentHidden | AgencyHidden):
         if received >= entity.hidden_order:
             entity.hidden, entity.hidden_order = order.hidden, received
-            entity.hidden_event, entity.unhidden_with = seq, order.undone_with
         return
     for name, value in order.fields.items():
-        fields, others = ({}, order.undone_with) if value is None else ({name: value}, [])
-        said = Statement(CORRECTION, fields, order.at, seq, received, undone_with=others)
-        entity.add(correction_slot(name), said)
+        fields = {} if value is None else {name: value}
+        entity.add(correction_slot(name), Statement(CORRECTION, fields, order.at, seq, received))
 
 
 def _from_domain(

@@ -41,7 +41,6 @@ class Statement(Struct, frozen=True, omit_defaults=True):
     as_of: datetime | None = None
     history: History = {}
     unchanged_since: int = 0
-    undone_with: list[str] = []
 
 
 class Entity(Struct, kw_only=True, omit_defaults=True):
@@ -55,8 +54,6 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
     statements: dict[str, Statement] = {}
     hidden: bool = False
     hidden_order: int = 0
-    hidden_event: int = 0
-    unhidden_with: list[str] = []
     slugs: list[str] = []
     since: int = 0
     listed_from: datetime | None = None
@@ -146,6 +143,7 @@ class Agent(Entity, kw_only=True):
     erasure_reason: str | None = None
     spared: list[str] | None = None
     suspected: list[str] = []
+    follows: str | None = None
 
     @property
     def current_stint(self) -> Stint | None:

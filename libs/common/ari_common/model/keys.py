@@ -41,6 +41,11 @@ def keys_of_home(place: str, street: Street) -> list[int]:
     return [key_of(f"{place} {number} {street.name[:4]}") for number in numbers]
 
 
+def key_of_door(place: str, street: Street) -> int:
+    """Of the very home, for counting the sales that two agencies both report."""
+    return key_of(f"{place} {street.unit}/{street.numbers[0]} {street.name} {street.lot}")
+
+
 def key_of_spell(agency: str, sold: date, *, withholds: bool) -> int:
     """An agency's month of sales, among which one that withholds something looks for itself."""
     return key_of(f"{agency} {sold.toordinal() // SPELL_DAYS} {withholds}")

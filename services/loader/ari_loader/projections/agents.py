@@ -1,6 +1,6 @@
 """An agent's row."""
 
-from datetime import date
+from datetime import date, datetime
 
 from msgspec import Struct
 
@@ -21,6 +21,7 @@ class Post(Struct):
 class AgentRow(Row, kw_only=True):
     agency_id: str | None
     last_agency_id: str | None
+    last_named: datetime | None
     contacts: list[str]
     keys: list[int]
     listed_at: list[str]
@@ -61,6 +62,7 @@ def agent_row(entity: Agent) -> AgentRow:
         status=first_true(conditions, "listed"),
         agency_id=agency,
         last_agency_id=last_agency,
+        last_named=imported.as_of if imported else None,
         contacts=contacts,
         keys=keys_of_agent(profile, contacts, last_agency),
         listed_at=_listed_at(entity),

@@ -12,7 +12,7 @@ from ari_common.model.events import Envelope
 from ari_common.model.events.directory import ListingsFetched
 from ari_common.model.events.imports import History, ListingsImported
 from ari_common.model.events.work import Json
-from ari_common.model.keys import key_of_spell, keys_of_home
+from ari_common.model.keys import key_of_door, key_of_spell, keys_of_home
 from ari_common.model.places import suburb_id
 from ari_common.model.profiles import Listing, checksum_of
 from ari_common.model.sources import DOMAIN
@@ -38,6 +38,7 @@ class ListingRow(Listing, frozen=True, kw_only=True, omit_defaults=False):
     last_event: int
     home: int | None
     other_home: int | None
+    door: int | None
     spell: int | None
 
 
@@ -151,5 +152,6 @@ def _for_linking(listing: Listing, agency: str, source: str, history: History | 
     hides_price = listing.hides_price or (source == DOMAIN and listing.sold_price is None)
     withholds = bool(day) and (hides_price or not homes)
     spell = key_of_spell(agency, day, withholds=withholds) if day else None
+    door = key_of_door(place, street) if place and street else None
     keys = dict(zip_longest(("home", "other_home"), homes))
-    return {"last_sold_on": day, "withholds": withholds, "spell": spell, **keys}
+    return {"last_sold_on": day, "withholds": withholds, "door": door, "spell": spell, **keys}

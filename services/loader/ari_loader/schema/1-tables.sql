@@ -266,6 +266,7 @@ create table agents (
     suburb_ids text[] not null,
     agency_id text collate "C",
     last_agency_id text collate "C",
+    last_named timestamptz,
     contacts text[] not null,
     keys int[] not null,
     listed_at text[] collate "C" not null,
@@ -317,6 +318,7 @@ create table listings (
     last_event bigint not null,
     home int,
     other_home int,
+    door int,
     spell int,
     primary key (agency_id, id)
 );

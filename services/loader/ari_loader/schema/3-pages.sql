@@ -26,6 +26,11 @@ from (
     union all select name, 1 + is_open_data::int from sources where name <> 'seed'
 ) as usual (name, rank);
 
+-- Records that the linker has found to be out of date, or to fit several people.
+create view set_aside as
+select first as id, second as because_of from judgements
+where kind = 'set aside' and relation = 'related';
+
 create view unsure_pages as
 select kind, coalesce(one.page_id, pair.id) as page_id, coalesce(two.page_id, other) as other_id
 from (
@@ -38,7 +43,7 @@ left join (select kind, id as other, page_id from links) as two using (kind, oth
 -- What one record withholds holds for its page, and for each page that only may be the same.
 create view withholding as
 with own as (
-    select kind, coalesce(page_id, id) as page_id, is_withheld, blanked from (
+    select kind, coalesce(page_id, id) as page_id, is_withheld, blanked, id from (
         select 'agency', id, is_withheld, blanked from agencies where is_withheld or blanked <> '{}'
         union all
         select 'agent', id, status in ('erased', 'hidden'), blanked from agents
@@ -46,9 +51,10 @@ with own as (
     ) as records (kind, id, is_withheld, blanked)
     left join links using (kind, id)
 )
-select *, false as is_doubted from own
+select kind, page_id, is_withheld, blanked, false as is_doubted from own
 union all
-select kind, other_id, is_withheld, blanked, true from own join unsure_pages using (kind, page_id);
+select kind, other_id, is_withheld, blanked, true from own join unsure_pages using (kind, page_id)
+where id not in (select id from set_aside);
 
 create view withheld_pages as
 select kind, page_id from withholding where is_withheld;
@@ -75,11 +81,6 @@ return (
     where key in ('name', 'first_name', 'last_name')
         or (key = any(fields) or value #>> '{}' ~* pattern) is not true
 );
-
--- Records that the linker has found to be out of date, or to fit several people.
-create view set_aside as
-select first as id, second as because_of from judgements
-where kind = 'set aside' and relation = 'related';
 
 -- Only what came from Domain grows too old. A seed may have Domain's listings. A record that is
 -- closed still `is_trading` if its office is listed under another name.
@@ -205,7 +206,8 @@ from (
         ),
         first(source order by precedence) filter (where is_current),
         joined(sources) filter (where is_current or has_figures),
-        first(agency_page_id order by is_mention, precedence) filter (where is_current),
+        first(agency_page_id order by is_mention, last_named desc nulls last, precedence)
+            filter (where is_current),
         first(history order by history = '[]', precedence) filter (where is_current),
         joined(suburb_ids) filter (where is_current),
         max(updated_on) filter (where is_current),

@@ -28,6 +28,7 @@ from ari_processor.erasure.records import (
     versions_of,
 )
 from ari_processor.linking.comparing import everyone_erased
+from ari_processor.linking.erased import Recognised
 from ari_processor.linking.fingerprints import Erasures
 
 
@@ -85,7 +86,9 @@ async def _remnants(log: Log, connection: Connection, now: datetime) -> Remnants
     # An erasure that was cut short has left messages behind its tombstone, or records with none.
     for id in await connection.fetchval(SQL["newly_erased"]):
         remnants.tombstones.extend(
-            await tombstones.tombstones_for(log, connection, [id], now, False)
+            await tombstones.tombstones_for(
+                log, connection, Recognised([id], None, is_telling=False), now
+            )
         )
     return remnants
 

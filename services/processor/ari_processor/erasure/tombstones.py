@@ -15,6 +15,7 @@ from ari_common.runtime.database import Connection
 from ari_common.runtime.log import Log
 from ari_processor.erasure.reasons import keepable
 from ari_processor.erasure.records import SQL, Version, entity_of, is_version_of, versions_of
+from ari_processor.linking.erased import Recognised
 from ari_processor.linking.fingerprints import fingerprints_of, whereabouts
 
 ERASED_BEFORE = "Erased before, under another id"
@@ -83,18 +84,16 @@ async def tombstones_of(
 
 
 async def tombstones_for(
-    log: Log, connection: Connection, ids: Sequence[str], now: datetime, is_telling: bool
+    log: Log, connection: Connection, recognised: Recognised, now: datetime
 ) -> list[AgentErased]:
-    """For records that a tombstone has recognised.
-
-    Those that a contact gave away `is_telling` of where the person now works. The rest keep no
-    fingerprints, or a slip of a slip would come to count as them.
-    """
-    person = await person_of(log, connection, ids)
-    if not is_telling:
+    """Unless a contact is telling they keep no fingerprints, or a slip of a slip would count."""
+    person = await person_of(log, connection, recognised.ids)
+    if not recognised.is_telling:
         kept = {fingerprint for agent in person.known for fingerprint in agent.fingerprints}
         person = msgspec.structs.replace(person, fingerprints=kept)
-    return await tombstones_of(connection, person, now, ERASED_BEFORE, None, [])
+    found = await tombstones_of(connection, person, now, ERASED_BEFORE, None, [])
+    follows = recognised.person or next((a.follows for a in person.known if a.erased), None)
+    return [msgspec.structs.replace(tombstone, follows=follows) for tombstone in found]
 
 
 async def erase(log: Log, tombstone: AgentErased) -> None:

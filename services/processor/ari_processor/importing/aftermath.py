@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from ari_common.runtime.database import Connection, named_sql
-from ari_processor.importing.report import DOUBTED, HIDDEN, KeptBack
+from ari_processor.importing.report import AT_DOUBTED_AGENCY, DOUBTED, HIDDEN, KeptBack
 from ari_processor.importing.staging import SQL as STAGING
 from ari_processor.importing.staging import Staged
 
@@ -21,6 +21,8 @@ async def complete_report(connection: Connection, staged: Staged) -> None:
         map(tuple, await connection.fetch(SQL["kept_back"], people - erased))
     ):
         report.kept_back.append(KeptBack(id, str(rows[id]), DOUBTED if is_doubted else HIDDEN))
+    for id in sorted(await connection.fetchval(SQL["at_doubted_agencies"], people - erased)):
+        report.kept_back.append(KeptBack(id, str(rows[id]), AT_DOUBTED_AGENCY))
     if report.sales:
         hidden = await connection.fetchval(SQL["hidden_by_others"], report.source)
         report.hidden_prices = len(_given(staged, hidden))

@@ -24,26 +24,34 @@ class KeptOut:
     def agent(
         self, id: str, profiles: Sequence[Json], agency: str, office: Json, suburbs: Sequence[str]
     ) -> bool:
-        if id in self._erased.ids:
+        erased = self._erased
+        if id in erased.tombstones:
             self.ids.add(id)
-        elif self._erased.erasures and id not in self._erased.cleared:
+        elif erased.erasures:
             names, states = (filter(None, [office.get(name)]) for name in ("name", "state"))
             at = whereabouts([agency], names, suburbs, map(str.lower, states))
-            if found := [e for one in profiles if (e := self._erased.erasures.surely(one, at))]:
+            found = (each for profile in profiles for each in erased.erasures.surely(profile, at))
+            if fits := [(e, of) for e, of in found if not erased.clears(erased.tombstones[of], id)]:
+                evidence, of = max(fits)
                 # A contact shows where they now work, and later sales will give only the name.
-                is_telling = max(found).strength == Strength.STRONG
-                prints = sorted(fingerprints_of(profiles, [at])) if is_telling else []
-                self.tombstones.append(
-                    AgentErased(
-                        at=self._now,
-                        agent=id,
-                        fingerprints=prints,
-                        agency=agency,
-                        reason=ERASED_BEFORE,
-                    )
+                is_telling = evidence.strength == Strength.STRONG
+                self._erase(
+                    id, agency, of, fingerprints_of(profiles, [at]) if is_telling else set()
                 )
-                self.ids.add(id)
         return id in self.ids
+
+    def _erase(self, id: str, agency: str, tombstone: str, fingerprints: set[str]) -> None:
+        self.ids.add(id)
+        self.tombstones.append(
+            AgentErased(
+                at=self._now,
+                agent=id,
+                fingerprints=sorted(fingerprints),
+                agency=agency,
+                reason=ERASED_BEFORE,
+                follows=self._erased.tombstones[tombstone].person,
+            )
+        )
 
     def place(self, fields: Json) -> bool:
         """A map may list a person as an agency, under their name and with their own contacts."""

@@ -248,7 +248,7 @@ class Parties:
 
     def _is_erased(self, id: str, agent: Record, agencies: Mapping[str, Record]) -> bool:
         """Whoever is already known is for the linker, which knows whom the erasure spared."""
-        if id in self._known.current and id not in self._known.erased.ids:
+        if id in self._known.current and id not in self._known.erased.tombstones:
             return False
         # Under one key, a message may change the very detail that another was known by.
         given = self._given["agent"][id] if agent.history else []
@@ -258,11 +258,21 @@ class Parties:
         return self.kept_out.agent(id, profiles, agent.agency or "", agency.fields, suburbs)
 
     def _restated(self, agents: Mapping[str, Record]) -> set[str]:
-        """A person whom a later file lists elsewhere has moved, unless it lists them here too."""
-        known = self._known.records["agent"]
-        news = (r for id, r in agents.items() if id in self._known.set_aside or known.get(id) != r)
-        marks = set() if self._is_mention or not known else set().union(*map(_marks, news))
-        return {id for id, record in agents.items() if marks and marks & _marks(record)}
+        """A person whom a later file lists elsewhere has moved, so both must be said together.
+
+        They have not if it lists them here too, or if it says nothing of this office.
+        """
+        known, aside = self._known.records["agent"], self._known.set_aside
+        if self._is_mention or not known:
+            return set()
+        news = (record for id, record in agents.items() if id in aside or known.get(id) != record)
+        marks = set().union(*map(_marks, news))
+        unseen = {
+            id: old
+            for id, old in known.items()
+            if not (old.is_retired or id in aside or old.agency in self._given["agency"])
+        }
+        return {id for id, one in {**unseen, **agents}.items() if marks and marks & _marks(one)}
 
     def _changed(
         self, kind: str, records: Iterable[tuple[str, Record]], restated: Container[str] = ()
@@ -288,6 +298,8 @@ class Parties:
             if self._retires(old) and not old.is_retired:
                 tally.retired += 1
                 yield id, structs.replace(old, is_retired=True)
+            elif id in restated:
+                yield id, old
 
     def _retires(self, absent: Record) -> bool:
         if not self._replace:

@@ -48,6 +48,14 @@ from unnest($1::text[]) as id left join (select * from links where kind = 'agent
 join withholding on withholding.kind = 'agent' and withholding.page_id = coalesce(links.page_id, id)
 where is_withheld group by id
 
+-- name: at_doubted_agencies
+select array(
+    select agents.id from agents join agency_records as agency on agency.id = agency_id
+    where agents.id in (select unnest($1::text[])) and not agency.is_withheld and page_id in (
+        select page_id from withholding where kind = 'agency' and is_withheld and is_doubted
+    )
+)
+
 -- name: repeated
 -- The dates of the reports in source $1 of each sale that it has more than once.
 select jsonb_object_agg(id, sold_date) from links join listings using (id)

@@ -29,6 +29,7 @@ class KeptBack(Struct):
 
 
 ERASED, HIDDEN, DOUBTED = "erased", "hidden", "may be someone who is erased or hidden"
+AT_DOUBTED_AGENCY = "their agency may be a hidden one, as `ari duplicates` shows"
 
 
 class Report(Struct, kw_only=True):

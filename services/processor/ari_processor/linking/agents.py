@@ -6,10 +6,10 @@ from datetime import datetime
 from itertools import combinations
 from typing import Any
 
-from ari_common.model.clusters import Clusters
+from ari_common.model.clusters import Clusters, Pair, pair_of
 from ari_common.model.keys import key_of, keys_at
 from ari_common.model.names import PersonName, person_name
-from ari_processor.linking.erased import Erased, Tombstone
+from ari_processor.linking.erased import Erased, Recognised, Tombstone
 from ari_processor.linking.evidence import (
     LARGEST_BLOCK,
     Evidence,
@@ -65,6 +65,8 @@ class AgentRules(Rules[Person | Tombstone]):
     def __init__(self, workplaces: Workplaces, erased: Erased) -> None:
         super().__init__()
         self.workplaces, self._erased = workplaces, erased
+        # Rajesh and Ramesh are two, if one sale has them both.
+        self.named_together: Collection[Pair] = ()
         self._recognised: dict[str, dict[str, Evidence]] = {}
         self._shared: dict[str, bool] = {}
         self.add(erased.tombstones.values())
@@ -129,9 +131,11 @@ class AgentRules(Rules[Person | Tombstone]):
     def are_parted(self, first: str, second: str) -> bool:
         match self.records[first], self.records[second]:
             case Person() as one, Person() as other:
+                if pair_of(first, second) in self.named_together:
+                    return not self._own_contacts(one) & self._own_contacts(other)
                 return one.is_listed_with(other) and self._are_listed_as_two(one, other)
             case (Person() as one, Tombstone() as other) | (Tombstone() as other, Person() as one):
-                return self._erased.clears(other, one)
+                return self._erased.clears(other, one.id)
         return False
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
@@ -144,13 +148,14 @@ class AgentRules(Rules[Person | Tombstone]):
     def people(self, ids: Iterable[str]) -> list[Person]:
         return [record for id in ids if isinstance(record := self.records.get(id), Person)]
 
-    def recognised(self, pages: Clusters) -> Iterator[tuple[list[str], bool]]:
-        """The records of each page that is an erased person's, and whether a contact says so."""
+    def recognised(self, pages: Clusters) -> Iterator[Recognised]:
         for page in pages:
-            if any(isinstance(self.records.get(id), Tombstone) for id in page):
+            if not self._erased.tombstones.keys().isdisjoint(page):
                 people = self.people(page)
-                found = (e for one in people for e in self._recognising(one).values())
-                yield [one.id for one in people], max(found).strength == Strength.STRONG
+                found = ((e, id) for one in people for id, e in self._recognising(one).items())
+                evidence, id = max(found)
+                ids, person = [one.id for one in people], self._erased.tombstones[id].person
+                yield Recognised(ids, person, evidence.strength == Strength.STRONG)
 
     def _ties(self, one: Person, other: Person) -> Ties:
         alike = likeness(one.name, other.name)
@@ -231,7 +236,7 @@ class AgentRules(Rules[Person | Tombstone]):
             fits = [
                 (self._capped(e, them, one), them.id)
                 for them, e in ((self._erased.tombstones[id], e) for id, e in found.items())
-                if not self._erased.clears(them, one)
+                if not self._erased.clears(them, one.id)
             ]
             self._recognised[one.id] = {id: evidence for evidence, id in sorted(fits)[-1:]}
         return self._recognised[one.id]
@@ -259,7 +264,7 @@ class AgentRules(Rules[Person | Tombstone]):
         self._shared.clear()
 
     def _at_work(self, one: Person) -> list[int]:
-        others = (id for id in self.workplaces.near(one.agency) if id != one.agency)
+        others = (id for id in self.workplaces.searched(one.agency) if id != one.agency)
         own = one.keys[2 + len(one.contacts) :]
         return [*own, *(key for id in others for key in keys_at(id, one.name))]
 
@@ -283,7 +288,8 @@ def _has_two_people(holders: Sequence[Person]) -> bool:
 
 
 def _is_one_person(one: Person, other: Person) -> bool:
-    if may_have_married(one.name, other.name) and not one.is_listed_beside(other):
+    are_side_by_side = one.is_listed_beside(other) or (one.is_mention and other.is_mention)
+    if may_have_married(one.name, other.name) and not are_side_by_side:
         return True
     is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
     return is_alike and one.name.generation == other.name.generation

@@ -9,13 +9,13 @@ from typing import Any
 
 import msgspec
 
-from ari_common.model.clusters import Pair
+from ari_common.model.clusters import Pair, pair_of
 from ari_common.model.entities import Agent
 from ari_common.model.events.links import SET_ASIDE, Judgement
 from ari_common.runtime.database import Connection
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, read_person
-from ari_processor.linking.erased import Erased
+from ari_processor.linking.erased import Erased, Recognised
 from ari_processor.linking.evidence import Rules
 from ari_processor.linking.judging import Earlier, Verdict, as_it_stands, changes, find, judge
 from ari_processor.linking.listings import ListingRules, listing
@@ -35,11 +35,9 @@ Changes = dict[tuple[str, tuple[str, ...]], list[Judgement]]
 
 @dataclass
 class Comparison:
-    """`recognised` has the records of each erased person, and whether a contact says so."""
-
     connection: Connection
     changes: Changes = field(default_factory=lambda: defaultdict(list))
-    recognised: list[tuple[list[str], bool]] = field(default_factory=list)
+    recognised: list[Recognised] = field(default_factory=list)
 
     async def of_all_since(self, since: int) -> None:
         await self.connection.execute(SQL["plan_each_time"])
@@ -67,9 +65,12 @@ class Comparison:
         seeds = await self.connection.fetchval(SQL["changed_agents"], since, offices, SHARED)
         rules = partial(AgentRules, workplaces, erased)
         async for near in neighbourhoods(self.connection, "agent", seeds, rules, read_person):
+            alike = {id for pair, evidence in near.found.items() if evidence.is_same for id in pair}
+            rows = await self.connection.fetch(SQL["named_together"], alike) if alike else []
+            near.rules.named_together = {pair_of(*row) for row in rows}
             verdict = await asyncio.to_thread(judge, near.rules, near.found, near.earlier)
             self.recognised += (recognised := list(near.rules.recognised(verdict.pages)))
-            gone = {id for ids, _ in recognised for id in ids}
+            gone = {id for each in recognised for id in each.ids}
             standing = [j for j in verdict.judgements if gone.isdisjoint((j.first, j.second))]
             self._note("agent", near.rules, standing, near.earlier)
             aside = people_set_aside(near.rules, Verdict(verdict.pages, standing))
@@ -119,7 +120,7 @@ class Comparison:
 
 async def everyone_erased(connection: Connection) -> Erased:
     agents = msgspec.convert(await connection.fetchval(SQL["erased"]), list[Agent])
-    cleared = dict(map(tuple, await connection.fetch(SQL["cleared"])))
+    cleared = [(id, erased) for id, erased in await connection.fetch(SQL["cleared"])]
     [(compared, doubted)] = await connection.fetch(SQL["already_compared"])
     return Erased(agents, cleared, compared, set(doubted))
 

@@ -1,9 +1,9 @@
 """Everyone who has been erased, as the rules see them."""
 
-from collections.abc import Container, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from ari_common.clock import DAWN_OF_TIME
+from ari_common.model.clusters import Pair
 from ari_common.model.entities import Agent
 from ari_common.model.ids import record_id
 from ari_processor.linking.evidence import Record
@@ -11,16 +11,27 @@ from ari_processor.linking.fingerprints import Erasures
 
 
 class Tombstone(Record, frozen=True, kw_only=True):
-    """With no `spared`, as from 0.2.0, it may have spared any earlier record."""
+    """`person` is the first id that an operator erased, of which `spared` and `suspected` speak.
 
+    With no `spared`, as from 0.2.0, it may have spared any earlier record.
+    """
+
+    person: str
     agency: str | None
-    at: datetime
     spared: frozenset[str] | None
     suspected: frozenset[str]
 
 
+class Recognised(NamedTuple):
+    """The records `ids` are the erased `person`'s. A contact `is_telling` of where they work."""
+
+    ids: list[str]
+    person: str | None
+    is_telling: bool
+
+
 class Erased:
-    """`cleared` has when an operator said that a record is someone else's.
+    """An operator has said that each of `parted` is a record, and an erased one that it is not.
 
     The rules have seen everything up to the event `compared`, and have `doubted` some records.
     """
@@ -28,20 +39,20 @@ class Erased:
     def __init__(
         self,
         agents: Sequence[Agent] = (),
-        cleared: Mapping[str, datetime] = {},
+        parted: Iterable[Pair] = (),
         compared: int = 0,
         doubted: Container[str] = (),
     ) -> None:
-        self.ids, self.cleared = {agent.id for agent in agents}, cleared
-        self._compared, self._doubted = compared, doubted
+        by_id = {agent.id: agent for agent in agents}
+        self.tombstones = {id: _tombstone(agent, by_id) for id, agent in by_id.items()}
         self.agencies = {agent.last_agency for agent in agents if agent.last_agency}
-        self.tombstones = {agent.id: _tombstone(agent) for agent in agents}
         self.erasures = Erasures({agent.id: agent.fingerprints for agent in agents})
         self.suspecting = {id: agent.id for agent in agents for id in agent.suspected}
+        self._cleared = {(id, self.tombstones[erased].person) for id, erased in parted}
+        self._compared, self._doubted = compared, doubted
 
-    def clears(self, tombstone: Tombstone, one: Record) -> bool:
-        cleared_at = self.cleared.get(one.id)
-        return bool(cleared_at and cleared_at > tombstone.at) or one.id in (tombstone.spared or ())
+    def clears(self, tombstone: Tombstone, id: str) -> bool:
+        return (id, tombstone.person) in self._cleared or id in (tombstone.spared or ())
 
     def may_take(self, tombstone: Tombstone, one: Record, *, by_contact: bool) -> bool:
         """Whether a rule may erase the record, and not merely keep it back.
@@ -57,8 +68,8 @@ class Erased:
 
     def id_for(self, id: str) -> str:
         """An erased id takes nothing more, so someone else whose rows give it has the next one."""
-        while id in self.ids and (other := successor(id)) in self.cleared:
-            id = other
+        while (tombstone := self.tombstones.get(id)) and self.clears(tombstone, successor(id)):
+            id = successor(id)
         return id
 
 
@@ -66,13 +77,14 @@ def successor(id: str) -> str:
     return record_id("", "agent", "after", id)
 
 
-def _tombstone(agent: Agent) -> Tombstone:
+def _tombstone(agent: Agent, erased: Mapping[str, Agent]) -> Tombstone:
+    first = erased.get(agent.follows or "", agent)
     return Tombstone(
         id=agent.id,
         source="",
-        agency=agent.last_agency,
         since=agent.since,
-        at=agent.erased_at or DAWN_OF_TIME,
-        spared=None if agent.spared is None else frozenset(agent.spared),
-        suspected=frozenset(agent.suspected),
+        person=min([first.id, *first.erased_with]),
+        agency=agent.last_agency,
+        spared=None if first.spared is None else frozenset(first.spared),
+        suspected=frozenset(first.suspected),
     )

@@ -27,6 +27,11 @@ class Whereabouts(NamedTuple):
     places: Mapping[str, Nearness]
     is_only_a_name: bool = False
 
+    @property
+    def names(self) -> dict[str, Nearness]:
+        """These outlast a source, as ids do not."""
+        return {key: nearness for key, nearness in self.places.items() if nearness == Nearness.AKIN}
+
 
 def whereabouts(
     ids: Iterable[str], names: Iterable[str], suburbs: Collection[str], states: Iterable[str] = ()
@@ -46,7 +51,7 @@ def fingerprints_of(profiles: Sequence[Json], offices: Sequence[Whereabouts]) ->
     names = {name for name in names if len(name.given[0]) > 1} or names
     plainly, forms, parts = (set[str]().union(*map(of, names)) for of in (plain, held, halves))
     contacts = {contact for profile in profiles for contact in personal_contacts(profile)}
-    agencies = {id for office in offices for id in office.agencies}
+    agencies = {id for office in offices for id in (*office.agencies, *office.names)}
     places = {place for office in offices for place in office.places}
     pairs = (forms | parts, contacts), (forms, agencies), (plainly, places)
     return {digest_of(f, detail) for some, details in pairs for f in some for detail in details}
@@ -73,12 +78,12 @@ class Erasures:
                 found[id] = max(evidence, found.get(id, evidence))
         return found
 
-    def surely(self, profile: Json, office: Whereabouts) -> Evidence | None:
+    def surely(self, profile: Json, office: Whereabouts) -> list[tuple[Evidence, str]]:
         """What needs no knowledge of their colleagues, and so can keep a record out of the log."""
         if not (name := person_name(profile)):
-            return None
+            return []
         ties = self._ties(name, personal_contacts(profile), office, Likeness.CLOSE)
-        return max((e for _, tie in ties if (e := weigh(tie)) and e.is_same), default=None)
+        return [(e, id) for id, tie in ties if (e := weigh(tie)) and e.is_same]
 
     def _ties(
         self, name: PersonName, contacts: Collection[str], at: Whereabouts, least: Likeness
@@ -87,13 +92,14 @@ class Erasures:
             return
         forms = {form: alike for form, alike in sought(name).items() if alike >= least}
         close = {form: alike for form, alike in forms.items() if alike >= Likeness.CLOSE}
+        slips = {} if contacts else {form: forms[form] for form in forms.keys() - close}
         parts = () if least > Likeness.SUSPECT else halves(name)
         for contact in contacts:
             for id, alike in self._match(dict.fromkeys(parts, Likeness.NONE) | forms, contact):
                 yield id, Ties(alike, contacts=(EMAIL if "@" in contact else MOBILE,))
         hits = [
             (id, alike, nearness)
-            for some, details in ((forms, at.agencies), (close, at.places))
+            for some, details in ((forms, at.agencies), (close, at.places), (slips, at.names))
             for detail, nearness in details.items()
             for id, alike in self._match(some, detail)
         ]

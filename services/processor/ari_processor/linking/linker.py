@@ -12,7 +12,6 @@ from ari_processor.erasure import sweeping
 from ari_processor.erasure.tombstones import erase, tombstones_for
 from ari_processor.linking.comparing import Changes, Comparison
 from ari_processor.linking.neighbourhoods import SQL
-from ari_processor.linking.withholding import carried_orders
 from ari_processor.turns import taking_turns
 
 _JUDGEMENTS_AN_EVENT = 1000
@@ -64,19 +63,16 @@ async def _compare_once(context: Context) -> bool:
         found, now = await _changes(connection, awaited["since"]), context.clock()
         tombstones = [
             tombstone
-            for ids, is_telling in found.recognised
-            for tombstone in await tombstones_for(context.log, connection, ids, now, is_telling)
+            for each in found.recognised
+            for tombstone in await tombstones_for(context.log, connection, each, now)
         ]
     # Agencies last: if this is cut short, their changes are what leads to the rest again.
     for event in events_of(dict(reversed(found.changes.items())), now):
         await context.log.append(event)
     for tombstone in tombstones:
         await erase(context.log, tombstone)
-    async with context.current_tables() as connection:
-        carried = await carried_orders(connection, now)
-    compared = RecordsCompared(at=now, through=awaited["through"], basis=awaited["basis"])
-    for event in (*carried, compared):
-        await context.log.append(event)
+    through, basis = awaited["through"], awaited["basis"]
+    await context.log.append(RecordsCompared(at=now, through=through, basis=basis))
     return bool(tombstones)
 
 

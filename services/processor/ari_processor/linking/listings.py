@@ -69,7 +69,7 @@ class ListingRules(Rules[Property]):
 
     def sought(self, record: Property) -> Iterator[int]:
         yield from (key for key in (record.home, record.other_home) if key is not None)
-        for agency in self._workplaces.near(record.agency) if record.sold_date else ():
+        for agency in self._workplaces.searched(record.agency) if record.sold_date else ():
             for days in (-SPELL_DAYS, 0, SPELL_DAYS):
                 day = (record.sold_date or date.min) + timedelta(days)
                 for withholds in {True, not record.withholds}:
@@ -156,7 +156,12 @@ def _nearly_at_one_address(one: Property, other: Property) -> Evidence | None:
         return None
     if len({one.kind, other.kind} - {None}) > 1:
         return None
-    is_respelt = ours.unit == theirs.unit and (PRICE in reasons or not (one.place and other.place))
+    is_one_type = len({ours.type, theirs.type} - {""}) < 2
+    is_respelt = (
+        is_one_type
+        and ours.unit == theirs.unit
+        and (PRICE in reasons or not (one.place and other.place))
+    )
     doubts = () if is_respelt else ("the addresses differ",)
     return Evidence(Strength.FAIR if is_respelt else Strength.UNSURE, reasons, doubts)
 

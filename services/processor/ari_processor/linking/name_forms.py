@@ -99,7 +99,8 @@ def _of_given_name(given: str) -> Iterator[Form]:
     yield _both(f"outline:{outline(given)}", guess)
     yield Form(f"short:{clipped(given)}", f"long:{clipped(given)}", guess)
     yield from (Form(f"long:{part}", f"short:{part}", guess) for part in clippings(given))
-    yield from (_both(f"slip:{each}", slip) for each in _slips(given[:-1], given[-1]))
+    for each in _slips(given[:-1], given[-1]):
+        yield _both(f"slip:{each}", Likeness.SUSPECT if each == given[1:] else slip)
     yield from (_both(f"end:{each}", Likeness.SUSPECT) for each in (given, given[:-1]))
     yield Form("", f"slip:{given[:-1]}", Likeness.SUSPECT)
 
@@ -113,7 +114,10 @@ def _of_surname(given: str, name: PersonName) -> Iterator[Form]:
     for surname in set(surnames(name)):
         slips = [f"slip:{each}" for each in _slips(surname)]
         typo = Likeness.LOOSE if is_long else Likeness.FAINT
-        yield from (_both(f"{given} {slip}", typo) for slip in slips)
+        for slip in slips:
+            yield _both(
+                f"{given} {slip}", Likeness.SUSPECT if slip == f"slip:{surname[1:]}" else typo
+            )
         for start in initials(given):
             forms = f"{RELATIVE}{start} {surname}", *(f"{ROUGH}{start} {slip}" for slip in slips)
             yield from (Form(form * (start == given[0]), form, rough) for form in forms)

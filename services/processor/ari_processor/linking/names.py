@@ -144,14 +144,14 @@ def clipped(given: str) -> str:
 
 
 def clippings(given: str) -> list[str]:
-    return [given[:length] for length in range(3, min(len(given) - 2, 6))]
+    return [given[:length] for length in range(3, min(len(given) - 1, 6))]
 
 
 def _of_given_typo(short: str, long: str) -> Likeness:
     """Daniel and Daniela, or Mario and Maria, may be married and share a phone."""
     typo = _of_typo(short, long)
     if is_known(short) and is_known(long):
-        return min(typo, Likeness.FAINT) if short[-1] == long[-1] else Likeness.NONE
+        return min(typo, Likeness.SUSPECT) if short[-1] == long[-1] else Likeness.NONE
     is_ending = short[-1] != long[-1] and short[: len(long) - 1] == long[:-1]
     ending = long[-1] + short[len(long) - 1 :]
     return min(typo, Likeness.SUSPECT) if is_ending and set(ending) <= set("aeo") else typo
@@ -170,6 +170,8 @@ def _of_typo(one: str, other: str) -> Likeness:
     longest = max(len(one), len(other))
     if longest < SHORTEST_TYPO or OSA.distance(one, other, score_cutoff=1) != 1:
         return Likeness.NONE
+    if one[1:] == other[1:]:  # Such as Mandeep and Sandeep, or Zhang and Chang.
+        return Likeness.SUSPECT
     is_slip = longest >= SHORTEST_SURE_TYPO or (set(one) == set(other) and longest > SHORTEST_TYPO)
     return Likeness.LOOSE if is_slip else Likeness.FAINT
 

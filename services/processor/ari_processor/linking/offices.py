@@ -29,7 +29,7 @@ _TRADING_AS = re.compile(r".*\b(?:t/as?|trading as)\b", re.IGNORECASE)
 _NEAR_METRES, _FAR_METRES, _NEIGHBOURING_METRES = 50, 1000, 4000
 _NEIGHBOURING_POSTCODES = 3
 _METRES_A_DEGREE = 111_000
-_SHORTEST_TYPO = 5
+_SHORTEST_TYPO, _SHORTEST_SURE_TYPO = 5, 7
 
 
 class Office(Record, frozen=True, kw_only=True):
@@ -127,6 +127,13 @@ def likeness(one: Office, other: Office) -> Likeness:
     return Likeness.ALIKE if is_suburb else Likeness.EXTENDS
 
 
+def may_be_two_surnames(one: Office, other: Office) -> bool:
+    """Walsh may be a slip for Welsh, or another firm. A long word is seldom both."""
+    places = one.place_words | other.place_words
+    ours, theirs = ("".join(sorted(set(each.words) - places)) for each in (one, other))
+    return len(ours) < _SHORTEST_SURE_TYPO and OSA.distance(ours, theirs) == 1
+
+
 def are_branches(one: Office, other: Office) -> bool:
     """Each name has a place that the other lacks, or one narrows the other's place."""
     places = one.place_words | other.place_words
@@ -157,7 +164,11 @@ def _run_for(word: str, words: list[str]) -> slice | None:
             is_initials = len(run) > 1 and word == "".join(
                 each if each.isdecimal() else each[0] for each in run
             )
-            if word == joined or is_initials or (is_typo and word not in _PARTS_OF_PLACES):
+            if (
+                word == joined
+                or is_initials
+                or (is_typo and word[0] == joined[0] and word not in _PARTS_OF_PLACES)
+            ):
                 return slice(start, end)
     return None
 

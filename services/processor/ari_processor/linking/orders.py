@@ -1,6 +1,6 @@
 """An operator's judgements: merge and split."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -22,9 +22,8 @@ from ari_processor.erasure.tombstones import ERASED_BEFORE
 from ari_processor.linking.comparing import Changes
 from ari_processor.linking.erased import successor
 from ari_processor.linking.linker import events_of
+from ari_processor.linking.merges import NAMED, Merged, sides
 from ari_processor.linking.neighbourhoods import SQL
-from ari_processor.linking.withholding import Merged, uncarried
-from ari_processor.turns import taking_turns
 
 
 @dataclass(frozen=True)
@@ -38,21 +37,19 @@ class Orders:
             raise Rejected("Give two different ids.")
         async with self.context.current_tables() as connection:
             pages = sorted({tuple(await _page(connection, kind, id)) for id in ids})
-            # Records that are one page already are kept so, whatever the rules later say.
-            sides = combinations(pages if len(pages) > 1 else [[id] for id in ids], 2)
-            pairs = [pair for two in sides for pair in product(*two)]
-            events = await _judged(connection, order, "same", pairs)
+            pairs = [pair for two in combinations(pages, 2) for pair in product(*two)]
+            named = {pair_of(*pair) for pair in combinations(ids, 2)}
+            # Records that only a rule has joined are kept so, whatever the rules later say.
+            if not pairs and not await connection.fetch(SQL["merged"], kind, pages[0]):
+                pairs = [*named]
+            events = await _judged(connection, order, "same", pairs, named)
         message = f"{order.command.kind.title()} {', '.join(ids[:-1])} and {ids[-1]} are one."
         return [*events, order.answer(CommandApplied, message)]
 
     async def split(self, order: Order[Split]) -> list[Event]:
-        """In its turn, or the linker could carry again what this takes back."""
-        async with taking_turns(self.context):
-            async with self.context.current_tables() as connection:
-                events, message = await _split(connection, order)
-            for event in events:
-                await self.context.log.append(event)
-        return [order.answer(CommandApplied, message)]
+        async with self.context.current_tables() as connection:
+            events, message = await _split(connection, order)
+        return [*events, order.answer(CommandApplied, message)]
 
 
 async def _split(connection: Connection, order: Order[Split]) -> tuple[list[Event], str]:
@@ -62,36 +59,36 @@ async def _split(connection: Connection, order: Order[Split]) -> tuple[list[Even
         if not other:
             return await _admit(connection, order, id)
         id, other = other, id
-    page, undone = await _page(connection, kind, id), []
-    if other and other not in page:
-        is_erased = await _is_erased(connection, kind, other)
-        ours, theirs = page, [other] if is_erased else await _page(connection, kind, other)
-    else:
-        merges = [Merged(*row) for row in await connection.fetch(SQL["merges"], kind, page)]
-        ours, merge = _side_of(id, other, merges)
-        # What a rule has joined to the page since a merge, the rules will place again.
-        theirs = [id for one in merges for id in (*one.firsts, *one.seconds)] if merge else [*page]
-        theirs += [] if other or merge else await unsure_about(connection, kind, ours)
-        undone = await uncarried(connection, kind, page, merge, order.now) if merge else []
+    page = await _page(connection, kind, id)
+    ours, theirs = await _sides(connection, kind, id, other, page)
     if not (others := sorted(set(theirs) - set(ours))):
         raise Rejected(f"{order.command.kind.title()} {id} is not linked, nor in any unsure pair.")
     events = await _judged(connection, order, "different", product(ours, others))
     message = f"{order.command.kind.title()} {id} is not {' or '.join(others)}."
-    if other in (None, *page) and len(page) > 1 and kind != "listing":
+    if not set(page).isdisjoint(others) and kind != "listing":
         message += " Any correction, hide or pin that was given for both stays on each."
-    return [*undone, *events], message
+    return events, message
 
 
-def _side_of(
-    id: str, other: str | None, merges: Sequence[Merged]
-) -> tuple[list[str], Merged | None]:
-    """The page that it had before the last merge that joined it to `other`, or else it alone."""
-    for merge in merges:
-        pairs = list(zip(merge.firsts, merge.seconds, strict=True))
-        joined = {end for pair in pairs if id in pair for end in pair} - {id}
-        if joined and (other is None or other in joined):
-            return sorted({*merge.firsts, *merge.seconds} - joined), merge
-    return [id], None
+async def _sides(
+    connection: Connection, kind: str, id: str, other: str | None, page: list[str]
+) -> tuple[Collection[str], Collection[str]]:
+    if other and other not in page:
+        return page, await _page_or_tombstone(connection, kind, other)
+    merged = [Merged(*row) for row in await connection.fetch(SQL["merged"], kind, page)]
+    # What a rule has joined to the page since a merge, the rules will place again.
+    if found := sides(id, other, merged):
+        return found
+    if other:
+        return [id], page
+    if withheld := await connection.fetchval(SQL["keeping_back"], kind, id):
+        pages = [await _page_or_tombstone(connection, kind, each) for each in withheld]
+        return page, [record for records in pages for record in records]
+    return [id], [*page, *await unsure_about(connection, kind, [id])]
+
+
+async def _page_or_tombstone(connection: Connection, kind: str, id: str) -> list[str]:
+    return [id] if await _is_erased(connection, kind, id) else await _page(connection, kind, id)
 
 
 async def _admit(connection: Connection, order: Order[Split], id: str) -> tuple[list[Event], str]:
@@ -125,6 +122,7 @@ async def _judged(
     order: Order[Merge] | Order[Split],
     relation: Relation,
     pairs: Iterable[Pair],
+    named: Collection[Pair] = (),
 ) -> list[Event]:
     kind, changes = order.command.record_kind, Changes()
     pairs = sorted({pair_of(*pair) for pair in pairs})
@@ -132,5 +130,6 @@ async def _judged(
     sources = dict(map(tuple, await connection.fetch(SQL["source_of"], kind, ids)))
     for pair in pairs:
         from_sources = tuple(sorted({sources[id] for id in pair if id in sources}))
-        changes.setdefault((kind, from_sources), []).append(Judgement(*pair, relation))
+        judgement = Judgement(*pair, relation, (NAMED,) * (pair in named))
+        changes.setdefault((kind, from_sources), []).append(judgement)
     return list(events_of(changes, order.now, order.received))

@@ -11,6 +11,7 @@ from ari_processor.linking.offices import (
     is_near,
     is_one_building,
     likeness,
+    may_be_two_surnames,
 )
 
 PHONE, EMAIL, ADDRESS, SPOT = "one phone", "one email", "one street address", "one spot on the map"
@@ -94,27 +95,43 @@ class Pairing:
     def _by_trade(self) -> Evidence | None:
         """People move, and two offices may share a sale, so the less alike the more it takes."""
         one, other, sales = self._one, self._other, self._sales
-        staff = len(set(one.staff).intersection(other.staff))
+        staff = self._staff()
         if not (staff or sales) or not self._may_share_a_state():
             return None
-        fewer, more = sorted((len(one.staff), len(other.staff)))
+        fewer = min(len(one.staff), len(other.staff))
         is_one_book = sales > 0 and 2 * sales >= min(one.sales, other.sales)
         is_most = is_one_book or 0 < fewer <= 2 * staff
-        is_one_team = 0 < more <= 2 * staff and not one.is_listed_beside(other)
         is_named = self.alike >= Likeness.EXTENDS and not are_branches(one, other)
-        if self._elsewhere:
-            is_sure = is_one_team and (self.alike >= Likeness.ALIKE or self._has_one_line())
-        elif is_named:
+        if is_named and not self._elsewhere:
             is_plain = self.alike >= Likeness.ALIKE and not self._is_bare()
             is_sure = is_plain or is_one_book or 0 < fewer <= 3 * staff
         else:
-            is_whole = (is_one_team and staff > 2) or (is_one_book and sales > 1)
-            is_sure = is_most if self._contacts else is_whole and not one.is_listed_beside(other)
+            is_sure = self._has_moved_or_rebranded(staff) or self._is_one_book_by_two_names()
         if not (is_sure or (is_most and (is_named or staff + sales > 1))):
             return None
         strength = Strength.GOOD if is_named and not self._elsewhere else Strength.FAIR
         reasons = self._contacts + those_true({_STAFF: staff, _SALES: sales})
         return self._found(strength, reasons, () if is_sure else self._elsewhere or _OTHER_NAMES)
+
+    def _has_moved_or_rebranded(self, staff: int) -> bool:
+        """A team that leaves to found a firm keeps neither the name nor the phone nor the door."""
+        one, other = self._one, self._other
+        fewer, more = sorted((len(one.staff), len(other.staff)))
+        if not staff or one.is_listed_beside(other):
+            return False
+        if PHONE in self._contacts and self._is_there:
+            return 2 * staff >= fewer
+        has_gone = one.is_retired or other.is_retired
+        is_kept = (
+            self.alike >= Likeness.ALIKE or self._has_one_line() or (self._is_there and has_gone)
+        )
+        return is_kept and 2 * staff > more and (staff > 1 or has_gone)
+
+    def _is_one_book_by_two_names(self) -> bool:
+        """Most of the sales of both, which is more than two offices ever share."""
+        one, other = self._one, self._other
+        are_two = self._elsewhere or are_branches(one, other) or one.is_listed_beside(other)
+        return not are_two and 2 * self._sales > max(one.sales, other.sales, 4)
 
     def _by_name(self) -> Evidence | None:
         one, other = self._one, self._other
@@ -134,7 +151,7 @@ class Pairing:
             is_bare or self._elsewhere or are_branches(one, other)
         ):
             return None
-        is_enough = is_exact or (has_mention and self.alike == Likeness.ALIKE)
+        is_enough = is_exact or self._is_a_word_for_the_other()
         doubts = those_true({"the names differ": not is_enough, "a bare brand": is_bare})
         strength = Strength.GOOD if is_exact else Strength.FAIR
         return self._found(strength, (_SUBURB,), self._elsewhere + doubts)
@@ -145,6 +162,16 @@ class Pairing:
         return Evidence(
             Strength.UNSURE if doubts else strength, _NAMES[self.alike] + reasons, doubts
         )
+
+    def _is_a_word_for_the_other(self) -> bool:
+        """As a sale may word an office that a list has, unless its staff say otherwise."""
+        one, other = self._one, self._other
+        has_other_staff = min(len(one.staff), len(other.staff)) > 1 and not self._staff()
+        is_like = self.alike == Likeness.ALIKE and not may_be_two_surnames(one, other)
+        return is_like and one.is_mention != other.is_mention and not has_other_staff
+
+    def _staff(self) -> int:
+        return len(set(self._one.staff).intersection(self._other.staff))
 
     def _is_bare(self) -> bool:
         return self._franchises.is_bare(self._one) or self._franchises.is_bare(self._other)

@@ -26,7 +26,7 @@ where since > 0 and name is not null
 -- name: shared_sales
 select one.agency_id, other.agency_id, count(distinct one.id)
 from (select * from listings where status = 'sold' and source <> 'domain') as one
-join (select * from listings where status = 'sold') as other using (home)
+join (select * from listings where status = 'sold') as other using (door)
 where (one.agency_id < other.agency_id or other.source = 'domain') and one.agency_id <> other.agency_id
     and abs(one.sold_date - other.sold_date) <= 31
     and coalesce(one.sold_price = other.sold_price, one.sold_date = other.sold_date)
@@ -54,6 +54,12 @@ select array(
         select first from judgements where kind = 'agent' and relation = 'unsure' and $3 = any(doubts)
         union all
         select id from set_aside join agents using (id) where last_event > $1
+        union all
+        select min(id) from (
+            select id as listing, unnest(agent_ids) as id from listings
+            where last_event > $1 and cardinality(agent_ids) > 1
+        ) as named join links using (id)
+        where kind = 'agent' group by listing, page_id having count(distinct id) > 1
     )
     order by keys[2]
 )
@@ -62,9 +68,7 @@ select array(
 -- Someone who has left is compared as they were at their last agency.
 select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at, since,
     case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
-    case when standing = 'mentioned' then (entity #>> '{statements,mentioned,as_of}')::timestamptz end
-        as last_named,
-    last_agency_id as agency, contacts, keys,
+    last_named, last_agency_id as agency, contacts, keys,
     profile ->> 'first_name' as first_name, profile ->> 'last_name' as last_name
 from agents
 where ($1::text[] is null or id = any($1)) and since > 0 and status <> 'erased'
@@ -80,11 +84,18 @@ select array(
 select array(select entity from agents where status = 'erased' order by id)
 
 -- name: cleared
-select id, max(received) from (
-    select unnest(array[first, second]) as id, unnest(array[second, first]) as other, received
+select id, other from (
+    select unnest(array[first, second]) as id, unnest(array[second, first]) as other
     from judgements where kind = 'agent' and relation = 'different'
 ) as parted
-where other in (select id from agents where status = 'erased') group by id
+where other in (select id from agents where status = 'erased')
+
+-- name: named_together
+-- Two of the agents $1 whom one listing names.
+select distinct one, other
+from (select agent_ids from listings where cardinality(agent_ids) > 1) as joint,
+    unnest(agent_ids) as one, unnest(agent_ids) as other
+where one < other and one in (select unnest($1::text[])) and other in (select unnest($1::text[]))
 
 -- name: already_compared
 -- How far the rules have come, and the records that they have kept back as perhaps erased.
@@ -170,23 +181,47 @@ union all
 select first, second, relation, seq, received is not null, reasons, doubts, sources
 from judgements join unnest($2::text[]) as id on second = id where kind = $1
 
--- name: withheld_pages
--- The records of each linked page that an operator has hidden, or blanked a field of.
-select kind, array_agg(id order by id) from links where (kind, page_id) in (
-    select kind, page_id from links where (kind, id) in (
-        select 'agency', id from agencies where entity ? 'hidden' or blanked <> '{}'
-        union all
-        select 'agent', id from agents where status = 'hidden' or blanked <> '{}'
-    )
-)
-group by kind, page_id order by kind, page_id
-
--- name: entities
-select array_agg(entity order by id) from (
-    select id, entity from agents where $1 = 'agent' and id = any($2)
+-- name: withheld_by
+-- The records of other sources on the pages that source $1 hides or blanks, or may.
+with records as (
+    select 'agent' as kind, id, source, status = 'hidden' as is_hidden, blanked, status from agents
     union all
-    select id, entity from agencies where $1 = 'agency' and id = any($2)
-) as records
+    select 'agency', id, source, entity ? 'hidden', blanked, status from agencies
+), theirs as (
+    select kind, coalesce(page_id, id) as page_id, is_hidden, blanked
+    from records left join links using (kind, id)
+    where source = $1 and (is_hidden or blanked <> '{}')
+), reached as (
+    select * from theirs
+    union all
+    select kind, other_id, is_hidden, blanked from theirs join unsure_pages using (kind, page_id)
+)
+select kind, id, bool_or(reached.is_hidden and not records.is_hidden),
+    array_remove(array_agg(distinct field), null)
+from (select kind, coalesce(links.id, page_id) as id, is_hidden, blanked
+    from reached left join links using (kind, page_id)) as reached
+join records using (kind, id)
+left join jsonb_object_keys(reached.blanked) as field on not records.blanked ? field
+where source <> $1 and status <> 'erased'
+group by kind, id order by kind, id
+
+-- name: offices_with_their_mobile
+select array(
+    select distinct office.id
+    from agents cross join jsonb_array_elements_text(agents.blanked -> 'mobile') as pattern
+    join agency_records as own on own.id = agents.agency_id
+    join agency_records as office on office.page_id = own.page_id
+    where agents.id = any($1) and office.profile ->> 'phone' ~ pattern
+)
+
+-- name: keeping_back
+-- The withheld pages that keep back the page of the record $2, if it withholds nothing itself.
+with own as (select coalesce((select page_id from links where (kind, id) = ($1, $2)), $2) as page_id),
+hidden as (select page_id from withholding where kind = $1 and is_withheld and not is_doubted)
+select array(
+    select other_id from unsure_pages join own using (page_id)
+    where kind = $1 and other_id in (select * from hidden) and page_id not in (select * from hidden)
+)
 
 -- name: source_of
 select id, source from agents where $1 = 'agent' and id = any($2) and status <> 'erased'
@@ -195,8 +230,6 @@ select id, source from agencies where $1 = 'agency' and id = any($2)
 union all
 select id, source from listings where $1 = 'listing' and id = any($2)
 
--- name: merges
--- The operator's merges among these records, newest first.
-select received, min(seq), array_agg(first), array_agg(second) from judgements
+-- name: merged
+select first, second, received, reasons <> '{}' from judgements
 where kind = $1 and first = any($2) and relation = 'same' and received is not null
-group by received order by received desc

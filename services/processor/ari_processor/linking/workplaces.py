@@ -1,10 +1,11 @@
 """What the judging of agencies tells the rules for people and sales."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from ari_processor.linking.agencies import AgencyRules
+from ari_processor.linking.evidence import LARGEST_BLOCK
 from ari_processor.linking.fingerprints import Whereabouts, whereabouts
 from ari_processor.linking.judging import Verdict
 from ari_processor.linking.offices import Office
@@ -32,6 +33,13 @@ class Workplaces:
 
     def page(self, agency: str) -> str:
         return self._pages.of(agency)[0]
+
+    def searched(self, agency: str) -> Iterable[str]:
+        """Those near it, but a brand and its offices do not search each other if they are many."""
+        for id, nearness in self.near(agency).items():
+            most = max(len(self._akin.get(self.page(each), ())) for each in (id, agency))
+            if nearness == Nearness.OFFICE or most <= LARGEST_BLOCK:
+                yield id
 
     def nearness(self, one: str, other: str) -> Nearness:
         """An office whose state is not known may be in any."""

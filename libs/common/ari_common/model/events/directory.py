@@ -1,8 +1,7 @@
 """What Domain and operators said about suburbs, agencies, agents and listings.
 
 `token` is the token that paid for a fact. The highest wins, whatever order they arrive in.
-Among operators' orders, the last `received` wins in the same way. An undo reaches a page's records
-one at a time, so each names the others in `undone_with`.
+Among operators' orders, the last `received` wins in the same way.
 """
 
 from datetime import datetime
@@ -124,13 +123,11 @@ class AgencyCorrected(AgencyEvent, frozen=True, kw_only=True):
 
     received: datetime
     fields: Json
-    undone_with: list[str] = []
 
 
 class AgencyHidden(AgencyEvent, frozen=True, kw_only=True):
     received: datetime
     hidden: bool
-    undone_with: list[str] = []
 
 
 class SaleExcluded(Event, frozen=True, kw_only=True):
@@ -168,7 +165,7 @@ class AgentErased(Personal, frozen=True, kw_only=True):
     are the other records of their page. `reason` has only words that identify nobody.
     `first_at` is set on one that a restore made again from the tables. `spared` are the records
     that the fingerprints fit and are someone else's, if that is known. `suspected` ones may be
-    theirs, and are kept back until an operator says.
+    theirs, and are kept back until an operator says. One that a rule made `follows` an operator's.
     """
 
     is_tombstone = True
@@ -180,6 +177,7 @@ class AgentErased(Personal, frozen=True, kw_only=True):
     first_at: datetime | None = None
     spared: list[str] | None = None
     suspected: list[str] = []
+    follows: str | None = None
 
 
 class Trimmed(Struct, frozen=True):
@@ -235,13 +233,11 @@ class AgentCorrected(Personal, frozen=True, kw_only=True):
 
     received: datetime
     fields: Json
-    undone_with: list[str] = []
 
 
 class AgentHidden(Personal, frozen=True, kw_only=True):
     received: datetime
     hidden: bool
-    undone_with: list[str] = []
 
 
 class AgentCommandExplained(Personal, frozen=True, kw_only=True):
