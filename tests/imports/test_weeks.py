@@ -284,17 +284,17 @@ async def test_a_hidden_person_s_plausible_match_is_kept_back_until_it_is_split(
 async def test_a_row_wrongly_kept_out_as_erased_is_let_in_by_a_split(rig, load):
     await load("agents", roster(*TEAMS.items()))
     await rig.order(Erase(agent=id_of(rig, "agents", IMOGEN)))
-    rows = sales(sale("1 Birch St", "Imogen Barrow"))
+    rows = sales(sale("1 Birch St", "Imogen Furrow"))
     [kept_back] = (await load("sales", rows)).kept_back
     assert kept_back.why == ERASED
 
     await order(rig, Split(kind="agent", id=kept_back.id))
     report = await load("sales", rows)
 
-    assert (report.kept_back, figure(rig, "agents", "Imogen Barrow")) == ([], 1)
+    assert (report.kept_back, figure(rig, "agents", "Imogen Furrow")) == ([], 1)
     await load("sales", sales(sale("2 Birch St")), "third")
     assert "Farrow" not in await rig.everything_stored()
-    assert figure(rig, "agents", "Imogen Barrow") == 1
+    assert figure(rig, "agents", "Imogen Furrow") == 1
     await rig.assert_a_rebuild_agrees(sizes=(1, 1000))
 
 
@@ -332,3 +332,45 @@ async def test_a_merge_takes_three_ids(rig, load):
 
     assert sorted(count for _, count in counts(rig, "agents")) == [1, 3]
     assert len(rig.read("redirects")) >= 2
+
+
+async def test_rivals_that_sell_in_one_block_and_colleagues_on_one_sale_stay_two(rig, load):
+    units = [(KESTREL, 3), (KESTREL, 4), (KESTREL, 5), (OSPREY, 11), (OSPREY, 12), (OSPREY, 13)]
+    rows = [sale(f"{unit}/20 Alder St", "", agency) for agency, unit in units]
+
+    await load("sales", sales(*rows, sale("1 Birch St", "Rajesh Patel & Ramesh Patel")))
+
+    assert counts(rig, "agencies") == [(KESTREL, 4), (OSPREY, 3)]
+    assert names(rig, "agents") == ["Rajesh Patel", "Ramesh Patel"]
+
+
+async def test_a_file_for_each_office_does_not_move_someone_who_is_at_both(rig, load):
+    for office in (KESTREL, OSPREY, KESTREL):
+        await load("agents", roster((IMOGEN, office)))
+
+    page = page_of(rig, "agents", IMOGEN)
+    assert (len(page["other_agencies"]), page["agency_history"]) == (1, [])
+
+
+async def test_older_sales_do_not_move_an_agent_back(rig, load):
+    for agency, day in [(OSPREY, "02/03/2030"), (KESTREL, "02/08/2029")]:
+        heading, row = sales(sale("1 Birch St", agency=agency, day=day))
+        await load("sales", [f"{heading},Agent mobile", f"{row},{MOBILES[IMOGEN]}"])
+
+    assert page_of(rig, "agents", IMOGEN)["agency"]["name"] == OSPREY
+
+
+async def test_a_repeated_sale_that_names_no_agent_keeps_its_own(rig, load):
+    await load("sales", sales(sale("1 Birch St")))
+
+    await load("sales", sales(sale("1 Birch St", "")))
+
+    assert figure(rig, "agents", IMOGEN) == 1
+
+
+async def test_one_file_s_two_offices_of_one_name_and_suburb_are_two(rig, load):
+    rows = (f"{KESTREL},{door},Thornbury,VIC" for door in ("12 Larch Street", "80 Fir Road"))
+
+    await load("agents", ["Agency,Address,Suburb,State", *rows])
+
+    assert names(rig, "agencies") == [KESTREL, KESTREL]

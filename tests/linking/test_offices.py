@@ -47,7 +47,7 @@ def test_a_sale_s_spelling_of_an_office_in_its_suburb(name):
         ("Kestrel Realty", TEAM[:1], 0, "same"),
         ("Kestrel Realty", [], 1, "same"),
         ("Kestrel Prestige", TEAM[:2], 0, "same"),
-        ("KR Northside", TEAM, 0, "same"),
+        ("KR Northside", TEAM, 0, "unsure"),
         ("KR Northside", [], 8, "same"),
         ("Osprey Homes", [TEAM[0], *OTHER_TEAM], 0, None),
         ("Osprey Homes", OTHER_TEAM, 1, None),

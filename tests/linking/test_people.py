@@ -33,7 +33,8 @@ def between(one, other):
     [
         ("Imogen Farrow", "Imogen Farow"),
         ("Imogen Farrow", "Imogen Frarow"),
-        ("Imogen Farrow", "Imogen Garrow"),
+        ("Imogen Farrow", "Imogen Farrpw"),
+        ("Tomas Farrow", "Tom Farrow"),
         ("Imogen Farrow", "Imgoen Farrow"),
         ("Imogen Farrow", "I. Farrow"),
         ("Imogen Farrow", "I Farrow"),

@@ -125,7 +125,7 @@ class AgentRules(Rules[Person | Tombstone]):
         match self.records[first], self.records[second]:
             case (Person() as one, Tombstone() as other) | (Tombstone() as other, Person() as one):
                 is_taken = any(evidence.is_same for evidence in self._recognising(one).values())
-                return not (is_taken or self._erased.may_take(other, one, by_contact=False))
+                return not (is_taken or self._erased.may_take(other, one, is_plain=False))
         return super().are_barred(first, second)
 
     def are_parted(self, first: str, second: str) -> bool:
@@ -242,8 +242,8 @@ class AgentRules(Rules[Person | Tombstone]):
         return self._recognised[one.id]
 
     def _capped(self, evidence: Evidence, tombstone: Tombstone, one: Person) -> Evidence:
-        by_contact = evidence.strength == Strength.STRONG
-        if not evidence.is_same or self._erased.may_take(tombstone, one, by_contact=by_contact):
+        is_plain = evidence.strength >= (Strength.GOOD if one.is_mention else Strength.STRONG)
+        if not evidence.is_same or self._erased.may_take(tombstone, one, is_plain=is_plain):
             return evidence
         return _SUSPECTED._replace(reasons=evidence.reasons)
 

@@ -54,17 +54,17 @@ class Erased:
     def clears(self, tombstone: Tombstone, id: str) -> bool:
         return (id, tombstone.person) in self._cleared or id in (tombstone.spared or ())
 
-    def may_take(self, tombstone: Tombstone, one: Record, *, by_contact: bool) -> bool:
+    def may_take(self, tombstone: Tombstone, one: Record, *, is_plain: bool) -> bool:
         """Whether a rule may erase the record, and not merely keep it back.
 
         What the erasure knew of and left is for the operator. So is what only seems theirs since
-        two offices were joined, because that may be undone.
+        two offices were joined, because that may be undone, unless it `is_plain`.
         """
         may_be_spared = tombstone.spared is None and not one.is_retired
         if one.id in tombstone.suspected or (may_be_spared and one.since < tombstone.since):
             return False
         was_compared = 0 < max(one.since, tombstone.since) <= self._compared
-        return by_contact or not (was_compared or one.id in self._doubted)
+        return is_plain or not (was_compared or one.id in self._doubted)
 
     def id_for(self, id: str) -> str:
         """An erased id takes nothing more, so someone else whose rows give it has the next one."""
