@@ -60,6 +60,13 @@ def test_staff_and_sales_are_evidence_where_no_suburb_is_shared(name, theirs, sa
     assert between(office, mention, TEAM, theirs, sales) == expected
 
 
+def test_an_added_suburb_of_two_words_names_no_other_branch():
+    office = agency("a", "Kestrel Realty", suburb="Rosanna Heights", state="VIC")
+    mention = agency_in_sales("b", "Kestrel Realty Rosanna Heights", served=["preston-vic-3072"])
+
+    assert between(office, mention, TEAM, TEAM[:1]) == "same"
+
+
 def test_one_sale_in_conjunction_does_not_join_a_newcomer_to_a_rival():
     newcomer = agency_in_sales("b", "Osprey Homes", sales=1)
 

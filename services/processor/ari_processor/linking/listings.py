@@ -97,7 +97,7 @@ class ListingRules(Rules[Property]):
         evidence = self.compare(first, second)
         one, other = self.records[first], self.records[second]
         is_one_day = one.sold_date == other.sold_date
-        return not evidence or (_prices_agree(one, other) is False and not is_one_day)
+        return not evidence or (_prices_agree(one, other, _MENDING) is False and not is_one_day)
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
         """A price that one source mends does not make a second sale."""

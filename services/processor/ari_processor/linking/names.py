@@ -151,7 +151,8 @@ def _of_given_typo(short: str, long: str) -> Likeness:
     """Daniel and Daniela, or Mario and Maria, may be married and share a phone."""
     typo = _of_typo(short, long)
     if is_known(short) and is_known(long):
-        return min(typo, Likeness.SUSPECT) if short[-1] == long[-1] else Likeness.NONE
+        most = Likeness.SUSPECT if len(short) == len(long) else Likeness.FAINT
+        return min(typo, most) if short[-1] == long[-1] else Likeness.NONE
     is_ending = short[-1] != long[-1] and short[: len(long) - 1] == long[:-1]
     ending = long[-1] + short[len(long) - 1 :]
     return min(typo, Likeness.SUSPECT) if is_ending and set(ending) <= set("aeo") else typo

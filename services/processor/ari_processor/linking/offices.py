@@ -138,7 +138,8 @@ def are_branches(one: Office, other: Office) -> bool:
     """Each name has a place that the other lacks, or one narrows the other's place."""
     places = one.place_words | other.place_words
     ours, theirs = (set(words) for words in _matched(one.words, other.words))
-    is_narrowed = not (ours and theirs) and (ours | theirs) & _PARTS_OF_PLACES
+    more = ours | theirs
+    is_narrowed = not (ours and theirs) and more and more <= _PARTS_OF_PLACES
     return bool((ours & places and theirs & places) or is_narrowed)
 
 
