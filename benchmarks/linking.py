@@ -21,7 +21,7 @@ from benchmarks.measuring import Cost, cost_of, megabytes_of, report, stop
 from benchmarks.nation import AGENTS, Nation
 from benchmarks.scale import AUSTRALIA, load_nation
 from tests.linking.population import Population, pairs_in, true_pairs
-from tests.linking.records import Said, judged
+from tests.linking.records import judged, relation_of
 from tests.support.rig import Rig, own_rig
 
 SHARING_A_SWITCHBOARD = 5000
@@ -44,19 +44,10 @@ def accuracy() -> None:
 def hard_pairs() -> None:
     """Each is judged alone."""
     for kind, pairs in tomllib.loads(HARD_PAIRS.read_text()).items():
-        found = Counter((pair["same"], _relation(kind, pair)) for pair in pairs)
+        found = Counter((pair["same"], relation_of(kind, pair)) for pair in pairs)
         for is_same, name in [(True, "true"), (False, "false")]:
             counts = ", ".join(f"{found[is_same, r]} {r}" for r in ("same", "unsure", "apart"))
             print(f"| Hard pairs of {kind} that are {name} | {counts} | |")
-
-
-def _relation(kind: str, pair: dict) -> str:
-    records = [
-        Said(id, id, 0, pair[id], agency="one" if pair.get("one_agency") else id)
-        for id in ("one", "other")
-    ]
-    results = judged(records, []) if kind == "agencies" else judged([], records)
-    return next((change.relation for _, changes in results for change in changes), "apart")
 
 
 def write_agents(path: Path, suburbs: int) -> None:

@@ -1,5 +1,7 @@
 """What an erasure, a hide or a blank keeps back, for as long as its reason stands and no longer."""
 
+import re
+
 import pytest
 
 from ari_common.errors import AriError
@@ -108,3 +110,45 @@ async def test_a_hide_names_what_else_it_keeps_back_and_outlasts_its_source(rig,
     await rig.cli("sources", "remove", "own", "--yes")
 
     assert names(rig, "agents") == [CALLUM]
+
+
+def with_emails(*people, agency=KESTREL):
+    heading, *rows = listing(*people, agency=agency)
+    return [f"{heading},Email,Bio", *rows]
+
+
+async def test_a_hide_holds_for_a_doubt_after_a_move_and_at_one_remove(rig, load):
+    await load("agents", listing(f"{IMOGEN},{MOBILE}", CALLUM))
+    await order(rig, Hide(agent=id_of(rig, "agents", IMOGEN)))
+    await load("agents", listing(f"{IMOGEN},0491 570 110"), "stale")
+    await load("agents", [*listing(CALLUM), *listing(f"{IMOGEN},{MOBILE}", agency=OSPREY)[1:]])
+
+    await load("agents", with_emails(f"{IMOGEN},{MOBILE},if@example.com", agency=OSPREY), "partner")
+    far = with_emails(f"{IMOGEN},{OTHER_MOBILE},if@example.com", agency="Far Away")
+    await load("agents", far, "third")
+
+    assert names(rig, "agents") == [CALLUM]
+
+
+async def test_a_hide_of_an_initial_holds_for_all_whom_it_fits(rig, load):
+    await load("sales", sales(sale("1 Birch St", "I. Farrow")))
+    await order(rig, Hide(agent=id_of(rig, "agents", "I. Farrow")))
+
+    await load("agents", listing(f"{IMOGEN},{MOBILE}", f"Ivan Farrow,{OTHER_MOBILE}"))
+
+    assert names(rig, "agents") == []
+
+
+async def test_a_blank_holds_for_a_later_record_s_number_and_outlasts_its_source(rig, load):
+    await load("agents", with_emails(f"{IMOGEN},{MOBILE},if@example.com"))
+    await order(rig, Correct(agent=id_of(rig, "agents", IMOGEN), fields={"mobile": ""}))
+    await load("agents", with_emails(f"{IMOGEN},,if@example.com,Call {MOBILE}"), "partner")
+    heading, row = with_emails(f"{IMOGEN},0491 570 110,if@example.com,Ring 0491570110")
+    await load("agents", [heading, row.replace(f"{KESTREL},", f"Farrow Homes,{MOBILE}")], "third")
+
+    def numbers():
+        return re.findall(rb"570 ?(?:737|110)", b"".join(pages(rig).values()))
+
+    assert (names(rig, "agents"), numbers()) == ([IMOGEN], [])
+    await rig.cli("sources", "remove", "own", "--yes")
+    assert (names(rig, "agents"), numbers()) == ([IMOGEN], [])

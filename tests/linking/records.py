@@ -62,3 +62,13 @@ def judged(agencies, agents, earlier=({}, {}), erased=(), shared_sales=None):
         (verdict.pages, changes(verdict.judgements, old))
         for verdict, old in zip((first, second), earlier, strict=True)
     ]
+
+
+def relation_of(kind, pair):
+    """Of an entry in a file of pairs, judged alone as two lists' records."""
+    records = [
+        Said(id, id, 0, pair[id], agency="one" if pair.get("one_agency") else id)
+        for id in ("one", "other")
+    ]
+    results = judged(records, []) if kind == "agencies" else judged([], records)
+    return next((change.relation for _, changes in results for change in changes), "apart")

@@ -1,6 +1,8 @@
 """Records that have much in common, and are of two things all the same."""
 
+import tomllib
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -15,7 +17,7 @@ from tests.linking.examples import (
     listed,
     relation,
 )
-from tests.linking.records import judged
+from tests.linking.records import judged, relation_of
 
 THORNBURY = {"suburb": "Thornbury", "state": "VIC"}
 
@@ -81,3 +83,12 @@ def test_a_split_undoes_one_merge_of_two(id, other, ours):
     merged = [Merged(*"ab", first, True), Merged(*"ac", second, True), Merged(*"bc", second, False)]
 
     assert sides(id, other, merged) == ({*ours}, {*"abc"} - {*ours})
+
+
+@pytest.mark.parametrize("kind", ["agencies", "agents"])
+def test_no_false_practice_pair_is_linked_and_no_true_one_lost(kind):
+    pairs = tomllib.loads(Path(__file__).with_name("practice_pairs.toml").read_text())[kind]
+
+    wrong = [p["why"] for p in pairs if relation_of(kind, p) == ("apart" if p["same"] else "same")]
+
+    assert wrong == []

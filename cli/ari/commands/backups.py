@@ -36,7 +36,7 @@ from ari_processor.backups.archive import Archive
 from ari_processor.backups.journal import Job
 from ari_processor.backups.rewriting import Progress
 from ari_processor.erasure import sweeping
-from ari_processor.linking.withholding import before_removing
+from ari_processor.linking.withholding import handed_on
 
 # A sweep waits for any import, which may be stuck.
 _LONGEST_SWEEP_SECONDS = 900
@@ -148,8 +148,8 @@ async def remove_source(name: str, as_json: bool) -> None:
     async def stage(context: Context, update: Progress) -> bool:
         await link_records(context)
         async with context.database.snapshot() as connection:
-            handed_on = await before_removing(connection, name, context.clock())
-        await context.log.append_all(handed_on)
+            orders = await handed_on(connection, context.clock(), source=name)
+        await context.log.append_all(orders)
         await catch_up(context)
         if not (is_staged := await rewriting.stage_removal(name, context, update)):
             click.echo(f"The source {name} was already removed.", err=True)

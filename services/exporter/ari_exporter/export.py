@@ -123,11 +123,7 @@ async def _export(context: Context, root: Path, even_if_current: bool, force: bo
             # For after a crash between a swap and its pruning.
             await in_thread(releases.prune, root, version.lineage)
             return
-        if await connection.fetchval(SQL["has_strangers"]):
-            raise AriError(
-                "New records wait for processor to compare them, since they may be of someone who "
-                "is erased or hidden. The last export stands."
-            )
+        await guard.require_compared(connection)
         texts = PageTexts(settings)
         selection = await select(connection, settings, texts)
         made = await provenance.fresh(context, connection)

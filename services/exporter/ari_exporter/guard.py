@@ -62,6 +62,7 @@ def require_own_folder(context: Context) -> None:
 async def require_fit_to_dump(context: Context, connection: Connection) -> None:
     """A dump is passed on as an export is, so it is refused whenever the export would be."""
     require_own_folder(context)
+    await require_compared(connection)
     if last := releases.current(context.settings.exports.resolve()):
         selection = await select(connection, context.settings, PageTexts(context.settings))
         made = await fresh(context, connection)
@@ -179,3 +180,11 @@ def _too_much(lost: int, published: int, earlier: list[date], max_loss: float) -
         f"This export would lose {lost:,} of the {counted(published, 'page')} now published,{also} "
         f"more than the {max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows. {_STANDS} {_IF_LOST}"
     )
+
+
+async def require_compared(connection: Connection) -> None:
+    if await connection.fetchval(SQL["has_strangers"]):
+        raise AriError(
+            "New records wait for processor to compare them, since they may be of someone who is "
+            "erased or hidden. The last export stands."
+        )

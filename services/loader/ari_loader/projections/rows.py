@@ -1,13 +1,11 @@
 """What the rows of agencies and of agents share."""
 
-import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime
 from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from ari_common.model.contacts import phone_key
 from ari_common.model.entities import LISTED, Entity, Statement, name_in, slug_of
 from ari_common.model.events.work import Json
 from ari_common.model.ids import domain_number
@@ -115,7 +113,7 @@ def shared_columns(
         "standing": first_true({"retired": has_gone, "mentioned": is_mention}, "listed"),
         "listed_from": entity.listed_from,
         "imported_at": imported.at if imported else None,
-        "blanked": {name: _patterns(name, values) for name, values in entity.blanked.items()},
+        "blanked": entity.blanked,
         "suburb_ids": imported.suburbs if imported else [],
         "fetched_at": fetched_at,
         "updated_on": updated_at and updated_at.astimezone(UTC).date(),
@@ -127,16 +125,6 @@ def _overrides(entity: Entity, profile: Json) -> Json:
     orders = dict.fromkeys(OPT_OUT_FIELDS & profile.keys(), 0)
     orders |= {name: said.order for name, said in entity.corrections().items() if said.fields}
     return {name: {"value": profile.get(name), "order": order} for name, order in orders.items()}
-
-
-def _patterns(field: str, values: list[str]) -> list[str]:
-    """What would give a blanked contact away in any other field, however it is spaced."""
-    if field in ("phone", "mobile"):
-        numbers = (re.sub(r"\D", "", phone_key(value) or value)[-8:] for value in values)
-        return [r"\D{0,3}".join(digits) for digits in numbers if digits]
-    is_contact = field in ("email", "website", "street_address") or field.endswith("_url")
-    bare = (re.sub(r"^https?://(www\.)?|/$", "", value) for value in values)
-    return [re.escape(value) for value in bare if is_contact and value]
 
 
 def first_true(conditions: dict[str, bool], otherwise: str) -> str:

@@ -213,8 +213,8 @@ create table imported_areas (
 -- In agencies and agents, `entity` is all that was said and the other columns follow from it.
 -- `last_change` is the event in which a file last said something new of it. It ranks the records
 -- of a page, which must not take turns at each refresh, repetition or correction.
--- `standing` is listed, mentioned or retired, whether or not it is hidden. `blanked` has, for each
--- blanked field, patterns for its values. `keys`, `home` and `spell` find the records to compare.
+-- `standing` is listed, mentioned or retired, whether or not it is hidden. `blanked` has the values
+-- of each blanked field. `keys`, `home` and `spell` find the records to compare.
 -- A row with a `domain_id` is one that Domain can be asked about, as a seed is.
 create table agencies (
     id text collate "C" primary key,

@@ -100,12 +100,9 @@ group by suburbs.id, page.id;
 
 -- What has changed `since` the records were last compared. Raise the number in `basis` when the
 -- rules change. Domain's ids are never joined by a rule, so alone they have nothing to compare.
--- Nothing may be published while `has_strangers`: a record that was never compared may be withheld.
+-- Nothing may be published while `has_strangers`: an import may have brought someone withheld.
 create view awaited_linking as
-select newest as through, s.since, wanted as basis, s.since < imported_seq or (
-    exists (select from agents where status in ('erased', 'hidden'))
-    and exists (select from agents where last_event > s.since and agents.since > s.since)
-) as has_strangers
+select newest as through, s.since, wanted as basis, s.since < imported_seq as has_strangers
 from linking, checkpoint, concat('2 ', log_id) as wanted,
     lateral (select case when basis = wanted then compared_seq else 0 end) as s (since),
     greatest(changed_seq, (select max(last_event) from agents)) as newest

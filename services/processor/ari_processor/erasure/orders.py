@@ -20,7 +20,7 @@ from ari_processor.erasure.namings import pages_naming
 from ari_processor.erasure.records import entity_of
 from ari_processor.linking.comparing import Comparison
 from ari_processor.linking.linker import compare_records
-from ari_processor.linking.withholding import before_erasing
+from ari_processor.linking.withholding import handed_on
 from ari_processor.turns import taking_turns
 
 _MOST_SHOWN = 20
@@ -46,9 +46,8 @@ async def erase_person(context: Context, order: Order[Erase]) -> list[Event]:
         await compare_records(context)
         async with context.current_tables() as connection:
             erasure = await _planned(context.log, connection, order)
-            blanks = await before_erasing(
-                connection, [t.agent for t in erasure.tombstones], order.now
-            )
+            ids = [tombstone.agent for tombstone in erasure.tombstones]
+            blanks = await handed_on(connection, order.now, agents=ids)
         await context.log.append_all(blanks)
         # First, since only the name finds these, and a tombstone ends that.
         await sweeping.delete(context, erasure.in_dead_imports)

@@ -40,8 +40,10 @@ class Orders:
             pairs = [pair for two in combinations(pages, 2) for pair in product(*two)]
             named = {pair_of(*pair) for pair in combinations(ids, 2)}
             # Records that only a rule has joined are kept so, whatever the rules later say.
-            if not pairs and not await connection.fetch(SQL["merged"], kind, pages[0]):
-                pairs = [*named]
+            if not pairs:
+                rows = await connection.fetch(SQL["merged"], kind, pages[0])
+                merged = {end for row in rows for end in row[:2]}
+                pairs = [(a, b) for a in set(ids) - merged for b in merged.union(ids) if a != b]
             events = await _judged(connection, order, "same", pairs, named)
         message = f"{order.command.kind.title()} {', '.join(ids[:-1])} and {ids[-1]} are one."
         return [*events, order.answer(CommandApplied, message)]

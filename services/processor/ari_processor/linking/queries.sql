@@ -182,37 +182,34 @@ select first, second, relation, seq, received is not null, reasons, doubts, sour
 from judgements join unnest($2::text[]) as id on second = id where kind = $1
 
 -- name: withheld_by
--- The records of other sources on the pages that source $1 hides or blanks, or may.
-with records as (
-    select 'agent' as kind, id, source, status = 'hidden' as is_hidden, blanked, status from agents
+-- What other records withhold for the sake of source $1, or of the agents $2: whether each is to be
+-- hidden, and its fields to blank.
+with records as not materialized (
+    select 'agent' as kind, id, source, status, profile, entity ? 'hidden' as is_hidden, blanked
+    from agents
     union all
-    select 'agency', id, source, entity ? 'hidden', blanked, status from agencies
-), theirs as (
-    select kind, coalesce(page_id, id) as page_id, is_hidden, blanked
-    from records left join links using (kind, id)
-    where source = $1 and (is_hidden or blanked <> '{}')
-), reached as (
-    select * from theirs
+    select 'agency', id, source, status, profile, entity ? 'hidden', blanked from agencies
+), wanted as (
+    select reached.kind, reached.id, owner.is_hidden, field
+    from withheld_records as reached
+    join records as owner on (owner.kind, owner.id) = (reached.kind, reached.owner)
+    left join jsonb_object_keys(reached.blanked) as field on true
+    where reached.source = $1
     union all
-    select kind, other_id, is_hidden, blanked from theirs join unsure_pages using (kind, page_id)
+    select kind, id, false, key from (
+        select kind, coalesce(id, page_id) as id, pattern
+        from blanked_values left join links using (kind, page_id)
+        where source = $1 or (owner = any($2) and kind = 'agency')
+    ) as reached
+    join records using (kind, id)
+    cross join jsonb_each_text(profile)
+    where value ~* pattern and key not in ('name', 'first_name', 'last_name')
 )
-select kind, id, bool_or(reached.is_hidden and not records.is_hidden),
-    array_remove(array_agg(distinct field), null)
-from (select kind, coalesce(links.id, page_id) as id, is_hidden, blanked
-    from reached left join links using (kind, page_id)) as reached
-join records using (kind, id)
-left join jsonb_object_keys(reached.blanked) as field on not records.blanked ? field
-where source <> $1 and status <> 'erased'
+select kind, id, bool_or(wanted.is_hidden and not records.is_hidden),
+    coalesce(array_agg(distinct field) filter (where not blanked ? field), '{}')
+from wanted join records using (kind, id)
+where source is distinct from $1 and status <> 'erased'
 group by kind, id order by kind, id
-
--- name: offices_with_their_mobile
-select array(
-    select distinct office.id
-    from agents cross join jsonb_array_elements_text(agents.blanked -> 'mobile') as pattern
-    join agency_records as own on own.id = agents.agency_id
-    join agency_records as office on office.page_id = own.page_id
-    where agents.id = any($1) and office.profile ->> 'phone' ~ pattern
-)
 
 -- name: keeping_back
 -- The withheld pages that keep back the page of the record $2, if it withholds nothing itself.
