@@ -4,7 +4,7 @@ from benchmarks.measuring import report
 from tests.support.rig import own_rig
 from tests.worlds.playing import Played, play, world
 
-# The second is by a model that had seen neither the rules nor the first. Never tune the rules on it.
+# The rules were developed against these.
 WORLDS = ("first", "second")
 SEED, OFFICES, WEEKS = 1, 40, 52
 
