@@ -4,8 +4,8 @@ from benchmarks.measuring import report
 from tests.support.rig import own_rig
 from tests.worlds.playing import Played, play, world
 
-# The rules were developed against these.
-WORLDS = ("first", "second")
+# The third is by a model that had seen neither the rules nor the others. Never tune on it.
+WORLDS = ("first", "second", "third")
 SEED, OFFICES, WEEKS = 1, 40, 52
 
 

@@ -360,6 +360,14 @@ async def test_older_sales_do_not_move_an_agent_back(rig, load):
     assert page_of(rig, "agents", IMOGEN)["agency"]["name"] == OSPREY
 
 
+async def test_a_typo_in_a_street_or_an_office_makes_no_second_sale(rig, load):
+    await load("sales", sales(sale("1 Banksia St")))
+
+    await load("sales", sales(sale("1 Bnaksia St", agency="Kestrel Raelty", price="")), "gazette")
+
+    assert counts(rig, "agencies") == [(KESTREL, 1)]
+
+
 async def test_a_repeated_sale_that_names_no_agent_keeps_its_own(rig, load):
     await load("sales", sales(sale("1 Birch St")))
 

@@ -35,6 +35,8 @@ def between(one, other):
         ("Imogen Farrow", "Imogen Frarow"),
         ("Imogen Farrow", "Imogen Farrpw"),
         ("Tomas Farrow", "Tom Farrow"),
+        ("Bill Farrow", "Wililam Farrow"),
+        ("Fiona MacAlister", "Fiona McAllister"),
         ("Imogen Farrow", "Imgoen Farrow"),
         ("Imogen Farrow", "I. Farrow"),
         ("Imogen Farrow", "I Farrow"),

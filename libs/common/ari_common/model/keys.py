@@ -38,7 +38,7 @@ def keys_at(agency: str | None, name: PersonName) -> list[int]:
 def keys_of_home(place: str, street: Street) -> list[int]:
     """Two for a range of numbers, which a source may give by either end."""
     numbers = (number.rstrip(ascii_lowercase) for number in street.numbers)
-    return [key_of(f"{place} {number} {street.name[:4]}") for number in numbers]
+    return [key_of(f"{place} {number} {street.name[:1]}") for number in numbers]
 
 
 def key_of_door(place: str, street: Street) -> int:

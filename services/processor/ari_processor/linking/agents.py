@@ -48,6 +48,10 @@ class Person(Record, frozen=True, kw_only=True):
     keys: Sequence[int]
     last_named: datetime | None = None
 
+    @property
+    def has_mobile(self) -> bool:
+        return any("@" not in contact for contact in self.contacts)
+
 
 def person(
     name: PersonName | None, contacts: Sequence[str], keys: Sequence[int], **record: Any
@@ -165,7 +169,11 @@ class AgentRules(Rules[Person | Tombstone]):
         own = {EMAIL if "@" in c else MOBILE for c in common if not self._is_shared(c)}
         if MOBILE in own and may_have_married(one.name, other.name):
             alike = max(alike, Likeness.FAINT)
-        if _are_two_generations(one.name, other.name):
+        # Brett and Brent may share a team's mailbox.
+        has_two_mobiles = own == {EMAIL} and all(each.has_mobile for each in (one, other))
+        if _are_two_generations(one.name, other.name) or (
+            has_two_mobiles and alike < Likeness.CLOSE
+        ):
             alike = min(alike, Likeness.SUSPECT)
         nearness = self.workplaces.nearness(one.agency, other.agency)
         rivals = self._namesakes(one, other) if nearness < Nearness.OFFICE else []

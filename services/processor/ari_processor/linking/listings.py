@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import starmap
 from typing import Any
 
 from rapidfuzz.distance import OSA
@@ -87,7 +88,8 @@ class ListingRules(Rules[Property]):
         if days > _MONTH_DAYS or _prices_agree(one, other, _ROUNDING if days else _SLIP) is False:
             return None
         if one.street and other.street:
-            return _nearly_at_one_address(one, other)
+            is_one_agency = other.agency in self._workplaces.near(one.agency)
+            return _nearly_at_one_address(one, other, is_one_agency)
         return self._without_an_address(one, other, days)
 
     def rank(self, id: str) -> Rank:
@@ -114,7 +116,7 @@ class ListingRules(Rules[Property]):
     def _without_an_address(self, one: Property, other: Property, days: int) -> Evidence | None:
         nearness = self._workplaces.near(one.agency).get(other.agency, Nearness.NONE)
         traits = ((o.place, o.kind, o.bedrooms) for o in (one, other))
-        if not nearness or any(a and b and a != b for a, b in zip(*traits, strict=True)):
+        if not nearness or any(map(_differ, *traits)):
             return None
         is_one_price = bool(_prices_agree(one, other))
         if one.origin == other.origin and not (is_one_price and (one.street or other.street)):
@@ -142,28 +144,29 @@ def _at_one_address(one: Property, other: Property, days: int) -> Evidence | Non
     return Evidence(Strength.FAIR if days else Strength.GOOD, (ADDRESS,))
 
 
-def _nearly_at_one_address(one: Property, other: Property) -> Evidence | None:
-    """A source may drop the unit, mistype the street or name the next suburb."""
+def _nearly_at_one_address(one: Property, other: Property, is_one_agency: bool) -> Evidence | None:
+    """A source may mistype the street, drop the unit, or name the next suburb."""
     ours, theirs = one.street, other.street
-    if not (ours and theirs) or (ours.unit and theirs.unit and ours.unit != theirs.unit):
+    if not (ours and theirs) or set(ours.numbers).isdisjoint(theirs.numbers):
         return None
-    if set(ours.numbers).isdisjoint(theirs.numbers) or OSA.distance(ours.name, theirs.name) > 1:
+    parts = (ours.unit, theirs.unit), (ours.side, theirs.side), (ours.lot, theirs.lot)
+    if any(starmap(_differ, (*parts, (one.kind, other.kind)))):
         return None
-    parts = (ours.side, theirs.side), (ours.lot, theirs.lot)
-    is_other_street = any(a and b and a != b for a, b in parts)
-    reasons = those_true({"a like address": True, PRICE: _prices_agree(one, other)})
-    if is_other_street or not (PRICE in reasons or one.withholds or other.withholds):
+    typos, is_one_price = OSA.distance(ours.name, theirs.name), _prices_agree(one, other)
+    is_elsewhere = _differ(one.place, other.place)
+    is_other_home = ours.unit != theirs.unit or _differ(ours.type, theirs.type)
+    if typos + is_elsewhere + is_other_home > 1 or ours.numbers != theirs.numbers:
         return None
-    if len({one.kind, other.kind} - {None}) > 1:
-        return None
-    is_one_type = len({ours.type, theirs.type} - {""}) < 2
-    is_respelt = (
-        is_one_type
-        and ours.unit == theirs.unit
-        and (PRICE in reasons or not (one.place and other.place))
-    )
-    doubts = () if is_respelt else ("the addresses differ",)
-    return Evidence(Strength.FAIR if is_respelt else Strength.UNSURE, reasons, doubts)
+    reasons = those_true({"a like address": True, PRICE: is_one_price, AGENCY: is_one_agency})
+    if not is_other_home and (is_one_price or (is_one_agency and not is_elsewhere)):
+        return Evidence(Strength.FAIR, reasons)
+    is_telling = is_one_price or one.withholds or other.withholds
+    return Evidence(Strength.UNSURE, reasons, ("the addresses differ",)) if is_telling else None
+
+
+def _differ(one: object, other: object) -> bool:
+    """What only one of them gives is no difference."""
+    return bool(one and other and one != other)
 
 
 def _on_the_market(one: Property, other: Property) -> Evidence | None:

@@ -16,6 +16,7 @@ from ari_processor.linking.names import (
     Likeness,
     clipped,
     clippings,
+    forms_of_typo,
     initials,
     is_known,
     later_names,
@@ -92,7 +93,7 @@ def _of_given_name(given: str) -> Iterator[Form]:
     yield Form(given[0], f"only:{given[0]}", Likeness.LOOSE)
     yield _both(given, Likeness.SAME)
     yield _both(f"sound:{sound(given)}", Likeness.LOOSE)
-    others = (other for other in other_forms(given) if len(other) > 1)
+    others = (other for other in other_forms(given) | forms_of_typo(given) if len(other) > 1)
     yield from (Form("", other, of_given_names(given, other)) for other in others)
     # A name that is known may be someone else's, and so may one with another last letter.
     guess, slip = (Likeness.SUSPECT,) * 2 if is_known(given) else (Likeness.FAINT, Likeness.LOOSE)
@@ -102,6 +103,8 @@ def _of_given_name(given: str) -> Iterator[Form]:
     for each in _slips(given[:-1], given[-1]):
         yield _both(f"slip:{each}", Likeness.SUSPECT if each == given[1:] else slip)
     yield from (_both(f"end:{each}", Likeness.SUSPECT) for each in (given, given[:-1]))
+    yield from (Form(f"meant:{other}", "", guess) for other in forms_of_typo(given))
+    yield Form("", f"meant:{given}", Likeness.SUSPECT)
     yield Form("", f"slip:{given[:-1]}", Likeness.SUSPECT)
 
 

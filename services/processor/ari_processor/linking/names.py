@@ -5,6 +5,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 
 from nicknames import NickNamer
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ari_common.model.names import PersonName
@@ -17,17 +18,18 @@ _SHORT_FORMS = """
     kosta, damian damo, damien damo, daniel danny, danielle dani, darren daz dazza, darryl daz
     dazza, david davo, deborah deb debs, dimitri jim dimi, dominic dom, edward ted ned eddie,
     elizabeth liz lizzie libby beth, emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza,
-    gary gaz gazza, georgia georgie, georgina georgie gina, giuseppe joe, harrison harry, henry
-    harry, isabella bella izzy, jacqueline jacqui jackie, james jim jimmy jamie, jason jase,
-    jeremy jez jezza, jessica jess, john jack johnno, jonathan jono, jonathon jono, karen kaz,
-    katherine kate katie kath, kerry kez, kevin kev, lachlan lachie lachy lockie locky, lawrence
-    laurie, lauren loz, madeleine maddie maddy, madison maddie maddy, margaret meg maggie peggy,
-    matthew matty, michael mick mike mickey, michelle shell, mitchell mitch, mohammed mo, murray
-    muz muzza, natalie nat, nathan nate, nicole nic nikki, oliver ollie, olivia liv, patrick
-    paddy, patricia trish, rebecca bec becky, richard dick rick, robert bob robbie robbo, russell
-    russ, sebastian seb, sharon shaz shazza, siobhan shiv, stephen stevo, steven stevo, stuart
-    stu, terence terry tez, terry tez, theresa tess, trevor trev, victoria tori vicky, warren waz
-    wazza, wayne wayno, william bill billy will
+    gary gaz gazza, georgia georgie, georgina georgie gina, giovanni gio john, giuseppe joe,
+    graeme graham, harrison harry, henry harry, isabella bella izzy, jacqueline jacqui jackie,
+    james jim jimmy jamie, jason jase, jeremy jez jezza, jessica jess, john jack johnno, jonathan
+    jono, jonathon jono, karen kaz, katherine kate katie kath, kerry kez, kevin kev, lachlan
+    lachie lachy lockie locky, lawrence laurie, lauren loz, madeleine maddie maddy, madison maddie
+    maddy, margaret meg maggie peggy, matthew matty, michael mick mike mickey, michelle shell,
+    mitchell mitch, mohammed mo, murray muz muzza, natalie nat, nathan nate, nicole nic nikki,
+    oliver ollie, olivia liv, patrick paddy, patricia trish, rebecca bec becky, richard dick rick,
+    robert bob robbie robbo, russell russ, sebastian seb, sharon shaz shazza, siobhan shiv,
+    stephen stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence terry tez, terry tez,
+    theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno, william bill
+    billy will
 """
 _UMLAUTS = re.compile("(?<=[aou])e(?=.)")
 _SOUNDS = {"ph": "f", "v": "f", "ck": "k", "c": "k", "z": "s", "ie": "i", "ey": "i", "y": "i"}
@@ -122,7 +124,8 @@ def of_given_names(one: str, other: str) -> Likeness:
         return Likeness.LOOSE
     are_siblings = not formal_names(one).isdisjoint(formal_names(other))
     is_akin = clipped(short) in clippings(long) or outline(short) == outline(long)
-    is_guess = are_siblings or (is_akin and not (is_known(short) and is_known(long)))
+    is_mistyped = short in forms_of_typo(long) or long in forms_of_typo(short)
+    is_guess = are_siblings or is_mistyped or (is_akin and not (is_known(short) and is_known(long)))
     guess = Likeness.FAINT if is_guess else Likeness.NONE
     return max(_of_given_typo(short, long), guess)
 
@@ -180,7 +183,8 @@ def _of_typo(one: str, other: str) -> Likeness:
 def surnames(name: PersonName) -> tuple[str, ...]:
     """A middle name may be the start of it, as in "Mc Alderney", and Mueller is Müller."""
     family = "".join(name.family)
-    return family, _UMLAUTS.sub("", family), *(word + family for word in name.middle[-1:])
+    plain = _UMLAUTS.sub("", re.sub("^mac(?=....)", "mc", family))
+    return family, plain, *(word + family for word in name.middle[-1:])
 
 
 @lru_cache(maxsize=8192)
@@ -200,6 +204,21 @@ def formal_names(given: str) -> frozenset[str]:
 def other_forms(given: str) -> frozenset[str]:
     formal = formal_names(given)
     return formal.union(*map(_nicknames().nicknames_of, (given, *formal)))
+
+
+@lru_cache(maxsize=8192)
+def forms_of_typo(given: str) -> frozenset[str]:
+    """Bill and the rest, for Wililam."""
+    if len(given) < SHORTEST_SURE_TYPO or is_known(given):
+        return frozenset()
+    near = process.extract(given, _formal_names(), scorer=OSA.distance, score_cutoff=1, limit=None)
+    meant = (name for name, *_ in near if name[0] == given[0])
+    return frozenset().union(*map(_nicknames().nicknames_of, meant))
+
+
+@cache
+def _formal_names() -> list[str]:
+    return sorted(_nicknames().nickname_lookup)
 
 
 @lru_cache(maxsize=8192)

@@ -29,17 +29,18 @@ _TRADING_AS = re.compile(r".*\b(?:t/as?|trading as)\b", re.IGNORECASE)
 _NEAR_METRES, _FAR_METRES, _NEIGHBOURING_METRES = 50, 1000, 4000
 _NEIGHBOURING_POSTCODES = 3
 _METRES_A_DEGREE = 111_000
-_SHORTEST_TYPO, _SHORTEST_SURE_TYPO = 5, 7
+_SHORTEST_TYPO, _SHORTEST_SURE_TYPO, _SHORTEST_WHOLE_TYPO = 5, 7, 10
 
 
 class Office(Record, frozen=True, kw_only=True):
-    """`key` is its whole name, and `words` are the telling ones. Places are like `bondi-nsw`.
+    """`key` and `letters` are its whole name, and `words` are the telling ones.
 
-    `names` and `staff` have the first and the second key of each of its people.
+    Places are like `bondi-nsw`. `names` and `staff` have two keys of each of its people.
     """
 
     name: str
     key: str
+    letters: str
     words: tuple[str, ...]
     phone: str | None
     email: str | None
@@ -93,6 +94,7 @@ def office(
     return Office(
         name=name,
         key=agency_key(traded),
+        letters="".join(dict.fromkeys(agency_words(traded))),
         words=telling_words(traded),
         phone=phone_key(profile["phone"]) if profile.get("phone") else None,
         email=(profile.get("email") or "").lower() or None,
@@ -114,8 +116,10 @@ def office(
 
 def likeness(one: Office, other: Office) -> Likeness:
     """`ALIKE` but for the words of the trade, a typo, initials, or a suburb that only one adds."""
-    if one.key == other.key:
+    if one.key == other.key or one.letters == other.letters:
         return Likeness.SAME
+    if _is_typo(one.letters, other.letters, _SHORTEST_WHOLE_TYPO) and not are_branches(one, other):
+        return Likeness.ALIKE
     places = one.place_words | other.place_words
     ours, theirs = _matched(one.words, other.words)
     common = [word for word in one.words if word not in ours]
@@ -159,19 +163,19 @@ def _run_for(word: str, words: list[str]) -> slice | None:
         for end in range(len(words), start, -1):
             run = words[start:end]
             joined = "".join(run)
-            is_typo = (
-                max(len(word), len(joined)) >= _SHORTEST_TYPO and OSA.distance(word, joined) == 1
-            )
+            is_typo = _is_typo(word, joined, _SHORTEST_TYPO) and word not in _PARTS_OF_PLACES
             is_initials = len(run) > 1 and word == "".join(
                 each if each.isdecimal() else each[0] for each in run
             )
-            if (
-                word == joined
-                or is_initials
-                or (is_typo and word[0] == joined[0] and word not in _PARTS_OF_PLACES)
-            ):
+            if word == joined or is_initials or is_typo:
                 return slice(start, end)
     return None
+
+
+def _is_typo(one: str, other: str, shortest: int) -> bool:
+    """Raine is not Caine."""
+    is_long = max(len(one), len(other)) >= shortest
+    return is_long and one[:1] == other[:1] and OSA.distance(one, other, score_cutoff=1) == 1
 
 
 def elsewhere(one: Office, other: Office) -> tuple[str, ...]:

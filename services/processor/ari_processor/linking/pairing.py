@@ -82,13 +82,20 @@ class Pairing:
         reached = {PHONE, EMAIL}.intersection(self._contacts)
         is_branch = are_branches(self._one, self._other)
         if self._is_there and reached:
-            return () if len(reached) > 1 or (self.alike and not is_branch) else _OTHER_NAMES
+            is_own = EMAIL in reached or (self.alike and not is_branch)
+            return () if is_own else _OTHER_NAMES
         if is_branch or (self._elsewhere and not are_neighbours(self._one, self._other)):
             return None
         is_close = ADDRESS in self._contacts or (self._has_one_line() and not self._elsewhere)
         if self.alike == Likeness.EXTENDS:
             is_sure = is_close and not (self._is_bare() or self._has_other_phones())
             return () if is_sure else _OTHER_NAMES
+        if (
+            self.alike
+            and (self._has_one_line() or EMAIL in reached)
+            and self._is_at_most_one_place()
+        ):
+            return ()
         is_telling = ADDRESS in self._contacts and (self.alike or _WEBSITE in self._contacts)
         return _OTHER_NAMES if is_telling or self._has_one_line() or EMAIL in reached else None
 
@@ -144,7 +151,9 @@ class Pairing:
             if was_replaced(one, other) and not self._is_bare():
                 return self._found(Strength.FAIR, (REPLACED,))
         is_bare = self._is_bare() and not self._names_its_branch()
-        if one.places.isdisjoint(other.places):
+        if one.places.isdisjoint(other.places) and not (
+            is_exact and self._is_named_for_its_suburb()
+        ):
             is_telling = self.alike >= Likeness.ALIKE and not (is_bare or self._elsewhere)
             return self._found(Strength.FAIR, (), ("no suburb in common",)) if is_telling else None
         if self.alike == Likeness.EXTENDS and (
@@ -179,12 +188,20 @@ class Pairing:
     def _has_one_line(self) -> bool:
         return PHONE in self._contacts and not self._franchises.has_switchboard(self._one)
 
+    def _is_at_most_one_place(self) -> bool:
+        """One of them gives no door, so nothing says that there are two."""
+        has_two_doors = self._one.street and self._other.street
+        return not (has_two_doors or self._elsewhere or self._one.is_listed_with(self._other))
+
     def _has_other_phones(self) -> bool:
         return bool(self._one.phone and self._other.phone and PHONE not in self._contacts)
 
     def _may_share_a_state(self) -> bool:
         ours, theirs = self._one.states, self._other.states
         return not (ours and theirs and ours.isdisjoint(theirs))
+
+    def _is_named_for_its_suburb(self) -> bool:
+        return any(o.place and o.place_words < set(o.words) for o in (self._one, self._other))
 
     def _names_its_branch(self) -> bool:
         """A sale may give "Ray White Bondi" for what a list has as Ray White, in Bondi."""
