@@ -40,6 +40,12 @@ def test_two_of_one_given_name_whom_sales_give_the_office_s_mobile():
     assert relation(judged([], both)[1], "Chen", "Wilson") is None
 
 
+def test_a_placeholder_is_nobody_s_mobile():
+    both = [agent(n, f"Benedict {n}", n, n, mobile="0400 000 000") for n in ("Chen", "Wilson")]
+
+    assert relation(judged([], both)[1], "Chen", "Wilson") is None
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [("Raine", "Caine"), ("Walsh Real Estate", "Welsh Property"), ("Morton", "Norton")],

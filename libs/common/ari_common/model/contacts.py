@@ -19,7 +19,8 @@ _PHONE = re.compile(
 )
 # Shapes, since the library's list of allotted ranges lags behind new ones and changes by release.
 _AUSTRALIAN = re.compile(r"[23478]\d{8}|1[38]00\d{6}|13\d{4}")
-_MOBILE = re.compile(r"(?:(?:0011)?61)?0?(4\d{8})")
+# Not what people type to get past a form, such as 0400 000 000 or 0412 345 678.
+_MOBILE = re.compile(r"(?:(?:0011)?61)?0?(4(?!(\d)\2{7}|12345678)\d{8})")
 _EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]{1,63}\.){1,8}[a-z][\w-]{1,62}")
 _OFFICE_MAILBOX = re.compile(
     r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)@"

@@ -217,7 +217,8 @@ from (
         lateral (select row(rank, is_mention, -last_change, id)) as p (precedence),
         lateral (select row(
             -order_of(overrides, 'name'), is_mention,
-            case when is_mention then row(not has_feed, -listings, length(name), name) end, precedence
+            case when is_mention then row(not has_feed, -listings, imported_at, length(name), name) end,
+            precedence
         )) as n (name_rank)
     where is_linked group by page_id having bool_or(is_current)
 ) as pages
