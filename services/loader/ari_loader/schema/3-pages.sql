@@ -70,8 +70,14 @@ union all
 select kind, other_id, owner, source, is_withheld, blanked, true
 from doubted join unsure_pages using (kind, page_id) where doubted.by_contact and other_id <> own_id;
 
-create view withheld_pages as
-select kind, page_id from withholding where is_withheld;
+-- This and `blanks` are functions so that a session plans each once, and not at each of the dozens
+-- of places where a page's query comes to use it.
+create function withheld_pages() returns table (kind text, page_id text)
+stable rows 10 language plpgsql set search_path = ari as $$ begin
+    return query select w.kind, w.page_id from withholding as w where is_withheld;
+end $$;
+
+create view withheld_pages as select kind, page_id collate "C" as page_id from withheld_pages();
 
 create view withheld_records as
 select kind, coalesce(id, page_id) as id, page_id, owner, source, is_withheld, blanked, is_doubted
@@ -109,10 +115,15 @@ select 'agency', coalesce(links.page_id, agency_id), owner, source, null, patter
 from patterns left join links on (links.kind, id) = ('agency', agency_id) where field = 'mobile';
 
 -- A page's own blanked fields are among its corrections.
+create function blanks() returns table (kind text, page_id text, field text, pattern text)
+stable rows 10 language plpgsql set search_path = ari as $$ begin
+    return query select b.kind, b.page_id, b.field, b.pattern from blanked_values as b;
+end $$;
+
 create view blanks as
-select kind, page_id, array_remove(array_agg(field), null) as fields,
+select kind, page_id collate "C" as page_id, array_remove(array_agg(field), null) as fields,
     string_agg(distinct pattern, '|') as pattern
-from blanked_values group by kind, page_id;
+from blanks() group by 1, 2;
 
 create function without(profile jsonb, fields text[], pattern text) returns jsonb
 immutable language sql
