@@ -126,5 +126,5 @@ async def main() -> None:
     report("Linking: memory", whole.megabytes, "MB", under=300)
     report("Linking: ten times the data", whole.seconds / tenth.seconds, "times", under=12)
     for sales, week in zip(SALES_A_WEEK, weeks, strict=True):
-        report(f"Linking a week's {sales:,} sales into them", week.seconds, "s", under=10)
+        report(f"Linking a week's {sales:,} sales into them", week.seconds, "s", under=5)
     report("Full export of those linked pages", exported.seconds, "s")
