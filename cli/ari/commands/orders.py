@@ -25,9 +25,11 @@ kind_argument = click.argument("kind", type=click.Choice(["agent", "agency"]))
 id_argument = click.argument("id", type=id_type)
 
 _CHANGE_TEXT = (content.Pin, content.Unpin, content.Approve, content.Reject)
-_CHANGE_LINKS = (core.Correct, core.Merge, core.Split, core.Erase)
-_CHANGE_CONTENTS = (core.Hide, core.Unhide, core.Exclude, core.Include, core.Unlist)
-_CHANGE_PAGES = (*_CHANGE_LINKS, *_CHANGE_CONTENTS, *_CHANGE_TEXT)
+_CHANGE_PAGES = (
+    *(core.Correct, core.Merge, core.Split, core.Erase),
+    *(core.Hide, core.Unhide, core.Exclude, core.Include, core.Unlist),
+    *_CHANGE_TEXT,
+)
 _TARGETS = ("suburb", "agency", "agent")
 _UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 

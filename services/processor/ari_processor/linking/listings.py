@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from ari_common.model.addresses import Street, street_of
 from ari_common.model.keys import SPELL_DAYS, key_of_spell
+from ari_common.model.places import place_of
 from ari_processor.linking.evidence import Evidence, Rank, Record, Rules, Strength, those_true
 from ari_processor.linking.ties import Nearness
 from ari_processor.linking.workplaces import Workplaces
@@ -56,7 +57,7 @@ class Property(Record, frozen=True, kw_only=True):
 
 
 def listing(address: str | None, suburb_id: str | None, **record: Any) -> Property:
-    place = suburb_id and suburb_id.rstrip("-0123456789")
+    place = suburb_id and place_of(suburb_id)
     return Property(street=street_of(address), place=place, **record)
 
 
@@ -70,9 +71,11 @@ class ListingRules(Rules[Property]):
 
     def sought(self, record: Property) -> Iterator[int]:
         yield from (key for key in (record.home, record.other_home) if key is not None)
-        for agency in self._workplaces.searched(record.agency) if record.sold_date else ():
+        if not record.sold_date:
+            return
+        for agency in self._workplaces.searched(record.agency):
             for days in (-SPELL_DAYS, 0, SPELL_DAYS):
-                day = (record.sold_date or date.min) + timedelta(days)
+                day = record.sold_date + timedelta(days)
                 for withholds in {True, not record.withholds}:
                     yield key_of_spell(agency, day, withholds=withholds)
 

@@ -14,7 +14,7 @@ from ari_common.model.addresses import Street, street_of
 from ari_common.model.contacts import personal_contacts, phone_key
 from ari_common.model.events.work import Json
 from ari_common.model.names import agency_key, agency_words
-from ari_common.model.places import suburb_id
+from ari_common.model.places import place_of, suburb_id
 from ari_processor.linking.evidence import Record
 
 _TRADE_WORDS = {
@@ -230,7 +230,7 @@ def telling_words(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=16_384)
 def _area(place: str | None, state: str | None, *served: str) -> tuple[frozenset[str], ...]:
     """Its places, the words that its name may take from them, and its states."""
-    places = frozenset(filter(None, [place, *(id.rstrip("-0123456789") for id in served)]))
+    places = frozenset(filter(None, [place, *map(place_of, served)]))
     words = (word for each in ([place] if place else places) for word in each.split("-")[:-1])
     states = [(state or "").lower(), *(each.rpartition("-")[2] for each in places)]
     return places, frozenset(words), frozenset(filter(None, states))
