@@ -51,7 +51,8 @@ _TYPES = STREET_TYPES | _spellings(
     }
 )
 _SIDES = _spellings({"north": "n nth", "south": "s sth", "east": "e", "west": "w"})
-_IN_NAMES = _SIDES | _spellings({"mount": "mt", "saint": "st", "point": "pt", "great": "gt"})
+# Saint is kept short, so that "StJohns" is read alike.
+_IN_NAMES = _SIDES | _spellings({"mount": "mt", "st": "saint", "point": "pt", "great": "gt"})
 
 _FLOOR = re.compile(r"\b(?:level|lvl|floor) ?\d+\b|\b(?:\d+[a-z]{2}|ground|first) floor\b")
 # A letter that stands apart is the number's, unless it is all of the name, as in "14 A Street".

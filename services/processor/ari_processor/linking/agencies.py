@@ -8,7 +8,14 @@ from math import floor
 from ari_common.model.clusters import Pair, pair_of
 from ari_processor.linking.evidence import LARGEST_BLOCK, Evidence, Rank, Rules, Strength
 from ari_processor.linking.franchises import Franchises
-from ari_processor.linking.offices import Likeness, Office, are_branches, elsewhere, likeness
+from ari_processor.linking.offices import (
+    Likeness,
+    Office,
+    are_branches,
+    elsewhere,
+    is_one_building,
+    likeness,
+)
 from ari_processor.linking.pairing import ADDRESS, PHONE, SPOT, Pairing
 
 _CELL_DEGREES = 0.002
@@ -60,7 +67,7 @@ class AgencyRules(Rules[Office]):
     def rank(self, id: str) -> Rank:
         office = self.records[id]
         if office.is_located or not office.is_mention:
-            return Rank.FIRM
+            return office.firmness
         is_vague = id in self._umbrellas or self.franchises.is_bare(office)
         return Rank.VAGUE if is_vague else Rank.NAMED
 
@@ -71,9 +78,17 @@ class AgencyRules(Rules[Office]):
         if self._are_two_offices(one, other):
             return True
         is_one_phone = one.phone and one.phone == other.phone
-        if self.rank(first) != self.rank(second) or is_one_phone or likeness(one, other):
-            return False
-        return not self._are_same(one, other)
+        may_be_renamed = is_one_building(one, other) and not one.is_listed_beside(other)
+        is_akin = is_one_phone or may_be_renamed or likeness(one, other)
+        is_peer = min(self.rank(first), Rank.FORMER) == min(self.rank(second), Rank.FORMER)
+        return is_peer and not (is_akin or self._are_same(one, other))
+
+    def are_opposed(self, first: str, second: str) -> bool:
+        """Two entries that a list gave in turn may be of one office, before and after a move."""
+        one, other = self.records[first], self.records[second]
+        is_in_turn = one.source == other.source and not one.is_listed_beside(other)
+        may_have_moved = is_in_turn and one.place == other.place and not are_branches(one, other)
+        return not (may_have_moved and one.phone == other.phone) and self.are_apart(first, second)
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
         is_alike = likeness(self.records[first], self.records[second]) >= Likeness.ALIKE

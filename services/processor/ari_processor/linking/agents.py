@@ -1,6 +1,7 @@
 """Finds what ties one record of a person to another, or to a tombstone."""
 
 from array import array
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import combinations
@@ -12,6 +13,7 @@ from ari_common.model.names import PersonName, person_name
 from ari_processor.linking.erased import Erased, Recognised, Tombstone
 from ari_processor.linking.evidence import (
     LARGEST_BLOCK,
+    REPLACED,
     Evidence,
     Rank,
     Record,
@@ -36,6 +38,8 @@ from ari_processor.linking.workplaces import Workplaces
 
 # A name that more offices in one state have is too common to suggest a move.
 _MOST_NAMESAKES = 4
+# As a couple share a mobile, or an office hands one on.
+_FEW_SHARERS = 3
 _SUSPECTED = Evidence(Strength.UNSURE, (NAME,), ("it was known before it seemed theirs",))
 
 
@@ -72,7 +76,7 @@ class AgentRules(Rules[Person | Tombstone]):
         # Rajesh and Ramesh are two, if one sale has them both.
         self.named_together: Collection[Pair] = ()
         self._recognised: dict[str, dict[str, Evidence]] = {}
-        self._shared: dict[str, bool] = {}
+        self._shared: dict[str, int] = {}
         self.add(erased.tombstones.values())
 
     def held(self, record: Person | Tombstone) -> Iterable[int]:
@@ -106,8 +110,9 @@ class AgentRules(Rules[Person | Tombstone]):
 
     def rank(self, id: str) -> Rank:
         record = self.records[id]
-        if isinstance(record, Tombstone) or not record.is_mention:
-            return Rank.FIRM
+        if not record.is_mention:
+            return record.firmness
+        assert isinstance(record, Person)
         if self._own_contacts(record):
             return Rank.REACHABLE
         return Rank.NAMED if len(record.name.given[0]) > 1 else Rank.VAGUE
@@ -123,6 +128,14 @@ class AgentRules(Rules[Person | Tombstone]):
         if one.is_mention or other.is_mention:
             return are_two_names(one.name, other.name) or bool(self._doubts(one, other))
         return likeness(one.name, other.name) <= Likeness.FAINT or bool(self._doubts(one, other))
+
+    def are_opposed(self, first: str, second: str) -> bool:
+        """People change their mobiles and mailboxes, but seldom their given names."""
+        one, other = self.records[first], self.records[second]
+        if isinstance(one, Person) and isinstance(other, Person):
+            is_one = _is_one_person(one, other) and not one.is_listed_beside(other)
+            return not is_one and self.are_apart(first, second)
+        return self.are_apart(first, second)
 
     def are_barred(self, first: str, second: str) -> bool:
         """No chain may erase someone whom the tombstone itself only suspects."""
@@ -147,7 +160,7 @@ class AgentRules(Rules[Person | Tombstone]):
         if not (isinstance(one, Person) and isinstance(other, Person)):
             return False
         is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
-        return is_alike and not {MOBILE, EMAIL}.isdisjoint(reasons)
+        return is_alike and not {MOBILE, EMAIL, REPLACED}.isdisjoint(reasons)
 
     def people(self, ids: Iterable[str]) -> list[Person]:
         return [record for id in ids if isinstance(record := self.records.get(id), Person)]
@@ -166,7 +179,8 @@ class AgentRules(Rules[Person | Tombstone]):
         common = set(one.contacts).intersection(other.contacts)
         if not (alike or common):
             return Ties(alike)
-        own = {EMAIL if "@" in c else MOBILE for c in common if not self._is_shared(c)}
+        most = _FEW_SHARERS if _is_enough_beside_a_shared_contact(one, other, alike) else 1
+        own = {EMAIL if "@" in c else MOBILE for c in common if self._sharers(c) <= most}
         if MOBILE in own and may_have_married(one.name, other.name):
             alike = max(alike, Likeness.FAINT)
         # Brett and Brent may share a team's mailbox.
@@ -179,15 +193,20 @@ class AgentRules(Rules[Person | Tombstone]):
         rivals = self._namesakes(one, other) if nearness < Nearness.OFFICE else []
         if nearness == Nearness.STATE and not self._may_have_moved(one, other, rivals):
             nearness = Nearness.NONE
-        is_replaced = one.name.given[0] == other.name.given[0] and was_replaced(one, other)
+        is_replaced = (
+            one.name.given[0] == other.name.given[0]
+            and was_replaced(one, other)
+            and not any(was_replaced(rival, one) or was_replaced(rival, other) for rival in rivals)
+        )
+        has_left = one.source == other.source and (one.is_retired or other.is_retired)
         return Ties(
             alike,
             nearness,
             tuple(sorted(own)),
             self._doubts(one, other) + those_true({SHARED: common and not own}),
             is_mention_of_listed=one.is_mention != other.is_mention,
-            was_replaced=is_replaced
-            and not any(was_replaced(rival, one) or was_replaced(rival, other) for rival in rivals),
+            was_replaced=is_replaced,
+            has_left_nearby=has_left and self.workplaces.are_local(one.agency, other.agency),
         )
 
     def _namesakes(self, one: Person, other: Person) -> list[Person]:
@@ -256,14 +275,14 @@ class AgentRules(Rules[Person | Tombstone]):
         return _SUSPECTED._replace(reasons=evidence.reasons)
 
     def _own_contacts(self, one: Person) -> set[str]:
-        return {contact for contact in one.contacts if not self._is_shared(contact)}
+        return {contact for contact in one.contacts if self._sharers(contact) <= 1}
 
-    def _is_shared(self, contact: str) -> bool:
-        """An agency's own, or one that a source gives for two different people."""
+    def _sharers(self, contact: str) -> int:
+        """The most people that one source gives it for. An agency's own is everyone's."""
         if (known := self._shared.get(contact)) is None:
             ids = (holder.id for holder in self.holders(key_of(contact)))
             holders = [holder for holder in self.people(ids) if contact in holder.contacts]
-            known = contact in self.workplaces.contacts or _has_two_people(holders)
+            known = LARGEST_BLOCK if contact in self.workplaces.contacts else _people_among(holders)
             self._shared[contact] = known
         return known
 
@@ -285,14 +304,21 @@ def _are_two_generations(one: PersonName, other: PersonName) -> bool:
     return None not in (one.generation, other.generation) and one.generation != other.generation
 
 
-def _has_two_people(holders: Sequence[Person]) -> bool:
+def _is_enough_beside_a_shared_contact(one: Person, other: Person, alike: Likeness) -> bool:
+    """One name is one of its few sharers. Two of one family may be a name and an English one."""
+    is_family = not alike and one.name.family == other.name.family
+    return alike >= Likeness.CLOSE or (is_family and not one.is_listed_beside(other))
+
+
+def _people_among(holders: Sequence[Person]) -> int:
     """Two slips for one name need not be alike, but each is like that name."""
     named = [one for one in holders if len(one.name.given[0]) > 1]
     if len(named) > LARGEST_BLOCK:
-        return True
-    pairs = list(combinations(named, 2))
+        return len(named)
+    pairs = combinations(named, 2)
     people = Clusters((one.id, other.id) for one, other in pairs if _is_one_person(one, other))
-    return any(a.source == b.source and people.of(a.id) != people.of(b.id) for a, b in pairs)
+    sources = Counter(source for source, _ in {(one.source, people.of(one.id)) for one in named})
+    return max(sources.values(), default=1)
 
 
 def _is_one_person(one: Person, other: Person) -> bool:

@@ -16,7 +16,7 @@ from ari_common.runtime.database import Connection
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, read_person
 from ari_processor.linking.erased import Erased, Recognised
-from ari_processor.linking.evidence import Rules
+from ari_processor.linking.evidence import REPLACED, Rules
 from ari_processor.linking.judging import Earlier, Verdict, as_it_stands, changes, find, judge
 from ari_processor.linking.listings import ListingRules, listing
 from ari_processor.linking.neighbourhoods import SQL, judgements, neighbourhoods, records
@@ -62,7 +62,9 @@ class Comparison:
         erased = await everyone_erased(self.connection)
         bereft = (t.agency for t in erased.tombstones.values() if t.agency and t.since > since)
         offices = relinked.union(*map(workplaces.near, bereft))
-        seeds = await self.connection.fetchval(SQL["changed_agents"], since, offices, SHARED)
+        seeds = await self.connection.fetchval(
+            SQL["changed_agents"], since, offices, [SHARED, REPLACED]
+        )
         rules = partial(AgentRules, workplaces, erased)
         async for near in neighbourhoods(self.connection, "agent", seeds, rules, read_person):
             alike = {id for pair, evidence in near.found.items() if evidence.is_same for id in pair}

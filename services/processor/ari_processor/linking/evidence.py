@@ -31,12 +31,16 @@ class Strength(IntEnum):
 
 
 class Rank(IntEnum):
-    """How surely a record stands for one thing. "J. Lee" is `VAGUE`, and a list's entry `FIRM`."""
+    """How surely a record stands for one thing. "J. Lee" is `VAGUE`, and a list's entry `FIRM`.
+
+    Once retired it is `FORMER`: its phone or address may be older than those of its page.
+    """
 
     VAGUE = 0
     NAMED = 1
     REACHABLE = 2
-    FIRM = 3
+    FORMER = 3
+    FIRM = 4
 
 
 class Evidence(NamedTuple):
@@ -72,6 +76,10 @@ class Record(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def is_retired(self) -> bool:
         return self.standing == "retired"
+
+    @property
+    def firmness(self) -> Rank:
+        return Rank.FORMER if self.is_retired else Rank.FIRM
 
     def is_listed_with(self, other: "Record") -> bool:
         return self.source == other.source and self.is_listed and other.is_listed
@@ -152,6 +160,10 @@ class Rules(Generic[R]):
     def are_apart(self, first: str, second: str) -> bool:
         """Whether the best records of two pages say that no other may join those pages."""
         raise NotImplementedError
+
+    def are_opposed(self, first: str, second: str) -> bool:
+        """Whether they are apart even though strong evidence leads from one to the other."""
+        return self.are_apart(first, second)
 
     def are_barred(self, first: str, second: str) -> bool:
         """Whether they must not share a page, whatever the other records say."""

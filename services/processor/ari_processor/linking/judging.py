@@ -6,7 +6,7 @@ wrong link puts one person's sales under another's name, so a record that fits t
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ CONFLICT = "another record matches too, and cannot be the same as both"
 
 Cluster = tuple[str, ...]
 Found = dict[Pair, Evidence]
+Conflict = Callable[[Cluster, Cluster], bool]
 
 
 class Earlier(Struct, frozen=True, gc=False):
@@ -46,8 +47,6 @@ def find(rules: Rules[Any], ids: Collection[str]) -> Found:
     for pair in rules.pairs(ids):
         one, other = records[pair[0]], records[pair[1]]
         if not (one.is_domain and other.is_domain) and (evidence := rules.compare(*pair)):
-            if evidence.strength == Strength.STRONG and (one.is_retired or other.is_retired):
-                evidence = evidence._replace(strength=Strength.GOOD)
             # There are few distinct ones, and a great many pairs.
             found[pair] = known.setdefault(evidence, evidence)
     return found
@@ -102,17 +101,22 @@ class _Pages:
         standing = [pair for pair, e in self._found.items() if e.strength == Strength.STANDING]
         self._join_peers(self._open(standing, self._are_barred), self._are_barred)
         pairs = [pair for pair, evidence in self._found.items() if evidence.is_same]
-        of = self.clusters.of
         for rank in sorted(Rank, reverse=True):
+            due = [pair for pair in self._unjoined(pairs) if self._rank_of_pair(pair) == rank]
             for strength in (Strength.STRONG, Strength.GOOD, Strength.FAIR):
-                pairs = [(a, b) for a, b in pairs if of(a) != of(b)]
-                due = (
-                    (a, b)
-                    for a, b in pairs
-                    if self._found[a, b].strength >= strength
-                    and min(self._rank(of(a)), self._rank(of(b))) == rank
-                )
-                self._join_at(rank, self._open(due, self._conflict))
+                conflict = partial(self._conflict, is_strong=strength == Strength.STRONG)
+                waiting = [pair for pair in due if self._found[pair].strength >= strength]
+                # One that joins a page may bring it within reach of another.
+                while waiting:
+                    self._join_at(rank, self._open(waiting, conflict), conflict)
+                    if waiting == (waiting := self._unjoined(waiting)):
+                        break
+
+    def _unjoined(self, pairs: Iterable[Pair]) -> list[Pair]:
+        return [(a, b) for a, b in pairs if self.clusters.of(a) != self.clusters.of(b)]
+
+    def _rank_of_pair(self, pair: Pair) -> Rank:
+        return min(self._rank(self.clusters.of(id)) for id in pair)
 
     def judgements(self) -> Iterator[Judgement]:
         for pair, (strength, reasons, doubts) in sorted(self._found.items()):
@@ -128,7 +132,7 @@ class _Pages:
                 yield Judgement(*pair, "unsure", reasons, doubts + conflict)
 
     def _open(
-        self, pairs: Iterable[Pair], conflict: Callable[[Cluster, Cluster], bool]
+        self, pairs: Iterable[Pair], conflict: Conflict
     ) -> dict[Cluster, dict[Cluster, Strength]]:
         """Each page, with those that it could join and how strongly."""
         near: dict[Cluster, dict[Cluster, Strength]] = defaultdict(dict)
@@ -139,7 +143,9 @@ class _Pages:
                 near[one][other] = near[other][one] = strength
         return near
 
-    def _join_at(self, rank: Rank, near: Mapping[Cluster, Mapping[Cluster, Strength]]) -> None:
+    def _join_at(
+        self, rank: Rank, near: Mapping[Cluster, Mapping[Cluster, Strength]], conflict: Conflict
+    ) -> None:
         """Two spellings of a firmer record need not be like each other."""
         joining, peers = defaultdict(list), {}
         for page, others in near.items():
@@ -154,13 +160,9 @@ class _Pages:
         for firm, pages in joining.items():
             rivals = {p for two in combinations(pages, 2) if self._are_barred(*two) for p in two}
             self.clusters.join(page[0] for page in (firm, *pages) if page not in rivals)
-        self._join_peers(peers, self._conflict)
+        self._join_peers(peers, conflict)
 
-    def _join_peers(
-        self,
-        near: Mapping[Cluster, Collection[Cluster]],
-        conflict: Callable[[Cluster, Cluster], bool],
-    ) -> None:
+    def _join_peers(self, near: Mapping[Cluster, Collection[Cluster]], conflict: Conflict) -> None:
         """All that hang together, less any that fits two rivals; or none, if rivals remain."""
 
         def has_rivals(pages: Collection[Cluster]) -> bool:
@@ -178,20 +180,20 @@ class _Pages:
         """A loose spelling that has found its page casts no doubt on another."""
         if self._are_parted(one, other):
             return True
-        leaders = product(self._leaders(one), self._leaders(other))
-        if any(pair_of(*two) in self._found for two in leaders):
+        if any(self._between(one, other)):
             return False
-        return self._rank(one) == self._rank(other) == Rank.FIRM or self._conflict(one, other)
+        return min(self._rank(one), self._rank(other)) >= Rank.FORMER or self._conflict(one, other)
 
-    def _conflict(self, one: Cluster, other: Cluster) -> bool:
+    def _conflict(self, one: Cluster, other: Cluster, *, is_strong: bool = False) -> bool:
         """A page may have had two names, and a vaguer record need fit only one of them."""
         if self._are_barred(one, other):
             return True
         leaders = [pair_of(*two) for two in product(self._leaders(one), self._leaders(other))]
-        fits = (self._found[pair].is_same for pair in leaders if pair in self._found)
-        if any(fits) and (len(leaders) == 1 or self._rank(one) != self._rank(other)):
+        fits = any(evidence.is_same for evidence in self._between(one, other))
+        if fits and (len(leaders) == 1 or self._rank(one) != self._rank(other)):
             return False
-        return any(self._rules.are_apart(*pair) for pair in leaders)
+        are_two = self._rules.are_opposed if is_strong else self._rules.are_apart
+        return any(are_two(*pair) for pair in leaders)
 
     def _are_barred(self, one: Cluster, other: Cluster) -> bool:
         return self._are_parted(one, other) or self._any(self._rules.are_barred, one, other)
@@ -203,8 +205,14 @@ class _Pages:
     def _any(self, holds: Callable[[str, str], bool], one: Cluster, other: Cluster) -> bool:
         return any(holds(*two) for two in product(self._known(one), self._known(other)))
 
-    def _leaders(self, page: Cluster) -> list[str]:
-        return [id for id in self._known(page) if self._rank((id,)) == self._rank(page)]
+    def _between(self, one: Cluster, other: Cluster) -> Iterator[Evidence]:
+        """Of their leaders, past and present."""
+        pairs = product(self._leaders(one, Rank.FORMER), self._leaders(other, Rank.FORMER))
+        return filter(None, (self._found.get(pair_of(*two)) for two in pairs))
+
+    def _leaders(self, page: Cluster, enough: Rank = Rank.FIRM) -> list[str]:
+        least = min(enough, self._rank(page))
+        return [id for id in self._known(page) if self._rank((id,)) >= least]
 
     def _rank_of(self, page: Cluster) -> Rank:
         if len(page) > 1:

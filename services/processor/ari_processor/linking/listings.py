@@ -96,7 +96,8 @@ class ListingRules(Rules[Property]):
         return self._without_an_address(one, other, days)
 
     def rank(self, id: str) -> Rank:
-        return Rank.FIRM if self.records[id].is_addressed else Rank.VAGUE
+        record = self.records[id]
+        return record.firmness if record.is_addressed else Rank.VAGUE
 
     def are_apart(self, first: str, second: str) -> bool:
         evidence = self.compare(first, second)

@@ -16,6 +16,7 @@ from ari_processor.linking.names import (
     Likeness,
     clipped,
     clippings,
+    formal_initials,
     forms_of_typo,
     initials,
     is_known,
@@ -91,6 +92,7 @@ def _of_given_name(given: str) -> Iterator[Form]:
         yield Form(f"only:{given}", given, Likeness.LOOSE)
         return
     yield Form(given[0], f"only:{given[0]}", Likeness.LOOSE)
+    yield from (Form(each, f"only:{each}", Likeness.FAINT) for each in formal_initials(given))
     yield _both(given, Likeness.SAME)
     yield _both(f"sound:{sound(given)}", Likeness.LOOSE)
     others = (other for other in other_forms(given) | forms_of_typo(given) if len(other) > 1)

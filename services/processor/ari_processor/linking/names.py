@@ -69,7 +69,8 @@ def _in_order(one: PersonName, other: PersonName) -> Likeness:
     # Thi Lan is not Thi Hoa.
     middles = (of_given_names(a, b) for a, b in zip(one.middle, other.middle, strict=False))
     if given < Likeness.CLOSE and surname < Likeness.SAME:
-        is_one_start = other.given[0][0] in initials(one.given[0])
+        ours, theirs = one.given[0], other.given[0]
+        is_one_start = theirs[0] in initials(ours) and ours[0] in initials(theirs)
         given = min(given, Likeness.FAINT if is_one_start else Likeness.SUSPECT)
     return min(given, surname, Likeness.CLOSE) if all(middles) else Likeness.NONE
 
@@ -114,7 +115,9 @@ def of_given_names(one: str, other: str) -> Likeness:
     if one == other:
         return Likeness.SAME
     if len(short) == 1:
-        return Likeness.LOOSE if long.startswith(short) else Likeness.NONE
+        if long.startswith(short):
+            return Likeness.LOOSE
+        return Likeness.FAINT if short in formal_initials(long) else Likeness.NONE
     is_usual = long in _usual_forms().get(short, ()) or short in _usual_forms().get(long, ())
     if is_usual or long in formal_names(short) or short in formal_names(long):
         if len(short) < len(long) and (short[:2] == long[:2] or short in long):
@@ -139,6 +142,12 @@ def outline(given: str) -> str:
 
 def initials(given: str) -> set[str]:
     return {form[0] for form in (given, *other_forms(given))}
+
+
+def formal_initials(given: str) -> set[str]:
+    """W for Bill."""
+    usual = (name for name in formal_names(given) if given in _usual_forms().get(name, ()))
+    return {name[0] for name in usual} - {given[0]}
 
 
 def clipped(given: str) -> str:

@@ -33,8 +33,8 @@ where (one.agency_id < other.agency_id or other.source = 'domain') and one.agenc
 group by 1, 2
 
 -- name: changed_agents
--- Since the event $1, or at the agencies $2. A contact that was shared, as the doubt $3 says, may
--- have been freed by anyone's change. Those of one name come together, as they may be one.
+-- Since the event $1, or at the agencies $2. An unsure pair with one of the phrases $3 may have
+-- been settled by anyone's change. Those of one name come together, as they may be one.
 select array(
     select id from agents where id in (
         select id from agents
@@ -51,7 +51,7 @@ select array(
         select unnest(array[first, second]) from judgements
         where kind = 'agent' and received is not null and seq > $1
         union all
-        select first from judgements where kind = 'agent' and relation = 'unsure' and $3 = any(doubts)
+        select first from judgements where kind = 'agent' and relation = 'unsure' and reasons || doubts && $3
         union all
         select id from set_aside join agents using (id) where last_event > $1
         union all

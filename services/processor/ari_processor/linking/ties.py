@@ -35,7 +35,8 @@ _REASONS = {
 class Ties(NamedTuple):
     """`contacts` are nobody else's.
 
-    With `is_mention_of_listed`, one is only a name in a sale, and a list has the other.
+    With `is_mention_of_listed`, one is only a name in a sale, and a list has the other. With
+    `has_left_nearby`, their list has dropped one, and their offices work in a suburb in common.
     """
 
     likeness: Likeness
@@ -44,6 +45,7 @@ class Ties(NamedTuple):
     doubts: tuple[str, ...] = ()
     is_mention_of_listed: bool = False
     was_replaced: bool = False
+    has_left_nearby: bool = False
 
 
 def weigh(ties: Ties) -> Evidence | None:
@@ -84,7 +86,9 @@ def _elsewhere(ties: Ties) -> Evidence | None:
     if not ties.nearness or ties.likeness < Likeness.CLOSE:
         return None
     reasons = NAME, _REASONS[ties.nearness]
+    # The old office may keep the phone, and namesakes seldom succeed each other in one suburb.
+    is_local = ties.has_left_nearby and ties.likeness == Likeness.SAME
+    doubts = tuple(doubt for doubt in ties.doubts if not (is_local and doubt == OTHER_MOBILES))
     if ties.was_replaced:
-        strength = Strength.UNSURE if ties.doubts else Strength.FAIR
-        return Evidence(strength, (*reasons, REPLACED), ties.doubts)
-    return None if ties.doubts else Evidence(Strength.UNSURE, reasons, (ELSEWHERE,))
+        return Evidence(Strength.UNSURE if doubts else Strength.FAIR, (*reasons, REPLACED), doubts)
+    return None if doubts else Evidence(Strength.UNSURE, reasons, (ELSEWHERE,))

@@ -48,6 +48,11 @@ class Workplaces:
         ours, theirs = self.states(one), self.states(other)
         return Nearness.STATE if ours & theirs or not (ours and theirs) else Nearness.NONE
 
+    def are_local(self, one: str, other: str) -> bool:
+        """Whether they work in a suburb in common."""
+        ours, theirs = ({p for o in self._records(id) for p in o.places} for id in (one, other))
+        return not ours.isdisjoint(theirs)
+
     def whereabouts(self, agency: str, of_erased: Collection[str]) -> Whereabouts:
         """A brand has too many offices to try each, so only those where someone was erased."""
         offices = self._records(agency)
