@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from ari_common.model.contacts import personal_contacts
-from ari_common.model.keys import keys_of_agent
+from ari_common.model.keys import keys_of_agency, keys_of_agent, place_in
 from ari_common.model.names import person_name
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, person
 from ari_processor.linking.erased import Erased
 from ari_processor.linking.judging import changes, find, judge
-from ari_processor.linking.offices import office
+from ari_processor.linking.offices import Office
 from ari_processor.linking.workplaces import Workplaces
 
 
@@ -43,19 +43,30 @@ class Said:
     def keys(self):
         return keys_of_agent(self.profile, self.contacts, self.agency)
 
+    def office(self, team):
+        return Office(
+            profile=self.profile,
+            keys=keys_of_agency(self.profile, self.source),
+            place=place_in(self.profile),
+            contacts=self.contacts,
+            served=self.served,
+            names=[name for name, _ in team],
+            initials=[initial for _, initial in team],
+            **self.record,
+        )
+
 
 def judged(agencies, agents, earlier=({}, {}), erased=(), shared_sales=None):
     """For agencies and then for agents, the pages and the judgements that change."""
     teams = {said.id: [] for said in agencies}
     for said in agents:
         teams.get(said.agency, []).extend(filter(None, [said.keys[:2]]))
-    offices = (
-        office(said.profile, said.served, (), *zip(*teams[said.id], strict=True), **said.record)
-        for said in agencies
-    )
+    offices = (said.office(teams[said.id]) for said in agencies)
     rules = AgencyRules(offices, shared_sales or {})
     first = judge(rules, find(rules, rules.records), earlier[0])
-    rules = AgentRules(Workplaces(rules, first), Erased(erased))
+    relations = {pair: old.relation for pair, old in earlier[0].items() if old.is_ordered}
+    relations |= {(j.first, j.second): j.relation for j in first.judgements}
+    rules = AgentRules(Workplaces(rules, relations), Erased(erased))
     rules.add(filter(None, (said.person for said in agents)))
     second = judge(rules, find(rules, rules.records), earlier[1])
     return [

@@ -41,8 +41,7 @@ def report(id, address=HOME, day=0, price=PRICE, source="one", agency="office", 
 
 
 def outcome(*reports):
-    agencies = AgencyRules([], {})
-    rules = ListingRules(Workplaces(agencies, judge(agencies, {}, {})))
+    rules = ListingRules(Workplaces(AgencyRules([], {}), {}))
     rules.add(reports)
     return judge(rules, find(rules, rules.records), {})
 

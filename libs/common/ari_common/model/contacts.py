@@ -25,6 +25,9 @@ _EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]{1,63}\.){1,8}[a-z][
 _OFFICE_MAILBOX = re.compile(
     r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)@"
 )
+_ANYONES = re.compile(
+    r"(gmail|hotmail|outlook|live|yahoo|icloud|bigpond|optusnet|iinet|facebook|realestate|domain)\."
+)
 
 
 def phone_number(text: str) -> str | None:
@@ -59,6 +62,13 @@ def personal_contacts(profile: Mapping[str, Any]) -> tuple[str, ...]:
     mobiles = sorted({f"+61{found[1]}" for found in map(_MOBILE.fullmatch, phones) if found})
     email = (profile.get("email") or "").lower()
     return (*mobiles, email) if email and not _OFFICE_MAILBOX.match(email) else tuple(mobiles)
+
+
+def website_of(profile: Mapping[str, Any]) -> tuple[str, str]:
+    """The host and path of its website, or else the host of its email, unless that is anyone's."""
+    url = (profile.get("website") or (profile.get("email") or "").partition("@")[2]).lower()
+    host, _, path = re.sub(r"^(\w+://)?(www\.)?|[?#].*", "", url).partition("/")
+    return ("", "") if not path and _ANYONES.match(host) else (host, path.strip("/"))
 
 
 def _parse(text: str) -> PhoneNumber | None:

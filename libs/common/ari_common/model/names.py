@@ -21,6 +21,11 @@ _GENERATIONS = {
 _ASIDE = re.compile(r'\((.*?)\)|["\u201c](.*?)["\u201d]')
 _AFTER_AN_INITIAL = re.compile(r"(?<=\b\w) (?=\w\b)")
 _LEGAL_FORM = {"pty", "ltd", "limited", "proprietary", "pl", "the", "and"}
+_TRADE_WORDS = {
+    *("realestate", "realty", "realtors", "property", "properties", "estate", "estates"),
+    *("agent", "agents", "agency", "agencies", "group", "co", "company", "inc", "of"),
+}
+_TRADING_AS = re.compile(r".*\b(?:t/as?|trading as)\b", re.IGNORECASE)
 _IN_FULL = {
     "saint": "st",
     "mt": "mount",
@@ -76,6 +81,16 @@ def agency_key(name: str) -> str:
     words = agency_words(name)
     distinctive = [word for word in words if word != "realestate"]
     return " ".join(sorted(distinctive if len(distinctive) > 1 else words))
+
+
+def trading_name(name: str) -> str:
+    """Of "Kelvarra Pty Ltd t/a Ray White Nundah", the last three words."""
+    return _TRADING_AS.sub("", name).strip() or name
+
+
+def telling_words(name: str) -> tuple[str, ...]:
+    """Those of an agency's name that are not the trade's."""
+    return tuple(dict.fromkeys(word for word in agency_words(name) if word not in _TRADE_WORDS))
 
 
 def _words(*texts: str) -> tuple[str, ...]:

@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
+from ari_common.model.contacts import personal_contacts
 from ari_common.model.entities import Agency, name_in
+from ari_common.model.keys import keys_of_agency, place_in
 from ari_common.model.places import suburb_id
 from ari_loader.projections.changes import digest_of
 from ari_loader.projections.rows import Row, first_true, shared_columns
@@ -11,6 +13,9 @@ from ari_loader.table import Table
 
 class AgencyRow(Row, kw_only=True):
     office_suburb_id: str | None
+    place: str | None
+    contacts: list[str]
+    keys: list[int]
     roster_size: int
     account_type: str | None
     figures_at: datetime | None
@@ -39,10 +44,14 @@ def agency_row(entity: Agency) -> AgencyRow:
         "opted_out": "hides_from_directory" in profile,
     }
     fetched_at = fetched.at if fetched else None
+    shared = shared_columns(entity, profile, fetched_at, imported, has_gone=conditions["closed"])
     return AgencyRow(
-        **shared_columns(entity, profile, fetched_at, imported, has_gone=conditions["closed"]),
+        **shared,
         status=first_true(conditions, "open"),
         office_suburb_id=(imported and imported.office) or office,
+        place=place_in(profile),
+        contacts=[*personal_contacts(profile)],
+        keys=keys_of_agency(profile, shared["source"]),
         roster_size=len(entity.roster),
         account_type=entity.account_type,
         figures_at=None if entity.listings_are_bare else entity.listings_at,

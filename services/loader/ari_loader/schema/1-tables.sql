@@ -235,6 +235,9 @@ create table agencies (
     blanked jsonb not null,
     suburb_ids text[] not null,
     office_suburb_id text,
+    place text,
+    contacts text[] not null,
+    keys int[] not null,
     roster_size int not null,
     account_type text,
     fetched_at timestamptz,
@@ -278,6 +281,8 @@ create table agents (
 );
 -- The rows are wide, and with these columns published agents are counted from the index alone.
 create index on agents (agency_id) include (id, status, source, fetched_at);
+-- And with these, teams and the holders of keys are found.
+create index on agents (last_agency_id) include (id, keys, since);
 create index on agents (id) where suburb_ids <> '{}';
 create index on agents (since) where status = 'erased';
 create index on agents (last_event);

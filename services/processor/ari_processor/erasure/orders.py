@@ -18,7 +18,7 @@ from ari_common.text import counted
 from ari_processor.erasure import namesakes, sweeping, tombstones
 from ari_processor.erasure.namings import pages_naming
 from ari_processor.erasure.records import entity_of
-from ari_processor.linking.comparing import Comparison
+from ari_processor.linking.comparing import stored_workplaces
 from ari_processor.linking.linker import compare_records
 from ari_processor.linking.withholding import handed_on
 from ari_processor.turns import taking_turns
@@ -65,7 +65,7 @@ async def _planned(log: Log, connection: Connection, order: Order[Erase]) -> Era
         raise Rejected(f"There is no agent with the id {id}. `ari find` shows ids.")
     page = await records_of_page(connection, "agent", id)
     person = await tombstones.person_of(log, connection, page)
-    workplaces, _ = await Comparison(connection).of_agencies(since=0)
+    workplaces = await stored_workplaces(connection)
     earlier, suspected, spared = await namesakes.namesakes(connection, person, workplaces)
     if earlier:
         person = await tombstones.person_of(log, connection, sorted({*person.ids, *earlier}))

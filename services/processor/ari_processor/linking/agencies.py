@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations, product
-from math import floor
+from functools import cache
+from itertools import combinations
 
-from ari_common.model.clusters import Pair, pair_of
+from ari_common.model.clusters import Pair
+from ari_common.model.keys import STEM, WHOLE_NAME, WORDS
 from ari_processor.linking.evidence import LARGEST_BLOCK, Evidence, Rank, Rules, Strength
 from ari_processor.linking.franchises import Franchises
 from ari_processor.linking.offices import (
@@ -18,39 +19,59 @@ from ari_processor.linking.offices import (
 )
 from ari_processor.linking.pairing import ADDRESS, PHONE, SPOT, Pairing
 
-_CELL_DEGREES = 0.002
 # A person's name that more offices have says nothing of any two.
 _MOST_NAMESAKES = 12
 
 
 class AgencyRules(Rules[Office]):
-    """For all agencies at once. `shared_sales` counts the sales that both of a pair report."""
+    """Holds every agency, so it seeks none. `shared_sales` counts those that a pair both report."""
 
     def __init__(self, offices: Iterable[Office], shared_sales: Mapping[Pair, int]) -> None:
         super().__init__()
         self.add(offices)
-        self.franchises = Franchises(self.records.values())
-        self._shared_sales = {pair_of(*pair): count for pair, count in shared_sales.items()}
-        self._partners: dict[str, set[str]] = defaultdict(set)
-        for one, other in (*shared_sales, *self._sharing_staff()):
+        self.franchises = Franchises(self.records.values(), self.holders)
+        self._shared_sales: dict[str, dict[str, int]] = defaultdict(dict)
+        for (one, other), count in shared_sales.items():
             if one in self.records and other in self.records:
-                self._partners[one].add(other)
-                self._partners[other].add(one)
-        self._umbrellas = set(filter(self._stands_for_several, self._partners))
+                self._shared_sales[one][other] = self._shared_sales[other][one] = count
+        self._employers: dict[int, list[str]] = defaultdict(list)
+        self._working_in: dict[str, list[Office]] = defaultdict(list)
+        for office in self.records.values():
+            for name in set(office.names):
+                self._employers[name].append(office.id)
+            for place in office.places:
+                self._working_in[place].append(office)
+        self._partners, self._by_ends = cache(self._partners_of), cache(self._by_ends_in)
+        self._is_umbrella = cache(self._stands_for_several)
 
-    def held(self, record: Office) -> Iterator[str]:
-        yield from filter(None, (record.phone, record.email, "/".join(record.website).strip("/")))
-        yield from _buildings(record)
-        yield from _cells(record)
-        yield from _names(record)
+    def held(self, record: Office) -> Iterable[int]:
+        return record.keys
 
-    def pairs(self, ids: object) -> set[Pair]:
-        blocks = (block for block in self.blocks() if 1 < len(block) <= LARGEST_BLOCK)
-        pairs = {two for block in blocks for two in combinations(sorted(o.id for o in block), 2)}
-        return pairs | {(a, b) for a, others in self._partners.items() for b in others if a < b}
+    def sought(self, record: Office) -> Iterable[int]:
+        return ()
+
+    def neighbours(self, record: Office) -> Iterator[str]:
+        local = (self._by_ends(place)[end] for place in record.places for end in _ends(record))
+        for block in (*map(self.holders, record.keys), *local):
+            if len(block) <= LARGEST_BLOCK:
+                yield from (other.id for other in block)
+        yield from self._partners(record.id)
+
+    def disturbed_by(self, ids: Iterable[str]) -> set[str]:
+        """A newcomer can make a name a brand's, a phone a switchboard, or a mention an umbrella."""
+        offices = [self.records[id] for id in ids if id in self.records]
+        names, stems = ({office.keys[n] for office in offices} for n in (WHOLE_NAME, STEM))
+        return {id for office in offices for id in self.neighbours(office)} | {
+            id
+            for id, office in self.records.items()
+            if office.keys[WHOLE_NAME] in names or office.keys[WORDS] in stems
+        }
 
     def compare(self, first: str, second: str) -> Evidence | None:
-        pairing, umbrellas = self._pairing(first, second), self._umbrellas & {first, second}
+        pairing, umbrellas = (
+            self._pairing(first, second),
+            [*filter(self._is_umbrella, (first, second))],
+        )
         evidence = pairing.evidence()
         if len(umbrellas) == 2 and evidence and pairing.alike == Likeness.SAME:
             return Evidence(Strength.FAIR, evidence.reasons)
@@ -60,7 +81,7 @@ class AgencyRules(Rules[Office]):
         if not is_brand or (evidence and evidence.is_same and not umbrellas):
             return evidence
         is_near = self.records[first].places & self.records[second].places
-        is_tied = evidence or is_near or second in self._partners.get(first, ())
+        is_tied = evidence or is_near or second in self._partners(first)
         is_branch = is_tied and pairing.alike >= Likeness.EXTENDS
         return Evidence(Strength.RELATED, ("one brand",)) if is_branch else None
 
@@ -68,13 +89,13 @@ class AgencyRules(Rules[Office]):
         office = self.records[id]
         if office.is_located or not office.is_mention:
             return office.firmness
-        is_vague = id in self._umbrellas or self.franchises.is_bare(office)
+        is_vague = self._is_umbrella(id) or self.franchises.is_bare(office)
         return Rank.VAGUE if is_vague else Rank.NAMED
 
     def are_apart(self, first: str, second: str) -> bool:
         one, other = self.records[first], self.records[second]
-        if first in self._umbrellas or second in self._umbrellas:
-            return not {first, second} <= self._umbrellas
+        if self._is_umbrella(first) or self._is_umbrella(second):
+            return self._is_umbrella(first) != self._is_umbrella(second)
         if self._are_two_offices(one, other):
             return True
         is_one_phone = one.phone and one.phone == other.phone
@@ -95,7 +116,7 @@ class AgencyRules(Rules[Office]):
         return is_alike and not {PHONE, ADDRESS, SPOT}.isdisjoint(reasons)
 
     def _pairing(self, first: str, second: str) -> Pairing:
-        sales = self._shared_sales.get(pair_of(first, second), 0)
+        sales = self._shared_sales.get(first, {}).get(second, 0)
         return Pairing(self.records[first], self.records[second], self.franchises, sales)
 
     def _are_same(self, one: Office, other: Office) -> bool:
@@ -111,42 +132,31 @@ class AgencyRules(Rules[Office]):
         office = self.records[id]
         if office.is_located or not office.is_mention:
             return False
-        others = (self.records[other] for other in self._partners[id])
+        others = (self.records[other] for other in self._partners(id))
         kin = [other for other in others if set(office.words) <= set(other.words)]
         return any(self._are_two_offices(*two) for two in combinations(kin, 2))
 
-    def _sharing_staff(self) -> Iterator[Pair]:
-        """Those that share two people, or one and the start of a word."""
-        employers = defaultdict(list)
-        for office in self.records.values():
-            for name in office.names:
-                employers[name].append(office.id)
-        blocks = (ids for ids in employers.values() if 1 < len(ids) <= _MOST_NAMESAKES)
-        shared = Counter(pair for ids in blocks for pair in combinations(sorted(ids), 2))
-        for pair, count in shared.items():
-            ours, theirs = ({word[:2] for word in self.records[id].words} for id in pair)
-            if count > 1 or ours & theirs:
-                yield pair
-
-
-def _buildings(office: Office) -> list[str]:
-    street, areas = office.street, filter(None, [office.place, office.postcode, *office.states])
-    return [f"{area} {n} {street.name}" for area in areas for n in street.numbers] if street else []
-
-
-def _cells(office: Office) -> Iterator[str]:
-    """Of four grids, each shifted by half a cell, so that two near spots share at least one."""
-    for shifts in product((0, 0.5), repeat=2) if office.spot else ():
-        corner = (
-            floor(d / _CELL_DEGREES + s) for d, s in zip(office.spot or (), shifts, strict=True)
+    def _partners_of(self, id: str) -> list[str]:
+        """Those that share a sale with it, or two people, or one and the start of a word."""
+        employers = (self._employers[name] for name in set(self.records[id].names))
+        shared = Counter(o for ids in employers if len(ids) <= _MOST_NAMESAKES for o in ids)
+        staffed = (
+            o for o, count in shared.items() if count > 1 or self._starts(id) & self._starts(o)
         )
-        yield str((shifts, *corner))
+        return sorted({*self._shared_sales.get(id, ()), *staffed} - {id})
+
+    def _starts(self, id: str) -> set[str]:
+        return {word[:2] for word in self.records[id].words}
+
+    def _by_ends_in(self, place: str) -> dict[str, list[Office]]:
+        blocks = defaultdict(list)
+        for office in self._working_in[place]:
+            for end in _ends(office):
+                blocks[end].append(office)
+        return blocks
 
 
-def _names(office: Office) -> Iterator[str]:
-    """A typo spares one end of a name. A brand is too common, except in one suburb or source."""
+def _ends(office: Office) -> tuple[str, str]:
+    """A typo spares one end of a name."""
     stem = "".join(office.stem or office.words)
-    yield from (office.key, stem, f"{office.source} {office.key}")
-    yield from [f"{office.place} {stem[:1]}"] * bool(office.place)
-    for place in office.places:
-        yield from (f"{place} {stem[:3]}", f"{place} -{stem[-3:]}")
+    return stem[:3], f"-{stem[-3:]}"

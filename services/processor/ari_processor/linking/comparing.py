@@ -17,10 +17,16 @@ from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules, read_person
 from ari_processor.linking.erased import Erased, Recognised
 from ari_processor.linking.evidence import REPLACED, Rules
-from ari_processor.linking.judging import Earlier, Verdict, as_it_stands, changes, find, judge
+from ari_processor.linking.judging import Earlier, Verdict, changes, judge
 from ari_processor.linking.listings import ListingRules, listing
-from ari_processor.linking.neighbourhoods import SQL, judgements, neighbourhoods, records
-from ari_processor.linking.offices import office
+from ari_processor.linking.neighbourhoods import (
+    SQL,
+    Neighbourhood,
+    judgements,
+    neighbourhoods,
+    records,
+)
+from ari_processor.linking.offices import Office
 from ari_processor.linking.setting_aside import (
     offices_set_aside,
     people_set_aside,
@@ -41,22 +47,25 @@ class Comparison:
 
     async def of_all_since(self, since: int) -> None:
         await self.connection.execute(SQL["plan_each_time"])
-        workplaces, relinked = await self.of_agencies(since)
+        workplaces, relinked = await self._of_agencies(since)
         await self._of_agents(since, workplaces, relinked)
         await self._of_listings(since, workplaces, relinked)
 
-    async def of_agencies(self, since: int) -> tuple[Workplaces, set[str]]:
-        """All of them, since they are few. Also gives the records whose pages have changed."""
-        offices = await records(self.connection, "agency", office)
-        sales = {(a, b): n for a, b, n in await self.connection.fetch(SQL["shared_sales"])}
-        earlier = await judgements(self.connection, "agency", None)
-        rules = await asyncio.to_thread(AgencyRules, offices, sales)
-        found = await asyncio.to_thread(find, rules, rules.records)
-        verdict = await asyncio.to_thread(judge, rules, found, earlier)
-        self._note("agency", rules, verdict.judgements, earlier)
-        await self._set_aside(rules, rules.records, offices_set_aside(rules, verdict))
-        workplaces = Workplaces(rules, verdict)
-        return workplaces, _relinked(workplaces, rules, earlier, since)
+    async def _of_agencies(self, since: int) -> tuple[Workplaces, set[str]]:
+        """Also gives the records whose pages have changed."""
+        before = await stored_workplaces(self.connection)
+        near = Neighbourhood(self.connection, "agency", rules := before.rules)
+        await near.grow_from(set(await self.connection.fetchval(SQL["changed_agencies"], since)))
+        verdict = await asyncio.to_thread(judge, rules, near.found, near.earlier)
+        news = self._note("agency", rules, verdict.judgements, near.earlier)
+        await self._set_aside(rules, near.ids, offices_set_aside(rules, verdict))
+        now = Workplaces(
+            rules, {**before.relations, **{(j.first, j.second): j.relation for j in news}}
+        )
+        ordered = (pair for pair, old in near.earlier.items() if old.is_ordered and old.seq > since)
+        return now, _relinked(before, now, since).union(
+            *(now.near(id) for pair in ordered for id in pair)
+        )
 
     async def _of_agents(self, since: int, workplaces: Workplaces, relinked: set[str]) -> None:
         erased = await everyone_erased(self.connection)
@@ -110,14 +119,22 @@ class Comparison:
         rules: Rules[Any],
         standing: Iterable[Judgement],
         earlier: Mapping[Pair, Earlier],
-    ) -> None:
-        for judgement in changes(standing, earlier):
+    ) -> list[Judgement]:
+        for judgement in (news := changes(standing, earlier)):
             pair = judgement.first, judgement.second
             if old := earlier.get(pair):
                 sources = old.sources
             else:
                 sources = tuple(sorted({rules.records[id].source for id in pair} - {""}))
             self.changes[kind, sources].append(judgement)
+        return news
+
+
+async def stored_workplaces(connection: Connection) -> Workplaces:
+    offices = await records(connection, "agency", Office)
+    sales = {(a, b): n for a, b, n in await connection.fetch(SQL["shared_sales"])}
+    relations = {(a, b): how for a, b, how in await connection.fetch(SQL["agency_relations"])}
+    return Workplaces(await asyncio.to_thread(AgencyRules, offices, sales), relations)
 
 
 async def everyone_erased(connection: Connection) -> Erased:
@@ -127,21 +144,13 @@ async def everyone_erased(connection: Connection) -> Erased:
     return Erased(agents, cleared, compared, set(doubted))
 
 
-def _relinked(
-    now: Workplaces, rules: AgencyRules, earlier: Mapping[Pair, Earlier], since: int
-) -> set[str]:
+def _relinked(before: Workplaces, now: Workplaces, since: int) -> set[str]:
     """A new record of an office changes nothing between the people of its other records."""
-    before = Workplaces(rules, as_it_stands(earlier))
-    known = {id for id, office in rules.records.items() if office.since <= since}
-    ordered = (pair for pair, old in earlier.items() if old.is_ordered and old.seq > since)
-    pairs = {(j.first, j.second, j.relation) for j in now.verdict.judgements}
-    pairs ^= {(*pair, old.relation) for pair, old in earlier.items()}
-    touched = {
-        id for *ends, _ in pairs for end in ends for id in (*now.near(end), *before.near(end))
-    }
-    changed = {
+    known = {id for id, office in now.rules.records.items() if office.since <= since}
+    ends = {end for pair, _ in now.relations.items() - before.relations.items() for end in pair}
+    touched = {id for end in ends for id in (*now.near(end), *before.near(end))}
+    return {
         id
         for id in known & touched
         if any(other in known for other, _ in now.near(id).items() ^ before.near(id).items())
     }
-    return changed.union(*(now.near(id) for pair in ordered for id in pair))

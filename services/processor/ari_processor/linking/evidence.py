@@ -123,9 +123,6 @@ class Rules(Generic[R]):
     def holders(self, key: object) -> tuple[R, ...]:
         return self._holders.get(key, ())
 
-    def blocks(self) -> Iterable[tuple[R, ...]]:
-        return self._holders.values()
-
     def pairs(self, ids: Collection[str]) -> Iterable[Pair]:
         """Every pair with one of these that `compare` could say something of."""
         records = filter(None, map(self.records.get, ids))

@@ -1,12 +1,13 @@
 """Which names and phones belong to several offices, and so say little of any one."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from itertools import combinations
 
 from ari_common.model.brands import DEFAULT_TIERS
+from ari_common.model.keys import STEM, WHOLE_NAME, WORDS, key_of
+from ari_common.model.names import telling_words
 from ari_processor.linking.evidence import LARGEST_BLOCK
-from ari_processor.linking.offices import Office, are_branches, elsewhere, telling_words
+from ari_processor.linking.offices import Office, are_branches, elsewhere
 
 _KNOWN_BRANDS = {"", *("".join(telling_words(brand)) for brand in DEFAULT_TIERS)}
 
@@ -14,27 +15,30 @@ _KNOWN_BRANDS = {"", *("".join(telling_words(brand)) for brand in DEFAULT_TIERS)
 class Franchises:
     """Goes by what each source lists, since two sources may word one office differently."""
 
-    def __init__(self, offices: Collection[Office]) -> None:
+    def __init__(
+        self, offices: Collection[Office], holders: Callable[[int], Iterable[Office]]
+    ) -> None:
         listed = [office for office in offices if office.is_listed]
-        self._listed = {office.key for office in listed}
-        self._names = _in_several_places(listed, lambda office: office.key)
-        self._stems = _in_several_places(offices, lambda office: " ".join(sorted(office.stem)))
-        by_phone = defaultdict(list)
-        for office in listed:
-            by_phone[office.phone].append(office)
-        self._phones = {phone for phone, some in by_phone.items() if _are_several(some)}
+        self._listed = {office.keys[WHOLE_NAME] for office in listed}
+        self._names = _in_several_places(listed, WHOLE_NAME)
+        self._stems = _in_several_places(offices, STEM)
+        self._holders = holders
+        self._switchboards: dict[str, bool] = {}
 
     def has_namesakes(self, office: Office) -> bool:
-        return office.key in self._names
+        return office.keys[WHOLE_NAME] in self._names
 
     def is_bare(self, office: Office) -> bool:
         """Its name does not say which office it is."""
-        is_stem = " ".join(sorted(office.words)) in self._stems and office.key not in self._listed
+        is_stem = office.keys[WORDS] in self._stems and office.keys[WHOLE_NAME] not in self._listed
         return is_stem or self.has_namesakes(office) or "".join(office.words) in _KNOWN_BRANDS
 
-    def has_switchboard(self, office: Office) -> bool:
+    def is_switchboard(self, phone: str) -> bool:
         """As any 13, 1300 or 1800 number may be."""
-        return office.phone in self._phones or (office.phone or "").startswith("+611")
+        if phone not in self._switchboards:
+            listed = [office for office in self._holders(key_of(phone)) if office.is_listed]
+            self._switchboards[phone] = phone.startswith("+611") or _are_several(listed)
+        return self._switchboards[phone]
 
 
 def _are_several(offices: Collection[Office]) -> bool:
@@ -44,9 +48,9 @@ def _are_several(offices: Collection[Office]) -> bool:
     )
 
 
-def _in_several_places(offices: Iterable[Office], name_of: Callable[[Office], str]) -> set[str]:
-    places = defaultdict(set)
-    for office in offices:
-        if office.place:
-            places[office.source, name_of(office)].add(office.place)
-    return {name for (_, name), some in places.items() if len(some) > 1}
+def _in_several_places(offices: Iterable[Office], position: int) -> set[int]:
+    first: dict[tuple[str, int], str] = {}
+    located = ((o.source, o.keys[position], o.place) for o in offices if o.place)
+    return {
+        key for source, key, place in located if first.setdefault((source, key), place) != place
+    }

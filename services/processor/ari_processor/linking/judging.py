@@ -64,13 +64,6 @@ def judge(rules: Rules[Any], found: Found, earlier: Mapping[Pair, Earlier]) -> V
     return Verdict(pages.clusters, list(pages.judgements()))
 
 
-def as_it_stands(earlier: Mapping[Pair, Earlier]) -> Verdict:
-    same = (pair for pair, old in earlier.items() if old.relation == "same")
-    return Verdict(
-        Clusters(same), [Judgement(*pair, old.relation) for pair, old in earlier.items()]
-    )
-
-
 def changes(judgements: Iterable[Judgement], earlier: Mapping[Pair, Earlier]) -> list[Judgement]:
     """What must be said to leave these standing, and no others but the operator's."""
     lapsed, news = {pair for pair, old in earlier.items() if not old.is_ordered}, []

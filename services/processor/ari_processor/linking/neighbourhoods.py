@@ -27,12 +27,15 @@ Read = Callable[..., Any]
 
 @dataclass
 class Neighbourhood(Generic[T]):
-    """`ids` are the records to judge. The rules also hold all who share a key with them."""
+    """`ids` are the records to judge. The rules also hold all who share a key with them.
+
+    Without a way to `read` more, they hold every record already.
+    """
 
     connection: Connection
     kind: str
     rules: T
-    read: Read
+    read: Read | None = None
     ids: set[str] = field(default_factory=set)
     found: Found = field(default_factory=dict)
     earlier: dict[Pair, Earlier] = field(default_factory=dict)
@@ -67,7 +70,7 @@ class Neighbourhood(Generic[T]):
         return ids
 
     async def _load(self, ids: Iterable[str]) -> None:
-        if missing := set(ids).difference(self.rules.records):
+        if self.read and (missing := set(ids).difference(self.rules.records)):
             self.rules.add(await records(self.connection, self.kind, self.read, missing))
 
 
@@ -91,12 +94,11 @@ async def records(connection: Connection, query: str, read: Read, *args: Any) ->
 
 
 async def judgements(
-    connection: Connection, kind: str, ids: Collection[str] | None
+    connection: Connection, kind: str, ids: Collection[str]
 ) -> dict[Pair, Earlier]:
     """Equal tuples are shared, since there are few distinct ones and a great many judgements."""
     earlier, shared = {}, dict[Any, Any]()
-    query = (SQL["all_judgements"], kind) if ids is None else (SQL["judgements"], kind, ids)
-    rows = await connection.fetch(*query)
+    rows = await connection.fetch(SQL["judgements"], kind, ids)
     for first, second, relation, seq, is_ordered, *lists in rows:
         phrases = (shared.setdefault(tuple(words), tuple(words)) for words in lists)
         pair = sys.intern(first), sys.intern(second)

@@ -1,71 +1,111 @@
 """An agency's record, how alike two agencies' names are, and whether they stand in one place."""
 
-import re
-from array import array
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property
 from math import cos, hypot, radians
-from typing import Any
 
 from rapidfuzz.distance import OSA
 
 from ari_common.model.addresses import Street, street_of
-from ari_common.model.contacts import personal_contacts, phone_key
+from ari_common.model.contacts import phone_key, website_of
 from ari_common.model.events.work import Json
-from ari_common.model.names import agency_key, agency_words
-from ari_common.model.places import place_of, suburb_id
+from ari_common.model.keys import spot_of
+from ari_common.model.names import agency_key, agency_words, telling_words, trading_name
+from ari_common.model.places import place_of
 from ari_processor.linking.evidence import Record
 
-_TRADE_WORDS = {
-    *("realestate", "realty", "realtors", "property", "properties", "estate", "estates"),
-    *("agent", "agents", "agency", "agencies", "group", "co", "company", "inc", "of"),
-}
 _PARTS_OF_PLACES = {"north", "south", "east", "west", "junction", "beach", "heights", "upper"}
-_ANYONES = re.compile(
-    r"(gmail|hotmail|outlook|live|yahoo|icloud|bigpond|optusnet|iinet|facebook|realestate|domain)\."
-)
-_TRADING_AS = re.compile(r".*\b(?:t/as?|trading as)\b", re.IGNORECASE)
 _NEAR_METRES, _FAR_METRES, _NEIGHBOURING_METRES = 50, 1000, 4000
 _NEIGHBOURING_POSTCODES = 3
 _METRES_A_DEGREE = 111_000
 _SHORTEST_TYPO, _SHORTEST_SURE_TYPO, _SHORTEST_WHOLE_TYPO = 5, 7, 10
 
 
-class Office(Record, frozen=True, kw_only=True):
-    """`key` and `letters` are its whole name, and `words` are the telling ones.
+class Office(Record, frozen=True, kw_only=True, dict=True, gc=True):
+    """Every agency is held and few are compared, so each part is read when it is first wanted.
 
-    Places are like `bondi-nsw`. `names` and `staff` have two keys of each of its people.
+    `keys` are as `keys_of_agency` gives them, and places are like `bondi-nsw`. `names` and
+    `initials` are the first two keys of each of its people.
     """
 
-    name: str
-    key: str
-    letters: str
-    words: tuple[str, ...]
-    phone: str | None
-    email: str | None
-    contacts: tuple[str, ...]
-    website: tuple[str, str]
-    street: Street | None
+    profile: Json
+    keys: Sequence[int]
     place: str | None
-    postcode: str | None
-    spot: tuple[float, float] | None
-    suburb_ids: Sequence[str]
-    places: frozenset[str]
-    place_words: frozenset[str]
-    states: frozenset[str]
-    names: Sequence[int]
-    staff: Sequence[int]
+    contacts: Sequence[str] = ()
+    suburb_ids: Sequence[str] = ()
+    served: Sequence[str] = ()
+    names: Sequence[int] = ()
+    initials: Sequence[int] = ()
     sales: int = 0
+
+    @property
+    def name(self) -> str:
+        return str(self.profile["name"])
+
+    @cached_property
+    def key(self) -> str:
+        return agency_key(trading_name(self.name))
+
+    @cached_property
+    def letters(self) -> str:
+        return "".join(dict.fromkeys(agency_words(trading_name(self.name))))
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        return telling_words(trading_name(self.name))
 
     @property
     def stem(self) -> tuple[str, ...]:
         """Its name without its suburb."""
         return tuple(word for word in self.words if word not in self.place_words)
 
+    @cached_property
+    def phone(self) -> str | None:
+        return phone_key(phone) if (phone := self.profile.get("phone")) else None
+
+    @property
+    def email(self) -> str:
+        return (self.profile.get("email") or "").lower()
+
+    @cached_property
+    def website(self) -> tuple[str, str]:
+        return website_of(self.profile)
+
+    @cached_property
+    def street(self) -> Street | None:
+        return street_of(self.profile.get("street_address"))
+
+    @property
+    def postcode(self) -> str | None:
+        return self.profile.get("postcode")
+
+    @property
+    def spot(self) -> tuple[float, float] | None:
+        return spot_of(self.profile)
+
+    @property
+    def places(self) -> frozenset[str]:
+        return frozenset(filter(None, [self.place, *map(place_of, self.served)]))
+
+    @cached_property
+    def place_words(self) -> frozenset[str]:
+        """Those that its name may take from where it is."""
+        places = [self.place] if self.place else self.places
+        return frozenset(word for place in places for word in place.split("-")[:-1])
+
+    @property
+    def states(self) -> frozenset[str]:
+        states = (place.rpartition("-")[2] for place in self.places)
+        return frozenset(filter(None, [(self.profile.get("state") or "").lower(), *states]))
+
+    @property
+    def staff(self) -> set[int]:
+        return set(self.initials)
+
     @property
     def is_located(self) -> bool:
-        return bool(self.street or self.place or self.spot or self.phone)
+        return bool(self.place or self.street or self.spot or self.phone)
 
 
 class Likeness(IntEnum):
@@ -76,42 +116,6 @@ class Likeness(IntEnum):
     EXTENDS = 2
     ALIKE = 3
     SAME = 4
-
-
-def office(
-    profile: Json,
-    served: Sequence[str] = (),
-    suburb_ids: Sequence[str] = (),
-    names: Sequence[int] = (),
-    staff: Sequence[int] = (),
-    **record: Any,
-) -> Office:
-    name, suburb, state = profile["name"], profile.get("suburb"), profile.get("state")
-    place = suburb_id(suburb, state, None) if suburb and state else None
-    places, place_words, states = _area(place, state, *sorted(set(served)))
-    traded = _TRADING_AS.sub("", name).strip() or name
-    spot: Any = profile.get("latitude"), profile.get("longitude")
-    return Office(
-        name=name,
-        key=agency_key(traded),
-        letters="".join(dict.fromkeys(agency_words(traded))),
-        words=telling_words(traded),
-        phone=phone_key(profile["phone"]) if profile.get("phone") else None,
-        email=(profile.get("email") or "").lower() or None,
-        contacts=personal_contacts(profile),
-        website=_site(profile.get("website") or (profile.get("email") or "").partition("@")[2]),
-        street=street_of(profile.get("street_address")),
-        place=place,
-        postcode=profile.get("postcode"),
-        spot=None if None in spot else spot,
-        suburb_ids=suburb_ids,
-        names=array("i", set(names)),
-        staff=array("i", set(staff)),
-        places=places,
-        place_words=place_words,
-        states=states,
-        **record,
-    )
 
 
 def likeness(one: Office, other: Office) -> Likeness:
@@ -215,22 +219,3 @@ def _metres(one: Office, other: Office) -> float | None:
         return None
     north, east = (a - b for a, b in zip(one.spot, other.spot, strict=True))
     return _METRES_A_DEGREE * hypot(north, east * cos(radians(one.spot[0])))
-
-
-def _site(url: str) -> tuple[str, str]:
-    """Its host and path, unless that is anyone's."""
-    host, _, path = re.sub(r"^(\w+://)?(www\.)?|[?#].*", "", url.lower()).partition("/")
-    return ("", "") if not path and _ANYONES.match(host) else (host, path.strip("/"))
-
-
-def telling_words(name: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(word for word in agency_words(name) if word not in _TRADE_WORDS))
-
-
-@lru_cache(maxsize=16_384)
-def _area(place: str | None, state: str | None, *served: str) -> tuple[frozenset[str], ...]:
-    """Its places, the words that its name may take from them, and its states."""
-    places = frozenset(filter(None, [place, *map(place_of, served)]))
-    words = (word for each in ([place] if place else places) for word in each.split("-")[:-1])
-    states = [(state or "").lower(), *(each.rpartition("-")[2] for each in places)]
-    return places, frozenset(words), frozenset(filter(None, states))

@@ -180,13 +180,14 @@ class Pairing:
         return is_like and one.is_mention != other.is_mention and not has_other_staff
 
     def _staff(self) -> int:
-        return len(set(self._one.staff).intersection(self._other.staff))
+        return len(self._one.staff & self._other.staff)
 
     def _is_bare(self) -> bool:
         return self._franchises.is_bare(self._one) or self._franchises.is_bare(self._other)
 
     def _has_one_line(self) -> bool:
-        return PHONE in self._contacts and not self._franchises.has_switchboard(self._one)
+        phone = self._one.phone if PHONE in self._contacts else None
+        return bool(phone and not self._franchises.is_switchboard(phone))
 
     def _is_at_most_one_place(self) -> bool:
         """One of them gives no door, so nothing says that there are two."""

@@ -8,20 +8,35 @@ set local plan_cache_mode = force_custom_plan; set local work_mem = '64MB'
 -- name: agency
 select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at, since,
     case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
-    profile - '{description,logo_url,domain_profile_url}'::text[] as profile,
+    profile - '{description,logo_url,domain_profile_url}'::text[] as profile, keys, place, contacts,
     array_remove(suburb_ids || office_suburb_id, null) as suburb_ids,
-    coalesce(served, '{}') as served, coalesce(names, '{}') as names, coalesce(staff, '{}') as staff,
+    coalesce(served, '{}') as served, coalesce(names, '{}') as names, coalesce(initials, '{}') as initials,
     coalesce(listings, 0) as sales
 from agencies
 left join (
     select record_id as id, array_agg(suburb_id) as served from areas where is_current group by 1
 ) as areas using (id)
 left join (
-    select last_agency_id as id, array_agg(keys[1]) as names, array_agg(keys[2]) as staff
+    select last_agency_id as id, array_agg(keys[1]) as names, array_agg(keys[2]) as initials
     from agents where keys <> '{}' and since > 0 group by 1
 ) as teams using (id)
 left join mentions using (id)
-where since > 0 and name is not null
+where since > 0 and keys <> '{}'
+
+-- name: changed_agencies
+-- Since the event $1, in themselves, their people, their sales or what an operator says of them.
+select array(
+    select id from agencies where last_event > $1
+    union
+    select last_agency_id from agents where last_event > $1 and last_agency_id is not null
+    union
+    select last_agency_id from agents where status = 'erased' and since > $1 and last_agency_id is not null
+    union
+    select agency_id from listings where last_event > $1
+    union
+    select unnest(array[first, second]) from judgements
+    where kind = 'agency' and received is not null and seq > $1
+)
 
 -- name: shared_sales
 select one.agency_id, other.agency_id, count(distinct one.id)
@@ -170,9 +185,8 @@ select array(
     select id from listings where spell in (select unnest($1::int[]))
 )
 
--- name: all_judgements
-select first, second, relation, seq, received is not null, reasons, doubts, sources
-from judgements where kind = $1
+-- name: agency_relations
+select first, second, relation from judgements where kind = 'agency' and relation <> 'different'
 
 -- name: judgements
 select first, second, relation, seq, received is not null, reasons, doubts, sources

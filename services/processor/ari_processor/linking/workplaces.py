@@ -1,32 +1,35 @@
 """What the judging of agencies tells the rules for people and sales."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
+from ari_common.model.clusters import Clusters, Pair
+from ari_common.model.events.links import Relation
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.evidence import LARGEST_BLOCK
 from ari_processor.linking.fingerprints import Whereabouts, whereabouts
-from ari_processor.linking.judging import Verdict
 from ari_processor.linking.offices import Office
 from ari_processor.linking.ties import Nearness
 
 _NEARNESS = {"unsure": Nearness.AKIN, "related": Nearness.BRAND}
 
+Relations = Mapping[Pair, Relation | None]
+
 
 class Workplaces:
     """Each method takes the id of any record of an agency. `contacts` are the agencies' own."""
 
-    def __init__(self, rules: AgencyRules, verdict: Verdict) -> None:
-        self._rules, self._offices, self._pages = rules, rules.records, verdict.pages
-        self.verdict = verdict
+    def __init__(self, rules: AgencyRules, relations: Relations) -> None:
+        self.rules, self.relations, self._offices = rules, relations, rules.records
+        self._pages = Clusters(pair for pair, relation in relations.items() if relation == "same")
         self.contacts = {
             contact for office in self._offices.values() for contact in office.contacts
         }
         self._akin: dict[str, dict[str, Nearness]] = defaultdict(dict)
-        for judgement in verdict.judgements:
-            if nearness := _NEARNESS.get(judgement.relation or ""):
-                one, other = self.page(judgement.first), self.page(judgement.second)
+        for pair, relation in relations.items():
+            if nearness := _NEARNESS.get(relation or ""):
+                one, other = map(self.page, pair)
                 nearness = max(nearness, self._akin[one].get(other, nearness))
                 self._akin[one][other] = self._akin[other][one] = nearness
         self.near, self.states = cache(self._near), cache(self._states)
@@ -61,7 +64,7 @@ class Workplaces:
         own = whereabouts(self._pages.of(agency), names, suburbs, self.states(agency))
         akin = {id: nearness for id, nearness in self.near(agency).items() if id in of_erased}
         is_only_a_name = bool(offices) and all(
-            not (office.is_located or self._rules.franchises.is_bare(office)) for office in offices
+            not (office.is_located or self.rules.franchises.is_bare(office)) for office in offices
         )
         return Whereabouts({**akin, **own.agencies}, own.places, is_only_a_name)
 
