@@ -167,3 +167,16 @@ def test_branches_that_only_sales_name_stay_apart_though_they_share_a_person():
     other = agency_in_sales("b", "Kestrel Preston", served=served)
 
     assert between(one, other, TEAM, [TEAM[0], *OTHER_TEAM]) != "same"
+
+
+@pytest.mark.parametrize("until", [None, 9])
+def test_a_list_s_slips_from_before_and_after_a_move_are_one_office(until):
+    moved = SHOP | {"street_address": "80 Fir Road"}
+    records = [
+        agency("a", "Kestrel Realty", **moved),
+        agency("b", "Kestrell Realty", standing=listed(1, until), **SHOP),
+        agency("c", "Kesttrel Realty", standing=listed(8, until), **moved),
+        agency_in_sales("d", "Kestrel Realty"),
+    ]
+
+    assert [*judged(records, [])[0][0]] == [tuple("abcd")]

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.linking.examples import (
+    MENTIONED,
     MOBILE,
     OTHER_MOBILE,
     agency,
@@ -49,6 +50,7 @@ def between(one, other):
         ("Sharon Stanmore", "Shaz Stanmore"),
         ("Lachlan Stanmore", "Lachie Stanmore"),
         ("Robert Stanmore", "Bob Stanmore"),
+        ("Bob Stanmore", "R. Stanmore"),
         ("Stephen Stanmore", "Steven Stanmore"),
         ("Callum McAllister", "Callum Mc Allister"),
         ("Callum McAllister", "Callum Mc|Allister"),
@@ -170,3 +172,63 @@ def test_a_mobile_follows_a_new_surname_but_not_a_successor(name, expected):
     old = agent("a", "Imogen Farrow", standing=listed(0, 5), mobile=MOBILE)
 
     assert between(old, agent("b", name, standing=listed(5), mobile=MOBILE)) == expected
+
+
+def test_a_new_mobile_at_a_new_office_in_one_suburb():
+    offices = [OFFICES[0], agency("rival", "Osprey Homes", suburb="Thornbury", state="VIC")]
+    new = agent("b", "Imogen Farrow", "rival", standing=listed(5), mobile=OTHER_MOBILE)
+
+    for until, expected in [(5, "same"), (7, "unsure"), (None, None)]:
+        old = agent("a", "Imogen Farrow", standing=listed(0, until), mobile=MOBILE)
+        assert relation(judged(offices, [old, new])[1], "a", "b") == expected
+
+
+@pytest.mark.parametrize("until", [None, 3])
+def test_a_mobile_and_a_mailbox_that_change_in_turn(until):
+    email = "imogen@kestrel.example"
+    records = [
+        agent("a", "Imogen R.|Farrow", standing=listed(0, until), mobile=MOBILE, email=email),
+        agent("b", "Imogen Farrow", standing=listed(1, until), mobile=OTHER_MOBILE, email=email),
+        agent("c", "Imogen Farrow", "rival", standing=listed(3), mobile=OTHER_MOBILE),
+    ]
+
+    assert [*outcome(*records)[0]] == [tuple("abc")]
+
+
+def test_sales_under_a_former_surname_stay_theirs():
+    old = agent("a", "Imogen Farrow", standing=listed(0, 5), mobile=MOBILE)
+    new = agent("b", "Imogen Dreyer", standing=listed(5), mobile=MOBILE)
+
+    assert [*outcome(old, new, agent_in_sales("c", "Imogen Farrow"))[0]] == [tuple("abc")]
+
+
+@pytest.mark.parametrize("standing", [listed(0, 5), MENTIONED])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("I. Farrow", "Ian Farrow", "Ivy Farrow"),
+        ("Sam Farrow", "Samuel Farrow", "Samantha Farrow"),
+        ("Imogen F.", "Imogen Farrow", "Imogen Fitch"),
+    ],
+)
+def test_a_list_s_short_name_does_not_take_in_two_people(standing, names):
+    two = (agent(name, name, source="other", standing=standing) for name in names[1:])
+
+    assert [*outcome(agent("a", names[0]), *two)[0]] == []
+
+
+def test_a_mobile_that_was_handed_on_still_finds_its_holder():
+    records = [
+        agent("a", "Callum Dreyer", standing=listed(0, 2), mobile=MOBILE),
+        agent("b", "Imogen Farrow", standing=listed(2, 5), mobile=MOBILE),
+        agent("c", "Imogen Farrow", "far", standing=listed(5), mobile=MOBILE),
+    ]
+
+    assert [*outcome(*records)[0]] == [tuple("bc")]
+
+
+@pytest.mark.parametrize(("standing", "expected"), [(MENTIONED, "unsure"), (listed(), None)])
+def test_two_given_names_with_one_surname_and_mobile(standing, expected):
+    one = agent("a", "Simon Zhou", mobile=MOBILE)
+
+    assert between(one, agent("b", "Xiaoming Zhou", standing=standing, mobile=MOBILE)) == expected

@@ -111,6 +111,7 @@ def test_a_lease_is_not_a_sale():
         ("2/14A Larch St", "2/14 a Larch St"),
         ("9 Mt Pleasant Rd", "9 Mount Pleasant Road"),
         ("9 St Georges Rd", "9 Saint George's Road"),
+        ("9 St Georges Rd", "9 StGeorges Rd"),
         ("9 St. Georges Rd", "9 Saint Georges Rd, Thornbury VIC 3071"),
         ("U4/18 Larch St", "Unit 4, 18 Larch Street"),
         ("U 4 18 Larch St", "4 / 18 Larch St"),

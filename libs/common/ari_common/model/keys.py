@@ -80,13 +80,13 @@ def keys_of_agent(profile: Json, contacts: Iterable[str], agency: str | None) ->
         return []
     given, surname = name.given[0], "".join(name.family)
     names = key_of(f"{given[:3]} {surname}"), key_of(f"{given[0]} {surname}")
-    return [*names, *map(key_of, contacts), *keys_at(agency, name)]
+    return [*names, *map(key_of, contacts), *keys_at([agency], name)]
 
 
-def keys_at(agency: str | None, name: PersonName) -> list[int]:
+def keys_at(agencies: Iterable[str | None], name: PersonName) -> list[int]:
     """A slip spares one end of a surname, and a name may be written surname first."""
-    ends = {f"-{name.family[-1][-2:]}", *[word[:2] for word in name.words]}
-    return [key_of(f"{agency} {end}") for end in sorted(ends)]
+    ends = sorted({f"-{name.family[-1][-2:]}", *[word[:2] for word in name.words]})
+    return [key_of(f"{agency} {end}") for agency in agencies for end in ends]
 
 
 def keys_of_home(place: str, street: Street) -> list[int]:

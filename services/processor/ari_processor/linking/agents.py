@@ -137,6 +137,13 @@ class AgentRules(Rules[Person | Tombstone]):
             return not is_one and self.are_apart(first, second)
         return self.are_apart(first, second)
 
+    def is_short_for(self, first: str, second: str) -> bool:
+        match self.records[first], self.records[second]:
+            case Person(name=short), Person(name=long):
+                is_cut = len(short.family[0]) == 1 < len(long.family[0])
+                return is_cut or len(short.given[0]) < len(long.given[0])
+        return False
+
     def are_barred(self, first: str, second: str) -> bool:
         """No chain may erase someone whom the tombstone itself only suspects."""
         match self.records[first], self.records[second]:
@@ -232,9 +239,7 @@ class AgentRules(Rules[Person | Tombstone]):
 
     def _doubts(self, one: Person, other: Person) -> tuple[str, ...]:
         ours, theirs = self._own_contacts(one), self._own_contacts(other)
-        hosts = ({c.partition("@")[2] for c in contacts} for contacts in (ours, theirs))
-        # A mobile has no host, so "" is common to two records that both have one.
-        both_have = set.intersection(*hosts) if ours.isdisjoint(theirs) else set()
+        both_have = _hosts(ours) & _hosts(theirs) if ours.isdisjoint(theirs) else set()
         is_one_list = one.is_listed_with(other) and one.agency == other.agency
         return those_true(
             {
@@ -291,13 +296,16 @@ class AgentRules(Rules[Person | Tombstone]):
         self._shared.clear()
 
     def _at_work(self, one: Person) -> list[int]:
-        others = (id for id in self.workplaces.searched(one.agency) if id != one.agency)
-        own = one.keys[2 + len(one.contacts) :]
-        return [*own, *(key for id in others for key in keys_at(id, one.name))]
+        return keys_at(self.workplaces.searched(one.agency), one.name)
 
 
 def _anywhere(one: Person) -> list[int]:
     return [one.keys[0], *one.keys[2 : 2 + len(one.contacts)]]
+
+
+def _hosts(contacts: Iterable[str]) -> set[str]:
+    """A mobile has none, so "" is common to two records that both have one."""
+    return {contact.partition("@")[2] for contact in contacts}
 
 
 def _are_two_generations(one: PersonName, other: PersonName) -> bool:

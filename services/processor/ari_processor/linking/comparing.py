@@ -26,7 +26,7 @@ from ari_processor.linking.neighbourhoods import (
     neighbourhoods,
     records,
 )
-from ari_processor.linking.offices import Office
+from ari_processor.linking.offices import read_office
 from ari_processor.linking.setting_aside import (
     offices_set_aside,
     people_set_aside,
@@ -131,7 +131,7 @@ class Comparison:
 
 
 async def stored_workplaces(connection: Connection) -> Workplaces:
-    offices = await records(connection, "agency", Office)
+    offices = await records(connection, "agency", read_office)
     sales = {(a, b): n for a, b, n in await connection.fetch(SQL["shared_sales"])}
     relations = {(a, b): how for a, b, how in await connection.fetch(SQL["agency_relations"])}
     return Workplaces(await asyncio.to_thread(AgencyRules, offices, sales), relations)

@@ -162,6 +162,10 @@ class Rules(Generic[R]):
         """Whether they are apart even though strong evidence leads from one to the other."""
         return self.are_apart(first, second)
 
+    def is_short_for(self, first: str, second: str) -> bool:
+        """Whether the first's name says less than the second's, and so may fit another too."""
+        return False
+
     def are_barred(self, first: str, second: str) -> bool:
         """Whether they must not share a page, whatever the other records say."""
         return self.records[first].is_domain and self.records[second].is_domain

@@ -7,7 +7,7 @@ wrong link puts one person's sales under another's name, so a record that fits t
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
-from itertools import combinations, product
+from itertools import combinations, product, starmap
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -95,7 +95,8 @@ class _Pages:
         self._join_peers(self._open(standing, self._are_barred), self._are_barred)
         pairs = [pair for pair, evidence in self._found.items() if evidence.is_same]
         for rank in sorted(Rank, reverse=True):
-            due = [pair for pair in self._unjoined(pairs) if self._rank_of_pair(pair) == rank]
+            pairs = self._unjoined(pairs)
+            due = [pair for pair in pairs if self._rank_of_pair(pair) == rank]
             for strength in (Strength.STRONG, Strength.GOOD, Strength.FAIR):
                 conflict = partial(self._conflict, is_strong=strength == Strength.STRONG)
                 waiting = [pair for pair in due if self._found[pair].strength >= strength]
@@ -106,10 +107,11 @@ class _Pages:
                         break
 
     def _unjoined(self, pairs: Iterable[Pair]) -> list[Pair]:
-        return [(a, b) for a, b in pairs if self.clusters.of(a) != self.clusters.of(b)]
+        of = self.clusters.of
+        return [pair for pair in pairs if of(pair[0]) != of(pair[1])]
 
     def _rank_of_pair(self, pair: Pair) -> Rank:
-        return min(self._rank(self.clusters.of(id)) for id in pair)
+        return min(self._rank(self.clusters.of(pair[0])), self._rank(self.clusters.of(pair[1])))
 
     def judgements(self) -> Iterator[Judgement]:
         for pair, (strength, reasons, doubts) in sorted(self._found.items()):
@@ -139,7 +141,12 @@ class _Pages:
     def _join_at(
         self, rank: Rank, near: Mapping[Cluster, Mapping[Cluster, Strength]], conflict: Conflict
     ) -> None:
-        """Two spellings of a firmer record need not be like each other."""
+        def are_rivals(firm: Cluster, one: Cluster, other: Cluster) -> bool:
+            """Two slips for one name need not be alike, but "I. Lee" is not both Ian and Ivy."""
+            pairs = product(self._leaders(firm), self._leaders(one) + self._leaders(other))
+            must_agree = rank == Rank.FORMER or all(starmap(self._rules.is_short_for, pairs))
+            return conflict(one, other) if must_agree else self._are_barred(one, other)
+
         joining, peers = defaultdict(list), {}
         for page, others in near.items():
             if self._rank(page) > rank:
@@ -151,8 +158,9 @@ class _Pages:
             elif len(best) == 1:
                 joining[best[0]].append(page)
         for firm, pages in joining.items():
-            rivals = {p for two in combinations(pages, 2) if self._are_barred(*two) for p in two}
-            self.clusters.join(page[0] for page in (firm, *pages) if page not in rivals)
+            rivals = {p for two in combinations(pages, 2) if are_rivals(firm, *two) for p in two}
+            if joiners := [page[0] for page in pages if page not in rivals]:
+                self.clusters.join([firm[0], *joiners])
         self._join_peers(peers, conflict)
 
     def _join_peers(self, near: Mapping[Cluster, Collection[Cluster]], conflict: Conflict) -> None:

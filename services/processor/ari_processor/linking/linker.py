@@ -25,9 +25,9 @@ class Linker(Loop):
         self._context = context
 
     async def step(self) -> None:
-        await asyncio.sleep(_REST_SECONDS)
         if await self._context.database.checkpoint(self._context.log.id):
             await link(self._context)
+        await asyncio.sleep(_REST_SECONDS)
 
     async def is_done(self, last_seq: int) -> bool:
         is_level = await self._context.database.checkpoint(self._context.log.id) >= last_seq

@@ -18,7 +18,7 @@ from ari_processor.linking.judging import Earlier, Found, find
 SQL = named_sql(__package__, "queries.sql")
 
 # This bounds the memory when everything has changed.
-_SEEDS_AT_A_TIME = 40_000
+_SEEDS_AT_A_TIME = 25_000
 
 T = TypeVar("T", bound=Rules[Any])
 # Makes a record from the columns of a row, unless it cannot be compared.

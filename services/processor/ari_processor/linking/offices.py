@@ -1,9 +1,11 @@
 """An agency's record, how alike two agencies' names are, and whether they stand in one place."""
 
+from array import array
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
 from math import cos, hypot, radians
+from typing import Any
 
 from rapidfuzz.distance import OSA
 
@@ -108,6 +110,12 @@ class Office(Record, frozen=True, kw_only=True, dict=True, gc=True):
         return bool(self.place or self.street or self.spot or self.phone)
 
 
+def read_office(keys: list[int], names: list[int], initials: list[int], **row: Any) -> Office:
+    return Office(
+        keys=array("i", keys), names=array("i", names), initials=array("i", initials), **row
+    )
+
+
 class Likeness(IntEnum):
     """Names that are `AKIN` share a word. One that `EXTENDS` has all of the other's, and more."""
 
@@ -205,9 +213,12 @@ def are_neighbours(one: Office, other: Office) -> bool:
 
 
 def is_one_building(one: Office, other: Office) -> bool:
-    if not (one.street and other.street and one.street.is_building_of(other.street)):
-        return False
-    return are_neighbours(one, other)
+    return has_one_door(one, other) and are_neighbours(one, other)
+
+
+def has_one_door(one: Office, other: Office) -> bool:
+    """In whatever suburb."""
+    return bool(one.street and other.street and one.street.is_building_of(other.street))
 
 
 def is_near(one: Office, other: Office) -> bool:

@@ -8,6 +8,7 @@ from ari_processor.linking.offices import (
     are_branches,
     are_neighbours,
     elsewhere,
+    has_one_door,
     is_near,
     is_one_building,
     likeness,
@@ -154,7 +155,9 @@ class Pairing:
         if one.places.isdisjoint(other.places) and not (
             is_exact and self._is_named_for_its_suburb()
         ):
-            is_telling = self.alike >= Likeness.ALIKE and not (is_bare or self._elsewhere)
+            # A shop on a boundary may be given in either suburb.
+            may_be_there = not self._elsewhere or has_one_door(one, other)
+            is_telling = self.alike >= Likeness.ALIKE and may_be_there and not is_bare
             return self._found(Strength.FAIR, (), ("no suburb in common",)) if is_telling else None
         if self.alike == Likeness.EXTENDS and (
             is_bare or self._elsewhere or are_branches(one, other)

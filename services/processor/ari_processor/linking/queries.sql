@@ -2,13 +2,14 @@
 select through, since, basis from awaited_linking
 
 -- name: plan_each_time
--- The same statement is given ten ids or a hundred thousand.
+-- The same statement is given ten ids or a hundred thousand, and only a known array is hashed.
 set local plan_cache_mode = force_custom_plan; set local work_mem = '64MB'
 
 -- name: agency
 select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at, since,
     case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
-    profile - '{description,logo_url,domain_profile_url}'::text[] as profile, keys, place, contacts,
+    profile - '{description,logo_url,domain_profile_url}'::text[] as profile,
+    keys, place, contacts,
     array_remove(suburb_ids || office_suburb_id, null) as suburb_ids,
     coalesce(served, '{}') as served, coalesce(names, '{}') as names, coalesce(initials, '{}') as initials,
     coalesce(listings, 0) as sales
@@ -90,10 +91,8 @@ where ($1::text[] is null or id = any($1)) and since > 0 and status <> 'erased'
     and last_agency_id is not null
 
 -- name: agent_holding
-select array(
-    select id from (select id, unnest(keys) as key from agents) as held
-    join unnest($1::int[]) as sought (key) using (key)
-)
+select coalesce(array_agg(id), '{}') from (select id, unnest(keys) as key from agents) as held
+where key = any($1)
 
 -- name: erased
 select array(select entity from agents where status = 'erased' order by id)
@@ -177,13 +176,7 @@ where id in (select unnest($1::text[]))
 order by id, status not in ('live', 'sold'), agency_id
 
 -- name: listing_holding
-select array(
-    select id from listings where home in (select unnest($1::int[]))
-    union
-    select id from listings where other_home in (select unnest($1::int[]))
-    union
-    select id from listings where spell in (select unnest($1::int[]))
-)
+select array(select id from listings where home = any($1) or other_home = any($1) or spell = any($1))
 
 -- name: agency_relations
 select first, second, relation from judgements where kind = 'agency' and relation <> 'different'

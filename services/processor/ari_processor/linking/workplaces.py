@@ -1,7 +1,7 @@
 """What the judging of agencies tells the rules for people and sales."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 
 from ari_common.model.clusters import Clusters, Pair
@@ -33,16 +33,10 @@ class Workplaces:
                 nearness = max(nearness, self._akin[one].get(other, nearness))
                 self._akin[one][other] = self._akin[other][one] = nearness
         self.near, self.states = cache(self._near), cache(self._states)
+        self.searched = cache(self._searched)
 
     def page(self, agency: str) -> str:
         return self._pages.of(agency)[0]
-
-    def searched(self, agency: str) -> Iterable[str]:
-        """Those near it, but a brand and its offices do not search each other if they are many."""
-        for id, nearness in self.near(agency).items():
-            most = max(len(self._akin.get(self.page(each), ())) for each in (id, agency))
-            if nearness == Nearness.OFFICE or most <= LARGEST_BLOCK:
-                yield id
 
     def nearness(self, one: str, other: str) -> Nearness:
         """An office whose state is not known may be in any."""
@@ -72,6 +66,18 @@ class Workplaces:
         """The records of its page, and of those that may be it."""
         pages = self._akin.get(self.page(agency), {}) | {agency: Nearness.OFFICE}
         return {id: nearness for page, nearness in pages.items() for id in self._pages.of(page)}
+
+    def _searched(self, agency: str) -> tuple[str, ...]:
+        """Those near it, but a brand and its offices do not search each other if they are many."""
+
+        def is_small(id: str) -> bool:
+            return len(self._akin.get(self.page(id), ())) <= LARGEST_BLOCK
+
+        return tuple(
+            id
+            for id, nearness in self.near(agency).items()
+            if nearness == Nearness.OFFICE or (is_small(id) and is_small(agency))
+        )
 
     def _states(self, agency: str) -> frozenset[str]:
         return frozenset().union(*(office.states for office in self._records(agency)))
