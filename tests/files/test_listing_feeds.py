@@ -71,6 +71,8 @@ def test_a_full_message_fills_a_listing(one):
         carspaces=3,
         land_area_sqm=12_500,
         list_price=900_000,
+        # Logs hold these, so they must never change.
+        hidden_home=(1098959817, -1880155909),
     )
 
 

@@ -128,11 +128,18 @@ async def test_a_profile_that_turns_private_is_taken_down(rig, load):
         assert b"Lindqvist" not in b"".join(rig.files().values())
 
 
-async def test_a_sale_with_a_hidden_address_and_price_hides_them_in_another_report(rig, load):
-    secret = LISTED.replace("<address>", '<address display="no">') + SOLD.format(' display="no"')
+@pytest.mark.parametrize("is_at_once", [True, False])
+async def test_a_sale_with_a_hidden_address_and_price_hides_them_in_another_report(
+    rig, load, is_at_once
+):
+    """The other report is another agency's, so only the address can find it."""
+    hidden = LISTED.replace("<address>", '<address display="no">')
+    messages = [hidden] if is_at_once else [LISTED, '<address display="no"/>']
+    messages.append(SOLD.format(' display="no"'))
     await load("sales", SALES[:3], source="partner")
 
-    await load("listings", feed(("sold", 1, secret)), offices=NAMED)
+    sold = (("sold", day, message) for day, message in enumerate(messages, 1))
+    await load("listings", feed(*sold), offices={"WATTLE": "Osprey Homes"})
 
     sales = page_of(rig, "suburbs", "Bondi")["recent_sales"]
     assert [(s["address"], s["price"]) for s in sales] == [("2 Elm St", 2_000_000), (None, None)]

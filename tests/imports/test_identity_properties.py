@@ -97,8 +97,7 @@ async def test_a_merge_and_its_split_change_no_byte(rig, load, kind, section, fi
     await order(rig, Merge(kind=kind, ids=merged))
     await rig.export()
     assert pages(rig) != before
-    for id in random.sample(merged, count - 1):
-        await order(rig, Split(kind=kind, id=id))
+    await order(rig, Split(kind=kind, id=random.choice(merged)))
     await rig.export()
 
     assert pages(rig) == before

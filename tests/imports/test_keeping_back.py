@@ -152,3 +152,32 @@ async def test_a_blank_holds_for_a_later_record_s_number_and_outlasts_its_source
     assert (names(rig, "agents"), numbers()) == ([IMOGEN], [])
     await rig.cli("sources", "remove", "own", "--yes")
     assert (names(rig, "agents"), numbers()) == ([IMOGEN], [])
+
+
+@pytest.mark.parametrize("verb", [Hide, Erase])
+@pytest.mark.parametrize(
+    "weeks",
+    [
+        [(f"Imogen Hart,{MOBILE}", KESTREL), (f"Imogen Hart,{OTHER_MOBILE}", KESTREL)],
+        [(f"{IMOGEN},{OTHER_MOBILE}", OSPREY)],
+    ],
+    ids=["a new surname and then a new mobile", "a move with a new mobile"],
+)
+async def test_someone_who_is_taken_down_stays_out_as_their_list_changes(rig, load, verb, weeks):
+    await load("agents", listing(f"{IMOGEN},{MOBILE}", CALLUM))
+    await order(rig, verb(agent=id_of(rig, "agents", IMOGEN)))
+
+    for person, agency in weeks:
+        await load("agents", [*listing(CALLUM), listing(person, agency=agency)[1]], replace=True)
+
+    assert names(rig, "agents") == [CALLUM]
+
+
+async def test_an_office_stays_one_when_its_only_shared_agent_is_erased(rig, load):
+    await load("agents", listing(IMOGEN, CALLUM))
+    row = sale("1 Birch St", agency="Kestrel Real Estate").replace("Thornbury", "Kew")
+    await load("sales", sales(row.replace("3071", "3101")))
+
+    await order(rig, Erase(agent=id_of(rig, "agents", IMOGEN)))
+
+    assert counts(rig, "agencies") == [(KESTREL, 1)]

@@ -382,3 +382,23 @@ async def test_one_file_s_two_offices_of_one_name_and_suburb_are_two(rig, load):
     await load("agents", ["Agency,Address,Suburb,State", *rows])
 
     assert names(rig, "agencies") == [KESTREL, KESTREL]
+
+
+async def test_a_phone_that_one_office_gives_up_is_no_longer_a_switchboard(rig, load):
+    heading = "Name,Agency,Office phone,Suburb,State"
+    egret, plover = f"{HUGO},Egret Realty,03 5550 4300,Kew,VIC", f"{PRIYA},Plover,{{}},Mildura,VIC"
+    await load("agents", [heading, egret, plover.format("03 5550 4300")])
+    await load("agents", [heading, f"{CALLUM},Egret Partners,03 5550 4300,Kew,VIC"], "partner")
+    assert len(names(rig, "agencies")) == 3
+
+    await load("agents", [heading, egret, plover.format("03 5550 4400")])
+
+    assert len(names(rig, "agencies")) == 2
+
+
+async def test_a_page_takes_a_list_s_full_name_over_another_s_initial(rig, load):
+    heading, row = roster((IMOGEN, KESTREL))
+    await load("agents", [heading, row])
+    await load("agents", [heading, row.replace("Imogen", "I.")], "partner")
+
+    assert names(rig, "agents") == [IMOGEN]

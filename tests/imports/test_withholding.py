@@ -48,3 +48,15 @@ async def test_a_row_that_hides_beats_one_that_shows_under_another_agency(rig, l
     await load("sales", [*sale(withheld="no"), sale(agency="Gum Co", withheld="yes")[1]])
 
     assert not re.search(r"\b1234567\b", await rig.everything_stored())
+
+
+@pytest.mark.parametrize("is_hidden_first", [True, False])
+async def test_a_row_whose_date_is_mended_is_the_sale_that_was_hidden(rig, load, is_hidden_first):
+    hidden, mended = sale("SN", hide_address="yes"), sale()
+    mended[1] = mended[1].replace("01/02", "05/02")
+
+    for rows in (hidden, mended) if is_hidden_first else (mended, hidden):
+        await load("sales", rows)
+
+    [only] = page_of(rig, "suburbs", "Bondi")["recent_sales"]
+    assert (only["address"], only["price"]) == (None, None)

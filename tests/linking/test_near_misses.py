@@ -88,7 +88,14 @@ def test_a_split_undoes_one_merge_of_two(id, other, ours):
     first, second = (datetime(2030, 1, day, tzinfo=UTC) for day in (1, 2))
     merged = [Merged(*"ab", first, True), Merged(*"ac", second, True), Merged(*"bc", second, False)]
 
-    assert sides(id, other, merged) == ({*ours}, {*"abc"} - {*ours})
+    assert sides(id, other, merged) == [{*ours}, {*"abc"} - {*ours}]
+
+
+@pytest.mark.parametrize(("other", "pages"), [(None, ["a", "b", "c"]), ("b", ["ac", "b"])])
+def test_a_split_undoes_all_of_a_merge_of_three_unless_it_names_one(other, pages):
+    merged = [Merged(*pair, datetime(2030, 1, 1, tzinfo=UTC), True) for pair in ("ab", "ac", "bc")]
+
+    assert sides("a", other, merged) == [*map(set, pages)]
 
 
 @pytest.mark.parametrize("kind", ["agencies", "agents"])

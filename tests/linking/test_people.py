@@ -6,6 +6,7 @@ from tests.linking.examples import (
     MENTIONED,
     MOBILE,
     OTHER_MOBILE,
+    SERVED,
     agency,
     agent,
     agent_in_sales,
@@ -41,6 +42,7 @@ def between(one, other):
         ("Imogen Farrow", "Imgoen Farrow"),
         ("Imogen Farrow", "I. Farrow"),
         ("Imogen Farrow", "I Farrow"),
+        ("Imogen Farrow", "ImogenFarrow|"),
         ("Imogen Farrow", "Imogen F."),
         ("Imogen Farrow", "Farrow Imogen"),
         ("Imogen Farrow", "Imogen R. Farrow"),
@@ -232,3 +234,52 @@ def test_two_given_names_with_one_surname_and_mobile(standing, expected):
     one = agent("a", "Simon Zhou", mobile=MOBILE)
 
     assert between(one, agent("b", "Xiaoming Zhou", standing=standing, mobile=MOBILE)) == expected
+
+
+@pytest.mark.parametrize("word", ["Imogen|", "Farrow|"])
+def test_one_word_of_a_colleague_s_name_is_only_offered(word):
+    assert between(agent("a", "Imogen Farrow"), agent_in_sales("b", word)) == "unsure"
+
+
+@pytest.mark.parametrize("third", [[], ["Callum Dreyer"]])
+def test_like_names_that_a_list_has_with_two_mobiles_and_a_team_s_mailbox(third):
+    email = "team@kestrel.example"
+    one = agent("a", "Alex Farrow", mobile=MOBILE, email=email)
+    other = agent("b", "Alexandra Farrow", mobile=OTHER_MOBILE, email=email)
+
+    assert [*outcome(one, other, *(agent("c", name, email=email) for name in third))[0]] == []
+
+
+@pytest.mark.parametrize("ivy", [listed(0, 5), MENTIONED])
+@pytest.mark.parametrize(("source", "standing"), [("other", listed()), ("list", listed(0, 5))])
+def test_an_initial_that_a_mobile_has_placed_leads_no_relative_there(source, standing, ivy):
+    records = [
+        agent("a", "Ian Farrow", standing=listed(5), mobile=MOBILE),
+        agent("b", "I. Farrow", source=source, standing=standing, mobile=MOBILE),
+        agent("c", "Ivy Farrow", source="third", standing=ivy),
+    ]
+
+    found = outcome(*records)
+
+    assert ([*found[0]], relation(found, "a", "c")) == ([("a", "b")], None)
+
+
+def test_a_list_s_initial_fits_two_names_in_sales_though_one_has_a_mobile():
+    two = agent_in_sales("b", "Ian Farrow", mobile=MOBILE), agent_in_sales("c", "Ivy Farrow")
+
+    assert [*outcome(agent("a", "I. Farrow"), *two)[0]] == []
+
+
+@pytest.mark.parametrize("since", [0, 3])
+def test_a_mobile_that_is_handed_to_a_colleague_of_one_given_name(since):
+    old = agent("a", "Sarah Farrow", standing=listed(0, 5), mobile=MOBILE)
+
+    assert between(old, agent("b", "Sarah Dreyer", standing=listed(since), mobile=MOBILE)) is None
+
+
+def test_one_sale_in_a_namesake_s_suburb_does_not_make_a_move():
+    far = agency("rival", "Osprey Homes", served=SERVED, suburb="Mildura", state="VIC")
+    old = agent("a", "Imogen Farrow", standing=listed(0, 5), mobile=MOBILE)
+    new = agent("b", "Imogen Farrow", "rival", standing=listed(5), mobile=OTHER_MOBILE)
+
+    assert relation(judged([OFFICES[0], far], [old, new])[1], "a", "b") == "unsure"

@@ -4,7 +4,6 @@ from datetime import date, timedelta
 
 import pytest
 
-from ari_common.model.addresses import street_of
 from ari_common.model.keys import key_of_spell, keys_of_home
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.judging import find, judge
@@ -18,9 +17,11 @@ IN_ONE_SOURCE_OR_TWO = pytest.mark.parametrize("source", ["one", "two"])
 
 def report(id, address=HOME, day=0, price=PRICE, source="one", agency="office", **more):
     """With the keys that the loader gives it. With no `day` it is a live listing."""
-    suburb, street = more.pop("suburb", "thornbury-vic"), street_of(address)
+    suburb = more.pop("suburb", "thornbury-vic")
     sold = None if day is None else DAY + timedelta(day)
-    withholds = bool(sold) and (more.pop("hides_price", False) or not street)
+    home = keys_of_home(address, *suburb.upper().rsplit("-", 1))
+    address = None if more.pop("hides_address", False) else address
+    withholds = bool(sold) and (more.pop("hides_price", False) or not (address and home))
     return listing(
         address,
         suburb,
@@ -30,11 +31,7 @@ def report(id, address=HOME, day=0, price=PRICE, source="one", agency="office", 
         price=price,
         sold_date=sold,
         withholds=withholds,
-        **dict(
-            zip(
-                ("home", "other_home"), keys_of_home(suburb, street) if street else (), strict=False
-            )
-        ),
+        **dict(zip(("door", "home", "other_home"), home, strict=False)),
         spell=sold and key_of_spell(agency, sold, withholds=withholds),
         **more,
     )
@@ -127,6 +124,8 @@ def test_a_lease_is_not_a_sale():
         ("18 Larch St Nth", "18 Larch Street North"),
         ("18 Larch St N", "18 Larch Street"),
         ("3 The Esplanade", "3 The Esp"),
+        ("3 The Esplanade, Thornbury", "3 Esplanade"),
+        ("3 The Horsley Dr", "3 Horsley Drive"),
     ],
 )
 def test_two_spellings_of_one_address(one, other):
@@ -196,6 +195,22 @@ def test_a_report_with_no_address(vague, expected):
     other = report("b", None, source="two", **house | vague)
 
     assert between(report("a", **house), other) == expected
+
+
+@IN_ONE_SOURCE_OR_TWO
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ({"address": "14 Larch St", "day": 7, "price": None}, "same"),
+        ({"day": 36}, "same"),
+        ({"agency": "rival"}, "same"),
+        ({"day": 2, "price": 10**6}, "unsure"),
+        ({"address": "14 Lrach St"}, "same"),
+        ({"address": "3 Fir St", "price": None}, None),
+    ],
+)
+def test_a_hidden_address_is_still_known_again(source, shown, expected):
+    assert between(report("a", hides_address=True), report("b", source=source, **shown)) == expected
 
 
 def test_a_report_with_no_address_that_fits_two_sales_joins_neither():

@@ -63,7 +63,7 @@ def _describe_uncounted(report: Report) -> None:
     if report.repeats:
         output.say(f"{counted(report.repeats, 'row')} repeated a sale, which counts once.")
     if report.erased:
-        output.say(f"{counted(report.erased, 'erased person', 'erased people')} kept out.")
+        output.say(f"{counted(report.erased, 'record')} kept out, as erased.")
     if report.hidden_prices:
         output.say(f"{counted(report.hidden_prices, 'price')} kept back, as other reports hide.")
 

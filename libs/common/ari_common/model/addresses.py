@@ -88,7 +88,7 @@ class Street(Struct, frozen=True, gc=False):
 
 def street_of(address: str | None) -> Street | None:
     """From "Unit 2, 15 Smith St, Bondi" or "2/15 Smith Street". None if it has no number."""
-    whole = re.sub("['\u2019.]", "", (address or "").lower())
+    whole = re.sub(r"['\u2019.]|\(lot \w+\)", "", (address or "").lower())
     text = " ".join(_FLOOR.sub("", whole).split())
     found = [(match, _street(match[6])) for match in _STREET.finditer(text)]
     if not found:
@@ -109,9 +109,18 @@ def _street(text: str) -> tuple[str, str, str]:
     """Its name, type and side. The type is never the first word: "St Kilda Rd"."""
     words = text.replace("-", " ").split()
     end = next((n for n, word in enumerate(words) if n and word in _TYPES), len(words))
+    if words[0] == "the" and len(words) > 1:
+        # "The Esplanade" is all name, and has no type.
+        return (
+            (_TYPES[words[1]], "", _side(words[2:])) if end == 1 else _street(" ".join(words[1:]))
+        )
     # "Orange Grove Rd", but not "High St St Kilda".
     end += words[end + 1 : end + 2] != ["st"] and "".join(words[end + 1 : end + 2]) in _TYPES
     name = "".join(_IN_NAMES.get(word) or _TYPES.get(word, word) for word in words[:end])
     type, *after = words[end:] or [""]
-    # More words after it are a suburb's, as in "High St North Sydney".
-    return name, _TYPES.get(type, ""), _SIDES.get(" ".join(after), "")
+    return name, _TYPES.get(type, ""), _side(after)
+
+
+def _side(words: list[str]) -> str:
+    """Any more words are a suburb's, as in "High St North Sydney"."""
+    return _SIDES.get(" ".join(words), "")

@@ -10,7 +10,7 @@ from math import floor
 from string import ascii_lowercase
 from zlib import crc32
 
-from ari_common.model.addresses import Street, street_of
+from ari_common.model.addresses import street_of
 from ari_common.model.contacts import phone_key, website_of
 from ari_common.model.events.work import Json
 from ari_common.model.names import PersonName, agency_key, person_name, telling_words, trading_name
@@ -89,15 +89,17 @@ def keys_at(agencies: Iterable[str | None], name: PersonName) -> list[int]:
     return [key_of(f"{agency} {end}") for agency in agencies for end in ends]
 
 
-def keys_of_home(place: str, street: Street) -> list[int]:
-    """Two for a range of numbers, which a source may give by either end."""
+def keys_of_home(address: str | None, suburb: str | None, state: str | None) -> tuple[int, ...]:
+    """That of its very door, and then a rough one for each end of a range of numbers.
+
+    The log keeps these in place of a hidden address, so a change to them is a change of format.
+    """
+    if not (suburb and state and (street := street_of(address))):
+        return ()
+    place = suburb_id(suburb, state, None)
+    door = f"{place} {street.unit}/{street.numbers[0]} {street.name} {street.lot}"
     numbers = (number.rstrip(ascii_lowercase) for number in street.numbers)
-    return [key_of(f"{place} {number} {street.name[:1]}") for number in numbers]
-
-
-def key_of_door(place: str, street: Street) -> int:
-    """Of the very home, for counting the sales that two agencies both report."""
-    return key_of(f"{place} {street.unit}/{street.numbers[0]} {street.name} {street.lot}")
+    return key_of(door), *(key_of(f"{place} {number} {street.name[:1]}") for number in numbers)
 
 
 def key_of_spell(agency: str, sold: date, *, withholds: bool) -> int:

@@ -47,7 +47,11 @@ class PersonName(Struct, frozen=True, gc=False):
 
     @property
     def words(self) -> tuple[str, ...]:
-        return self.given[0], *self.middle, *self.family
+        return self.family if self.is_one_word else (self.given[0], *self.middle, *self.family)
+
+    @property
+    def is_one_word(self) -> bool:
+        return self.given == self.family and not self.middle
 
 
 def person_name(profile: Json) -> PersonName | None:

@@ -59,7 +59,8 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     """The first of `agent_ids` is the lead. A price that may not be shown is never kept.
 
     With `hides_price`, it may not be shown even if another source gives it. `conjunction_ids`
-    are agents who share it, often from another agency, and never lead.
+    are agents who share it, often from another agency, and never lead. `hidden_home` has checksums
+    of an address that may not be shown, by which other reports of the sale are found.
     """
 
     id: str
@@ -82,6 +83,7 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     sold_date: date | None = None
     hides_price: bool = False
     conjunction_ids: tuple[str, ...] = ()
+    hidden_home: tuple[int, ...] = ()
 
 
 def checksum_of(encoded: bytes) -> int:

@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from ari_common.model.events.work import Json
+from ari_common.model.keys import keys_of_home
 from ari_common.model.postcodes import read_postcode, state_of
 from ari_common.parsing import places
 from ari_common.parsing.values import optional
@@ -24,13 +25,17 @@ def address_fields(listing: Element, notes: list[str]) -> Json:
         return {}
     suburb = address.find("suburb")
     said = hiding("hides_address", address) | hiding("hides_suburb", suburb)
+    # A note might quote what is hidden.
+    street = _street(address, [] if is_hidden(address) or is_hidden(suburb) else notes)
+    place = _suburb(address, [] if is_hidden(suburb) else notes)
+    # Even if it is shown, since a later message may hide it without repeating it.
+    if home := keys_of_home(street.get("address"), place.get("suburb"), place.get("state")):
+        said["hidden_home"] = [*home]
     if is_hidden(suburb):
         return _NOWHERE | said | {"hides_address": True}
     if is_hidden(address):
-        return _suburb(address, notes) | {"address": None} | said
-    if len(address) == 0:
-        return said or dict(_NOWHERE)
-    return _suburb(address, notes) | _street(address, notes) | said
+        return place | {"address": None} | said
+    return place | street | said if len(address) else said or dict(_NOWHERE)
 
 
 def _suburb(address: Element, notes: list[str]) -> Json:

@@ -7,12 +7,11 @@ from itertools import zip_longest
 import msgspec
 from msgspec import structs
 
-from ari_common.model.addresses import street_of
 from ari_common.model.events import Envelope
 from ari_common.model.events.directory import ListingsFetched
 from ari_common.model.events.imports import History, ListingsImported
 from ari_common.model.events.work import Json
-from ari_common.model.keys import key_of_door, key_of_spell, keys_of_home
+from ari_common.model.keys import key_of_spell, keys_of_home
 from ari_common.model.places import suburb_id
 from ari_common.model.profiles import Listing, checksum_of
 from ari_common.model.sources import DOMAIN
@@ -144,14 +143,11 @@ def _row(
 
 def _for_linking(listing: Listing, agency: str, source: str, history: History | None) -> Json:
     """A feed's sale that is withdrawn keeps its date here, so that it goes on withholding."""
-    suburb, state, street = listing.suburb, listing.state, street_of(listing.address)
-    place = suburb_id(suburb, state, None) if suburb and state else None
-    homes = keys_of_home(place, street) if place and street else []
+    home = keys_of_home(listing.address, listing.suburb, listing.state)
     said = history["sold_date"][1] if history and "sold_date" in history else None
     day = listing.sold_date or (date.fromisoformat(said) if said else None)
     hides_price = listing.hides_price or (source == DOMAIN and listing.sold_price is None)
-    withholds = bool(day) and (hides_price or not homes)
+    withholds = bool(day) and (hides_price or not home)
     spell = key_of_spell(agency, day, withholds=withholds) if day else None
-    door = key_of_door(place, street) if place and street else None
-    keys = dict(zip_longest(("home", "other_home"), homes))
-    return {"last_sold_on": day, "withholds": withholds, "door": door, "spell": spell, **keys}
+    keys = dict(zip_longest(("door", "home", "other_home"), home or listing.hidden_home))
+    return {"last_sold_on": day, "withholds": withholds, "spell": spell, **keys}

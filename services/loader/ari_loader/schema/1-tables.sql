@@ -315,6 +315,7 @@ create table listings (
     sold_date date,
     hides_price boolean not null,
     conjunction_ids text[] not null,
+    hidden_home int[] not null,
     days_on_market int,
     history jsonb,
     heard_on date,

@@ -269,8 +269,8 @@ from (
         lateral (select row(rank, is_mention, -last_change, id)) as p (precedence),
         greatest(order_of(overrides, 'first_name'), order_of(overrides, 'last_name')) as renamed,
         lateral (select row(
-            -renamed, is_mention,
-            case when is_mention then row(name ~ '^\w\M', -listings, -length(name), name) end, precedence
+            -renamed, is_mention, name ~ '^\w\M',
+            case when is_mention then row(-listings, -length(name), name) end, precedence
         )) as n (name_rank)
     where is_linked group by page_id having bool_or(is_current)
 ) as pages

@@ -39,6 +39,8 @@ def listing_of(id: str, history: History) -> Listing:
     agents = dict.fromkeys(id for name, id in fields.items() if name.startswith(_AGENT))
     if fields["status"] == "sold" and fields.get("listing_type") == "rent":
         fields["status"] = "leased"
+    if "address" in fields:
+        fields.pop("hidden_home", None)
     if fields["status"] != "sold":
         fields |= {"sold_price": None, "sold_date": None}
     return msgspec.convert(fields | {"id": id, "agent_ids": [*agents]}, Listing)

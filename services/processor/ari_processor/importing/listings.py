@@ -12,6 +12,7 @@ from msgspec import structs
 from ari_common.model.events import Event
 from ari_common.model.events.imports import History, ListingsImported, Tally
 from ari_common.model.events.work import Json
+from ari_common.model.keys import keys_of_home
 from ari_common.model.profiles import Listing, checksum_of
 from ari_processor.importing import feeds
 from ari_processor.importing.parties import Parties
@@ -121,7 +122,10 @@ class Listings:
         listing = self._placed(_decode_listing(row.listing), id=row.id, agent_ids=ids)
         if row.hides_price:
             listing = structs.replace(listing, sold_price=None, list_price=None, hides_price=True)
-        return structs.replace(listing, address=None) if row.hides_address else listing
+        if row.hides_address and listing.address:
+            home = keys_of_home(listing.address, listing.suburb, listing.state)
+            listing = structs.replace(listing, address=None, hidden_home=home)
+        return listing
 
     def _placed(self, listing: Listing, **more: Any) -> Listing:
         name, postcode = listing.suburb, listing.postcode

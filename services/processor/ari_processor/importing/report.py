@@ -33,7 +33,7 @@ AT_DOUBTED_AGENCY = "their agency may be a hidden one, as `ari duplicates` shows
 
 
 class Report(Struct, kw_only=True):
-    """`not_sales` were passed in or withdrawn. `erased` are people who were kept out.
+    """`not_sales` were passed in or withdrawn. `erased` are people's records kept out.
 
     `kept_back` has them and others who get no page. Other reports hide `hidden_prices`.
 

@@ -17,7 +17,7 @@ from ari_processor.linking.offices import (
     is_one_building,
     likeness,
 )
-from ari_processor.linking.pairing import ADDRESS, PHONE, SPOT, Pairing
+from ari_processor.linking.pairing import ADDRESS, PHONE, SPOT, STAFF, Pairing
 
 # A person's name that more offices have says nothing of any two.
 _MOST_NAMESAKES = 12
@@ -112,7 +112,11 @@ class AgencyRules(Rules[Office]):
         return not (may_have_moved and one.phone == other.phone) and self.are_apart(first, second)
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
-        is_alike = likeness(self.records[first], self.records[second]) >= Likeness.ALIKE
+        """An office is the same under a new name, or without someone who has been erased."""
+        one, other = self.records[first], self.records[second]
+        is_alike = likeness(one, other) >= Likeness.ALIKE
+        if STAFF in reasons and Rank.VAGUE not in (self.rank(first), self.rank(second)):
+            return is_alike or bool(one.staff & other.staff)
         return is_alike and not {PHONE, ADDRESS, SPOT}.isdisjoint(reasons)
 
     def _pairing(self, first: str, second: str) -> Pairing:

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -53,8 +54,8 @@ class Person(Record, frozen=True, kw_only=True):
     last_named: datetime | None = None
 
     @property
-    def has_mobile(self) -> bool:
-        return any("@" not in contact for contact in self.contacts)
+    def mobiles(self) -> set[str]:
+        return {contact for contact in self.contacts if "@" not in contact}
 
 
 def person(
@@ -164,10 +165,12 @@ class AgentRules(Rules[Person | Tombstone]):
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
         one, other = self.records[first], self.records[second]
-        if not (isinstance(one, Person) and isinstance(other, Person)):
+        if {MOBILE, EMAIL, REPLACED}.isdisjoint(reasons):
             return False
+        if not (isinstance(one, Person) and isinstance(other, Person)):
+            return True
         is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
-        return is_alike and not {MOBILE, EMAIL, REPLACED}.isdisjoint(reasons)
+        return is_alike or may_have_married(one.name, other.name)
 
     def people(self, ids: Iterable[str]) -> list[Person]:
         return [record for id in ids if isinstance(record := self.records.get(id), Person)]
@@ -191,7 +194,7 @@ class AgentRules(Rules[Person | Tombstone]):
         if MOBILE in own and may_have_married(one.name, other.name):
             alike = max(alike, Likeness.FAINT)
         # Brett and Brent may share a team's mailbox.
-        has_two_mobiles = own == {EMAIL} and all(each.has_mobile for each in (one, other))
+        has_two_mobiles = own == {EMAIL} and _have_other_mobiles(one, other)
         if _are_two_generations(one.name, other.name) or (
             has_two_mobiles and alike < Likeness.CLOSE
         ):
@@ -262,7 +265,9 @@ class AgentRules(Rules[Person | Tombstone]):
             return {}
         if one.id not in self._recognised:
             at = self.workplaces.whereabouts(one.agency, self._erased.agencies)
-            found = self._erased.erasures.recognising(one.name, self._own_contacts(one), at)
+            found = self._erased.erasures.recognising(
+                one.name, self._own_contacts(one), at, partial(self._may_succeed, one)
+            )
             if suspecting := self._erased.suspecting.get(one.id):
                 found.setdefault(suspecting, _SUSPECTED)
             fits = [
@@ -272,6 +277,13 @@ class AgentRules(Rules[Person | Tombstone]):
             ]
             self._recognised[one.id] = {id: evidence for evidence, id in sorted(fits)[-1:]}
         return self._recognised[one.id]
+
+    def _may_succeed(self, one: Person, erased: str) -> bool:
+        """Whether the list that had the erased person has taken this one in since."""
+        tombstone = self._erased.tombstones[erased]
+        office = self.workplaces.rules.records.get(tombstone.agency or "")
+        is_later = bool(one.listed_from) and one.since > tombstone.since
+        return is_later and office is not None and office.source == one.source
 
     def _capped(self, evidence: Evidence, tombstone: Tombstone, one: Person) -> Evidence:
         is_plain = evidence.strength >= (Strength.GOOD if one.is_mention else Strength.STRONG)
@@ -308,6 +320,10 @@ def _hosts(contacts: Iterable[str]) -> set[str]:
     return {contact.partition("@")[2] for contact in contacts}
 
 
+def _have_other_mobiles(one: Person, other: Person) -> bool:
+    return bool(one.mobiles and other.mobiles and one.mobiles.isdisjoint(other.mobiles))
+
+
 def _are_two_generations(one: PersonName, other: PersonName) -> bool:
     return None not in (one.generation, other.generation) and one.generation != other.generation
 
@@ -315,7 +331,8 @@ def _are_two_generations(one: PersonName, other: PersonName) -> bool:
 def _is_enough_beside_a_shared_contact(one: Person, other: Person, alike: Likeness) -> bool:
     """One name is one of its few sharers. Two of one family may be a name and an English one."""
     is_family = not alike and one.name.family == other.name.family
-    return alike >= Likeness.CLOSE or (is_family and not one.is_listed_beside(other))
+    are_two = one.was_listed_beside(other) or _have_other_mobiles(one, other)
+    return (alike >= Likeness.CLOSE or is_family) and not are_two
 
 
 def _people_among(holders: Sequence[Person]) -> int:
@@ -330,8 +347,12 @@ def _people_among(holders: Sequence[Person]) -> int:
 
 
 def _is_one_person(one: Person, other: Person) -> bool:
-    are_side_by_side = one.is_listed_beside(other) or (one.is_mention and other.is_mention)
-    if may_have_married(one.name, other.name) and not are_side_by_side:
+    are_side_by_side = one.was_listed_beside(other)
+    if one.is_listed_beside(other) and _have_other_mobiles(one, other):
+        return False
+    if may_have_married(one.name, other.name) and not (
+        are_side_by_side or (one.is_mention and other.is_mention)
+    ):
         return True
     is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
     return is_alike and one.name.generation == other.name.generation

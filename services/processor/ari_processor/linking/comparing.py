@@ -55,7 +55,12 @@ class Comparison:
         """Also gives the records whose pages have changed."""
         before = await stored_workplaces(self.connection)
         near = Neighbourhood(self.connection, "agency", rules := before.rules)
-        await near.grow_from(set(await self.connection.fetchval(SQL["changed_agencies"], since)))
+        # The name or phone that an office has given up is not kept, and bore on any others with it.
+        if any(office.since <= since < office.last_edit for office in rules.records.values()):
+            changed = set(rules.records)
+        else:
+            changed = set(await self.connection.fetchval(SQL["changed_agencies"], since))
+        await near.grow_from(changed)
         verdict = await asyncio.to_thread(judge, rules, near.found, near.earlier)
         news = self._note("agency", rules, verdict.judgements, near.earlier)
         await self._set_aside(rules, near.ids, offices_set_aside(rules, verdict))

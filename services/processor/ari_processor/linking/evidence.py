@@ -88,6 +88,14 @@ class Record(Struct, frozen=True, kw_only=True, gc=False):
         """From the start. Without `--replace`, a later entry may have superseded an earlier."""
         return self.is_listed_with(other) and self.listed_from == other.listed_from
 
+    def was_listed_beside(self, other: "Record") -> bool:
+        """Also if their list had both until it dropped one."""
+        if self.source != other.source or not (self.listed_from and other.listed_from):
+            return self.is_listed_beside(other)
+        ends = [each.imported_at for each in (self, other) if each.is_retired and each.imported_at]
+        start = max(self.listed_from, other.listed_from)
+        return min(ends) > start if ends else self.is_listed_beside(other)
+
 
 def was_replaced(one: Record, other: Record) -> bool:
     return one.source == other.source and any(
@@ -175,7 +183,7 @@ class Rules(Generic[R]):
         return False
 
     def would_stand(self, first: str, second: str, reasons: tuple[str, ...]) -> bool:
-        """Whether a link made for these reasons outlasts them."""
+        """Whether a judgement made for these reasons outlasts them."""
         return False
 
 

@@ -4,7 +4,7 @@ A fingerprint is a hash of a form of their name, paired with a contact or a work
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ari_common.model.contacts import personal_contacts
@@ -70,11 +70,17 @@ class Erasures:
         return bool(self._owners)
 
     def recognising(
-        self, name: PersonName, contacts: Collection[str], office: Whereabouts
+        self,
+        name: PersonName,
+        contacts: Collection[str],
+        office: Whereabouts,
+        may_succeed: Callable[[str], bool] = lambda _: False,
     ) -> dict[str, Evidence]:
+        """One who `may_succeed` a tombstone in its list may have moved, and left a phone behind."""
         found: dict[str, Evidence] = {}
         for id, ties in self._ties(name, contacts, office, Likeness.SUSPECT):
-            if evidence := weigh(ties):
+            may_have_moved = ties.likeness == Likeness.SAME and may_succeed(id)
+            if evidence := weigh(ties) or (may_have_moved and weigh(ties._replace(doubts=()))):
                 found[id] = max(evidence, found.get(id, evidence))
         return found
 

@@ -7,7 +7,7 @@ wrong link puts one person's sales under another's name, so a record that fits t
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
-from itertools import combinations, product, starmap
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -17,6 +17,8 @@ from ari_common.model.events.links import Judgement, Relation
 from ari_processor.linking.evidence import LARGEST_BLOCK, Evidence, Rank, Rules, Strength
 
 CONFLICT = "another record matches too, and cannot be the same as both"
+
+_STANDING = {"same": Strength.STANDING, "unsure": Strength.UNSURE}
 
 Cluster = tuple[str, ...]
 Found = dict[Pair, Evidence]
@@ -55,11 +57,12 @@ def find(rules: Rules[Any], ids: Collection[str]) -> Found:
 def judge(rules: Rules[Any], found: Found, earlier: Mapping[Pair, Earlier]) -> Verdict:
     ordered = {pair: old.relation for pair, old in earlier.items() if old.is_ordered}
     found = found | {
-        pair: Evidence(Strength.STANDING, old.reasons, old.doubts)
+        pair: Evidence(_STANDING[old.relation], old.reasons, old.doubts)
         for pair, old in earlier.items()
-        if old.relation == "same" and _stands(rules, pair, old, found.get(pair))
+        if _stands(rules, pair, old, found.get(pair))
     }
-    pages = _Pages(rules, {pair: e for pair, e in found.items() if pair not in ordered}, ordered)
+    found = {pair: evidence for pair, evidence in found.items() if pair not in ordered}
+    pages = _Pages(rules, _less_what_a_short_name_suggests(rules, found), ordered)
     pages.join()
     return Verdict(pages.clusters, list(pages.judgements()))
 
@@ -77,10 +80,31 @@ def changes(judgements: Iterable[Judgement], earlier: Mapping[Pair, Earlier]) ->
 
 def _stands(rules: Rules[Any], pair: Pair, old: Earlier, evidence: Evidence | None) -> bool:
     """A new phone number does not make a new person, nor a move a new office."""
-    if (evidence and evidence.is_same) or not all(id in rules.records for id in pair):
+    if old.relation not in _STANDING or not all(id in rules.records for id in pair):
+        return False
+    if evidence and (evidence.is_same or old.relation == "unsure"):
         return False
     was_edited = any(rules.records[id].last_edit > old.seq for id in pair)
     return was_edited and rules.would_stand(*pair, old.reasons)
+
+
+def _less_what_a_short_name_suggests(rules: Rules[Any], found: Found) -> Found:
+    """A list's "I. Lee" may be Ian or Ivy, and must not lead either to the other's page."""
+    fuller: dict[str, dict[str, Strength]] = defaultdict(dict)
+    for pair, evidence in found.items():
+        for short, long in (pair, pair[::-1]) if evidence.is_same else ():
+            is_short = rules.is_short_for(short, long)
+            if is_short and rules.rank(short) >= min(rules.rank(long), Rank.FORMER):
+                fuller[short][long] = evidence.strength
+    for short, fits in fuller.items():
+        for long, strength in fits.items():
+            others = (id for id in fits if id != long and fits[id] >= strength)
+            best = max((fits[id] for id in others if rules.are_opposed(id, long)), default=None)
+            if best and strength < Strength.STANDING:
+                _, reasons, doubts = found.pop(pair := pair_of(short, long))
+                if best == strength or best < Strength.STRONG:
+                    found[pair] = Evidence(Strength.UNSURE, reasons, (*doubts, CONFLICT))
+    return found
 
 
 class _Pages:
@@ -141,12 +165,8 @@ class _Pages:
     def _join_at(
         self, rank: Rank, near: Mapping[Cluster, Mapping[Cluster, Strength]], conflict: Conflict
     ) -> None:
-        def are_rivals(firm: Cluster, one: Cluster, other: Cluster) -> bool:
-            """Two slips for one name need not be alike, but "I. Lee" is not both Ian and Ivy."""
-            pairs = product(self._leaders(firm), self._leaders(one) + self._leaders(other))
-            must_agree = rank == Rank.FORMER or all(starmap(self._rules.is_short_for, pairs))
-            return conflict(one, other) if must_agree else self._are_barred(one, other)
-
+        # Two slips for one name need not be alike.
+        are_rivals = conflict if rank == Rank.FORMER else self._are_barred
         joining, peers = defaultdict(list), {}
         for page, others in near.items():
             if self._rank(page) > rank:
@@ -158,7 +178,7 @@ class _Pages:
             elif len(best) == 1:
                 joining[best[0]].append(page)
         for firm, pages in joining.items():
-            rivals = {p for two in combinations(pages, 2) if are_rivals(firm, *two) for p in two}
+            rivals = {p for two in combinations(pages, 2) if are_rivals(*two) for p in two}
             if joiners := [page[0] for page in pages if page not in rivals]:
                 self.clusters.join([firm[0], *joiners])
         self._join_peers(peers, conflict)

@@ -15,7 +15,7 @@ from ari_processor.linking.ties import Nearness
 from ari_processor.linking.workplaces import Workplaces
 
 ADDRESS, PRICE, AGENCY = "one address", "one price", "one agency"
-_OTHER_PRICES = "other prices"
+_OTHER_PRICES, _OTHER_HOMES = "other prices", "the addresses differ"
 
 # One source may give the day of the contract, and another that of the settlement.
 _MONTH_DAYS, _SETTLEMENT_DAYS = 31, 120
@@ -30,6 +30,7 @@ class Property(Record, frozen=True, kw_only=True):
     """A sale, or without a `sold_date` a live listing, which was `listed_on` or before.
 
     `kind` is house, unit or its own type. One that `withholds` lacks its price or its address.
+    A hidden address may still have the keys `home`, `other_home` and `door`.
     """
 
     is_from_feed: bool = False
@@ -45,11 +46,16 @@ class Property(Record, frozen=True, kw_only=True):
     withholds: bool = False
     home: int | None = None
     other_home: int | None = None
+    door: int | None = None
     spell: int | None = None
 
     @property
     def is_addressed(self) -> bool:
         return bool(self.street and self.place)
+
+    @property
+    def homes(self) -> set[int]:
+        return {key for key in (self.home, self.other_home) if key is not None}
 
     @property
     def origin(self) -> tuple[str, bool]:
@@ -70,7 +76,7 @@ class ListingRules(Rules[Property]):
         return [key for key in (record.home, record.other_home, record.spell) if key is not None]
 
     def sought(self, record: Property) -> Iterator[int]:
-        yield from (key for key in (record.home, record.other_home) if key is not None)
+        yield from record.homes
         if not record.sold_date:
             return
         for agency in self._workplaces.searched(record.agency):
@@ -123,9 +129,15 @@ class ListingRules(Rules[Property]):
         if not nearness or any(map(_differ, *traits)):
             return None
         is_one_price = bool(_prices_agree(one, other))
-        if one.origin == other.origin and not (is_one_price and (one.street or other.street)):
+        is_one_origin = one.origin == other.origin
+        if is_one_origin and not (is_one_price and (one.street or other.street)):
             return None
         reasons = those_true({AGENCY: True, "one day": not days, PRICE: is_one_price})
+        if one.homes and other.homes:
+            is_near = not one.homes.isdisjoint(other.homes)
+            if not (is_near and is_one_price):
+                is_telling = is_near or (is_one_price and not (days or is_one_origin))
+                return Evidence(Strength.UNSURE, reasons, (_OTHER_HOMES,)) if is_telling else None
         if _prices_agree(one, other) is False:
             return Evidence(Strength.UNSURE, reasons, ("no address", _OTHER_PRICES))
         if not is_one_price and (nearness < Nearness.BRAND or days > _SLIP_DAYS):
@@ -165,7 +177,7 @@ def _nearly_at_one_address(one: Property, other: Property, is_one_agency: bool) 
     if not is_other_home and (is_one_price or (is_one_agency and not is_elsewhere)):
         return Evidence(Strength.FAIR, reasons)
     is_telling = is_one_price or one.withholds or other.withholds
-    return Evidence(Strength.UNSURE, reasons, ("the addresses differ",)) if is_telling else None
+    return Evidence(Strength.UNSURE, reasons, (_OTHER_HOMES,)) if is_telling else None
 
 
 def _differ(one: object, other: object) -> bool:
@@ -184,9 +196,10 @@ def _on_the_market(one: Property, other: Property) -> Evidence | None:
 
 def _is_one_home(one: Property, other: Property) -> bool:
     ours, theirs = one.street, other.street
-    if not (ours and theirs and one.place and one.place == other.place):
-        return False
-    return ours.unit == theirs.unit and ours.is_building_of(theirs)
+    if not (ours and theirs):
+        return one.door is not None and one.door == other.door
+    is_one_place = one.place is not None and one.place == other.place
+    return is_one_place and ours.unit == theirs.unit and ours.is_building_of(theirs)
 
 
 def _prices_agree(one: Property, other: Property, within: float = _ROUNDING) -> bool | None:

@@ -20,14 +20,14 @@ class Merged(NamedTuple):
     is_named: bool
 
 
-def sides(id: str, other: str | None, merged: Sequence[Merged]) -> tuple[set[str], set[str]] | None:
-    """Its own side and the rest, after undoing the merge with `other`, or else its last.
+def sides(id: str, other: str | None, merged: Sequence[Merged]) -> list[set[str]]:
+    """The pages, its own first, after undoing the merge with `other`, or else all of its last.
 
-    None if no merge joined them. What was merged with it at other times stays with it.
+    Empty if no merge joined them. What was merged with each at other times stays with it.
     """
     members = {end for pair in merged for end in pair[:2]}
     if id not in members:
-        return None
+        return []
     part = {one: members - _partners({one}, merged) for one in members}
     # A merge from 0.2.0 does not say which ids it was given.
     marked = {pair.received for pair in merged if pair.is_named}
@@ -38,12 +38,13 @@ def sides(id: str, other: str | None, merged: Sequence[Merged]) -> tuple[set[str
         parted = _partners(part[id], [pair for pair in own if pair.received == last])
     else:
         parted = {other} & (members - part[id])
-    if not parted:
-        return None
-    barred, ours = set().union(*(part[one] for one in parted)) - {id}, {id}
-    while more := set().union(_partners(ours, named), *(part[one] for one in ours)) - ours - barred:
-        ours |= more
-    return ours, members - ours
+    heads, pages = [id, *sorted({min(part[one]) for one in parted})], list[set[str]]()
+    for n, head in enumerate(heads[:-1]):
+        barred, page = set[str]().union(*pages, *(part[one] for one in heads[n + 1 :])), {head}
+        while more := _partners(page, named).union(*(part[one] for one in page)) - page - barred:
+            page |= more
+        pages.append(page)
+    return [*pages, members.difference(*pages)] if pages else []
 
 
 def _partners(ids: set[str], merged: Sequence[Merged]) -> set[str]:

@@ -70,8 +70,7 @@ def sought(name: PersonName) -> dict[str, Likeness]:
 
 def _whole(name: PersonName) -> tuple[str, str]:
     """Tombstones from 0.2.0 have the first."""
-    is_one_word = name.given == name.family and not name.middle
-    words = (name.given[0], *name.middle, name.family[-1])[is_one_word:]
+    words = (name.given[0], *name.middle, name.family[-1])[name.is_one_word :]
     return " ".join(words), f"letters:{''.join(name.words)}"
 
 
@@ -131,12 +130,16 @@ def _of_surname(given: str, name: PersonName) -> Iterator[Form]:
 def _in_any_order(name: PersonName) -> Iterator[Form]:
     """All the words of one name may be some of the other's."""
     words = sorted({word for word in name.words if len(word) > 1})
-    if len(words) > 1:
-        yield _both(f"all:{words}", Likeness.FAINT)
-        yield Form("", f"some:{words}", Likeness.FAINT)
-    for size in range(2, min(len(words), 6)):
+    if len(words) > 1 or name.is_one_word:
+        yield _both(f"all:{words}", _of_part(words))
+        yield Form("", f"some:{words}", _of_part(words))
+    for size in range(1, min(len(words), 6)):
         parts = map(list, combinations(words[:6], size))
-        yield from (Form(f"some:{part}", f"all:{part}", Likeness.FAINT) for part in parts)
+        yield from (Form(f"some:{part}", f"all:{part}", _of_part(part)) for part in parts)
+
+
+def _of_part(words: list[str]) -> Likeness:
+    return Likeness.FAINT if len(words) > 1 else Likeness.SUSPECT
 
 
 def _both(form: str, alike: Likeness) -> Form:

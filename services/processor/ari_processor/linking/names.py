@@ -53,8 +53,8 @@ def likeness(one: PersonName, other: PersonName) -> Likeness:
     if sorted(one.words) == sorted(other.words):
         return Likeness.LOOSE
     fewer, more = sorted((set(one.words), set(other.words)), key=len)
-    if len(fewer) > 1 and fewer < more:
-        return max(Likeness.FAINT, _in_order(one, other))
+    if fewer < more:
+        return max(Likeness.FAINT if len(fewer) > 1 else Likeness.SUSPECT, _in_order(one, other))
     return _in_order(one, other)
 
 

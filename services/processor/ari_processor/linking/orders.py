@@ -1,6 +1,6 @@
 """An operator's judgements: merge and split."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -62,11 +62,15 @@ async def _split(connection: Connection, order: Order[Split]) -> tuple[list[Even
             return await _admit(connection, order, id)
         id, other = other, id
     page = await _page(connection, kind, id)
-    ours, theirs = await _sides(connection, kind, id, other, page)
-    if not (others := sorted(set(theirs) - set(ours))):
+    ours, *rest = map(set, await _sides(connection, kind, id, other, page))
+    if not (others := sorted(set[str]().union(*rest) - ours)):
         raise Rejected(f"{order.command.kind.title()} {id} is not linked, nor in any unsure pair.")
-    events = await _judged(connection, order, "different", product(ours, others))
+    pages = combinations([ours, *(theirs - ours for theirs in rest)], 2)
+    pairs = (pair for two in pages for pair in product(*two))
+    events = await _judged(connection, order, "different", pairs)
     message = f"{order.command.kind.title()} {id} is not {' or '.join(others)}."
+    if len(rest) > 1:
+        message += f" All {len(rest) + 1} pages of its merge are apart again."
     if not set(page).isdisjoint(others) and kind != "listing":
         message += " Any correction, hide or pin that was given for both stays on each."
     return events, message
@@ -74,7 +78,8 @@ async def _split(connection: Connection, order: Order[Split]) -> tuple[list[Even
 
 async def _sides(
     connection: Connection, kind: str, id: str, other: str | None, page: list[str]
-) -> tuple[Collection[str], Collection[str]]:
+) -> Sequence[Collection[str]]:
+    """Its own is the first."""
     if other and other not in page:
         return page, await _page_or_tombstone(connection, kind, other)
     merged = [Merged(*row) for row in await connection.fetch(SQL["merged"], kind, page)]

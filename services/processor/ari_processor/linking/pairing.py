@@ -17,7 +17,7 @@ from ari_processor.linking.offices import (
 
 PHONE, EMAIL, ADDRESS, SPOT = "one phone", "one email", "one street address", "one spot on the map"
 _WEBSITE = "one website"
-_STAFF, _SALES, _SUBURB = "the same staff", "the same sales", "a suburb in common"
+STAFF, _SALES, _SUBURB = "the same staff", "the same sales", "a suburb in common"
 _OTHER_NAMES = ("other names",)
 _NAMES = {
     Likeness.SAME: ("the very same name",),
@@ -118,7 +118,7 @@ class Pairing:
         if not (is_sure or (is_most and (is_named or staff + sales > 1))):
             return None
         strength = Strength.GOOD if is_named and not self._elsewhere else Strength.FAIR
-        reasons = self._contacts + those_true({_STAFF: staff, _SALES: sales})
+        reasons = self._contacts + those_true({STAFF: staff, _SALES: sales})
         return self._found(strength, reasons, () if is_sure else self._elsewhere or _OTHER_NAMES)
 
     def _has_moved_or_rebranded(self, staff: int) -> bool:

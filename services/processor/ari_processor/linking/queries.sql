@@ -7,7 +7,8 @@ set local plan_cache_mode = force_custom_plan; set local work_mem = '64MB'
 
 -- name: agency
 select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at, since,
-    case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
+    greatest(case when domain_id is null and overrides = '{}' then last_change else last_event end, bereft)
+        as last_edit,
     profile - '{description,logo_url,domain_profile_url}'::text[] as profile,
     keys, place, contacts,
     array_remove(suburb_ids || office_suburb_id, null) as suburb_ids,
@@ -21,6 +22,9 @@ left join (
     select last_agency_id as id, array_agg(keys[1]) as names, array_agg(keys[2]) as initials
     from agents where keys <> '{}' and since > 0 group by 1
 ) as teams using (id)
+left join (
+    select last_agency_id as id, max(since) as bereft from agents where status = 'erased' group by 1
+) as erasures using (id)
 left join mentions using (id)
 where since > 0 and keys <> '{}'
 
@@ -169,7 +173,7 @@ select distinct on (id) id, source, source = 'domain' as is_domain,
     coalesce(dwelling_of(property_type), lower(property_type)) as kind, bedrooms, sold_price as price,
     case when status <> 'live' then last_sold_on end as sold_date,
     coalesce(listed_date, coalesce(heard_on, changed_on) - 120) as listed_on,
-    withholds, home, other_home, spell
+    withholds, home, other_home, door, spell
 from listings
 where id in (select unnest($1::text[]))
     and (status = 'live' or (last_sold_on is not null and (status = 'sold' or withholds)))

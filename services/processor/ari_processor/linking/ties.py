@@ -36,7 +36,7 @@ class Ties(NamedTuple):
     """`contacts` are nobody else's.
 
     With `is_mention_of_listed`, one is only a name in a sale, and a list has the other. With
-    `has_left_nearby`, their list has dropped one, and their offices work in a suburb in common.
+    `has_left_nearby`, their list has dropped one, and each office works in the other's suburb.
     """
 
     likeness: Likeness

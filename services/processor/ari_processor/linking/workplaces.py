@@ -46,9 +46,12 @@ class Workplaces:
         return Nearness.STATE if ours & theirs or not (ours and theirs) else Nearness.NONE
 
     def are_local(self, one: str, other: str) -> bool:
-        """Whether they work in a suburb in common."""
-        ours, theirs = ({p for o in self._records(id) for p in o.places} for id in (one, other))
-        return not ours.isdisjoint(theirs)
+        """Whether each works in the other's own suburb."""
+        ours, theirs = self._records(one), self._records(other)
+        return all(
+            any(office.place in each.places for office in some for each in others)
+            for some, others in ((ours, theirs), (theirs, ours))
+        )
 
     def whereabouts(self, agency: str, of_erased: Collection[str]) -> Whereabouts:
         """A brand has too many offices to try each, so only those where someone was erased."""
