@@ -173,6 +173,29 @@ async def test_someone_who_is_taken_down_stays_out_as_their_list_changes(rig, lo
     assert names(rig, "agents") == [CALLUM]
 
 
+@pytest.mark.parametrize("verb", [Hide, Erase])
+async def test_a_sale_that_is_first_with_a_move_nearby_publishes_nobody(rig, load, verb):
+    await load("agents", [*listing(f"{IMOGEN},{MOBILE}"), listing(CALLUM, agency=OSPREY)[1]])
+    await order(rig, verb(agent=id_of(rig, "agents", IMOGEN)))
+    heading, row = sales(sale("1 Birch St", agency=OSPREY))
+
+    await load("sales", [f"{heading},Agent mobile", f"{row},{OTHER_MOBILE}"], "crm")
+
+    assert names(rig, "agents") == [CALLUM]
+
+
+async def test_an_erased_person_s_given_name_alone_keeps_back_no_colleague(rig, load):
+    await load("agents", listing(f"{IMOGEN},{MOBILE}"))
+    heading, row = sales(sale("1 Birch St", "Imogen"))
+    await load("sales", [heading, row])
+    await rig.cli("merge", "agent", *rig.ids("agents"))
+    await order(rig, Erase(agent=id_of(rig, "agents", IMOGEN)))
+
+    await load("agents", listing(f"Imogen Hart,{OTHER_MOBILE}"))
+
+    assert names(rig, "agents") == ["Imogen Hart"]
+
+
 async def test_an_office_stays_one_when_its_only_shared_agent_is_erased(rig, load):
     await load("agents", listing(IMOGEN, CALLUM))
     row = sale("1 Birch St", agency="Kestrel Real Estate").replace("Thornbury", "Kew")

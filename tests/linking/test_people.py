@@ -54,6 +54,7 @@ def between(one, other):
         ("Robert Stanmore", "Bob Stanmore"),
         ("Bob Stanmore", "R. Stanmore"),
         ("Stephen Stanmore", "Steven Stanmore"),
+        ("Sean Stanmore", "Shaun Stanmore"),
         ("Callum McAllister", "Callum Mc Allister"),
         ("Callum McAllister", "Callum Mc|Allister"),
         ("Callum McAllister", "Callum MacAllister"),
@@ -180,7 +181,7 @@ def test_a_new_mobile_at_a_new_office_in_one_suburb():
     offices = [OFFICES[0], agency("rival", "Osprey Homes", suburb="Thornbury", state="VIC")]
     new = agent("b", "Imogen Farrow", "rival", standing=listed(5), mobile=OTHER_MOBILE)
 
-    for until, expected in [(5, "same"), (7, "unsure"), (None, None)]:
+    for until, expected in [(5, "same"), (7, "unsure"), (None, "unsure")]:
         old = agent("a", "Imogen Farrow", standing=listed(0, until), mobile=MOBILE)
         assert relation(judged(offices, [old, new])[1], "a", "b") == expected
 
@@ -229,11 +230,44 @@ def test_a_mobile_that_was_handed_on_still_finds_its_holder():
     assert [*outcome(*records)[0]] == [tuple("bc")]
 
 
-@pytest.mark.parametrize(("standing", "expected"), [(MENTIONED, "unsure"), (listed(), None)])
-def test_two_given_names_with_one_surname_and_mobile(standing, expected):
-    one = agent("a", "Simon Zhou", mobile=MOBILE)
+@pytest.mark.parametrize(
+    ("listed_as", "name", "standing", "expected"),
+    [
+        ("Simon Zhou", "Xiaoming Zhou", MENTIONED, "same"),
+        ("Simon Zhou", "Xiaoming Zhou", listed(), None),
+        ("Simon Zhou", "Grace Zhou", MENTIONED, "unsure"),
+        ("Simon Farrow", "Anouk Farrow", MENTIONED, "unsure"),
+        ("Thomas James|Farrow", "TJ Farrow", MENTIONED, "same"),
+        ("Siddharth Kulkarni", "Sid K", MENTIONED, "same"),
+    ],
+)
+def test_another_name_with_their_mobile(listed_as, name, standing, expected):
+    one = agent("a", listed_as, mobile=MOBILE)
 
-    assert between(one, agent("b", "Xiaoming Zhou", standing=standing, mobile=MOBILE)) == expected
+    assert between(one, agent("b", name, standing=standing, mobile=MOBILE)) == expected
+
+
+def test_a_name_that_a_mobile_has_shown_to_be_theirs_needs_none_the_next_time():
+    records = [
+        agent("a", "Simon Zhou", mobile=MOBILE),
+        agent_in_sales("b", "Xiaoming Zhou", mobile=MOBILE),
+        agent_in_sales("c", "Xiaoming Zhou", source="other"),
+    ]
+
+    assert [*outcome(*records)[0]] == [tuple("abc")]
+
+
+def test_a_new_surname_with_a_mobile_and_another_mailbox_may_be_a_successor_s():
+    one = agent("a", "Jess Farrow", mobile=MOBILE, email="jess@kestrel.example")
+    other = agent("b", "Jess Dreyer", source="other", mobile=MOBILE, email="jd@kestrel.example")
+
+    assert between(one, other) == "unsure"
+
+
+def test_two_digits_that_are_swapped_make_no_other_mobile():
+    other = agent("b", "Imogen Farrow", source="other", mobile="0491 570 773")
+
+    assert between(agent("a", "Imogen Farrow", mobile=MOBILE), other) == "same"
 
 
 @pytest.mark.parametrize("word", ["Imogen|", "Farrow|"])
@@ -241,10 +275,11 @@ def test_one_word_of_a_colleague_s_name_is_only_offered(word):
     assert between(agent("a", "Imogen Farrow"), agent_in_sales("b", word)) == "unsure"
 
 
+@pytest.mark.parametrize("standing", [listed(), listed(1), listed(0, 5)])
 @pytest.mark.parametrize("third", [[], ["Callum Dreyer"]])
-def test_like_names_that_a_list_has_with_two_mobiles_and_a_team_s_mailbox(third):
-    email = "team@kestrel.example"
-    one = agent("a", "Alex Farrow", mobile=MOBILE, email=email)
+def test_like_names_that_a_list_has_with_two_mobiles_and_a_team_s_mailbox(third, standing):
+    email = "farrows@kestrel.example"
+    one = agent("a", "Alex Farrow", standing=standing, mobile=MOBILE, email=email)
     other = agent("b", "Alexandra Farrow", mobile=OTHER_MOBILE, email=email)
 
     assert [*outcome(one, other, *(agent("c", name, email=email) for name in third))[0]] == []
@@ -259,9 +294,18 @@ def test_an_initial_that_a_mobile_has_placed_leads_no_relative_there(source, sta
         agent("c", "Ivy Farrow", source="third", standing=ivy),
     ]
 
-    found = outcome(*records)
+    assert [*outcome(*records)[0]] == [("a", "b")]
 
-    assert ([*found[0]], relation(found, "a", "c")) == ([("a", "b")], None)
+
+def test_an_initial_that_two_lists_have_at_two_offices_does_not_join_a_name_at_each():
+    records = [
+        agent("a", "I. Farrow", mobile=MOBILE),
+        agent("b", "I. Farrow", "rival", "other", mobile=MOBILE),
+        agent_in_sales("c", "Ian Farrow"),
+        agent_in_sales("d", "Ivy Farrow", "rival"),
+    ]
+
+    assert [*outcome(*records)[0]] == [("a", "b")]
 
 
 def test_a_list_s_initial_fits_two_names_in_sales_though_one_has_a_mobile():
@@ -272,9 +316,13 @@ def test_a_list_s_initial_fits_two_names_in_sales_though_one_has_a_mobile():
 
 @pytest.mark.parametrize("since", [0, 3])
 def test_a_mobile_that_is_handed_to_a_colleague_of_one_given_name(since):
-    old = agent("a", "Sarah Farrow", standing=listed(0, 5), mobile=MOBILE)
+    records = [
+        agent("a", "Sarah Farrow", standing=listed(0, 5), mobile=MOBILE),
+        agent("b", "Sarah Dreyer", standing=listed(since), mobile=MOBILE),
+        agent("c", "Sarah Farrow", source="other", mobile=MOBILE),
+    ]
 
-    assert between(old, agent("b", "Sarah Dreyer", standing=listed(since), mobile=MOBILE)) is None
+    assert [*outcome(*records)[0]] == [("a", "c")]
 
 
 def test_one_sale_in_a_namesake_s_suburb_does_not_make_a_move():

@@ -147,6 +147,7 @@ def test_two_spellings_of_one_address(one, other):
         ("G01/18 Larch St", "1/18 Larch St"),
         ("Lot 5 Larch St", "5 Larch St"),
         ("Lot 5 Larch St", "Lot 6 Larch St"),
+        ("12 The Avenue", "12 Avenue Rd"),
         ("Level 2, 18 Larch St", "2/18 Larch St"),
     ],
 )
@@ -154,8 +155,9 @@ def test_two_homes_that_one_office_sold_on_one_day_for_one_price(one, other):
     assert between(report("a", one), report("b", other)) != "same"
 
 
-def test_two_lots_of_one_subdivision_are_two_sales():
-    lots = report("a", "Lot 5, 18 Larch St"), report("b", "Lot 6, 18 Larch St", price=400_000)
+@pytest.mark.parametrize("address", ["Lot {}, 18 Larch St", "(Lot {}) 18 Larch St"])
+def test_two_lots_of_one_subdivision_are_two_sales(address):
+    lots = report("a", address.format(5)), report("b", address.format(6), price=400_000)
 
     assert between(*lots) != "same"
 
@@ -206,7 +208,9 @@ def test_a_report_with_no_address(vague, expected):
         ({"agency": "rival"}, "same"),
         ({"day": 2, "price": 10**6}, "unsure"),
         ({"address": "14 Lrach St"}, "same"),
-        ({"address": "3 Fir St", "price": None}, None),
+        ({"address": "41 Larch St", "day": 1}, "unsure"),
+        ({"address": "3 Fir St", "day": 7, "price": None}, None),
+        ({"address": "14 Larch Rd", "agency": "rival", "price": None}, None),
     ],
 )
 def test_a_hidden_address_is_still_known_again(source, shown, expected):

@@ -61,6 +61,7 @@ _STREET = re.compile(
     r"((?:\d+(?:st|nd|rd|th) )?[a-z][a-z -]+)"
 )
 _LOT = re.compile(r"\blot ?0*(\d+\w?)(?![\w ]*/)")
+_LOT_AFTER_NUMBER = re.compile(r"^(\S+) \((lot \w+)\)")
 _UNIT = re.compile(
     r"\b(?:u|unit|apt|flat)?([a-z]{0,2})0*(\d+) ?([a-z]\b)?|\b([a-z]{1,2}(?= ?[/,])|front|rear)"
 )
@@ -81,14 +82,23 @@ class Street(Struct, frozen=True, gc=False):
         parts = (self.type, other.type), (self.side, other.side), (self.lot, other.lot)
         return (
             self.name == other.name
-            and (set(self.numbers) <= set(other.numbers) or set(other.numbers) <= set(self.numbers))
+            and (self._covers(other) or other._covers(self))
             and all(ours == theirs for ours, theirs in parts if ours and theirs)
         )
+
+    def _covers(self, other: "Street") -> bool:
+        """A range has the numbers between its ends, on its side of the street."""
+        ours, theirs = self.numbers, other.numbers
+        if len(ours) > len(theirs) and "".join(ours + theirs).isdecimal():
+            low, high, number = map(int, ours + theirs)
+            return number == high or number in range(low, high, 2)
+        return set(theirs) <= set(ours)
 
 
 def street_of(address: str | None) -> Street | None:
     """From "Unit 2, 15 Smith St, Bondi" or "2/15 Smith Street". None if it has no number."""
-    whole = re.sub(r"['\u2019.]|\(lot \w+\)", "", (address or "").lower())
+    whole = re.sub("['\u2019.]", "", (address or "").lower())
+    whole = _LOT_AFTER_NUMBER.sub(r"\2, \1", whole) if "(" in whole else whole
     text = " ".join(_FLOOR.sub("", whole).split())
     found = [(match, _street(match[6])) for match in _STREET.finditer(text)]
     if not found:
@@ -110,10 +120,9 @@ def _street(text: str) -> tuple[str, str, str]:
     words = text.replace("-", " ").split()
     end = next((n for n, word in enumerate(words) if n and word in _TYPES), len(words))
     if words[0] == "the" and len(words) > 1:
-        # "The Esplanade" is all name, and has no type.
-        return (
-            (_TYPES[words[1]], "", _side(words[2:])) if end == 1 else _street(" ".join(words[1:]))
-        )
+        # "The Esplanade" is "Esplanade", but not "Esplanade Road".
+        word = _TYPES.get(words[1])
+        return (word, word, _side(words[2:])) if word else _street(" ".join(words[1:]))
     # "Orange Grove Rd", but not "High St St Kilda".
     end += words[end + 1 : end + 2] != ["st"] and "".join(words[end + 1 : end + 2]) in _TYPES
     name = "".join(_IN_NAMES.get(word) or _TYPES.get(word, word) for word in words[:end])

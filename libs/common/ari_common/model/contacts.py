@@ -25,6 +25,7 @@ _EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]{1,63}\.){1,8}[a-z][
 _OFFICE_MAILBOX = re.compile(
     r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)@"
 )
+_ANY_SITE_S_PAGE = re.compile(r"(^|/)(home|index\.\w+|(contact|about)(-us)?)$")
 _ANYONES = re.compile(
     r"(gmail|hotmail|outlook|live|yahoo|icloud|bigpond|optusnet|iinet|facebook|realestate|domain)\."
 )
@@ -68,7 +69,8 @@ def website_of(profile: Mapping[str, Any]) -> tuple[str, str]:
     """The host and path of its website, or else the host of its email, unless that is anyone's."""
     url = (profile.get("website") or (profile.get("email") or "").partition("@")[2]).lower()
     host, _, path = re.sub(r"^(\w+://)?(www\.)?|[?#].*", "", url).partition("/")
-    return ("", "") if not path and _ANYONES.match(host) else (host, path.strip("/"))
+    path = _ANY_SITE_S_PAGE.sub("", path.strip("/"))
+    return ("", "") if not path and _ANYONES.match(host) else (host, path)
 
 
 def _parse(text: str) -> PhoneNumber | None:

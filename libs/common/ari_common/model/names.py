@@ -11,7 +11,7 @@ from ari_common.text import slugify
 
 _SEXES = {"mr": "male", "mrs": "female", "ms": "female", "miss": "female"}
 _TITLES = {*_SEXES, "mx", "dr", "oam", "lrea"}
-_LETTERS = {"jp", "cea", "areiv", "freiv", "mba", "cpa"}
+_LETTERS = {"jp", "cea", "areiv", "freiv", "frei", "areinsw", "mba", "cpa"}
 _GENERATIONS = {
     **dict.fromkeys(("jr", "jnr", "junior"), "junior"),
     **dict.fromkeys(("sr", "snr", "senior"), "senior"),
@@ -24,8 +24,18 @@ _LEGAL_FORM = {"pty", "ltd", "limited", "proprietary", "pl", "the", "and"}
 _TRADE_WORDS = {
     *("realestate", "realty", "realtors", "property", "properties", "estate", "estates"),
     *("agent", "agents", "agency", "agencies", "group", "co", "company", "inc", "of"),
+    *("sales", "rentals"),
 }
-_TRADING_AS = re.compile(r".*\b(?:t/as?|trading as)\b", re.IGNORECASE)
+_BESIDE_A_TRADING_NAME = re.compile(
+    r""".*\b(?:t/as?|trading[ ]as)\b
+    | \bRLA[ ]?\d+  # A South Australian licence.
+    | \(formerly\b.*
+    | [ ][-\u2013|][ ](?:your|best|local|we)\b.*  # A slogan.
+    | ^www\. | (?<=\w{4})(?:\.[a-z]{2,})+$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_IN_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
 _IN_FULL = {
     "saint": "st",
     "mt": "mount",
@@ -44,14 +54,11 @@ class PersonName(Struct, frozen=True, gc=False):
     family: tuple[str, ...]
     generation: str | None = None
     sex: str | None = None
+    is_one_word: bool = False
 
     @property
     def words(self) -> tuple[str, ...]:
         return self.family if self.is_one_word else (self.given[0], *self.middle, *self.family)
-
-    @property
-    def is_one_word(self) -> bool:
-        return self.given == self.family and not self.middle
 
 
 def person_name(profile: Json) -> PersonName | None:
@@ -68,7 +75,8 @@ def person_name(profile: Json) -> PersonName | None:
     others = (word for word in asides if word not in _GENERATIONS)
     middle = tuple(word for word in words[1:] if word not in surname)
     sex = _SEXES.get((given + family)[0])
-    return PersonName(_shared(words[0], *others), middle, _shared(*surname), generation, sex)
+    names = _shared(words[0], *others), middle, _shared(*surname)
+    return PersonName(*names, generation, sex, is_one_word=len(words) == 1)
 
 
 @lru_cache(maxsize=1024)
@@ -89,12 +97,13 @@ def agency_key(name: str) -> str:
 
 def trading_name(name: str) -> str:
     """Of "Kelvarra Pty Ltd t/a Ray White Nundah", the last three words."""
-    return _TRADING_AS.sub("", name).strip() or name
+    return _BESIDE_A_TRADING_NAME.sub("", name).strip() or name
 
 
 def telling_words(name: str) -> tuple[str, ...]:
     """Those of an agency's name that are not the trade's."""
-    return tuple(dict.fromkeys(word for word in agency_words(name) if word not in _TRADE_WORDS))
+    words = (_IN_DIGITS.get(word, word) for word in agency_words(name))
+    return tuple(dict.fromkeys(word for word in words if word not in _TRADE_WORDS))
 
 
 def _words(*texts: str) -> tuple[str, ...]:

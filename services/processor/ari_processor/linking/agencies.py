@@ -115,9 +115,10 @@ class AgencyRules(Rules[Office]):
         """An office is the same under a new name, or without someone who has been erased."""
         one, other = self.records[first], self.records[second]
         is_alike = likeness(one, other) >= Likeness.ALIKE
-        if STAFF in reasons and Rank.VAGUE not in (self.rank(first), self.rank(second)):
-            return is_alike or bool(one.staff & other.staff)
-        return is_alike and not {PHONE, ADDRESS, SPOT}.isdisjoint(reasons)
+        if is_alike and not {PHONE, ADDRESS, SPOT}.isdisjoint(reasons):
+            return True
+        is_other = elsewhere(one, other) or Rank.VAGUE in (self.rank(first), self.rank(second))
+        return STAFF in reasons and not is_other and bool(is_alike or one.staff & other.staff)
 
     def _pairing(self, first: str, second: str) -> Pairing:
         sales = self._shared_sales.get(first, {}).get(second, 0)

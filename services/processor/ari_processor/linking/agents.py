@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product, starmap
 from typing import Any
+
+from rapidfuzz.distance import OSA
 
 from ari_common.model.clusters import Clusters, Pair, pair_of
 from ari_common.model.keys import key_of, keys_at
@@ -23,7 +25,13 @@ from ari_processor.linking.evidence import (
     those_true,
     was_replaced,
 )
-from ari_processor.linking.names import Likeness, are_two_names, likeness, may_have_married
+from ari_processor.linking.names import (
+    Likeness,
+    are_two_names,
+    likeness,
+    may_go_by,
+    may_have_married,
+)
 from ari_processor.linking.ties import (
     EMAIL,
     GENERATION,
@@ -142,7 +150,8 @@ class AgentRules(Rules[Person | Tombstone]):
         match self.records[first], self.records[second]:
             case Person(name=short), Person(name=long):
                 is_cut = len(short.family[0]) == 1 < len(long.family[0])
-                return is_cut or len(short.given[0]) < len(long.given[0])
+                is_less = is_cut or len(short.given[0]) < len(long.given[0])
+                return is_less and likeness(short, long) > Likeness.SUSPECT
         return False
 
     def are_barred(self, first: str, second: str) -> bool:
@@ -157,7 +166,8 @@ class AgentRules(Rules[Person | Tombstone]):
         match self.records[first], self.records[second]:
             case Person() as one, Person() as other:
                 if pair_of(first, second) in self.named_together:
-                    return not self._own_contacts(one) & self._own_contacts(other)
+                    is_shared = self._own_contacts(one) & self._own_contacts(other)
+                    return not (is_shared and likeness(one.name, other.name))
                 return one.is_listed_with(other) and self._are_listed_as_two(one, other)
             case (Person() as one, Tombstone() as other) | (Tombstone() as other, Person() as one):
                 return self._erased.clears(other, one.id)
@@ -170,7 +180,7 @@ class AgentRules(Rules[Person | Tombstone]):
         if not (isinstance(one, Person) and isinstance(other, Person)):
             return True
         is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
-        return is_alike or may_have_married(one.name, other.name)
+        return is_alike or may_have_married(one.name, other.name) or may_go_by(one.name, other.name)
 
     def people(self, ids: Iterable[str]) -> list[Person]:
         return [record for id in ids if isinstance(record := self.records.get(id), Person)]
@@ -191,13 +201,12 @@ class AgentRules(Rules[Person | Tombstone]):
             return Ties(alike)
         most = _FEW_SHARERS if _is_enough_beside_a_shared_contact(one, other, alike) else 1
         own = {EMAIL if "@" in c else MOBILE for c in common if self._sharers(c) <= most}
-        if MOBILE in own and may_have_married(one.name, other.name):
+        if MOBILE in own and _may_be_renamed(one, other) and not _have_other_mailboxes(one, other):
             alike = max(alike, Likeness.FAINT)
-        # Brett and Brent may share a team's mailbox.
+        # Alex and Alexandra may share a team's mailbox.
         has_two_mobiles = own == {EMAIL} and _have_other_mobiles(one, other)
-        if _are_two_generations(one.name, other.name) or (
-            has_two_mobiles and alike < Likeness.CLOSE
-        ):
+        is_one_name = alike >= Likeness.CLOSE and one.name.given[0] == other.name.given[0]
+        if _are_two_generations(one.name, other.name) or (has_two_mobiles and not is_one_name):
             alike = min(alike, Likeness.SUSPECT)
         nearness = self.workplaces.nearness(one.agency, other.agency)
         rivals = self._namesakes(one, other) if nearness < Nearness.OFFICE else []
@@ -208,7 +217,6 @@ class AgentRules(Rules[Person | Tombstone]):
             and was_replaced(one, other)
             and not any(was_replaced(rival, one) or was_replaced(rival, other) for rival in rivals)
         )
-        has_left = one.source == other.source and (one.is_retired or other.is_retired)
         return Ties(
             alike,
             nearness,
@@ -216,7 +224,8 @@ class AgentRules(Rules[Person | Tombstone]):
             self._doubts(one, other) + those_true({SHARED: common and not own}),
             is_mention_of_listed=one.is_mention != other.is_mention,
             was_replaced=is_replaced,
-            has_left_nearby=has_left and self.workplaces.are_local(one.agency, other.agency),
+            is_local=nearness == Nearness.STATE
+            and self.workplaces.are_local(one.agency, other.agency),
         )
 
     def _namesakes(self, one: Person, other: Person) -> list[Person]:
@@ -243,6 +252,8 @@ class AgentRules(Rules[Person | Tombstone]):
     def _doubts(self, one: Person, other: Person) -> tuple[str, ...]:
         ours, theirs = self._own_contacts(one), self._own_contacts(other)
         both_have = _hosts(ours) & _hosts(theirs) if ours.isdisjoint(theirs) else set()
+        if one.name == other.name and any(starmap(_has_swapped_digits, product(ours, theirs))):
+            both_have.discard("")
         is_one_list = one.is_listed_with(other) and one.agency == other.agency
         return those_true(
             {
@@ -279,11 +290,13 @@ class AgentRules(Rules[Person | Tombstone]):
         return self._recognised[one.id]
 
     def _may_succeed(self, one: Person, erased: str) -> bool:
-        """Whether the list that had the erased person has taken this one in since."""
-        tombstone = self._erased.tombstones[erased]
-        office = self.workplaces.rules.records.get(tombstone.agency or "")
-        is_later = bool(one.listed_from) and one.since > tombstone.since
-        return is_later and office is not None and office.source == one.source
+        """Whether this one has since come to a list that had them, or to an office near theirs."""
+        tombstone, offices = self._erased.tombstones[erased], self.workplaces.rules.records
+        return one.since > tombstone.since and any(
+            (one.listed_from and offices[agency].source == one.source)
+            or self.workplaces.are_local(agency, one.agency)
+            for agency in self._erased.agencies_of[tombstone.person] & offices.keys()
+        )
 
     def _capped(self, evidence: Evidence, tombstone: Tombstone, one: Person) -> Evidence:
         is_plain = evidence.strength >= (Strength.GOOD if one.is_mention else Strength.STRONG)
@@ -324,6 +337,22 @@ def _have_other_mobiles(one: Person, other: Person) -> bool:
     return bool(one.mobiles and other.mobiles and one.mobiles.isdisjoint(other.mobiles))
 
 
+def _have_other_mailboxes(one: Person, other: Person) -> bool:
+    """At one firm."""
+    ours, theirs = set(one.contacts) - set(other.contacts), set(other.contacts) - set(one.contacts)
+    return bool(_hosts(ours) & _hosts(theirs) - {""})
+
+
+def _may_be_renamed(one: Person, other: Person) -> bool:
+    """If they have one mobile."""
+    is_possible = may_have_married(one.name, other.name) or may_go_by(one.name, other.name)
+    return is_possible and not one.was_listed_beside(other)
+
+
+def _has_swapped_digits(one: str, other: str) -> bool:
+    return sorted(one) == sorted(other) and OSA.distance(one, other) == 1
+
+
 def _are_two_generations(one: PersonName, other: PersonName) -> bool:
     return None not in (one.generation, other.generation) and one.generation != other.generation
 
@@ -343,16 +372,18 @@ def _people_among(holders: Sequence[Person]) -> int:
     pairs = combinations(named, 2)
     people = Clusters((one.id, other.id) for one, other in pairs if _is_one_person(one, other))
     sources = Counter(source for source, _ in {(one.source, people.of(one.id)) for one in named})
-    return max(sources.values(), default=1)
+    # Another source's record may be like two whom a list has had side by side.
+    are_two = any(
+        one.was_listed_beside(other) and not _is_one_person(one, other)
+        for one, other in combinations(named, 2)
+    )
+    return max([1 + are_two, *sources.values()])
 
 
 def _is_one_person(one: Person, other: Person) -> bool:
-    are_side_by_side = one.was_listed_beside(other)
-    if one.is_listed_beside(other) and _have_other_mobiles(one, other):
-        return False
-    if may_have_married(one.name, other.name) and not (
-        are_side_by_side or (one.is_mention and other.is_mention)
-    ):
+    # Two Sarahs in sales may have had an office's mobile in turn.
+    are_two_sarahs = one.is_mention and other.is_mention and may_have_married(one.name, other.name)
+    if _may_be_renamed(one, other) and not are_two_sarahs:
         return True
     is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
     return is_alike and one.name.generation == other.name.generation

@@ -1,5 +1,6 @@
 """Everyone who has been erased, as the rules see them."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -46,6 +47,9 @@ class Erased:
         by_id = {agent.id: agent for agent in agents}
         self.tombstones = {id: _tombstone(agent, by_id) for id, agent in by_id.items()}
         self.agencies = {agent.last_agency for agent in agents if agent.last_agency}
+        self.agencies_of: dict[str, set[str]] = defaultdict(set)
+        for tombstone in self.tombstones.values():
+            self.agencies_of[tombstone.person].update(filter(None, [tombstone.agency]))
         self.erasures = Erasures({agent.id: agent.fingerprints for agent in agents})
         self.suspecting = {id: agent.id for agent in agents for id in agent.suspected}
         self._cleared = {(id, self.tombstones[erased].person) for id, erased in parted}

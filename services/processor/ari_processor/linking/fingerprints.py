@@ -47,8 +47,8 @@ def whereabouts(
 def fingerprints_of(profiles: Sequence[Json], offices: Sequence[Whereabouts]) -> set[str]:
     """For a tombstone."""
     names = set(filter(None, map(person_name, profiles)))
-    # "N. Lee" beside Nadia Lee is no reason to suspect Nick.
-    names = {name for name in names if len(name.given[0]) > 1} or names
+    # "N. Lee" or "Nadia" beside Nadia Lee is no reason to suspect Nick, or Nadia Tran.
+    names = {name for name in names if len(name.given[0]) > 1 and not name.is_one_word} or names
     plainly, forms, parts = (set[str]().union(*map(of, names)) for of in (plain, held, halves))
     contacts = {contact for profile in profiles for contact in personal_contacts(profile)}
     agencies = {id for office in offices for id in (*office.agencies, *office.names)}
@@ -76,7 +76,7 @@ class Erasures:
         office: Whereabouts,
         may_succeed: Callable[[str], bool] = lambda _: False,
     ) -> dict[str, Evidence]:
-        """One who `may_succeed` a tombstone in its list may have moved, and left a phone behind."""
+        """One who `may_succeed` a tombstone may have moved, and left a phone behind."""
         found: dict[str, Evidence] = {}
         for id, ties in self._ties(name, contacts, office, Likeness.SUSPECT):
             may_have_moved = ties.likeness == Likeness.SAME and may_succeed(id)

@@ -7,7 +7,7 @@ wrong link puts one person's sales under another's name, so a record that fits t
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -62,7 +62,7 @@ def judge(rules: Rules[Any], found: Found, earlier: Mapping[Pair, Earlier]) -> V
         if _stands(rules, pair, old, found.get(pair))
     }
     found = {pair: evidence for pair, evidence in found.items() if pair not in ordered}
-    pages = _Pages(rules, _less_what_a_short_name_suggests(rules, found), ordered)
+    pages = _Pages(rules, found | _torn(rules, found), ordered)
     pages.join()
     return Verdict(pages.clusters, list(pages.judgements()))
 
@@ -88,23 +88,24 @@ def _stands(rules: Rules[Any], pair: Pair, old: Earlier, evidence: Evidence | No
     return was_edited and rules.would_stand(*pair, old.reasons)
 
 
-def _less_what_a_short_name_suggests(rules: Rules[Any], found: Found) -> Found:
+def _torn(rules: Rules[Any], found: Found) -> Found:
     """A list's "I. Lee" may be Ian or Ivy, and must not lead either to the other's page."""
-    fuller: dict[str, dict[str, Strength]] = defaultdict(dict)
+    sure = Clusters(pair for pair, evidence in found.items() if evidence.strength > Strength.GOOD)
+    fits: dict[Cluster, list[tuple[str, str, Evidence]]] = defaultdict(list)
     for pair, evidence in found.items():
         for short, long in (pair, pair[::-1]) if evidence.is_same else ():
             is_short = rules.is_short_for(short, long)
             if is_short and rules.rank(short) >= min(rules.rank(long), Rank.FORMER):
-                fuller[short][long] = evidence.strength
-    for short, fits in fuller.items():
-        for long, strength in fits.items():
-            others = (id for id in fits if id != long and fits[id] >= strength)
-            best = max((fits[id] for id in others if rules.are_opposed(id, long)), default=None)
-            if best and strength < Strength.STANDING:
-                _, reasons, doubts = found.pop(pair := pair_of(short, long))
-                if best == strength or best < Strength.STRONG:
-                    found[pair] = Evidence(Strength.UNSURE, reasons, (*doubts, CONFLICT))
-    return found
+                fits[sure.of(short)].append((short, long, evidence))
+    return {
+        pair_of(short, long): Evidence(Strength.UNSURE, ours.reasons, (*ours.doubts, CONFLICT))
+        for ones in fits.values()
+        for (short, long, ours), (_, rival, theirs) in permutations(ones, 2)
+        if ours.strength <= min(theirs.strength, Strength.STRONG)
+        and rival != long
+        and rules.is_short_for(short, rival)
+        and rules.are_opposed(long, rival)
+    }
 
 
 class _Pages:
@@ -201,7 +202,7 @@ class _Pages:
         """A loose spelling that has found its page casts no doubt on another."""
         if self._are_parted(one, other):
             return True
-        if any(self._between(one, other)):
+        if any(self._between(one, other, Rank.FORMER)):
             return False
         return min(self._rank(one), self._rank(other)) >= Rank.FORMER or self._conflict(one, other)
 
@@ -210,7 +211,7 @@ class _Pages:
         if self._are_barred(one, other):
             return True
         leaders = [pair_of(*two) for two in product(self._leaders(one), self._leaders(other))]
-        fits = any(evidence.is_same for evidence in self._between(one, other))
+        fits = any(evidence.is_same for evidence in self._between(one, other, Rank.REACHABLE))
         if fits and (len(leaders) == 1 or self._rank(one) != self._rank(other)):
             return False
         are_two = self._rules.are_opposed if is_strong else self._rules.are_apart
@@ -226,9 +227,8 @@ class _Pages:
     def _any(self, holds: Callable[[str, str], bool], one: Cluster, other: Cluster) -> bool:
         return any(holds(*two) for two in product(self._known(one), self._known(other)))
 
-    def _between(self, one: Cluster, other: Cluster) -> Iterator[Evidence]:
-        """Of their leaders, past and present."""
-        pairs = product(self._leaders(one, Rank.FORMER), self._leaders(other, Rank.FORMER))
+    def _between(self, one: Cluster, other: Cluster, enough: Rank) -> Iterator[Evidence]:
+        pairs = product(self._leaders(one, enough), self._leaders(other, enough))
         return filter(None, (self._found.get(pair_of(*two)) for two in pairs))
 
     def _leaders(self, page: Cluster, enough: Rank = Rank.FIRM) -> list[str]:

@@ -129,14 +129,13 @@ class ListingRules(Rules[Property]):
         if not nearness or any(map(_differ, *traits)):
             return None
         is_one_price = bool(_prices_agree(one, other))
-        is_one_origin = one.origin == other.origin
-        if is_one_origin and not (is_one_price and (one.street or other.street)):
+        if one.origin == other.origin and not (is_one_price and (one.street or other.street)):
             return None
         reasons = those_true({AGENCY: True, "one day": not days, PRICE: is_one_price})
         if one.homes and other.homes:
             is_near = not one.homes.isdisjoint(other.homes)
             if not (is_near and is_one_price):
-                is_telling = is_near or (is_one_price and not (days or is_one_origin))
+                is_telling = is_near or is_one_price or days <= _SLIP_DAYS
                 return Evidence(Strength.UNSURE, reasons, (_OTHER_HOMES,)) if is_telling else None
         if _prices_agree(one, other) is False:
             return Evidence(Strength.UNSURE, reasons, ("no address", _OTHER_PRICES))

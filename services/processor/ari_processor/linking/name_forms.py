@@ -54,7 +54,8 @@ def plain(name: PersonName) -> set[str]:
 def halves(name: PersonName) -> tuple[str, ...]:
     """Enough for a doubt, beside a contact. Tombstones from 0.2.0 have the last."""
     given, surname = name.given[0], "".join(name.family)
-    return f"{given} *", f"* {surname}", f"{given[0]} {name.family[-1]}"
+    start = f"{given[:3]}* {surname[0]}*"
+    return f"{given} *", f"* {surname}", start, f"{given[0]} {name.family[-1]}"
 
 
 @lru_cache(maxsize=1024)
@@ -70,7 +71,8 @@ def sought(name: PersonName) -> dict[str, Likeness]:
 
 def _whole(name: PersonName) -> tuple[str, str]:
     """Tombstones from 0.2.0 have the first."""
-    words = (name.given[0], *name.middle, name.family[-1])[name.is_one_word :]
+    is_one_word = name.given == name.family and not name.middle
+    words = (name.given[0], *name.middle, name.family[-1])[is_one_word:]
     return " ".join(words), f"letters:{''.join(name.words)}"
 
 

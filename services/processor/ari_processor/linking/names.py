@@ -14,23 +14,37 @@ from ari_common.model.names import PersonName
 _SHORT_FORMS = """
     aaron az azza, alexander sandy xander, andrew andy drew, angus gus, anthony tony, barry baz
     bazza, benjamin benny, bronwyn bron bronnie, cameron cam, caroline caz, carolyn caz, catherine
-    cate kate katie kath, charles charlie chas, cheryl chez, constantine con, konstantinos con
-    kosta, damian damo, damien damo, daniel danny, danielle dani, darren daz dazza, darryl daz
-    dazza, david davo, deborah deb debs, dimitri jim dimi, dominic dom, edward ted ned eddie,
-    elizabeth liz lizzie libby beth, emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza,
-    gary gaz gazza, georgia georgie, georgina georgie gina, giovanni gio john, giuseppe joe,
-    graeme graham, harrison harry, henry harry, isabella bella izzy, jacqueline jacqui jackie,
-    james jim jimmy jamie, jason jase, jeremy jez jezza, jessica jess, john jack johnno, jonathan
-    jono, jonathon jono, karen kaz, katherine kate katie kath, kerry kez, kevin kev, lachlan
-    lachie lachy lockie locky, lawrence laurie, lauren loz, madeleine maddie maddy, madison maddie
-    maddy, margaret meg maggie peggy, matthew matty, michael mick mike mickey, michelle shell,
-    mitchell mitch, mohammed mo, murray muz muzza, natalie nat, nathan nate, nicole nic nikki,
-    oliver ollie, olivia liv, patrick paddy, patricia trish, rebecca bec becky, richard dick rick,
-    robert bob robbie robbo, russell russ, sebastian seb, sharon shaz shazza, siobhan shiv,
-    stephen stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence terry tez, terry tez,
-    theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno, william bill
-    billy will
+    cate kate katie kath, charles charlie chas, cheryl chez, constantine con, damian damo, damien
+    damo, daniel danny, danielle dani, darren daz dazza, darryl daz dazza, david davo, deborah deb
+    debs, dimitri jim dimi, dominic dom, edward ted ned eddie, elizabeth liz lizzie libby beth,
+    emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza, gary gaz gazza, geoff jeff,
+    georgia georgie, georgina georgie gina, giovanni gio john, giuseppe joe, graeme graham, harrison
+    harry, henry harry, ian iain, isabella bella izzy, jacqueline jacqui jackie, james jim jimmy
+    jamie, jason jase, jeremy jez jezza, jessica jess, john jack johnno, jonathan jono, jonathon
+    jono, karen kaz, katherine kate katie kath, kerry kez, kevin kev, konstantinos con kosta,
+    lachlan lachie lachy lockie locky, lauren loz, lawrence laurie, leigh lee, lynette lyn,
+    madeleine maddie maddy, madison maddie maddy, margaret meg maggie peggy, matthew matty, michael
+    mick mike mickey, michelle shell, mitchell mitch, mohammed mo, murray muz muzza, natalie nat,
+    natasha tash, nathan nate, neil neal, nicole nic nikki, oliver ollie, olivia liv, patricia
+    trish, patrick paddy, rebecca bec becky, richard dick rick, robert bob robbie robbo, russell
+    russ, sean shaun shawn, sebastian seb, sharon shaz shazza, shaun shawn, siobhan shiv, stephen
+    stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence terry tez, terry tez, theresa
+    tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno, william bill billy will
 """
+_OFTEN_WITH_AN_ENGLISH_NAME = frozenset(
+    """
+    bui cai cao chan chang chen cheng cheung chin chiu cho choi chong chow chu chua chung dang deng
+    ding dinh do dong duong fan feng fong fu gao goh gu guo han he ho hoang hong hsu hu huang huynh
+    jiang jin jung kang kim koh kwok kwon lai lam lau le lee leung li liang lim lin liu lo lu luo
+    luong ly ma mak ng ngo nguyen ong pan park peng pham phan qian qiao qiu ren shen shi song su sun
+    tam tan tang teo tian tran truong tsang tse vo vu wang wei wong wu xiao xie xu yan yang yao yap
+    ye yeung yip yoon yu yuan yuen zeng zhang zhao zheng zhong zhou zhu
+    """.split()  # noqa: SIM905
+)
+# One or two, of Chinese, Korean or Vietnamese.
+_SYLLABLES = re.compile(
+    r"(?:(?:[cgknpstz]h|ng|t[rs]|[^aeiou]w?)?[aeiouy]{1,3}(?:ng|nh|[cmnkpt])?){1,2}"
+)
 _UMLAUTS = re.compile("(?<=[aou])e(?=.)")
 _SOUNDS = {"ph": "f", "v": "f", "ck": "k", "c": "k", "z": "s", "ie": "i", "ey": "i", "y": "i"}
 SHORTEST_TYPO, SHORTEST_SURE_TYPO = 3, 5
@@ -98,6 +112,27 @@ def may_have_married(one: PersonName, other: PersonName) -> bool:
         and (given, one.middle) == (other.given[0], other.middle)
         and one.family != other.family
     )
+
+
+def may_go_by(one: PersonName, other: PersonName) -> bool:
+    """As Xiaoming Zhou may go by Simon, Thomas James by TJ, or Siddharth Kulkarni by Sid K."""
+    ours, theirs = one.given[0], other.given[0]
+    if one.family != other.family:
+        short, long = sorted("".join(name.family) for name in (one, other))
+        is_one_given = ours[:3] == theirs[:3] and of_given_names(ours, theirs) > Likeness.SUSPECT
+        return is_one_given and long.startswith(short)
+    if one.family[0] in _OFTEN_WITH_AN_ENGLISH_NAME and _is_romanised(ours) != _is_romanised(
+        theirs
+    ):
+        return len({one.sex, other.sex} - {None}) < 2
+    return any(
+        name.middle and given == "".join(word[0] for word in (name.given[0], *name.middle))
+        for name, given in ((one, theirs), (other, ours))
+    )
+
+
+def _is_romanised(given: str) -> bool:
+    return not is_known(given) and bool(_SYLLABLES.fullmatch(given))
 
 
 def are_two_names(one: PersonName, other: PersonName) -> bool:

@@ -54,6 +54,12 @@ class Office(Record, frozen=True, kw_only=True, dict=True, gc=True):
         return "".join(dict.fromkeys(agency_words(trading_name(self.name))))
 
     @cached_property
+    def initialism(self) -> str | None:
+        """BPG for Bayside Property Group."""
+        words = agency_words(trading_name(self.name))
+        return "".join(word[0] for word in words) if len(words) > 2 else None
+
+    @cached_property
     def words(self) -> tuple[str, ...]:
         return telling_words(trading_name(self.name))
 
@@ -132,6 +138,8 @@ def likeness(one: Office, other: Office) -> Likeness:
         return Likeness.SAME
     if _is_typo(one.letters, other.letters, _SHORTEST_WHOLE_TYPO) and not are_branches(one, other):
         return Likeness.ALIKE
+    if one.initialism in other.words or other.initialism in one.words:
+        return Likeness.ALIKE if min(len(one.words), len(other.words)) == 1 else Likeness.AKIN
     places = one.place_words | other.place_words
     ours, theirs = _matched(one.words, other.words)
     common = [word for word in one.words if word not in ours]
@@ -213,7 +221,9 @@ def are_neighbours(one: Office, other: Office) -> bool:
 
 
 def is_one_building(one: Office, other: Office) -> bool:
-    return has_one_door(one, other) and are_neighbours(one, other)
+    """A spot on a map is wrong more often than a postcode."""
+    is_one_postcode = one.postcode is not None and one.postcode == other.postcode
+    return has_one_door(one, other) and (is_one_postcode or are_neighbours(one, other))
 
 
 def has_one_door(one: Office, other: Office) -> bool:

@@ -1,5 +1,6 @@
 """What two agencies' contacts, trade and names each say of their being one office."""
 
+from ari_common.model.brands import brand_of
 from ari_processor.linking.evidence import REPLACED, Evidence, Strength, those_true, was_replaced
 from ari_processor.linking.franchises import Franchises
 from ari_processor.linking.offices import (
@@ -82,6 +83,8 @@ class Pairing:
         """None if they are different. Firms share buildings, and a number may be given anew."""
         reached = {PHONE, EMAIL}.intersection(self._contacts)
         is_branch = are_branches(self._one, self._other)
+        if self._is_one_brand_at_one_door():
+            return ()
         if self._is_there and reached:
             is_own = EMAIL in reached or (self.alike and not is_branch)
             return () if is_own else _OTHER_NAMES
@@ -97,7 +100,7 @@ class Pairing:
             and self._is_at_most_one_place()
         ):
             return ()
-        is_telling = ADDRESS in self._contacts and (self.alike or _WEBSITE in self._contacts)
+        is_telling = (ADDRESS in self._contacts and self.alike) or _WEBSITE in self._contacts
         return _OTHER_NAMES if is_telling or self._has_one_line() or EMAIL in reached else None
 
     def _by_trade(self) -> Evidence | None:
@@ -156,7 +159,8 @@ class Pairing:
             is_exact and self._is_named_for_its_suburb()
         ):
             # A shop on a boundary may be given in either suburb.
-            may_be_there = not self._elsewhere or has_one_door(one, other)
+            is_next_door = one.place and other.place and are_neighbours(one, other)
+            may_be_there = not self._elsewhere or has_one_door(one, other) or is_next_door
             is_telling = self.alike >= Likeness.ALIKE and may_be_there and not is_bare
             return self._found(Strength.FAIR, (), ("no suburb in common",)) if is_telling else None
         if self.alike == Likeness.EXTENDS and (
@@ -181,6 +185,16 @@ class Pairing:
         has_other_staff = min(len(one.staff), len(other.staff)) > 1 and not self._staff()
         is_like = self.alike == Likeness.ALIKE and not may_be_two_surnames(one, other)
         return is_like and one.is_mention != other.is_mention and not has_other_staff
+
+    def _is_one_brand_at_one_door(self) -> bool:
+        """An office may be named for its suburb, and for its district."""
+        one, other = self._one, self._other
+        if not (ADDRESS in self._contacts and one.street and other.street):
+            return False
+        is_one_suite = (one.street.unit, one.street.lot) == (other.street.unit, other.street.lot)
+        are_two = self._has_other_phones() or one.is_listed_with(other)
+        brand = brand_of(one.name, {})
+        return is_one_suite and not are_two and bool(brand) and brand == brand_of(other.name, {})
 
     def _staff(self) -> int:
         return len(self._one.staff & self._other.staff)

@@ -132,7 +132,7 @@ select exists (select from listings where last_event > $1)
 -- For each agency: whether it has both a feed and rows, and whether any sale withholds something,
 -- or in a file its address.
 select agency_id, 1 + (bool_or(heard_on is null) and bool_or(heard_on is not null))::int,
-    bool_or(withholds), bool_or(withholds and home is null and source <> 'domain')
+    bool_or(withholds), bool_or(withholds and (home is null or address is null) and source <> 'domain')
 from listings where last_sold_on is not null group by agency_id
 
 -- name: changed_listings

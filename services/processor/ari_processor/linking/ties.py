@@ -36,7 +36,7 @@ class Ties(NamedTuple):
     """`contacts` are nobody else's.
 
     With `is_mention_of_listed`, one is only a name in a sale, and a list has the other. With
-    `has_left_nearby`, their list has dropped one, and each office works in the other's suburb.
+    `is_local`, each of two offices works in the other's suburb.
     """
 
     likeness: Likeness
@@ -45,7 +45,7 @@ class Ties(NamedTuple):
     doubts: tuple[str, ...] = ()
     is_mention_of_listed: bool = False
     was_replaced: bool = False
-    has_left_nearby: bool = False
+    is_local: bool = False
 
 
 def weigh(ties: Ties) -> Evidence | None:
@@ -87,7 +87,7 @@ def _elsewhere(ties: Ties) -> Evidence | None:
         return None
     reasons = NAME, _REASONS[ties.nearness]
     # The old office may keep the phone, and namesakes seldom succeed each other in one suburb.
-    is_local = ties.has_left_nearby and ties.likeness == Likeness.SAME
+    is_local = ties.is_local and ties.likeness == Likeness.SAME
     doubts = tuple(doubt for doubt in ties.doubts if not (is_local and doubt == OTHER_MOBILES))
     if ties.was_replaced:
         return Evidence(Strength.UNSURE if doubts else Strength.FAIR, (*reasons, REPLACED), doubts)
