@@ -90,8 +90,11 @@ async def test_only_a_plain_yes_lifts_what_a_message_hid(rig, load):
 async def test_pages_wait_for_the_office_s_name_which_is_given_once(rig, load):
     report = await load("listings", feed(*MESSAGES))
     assert (report.waiting, rig.ids("agents")) == (["WATTLE"], set())
+    report = await load("listings", feed(*MESSAGES), offices={"TYPO": "Wattle Realty"})
+    assert (report.waiting, rig.ids("agencies")) == (["WATTLE"], set())
+    assert "code TYPO" in report.notes.first[0]
     with pytest.raises(AriError, match="code TYPO"):
-        await load("listings", feed(*MESSAGES), offices={"TYPO": "Wattle Realty"})
+        await load("listings", feed(), offices={"TYPO": "Wattle Realty"})
 
     await rig.cli("import", "listings", "--agency", "wattle=Wattle Realty")
 

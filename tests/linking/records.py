@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from ari_common.model.contacts import personal_contacts
 from ari_common.model.keys import keys_of_agency, keys_of_agent, place_in
 from ari_common.model.names import person_name
+from ari_common.parsing.places import place, split_address
 from ari_processor.linking.agencies import AgencyRules
-from ari_processor.linking.agents import AgentRules, person
+from ari_processor.linking.agents import AgentRules
 from ari_processor.linking.erased import Erased
 from ari_processor.linking.judging import changes, find, judge
 from ari_processor.linking.offices import Office
+from ari_processor.linking.people import person
 from ari_processor.linking.workplaces import Workplaces
+from ari_sources.places.geography import Point
 
 
 @dataclass
@@ -75,10 +78,25 @@ def judged(agencies, agents, earlier=({}, {}), erased=(), shared_sales=None):
     ]
 
 
+def _as_imported(profile):
+    """Every reader tidies a place, and leaves out a point that is not in Australia."""
+    street, suburb = split_address(profile.get("street_address", ""), profile.get("suburb", ""))
+    try:
+        found = place(suburb, profile.get("state", ""), profile.get("postcode", ""), None)
+    except ValueError:
+        return profile
+    tidy = {"street_address": street, "suburb": found.suburb, "state": found.state}
+    tidy["postcode"] = found.postcode
+    point = {axis: profile.get(axis, 0) for axis in Point._fields}
+    if not Point(**point).is_australian:
+        tidy["latitude"] = None
+    return profile | tidy
+
+
 def relation_of(kind, pair):
     """Of an entry in a file of pairs, judged alone as two lists' records."""
     records = [
-        Said(id, id, 0, pair[id], agency="one" if pair.get("one_agency") else id)
+        Said(id, id, 0, _as_imported(pair[id]), agency="one" if pair.get("one_agency") else id)
         for id in ("one", "other")
     ]
     results = judged(records, []) if kind == "agencies" else judged([], records)

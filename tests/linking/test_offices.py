@@ -180,3 +180,41 @@ def test_a_list_s_slips_from_before_and_after_a_move_are_one_office(until):
     ]
 
     assert [*judged(records, [])[0][0]] == [tuple("abcd")]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Kestrel Lane Realty", "Kestrel Lane Property Management"),
+        ("Kestrel Lane Realty", "KestrelLane"),
+        ("Kestrel Lane Realty", "Kestrel Lane Realty - Your Local Experts"),
+        ("Kestrel Lane Realty", "Kestrel Lane Realty (RLA 284116)"),
+        ("Seven Kestrels Realty", "7 Kestrels"),
+        ("Century 21 Kestrel", "C21 Kestrel"),
+    ],
+)
+def test_two_lists_wordings_of_an_office_in_one_suburb(one, other):
+    assert between(agency("a", one, **SHOP), agency("b", other, "map", **THORNBURY)) == "same"
+
+
+@pytest.mark.parametrize(
+    ("door", "source", "expected"),
+    [
+        ("12 Larch Street", "map", "same"),
+        ("12 Larch Street", "list", "unsure"),
+        ("Level 3, 12 Larch Street", "map", "unsure"),
+    ],
+)
+def test_another_name_at_one_door_with_one_phone(door, source, expected):
+    shop = SHOP | {"street_address": door}
+
+    assert (
+        between(agency("a", "Kestrel Realty", **shop), agency("b", "Osprey Homes", source, **shop))
+        == expected
+    )
+
+
+def test_an_email_that_was_typed_to_get_past_a_form_is_no_evidence():
+    blank = THORNBURY | {"email": "noemail@example.com"}
+
+    assert between(agency("a", "Kestrel", **blank), agency("b", "Osprey", "map", **blank)) is None

@@ -331,3 +331,22 @@ def test_one_sale_in_a_namesake_s_suburb_does_not_make_a_move():
     new = agent("b", "Imogen Farrow", "rival", standing=listed(5), mobile=OTHER_MOBILE)
 
     assert relation(judged([OFFICES[0], far], [old, new])[1], "a", "b") == "unsure"
+
+
+def test_what_may_be_an_english_name_is_offered_without_a_contact():
+    assert between(agent("a", "Simon Zhou"), agent_in_sales("b", "Xiaoming Zhou")) == "unsure"
+
+
+@pytest.mark.parametrize(("box", "expected"), [("jess.farrow", "same"), ("jess", "unsure")])
+def test_a_new_surname_with_their_old_mailbox(box, expected):
+    email = f"{box}@kestrel.example"
+    other = agent("b", "Jess Dreyer", source="other", email=email)
+
+    assert between(agent("a", "Jess Farrow", email=email), other) == expected
+
+
+@pytest.mark.parametrize(("source", "expected"), [("other", "same"), ("list", "unsure")])
+def test_a_middle_name_that_a_list_has_at_their_office(source, expected):
+    other = agent("b", "Angus Farrow", source=source)
+
+    assert between(agent("a", "William Angus|Farrow"), other) == expected

@@ -25,6 +25,7 @@ _EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]{1,63}\.){1,8}[a-z][
 _OFFICE_MAILBOX = re.compile(
     r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)@"
 )
+_NO_MAILBOX = re.compile(r"(no[-_.]?(e?mail|reply)|none|na|unknown|test)@")
 _ANY_SITE_S_PAGE = re.compile(r"(^|/)(home|index\.\w+|(contact|about)(-us)?)$")
 _ANYONES = re.compile(
     r"(gmail|hotmail|outlook|live|yahoo|icloud|bigpond|optusnet|iinet|facebook|realestate|domain)\."
@@ -61,13 +62,19 @@ def personal_contacts(profile: Mapping[str, Any]) -> tuple[str, ...]:
     """Its mobiles and its email. A landline, or a mailbox such as info@, is the office's."""
     phones = (re.sub(r"\D", "", text) for text in map(profile.get, ("mobile", "phone")) if text)
     mobiles = sorted({f"+61{found[1]}" for found in map(_MOBILE.fullmatch, phones) if found})
-    email = (profile.get("email") or "").lower()
+    email = email_of(profile)
     return (*mobiles, email) if email and not _OFFICE_MAILBOX.match(email) else tuple(mobiles)
+
+
+def email_of(profile: Mapping[str, Any]) -> str:
+    """Empty for what people type to get past a form, such as noemail@."""
+    email = (profile.get("email") or "").lower()
+    return "" if _NO_MAILBOX.match(email) else email
 
 
 def website_of(profile: Mapping[str, Any]) -> tuple[str, str]:
     """The host and path of its website, or else the host of its email, unless that is anyone's."""
-    url = (profile.get("website") or (profile.get("email") or "").partition("@")[2]).lower()
+    url = (profile.get("website") or email_of(profile).partition("@")[2]).lower()
     host, _, path = re.sub(r"^(\w+://)?(www\.)?|[?#].*", "", url).partition("/")
     path = _ANY_SITE_S_PAGE.sub("", path.strip("/"))
     return ("", "") if not path and _ANYONES.match(host) else (host, path)

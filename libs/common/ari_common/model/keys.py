@@ -11,7 +11,7 @@ from string import ascii_lowercase
 from zlib import crc32
 
 from ari_common.model.addresses import street_of
-from ari_common.model.contacts import phone_key, website_of
+from ari_common.model.contacts import email_of, phone_key, website_of
 from ari_common.model.events.work import Json
 from ari_common.model.names import PersonName, agency_key, person_name, telling_words, trading_name
 from ari_common.model.places import suburb_id
@@ -41,7 +41,7 @@ def keys_of_agency(profile: Json, source: str) -> list[int]:
         letters,
         place and f"{place} {letters[:1]}",
         profile.get("phone") and phone_key(profile["phone"]),
-        (profile.get("email") or "").lower(),
+        email_of(profile),
         "/".join(website_of(profile)).strip("/"),
         *_buildings(profile),
         *_cells(profile),

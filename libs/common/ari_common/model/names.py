@@ -24,18 +24,22 @@ _LEGAL_FORM = {"pty", "ltd", "limited", "proprietary", "pl", "the", "and"}
 _TRADE_WORDS = {
     *("realestate", "realty", "realtors", "property", "properties", "estate", "estates"),
     *("agent", "agents", "agency", "agencies", "group", "co", "company", "inc", "of"),
-    *("sales", "rentals"),
+    *("sales", "rentals", "management", "managers"),
 }
 _BESIDE_A_TRADING_NAME = re.compile(
     r""".*\b(?:t/as?|trading[ ]as)\b
     | \bRLA[ ]?\d+  # A South Australian licence.
-    | \(formerly\b.*
     | [ ][-\u2013|][ ](?:your|best|local|we)\b.*  # A slogan.
-    | ^www\. | (?<=\w{4})(?:\.[a-z]{2,})+$""",
+    | ^www\. | \.(?:com|net)(?:\.au)?$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_IN_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS, 1)}
+_SPELT_ONE_WAY = {word: [str(number)] for number, word in enumerate(_NUMBERS, 1)} | {
+    "c21": ["century", "21"],
+    "ljh": ["lj", "hooker"],
+    "rh": ["raine", "horne"],
+    "remax": ["realestate", "max"],
+}
 _IN_FULL = {
     "saint": "st",
     "mt": "mount",
@@ -102,7 +106,7 @@ def trading_name(name: str) -> str:
 
 def telling_words(name: str) -> tuple[str, ...]:
     """Those of an agency's name that are not the trade's."""
-    words = (_IN_DIGITS.get(word, word) for word in agency_words(name))
+    words = (each for word in agency_words(name) for each in _SPELT_ONE_WAY.get(word, [word]))
     return tuple(dict.fromkeys(word for word in words if word not in _TRADE_WORDS))
 
 

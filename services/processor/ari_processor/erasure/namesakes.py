@@ -9,11 +9,12 @@ from ari_common.runtime.database import Connection
 from ari_processor.edits import unsure_about
 from ari_processor.erasure.records import SQL, is_version_of, unfinished_versions
 from ari_processor.erasure.tombstones import Person
-from ari_processor.linking.agents import AgentRules, read_person
+from ari_processor.linking.agents import AgentRules
 from ari_processor.linking.erased import Erased
 from ari_processor.linking.evidence import Strength
 from ari_processor.linking.names import likeness
 from ari_processor.linking.neighbourhoods import Read, records
+from ari_processor.linking.people import read_person
 from ari_processor.linking.workplaces import Workplaces
 
 _THEM = "erased"

@@ -178,7 +178,11 @@ class Parties:
             return offices.id_of(party.fields)
         id = record_id(self._report.source, "agency", "key", party.key)
         if not (variant.rows or id in self._known.records["agency"]):
-            raise AriError(f"No feed has an office with the code {party.key}. Nothing was loaded.")
+            if not any(other.rows for other in self._variants):
+                raise AriError(f"No feed has an office with the code {party.key}.")
+            # A weekly command names every office, and some have had nothing to send yet.
+            self._report.notes.add(f"--agency: no feed has had the code {party.key} yet")
+            variant.is_alone = False
         return id
 
     def _office_of(self, agent: Party, agency: Variant, offices: Offices) -> str:

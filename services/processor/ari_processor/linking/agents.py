@@ -1,25 +1,17 @@
 """Finds what ties one record of a person to another, or to a tombstone."""
 
-from array import array
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import datetime
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
-from itertools import combinations, product, starmap
-from typing import Any
-
-from rapidfuzz.distance import OSA
+from itertools import product, starmap
 
 from ari_common.model.clusters import Clusters, Pair, pair_of
 from ari_common.model.keys import key_of, keys_at
-from ari_common.model.names import PersonName, person_name
 from ari_processor.linking.erased import Erased, Recognised, Tombstone
 from ari_processor.linking.evidence import (
     LARGEST_BLOCK,
     REPLACED,
     Evidence,
     Rank,
-    Record,
     Rules,
     Strength,
     those_true,
@@ -31,6 +23,19 @@ from ari_processor.linking.names import (
     likeness,
     may_go_by,
     may_have_married,
+)
+from ari_processor.linking.people import (
+    Person,
+    are_two_generations,
+    has_swapped_digits,
+    have_other_mailboxes,
+    have_other_mobiles,
+    hosts,
+    is_enough_beside_a_shared_contact,
+    is_one_person,
+    may_be_renamed,
+    people_among,
+    share_a_full_mailbox,
 )
 from ari_processor.linking.ties import (
     EMAIL,
@@ -50,32 +55,6 @@ _MOST_NAMESAKES = 4
 # As a couple share a mobile, or an office hands one on.
 _FEW_SHARERS = 3
 _SUSPECTED = Evidence(Strength.UNSURE, (NAME,), ("it was known before it seemed theirs",))
-
-
-class Person(Record, frozen=True, kw_only=True):
-    """`agency` is a record's id, and `keys` are as `keys_of_agent` gives them."""
-
-    name: PersonName
-    contacts: Sequence[str]
-    agency: str
-    keys: Sequence[int]
-    last_named: datetime | None = None
-
-    @property
-    def mobiles(self) -> set[str]:
-        return {contact for contact in self.contacts if "@" not in contact}
-
-
-def person(
-    name: PersonName | None, contacts: Sequence[str], keys: Sequence[int], **record: Any
-) -> Person | None:
-    if not name:
-        return None
-    return Person(name=name, contacts=tuple(contacts), keys=array("i", keys), **record)
-
-
-def read_person(first_name: str | None, last_name: str | None, **row: Any) -> Person | None:
-    return person(person_name({"first_name": first_name, "last_name": last_name}), **row)
 
 
 class AgentRules(Rules[Person | Tombstone]):
@@ -133,7 +112,7 @@ class AgentRules(Rules[Person | Tombstone]):
         if isinstance(one, Tombstone) or isinstance(other, Tombstone):
             return isinstance(one, Person) or isinstance(other, Person)
         if self._own_contacts(one) & self._own_contacts(other):
-            return _are_two_generations(one.name, other.name)
+            return are_two_generations(one.name, other.name)
         if one.is_mention or other.is_mention:
             return are_two_names(one.name, other.name) or bool(self._doubts(one, other))
         return likeness(one.name, other.name) <= Likeness.FAINT or bool(self._doubts(one, other))
@@ -142,7 +121,7 @@ class AgentRules(Rules[Person | Tombstone]):
         """People change their mobiles and mailboxes, but seldom their given names."""
         one, other = self.records[first], self.records[second]
         if isinstance(one, Person) and isinstance(other, Person):
-            is_one = _is_one_person(one, other) and not one.is_listed_beside(other)
+            is_one = is_one_person(one, other) and not one.is_listed_beside(other)
             return not is_one and self.are_apart(first, second)
         return self.are_apart(first, second)
 
@@ -197,17 +176,13 @@ class AgentRules(Rules[Person | Tombstone]):
     def _ties(self, one: Person, other: Person) -> Ties:
         alike = likeness(one.name, other.name)
         common = set(one.contacts).intersection(other.contacts)
+        if not alike and one.is_mention != other.is_mention and may_go_by(one.name, other.name):
+            alike = Likeness.SUSPECT
         if not (alike or common):
             return Ties(alike)
-        most = _FEW_SHARERS if _is_enough_beside_a_shared_contact(one, other, alike) else 1
+        most = _FEW_SHARERS if is_enough_beside_a_shared_contact(one, other, alike) else 1
         own = {EMAIL if "@" in c else MOBILE for c in common if self._sharers(c) <= most}
-        if MOBILE in own and _may_be_renamed(one, other) and not _have_other_mailboxes(one, other):
-            alike = max(alike, Likeness.FAINT)
-        # Alex and Alexandra may share a team's mailbox.
-        has_two_mobiles = own == {EMAIL} and _have_other_mobiles(one, other)
-        is_one_name = alike >= Likeness.CLOSE and one.name.given[0] == other.name.given[0]
-        if _are_two_generations(one.name, other.name) or (has_two_mobiles and not is_one_name):
-            alike = min(alike, Likeness.SUSPECT)
+        alike = _beside_contacts(one, other, alike, own)
         nearness = self.workplaces.nearness(one.agency, other.agency)
         rivals = self._namesakes(one, other) if nearness < Nearness.OFFICE else []
         if nearness == Nearness.STATE and not self._may_have_moved(one, other, rivals):
@@ -217,15 +192,16 @@ class AgentRules(Rules[Person | Tombstone]):
             and was_replaced(one, other)
             and not any(was_replaced(rival, one) or was_replaced(rival, other) for rival in rivals)
         )
+        are_two_lists = one.source != other.source and not (one.is_mention or other.is_mention)
+        is_elsewhere = nearness == Nearness.STATE
         return Ties(
             alike,
             nearness,
             tuple(sorted(own)),
             self._doubts(one, other) + those_true({SHARED: common and not own}),
-            is_mention_of_listed=one.is_mention != other.is_mention,
+            is_from_two_accounts=one.is_mention != other.is_mention or are_two_lists,
             was_replaced=is_replaced,
-            is_local=nearness == Nearness.STATE
-            and self.workplaces.are_local(one.agency, other.agency),
+            is_local=is_elsewhere and self.workplaces.are_local(one.agency, other.agency),
         )
 
     def _namesakes(self, one: Person, other: Person) -> list[Person]:
@@ -251,8 +227,9 @@ class AgentRules(Rules[Person | Tombstone]):
 
     def _doubts(self, one: Person, other: Person) -> tuple[str, ...]:
         ours, theirs = self._own_contacts(one), self._own_contacts(other)
-        both_have = _hosts(ours) & _hosts(theirs) if ours.isdisjoint(theirs) else set()
-        if one.name == other.name and any(starmap(_has_swapped_digits, product(ours, theirs))):
+        both_have = hosts(ours) & hosts(theirs) if ours.isdisjoint(theirs) else set()
+        is_slip = any(starmap(has_swapped_digits, product(ours, theirs)))
+        if is_slip and likeness(one.name, other.name) >= Likeness.LOOSE:
             both_have.discard("")
         is_one_list = one.is_listed_with(other) and one.agency == other.agency
         return those_true(
@@ -312,7 +289,7 @@ class AgentRules(Rules[Person | Tombstone]):
         if (known := self._shared.get(contact)) is None:
             ids = (holder.id for holder in self.holders(key_of(contact)))
             holders = [holder for holder in self.people(ids) if contact in holder.contacts]
-            known = LARGEST_BLOCK if contact in self.workplaces.contacts else _people_among(holders)
+            known = LARGEST_BLOCK if contact in self.workplaces.contacts else people_among(holders)
             self._shared[contact] = known
         return known
 
@@ -328,62 +305,13 @@ def _anywhere(one: Person) -> list[int]:
     return [one.keys[0], *one.keys[2 : 2 + len(one.contacts)]]
 
 
-def _hosts(contacts: Iterable[str]) -> set[str]:
-    """A mobile has none, so "" is common to two records that both have one."""
-    return {contact.partition("@")[2] for contact in contacts}
-
-
-def _have_other_mobiles(one: Person, other: Person) -> bool:
-    return bool(one.mobiles and other.mobiles and one.mobiles.isdisjoint(other.mobiles))
-
-
-def _have_other_mailboxes(one: Person, other: Person) -> bool:
-    """At one firm."""
-    ours, theirs = set(one.contacts) - set(other.contacts), set(other.contacts) - set(one.contacts)
-    return bool(_hosts(ours) & _hosts(theirs) - {""})
-
-
-def _may_be_renamed(one: Person, other: Person) -> bool:
-    """If they have one mobile."""
-    is_possible = may_have_married(one.name, other.name) or may_go_by(one.name, other.name)
-    return is_possible and not one.was_listed_beside(other)
-
-
-def _has_swapped_digits(one: str, other: str) -> bool:
-    return sorted(one) == sorted(other) and OSA.distance(one, other) == 1
-
-
-def _are_two_generations(one: PersonName, other: PersonName) -> bool:
-    return None not in (one.generation, other.generation) and one.generation != other.generation
-
-
-def _is_enough_beside_a_shared_contact(one: Person, other: Person, alike: Likeness) -> bool:
-    """One name is one of its few sharers. Two of one family may be a name and an English one."""
-    is_family = not alike and one.name.family == other.name.family
-    are_two = one.was_listed_beside(other) or _have_other_mobiles(one, other)
-    return (alike >= Likeness.CLOSE or is_family) and not are_two
-
-
-def _people_among(holders: Sequence[Person]) -> int:
-    """Two slips for one name need not be alike, but each is like that name."""
-    named = [one for one in holders if len(one.name.given[0]) > 1]
-    if len(named) > LARGEST_BLOCK:
-        return len(named)
-    pairs = combinations(named, 2)
-    people = Clusters((one.id, other.id) for one, other in pairs if _is_one_person(one, other))
-    sources = Counter(source for source, _ in {(one.source, people.of(one.id)) for one in named})
-    # Another source's record may be like two whom a list has had side by side.
-    are_two = any(
-        one.was_listed_beside(other) and not _is_one_person(one, other)
-        for one, other in combinations(named, 2)
-    )
-    return max([1 + are_two, *sources.values()])
-
-
-def _is_one_person(one: Person, other: Person) -> bool:
-    # Two Sarahs in sales may have had an office's mobile in turn.
-    are_two_sarahs = one.is_mention and other.is_mention and may_have_married(one.name, other.name)
-    if _may_be_renamed(one, other) and not are_two_sarahs:
-        return True
-    is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
-    return is_alike and one.name.generation == other.name.generation
+def _beside_contacts(one: Person, other: Person, alike: Likeness, own: set[str]) -> Likeness:
+    """Their `own` contacts in common may vouch for another name, or be only a team's mailbox."""
+    by_mobile = MOBILE in own and not have_other_mailboxes(one, other)
+    by_email = EMAIL in own and share_a_full_mailbox(one, other)
+    if (by_mobile or by_email) and may_be_renamed(one, other):
+        alike = max(alike, Likeness.FAINT)
+    is_one_name = alike >= Likeness.LOOSE and one.name.given[0] == other.name.given[0]
+    is_a_team = own == {EMAIL} and have_other_mobiles(one, other) and not is_one_name
+    are_two = is_a_team or are_two_generations(one.name, other.name)
+    return min(alike, Likeness.SUSPECT) if are_two else alike

@@ -14,7 +14,7 @@ from ari_common.model.entities import Agent
 from ari_common.model.events.links import SET_ASIDE, Judgement
 from ari_common.runtime.database import Connection
 from ari_processor.linking.agencies import AgencyRules
-from ari_processor.linking.agents import AgentRules, read_person
+from ari_processor.linking.agents import AgentRules
 from ari_processor.linking.erased import Erased, Recognised
 from ari_processor.linking.evidence import REPLACED, Rules
 from ari_processor.linking.judging import Earlier, Verdict, changes, judge
@@ -27,6 +27,7 @@ from ari_processor.linking.neighbourhoods import (
     records,
 )
 from ari_processor.linking.offices import read_office
+from ari_processor.linking.people import read_person
 from ari_processor.linking.setting_aside import (
     offices_set_aside,
     people_set_aside,

@@ -130,4 +130,4 @@ def _at(alike: Likeness, nearness: Nearness, has_contacts: bool) -> Ties:
     """No tombstone says whether they had other contacts, so any that is new is a doubt."""
     is_plainly_them = alike == Likeness.SAME and nearness == Nearness.OFFICE
     doubts = ("contacts that they were not known by",) * (has_contacts and not is_plainly_them)
-    return Ties(alike, nearness, doubts=doubts, is_mention_of_listed=not has_contacts)
+    return Ties(alike, nearness, doubts=doubts, is_from_two_accounts=not has_contacts)

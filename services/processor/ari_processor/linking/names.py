@@ -12,24 +12,26 @@ from ari_common.model.names import PersonName
 
 # The library's list is American, and has forms that nobody now uses. These are the usual ones here.
 _SHORT_FORMS = """
-    aaron az azza, alexander sandy xander, andrew andy drew, angus gus, anthony tony, barry baz
-    bazza, benjamin benny, bronwyn bron bronnie, cameron cam, caroline caz, carolyn caz, catherine
-    cate kate katie kath, charles charlie chas, cheryl chez, constantine con, damian damo, damien
-    damo, daniel danny, danielle dani, darren daz dazza, darryl daz dazza, david davo, deborah deb
-    debs, dimitri jim dimi, dominic dom, edward ted ned eddie, elizabeth liz lizzie libby beth,
-    emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza, gary gaz gazza, geoff jeff,
-    georgia georgie, georgina georgie gina, giovanni gio john, giuseppe joe, graeme graham, harrison
-    harry, henry harry, ian iain, isabella bella izzy, jacqueline jacqui jackie, james jim jimmy
-    jamie, jason jase, jeremy jez jezza, jessica jess, john jack johnno, jonathan jono, jonathon
-    jono, karen kaz, katherine kate katie kath, kerry kez, kevin kev, konstantinos con kosta,
-    lachlan lachie lachy lockie locky, lauren loz, lawrence laurie, leigh lee, lynette lyn,
-    madeleine maddie maddy, madison maddie maddy, margaret meg maggie peggy, matthew matty, michael
-    mick mike mickey, michelle shell, mitchell mitch, mohammed mo, murray muz muzza, natalie nat,
-    natasha tash, nathan nate, neil neal, nicole nic nikki, oliver ollie, olivia liv, patricia
-    trish, patrick paddy, rebecca bec becky, richard dick rick, robert bob robbie robbo, russell
-    russ, sean shaun shawn, sebastian seb, sharon shaz shazza, shaun shawn, siobhan shiv, stephen
-    stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence terry tez, terry tez, theresa
-    tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno, william bill billy will
+    aaron az azza, alexander sandy xander, anastasia stacey, andrew andy drew, angus gus, annabelle
+    annabel, anthony tony, barry baz bazza, benjamin benny, bronwyn bron bronnie, cameron cam,
+    caroline caz, carolyn caz, catherine cate kate katie kath, charles charlie chas, cheryl chez,
+    constantine con, damian damo, damien damo, daniel danny, danielle dani, darren daz dazza, darryl
+    daz dazza, david davo, deborah deb debs, dimitri jim dimi, dominic dom, edward ted ned eddie,
+    elizabeth liz lizzie libby beth, emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza,
+    gary gaz gazza, geoff jeff, georgia georgie, georgina georgie gina, giovanni gio john, giuseppe
+    joe, graeme graham, gurpreet gary, harpreet harry, harrison harry, henry harry, ian iain,
+    isabella bella izzy, jacqueline jacqui jackie, james jim jimmy jamie, jason jase, jeremy jez
+    jezza, jessica jess, john jack johnno, jonathan jono, jonathon jono, karen kaz, katarzyna kasia,
+    katherine kate katie kath, kerry kez, kevin kev, konstantinos con kosta, lachlan lachie lachy
+    lockie locky, lauren loz, lawrence laurie, leigh lee, lynette lyn, madeleine maddie maddy,
+    madison maddie maddy, margaret meg maggie peggy, matthew matty, michael mick mike mickey,
+    michelle shell, mitchell mitch, mohammed mo, murray muz muzza, natalie nat, natasha tash, nathan
+    nate, neil neal, nicole nic nikki, oliver ollie, olivia liv, patricia trish, patrick paddy,
+    rebecca bec becky, richard dick rick, robert bob robbie robbo, rosalind ros, russell russ,
+    sandeep sunny, sean shaun shawn, sebastian seb, sharon shaz shazza, shaun shawn, siobhan shiv,
+    stephen stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence terry tez, terry tez,
+    theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno, william bill
+    billy will
 """
 _OFTEN_WITH_AN_ENGLISH_NAME = frozenset(
     """
@@ -51,7 +53,7 @@ SHORTEST_TYPO, SHORTEST_SURE_TYPO = 3, 5
 
 
 class Likeness(IntEnum):
-    """`SUSPECT` never links. `FAINT` needs a contact, or to be a sale's word for someone listed."""
+    """`SUSPECT` never links. `FAINT` needs a contact, or a list that has the other name."""
 
     NONE = 0
     SUSPECT = 1

@@ -10,7 +10,7 @@ from typing import Any
 from rapidfuzz.distance import OSA
 
 from ari_common.model.addresses import Street, street_of
-from ari_common.model.contacts import phone_key, website_of
+from ari_common.model.contacts import email_of, phone_key, website_of
 from ari_common.model.events.work import Json
 from ari_common.model.keys import spot_of
 from ari_common.model.names import agency_key, agency_words, telling_words, trading_name
@@ -74,7 +74,7 @@ class Office(Record, frozen=True, kw_only=True, dict=True, gc=True):
 
     @property
     def email(self) -> str:
-        return (self.profile.get("email") or "").lower()
+        return email_of(self.profile)
 
     @cached_property
     def website(self) -> tuple[str, str]:
@@ -221,9 +221,11 @@ def are_neighbours(one: Office, other: Office) -> bool:
 
 
 def is_one_building(one: Office, other: Office) -> bool:
-    """A spot on a map is wrong more often than a postcode."""
+    """A suburb or a spot on a map is wrong more often than a postcode or a phone."""
     is_one_postcode = one.postcode is not None and one.postcode == other.postcode
-    return has_one_door(one, other) and (is_one_postcode or are_neighbours(one, other))
+    is_one_phone = one.phone is not None and one.phone == other.phone
+    is_there = is_one_postcode or is_one_phone or are_neighbours(one, other)
+    return has_one_door(one, other) and is_there
 
 
 def has_one_door(one: Office, other: Office) -> bool:

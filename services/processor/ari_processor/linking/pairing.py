@@ -1,5 +1,7 @@
 """What two agencies' contacts, trade and names each say of their being one office."""
 
+import re
+
 from ari_common.model.brands import brand_of
 from ari_processor.linking.evidence import REPLACED, Evidence, Strength, those_true, was_replaced
 from ari_processor.linking.franchises import Franchises
@@ -19,6 +21,7 @@ from ari_processor.linking.offices import (
 PHONE, EMAIL, ADDRESS, SPOT = "one phone", "one email", "one street address", "one spot on the map"
 _WEBSITE = "one website"
 STAFF, _SALES, _SUBURB = "the same staff", "the same sales", "a suburb in common"
+_UPSTAIRS = re.compile(r"\b(?:level|lvl|l ?\d|floor|suite|ste)", re.IGNORECASE)
 _OTHER_NAMES = ("other names",)
 _NAMES = {
     Likeness.SAME: ("the very same name",),
@@ -86,10 +89,12 @@ class Pairing:
         if self._is_one_brand_at_one_door():
             return ()
         if self._is_there and reached:
-            is_own = EMAIL in reached or (self.alike and not is_branch)
+            is_own = EMAIL in reached or (self.alike and not is_branch) or self._is_one_shop()
             return () if is_own else _OTHER_NAMES
         if is_branch or (self._elsewhere and not are_neighbours(self._one, self._other)):
             return None
+        if EMAIL in reached and self._has_one_line() and not self._one.is_listed_with(self._other):
+            return self._elsewhere
         is_close = ADDRESS in self._contacts or (self._has_one_line() and not self._elsewhere)
         if self.alike == Likeness.EXTENDS:
             is_sure = is_close and not (self._is_bare() or self._has_other_phones())
@@ -167,7 +172,7 @@ class Pairing:
             is_bare or self._elsewhere or are_branches(one, other)
         ):
             return None
-        is_enough = is_exact or self._is_a_word_for_the_other()
+        is_enough = is_exact or self._is_a_word_for_the_other() or self._is_one_name_in_two_lists()
         doubts = those_true({"the names differ": not is_enough, "a bare brand": is_bare})
         strength = Strength.GOOD if is_exact else Strength.FAIR
         return self._found(strength, (_SUBURB,), self._elsewhere + doubts)
@@ -186,15 +191,34 @@ class Pairing:
         is_like = self.alike == Likeness.ALIKE and not may_be_two_surnames(one, other)
         return is_like and one.is_mention != other.is_mention and not has_other_staff
 
+    def _is_one_name_in_two_lists(self) -> bool:
+        """But for the words of the trade, with nothing else to tell two firms by."""
+        one, other = self._one, self._other
+        hosts = {each.website[0] for each in (one, other)} - {""}
+        has_other_staff = one.staff and other.staff and not self._staff()
+        are_two = one.source == other.source or self._has_other_phones() or len(hosts) > 1
+        is_one_name = "".join(one.words) == "".join(other.words) and len(one.stem) > 1
+        return is_one_name and not (are_two or has_other_staff)
+
+    def _is_one_shop(self) -> bool:
+        """With one line, under a new name. Firms in serviced offices share a reception upstairs."""
+        one, other = self._one, self._other
+        doors = " ".join(each.profile.get("street_address") or "" for each in (one, other))
+        is_one_door = ADDRESS in self._contacts and self._is_one_suite()
+        are_two = one.source == other.source or _UPSTAIRS.search(doors)
+        return is_one_door and self._has_one_line() and not are_two
+
+    def _is_one_suite(self) -> bool:
+        ours, theirs = self._one.street, self._other.street
+        return bool(ours and theirs and (ours.unit, ours.lot) == (theirs.unit, theirs.lot))
+
     def _is_one_brand_at_one_door(self) -> bool:
         """An office may be named for its suburb, and for its district."""
         one, other = self._one, self._other
-        if not (ADDRESS in self._contacts and one.street and other.street):
+        is_one_door = ADDRESS in self._contacts and self._is_one_suite()
+        if not is_one_door or self._has_other_phones() or one.is_listed_with(other):
             return False
-        is_one_suite = (one.street.unit, one.street.lot) == (other.street.unit, other.street.lot)
-        are_two = self._has_other_phones() or one.is_listed_with(other)
-        brand = brand_of(one.name, {})
-        return is_one_suite and not are_two and bool(brand) and brand == brand_of(other.name, {})
+        return (brand := brand_of(one.name, {})) is not None and brand == brand_of(other.name, {})
 
     def _staff(self) -> int:
         return len(self._one.staff & self._other.staff)

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from ari_common.model.events.links import Judgement
 from ari_processor.linking.agencies import AgencyRules
-from ari_processor.linking.agents import AgentRules, Person
+from ari_processor.linking.agents import AgentRules
 from ari_processor.linking.evidence import Rank, Record
 from ari_processor.linking.judging import CONFLICT, Verdict
 from ari_processor.linking.listings import ListingRules
+from ari_processor.linking.people import Person
 from ari_processor.linking.ties import Nearness
 
 

@@ -35,7 +35,7 @@ _REASONS = {
 class Ties(NamedTuple):
     """`contacts` are nobody else's.
 
-    With `is_mention_of_listed`, one is only a name in a sale, and a list has the other. With
+    With `is_from_two_accounts`, a list has one, and a sale or another list the other. With
     `is_local`, each of two offices works in the other's suburb.
     """
 
@@ -43,7 +43,7 @@ class Ties(NamedTuple):
     nearness: Nearness = Nearness.NONE
     contacts: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
-    is_mention_of_listed: bool = False
+    is_from_two_accounts: bool = False
     was_replaced: bool = False
     is_local: bool = False
 
@@ -67,7 +67,7 @@ def _with_a_contact(ties: Ties) -> Evidence:
 
 
 def _as_colleagues(ties: Ties) -> Evidence:
-    least = Likeness.FAINT if ties.is_mention_of_listed else Likeness.LOOSE
+    least = Likeness.FAINT if ties.is_from_two_accounts else Likeness.LOOSE
     least = Likeness(least + (ties.nearness == Nearness.BRAND))
     doubts = those_true({"the names differ": ties.likeness < least}) + tuple(
         doubt for doubt in ties.doubts if doubt != SHARED
