@@ -3,7 +3,6 @@ from itertools import permutations
 
 import pytest
 
-from ari_common.errors import AriError
 from ari_common.model.commands.core import Erase
 from ari_common.model.events.imports import ListingsImported
 from tests.imports.samples import AGENTS, SALES, id_of, names, page_of, pages
@@ -93,8 +92,8 @@ async def test_pages_wait_for_the_office_s_name_which_is_given_once(rig, load):
     report = await load("listings", feed(*MESSAGES), offices={"TYPO": "Wattle Realty"})
     assert (report.waiting, rig.ids("agencies")) == (["WATTLE"], set())
     assert "code TYPO" in report.notes.first[0]
-    with pytest.raises(AriError, match="code TYPO"):
-        await load("listings", feed(), offices={"TYPO": "Wattle Realty"})
+    refused = await rig.cli("import", "listings", "--agency", "TYPO=Wattle Realty", code=1)
+    assert "code TYPO" in refused.err
 
     await rig.cli("import", "listings", "--agency", "wattle=Wattle Realty")
 

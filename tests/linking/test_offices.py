@@ -218,3 +218,10 @@ def test_an_email_that_was_typed_to_get_past_a_form_is_no_evidence():
     blank = THORNBURY | {"email": "noemail@example.com"}
 
     assert between(agency("a", "Kestrel", **blank), agency("b", "Osprey", "map", **blank)) is None
+
+
+def test_initials_a_letter_apart_in_one_building_are_two_firms():
+    tower = THORNBURY | {"street_address": "8 Larch Street"}
+    one, other = agency("a", "JKL Property", **tower), agency("b", "JKC Property", "map", **tower)
+
+    assert between(one, other) != "same"

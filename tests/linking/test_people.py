@@ -257,11 +257,14 @@ def test_a_name_that_a_mobile_has_shown_to_be_theirs_needs_none_the_next_time():
     assert [*outcome(*records)[0]] == [tuple("abc")]
 
 
-def test_a_new_surname_with_a_mobile_and_another_mailbox_may_be_a_successor_s():
-    one = agent("a", "Jess Farrow", mobile=MOBILE, email="jess@kestrel.example")
-    other = agent("b", "Jess Dreyer", source="other", mobile=MOBILE, email="jd@kestrel.example")
+@pytest.mark.parametrize(
+    ("old", "new", "expected"), [("jess", "jessd", "unsure"), ("jfarrow", "jdreyer", "same")]
+)
+def test_a_new_surname_with_their_mobile_and_another_mailbox(old, new, expected):
+    one = agent("a", "Jess Farrow", mobile=MOBILE, email=f"{old}@kestrel.example")
+    other = agent("b", "Jess Dreyer", source="other", mobile=MOBILE, email=f"{new}@kestrel.example")
 
-    assert between(one, other) == "unsure"
+    assert between(one, other) == expected
 
 
 def test_two_digits_that_are_swapped_make_no_other_mobile():

@@ -29,7 +29,7 @@ _TRADE_WORDS = {
 _BESIDE_A_TRADING_NAME = re.compile(
     r""".*\b(?:t/as?|trading[ ]as)\b
     | \bRLA[ ]?\d+  # A South Australian licence.
-    | [ ][-\u2013|][ ](?:your|best|local|we)\b.*  # A slogan.
+    | [ ][-\u2013|][ ](?:your|best|local|we|real[ ]estate[ ]agents)\b.*  # A slogan.
     | ^www\. | \.(?:com|net)(?:\.au)?$""",
     re.IGNORECASE | re.VERBOSE,
 )

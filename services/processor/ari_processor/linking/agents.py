@@ -176,7 +176,9 @@ class AgentRules(Rules[Person | Tombstone]):
     def _ties(self, one: Person, other: Person) -> Ties:
         alike = likeness(one.name, other.name)
         common = set(one.contacts).intersection(other.contacts)
-        if not alike and one.is_mention != other.is_mention and may_go_by(one.name, other.name):
+        are_two_lists = one.source != other.source and not (one.is_mention or other.is_mention)
+        is_from_two_accounts = are_two_lists or one.is_mention != other.is_mention
+        if not alike and is_from_two_accounts and may_go_by(one.name, other.name):
             alike = Likeness.SUSPECT
         if not (alike or common):
             return Ties(alike)
@@ -192,14 +194,13 @@ class AgentRules(Rules[Person | Tombstone]):
             and was_replaced(one, other)
             and not any(was_replaced(rival, one) or was_replaced(rival, other) for rival in rivals)
         )
-        are_two_lists = one.source != other.source and not (one.is_mention or other.is_mention)
         is_elsewhere = nearness == Nearness.STATE
         return Ties(
             alike,
             nearness,
             tuple(sorted(own)),
             self._doubts(one, other) + those_true({SHARED: common and not own}),
-            is_from_two_accounts=one.is_mention != other.is_mention or are_two_lists,
+            is_from_two_accounts=is_from_two_accounts,
             was_replaced=is_replaced,
             is_local=is_elsewhere and self.workplaces.are_local(one.agency, other.agency),
         )
@@ -312,6 +313,7 @@ def _beside_contacts(one: Person, other: Person, alike: Likeness, own: set[str])
     if (by_mobile or by_email) and may_be_renamed(one, other):
         alike = max(alike, Likeness.FAINT)
     is_one_name = alike >= Likeness.LOOSE and one.name.given[0] == other.name.given[0]
+    is_one_name = is_one_name or (by_email and not one.was_listed_beside(other))
     is_a_team = own == {EMAIL} and have_other_mobiles(one, other) and not is_one_name
     are_two = is_a_team or are_two_generations(one.name, other.name)
     return min(alike, Likeness.SUSPECT) if are_two else alike

@@ -25,28 +25,33 @@ _SHORT_FORMS = """
     katherine kate katie kath, kerry kez, kevin kev, konstantinos con kosta, lachlan lachie lachy
     lockie locky, lauren loz, lawrence laurie, leigh lee, lynette lyn, madeleine maddie maddy,
     madison maddie maddy, margaret meg maggie peggy, matthew matty, michael mick mike mickey,
-    michelle shell, mitchell mitch, mohammed mo, murray muz muzza, natalie nat, natasha tash, nathan
-    nate, neil neal, nicole nic nikki, oliver ollie, olivia liv, patricia trish, patrick paddy,
-    rebecca bec becky, richard dick rick, robert bob robbie robbo, rosalind ros, russell russ,
-    sandeep sunny, sean shaun shawn, sebastian seb, sharon shaz shazza, shaun shawn, siobhan shiv,
-    stephen stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence terry tez, terry tez,
-    theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno, william bill
-    billy will
+    michelle shell, mitchell mitch, mohammed mo moe, murray muz muzza, natalie nat, natasha tash,
+    nathan nate, neil neal, nicole nic nikki, oliver ollie, olivia liv, patricia trish, patrick
+    paddy, philippa pip, rebecca bec becky, richard dick rick, robert bob robbie robbo, rosalind
+    ros, russell russ, sandeep sunny, sean shaun shawn, sebastian seb, sharon shaz shazza, shaun
+    shawn, siobhan shiv, stephen stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence
+    terry tez, terry tez, theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne
+    wayno, william bill billy will, zoey zoe
 """
 _OFTEN_WITH_AN_ENGLISH_NAME = frozenset(
     """
-    bui cai cao chan chang chen cheng cheung chin chiu cho choi chong chow chu chua chung dang deng
-    ding dinh do dong duong fan feng fong fu gao goh gu guo han he ho hoang hong hsu hu huang huynh
-    jiang jin jung kang kim koh kwok kwon lai lam lau le lee leung li liang lim lin liu lo lu luo
-    luong ly ma mak ng ngo nguyen ong pan park peng pham phan qian qiao qiu ren shen shi song su sun
-    tam tan tang teo tian tran truong tsang tse vo vu wang wei wong wu xiao xie xu yan yang yao yap
-    ye yeung yip yoon yu yuan yuen zeng zhang zhao zheng zhong zhou zhu
+    bai bui cai cao chan chang chen cheng cheung chin chiu cho choi chong chow chu chua chung cui
+    dang deng ding dinh do dong du duong fan feng fong fu gao goh gu guo han he ho hoang hong hsu hu
+    huang huynh jeong jiang jin jung kang kim koh kong kwok kwon lai lam lau le lee lei leung li
+    liang lim lin liu lo lu luo luong ly ma mak meng mo ng ngo nguyen ong pan park peng pham phan
+    qian qiao qin qiu ren shao shen shi song su sun tam tan tang tao teo tian tong tran truong tsang
+    tse vo vu wang wei wong wu xia xiao xie xiong xu xue yan yang yao yap ye yeung yin yip yoon yu
+    yuan yuen zeng zhang zhao zheng zhong zhou zhu zhuang zou
     """.split()  # noqa: SIM905
 )
 # One or two, of Chinese, Korean or Vietnamese.
 _SYLLABLES = re.compile(
     r"(?:(?:[cgknpstz]h|ng|t[rs]|[^aeiou]w?)?[aeiouy]{1,3}(?:ng|nh|[cmnkpt])?){1,2}"
 )
+_ALSO_ENGLISH = {
+    *("coco", "cody", "dale", "damon", "dana", "dean", "kara", "lana", "lara", "logan", "luna"),
+    *("maya", "mia", "rory", "ruby", "tara", "vera", "zara"),
+}
 _UMLAUTS = re.compile("(?<=[aou])e(?=.)")
 _SOUNDS = {"ph": "f", "v": "f", "ck": "k", "c": "k", "z": "s", "ie": "i", "ey": "i", "y": "i"}
 SHORTEST_TYPO, SHORTEST_SURE_TYPO = 3, 5
@@ -134,7 +139,7 @@ def may_go_by(one: PersonName, other: PersonName) -> bool:
 
 
 def _is_romanised(given: str) -> bool:
-    return not is_known(given) and bool(_SYLLABLES.fullmatch(given))
+    return not (is_known(given) or given in _ALSO_ENGLISH) and bool(_SYLLABLES.fullmatch(given))
 
 
 def are_two_names(one: PersonName, other: PersonName) -> bool:

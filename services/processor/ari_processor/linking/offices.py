@@ -21,6 +21,7 @@ _PARTS_OF_PLACES = {"north", "south", "east", "west", "junction", "beach", "heig
 _NEAR_METRES, _FAR_METRES, _NEIGHBOURING_METRES = 50, 1000, 4000
 _NEIGHBOURING_POSTCODES = 3
 _METRES_A_DEGREE = 111_000
+_MOST_INITIALS = 3
 _SHORTEST_TYPO, _SHORTEST_SURE_TYPO, _SHORTEST_WHOLE_TYPO = 5, 7, 10
 
 
@@ -136,7 +137,8 @@ def likeness(one: Office, other: Office) -> Likeness:
     """`ALIKE` but for the words of the trade, a typo, initials, or a suburb that only one adds."""
     if one.key == other.key or one.letters == other.letters:
         return Likeness.SAME
-    if _is_typo(one.letters, other.letters, _SHORTEST_WHOLE_TYPO) and not are_branches(one, other):
+    is_typo = _is_typo(one.letters, other.letters, _SHORTEST_WHOLE_TYPO)
+    if is_typo and not (are_branches(one, other) or _differ_in_a_short_word(one, other)):
         return Likeness.ALIKE
     if one.initialism in other.words or other.initialism in one.words:
         return Likeness.ALIKE if min(len(one.words), len(other.words)) == 1 else Likeness.AKIN
@@ -149,6 +151,13 @@ def likeness(one: Office, other: Office) -> Likeness:
         return Likeness.AKIN
     is_suburb = {*ours, *theirs} <= places and (places.isdisjoint(common) or not (ours or theirs))
     return Likeness.ALIKE if is_suburb else Likeness.EXTENDS
+
+
+def _differ_in_a_short_word(one: Office, other: Office) -> bool:
+    """JKL Property is not JKC Property."""
+    ours, theirs = set(one.words) - set(other.words), set(other.words) - set(one.words)
+    are_short = all(len(word) <= _MOST_INITIALS or word.isdecimal() for word in ours | theirs)
+    return bool(ours and theirs and are_short and sorted("".join(ours)) != sorted("".join(theirs)))
 
 
 def may_be_two_surnames(one: Office, other: Office) -> bool:

@@ -21,6 +21,7 @@ from ari_processor.linking.offices import (
 PHONE, EMAIL, ADDRESS, SPOT = "one phone", "one email", "one street address", "one spot on the map"
 _WEBSITE = "one website"
 STAFF, _SALES, _SUBURB = "the same staff", "the same sales", "a suburb in common"
+_NO_LANDLINE = "+611", "+614"
 _UPSTAIRS = re.compile(r"\b(?:level|lvl|l ?\d|floor|suite|ste)", re.IGNORECASE)
 _OTHER_NAMES = ("other names",)
 _NAMES = {
@@ -69,6 +70,7 @@ class Pairing:
         is_any_office = is_bare or not (self.alike == Likeness.SAME or is_one_suburb)
         (host, path), (other_host, other_path) = one.website, other.website
         is_other_page = host == other_host and path and other_path and path != other_path
+        is_other_site = host and other_host and host != other_host and self.alike < Likeness.SAME
         is_one_page = _WEBSITE in self._contacts and path
         is_only_near = SPOT in self._contacts and {*self._contacts} <= {SPOT, _WEBSITE}
         doubts = {
@@ -76,8 +78,9 @@ class Pairing:
             "other offices may have that contact": (
                 is_any_office and not (self._is_there or self._has_one_line() or is_one_page)
             ),
-            "other phones, and other pages of one website": self._has_other_phones()
-            and is_other_page,
+            "other phones and web pages": (
+                self._has_other_phones() and (is_other_page or is_other_site)
+            ),
         }
         moved = self._has_one_line() and may_have_moved
         return (() if moved else self._elsewhere) + those_true(doubts)
@@ -93,7 +96,8 @@ class Pairing:
             return () if is_own else _OTHER_NAMES
         if is_branch or (self._elsewhere and not are_neighbours(self._one, self._other)):
             return None
-        if EMAIL in reached and self._has_one_line() and not self._one.is_listed_with(self._other):
+        is_online = EMAIL in reached or _WEBSITE in self._contacts
+        if is_online and self._has_one_line() and not self._one.is_listed_with(self._other):
             return self._elsewhere
         is_close = ADDRESS in self._contacts or (self._has_one_line() and not self._elsewhere)
         if self.alike == Likeness.EXTENDS:
@@ -197,7 +201,8 @@ class Pairing:
         hosts = {each.website[0] for each in (one, other)} - {""}
         has_other_staff = one.staff and other.staff and not self._staff()
         are_two = one.source == other.source or self._has_other_phones() or len(hosts) > 1
-        is_one_name = "".join(one.words) == "".join(other.words) and len(one.stem) > 1
+        is_one_name = "".join(one.stem) == "".join(other.stem)
+        is_one_name = is_one_name and max(len(one.stem), len(other.stem)) > 1
         return is_one_name and not (are_two or has_other_staff)
 
     def _is_one_shop(self) -> bool:
@@ -236,7 +241,11 @@ class Pairing:
         return not (has_two_doors or self._elsewhere or self._one.is_listed_with(self._other))
 
     def _has_other_phones(self) -> bool:
-        return bool(self._one.phone and self._other.phone and PHONE not in self._contacts)
+        """An office may have a mobile or a 1300 number as well as its landline."""
+        ours, theirs = self._one.phone, self._other.phone
+        if not (ours and theirs) or ours == theirs:
+            return False
+        return ours.startswith(_NO_LANDLINE) == theirs.startswith(_NO_LANDLINE)
 
     def _may_share_a_state(self) -> bool:
         ours, theirs = self._one.states, self._other.states
@@ -246,6 +255,6 @@ class Pairing:
         return any(o.place and o.place_words < set(o.words) for o in (self._one, self._other))
 
     def _names_its_branch(self) -> bool:
-        """A sale may give "Ray White Bondi" for what a list has as Ray White, in Bondi."""
+        """One may give "Ray White Bondi" for what the other has as Ray White, in Bondi."""
         both = (self._one, self._other), (self._other, self._one)
-        return any(a.is_mention and b.place and b.place_words <= set(a.words) for a, b in both)
+        return any(b.place and b.place_words <= set(a.words) for a, b in both)

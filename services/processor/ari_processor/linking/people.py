@@ -51,9 +51,14 @@ def have_other_mobiles(one: Person, other: Person) -> bool:
 
 
 def have_other_mailboxes(one: Person, other: Person) -> bool:
-    """At one firm."""
+    """At one firm, and not just for a new surname, which would not change jess@."""
     ours, theirs = set(one.contacts) - set(other.contacts), set(other.contacts) - set(one.contacts)
-    return bool(hosts(ours) & hosts(theirs) - {""})
+    follow_surnames = all(
+        any(each.name.family[-1] in contact.partition("@")[0] for contact in contacts)
+        for each, contacts in ((one, ours), (other, theirs))
+    )
+    is_for_a_surname = follow_surnames and one.name.family != other.name.family
+    return bool(hosts(ours) & hosts(theirs) - {""}) and not is_for_a_surname
 
 
 def share_a_full_mailbox(one: Person, other: Person) -> bool:
