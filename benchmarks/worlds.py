@@ -4,8 +4,8 @@ from benchmarks.measuring import report
 from tests.support.rig import own_rig
 from tests.worlds.playing import Played, play, world
 
-# The third is by a model that had seen neither the rules nor the others. Never tune on it.
-WORLDS = ("first", "second", "third")
+# All but the first are by models that had seen neither the rules nor another world.
+WORLDS = ("first", "second", "third", "fourth", "fifth")
 SEED, OFFICES, WEEKS = 1, 40, 52
 
 

@@ -184,16 +184,26 @@ async def test_a_sale_that_is_first_with_a_move_nearby_publishes_nobody(rig, loa
     assert names(rig, "agents") == [CALLUM]
 
 
-async def test_an_erased_person_s_given_name_alone_keeps_back_no_colleague(rig, load):
+async def test_an_erased_person_s_one_word_names_keep_back_them_and_no_colleague(rig, load):
     await load("agents", listing(f"{IMOGEN},{MOBILE}"))
-    heading, row = sales(sale("1 Birch St", "Imogen"))
-    await load("sales", [heading, row])
+    await load("sales", sales(sale("1 Birch St", "Imogen"), sale("2 Birch St", "Immy")))
     await rig.cli("merge", "agent", *rig.ids("agents"))
     await order(rig, Erase(agent=id_of(rig, "agents", IMOGEN)))
 
     await load("agents", listing(f"Imogen Hart,{OTHER_MOBILE}"))
+    await load("sales", sales(sale("3 Birch St", "Immy")), "crm")
 
     assert names(rig, "agents") == ["Imogen Hart"]
+
+
+@pytest.mark.parametrize("verb", [Hide, Erase])
+async def test_what_may_be_an_english_name_of_theirs_stays_out(rig, load, verb):
+    await load("agents", listing("Xiaoming Zhou", CALLUM))
+    await order(rig, verb(agent=id_of(rig, "agents", "Xiaoming Zhou")))
+
+    await load("sales", sales(sale("1 Birch St", "Simon Zhou")))
+
+    assert names(rig, "agents") == [CALLUM]
 
 
 async def test_an_office_stays_one_when_its_only_shared_agent_is_erased(rig, load):

@@ -225,3 +225,17 @@ def test_initials_a_letter_apart_in_one_building_are_two_firms():
     one, other = agency("a", "JKL Property", **tower), agency("b", "JKC Property", "map", **tower)
 
     assert between(one, other) != "same"
+
+
+def test_two_firms_that_share_a_door_and_a_phone_have_other_staff():
+    one, other = agency("a", "Kestrel Realty", **SHOP), agency("b", "Osprey Homes", "map", **SHOP)
+
+    assert between(one, other, TEAM, OTHER_TEAM) == "unsure"
+
+
+def test_like_names_in_two_suites_with_two_phones():
+    one = SHOP | {"street_address": "Suite 1, 12 Larch Street"}
+    other = SHOP | {"street_address": "Suite 9, 12 Larch Street", "phone": "03 5550 4200"}
+    firms = agency("a", "Farrow Realty", **one), agency("b", "Farrow Property Management", **other)
+
+    assert between(*firms) == "unsure"

@@ -237,6 +237,9 @@ def test_a_mobile_that_was_handed_on_still_finds_its_holder():
         ("Simon Zhou", "Xiaoming Zhou", listed(), None),
         ("Simon Zhou", "Grace Zhou", MENTIONED, "unsure"),
         ("Simon Farrow", "Anouk Farrow", MENTIONED, "unsure"),
+        ("Mark Lee", "Kylie Lee", MENTIONED, "unsure"),
+        ("Tuan Tran", "Lan Tran", MENTIONED, "unsure"),
+        ("Chris Hall", "Christine Halliday", MENTIONED, None),
         ("Thomas James|Farrow", "TJ Farrow", MENTIONED, "same"),
         ("Siddharth Kulkarni", "Sid K", MENTIONED, "same"),
     ],
@@ -353,3 +356,27 @@ def test_a_middle_name_that_a_list_has_at_their_office(source, expected):
     other = agent("b", "Angus Farrow", source=source)
 
     assert between(agent("a", "William Angus|Farrow"), other) == expected
+
+
+@pytest.mark.parametrize(
+    "third",
+    [
+        agent("c", "Linda Chen", mobile=OTHER_MOBILE),
+        agent("c", "Linda Chen"),
+        agent_in_sales("c", "Kevin Chen", mobile=MOBILE),
+    ],
+)
+def test_a_relative_who_gives_their_mobile_is_no_english_name_of_theirs(third):
+    two = agent("a", "Wei Chen", mobile=MOBILE), agent_in_sales("b", "Linda Chen", mobile=MOBILE)
+
+    assert relation(outcome(*two, third), "a", "b") != "same"
+
+
+def test_an_initial_that_is_one_name_s_by_its_mobile_is_not_also_a_listed_person_s():
+    two = (agent_in_sales(name, f"{name} Farrow", mobile=MOBILE) for name in ("I.", "Ivy"))
+
+    assert [*outcome(agent("a", "Ian Farrow"), *two)[0]] == [("I.", "Ivy")]
+
+
+def test_a_faint_likeness_between_two_lists_is_only_offered():
+    assert between(agent("a", "Sarah Hill"), agent("b", "Sarah Hall", source="other")) == "unsure"

@@ -210,7 +210,8 @@ def test_a_report_with_no_address(vague, expected):
         ({"address": "14 Lrach St"}, "same"),
         ({"address": "41 Larch St", "day": 1}, "unsure"),
         ({"address": "3 Fir St", "day": 7, "price": None}, None),
-        ({"address": "14 Larch Rd", "agency": "rival", "price": None}, None),
+        ({"address": "14 Larch Rd", "agency": "rival", "price": None}, "unsure"),
+        ({"address": "14 Larch", "day": 42}, "same"),
     ],
 )
 def test_a_hidden_address_is_still_known_again(source, shown, expected):

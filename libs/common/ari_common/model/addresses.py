@@ -82,17 +82,9 @@ class Street(Struct, frozen=True, gc=False):
         parts = (self.type, other.type), (self.side, other.side), (self.lot, other.lot)
         return (
             self.name == other.name
-            and (self._covers(other) or other._covers(self))
+            and (set(self.numbers) <= set(other.numbers) or set(other.numbers) <= set(self.numbers))
             and all(ours == theirs for ours, theirs in parts if ours and theirs)
         )
-
-    def _covers(self, other: "Street") -> bool:
-        """A range has the numbers between its ends, on its side of the street."""
-        ours, theirs = self.numbers, other.numbers
-        if len(ours) > len(theirs) and "".join(ours + theirs).isdecimal():
-            low, high, number = map(int, ours + theirs)
-            return number == high or number in range(low, high, 2)
-        return set(theirs) <= set(ours)
 
 
 def street_of(address: str | None) -> Street | None:

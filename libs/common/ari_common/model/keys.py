@@ -97,8 +97,7 @@ def keys_of_home(address: str | None, suburb: str | None, state: str | None) -> 
     if not (suburb and state and (street := street_of(address))):
         return ()
     place = suburb_id(suburb, state, None)
-    door = f"{place} {street.unit}/{street.numbers[0]} {street.name}"
-    door = f"{door} {street.type} {street.side} {street.lot}"
+    door = f"{place} {street.unit}/{street.numbers[0]} {street.name} {street.lot}"
     numbers = (number.rstrip(ascii_lowercase) for number in street.numbers)
     return key_of(door), *(key_of(f"{place} {number} {street.name[:1]}") for number in numbers)
 

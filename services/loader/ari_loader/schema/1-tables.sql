@@ -329,6 +329,10 @@ create table listings (
     primary key (agency_id, id)
 );
 
+-- Both are small, since a whole index would slow every import.
+create index on listings using brin (last_event);
+create index on listings (other_home) where other_home is not null;
+
 -- Sales that one file has given for several agencies.
 create table contested_sales (id text collate "C" primary key);
 

@@ -103,7 +103,7 @@ group by suburbs.id, page.id;
 -- Nothing may be published while `has_strangers`: an import may have brought someone withheld.
 create view awaited_linking as
 select newest as through, s.since, wanted as basis, s.since < imported_seq as has_strangers
-from linking, checkpoint, concat('2 ', log_id) as wanted,
+from linking, checkpoint, concat('3 ', log_id) as wanted,
     lateral (select case when basis = wanted then compared_seq else 0 end) as s (since),
     greatest(changed_seq, (select max(last_event) from agents)) as newest
 where newest > since and (

@@ -99,8 +99,8 @@ class AgencyRules(Rules[Office]):
         if self._are_two_offices(one, other):
             return True
         is_one_phone = one.phone and one.phone == other.phone
-        may_be_renamed = is_one_building(one, other) and not one.is_listed_beside(other)
-        is_akin = is_one_phone or may_be_renamed or likeness(one, other)
+        is_there = is_one_phone or is_one_building(one, other)
+        is_akin = (is_there and not one.is_listed_beside(other)) or likeness(one, other)
         is_peer = min(self.rank(first), Rank.FORMER) == min(self.rank(second), Rank.FORMER)
         return is_peer and not (is_akin or self._are_same(one, other))
 

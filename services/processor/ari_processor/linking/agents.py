@@ -20,12 +20,14 @@ from ari_processor.linking.evidence import (
 from ari_processor.linking.names import (
     Likeness,
     are_two_names,
+    leaves_out,
     likeness,
     may_go_by,
     may_have_married,
 )
 from ari_processor.linking.people import (
     Person,
+    are_a_team,
     are_two_generations,
     has_swapped_digits,
     have_other_mailboxes,
@@ -177,14 +179,21 @@ class AgentRules(Rules[Person | Tombstone]):
         alike = likeness(one.name, other.name)
         common = set(one.contacts).intersection(other.contacts)
         are_two_lists = one.source != other.source and not (one.is_mention or other.is_mention)
-        is_from_two_accounts = are_two_lists or one.is_mention != other.is_mention
-        if not alike and is_from_two_accounts and may_go_by(one.name, other.name):
+        is_mention_of_listed = one.is_mention != other.is_mention
+        if (
+            not alike
+            and (are_two_lists or is_mention_of_listed)
+            and may_go_by(one.name, other.name)
+        ):
             alike = Likeness.SUSPECT
         if not (alike or common):
             return Ties(alike)
         most = _FEW_SHARERS if is_enough_beside_a_shared_contact(one, other, alike) else 1
         own = {EMAIL if "@" in c else MOBILE for c in common if self._sharers(c) <= most}
-        alike = _beside_contacts(one, other, alike, own)
+        if alike < Likeness.FAINT and self._is_renamed(one, other, common):
+            alike = Likeness.FAINT
+        if are_two_generations(one.name, other.name) or (own == {EMAIL} and are_a_team(one, other)):
+            alike = min(alike, Likeness.SUSPECT)
         nearness = self.workplaces.nearness(one.agency, other.agency)
         rivals = self._namesakes(one, other) if nearness < Nearness.OFFICE else []
         if nearness == Nearness.STATE and not self._may_have_moved(one, other, rivals):
@@ -200,9 +209,26 @@ class AgentRules(Rules[Person | Tombstone]):
             nearness,
             tuple(sorted(own)),
             self._doubts(one, other) + those_true({SHARED: common and not own}),
-            is_from_two_accounts=is_from_two_accounts,
+            is_faint_enough=is_mention_of_listed
+            or (are_two_lists and leaves_out(one.name, other.name)),
             was_replaced=is_replaced,
             is_local=is_elsewhere and self.workplaces.are_local(one.agency, other.agency),
+        )
+
+    def _is_renamed(self, one: Person, other: Person, common: Collection[str]) -> bool:
+        """A contact vouches for another name, unless that name is a colleague's."""
+        own = {EMAIL if "@" in c else MOBILE for c in common if self._sharers(c) <= 1}
+        by_mobile = MOBILE in own and not have_other_mailboxes(one, other)
+        by_email = EMAIL in own and share_a_full_mailbox(one, other)
+        if not ((by_mobile or by_email) and may_be_renamed(one, other)):
+            return False
+        return not any(
+            colleague.name == named.name
+            and colleague.is_listed_with(listed)
+            and self.workplaces.nearness(colleague.agency, listed.agency) == Nearness.OFFICE
+            for named, listed in ((one, other), (other, one))
+            for colleague in self.people(holder.id for holder in self.holders(named.keys[0]))
+            if colleague is not named and not named.mobiles & colleague.mobiles
         )
 
     def _namesakes(self, one: Person, other: Person) -> list[Person]:
@@ -230,7 +256,7 @@ class AgentRules(Rules[Person | Tombstone]):
         ours, theirs = self._own_contacts(one), self._own_contacts(other)
         both_have = hosts(ours) & hosts(theirs) if ours.isdisjoint(theirs) else set()
         is_slip = any(starmap(has_swapped_digits, product(ours, theirs)))
-        if is_slip and likeness(one.name, other.name) >= Likeness.LOOSE:
+        if is_slip and likeness(one.name, other.name) >= Likeness.CLOSE:
             both_have.discard("")
         is_one_list = one.is_listed_with(other) and one.agency == other.agency
         return those_true(
@@ -304,16 +330,3 @@ class AgentRules(Rules[Person | Tombstone]):
 
 def _anywhere(one: Person) -> list[int]:
     return [one.keys[0], *one.keys[2 : 2 + len(one.contacts)]]
-
-
-def _beside_contacts(one: Person, other: Person, alike: Likeness, own: set[str]) -> Likeness:
-    """Their `own` contacts in common may vouch for another name, or be only a team's mailbox."""
-    by_mobile = MOBILE in own and not have_other_mailboxes(one, other)
-    by_email = EMAIL in own and share_a_full_mailbox(one, other)
-    if (by_mobile or by_email) and may_be_renamed(one, other):
-        alike = max(alike, Likeness.FAINT)
-    is_one_name = alike >= Likeness.LOOSE and one.name.given[0] == other.name.given[0]
-    is_one_name = is_one_name or (by_email and not one.was_listed_beside(other))
-    is_a_team = own == {EMAIL} and have_other_mobiles(one, other) and not is_one_name
-    are_two = is_a_team or are_two_generations(one.name, other.name)
-    return min(alike, Likeness.SUSPECT) if are_two else alike

@@ -83,7 +83,8 @@ class Comparison:
         rules = partial(AgentRules, workplaces, erased)
         async for near in neighbourhoods(self.connection, "agent", seeds, rules, read_person):
             alike = {id for pair, evidence in near.found.items() if evidence.is_same for id in pair}
-            rows = await self.connection.fetch(SQL["named_together"], alike) if alike else []
+            agencies = {one.agency for one in near.rules.people(alike)}
+            rows = await self.connection.fetch(SQL["named_together"], alike, agencies)
             near.rules.named_together = {pair_of(*row) for row in rows}
             verdict = await asyncio.to_thread(judge, near.rules, near.found, near.earlier)
             self.recognised += (recognised := list(near.rules.recognised(verdict.pages)))

@@ -12,7 +12,7 @@ from ari_common.model.events.work import Json
 from ari_common.model.ids import digest_of
 from ari_common.model.names import PersonName, agency_key, person_name
 from ari_processor.linking.evidence import Evidence
-from ari_processor.linking.name_forms import RELATIVE, ROUGH, halves, held, plain, sought
+from ari_processor.linking.name_forms import RELATIVE, ROUGH, aliases, halves, held, plain, sought
 from ari_processor.linking.names import Likeness
 from ari_processor.linking.ties import EMAIL, MOBILE, Nearness, Ties, weigh
 
@@ -48,7 +48,9 @@ def fingerprints_of(profiles: Sequence[Json], offices: Sequence[Whereabouts]) ->
     """For a tombstone."""
     names = set(filter(None, map(person_name, profiles)))
     # "N. Lee" or "Nadia" beside Nadia Lee is no reason to suspect Nick, or Nadia Tran.
-    names = {name for name in names if len(name.given[0]) > 1 and not name.is_one_word} or names
+    words = {word for name in names if not name.is_one_word for word in name.words}
+    names = {name for name in names if not (name.is_one_word and name.given[0] in words)}
+    names = {name for name in names if len(name.given[0]) > 1} or names
     plainly, forms, parts = (set[str]().union(*map(of, names)) for of in (plain, held, halves))
     contacts = {contact for profile in profiles for contact in personal_contacts(profile)}
     agencies = {id for office in offices for id in (*office.agencies, *office.names)}
@@ -98,6 +100,8 @@ class Erasures:
             return
         forms = {form: alike for form, alike in sought(name).items() if alike >= least}
         close = {form: alike for form, alike in forms.items() if alike >= Likeness.CLOSE}
+        if not contacts and least <= Likeness.SUSPECT:
+            forms |= {form.sought: form.alike for form in aliases(name)}
         slips = {} if contacts else {form: forms[form] for form in forms.keys() - close}
         parts = () if least > Likeness.SUSPECT else halves(name)
         for contact in contacts:
@@ -130,4 +134,4 @@ def _at(alike: Likeness, nearness: Nearness, has_contacts: bool) -> Ties:
     """No tombstone says whether they had other contacts, so any that is new is a doubt."""
     is_plainly_them = alike == Likeness.SAME and nearness == Nearness.OFFICE
     doubts = ("contacts that they were not known by",) * (has_contacts and not is_plainly_them)
-    return Ties(alike, nearness, doubts=doubts, is_from_two_accounts=not has_contacts)
+    return Ties(alike, nearness, doubts=doubts, is_faint_enough=not has_contacts)

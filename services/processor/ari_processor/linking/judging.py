@@ -89,13 +89,13 @@ def _stands(rules: Rules[Any], pair: Pair, old: Earlier, evidence: Evidence | No
 
 
 def _torn(rules: Rules[Any], found: Found) -> Found:
-    """A list's "I. Lee" may be Ian or Ivy, and must not lead either to the other's page."""
+    """An "I. Lee" may be Ian or Ivy, and must not lead either to the other's page."""
     sure = Clusters(pair for pair, evidence in found.items() if evidence.strength > Strength.GOOD)
     fits: dict[Cluster, list[tuple[str, str, Evidence]]] = defaultdict(list)
     for pair, evidence in found.items():
         for short, long in (pair, pair[::-1]) if evidence.is_same else ():
             is_short = rules.is_short_for(short, long)
-            if is_short and rules.rank(short) >= min(rules.rank(long), Rank.FORMER):
+            if is_short and rules.rank(short) >= min(rules.rank(long), Rank.REACHABLE):
                 fits[sure.of(short)].append((short, long, evidence))
     return {
         pair_of(short, long): Evidence(Strength.UNSURE, ours.reasons, (*ours.doubts, CONFLICT))

@@ -11,7 +11,7 @@ from ari_common.model.addresses import Street, street_of
 from ari_common.model.keys import SPELL_DAYS, key_of_spell
 from ari_common.model.places import place_of
 from ari_processor.linking.evidence import Evidence, Rank, Record, Rules, Strength, those_true
-from ari_processor.linking.ties import Nearness
+from ari_processor.linking.ties import ELSEWHERE, Nearness
 from ari_processor.linking.workplaces import Workplaces
 
 ADDRESS, PRICE, AGENCY = "one address", "one price", "one agency"
@@ -93,7 +93,12 @@ class ListingRules(Rules[Property]):
             return _on_the_market(one, other) if _is_one_home(one, other) else None
         days = abs(one.sold_date - other.sold_date).days
         if _is_one_home(one, other):
-            return _at_one_address(one, other, days)
+            evidence = _at_one_address(one, other, days)
+            # The key of a hidden address is that of the Street and of the Road.
+            is_sure = (one.street and other.street) or _prices_agree(one, other)
+            if not evidence or is_sure or other.agency in self._workplaces.near(one.agency):
+                return evidence
+            return Evidence(Strength.UNSURE, evidence.reasons, evidence.doubts or (ELSEWHERE,))
         if days > _MONTH_DAYS or _prices_agree(one, other, _ROUNDING if days else _SLIP) is False:
             return None
         if one.street and other.street:

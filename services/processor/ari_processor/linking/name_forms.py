@@ -16,6 +16,7 @@ from ari_processor.linking.names import (
     Likeness,
     clipped,
     clippings,
+    english_or_not,
     formal_initials,
     forms_of_typo,
     initials,
@@ -43,7 +44,21 @@ class Form(NamedTuple):
 
 
 def held(name: PersonName) -> set[str]:
-    return plain(name).union(form.held for form in _forms(name) if form.held)
+    return plain(name).union(form.held for form in (*_forms(name), *aliases(name)) if form.held)
+
+
+def aliases(name: PersonName) -> Iterator[Form]:
+    """Of the names that `may_go_by` takes for one."""
+    given, surname = name.given[0], "".join(name.family)
+    if kind := english_or_not(name):
+        other = "romanised" if kind == "english" else "english"
+        yield Form(f"{kind}:{surname}", f"{other}:{surname}", Likeness.SUSPECT)
+    start = f"{given[:3]}* {surname[0]}"
+    cut, whole = f"cut:{start}", f"whole:{start}"
+    yield Form(*((cut, whole) if len(surname) == 1 else (whole, cut)), Likeness.SUSPECT)
+    letters = "".join(word[0] for word in (given, *name.middle))
+    if name.middle:
+        yield _both(f"{letters} {surname}", Likeness.SUSPECT)
 
 
 def plain(name: PersonName) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import cache, lru_cache
+from typing import Literal
 
 from nicknames import NickNamer
 from rapidfuzz import process
@@ -44,21 +45,20 @@ _OFTEN_WITH_AN_ENGLISH_NAME = frozenset(
     yuan yuen zeng zhang zhao zheng zhong zhou zhu zhuang zou
     """.split()  # noqa: SIM905
 )
-# One or two, of Chinese, Korean or Vietnamese.
+# One or two, of Chinese, Korean or Vietnamese. A second does not end as Kane or Kylie does.
+_ONSET, _CODA = "(?:[cgknpstz]h|ng|t[rs]|[^aeiou]w?)?", "(?:ng|nh|[cmnkpt])"
 _SYLLABLES = re.compile(
-    r"(?:(?:[cgknpstz]h|ng|t[rs]|[^aeiou]w?)?[aeiouy]{1,3}(?:ng|nh|[cmnkpt])?){1,2}"
+    f"{_ONSET}[aeiouy]{{1,3}}{_CODA}?(?:{_ONSET}(?:[aeiouy]{{1,3}}{_CODA}|[aeu]?[iu]|i?ao|u[ao]))?"
 )
-_ALSO_ENGLISH = {
-    *("coco", "cody", "dale", "damon", "dana", "dean", "kara", "lana", "lara", "logan", "luna"),
-    *("maya", "mia", "rory", "ruby", "tara", "vera", "zara"),
-}
+_ALSO_ENGLISH = {"bruce", "damon", "dean", "grace", "iris", "jasmine", "logan", "mia", "oscar"}
+_LONG_SURNAME = 10
 _UMLAUTS = re.compile("(?<=[aou])e(?=.)")
 _SOUNDS = {"ph": "f", "v": "f", "ck": "k", "c": "k", "z": "s", "ie": "i", "ey": "i", "y": "i"}
 SHORTEST_TYPO, SHORTEST_SURE_TYPO = 3, 5
 
 
 class Likeness(IntEnum):
-    """`SUSPECT` never links. `FAINT` needs a contact, or a list that has the other name."""
+    """`SUSPECT` never links. `FAINT` needs a contact, or to be a sale's word for someone listed."""
 
     NONE = 0
     SUSPECT = 1
@@ -73,10 +73,16 @@ def likeness(one: PersonName, other: PersonName) -> Likeness:
         return Likeness.SAME
     if sorted(one.words) == sorted(other.words):
         return Likeness.LOOSE
-    fewer, more = sorted((set(one.words), set(other.words)), key=len)
-    if fewer < more:
-        return max(Likeness.FAINT if len(fewer) > 1 else Likeness.SUSPECT, _in_order(one, other))
+    if leaves_out(one, other):
+        is_one_word = min(len({*one.words}), len({*other.words})) == 1
+        return max(Likeness.SUSPECT if is_one_word else Likeness.FAINT, _in_order(one, other))
     return _in_order(one, other)
+
+
+def leaves_out(one: PersonName, other: PersonName) -> bool:
+    """Whether one has only some of the other's words."""
+    ours, theirs = set(one.words), set(other.words)
+    return ours < theirs or theirs < ours
 
 
 def _in_order(one: PersonName, other: PersonName) -> Likeness:
@@ -126,11 +132,10 @@ def may_go_by(one: PersonName, other: PersonName) -> bool:
     ours, theirs = one.given[0], other.given[0]
     if one.family != other.family:
         short, long = sorted("".join(name.family) for name in (one, other))
-        is_one_given = ours[:3] == theirs[:3] and of_given_names(ours, theirs) > Likeness.SUSPECT
-        return is_one_given and long.startswith(short)
-    if one.family[0] in _OFTEN_WITH_AN_ENGLISH_NAME and _is_romanised(ours) != _is_romanised(
-        theirs
-    ):
+        is_cut_short = long.startswith(short) and (len(short) == 1 or len(long) >= _LONG_SURNAME)
+        is_one_start = is_cut_short and ours[:3] == theirs[:3]
+        return is_one_start and of_given_names(ours, theirs) > Likeness.SUSPECT
+    if {english_or_not(one), english_or_not(other)} == {"english", "romanised"}:
         return len({one.sex, other.sex} - {None}) < 2
     return any(
         name.middle and given == "".join(word[0] for word in (name.given[0], *name.middle))
@@ -138,8 +143,15 @@ def may_go_by(one: PersonName, other: PersonName) -> bool:
     )
 
 
-def _is_romanised(given: str) -> bool:
-    return not (is_known(given) or given in _ALSO_ENGLISH) and bool(_SYLLABLES.fullmatch(given))
+def english_or_not(name: PersonName) -> Literal["english", "romanised"] | None:
+    """Of the given name of someone who may well have both. None if it could be either, as Lan."""
+    given = name.given[0]
+    if name.family[0] not in _OFTEN_WITH_AN_ENGLISH_NAME or len(given) == 1:
+        return None
+    is_romanised = _SYLLABLES.fullmatch(given)
+    if is_known(given) or given in _ALSO_ENGLISH:
+        return "english" if len(given) > SHORTEST_TYPO or not is_romanised else None
+    return "romanised" if is_romanised else None
 
 
 def are_two_names(one: PersonName, other: PersonName) -> bool:

@@ -140,8 +140,8 @@ def likeness(one: Office, other: Office) -> Likeness:
     is_typo = _is_typo(one.letters, other.letters, _SHORTEST_WHOLE_TYPO)
     if is_typo and not (are_branches(one, other) or _differ_in_a_short_word(one, other)):
         return Likeness.ALIKE
-    if one.initialism in other.words or other.initialism in one.words:
-        return Likeness.ALIKE if min(len(one.words), len(other.words)) == 1 else Likeness.AKIN
+    if (one.initialism,) == other.words or (other.initialism,) == one.words:
+        return Likeness.ALIKE
     places = one.place_words | other.place_words
     ours, theirs = _matched(one.words, other.words)
     common = [word for word in one.words if word not in ours]
@@ -230,10 +230,11 @@ def are_neighbours(one: Office, other: Office) -> bool:
 
 
 def is_one_building(one: Office, other: Office) -> bool:
-    """A suburb or a spot on a map is wrong more often than a postcode or a phone."""
-    is_one_postcode = one.postcode is not None and one.postcode == other.postcode
+    """A spot on a map is wrong more often than a suburb, and that more often than a phone."""
     is_one_phone = one.phone is not None and one.phone == other.phone
-    is_there = is_one_postcode or is_one_phone or are_neighbours(one, other)
+    is_there = (
+        bool(one.place_words & other.place_words) or is_one_phone or are_neighbours(one, other)
+    )
     return has_one_door(one, other) and is_there
 
 

@@ -70,7 +70,8 @@ class Pairing:
         is_any_office = is_bare or not (self.alike == Likeness.SAME or is_one_suburb)
         (host, path), (other_host, other_path) = one.website, other.website
         is_other_page = host == other_host and path and other_path and path != other_path
-        is_other_site = host and other_host and host != other_host and self.alike < Likeness.SAME
+        is_other_suite = one.street and other.street and not self._is_one_suite()
+        is_other_firm = self.alike < Likeness.SAME and (self._has_other_sites() or is_other_suite)
         is_one_page = _WEBSITE in self._contacts and path
         is_only_near = SPOT in self._contacts and {*self._contacts} <= {SPOT, _WEBSITE}
         doubts = {
@@ -78,8 +79,8 @@ class Pairing:
             "other offices may have that contact": (
                 is_any_office and not (self._is_there or self._has_one_line() or is_one_page)
             ),
-            "other phones and web pages": (
-                self._has_other_phones() and (is_other_page or is_other_site)
+            "other phones, and other web pages or suites": (
+                self._has_other_phones() and (is_other_page or is_other_firm)
             ),
         }
         moved = self._has_one_line() and may_have_moved
@@ -97,7 +98,7 @@ class Pairing:
         if is_branch or (self._elsewhere and not are_neighbours(self._one, self._other)):
             return None
         is_online = EMAIL in reached or _WEBSITE in self._contacts
-        if is_online and self._has_one_line() and not self._one.is_listed_with(self._other):
+        if is_online and self._has_one_line() and not self._are_two_firms():
             return self._elsewhere
         is_close = ADDRESS in self._contacts or (self._has_one_line() and not self._elsewhere)
         if self.alike == Likeness.EXTENDS:
@@ -198,20 +199,26 @@ class Pairing:
     def _is_one_name_in_two_lists(self) -> bool:
         """But for the words of the trade, with nothing else to tell two firms by."""
         one, other = self._one, self._other
-        hosts = {each.website[0] for each in (one, other)} - {""}
-        has_other_staff = one.staff and other.staff and not self._staff()
-        are_two = one.source == other.source or self._has_other_phones() or len(hosts) > 1
+        are_two = self._are_two_firms() or self._has_other_phones() or self._has_other_sites()
         is_one_name = "".join(one.stem) == "".join(other.stem)
         is_one_name = is_one_name and max(len(one.stem), len(other.stem)) > 1
-        return is_one_name and not (are_two or has_other_staff)
+        return is_one_name and not are_two
 
     def _is_one_shop(self) -> bool:
         """With one line, under a new name. Firms in serviced offices share a reception upstairs."""
         one, other = self._one, self._other
         doors = " ".join(each.profile.get("street_address") or "" for each in (one, other))
         is_one_door = ADDRESS in self._contacts and self._is_one_suite()
-        are_two = one.source == other.source or _UPSTAIRS.search(doors)
+        are_two = self._are_two_firms() or _UPSTAIRS.search(doors)
         return is_one_door and self._has_one_line() and not are_two
+
+    def _are_two_firms(self) -> bool:
+        """One source gives both, or they have nobody in common."""
+        one, other = self._one, self._other
+        return one.source == other.source or bool(one.staff and other.staff and not self._staff())
+
+    def _has_other_sites(self) -> bool:
+        return len({self._one.website[0], self._other.website[0]} - {""}) > 1
 
     def _is_one_suite(self) -> bool:
         ours, theirs = self._one.street, self._other.street
@@ -221,7 +228,12 @@ class Pairing:
         """An office may be named for its suburb, and for its district."""
         one, other = self._one, self._other
         is_one_door = ADDRESS in self._contacts and self._is_one_suite()
-        if not is_one_door or self._has_other_phones() or one.is_listed_with(other):
+        if (
+            not is_one_door
+            or self._has_other_phones()
+            or self._are_two_firms()
+            or self._has_other_sites()
+        ):
             return False
         return (brand := brand_of(one.name, {})) is not None and brand == brand_of(other.name, {})
 

@@ -12,7 +12,13 @@ from rapidfuzz.distance import OSA
 from ari_common.model.clusters import Clusters
 from ari_common.model.names import PersonName, person_name
 from ari_processor.linking.evidence import LARGEST_BLOCK, Record
-from ari_processor.linking.names import Likeness, likeness, may_go_by, may_have_married
+from ari_processor.linking.names import (
+    Likeness,
+    are_two_names,
+    likeness,
+    may_go_by,
+    may_have_married,
+)
 
 
 class Person(Record, frozen=True, kw_only=True):
@@ -62,15 +68,25 @@ def have_other_mailboxes(one: Person, other: Person) -> bool:
 
 
 def share_a_full_mailbox(one: Person, other: Person) -> bool:
-    """Such as jess.farrow@. The next Jess may be given jess@."""
-    starts = tuple(f"{each.name.given[0]}." for each in (one, other))
-    return any(contact.startswith(starts) for contact in one.contacts if contact in other.contacts)
+    """Such as jess.farrow@ or jess.f@. The next Jess may be given jess@."""
+    names = ((each.name.given[0], "".join(each.name.family)) for each in (one, other))
+    boxes = tuple(f"{given}.{end}@" for given, family in names for end in (family, family[0]))
+    return any(contact.startswith(boxes) for contact in one.contacts if contact in other.contacts)
 
 
 def may_be_renamed(one: Person, other: Person) -> bool:
     """If they have a contact in common."""
-    is_possible = may_have_married(one.name, other.name) or may_go_by(one.name, other.name)
-    return is_possible and not one.was_listed_beside(other)
+    is_one_list = one.source == other.source and not (one.is_mention or other.is_mention)
+    if may_have_married(one.name, other.name):
+        return not one.was_listed_beside(other)
+    return may_go_by(one.name, other.name) and not is_one_list
+
+
+def are_a_team(one: Person, other: Person) -> bool:
+    """Alex and Alexandra may have a mobile each, and share a mailbox."""
+    is_alike = likeness(one.name, other.name) >= Likeness.LOOSE
+    is_one_name = is_alike and one.name.given[0] == other.name.given[0]
+    return have_other_mobiles(one, other) and (one.is_listed_beside(other) or not is_one_name)
 
 
 def has_swapped_digits(one: str, other: str) -> bool:
@@ -93,12 +109,14 @@ def people_among(holders: Sequence[Person]) -> int:
     named = [one for one in holders if len(one.name.given[0]) > 1]
     if len(named) > LARGEST_BLOCK:
         return len(named)
+    if len({one.source for one in named}) == len(named):
+        return 1
     pairs = combinations(named, 2)
     people = Clusters((one.id, other.id) for one, other in pairs if is_one_person(one, other))
     sources = Counter(source for source, _ in {(one.source, people.of(one.id)) for one in named})
-    # Another source's record may be like two whom a list has had side by side.
+    # A third record may be like two whom a list has had side by side, or like Linda and Kevin.
     are_two = any(
-        one.was_listed_beside(other) and not is_one_person(one, other)
+        not is_one_person(one, other) and (one.was_listed_beside(other) or _are_kin(one, other))
         for one, other in combinations(named, 2)
     )
     return max([1 + are_two, *sources.values()])
@@ -111,3 +129,8 @@ def is_one_person(one: Person, other: Person) -> bool:
         return True
     is_alike = likeness(one.name, other.name) > Likeness.SUSPECT
     return is_alike and one.name.generation == other.name.generation
+
+
+def _are_kin(one: Person, other: Person) -> bool:
+    is_one_family = one.source == other.source and one.name.family == other.name.family
+    return is_one_family and are_two_names(one.name, other.name)

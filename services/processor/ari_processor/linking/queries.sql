@@ -109,9 +109,11 @@ select id, other from (
 where other in (select id from agents where status = 'erased')
 
 -- name: named_together
--- Two of the agents $1 whom one listing names.
+-- Two of the agents $1 whom one listing of their agencies, $2, names.
 select distinct one, other
-from (select agent_ids from listings where cardinality(agent_ids) > 1) as joint,
+from (
+    select agent_ids from listings where agency_id = any($2) and cardinality(agent_ids) > 1
+) as joint,
     unnest(agent_ids) as one, unnest(agent_ids) as other
 where one < other and one in (select unnest($1::text[])) and other in (select unnest($1::text[]))
 
@@ -151,7 +153,9 @@ select array(
         union
         select id, agency_id from changed where is_new and other_home is not null
         union
-        select id, agency_id from changed where is_new and home in (select other_home from listings)
+        select id, agency_id from changed where is_new and home in (
+            select other_home from listings where other_home is not null
+        )
         union
         select id, agency_id from changed where agency_id in (select unnest($2::text[]))
         union

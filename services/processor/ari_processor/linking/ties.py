@@ -35,7 +35,7 @@ _REASONS = {
 class Ties(NamedTuple):
     """`contacts` are nobody else's.
 
-    With `is_from_two_accounts`, a list has one, and a sale or another list the other. With
+    It `is_faint_enough` if a list has one, and a sale the other or another list more of it. With
     `is_local`, each of two offices works in the other's suburb.
     """
 
@@ -43,7 +43,7 @@ class Ties(NamedTuple):
     nearness: Nearness = Nearness.NONE
     contacts: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
-    is_from_two_accounts: bool = False
+    is_faint_enough: bool = False
     was_replaced: bool = False
     is_local: bool = False
 
@@ -67,7 +67,7 @@ def _with_a_contact(ties: Ties) -> Evidence:
 
 
 def _as_colleagues(ties: Ties) -> Evidence:
-    least = Likeness.FAINT if ties.is_from_two_accounts else Likeness.LOOSE
+    least = Likeness.FAINT if ties.is_faint_enough else Likeness.LOOSE
     least = Likeness(least + (ties.nearness == Nearness.BRAND))
     doubts = those_true({"the names differ": ties.likeness < least}) + tuple(
         doubt for doubt in ties.doubts if doubt != SHARED
