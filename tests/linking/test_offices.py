@@ -191,6 +191,9 @@ def test_a_list_s_slips_from_before_and_after_a_move_are_one_office(until):
         ("Kestrel Lane Realty", "Kestrel Lane Realty (RLA 284116)"),
         ("Seven Kestrels Realty", "7 Kestrels"),
         ("Century 21 Kestrel", "C21 Kestrel"),
+        ("Kestrel Property", "Kestrel Property Group"),
+        ("Kestrel Realty", "Osprey Homes (formerly Kestrel Realty)"),
+        ("Kestrel Realty", "kestrelrealty.com.au"),
     ],
 )
 def test_two_lists_wordings_of_an_office_in_one_suburb(one, other):
@@ -239,3 +242,20 @@ def test_like_names_in_two_suites_with_two_phones():
     firms = agency("a", "Farrow Realty", **one), agency("b", "Farrow Property Management", **other)
 
     assert between(*firms) == "unsure"
+
+
+def test_a_shop_in_a_centre_may_be_on_any_street():
+    centre = THORNBURY | {"street_address": "Shop 14, Thornbury Central"}
+    one, other = agency("a", "Kestrel", **SHOP), agency("b", "Kestrel", "map", **centre)
+
+    assert between(one, other) == "same"
+
+
+def test_a_branch_s_own_page_of_its_brand_s_site():
+    page = THORNBURY | {"website": "https://remax.example/offices/kestrel"}
+    one, other = (
+        agency("a", "RE/MAX Kestrel", **page),
+        agency("b", "Remax Thornbury", "map", **page),
+    )
+
+    assert between(one, other) == "same"

@@ -55,6 +55,8 @@ def between(one, other):
         ("Bob Stanmore", "R. Stanmore"),
         ("Stephen Stanmore", "Steven Stanmore"),
         ("Sean Stanmore", "Shaun Stanmore"),
+        ("Thomas James|Stanmore", "TJ Stanmore"),
+        ("Imogen Dreyer (née Farrow)", "Imogen Farrow"),
         ("Callum McAllister", "Callum Mc Allister"),
         ("Callum McAllister", "Callum Mc|Allister"),
         ("Callum McAllister", "Callum MacAllister"),
@@ -240,7 +242,6 @@ def test_a_mobile_that_was_handed_on_still_finds_its_holder():
         ("Mark Lee", "Kylie Lee", MENTIONED, "unsure"),
         ("Tuan Tran", "Lan Tran", MENTIONED, "unsure"),
         ("Chris Hall", "Christine Halliday", MENTIONED, None),
-        ("Thomas James|Farrow", "TJ Farrow", MENTIONED, "same"),
         ("Siddharth Kulkarni", "Sid K", MENTIONED, "same"),
     ],
 )

@@ -23,7 +23,8 @@ _AUSTRALIAN = re.compile(r"[23478]\d{8}|1[38]00\d{6}|13\d{4}")
 _MOBILE = re.compile(r"(?:(?:0011)?61)?0?(4(?!(\d)\2{7}|12345678)\d{8})")
 _EMAIL = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@(?:[\w-]{1,63}\.){1,8}[a-z][\w-]{1,62}")
 _OFFICE_MAILBOX = re.compile(
-    r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)@"
+    r"(info|admin|office|sales|rentals?|reception|contact|hello|team|mail|enquir\w+|leasing|pm)"
+    r"\d*@"
 )
 _NO_MAILBOX = re.compile(r"(no[-_.]?(e?mail|reply)|none|na|unknown|test)@")
 _ANY_SITE_S_PAGE = re.compile(r"(^|/)(home|index\.\w+|(contact|about)(-us)?)$")

@@ -19,6 +19,8 @@ _GENERATIONS = {
     "iii": "iii",
 }
 _ASIDE = re.compile(r'\((.*?)\)|["\u201c](.*?)["\u201d]')
+# A former surname is read as a middle name, so that either finds them.
+_BORN = re.compile(r" \(?(?:n[eé]e|formerly) ([^()]+)\)?$", re.IGNORECASE)
 _AFTER_AN_INITIAL = re.compile(r"(?<=\b\w) (?=\w\b)")
 _LEGAL_FORM = {"pty", "ltd", "limited", "proprietary", "pl", "the", "and"}
 _TRADE_WORDS = {
@@ -29,8 +31,10 @@ _TRADE_WORDS = {
 _BESIDE_A_TRADING_NAME = re.compile(
     r""".*\b(?:t/as?|trading[ ]as)\b
     | \bRLA[ ]?\d+  # A South Australian licence.
-    | [ ][-\u2013|][ ](?:your|best|local|we|real[ ]estate[ ]agents)\b.*  # A slogan.
-    | ^www\. | \.(?:com|net)(?:\.au)?$""",
+    | [ ][-\u2013|][ ].*\b(?:your|best|local|award|agents[ ]\S+[ ]\S+)\b.*  # A slogan.
+    | [\u3400-\u9fff]+  # The name again, in Chinese.
+    | ^www\. | (?<=\w{8})(?:\.[a-z]{2,})+$  # A web address.
+    """,
     re.IGNORECASE | re.VERBOSE,
 )
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -68,6 +72,8 @@ class PersonName(Struct, frozen=True, gc=False):
 def person_name(profile: Json) -> PersonName | None:
     """The name of someone who goes by one is both their given name and their surname."""
     first, last = profile.get("first_name") or "", profile.get("last_name") or ""
+    if born := _BORN.search(last):
+        first, last = f"{first} {born[1]}", last[: born.start()]
     asides = [word for match in _ASIDE.findall(f"{first} {last}") for word in _words(*match)]
     given, family = (list(_words(_ASIDE.sub(" ", part))) for part in (first, last))
     words = [word for word in given + family if word not in _TITLES]

@@ -31,7 +31,6 @@ from ari_processor.linking.people import (
     are_two_generations,
     has_swapped_digits,
     have_other_mailboxes,
-    have_other_mobiles,
     hosts,
     is_enough_beside_a_shared_contact,
     is_one_person,
@@ -256,7 +255,8 @@ class AgentRules(Rules[Person | Tombstone]):
         ours, theirs = self._own_contacts(one), self._own_contacts(other)
         both_have = hosts(ours) & hosts(theirs) if ours.isdisjoint(theirs) else set()
         is_slip = any(starmap(has_swapped_digits, product(ours, theirs)))
-        if is_slip and likeness(one.name, other.name) >= Likeness.CLOSE:
+        is_in_full = len(one.name.given[0]) > 1 < len(other.name.given[0])
+        if is_slip and is_in_full and likeness(one.name, other.name) >= Likeness.LOOSE:
             both_have.discard("")
         is_one_list = one.is_listed_with(other) and one.agency == other.agency
         return those_true(

@@ -22,6 +22,7 @@ from ari_processor.linking.names import (
     initials,
     is_known,
     later_names,
+    letters_of,
     of_given_names,
     other_forms,
     outline,
@@ -56,9 +57,6 @@ def aliases(name: PersonName) -> Iterator[Form]:
     start = f"{given[:3]}* {surname[0]}"
     cut, whole = f"cut:{start}", f"whole:{start}"
     yield Form(*((cut, whole) if len(surname) == 1 else (whole, cut)), Likeness.SUSPECT)
-    letters = "".join(word[0] for word in (given, *name.middle))
-    if name.middle:
-        yield _both(f"{letters} {surname}", Likeness.SUSPECT)
 
 
 def plain(name: PersonName) -> set[str]:
@@ -93,6 +91,8 @@ def _whole(name: PersonName) -> tuple[str, str]:
 
 def _forms(name: PersonName) -> Iterator[Form]:
     yield from _in_any_order(name)
+    if letters := letters_of(name):
+        yield from (_both(f"{letters} {surname}", Likeness.FAINT) for surname in surnames(name))
     for given in (*name.given, *later_names(name)):
         for part in _parts(name):
             most = Likeness.SAME if part in surnames(name) else Likeness.SUSPECT

@@ -19,20 +19,21 @@ _SHORT_FORMS = """
     constantine con, damian damo, damien damo, daniel danny, danielle dani, darren daz dazza, darryl
     daz dazza, david davo, deborah deb debs, dimitri jim dimi, dominic dom, edward ted ned eddie,
     elizabeth liz lizzie libby beth, emmanuel manny, gabrielle gabby, gareth gaz, garry gaz gazza,
-    gary gaz gazza, geoff jeff, georgia georgie, georgina georgie gina, giovanni gio john, giuseppe
-    joe, graeme graham, gurpreet gary, harpreet harry, harrison harry, henry harry, ian iain,
-    isabella bella izzy, jacqueline jacqui jackie, james jim jimmy jamie, jason jase, jeremy jez
-    jezza, jessica jess, john jack johnno, jonathan jono, jonathon jono, karen kaz, katarzyna kasia,
-    katherine kate katie kath, kerry kez, kevin kev, konstantinos con kosta, lachlan lachie lachy
-    lockie locky, lauren loz, lawrence laurie, leigh lee, lynette lyn, madeleine maddie maddy,
-    madison maddie maddy, margaret meg maggie peggy, matthew matty, michael mick mike mickey,
-    michelle shell, mitchell mitch, mohammed mo moe, murray muz muzza, natalie nat, natasha tash,
-    nathan nate, neil neal, nicole nic nikki, oliver ollie, olivia liv, patricia trish, patrick
-    paddy, philippa pip, rebecca bec becky, richard dick rick, robert bob robbie robbo, rosalind
-    ros, russell russ, sandeep sunny, sean shaun shawn, sebastian seb, sharon shaz shazza, shaun
-    shawn, siobhan shiv, stephen stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence
-    terry tez, terry tez, theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne
-    wayno, william bill billy will, zoey zoe
+    gary gaz gazza, geoff jeff, geoffrey jeff, georgia georgie, georgina georgie gina, giovanni gio
+    john, giuseppe joe, graeme graham, gurpreet gary, harpreet harry, harrison harry, henry harry,
+    ian iain, isabella bella izzy, jacqueline jacqui jackie, james jim jimmy jamie, jason jase,
+    jeremy jez jezza, jessica jess, john jack johnno, jonathan jono, jonathon jono, karen kaz,
+    katarzyna kasia, katherine kate katie kath, kerry kez, kevin kev, konstantinos con kosta,
+    lachlan lachie lachy lockie locky, lauren loz, lawrence laurie, leigh lee, lynette lyn,
+    madeleine maddie maddy, madison maddie maddy, margaret meg maggie peggy, matthew matty, michael
+    mick mike mickey, michelle shell, mitchell mitch, mohammad mohamad mohamed muhammad, mohammed mo
+    moe mohamad mohamed mohammad muhammad, murray muz muzza, natalie nat, natasha tash, nathan nate,
+    neil neal, nicole nic nikki, oliver ollie, olivia liv, patricia trish, patrick paddy, philippa
+    pip, rebecca bec becky, richard dick rick, robert bob robbie robbo, rosalind ros, russell russ,
+    sandeep sunny, sean shaun shawn, sebastian seb, sharon shaz shazza, shaun shawn, siobhan shiv,
+    stephen stevo, steven stevo, stuart stu, suzanne sue suzie suzy, terence terry tez, terry tez,
+    theresa tess, trevor trev, victoria tori vicky, warren waz wazza, wayne wayno, william bill
+    billy will, zoey zoe
 """
 _OFTEN_WITH_AN_ENGLISH_NAME = frozenset(
     """
@@ -90,6 +91,8 @@ def _in_order(one: PersonName, other: PersonName) -> Likeness:
         short, long = sorted((one.family[0], other.family[0]), key=len)
         is_cut_short = one.given[0] == other.given[0] and len(short) == 1 and long[0] == short
         return Likeness.FAINT if is_cut_short else Likeness.NONE
+    if one.given[0] == letters_of(other) or other.given[0] == letters_of(one):
+        return Likeness.LOOSE if surname == Likeness.SAME else Likeness.SUSPECT
     given = max(of_given_names(a, b) for a in one.given for b in other.given)
     if not given and (_goes_by(one, other) or _goes_by(other, one)):
         return min(Likeness.FAINT, surname)
@@ -111,6 +114,12 @@ def _goes_by(one: PersonName, other: PersonName) -> bool:
     )
 
 
+def letters_of(name: PersonName) -> str | None:
+    """TJ for Thomas James, but not Jo for James Oliver."""
+    letters = "".join(word[0] for word in (name.given[0], *name.middle))
+    return letters if name.middle and not is_known(letters) else None
+
+
 def later_names(name: PersonName) -> list[str]:
     middle = [word for word in name.middle if len(word) > 1]
     return [*middle, name.given[0] + middle[0]] if middle else []
@@ -128,19 +137,15 @@ def may_have_married(one: PersonName, other: PersonName) -> bool:
 
 
 def may_go_by(one: PersonName, other: PersonName) -> bool:
-    """As Xiaoming Zhou may go by Simon, Thomas James by TJ, or Siddharth Kulkarni by Sid K."""
+    """As Xiaoming Zhou may go by Simon, or Siddharth Kulkarni by Sid K."""
     ours, theirs = one.given[0], other.given[0]
     if one.family != other.family:
         short, long = sorted("".join(name.family) for name in (one, other))
         is_cut_short = long.startswith(short) and (len(short) == 1 or len(long) >= _LONG_SURNAME)
         is_one_start = is_cut_short and ours[:3] == theirs[:3]
         return is_one_start and of_given_names(ours, theirs) > Likeness.SUSPECT
-    if {english_or_not(one), english_or_not(other)} == {"english", "romanised"}:
-        return len({one.sex, other.sex} - {None}) < 2
-    return any(
-        name.middle and given == "".join(word[0] for word in (name.given[0], *name.middle))
-        for name, given in ((one, theirs), (other, ours))
-    )
+    are_both_kinds = {english_or_not(one), english_or_not(other)} == {"english", "romanised"}
+    return are_both_kinds and len({one.sex, other.sex} - {None}) < 2
 
 
 def english_or_not(name: PersonName) -> Literal["english", "romanised"] | None:

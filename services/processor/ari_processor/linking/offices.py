@@ -55,10 +55,12 @@ class Office(Record, frozen=True, kw_only=True, dict=True, gc=True):
         return "".join(dict.fromkeys(agency_words(trading_name(self.name))))
 
     @cached_property
-    def initialism(self) -> str | None:
-        """BPG for Bayside Property Group."""
+    def aliases(self) -> list[tuple[str, ...]]:
+        """The words of its initials, such as BPG, and of a name that it says it had."""
         words = agency_words(trading_name(self.name))
-        return "".join(word[0] for word in words) if len(words) > 2 else None
+        former = telling_words(self.name.lower().partition("formerly")[2])
+        initials = ("".join(word[0] for word in words),) * (len(words) > 2)
+        return [*filter(None, (initials, former))]
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -140,7 +142,7 @@ def likeness(one: Office, other: Office) -> Likeness:
     is_typo = _is_typo(one.letters, other.letters, _SHORTEST_WHOLE_TYPO)
     if is_typo and not (are_branches(one, other) or _differ_in_a_short_word(one, other)):
         return Likeness.ALIKE
-    if (one.initialism,) == other.words or (other.initialism,) == one.words:
+    if one.words in other.aliases or other.words in one.aliases:
         return Likeness.ALIKE
     places = one.place_words | other.place_words
     ours, theirs = _matched(one.words, other.words)
@@ -211,7 +213,9 @@ def elsewhere(one: Office, other: Office) -> tuple[str, ...]:
     if is_one_building(one, other):
         return ()
     near = is_near(one, other)
-    if one.street and other.street and (one.street.name == other.street.name or not near):
+    ours, theirs = one.street, other.street
+    # "Shop 14, Castle Mall" has no type of street, and may be on any.
+    if ours and theirs and (ours.name == theirs.name or (ours.type and theirs.type and not near)):
         return ("other street addresses",)
     if one.place and other.place and one.place != other.place and not near:
         return ("other suburbs",)

@@ -90,7 +90,7 @@ class Pairing:
         """None if they are different. Firms share buildings, and a number may be given anew."""
         reached = {PHONE, EMAIL}.intersection(self._contacts)
         is_branch = are_branches(self._one, self._other)
-        if self._is_one_brand_at_one_door():
+        if self._is_one_brand_at_one_door() or (self.alike and self._has_one_branch_s_address()):
             return ()
         if self._is_there and reached:
             is_own = EMAIL in reached or (self.alike and not is_branch) or self._is_one_shop()
@@ -200,9 +200,21 @@ class Pairing:
         """But for the words of the trade, with nothing else to tell two firms by."""
         one, other = self._one, self._other
         are_two = self._are_two_firms() or self._has_other_phones() or self._has_other_sites()
-        is_one_name = "".join(one.stem) == "".join(other.stem)
-        is_one_name = is_one_name and max(len(one.stem), len(other.stem)) > 1
-        return is_one_name and not are_two
+        # Smith Realty and Smith Property may be two, but not Smith Property and its Group.
+        adds_a_word = one.letters in other.letters or other.letters in one.letters
+        is_telling = adds_a_word or max(len(one.stem), len(other.stem)) > 1
+        is_one_name = is_telling and "".join(one.stem) == "".join(other.stem)
+        is_alias = one.words in other.aliases or other.words in one.aliases
+        return (is_one_name or is_alias) and not are_two
+
+    def _has_one_branch_s_address(self) -> bool:
+        """Its own page of a brand's site, or a mailbox that is named for its suburb."""
+        one, other = self._one, self._other
+        box, places = one.email.partition("@")[0], one.place_words | other.place_words
+        is_its_box = EMAIL in self._contacts and places and all(word in box for word in places)
+        is_its_page = _WEBSITE in self._contacts and one.website[1]
+        are_two = self._elsewhere or self._has_other_phones() or self._are_two_firms()
+        return bool(is_its_box or is_its_page) and not are_two
 
     def _is_one_shop(self) -> bool:
         """With one line, under a new name. Firms in serviced offices share a reception upstairs."""

@@ -68,9 +68,13 @@ def have_other_mailboxes(one: Person, other: Person) -> bool:
 
 
 def share_a_full_mailbox(one: Person, other: Person) -> bool:
-    """Such as jess.farrow@ or jess.f@. The next Jess may be given jess@."""
+    """Such as jess.farrow@ or jfarrow@. The next Jess may be given jess@."""
     names = ((each.name.given[0], "".join(each.name.family)) for each in (one, other))
-    boxes = tuple(f"{given}.{end}@" for given, family in names for end in (family, family[0]))
+    boxes = tuple(
+        f"{box}@"
+        for given, family in names
+        for box in (f"{given}.{family}", f"{given}.{family[0]}", given[0] + family, given + family)
+    )
     return any(contact.startswith(boxes) for contact in one.contacts if contact in other.contacts)
 
 
