@@ -4,8 +4,9 @@ from benchmarks.measuring import report
 from tests.support.rig import own_rig
 from tests.worlds.playing import Played, play, world
 
-# All but the first are by models that had seen neither the rules nor another world.
-WORLDS = ("first", "second", "third", "fourth", "fifth")
+# All but the first are by models that had seen neither the rules nor another world. Never tune on
+# the last.
+WORLDS = ("first", "second", "third", "fourth", "fifth", "sixth")
 SEED, OFFICES, WEEKS = 1, 40, 52
 
 

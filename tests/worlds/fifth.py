@@ -1,4 +1,4 @@
-"""A held-out world, model-written without sight of ARI's rules. Each week it gives a whole list
+"""A world, model-written without sight of ARI's rules. Each week it gives a whole list
 of agents, a file of published results, a file of sales that offices report themselves, and a
 REAXML feed from some offices. It has typos, nicknames, initials, loose office names, late,
 repeated and corrected sales, moves, rebrands, changes of name, namesakes, relatives, franchises,

@@ -1,4 +1,4 @@
-"""A held-out, model-written world: a year of weekly files as a small Australian team gets them.
+"""A model-written world: a year of weekly files as a small Australian team gets them.
 It has a whole list of agents, weekend results, a data vendor's later sales and a REAXML feed, with
 typos, nicknames, initials, office spellings, repeats, corrections, moves, rebrands, namesakes,
 relatives, franchises, hidden prices and addresses, and orders. Its people, streets and independent

@@ -1,7 +1,7 @@
 """Applies the rules to what has changed: agencies first, since people and sales depend on them."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from ari_common.model.clusters import Pair, pair_of
+from ari_common.model.clusters import Clusters, Pair, pair_of
 from ari_common.model.entities import Agent
 from ari_common.model.events.links import SET_ASIDE, Judgement
 from ari_common.runtime.database import Connection
@@ -27,7 +27,7 @@ from ari_processor.linking.neighbourhoods import (
     records,
 )
 from ari_processor.linking.offices import read_office
-from ari_processor.linking.people import read_person
+from ari_processor.linking.people import Person, read_person
 from ari_processor.linking.setting_aside import (
     offices_set_aside,
     people_set_aside,
@@ -82,9 +82,9 @@ class Comparison:
         )
         rules = partial(AgentRules, workplaces, erased)
         async for near in neighbourhoods(self.connection, "agent", seeds, rules, read_person):
-            alike = {id for pair, evidence in near.found.items() if evidence.is_same for id in pair}
-            agencies = {one.agency for one in near.rules.people(alike)}
-            rows = await self.connection.fetch(SQL["named_together"], alike, agencies)
+            alike = _colleagues_in(near)
+            ids, agencies = {one.id for one in alike}, {one.agency for one in alike}
+            rows = await self.connection.fetch(SQL["named_together"], ids, agencies)
             near.rules.named_together = {pair_of(*row) for row in rows}
             verdict = await asyncio.to_thread(judge, near.rules, near.found, near.earlier)
             self.recognised += (recognised := list(near.rules.recognised(verdict.pages)))
@@ -149,6 +149,15 @@ async def everyone_erased(connection: Connection) -> Erased:
     cleared = [(id, erased) for id, erased in await connection.fetch(SQL["cleared"])]
     [(compared, doubted)] = await connection.fetch(SQL["already_compared"])
     return Erased(agents, cleared, compared, set(doubted))
+
+
+def _colleagues_in(near: Neighbourhood[AgentRules]) -> list[Person]:
+    """Those who might come to share a page with another record of their very agency."""
+    reach = Clusters(near.found).of
+    ids = {id for pair, evidence in near.found.items() if evidence.is_same for id in pair}
+    people = near.rules.people(ids)
+    teams = Counter((reach(one.id)[0], one.agency) for one in people)
+    return [one for one in people if teams[reach(one.id)[0], one.agency] > 1]
 
 
 def _relinked(before: Workplaces, now: Workplaces, since: int) -> set[str]:

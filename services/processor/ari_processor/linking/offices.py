@@ -66,7 +66,7 @@ class Office(Record, frozen=True, kw_only=True, dict=True, gc=True):
     def words(self) -> tuple[str, ...]:
         return telling_words(trading_name(self.name))
 
-    @property
+    @cached_property
     def stem(self) -> tuple[str, ...]:
         """Its name without its suburb."""
         return tuple(word for word in self.words if word not in self.place_words)

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -44,7 +45,12 @@ def person(
 
 
 def read_person(first_name: str | None, last_name: str | None, **row: Any) -> Person | None:
-    return person(person_name({"first_name": first_name, "last_name": last_name}), **row)
+    return person(_name_of(first_name, last_name), **row)
+
+
+@lru_cache(maxsize=32_768)
+def _name_of(first: str | None, last: str | None) -> PersonName | None:
+    return person_name({"first_name": first, "last_name": last})
 
 
 def hosts(contacts: Iterable[str]) -> set[str]:

@@ -142,7 +142,7 @@ from listings where last_sold_on is not null group by agency_id
 -- $3 have been linked anew.
 with changed as materialized (
     select id, agency_id, home, other_home, last_event > $1 as is_new from listings
-    where last_event > $1 or agency_id in (select unnest($3::text[]))
+    where last_event > $1 or agency_id = any($3)
 )
 select array(
     select id from (
