@@ -244,11 +244,14 @@ def test_like_names_in_two_suites_with_two_phones():
     assert between(*firms) == "unsure"
 
 
-def test_a_shop_in_a_centre_may_be_on_any_street():
-    centre = THORNBURY | {"street_address": "Shop 14, Thornbury Central"}
+@pytest.mark.parametrize(
+    ("door", "expected"), [("Shop 14, Thornbury Central", "same"), ("14 Broadway", "unsure")]
+)
+def test_a_shop_in_a_centre_may_be_on_any_street(door, expected):
+    centre = THORNBURY | {"street_address": door}
     one, other = agency("a", "Kestrel", **SHOP), agency("b", "Kestrel", "map", **centre)
 
-    assert between(one, other) == "same"
+    assert between(one, other) == expected
 
 
 def test_a_branch_s_own_page_of_its_brand_s_site():

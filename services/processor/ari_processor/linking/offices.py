@@ -214,12 +214,19 @@ def elsewhere(one: Office, other: Office) -> tuple[str, ...]:
         return ()
     near = is_near(one, other)
     ours, theirs = one.street, other.street
-    # "Shop 14, Castle Mall" has no type of street, and may be on any.
-    if ours and theirs and (ours.name == theirs.name or (ours.type and theirs.type and not near)):
+    may_be_there = near or any(map(_is_in_a_centre, (one, other)))
+    if ours and theirs and (ours.name == theirs.name or not may_be_there):
         return ("other street addresses",)
     if one.place and other.place and one.place != other.place and not near:
         return ("other suburbs",)
     return ("far apart on the map",) if (_metres(one, other) or 0) > _FAR_METRES else ()
+
+
+def _is_in_a_centre(office: Office) -> bool:
+    """As at "Shop 14, Castle Mall", which does not say what street that is on."""
+    is_shop = (office.profile.get("street_address") or "").lower().startswith("shop")
+    street = office.street
+    return is_shop and street is not None and not (street.type or street.unit)
 
 
 def are_neighbours(one: Office, other: Office) -> bool:
