@@ -90,10 +90,11 @@ class Pairing:
         """None if they are different. Firms share buildings, and a number may be given anew."""
         reached = {PHONE, EMAIL}.intersection(self._contacts)
         is_branch = are_branches(self._one, self._other)
-        if self._is_one_brand_at_one_door() or (self.alike and self._has_one_branch_s_address()):
+        is_akin = self.alike and not is_branch
+        if self._is_one_brand_at_one_door() or (is_akin and self._has_one_branch_s_address()):
             return ()
         if self._is_there and reached:
-            is_own = EMAIL in reached or (self.alike and not is_branch) or self._is_one_shop()
+            is_own = EMAIL in reached or is_akin or self._is_one_shop()
             return () if is_own else _OTHER_NAMES
         if is_branch or (self._elsewhere and not are_neighbours(self._one, self._other)):
             return None
