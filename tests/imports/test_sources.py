@@ -49,7 +49,7 @@ async def test_an_erased_person_stays_out_and_a_namesake_does_not(rig, load, imp
     assert [report.erased for report in reports] == [1, 1, 1]
     assert "quillon" not in (await rig.everything_stored()).lower()
     assert page_of(rig, "agencies", "Wattle Realty")["figures"]["sales"] == 3
-    namesake = "Zebedee Quillon,Far Away,0491 570 110,,Ryde,NSW,2112"
+    namesake = "Zebedee Quillon,Far Away,0491 570 110,,Dubbo,NSW,2830"
     await load("agents", [AGENTS[0], namesake], source="third")
     assert "Zebedee Quillon" in names(rig, "agents")
 

@@ -262,3 +262,10 @@ def test_a_branch_s_own_page_of_its_brand_s_site():
     )
 
     assert between(one, other) == "same"
+
+
+def test_two_pages_of_one_site_with_a_mobile_and_a_landline():
+    one = SHOP | {"website": "https://kestrel.example/thornbury"}
+    other = SHOP | {"website": "https://kestrel.example/preston", "phone": "0491 570 737"}
+
+    assert between(agency("a", "Kestrel", **one), agency("b", "Kestrel", **other)) == "unsure"

@@ -70,6 +70,7 @@ class Pairing:
         is_any_office = is_bare or not (self.alike == Likeness.SAME or is_one_suburb)
         (host, path), (other_host, other_path) = one.website, other.website
         is_other_page = host == other_host and path and other_path and path != other_path
+        has_two_phones = one.phone and other.phone and one.phone != other.phone
         is_other_suite = one.street and other.street and not self._is_one_suite()
         is_other_firm = self.alike < Likeness.SAME and (self._has_other_sites() or is_other_suite)
         is_one_page = _WEBSITE in self._contacts and path
@@ -80,7 +81,7 @@ class Pairing:
                 is_any_office and not (self._is_there or self._has_one_line() or is_one_page)
             ),
             "other phones, and other web pages or suites": (
-                self._has_other_phones() and (is_other_page or is_other_firm)
+                (is_other_page and has_two_phones) or (is_other_firm and self._has_other_phones())
             ),
         }
         moved = self._has_one_line() and may_have_moved
