@@ -268,4 +268,6 @@ def test_two_pages_of_one_site_with_a_mobile_and_a_landline():
     one = SHOP | {"website": "https://kestrel.example/thornbury"}
     other = SHOP | {"website": "https://kestrel.example/preston", "phone": "0491 570 737"}
 
-    assert between(agency("a", "Kestrel", **one), agency("b", "Kestrel", **other)) == "unsure"
+    offices = agency("a", "Kestrel Thornbury", **one), agency("b", "Kestrel", **other)
+
+    assert between(*offices) == "unsure"
