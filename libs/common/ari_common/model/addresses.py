@@ -110,11 +110,11 @@ def street_of(address: str | None) -> Street | None:
 def _street(text: str) -> tuple[str, str, str]:
     """Its name, type and side. The type is never the first word: "St Kilda Rd"."""
     words = text.replace("-", " ").split()
-    end = next((n for n, word in enumerate(words) if n and word in _TYPES), len(words))
     if words[0] == "the" and len(words) > 1:
         # "The Esplanade" is "Esplanade", but not "Esplanade Road".
         word = _TYPES.get(words[1])
         return (word, word, _side(words[2:])) if word else _street(" ".join(words[1:]))
+    end = next((n for n, word in enumerate(words) if n and word in _TYPES), len(words))
     # "Orange Grove Rd", but not "High St St Kilda".
     end += words[end + 1 : end + 2] != ["st"] and "".join(words[end + 1 : end + 2]) in _TYPES
     name = "".join(_IN_NAMES.get(word) or _TYPES.get(word, word) for word in words[:end])

@@ -188,7 +188,7 @@ class AgentRules(Rules[Person | Tombstone]):
         if not (alike or common):
             return Ties(alike)
         most = _FEW_SHARERS if is_enough_beside_a_shared_contact(one, other, alike) else 1
-        own = {EMAIL if "@" in c else MOBILE for c in common if self._sharers(c) <= most}
+        own = self._kinds_of(common, most)
         if alike < Likeness.FAINT and self._is_renamed(one, other, common):
             alike = Likeness.FAINT
         if are_two_generations(one.name, other.name) or (own == {EMAIL} and are_a_team(one, other)):
@@ -216,7 +216,7 @@ class AgentRules(Rules[Person | Tombstone]):
 
     def _is_renamed(self, one: Person, other: Person, common: Collection[str]) -> bool:
         """A contact vouches for another name, unless that name is a colleague's."""
-        own = {EMAIL if "@" in c else MOBILE for c in common if self._sharers(c) <= 1}
+        own = self._kinds_of(common, 1)
         by_mobile = MOBILE in own and not have_other_mailboxes(one, other)
         by_email = EMAIL in own and share_a_full_mailbox(one, other)
         if not ((by_mobile or by_email) and may_be_renamed(one, other)):
@@ -307,6 +307,9 @@ class AgentRules(Rules[Person | Tombstone]):
         if not evidence.is_same or self._erased.may_take(tombstone, one, is_plain=is_plain):
             return evidence
         return _SUSPECTED._replace(reasons=evidence.reasons)
+
+    def _kinds_of(self, contacts: Iterable[str], most_sharers: int) -> set[str]:
+        return {EMAIL if "@" in c else MOBILE for c in contacts if self._sharers(c) <= most_sharers}
 
     def _own_contacts(self, one: Person) -> set[str]:
         return {contact for contact in one.contacts if self._sharers(contact) <= 1}

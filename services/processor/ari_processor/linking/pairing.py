@@ -201,13 +201,12 @@ class Pairing:
     def _is_one_name_in_two_lists(self) -> bool:
         """But for the words of the trade, with nothing else to tell two firms by."""
         one, other = self._one, self._other
-        are_two = self._are_two_firms() or self._has_other_phones() or self._has_other_sites()
         # Smith Realty and Smith Property may be two, but not Smith Property and its Group.
         adds_a_word = one.letters in other.letters or other.letters in one.letters
         is_telling = adds_a_word or max(len(one.stem), len(other.stem)) > 1
         is_one_name = is_telling and "".join(one.stem) == "".join(other.stem)
         is_alias = one.words in other.aliases or other.words in one.aliases
-        return (is_one_name or is_alias) and not are_two
+        return (is_one_name or is_alias) and not self._differ_in_more_than_name()
 
     def _has_one_branch_s_address(self) -> bool:
         """Its own page of a brand's site, or a mailbox that is named for its suburb."""
@@ -222,14 +221,19 @@ class Pairing:
         """With one line, under a new name. Firms in serviced offices share a reception upstairs."""
         one, other = self._one, self._other
         doors = " ".join(each.profile.get("street_address") or "" for each in (one, other))
-        is_one_door = ADDRESS in self._contacts and self._is_one_suite()
         are_two = self._are_two_firms() or _UPSTAIRS.search(doors)
-        return is_one_door and self._has_one_line() and not are_two
+        return self._is_one_door() and self._has_one_line() and not are_two
 
     def _are_two_firms(self) -> bool:
         """One source gives both, or they have nobody in common."""
         one, other = self._one, self._other
         return one.source == other.source or bool(one.staff and other.staff and not self._staff())
+
+    def _differ_in_more_than_name(self) -> bool:
+        return self._are_two_firms() or self._has_other_phones() or self._has_other_sites()
+
+    def _is_one_door(self) -> bool:
+        return ADDRESS in self._contacts and self._is_one_suite()
 
     def _has_other_sites(self) -> bool:
         return len({self._one.website[0], self._other.website[0]} - {""}) > 1
@@ -240,16 +244,10 @@ class Pairing:
 
     def _is_one_brand_at_one_door(self) -> bool:
         """An office may be named for its suburb, and for its district."""
-        one, other = self._one, self._other
-        is_one_door = ADDRESS in self._contacts and self._is_one_suite()
-        if (
-            not is_one_door
-            or self._has_other_phones()
-            or self._are_two_firms()
-            or self._has_other_sites()
-        ):
+        if not self._is_one_door() or self._differ_in_more_than_name():
             return False
-        return (brand := brand_of(one.name, {})) is not None and brand == brand_of(other.name, {})
+        brand = brand_of(self._one.name, {})
+        return brand is not None and brand == brand_of(self._other.name, {})
 
     def _staff(self) -> int:
         return len(self._one.staff & self._other.staff)

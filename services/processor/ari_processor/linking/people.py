@@ -121,13 +121,13 @@ def people_among(holders: Sequence[Person]) -> int:
         return len(named)
     if len({one.source for one in named}) == len(named):
         return 1
-    pairs = combinations(named, 2)
-    people = Clusters((one.id, other.id) for one, other in pairs if is_one_person(one, other))
+    pairs = [(one, other, is_one_person(one, other)) for one, other in combinations(named, 2)]
+    people = Clusters((one.id, other.id) for one, other, is_one in pairs if is_one)
     sources = Counter(source for source, _ in {(one.source, people.of(one.id)) for one in named})
     # A third record may be like two whom a list has had side by side, or like Linda and Kevin.
     are_two = any(
-        not is_one_person(one, other) and (one.was_listed_beside(other) or _are_kin(one, other))
-        for one, other in combinations(named, 2)
+        not is_one and (one.was_listed_beside(other) or _are_kin(one, other))
+        for one, other, is_one in pairs
     )
     return max([1 + are_two, *sources.values()])
 
