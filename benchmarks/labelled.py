@@ -14,11 +14,11 @@ from functools import partial
 from pathlib import Path
 
 from ari.catching_up import catch_up, link_records
-from ari_common.model.reading import ReadOptions
 from ari_processor.importing.identity import Offices, plain
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.staging import Staged
+from ari_sources.files.reading import ReadOptions
 from benchmarks.measuring import report
 from tests.linking.population import pairs_in, true_pairs
 from tests.linking.records import Said, judged

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from ari.catching_up import catch_up
 from ari_common.model.events.directory import AgencyFetched, AgentListed
-from ari_common.model.reading import ReadOptions
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.staging import Staged
+from ari_sources.files.reading import ReadOptions
 from benchmarks.measuring import Cost, cost_of, megabytes_of, report, stop
 from benchmarks.nation import AGENTS, Nation
 from benchmarks.scale import AUSTRALIA, load_nation

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.model.reading import ReadOptions
 from ari_sources import seeds
+from ari_sources.files.reading import ReadOptions
 
 ACME = {"id": 1, "name": "Acme"}
 

@@ -10,9 +10,9 @@ from ari_common.model.commands.registry import COMMANDS, OWNERS
 from ari_common.model.events.decoding import EVENT_TYPES
 from ari_common.model.fields import field_names
 from ari_common.model.profiles import AgencyProfile, AgentProfile
-from ari_common.model.reading import ReadOptions
 from ari_common.runtime.settings.loading import TYPES, load_settings, variable
 from ari_sources import seeds
+from ari_sources.files.reading import ReadOptions
 from tests.released.observing import every_command
 from tools import reference
 

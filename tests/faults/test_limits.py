@@ -9,12 +9,12 @@ from ari_common.errors import AriError
 from ari_common.model import commands
 from ari_common.model.commands.registry import COMMANDS
 from ari_common.model.events.work import Call, RunEnded
-from ari_common.model.reading import ReadOptions
 from ari_common.runtime.http import LARGEST_REPLY, Client
 from ari_common.runtime.log import TooLarge
 from ari_common.runtime.outcomes import Unsuccessful
 from ari_sources import seeds
 from ari_sources.domain.transport import exchange
+from ari_sources.files.reading import ReadOptions
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 

@@ -19,12 +19,12 @@ from ari_common.model.events.decoding import EVENT_TYPES, decode
 from ari_common.model.events.work import Call, RunEnded
 from ari_common.model.fields import BadField, cleaned, field_names
 from ari_common.model.profiles import AgencyProfile, AgentProfile
-from ari_common.model.reading import ReadOptions
 from ari_common.runtime.settings.loading import TYPES, load_settings, variable
 from ari_processor.backups.archive import Archive, writing
 from ari_sources import seeds
 from ari_sources.domain import bodies, paging, verdicts
 from ari_sources.domain.fields import Fields
+from ari_sources.files.reading import ReadOptions
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 AWKWARD = [

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from ari_common.model.reading import ReadOptions
+from ari_sources.files.reading import ReadOptions
 from ari_sources.spreadsheets import READERS
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.places import Suburb
-from ari_common.model.reading import Entry, Party, ReadOptions
-from ari_common.parsing.people import names
+from ari_sources.files.people import names
+from ari_sources.files.reading import Entry, Party, ReadOptions
 from ari_sources.spreadsheets.agents import read_agents
 
 PAT = {"first_name": "Pat", "last_name": "Lee"}

@@ -6,8 +6,8 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.places import Census, Suburb
-from ari_common.model.reading import BadRow, LeftOut, ReadOptions, SuburbCensus
 from ari_sources.census import READERS
+from ari_sources.files.reading import BadRow, LeftOut, ReadOptions, SuburbCensus
 
 G01, G02 = (f"Pack/SAL/AUS/2021Census_{table}_AUST_SAL.csv" for table in ("G01", "G02"))
 NAMES = "Metadata/2021Census_geog_desc_1st_release.xlsx"

@@ -6,7 +6,7 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.profiles import Listing
-from ari_common.model.reading import BadRow, LeftOut, ReadOptions
+from ari_sources.files.reading import BadRow, LeftOut, ReadOptions
 from ari_sources.reaxml import READERS
 from ari_sources.reaxml.times import read_time
 

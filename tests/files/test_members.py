@@ -4,8 +4,8 @@ import zipfile
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.parsing import members as limits
-from ari_common.parsing.members import Wanted, members
+from ari_sources.files import members as limits
+from ari_sources.files.members import Wanted, members
 
 XML = Wanted(re.compile(r"(?i).*\.xml"), ".xml file", max_bytes=20_000_000)
 

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.model.reading import BadRow, Entry, LeftOut, ReadOptions
+from ari_sources.files.reading import BadRow, Entry, LeftOut, ReadOptions
 from ari_sources.places import READERS, geojson
 
 ENMORE = {"type": "Point", "coordinates": [151.17, -33.9]}

@@ -5,9 +5,9 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.profiles import Listing
-from ari_common.model.reading import BadRow, Entry, Party, ReadOptions
-from ari_common.parsing import sale_values
-from ari_common.tabular.dates import Dates
+from ari_sources.files import sale_values
+from ari_sources.files.dates import Dates
+from ari_sources.files.reading import BadRow, Entry, Party, ReadOptions
 from ari_sources.spreadsheets.sales import read_sales
 
 SALE = {"agency": "Gum/Elm Realty", "date": "2026-03-04", "suburb": "Elmby", "state": "NSW"}

@@ -1,7 +1,7 @@
 import pytest
 
-from ari_common.parsing import places
 from ari_common.runtime.settings import Settings
+from ari_sources.files import places
 
 
 @pytest.mark.parametrize(

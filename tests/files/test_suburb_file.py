@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from ari_common.errors import AriError
 from ari_common.model.places import STATES, Suburb
-from ari_discovery.suburb_file import SuburbFile, read_suburbs
 from ari_sources.domain.first_suburbs import built_in
+from ari_sources.suburbs.lists import SuburbFile, read_suburbs
 
 NATIONAL_LIST = Path(__file__).resolve().parents[3] / "shared/data/suburbs/australia.csv"
 

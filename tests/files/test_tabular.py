@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.tabular import Layout, limits, open_table, read_number, read_rows
+from ari_sources.files import Layout, limits, open_table, read_number, read_rows
 
 COLUMNS = {"fruit": ("fruit", "name"), "count": ("crate count",)}
 

@@ -6,8 +6,8 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.places import Suburb
-from ari_common.tabular import Layout, limits, open_table
-from ari_discovery.suburb_file import read_suburbs
+from ari_sources.files import Layout, limits, open_table
+from ari_sources.suburbs.lists import read_suburbs
 
 LAYOUT = Layout({"fruit": ["fruit"], "value": ["value"]}, ["fruit", "value"])
 STOCK = [["fruit", "value"], ["fig", 3]]

@@ -5,10 +5,10 @@ import pytest
 
 from ari.catching_up import catch_up
 from ari.commands.importing import link_import
-from ari_common.model.reading import ReadOptions
 from ari_processor.importing.importer import ImportOptions, run_import
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.staging import Staged
+from ari_sources.files.reading import ReadOptions
 from tests.imports.samples import AGENTS, PARTNER_AGENTS
 
 

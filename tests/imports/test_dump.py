@@ -7,8 +7,8 @@ import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.commands.core import Correct, Erase, Hide
-from ari_common.tabular.writing import as_text
 from ari_exporter.dump import dump
+from ari_sources.files.writing import as_text
 from tests.imports.samples import AGENTS, SALES, id_of, page_of
 
 

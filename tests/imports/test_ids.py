@@ -1,8 +1,8 @@
 from datetime import date
 
 from ari_common.model.profiles import Listing
-from ari_common.model.reading import Party
 from ari_processor.importing.identity import Offices, agent_id, listing_key
+from ari_sources.files.reading import Party
 
 
 def test_ids_never_change_or_an_upgrade_would_double_what_was_imported():

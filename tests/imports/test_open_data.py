@@ -1,9 +1,9 @@
 import json
 
 from ari_common.model.places import Census, Suburb
-from ari_common.model.reading import FileReader, Reading, SuburbCensus
 from ari_common.model.sources import Credit
 from ari_processor.importing.readers import READERS
+from ari_sources.files.reading import FileReader, Reading, SuburbCensus
 from tests.imports.samples import AGENTS, names, page_of, pages
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from ari_common.model.contacts import personal_contacts
 from ari_common.model.keys import keys_of_agency, keys_of_agent, place_in
 from ari_common.model.names import person_name
-from ari_common.parsing.places import place, split_address
 from ari_processor.linking.agencies import AgencyRules
 from ari_processor.linking.agents import AgentRules
 from ari_processor.linking.erased import Erased
@@ -13,6 +12,7 @@ from ari_processor.linking.judging import changes, find, judge
 from ari_processor.linking.offices import Office
 from ari_processor.linking.people import person
 from ari_processor.linking.workplaces import Workplaces
+from ari_sources.files.places import place, split_address
 from ari_sources.places.geography import Point
 
 

@@ -16,10 +16,10 @@ from ari_common.model.places import state_code
 from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_discovery import importing
-from ari_discovery.suburb_file import Unusable, read_suburbs
 from ari_discovery.suburb_list import overview
 from ari_loader import rebuild as rebuilding
 from ari_loader.service import require_whole_log
+from ari_sources.suburbs.lists import Unusable, read_suburbs
 
 _UNUSABLE_SHOWN = 10
 

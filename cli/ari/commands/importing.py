@@ -19,7 +19,6 @@ from ari.reports.status import pages
 from ari.session import session
 from ari_common import text
 from ari_common.model.places import state_code
-from ari_common.model.reading import FileReader, ReadOptions
 from ari_common.model.sources import SEED, checked_name
 from ari_common.runtime.service import Context
 from ari_exporter.export import export
@@ -31,6 +30,7 @@ from ari_processor.search import unsure_pairs
 from ari_processor.sources import list_sources
 from ari_sources import seeds
 from ari_sources.domain.first_suburbs import built_in
+from ari_sources.files.reading import FileReader, ReadOptions
 
 
 def _columns(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> dict[str, str]:

@@ -7,11 +7,11 @@ import msgspec
 
 from ari import output
 from ari_common.model.events.work import Json
-from ari_common.model.reading import Entry, ListingUpdate, Party, Row, SuburbCensus
-from ari_common.tabular.report import MOST_REMARKS, FileReport, Remarks
 from ari_common.text import counted, one_line
 from ari_processor.importing.report import KeptBack, Report, Sales
 from ari_processor.sources import Source
+from ari_sources.files.reading import Entry, ListingUpdate, Party, Row, SuburbCensus
+from ari_sources.files.report import MOST_REMARKS, FileReport, Remarks
 
 DRY_RUN = "That was a dry run, and nothing was stored."
 

@@ -11,16 +11,16 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from ari_common import tabular
 from ari_common.errors import AriError
 from ari_common.model.events.content import TrafficImported, Visits
-from ari_common.parsing.members import Member, Wanted, members
 from ari_common.runtime.database import Connection
-from ari_common.tabular.header import column_key
-from ari_common.tabular.limits import MAX_HELD_BYTES
 from ari_enricher.survey import SQL
+from ari_sources import files
+from ari_sources.files.header import column_key
+from ari_sources.files.limits import MAX_HELD_BYTES
+from ari_sources.files.members import Member, Wanted, members
 
-COLUMNS: tabular.Columns = {
+COLUMNS: files.Columns = {
     "page": ["Top pages", "Page", "Pages", "URL", "Landing page", "Address"],
     "clicks": ["Clicks", "URL clicks"],
     "impressions": ["Impressions"],
@@ -47,7 +47,7 @@ def read_traffic(file: Path, encoding: str = "utf-8-sig") -> list[Line]:
     if _is_zip_of_tables(file):
         source, rows = _pages_in_zip(file, encoding)
     else:
-        source, rows = str(file), tabular.read_rows(file, COLUMNS, ["page"], encoding)
+        source, rows = str(file), files.read_rows(file, COLUMNS, ["page"], encoding)
     return [_line(source, row) for row in rows]
 
 
@@ -81,7 +81,7 @@ def _is_zip_of_tables(file: Path) -> bool:
     return file.suffix.lower() == ".zip"
 
 
-def _pages_in_zip(file: Path, encoding: str) -> tuple[str, Iterator[tabular.Row]]:
+def _pages_in_zip(file: Path, encoding: str) -> tuple[str, Iterator[files.Row]]:
     texts = {member.label: _text_of(member, encoding) for member in members(file, _TABLES)}
     named = {label: COLUMNS for label in texts if label.lower().endswith("/pages.csv")}
     found = named or {
@@ -93,7 +93,7 @@ def _pages_in_zip(file: Path, encoding: str) -> tuple[str, Iterator[tabular.Row]
             "Unpack it, and import the Pages.csv of a Performance report."
         )
     [(label, columns)] = found.items()
-    return label, tabular.rows_in(texts[label], label, columns, ["page"])
+    return label, files.rows_in(texts[label], label, columns, ["page"])
 
 
 def _text_of(member: Member, encoding: str) -> str:
@@ -104,7 +104,7 @@ def _text_of(member: Member, encoding: str) -> str:
         raise AriError(f"{member.label} is not {encoding} text. Check --encoding.") from None
 
 
-def _columns_by_position(text: str) -> tabular.Columns | None:
+def _columns_by_position(text: str) -> files.Columns | None:
     """For an account in another language, where the table of pages is the one that has URLs."""
     header, *rows = [line for line in text.splitlines() if line] or [""]
     headings = header.split(",")
@@ -114,7 +114,7 @@ def _columns_by_position(text: str) -> tabular.Columns | None:
     return {field: [headings[position]] for field, position in positions.items()}
 
 
-def _line(source: str, row: tabular.Row) -> Line:
+def _line(source: str, row: files.Row) -> Line:
     where = f"{source}, line {row.line}"
     if row.overflows:
         raise AriError(f"{where}: there are more values than columns.")
@@ -128,7 +128,7 @@ def _line(source: str, row: tabular.Row) -> Line:
     )
 
 
-def _latest(row: tabular.Row, metric: str) -> str | None:
+def _latest(row: files.Row, metric: str) -> str | None:
     """A comparison has a column for each period, the recent one first. None if there is none."""
     if row.cells[metric]:
         return row[metric]
@@ -139,7 +139,7 @@ def _latest(row: tabular.Row, metric: str) -> str | None:
 
 def _count(where: str, metric: str, text: str | None) -> int:
     try:
-        number = tabular.read_number(text or "0")
+        number = files.read_number(text or "0")
         if number % 1 or not 0 <= number <= _MOST_VISITS:
             raise ValueError("is not a count; write a whole number")
     except ValueError as problem:

@@ -15,10 +15,10 @@ from ari_common.model.events.work import Json
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
 from ari_common.runtime.settings import Settings
-from ari_common.tabular.writing import csv_writer
 from ari_exporter.flattening import Table, tables_of
 from ari_exporter.sections import SECTIONS
 from ari_exporter.selection import select
+from ari_sources.files.writing import csv_writer
 
 _TABLES = {section: tables_of(section) for section in pages.SECTIONS}
 _ALL_TABLES = [table for tables in _TABLES.values() for table in tables]

@@ -1,7 +1,7 @@
 """The Census, from the ABS's General Community Profile DataPack for Suburbs and Localities."""
 
-from ari_common.model.reading import FileReader
 from ari_sources.census.datapack import SOURCE, read_census
+from ari_sources.files.reading import FileReader
 
 READERS: dict[str, FileReader] = {
     "census": FileReader(

@@ -6,15 +6,15 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
-from ari_common import tabular
 from ari_common.errors import AriError
 from ari_common.model.places import Census, Suburb
-from ari_common.model.reading import BadRow, LeftOut, Reading, ReadOptions, Row, SuburbCensus
 from ari_common.model.sources import Credit
-from ari_common.parsing.members import Wanted, members
-from ari_common.parsing.values import needed
-from ari_common.tabular.limits import MAX_HELD_BYTES
+from ari_sources import files
 from ari_sources.census.names import name_and_district, suburb_names
+from ari_sources.files.limits import MAX_HELD_BYTES
+from ari_sources.files.members import Wanted, members
+from ari_sources.files.reading import BadRow, LeftOut, Reading, ReadOptions, Row, SuburbCensus
+from ari_sources.files.values import needed
 
 SOURCE = "abs"
 NOT_A_PLACE = "not a place"
@@ -98,12 +98,12 @@ def _check_is_whole(part: _Part, codes: set[str], others: set[str]) -> None:
         raise AriError(f"{part.label} has no row for {code}, so it may be cut off. {_ADVICE}")
 
 
-def _table(part: _Part, headings: dict[str, str]) -> Iterator[tabular.Row]:
+def _table(part: _Part, headings: dict[str, str]) -> Iterator[files.Row]:
     columns = {"code": [f"SAL_CODE_{part.year}"]} | {k: [v] for k, v in headings.items()}
     # The tables hold only codes and digits, so a byte that is not UTF-8 spoils just its value.
     text = part.data.decode("utf-8-sig", errors="replace")
     row = None
-    for row in tabular.rows_in(text, part.label, columns, list(columns)):
+    for row in files.rows_in(text, part.label, columns, list(columns)):
         if row.overflows:
             raise AriError(f"{part.label}, line {row.line}: more cells than headings. {_ADVICE}")
         yield row
@@ -111,7 +111,7 @@ def _table(part: _Part, headings: dict[str, str]) -> Iterator[tabular.Row]:
         raise AriError(f"{part.label}, line {row.line}: cut off before its last cell. {_ADVICE}")
 
 
-def _row(row: tabular.Row, table: _Part, name: str | None, population: str) -> Row:
+def _row(row: files.Row, table: _Part, name: str | None, population: str) -> Row:
     code = row["code"]
     if not _CODE.fullmatch(code):
         raise ValueError(f"{code[:20]!r} is not the code of a suburb")
@@ -130,7 +130,7 @@ def _row(row: tabular.Row, table: _Part, name: str | None, population: str) -> R
 
 def _figure(text: str) -> int | None:
     """The ABS writes 0 where too few people answered."""
-    number = tabular.read_number(text)
+    number = files.read_number(text)
     if not 0 <= number < 10_000_000:
         raise ValueError("is not a likely figure")
     return round(number) or None

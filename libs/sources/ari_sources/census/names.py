@@ -9,8 +9,8 @@ from contextlib import closing
 
 from ari_common.errors import AriError
 from ari_common.model.places import state_code
-from ari_common.tabular import limits
 from ari_common.text import one_line
+from ari_sources.files import limits
 
 _BRACKETED = re.compile(r"(?P<name>.+) \((?:(?P<district>.+) - )?(?P<state>[^()]+)\)")
 

@@ -1,6 +1,6 @@
 """Agencies from open map data: Overture, OpenStreetMap and All the Places."""
 
-from ari_common.model.reading import FileReader
+from ari_sources.files.reading import FileReader
 from ari_sources.places.reader import read_places
 
 READERS: dict[str, FileReader] = {

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from ari_common.model.events.work import Json
 from ari_common.model.places import name_key
 from ari_common.model.postcodes import read_postcode, state_of
-from ari_common.model.reading import Party
-from ari_common.parsing import people, places
-from ari_common.parsing.values import needed, optional
-from ari_common.tabular.names import ordinary_case, read_name
 from ari_common.text import one_line
+from ari_sources.files import people, places
+from ari_sources.files.names import ordinary_case, read_name
+from ari_sources.files.reading import Party
+from ari_sources.files.values import needed, optional
 from ari_sources.places.geography import Point
 from ari_sources.places.place import Place
 

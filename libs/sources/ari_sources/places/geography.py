@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from ari_common.model.places import state_code
-from ari_common.parsing.places import is_australia
+from ari_sources.files.places import is_australia
 from ari_sources.places.place import Place
 
 # West, south, east, north. One box would take in parts of Timor and New Guinea.

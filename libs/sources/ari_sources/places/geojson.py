@@ -9,7 +9,7 @@ from typing import Any
 import ijson
 
 from ari_common.errors import AriError
-from ari_common.parsing.members import Member
+from ari_sources.files.members import Member
 
 MAX_FEATURE_LENGTH = 10_000_000
 

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from ari_common.model.brands import brand_of
 from ari_common.model.contacts import phone_key
-from ari_common.parsing.values import words
 from ari_common.text import slugify, web_url
+from ari_sources.files.values import words
 from ari_sources.places.place import Place
 
 _BETWEEN_PARTS = re.compile(

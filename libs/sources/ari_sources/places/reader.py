@@ -9,9 +9,9 @@ from typing import NamedTuple
 import msgspec
 
 from ari_common.errors import AriError
-from ari_common.model.reading import BadRow, Entry, LeftOut, Reading, ReadOptions, Row
-from ari_common.parsing.members import Member, Wanted, members
 from ari_common.text import one_line
+from ari_sources.files.members import Member, Wanted, members
+from ari_sources.files.reading import BadRow, Entry, LeftOut, Reading, ReadOptions, Row
 from ari_sources.places import geography
 from ari_sources.places.agencies import agency
 from ari_sources.places.geojson import features

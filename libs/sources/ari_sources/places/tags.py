@@ -5,7 +5,7 @@ import re
 from msgspec import structs
 
 from ari_common.model.sources import Credit
-from ari_common.parsing.values import words
+from ari_sources.files.values import words
 from ari_sources.places.place import Feature, Place, Publisher
 
 # Most of these leave the tag to a lookup by brand, which may not have run.

@@ -1,6 +1,6 @@
 """REAXML: the feed of listings that an agency's CRM sends to the portals."""
 
-from ari_common.model.reading import FileReader
+from ari_sources.files.reading import FileReader
 from ari_sources.reaxml.feed import read_listings
 
 READERS: dict[str, FileReader] = {

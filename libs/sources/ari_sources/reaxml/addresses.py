@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element
 from ari_common.model.events.work import Json
 from ari_common.model.keys import keys_of_home
 from ari_common.model.postcodes import read_postcode, state_of
-from ari_common.parsing import places
-from ari_common.parsing.values import optional
-from ari_common.tabular.names import ordinary_case
+from ari_sources.files import places
+from ari_sources.files.names import ordinary_case
+from ari_sources.files.values import optional
 from ari_sources.reaxml.elements import field, hiding, is_hidden, text_of
 
 _NOWHERE = dict.fromkeys(("address", "suburb", "state", "postcode"))

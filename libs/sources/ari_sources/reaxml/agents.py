@@ -3,8 +3,8 @@
 from xml.etree.ElementTree import Element
 
 from ari_common.model.events.work import Json
-from ari_common.model.reading import Party
-from ari_common.parsing import people
+from ari_sources.files import people
+from ari_sources.files.reading import Party
 from ari_sources.reaxml.elements import field, first, is_hidden, text_of, word
 
 _POSITIONS = ("1", "2", "3", "4")

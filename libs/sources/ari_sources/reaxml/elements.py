@@ -4,8 +4,8 @@ from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
 from ari_common.model.events.work import Json
-from ari_common.parsing.values import problem
 from ari_common.text import one_line
+from ari_sources.files.values import problem
 
 
 def text_of(element: Element | None) -> str:

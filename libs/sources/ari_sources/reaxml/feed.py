@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from ari_common.model.reading import BadRow, LeftOut, ListingUpdate, Reading, ReadOptions, Row
-from ari_common.parsing.members import Member, Wanted, members
-from ari_common.parsing.values import needed, optional
+from ari_sources.files.members import Member, Wanted, members
+from ari_sources.files.reading import BadRow, LeftOut, ListingUpdate, Reading, ReadOptions, Row
+from ari_sources.files.values import needed, optional
 from ari_sources.reaxml.addresses import is_abroad
 from ari_sources.reaxml.agents import listing_agents
 from ari_sources.reaxml.elements import text_of, word

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element
 
 from ari_common.model.events.work import Json
 from ari_common.model.profiles import ListingStatus
-from ari_common.parsing import sale_values
-from ari_common.parsing.values import needed, optional
 from ari_common.text import one_line
+from ari_sources.files import sale_values
+from ari_sources.files.values import needed, optional
 from ari_sources.reaxml.addresses import address_fields
 from ari_sources.reaxml.elements import field, first, hiding, is_hidden, word
 from ari_sources.reaxml.times import read_day

@@ -11,7 +11,7 @@ from xml.parsers import expat
 from msgspec import Struct
 
 from ari_common.errors import AriError
-from ari_common.parsing.members import Member
+from ari_sources.files.members import Member
 
 MAX_MESSAGE_BYTES = 2_000_000
 

@@ -15,8 +15,8 @@ from ari_common.model.fields import BadField, Profile, cleaned, field_names
 from ari_common.model.ids import domain_number
 from ari_common.model.places import Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile
-from ari_common.model.reading import Entry, FileReader, Party, Reading, ReadOptions
 from ari_common.model.sources import SEED
+from ari_sources.files.reading import Entry, FileReader, Party, Reading, ReadOptions
 
 LARGEST_FILE = 100_000_000
 

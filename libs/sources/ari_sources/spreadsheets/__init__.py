@@ -1,6 +1,6 @@
 """The operator's own lists of agents and of sales, as CSV or .xlsx."""
 
-from ari_common.model.reading import FileReader
+from ari_sources.files.reading import FileReader
 from ari_sources.spreadsheets.agents import read_agents
 from ari_sources.spreadsheets.sales import read_sales
 

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from ari_common.errors import AriError
 from ari_common.model.events.work import Json
-from ari_common.model.reading import Entry, Party, Reading, ReadOptions
-from ari_common.parsing import people, places
-from ari_common.parsing.values import needed, optional, words
-from ari_common.tabular import Layout, Table, open_table
 from ari_common.text import prose
+from ari_sources.files import Layout, Table, open_table, people, places
+from ari_sources.files.reading import Entry, Party, Reading, ReadOptions
+from ari_sources.files.values import needed, optional, words
 from ari_sources.spreadsheets import headings
 from ari_sources.spreadsheets.rows import Values, entries
 

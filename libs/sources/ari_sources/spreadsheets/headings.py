@@ -1,6 +1,6 @@
 """The usual headings of each field, best first. Case, spaces and punctuation do not matter."""
 
-from ari_common.tabular import Columns
+from ari_sources.files import Columns
 from ari_sources.spreadsheets.withholding import MARKS
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from ari_common.model.reading import BadRow, Entry
-from ari_common.tabular import Table
+from ari_sources.files import Table
+from ari_sources.files.reading import BadRow, Entry
 
 Values = dict[str, str]
 """A row's cells by field. A field that the file has no column for is absent."""

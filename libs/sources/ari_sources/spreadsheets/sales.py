@@ -6,12 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from ari_common.model.profiles import Listing
-from ari_common.model.reading import BadRow, Entry, Party, Reading, ReadOptions
-from ari_common.parsing import people, places, sale_values
-from ari_common.parsing.sale_values import Result
-from ari_common.parsing.values import needed, optional, problem, words
-from ari_common.tabular import Layout, Table, open_table
-from ari_common.tabular.dates import Dates
+from ari_sources.files import Layout, Table, open_table, people, places, sale_values
+from ari_sources.files.dates import Dates
+from ari_sources.files.reading import BadRow, Entry, Party, Reading, ReadOptions
+from ari_sources.files.sale_values import Result
+from ari_sources.files.values import needed, optional, problem, words
 from ari_sources.spreadsheets import headings
 from ari_sources.spreadsheets.rows import Values, entries
 from ari_sources.spreadsheets.withholding import Mark, hidden_by, with_marks

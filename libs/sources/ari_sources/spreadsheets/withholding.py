@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from ari_common.tabular import Table
-from ari_common.tabular.header import column_key
+from ari_sources.files import Table
+from ari_sources.files.header import column_key
 
 # These match a heading's key, which has no spaces.
 _SECRET = "withh[eo]ld(?:ing)?|confidential(?:ity)?|suppress(?:ed|ion)?|redact(?:ed)?"

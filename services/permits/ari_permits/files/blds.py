@@ -11,8 +11,8 @@ from ari_common.model.permits.layout import read_published
 from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.runtime.database import Connection
-from ari_common.tabular.writing import csv_writer
 from ari_permits.sql import SQL
+from ari_sources.files.writing import csv_writer
 
 HEADINGS = (
     "PermitNum", "Description", "AppliedDate", "IssuedDate", "CompletedDate", "ExpiresDate",

@@ -10,11 +10,11 @@ from ari_common.model.permits.names import permit_id
 from ari_common.model.permits.records import Permit
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
-from ari_common.tabular.report import SAMPLE_ROWS, FileReport, Remarks
 from ari_permits import storage
 from ari_permits.catalog import portal_name
 from ari_permits.files.staging import Staged
 from ari_permits.sql import SQL
+from ari_sources.files.report import SAMPLE_ROWS, FileReport, Remarks
 
 UNNAMED_PORTAL = "imported"
 

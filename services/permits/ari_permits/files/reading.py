@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 
 from ari_common.model.permits.records import Permit
-from ari_common.model.reading import BadRow
-from ari_common.tabular import Layout, Table
-from ari_common.tabular.dates import AMERICAN, Dates
-from ari_common.tabular.report import FileReport, Remarks
-from ari_common.tabular.writing import as_written
 from ari_permits.columns import contact_columns, read_row
 from ari_permits.files import cells
 from ari_permits.headings import COLUMNS, SOMEONES, STREET, meanings
 from ari_permits.portals.values import DATES, flattened, label_key, numbered
+from ari_sources.files import Layout, Table
+from ari_sources.files.dates import AMERICAN, Dates
+from ari_sources.files.reading import BadRow
+from ari_sources.files.report import FileReport, Remarks
+from ari_sources.files.writing import as_written
 
 # Where the best column is blank, the next may stand in. Another number or address is another thing.
 _MAY_FALL_BACK = {"type", "status", "description", "valuation", *DATES}

@@ -13,12 +13,12 @@ import msgspec
 
 from ari_common.errors import AriError
 from ari_common.model.permits.records import Permit
-from ari_common.model.reading import BadRow
-from ari_common.tabular import open_table
-from ari_common.tabular.report import FileReport, Remarks
 from ari_permits.columns import merged
 from ari_permits.files.reading import PermitTable, layout
 from ari_permits.portals.values import DATES
+from ari_sources.files import open_table
+from ari_sources.files.reading import BadRow
+from ari_sources.files.report import FileReport, Remarks
 
 _ROWS_BETWEEN_UPDATES = 10_000
 _MOST_ROWS_A_PERMIT = 1000

@@ -14,9 +14,9 @@ from ari_common.errors import AriError
 from ari_common.model.permits.addresses import Address, read_address
 from ari_common.model.permits.people import public_contractor
 from ari_common.model.permits.records import Contractor, People, Permit, believed
-from ari_common.tabular.dates import AMERICAN
 from ari_common.text import LONGEST_PROSE, one_line
 from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable
+from ari_sources.files.dates import AMERICAN
 
 LONGEST_NUMBER = 100
 

@@ -11,7 +11,6 @@ from httpx2 import Response
 from msgspec import Struct
 
 from ari_common.errors import AriError
-from ari_common.tabular.header import column_key
 from ari_permits.layers.adapter import Description, LayerAdapter, Page, decode
 from ari_permits.layers.conditions import ALL
 from ari_permits.layers.mapping import Column, Kind, Row
@@ -20,6 +19,7 @@ from ari_permits.portals.errors import Blocked, Transient, UnknownPage
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
 from ari_permits.portals.values import flattened
+from ari_sources.files.header import column_key
 
 PAGE = 2_000
 # Rows that come and go shift the offsets, so each page starts this far back in the last.

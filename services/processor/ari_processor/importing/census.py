@@ -6,8 +6,8 @@ from ari_common.model.events import Event
 from ari_common.model.events.imports import CensusImported, Tally
 from ari_common.model.events.work import Json
 from ari_common.model.places import Census
-from ari_common.model.reading import SuburbCensus
 from ari_processor.importing.staging import Staged
+from ari_sources.files.reading import SuburbCensus
 
 NAMESAKES = "one of several suburbs of its name in its state"
 

@@ -13,7 +13,7 @@ from ari_common.model.events.work import Json
 from ari_common.model.ids import digest_of, record_id
 from ari_common.model.places import name_key
 from ari_common.model.profiles import Listing
-from ari_common.model.reading import Party
+from ari_sources.files.reading import Party
 
 _WORD = re.compile(r"\w+")
 _IGNORED = re.compile("['\u2019.\u0300-\u036f]")

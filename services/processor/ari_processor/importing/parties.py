@@ -18,13 +18,13 @@ from ari_common.model.ids import record_id
 from ari_common.model.mail import sign_of_mail
 from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile
-from ari_common.model.reading import Party
 from ari_processor.importing import feeds
 from ari_processor.importing.identity import KnownOffice, Offices, agent_id, plain
 from ari_processor.importing.kept_out import KeptOut
 from ari_processor.importing.places import Places
 from ari_processor.importing.staging import Staged, Variant
 from ari_processor.linking.erased import Erased
+from ari_sources.files.reading import Party
 
 
 class Record(Struct, frozen=True):

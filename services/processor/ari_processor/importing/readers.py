@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from ari_common.model.reading import FileReader
+from ari_sources.files.reading import FileReader
 
 # Folders of ari_sources.
 _SOURCES = ("spreadsheets", "reaxml", "places", "census")

@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from msgspec import Struct, field
 
 from ari_common.model.events.imports import Tally
-from ari_common.model.reading import Row
-from ari_common.tabular.report import FileReport, Remarks
+from ari_sources.files.reading import Row
+from ari_sources.files.report import FileReport, Remarks
 
 
 class Sales(Struct):

@@ -16,7 +16,10 @@ import msgspec
 from ari_common.errors import AriError
 from ari_common.model.ids import digest_of
 from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
-from ari_common.model.reading import (
+from ari_common.runtime.database import named_sql
+from ari_processor.importing.identity import listing_key
+from ari_processor.importing.report import Report
+from ari_sources.files.reading import (
     BadRow,
     Entry,
     FileReader,
@@ -28,10 +31,7 @@ from ari_common.model.reading import (
     Row,
     SuburbCensus,
 )
-from ari_common.runtime.database import named_sql
-from ari_common.tabular.report import SAMPLE_ROWS, FileReport
-from ari_processor.importing.identity import listing_key
-from ari_processor.importing.report import Report
+from ari_sources.files.report import SAMPLE_ROWS, FileReport
 
 SQL = named_sql(__package__, "staging.sql")
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from ari_common.tabular.header import column_key
 from ari_permits.layers.adapter import Description, decode
 from ari_permits.layers.mapping import Column, Kind, Row
 from ari_permits.portals.errors import Blocked, Transient, UnknownPage
 from ari_permits.portals.trace import RawPage
 from ari_permits.vendors.arcgis.times import UNKNOWN, Reference, day_of
+from ari_sources.files.header import column_key
 
 LARGEST_PAGE = 2_000
 USUAL_PAGE = 1_000

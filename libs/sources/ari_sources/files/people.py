@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from ari_common.model.contacts import email_address, phone_number
-from ari_common.parsing.values import needed, words
-from ari_common.tabular.names import ordinary_case, read_name
 from ari_common.text import web_url
+from ari_sources.files.names import ordinary_case, read_name
+from ari_sources.files.values import needed, words
 
 Name = tuple[str, str]
 """First and last. One of them may be empty."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from ari_common.errors import AriError
-from ari_common.tabular.header import Source
+from ari_sources.files.header import Source
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"

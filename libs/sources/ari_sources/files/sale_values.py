@@ -4,9 +4,9 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from ari_common.parsing.values import words
-from ari_common.tabular import read_number
-from ari_common.tabular.names import ordinary_case, read_name
+from ari_sources.files import read_number
+from ari_sources.files.names import ordinary_case, read_name
+from ari_sources.files.values import words
 
 LOWEST_PRICE = 10_000
 HIGHEST_PRICE = 1_000_000_000

@@ -11,8 +11,8 @@ from ari_common.errors import AriError
 from ari_common.model.mail import sign_of_mail
 from ari_common.model.places import STATES, Suburb, state_code
 from ari_common.model.postcodes import read_postcode
-from ari_common.tabular import Row, read_number, read_rows
-from ari_common.tabular.names import MAX_NAME_LENGTH, ordinary_case, read_name
+from ari_sources.files import Row, read_number, read_rows
+from ari_sources.files.names import MAX_NAME_LENGTH, ordinary_case, read_name
 
 T = TypeVar("T")
 

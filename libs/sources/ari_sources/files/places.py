@@ -8,9 +8,9 @@ from msgspec import Struct
 from ari_common.errors import AriError
 from ari_common.model.places import STATES, Suburb, name_key, state_code
 from ari_common.model.postcodes import read_postcode, state_of
-from ari_common.parsing.values import needed, optional, words
-from ari_common.tabular.names import is_error, ordinary_case, read_name
 from ari_common.text import LONGEST_LINE, one_line
+from ari_sources.files.names import is_error, ordinary_case, read_name
+from ari_sources.files.values import needed, optional, words
 
 _CODE = f"(?:AU-)?(?:{'|'.join(STATES)})"
 _STATE = "|".join([_CODE, *STATES.values()])

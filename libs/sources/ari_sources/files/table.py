@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
-from ari_common.tabular import delimited, limits, workbook
-from ari_common.tabular.header import Columns, Header, Layout, Record, Source, column_key
+from ari_sources.files import delimited, limits, workbook
+from ari_sources.files.header import Columns, Header, Layout, Record, Source, column_key
 
 _NO_VALUE = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "#n/a", "na", "nan", "null", "none"}
 _ALSO_NAMES = {"Na", "Nan"}

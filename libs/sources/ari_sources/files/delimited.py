@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TextIO
 
 from ari_common.errors import AriError
-from ari_common.tabular import limits
-from ari_common.tabular.header import Header, Layout, Record, Source, as_header, checked, likeliest
+from ari_sources.files import limits
+from ari_sources.files.header import Header, Layout, Record, Source, as_header, checked, likeliest
 
 Lines = Callable[[], Iterator[str]]
 """Starts again from the top at each call."""

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from ari_common.errors import AriError
-from ari_common.tabular import limits
-from ari_common.tabular.delimited import INVISIBLE
-from ari_common.tabular.header import Header, Layout, Record, as_header, checked, likeliest
+from ari_sources.files import limits
+from ari_sources.files.delimited import INVISIBLE
+from ari_sources.files.header import Header, Layout, Record, as_header, checked, likeliest
 
 _SAVE_AS = "Save it as .xlsx or as CSV UTF-8."
 _OTHER_FORMATS = {".xls", ".xlsb", ".numbers", ".ods"}

@@ -1,1 +1,0 @@
-"""Values as outside files write them, read the same way whatever the format of the file."""
