@@ -25,7 +25,7 @@ from ari_common.runtime.settings.loading import load_settings
 from ari_common.secrets import Secret
 from ari_exporter.export import export
 from ari_loader import batches
-from ari_loader.rebuild import connect_as_writer, create_tables
+from ari_loader.rebuild import connect_as_writer, create_tables, expect_undos
 from ari_sandbox.domain import DomainSandbox, World
 from tests.support.servers import started
 from tests.support.waiting import eventually
@@ -264,6 +264,7 @@ class Rig:
         await self.servers.wipe_postgres()
         connection, after = await connect_as_writer(self.settings()), 0
         await create_tables(connection, "ari", envelopes[0].event.id, None)
+        await expect_undos(connection, envelopes)
         for start in range(0, len(envelopes), size):
             batch = envelopes[start : start + size]
             await batches.commit(connection, envelopes[0].event.id, after, batch)

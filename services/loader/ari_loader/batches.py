@@ -15,7 +15,8 @@ from ari_common.model.events.directory import (
 from ari_common.model.events.imports import ImportFinished, awaits_its_import
 from ari_common.runtime.database import LOADED_CHANNEL, Connection
 from ari_common.runtime.service import is_outage
-from ari_loader.projections import project
+from ari_loader.projections import import_history, project
+from ari_loader.projections.import_history import Undone
 from ari_loader.sql import SQL, VERSION
 
 logger = structlog.get_logger()
@@ -34,7 +35,7 @@ async def commit(
     try:
         await _commit_whole(connection, log_id, after, batch)
     except Exception as error:
-        if isinstance(error, Fenced) or is_outage(error):
+        if isinstance(error, Fenced | Undone) or is_outage(error):
             raise
         if len(batch) == 1:
             # Only the error's kind: its message may quote a person's details.
@@ -52,6 +53,8 @@ async def _commit_whole(
 ) -> None:
     spoilt = [envelope for envelope in batch if envelope.problem]
     async with connection.transaction():
+        await import_history.project(connection, batch)
+        batch = await import_history.without_undone(connection, batch)
         await _advance(connection, log_id, after, batch)
         for envelope in spoilt:
             subject, reason = text.one_line(envelope.subject), text.reason(envelope.problem or "")
@@ -91,4 +94,5 @@ async def _advance(
 
 def _is_dated_fact(event: Event) -> bool:
     """Not an event about a person: erasing it would then move the directory's date."""
-    return isinstance(event, AgencyEvent | SuburbEvent | ImportFinished)
+    is_import = isinstance(event, ImportFinished) and event.credit is not None
+    return is_import or isinstance(event, AgencyEvent | SuburbEvent)

@@ -1,10 +1,12 @@
 """Replays the log into a new schema, and swaps it in. It calls nothing outside."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import aclosing, asynccontextmanager, suppress
 from urllib.parse import unquote, urlsplit
 
 from ari_common.errors import AriError
+from ari_common.model.events import Envelope
+from ari_common.model.events.imports import UNDOS, ImportUndone
 from ari_common.runtime import database
 from ari_common.runtime.database import LOADED_CHANNEL, SCHEMA, Connection
 from ari_common.runtime.log import Log
@@ -12,6 +14,7 @@ from ari_common.runtime.reader import Reader
 from ari_common.runtime.settings import Settings
 from ari_common.secrets import Secret
 from ari_loader import batches
+from ari_loader.projections.import_history import Undone
 from ari_loader.sql import DEFINITIONS, SQL, VERSION
 
 Progress = Callable[[int, int], None]
@@ -19,6 +22,13 @@ Progress = Callable[[int, int], None]
 _NEXT = f"{SCHEMA}_next"
 # Near enough to finish while the live loader and the readers wait.
 _NEARLY_THERE = 2000
+_WRITING = {
+    # A commit lost in a crash takes its checkpoint with it, and is replayed from the log.
+    "synchronous_commit": "off",
+    # A small sample is enough to plan by, and the usual one would take seconds.
+    "default_statistics_target": "20",
+    "work_mem": "32MB",
+}
 
 
 def require_writer(settings: Settings) -> Secret:
@@ -28,15 +38,21 @@ def require_writer(settings: Settings) -> Secret:
 
 
 async def connect_as_writer(settings: Settings, **session: str) -> Connection:
-    # A commit lost in a crash takes its checkpoint with it, and is replayed from the log.
-    return await database.connect(require_writer(settings), synchronous_commit="off", **session)
+    return await database.connect(require_writer(settings), **_WRITING, **session)
 
 
 async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: None) -> int:
     """Returns the last sequence replayed. Until the swap, everyone keeps the old tables."""
+    while True:
+        with suppress(Undone):  # Another import was undone meanwhile.
+            return await _rebuild(log, settings, progress)
+
+
+async def _rebuild(log: Log, settings: Settings, progress: Progress) -> int:
     async with _builder(settings) as connection, aclosing(Reader(log, after=0)) as reader:
         await connection.execute(SQL["become_the_rebuilder"])
         await create_tables(connection, _NEXT, log.id, settings.database_read_url)
+        await expect_undos(connection, await _undos_in(log))
         while (last_seq := await log.last_seq()) - reader.position > _NEARLY_THERE:
             await _replay(connection, reader, log.id, last_seq, progress)
             await connection.execute(await connection.fetchval(SQL["analyse"]))
@@ -50,10 +66,7 @@ async def rebuild(log: Log, settings: Settings, progress: Progress = lambda *_: 
 
 @asynccontextmanager
 async def _builder(settings: Settings) -> AsyncIterator[Connection]:
-    # A small sample is enough to plan by, and the usual one would take seconds.
-    connection = await connect_as_writer(
-        settings, search_path=_NEXT, default_statistics_target="20"
-    )
+    connection = await connect_as_writer(settings, search_path=_NEXT)
     try:
         yield connection
     finally:
@@ -69,6 +82,23 @@ async def create_tables(
     reader = unquote(urlsplit(read_url.reveal()).username or "") if read_url else ""
     if grant := await connection.fetchval(SQL["grant_to_readers"], schema, reader):
         await connection.execute(grant)
+
+
+async def expect_undos(connection: Connection, envelopes: Iterable[Envelope]) -> None:
+    """New tables must know of every undo before they come to its import."""
+    undos = [
+        {"import_id": undo.import_id, "source": undo.source, "at": undo.at, "seq": envelope.seq}
+        for envelope in envelopes
+        if isinstance(undo := envelope.event, ImportUndone)
+    ]
+    await connection.execute(SQL["expect_undos"], undos)
+
+
+async def _undos_in(log: Log) -> list[Envelope]:
+    found: list[Envelope] = []
+    while envelope := await log.next_on(UNDOS, after=found[-1].seq if found else 0):
+        found.append(envelope)
+    return found
 
 
 async def _replay(

@@ -15,6 +15,7 @@ from ari_common.runtime.log import Log
 from ari_common.runtime.reader import Reader
 from ari_common.runtime.service import Context, Loop
 from ari_loader import batches
+from ari_loader.projections.import_history import Undone
 from ari_loader.rebuild import connect_as_writer, rebuild
 from ari_loader.sql import SQL, VERSION
 
@@ -139,7 +140,12 @@ class Loader(Loop):
             for envelope in batch if tracing.is_exporting() else []:
                 if isinstance(envelope.event, WorkSettled):
                     spans.enter_context(tracing.span("project", envelope.trace, seq=envelope.seq))
-            await batches.commit(connection, context.log.id, after, batch)
+            try:
+                await batches.commit(connection, context.log.id, after, batch)
+            except Undone:
+                logger.info("building the tables without an import that was undone")
+                await rebuild(context.log, context.settings)
+                raise batches.Fenced from None
         if len(batch) < _SMALL_BATCH:
             await asyncio.sleep(_GATHER_SECONDS)
 

@@ -4,6 +4,9 @@ select log_id, version, seq from checkpoint
 -- name: begin_projection
 insert into checkpoint (log_id, version) values ($1, $2)
 
+-- name: expect_undos
+insert into undos select * from jsonb_populate_recordset(null::undos, $1) on conflict do nothing
+
 -- name: advance
 -- The compare-and-set that fences a second loader, or this one after a rebuild.
 update checkpoint set
@@ -23,7 +26,7 @@ with explanations as (delete from explanations where agent_id = any($1))
 delete from quarantine where subject in (select 'ari.events.agent.' || unnest($1::text[]))
 
 -- name: count_suburb_records
--- Gives the names whose counts have changed, or that records have just begun to use.
+-- Gives the names that records have just begun to use, and those whose rows the counts choose between.
 with counts as (
     select id, coalesce(sum(greatest(area.sales, 1)) filter (where is_current), 0) as records,
         coalesce(sum(area.sales), 0) as sales
@@ -34,22 +37,25 @@ with counts as (
     returning name_key
 )
 select array(
-    select name_key from changed
+    select name_key from changed where name_key in (
+        select name_key from suburbs group by name_key, state having count(*) > 1
+    )
     union
     select min(name_key) from suburbs group by page_id
-    having bool_or(is_in_records) and count(published_since) = 0
+    having bool_or(named_by <> '{}') and count(published_since) = 0
 )
 
 -- name: drop_suburb_pages
 delete from suburb_pages where name_key = any($1)
 
--- name: listings_among
-select agency_id, id from unnest($1::text[], $2::text[]) as given (agency_id, id)
-where (select true from listings where (agency_id, id) = (given.agency_id, given.id))
+-- name: drop_listings
+delete from listings where (agency_id, id) in (select * from unnest($1::text[], $2::text[]))
 
--- name: retire_listings
-update listings set status = 'withdrawn', checksum = null, changed_on = $3, last_event = $4
-where agency_id = $1 and id = any($2)
+-- name: stock_is_news
+select array(
+    select id from jsonb_array_elements($1) as stock join agencies on id = stock ->> 0
+    where figures_at is null or (stock -> 1)::boolean > has_feed or (stock -> 2)::boolean > has_unnamed_sales
+)
 
 -- name: become_the_loader
 select pg_try_advisory_lock(hashtext('ari loader'))

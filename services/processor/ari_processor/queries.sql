@@ -220,7 +220,7 @@ select exists (select from listings where id = any($1) and status = 'sold'),
 select coalesce(page_id, listings.id) as id, sold_date, address, suburb, state, sold_price as price,
     agencies.name as agency, listings.source,
     listings.id in (select id from excluded_sales) as excluded
-from listings join agencies on agencies.id = agency_id
+from listings left join agencies on agencies.id = agency_id
 left join links on (kind, links.id) = ('listing', listings.id)
 where listings.status = 'sold' and (
     concat_ws(' ', address, suburb, state, postcode, agencies.name) ~* all($1::text[])

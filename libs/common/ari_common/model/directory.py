@@ -38,7 +38,7 @@ from ari_common.model.events.directory import (
     RemnantsFound,
     Trimmed,
 )
-from ari_common.model.events.imports import AgencyImported, AgentImported, ListingsImported
+from ari_common.model.events.imports import AgencyImported, AgentImported
 from ari_common.model.ids import digest_of
 from ari_common.model.profiles import AgencyProfile, AgentProfile, are_bare
 from ari_common.model.sources import CORRECTION, DOMAIN
@@ -103,7 +103,7 @@ class Directory:
             case AgencyClosed() if event.token >= agency.roster_token:
                 agency.closed, agency.roster_token = True, event.token
                 self._apply_roster(agency, [], event.at, seq)
-            case ListingsFetched() | ListingsImported():
+            case ListingsFetched():
                 _note_listings(agency, event)
             case AgencyImported():
                 _add_imported(agency, event, seq)
@@ -261,15 +261,8 @@ def _remember_blanked(entity: Entity) -> None:
     }
 
 
-def _note_listings(agency: Agency, event: ListingsFetched | ListingsImported) -> None:
-    if isinstance(event, ListingsFetched):
-        if event.listings:
-            agency.listings_are_bare = are_bare(event.listings)
-        if event.last_page:
-            agency.listings_at = max(event.at, agency.listings_at or event.at)
-    elif event.listings:
-        agency.listings_at = event.at
-        agency.has_feed |= bool(event.histories)
-        agency.has_unnamed_sales |= any(
-            listing.status == "sold" and not listing.agent_ids for listing in event.listings
-        )
+def _note_listings(agency: Agency, event: ListingsFetched) -> None:
+    if event.listings:
+        agency.listings_are_bare = are_bare(event.listings)
+    if event.last_page:
+        agency.listings_at = max(event.at, agency.listings_at or event.at)

@@ -10,7 +10,7 @@ from math import floor
 from string import ascii_lowercase
 from zlib import crc32
 
-from ari_common.model.addresses import street_of
+from ari_common.model.addresses import Street, street_of
 from ari_common.model.contacts import email_of, phone_key, website_of
 from ari_common.model.events.work import Json
 from ari_common.model.names import PersonName, agency_key, person_name, telling_words, trading_name
@@ -20,6 +20,9 @@ from ari_common.model.places import suburb_id
 WHOLE_NAME, STEM, WORDS = range(3)
 _CELL_DEGREES = 0.002
 SPELL_DAYS = 31
+
+# What the keys of a listing are checksums of.
+DOOR, HOME, SPELL = "{} {} {} {}", "{} {} {}", "{} {} {}"
 
 
 def key_of(text: str) -> int:
@@ -96,12 +99,17 @@ def keys_of_home(address: str | None, suburb: str | None, state: str | None) -> 
     """
     if not (suburb and state and (street := street_of(address))):
         return ()
-    place = suburb_id(suburb, state, None)
-    door = f"{place} {street.unit}/{street.numbers[0]} {street.name} {street.lot}"
-    numbers = (number.rstrip(ascii_lowercase) for number in street.numbers)
-    return key_of(door), *(key_of(f"{place} {number} {street.name[:1]}") for number in numbers)
+    place, (door, *numbers) = suburb_id(suburb, state, None), numbers_of(street)
+    rough = (HOME.format(place, number, street.name[:1]) for number in numbers)
+    return key_of(DOOR.format(place, door, street.name, street.lot)), *map(key_of, rough)
+
+
+def numbers_of(street: Street) -> tuple[str, ...]:
+    """The unit and number in full, and then each end of the range without its letter."""
+    ends = (number.rstrip(ascii_lowercase) for number in street.numbers)
+    return f"{street.unit}/{street.numbers[0]}", *ends
 
 
 def key_of_spell(agency: str, sold: date, *, withholds: bool) -> int:
     """An agency's month of sales, among which one that withholds something looks for itself."""
-    return key_of(f"{agency} {sold.toordinal() // SPELL_DAYS} {withholds}")
+    return key_of(SPELL.format(agency, sold.toordinal() // SPELL_DAYS, int(withholds)))

@@ -1,6 +1,5 @@
 """What a source can say about an agent, an agency or a listing. None means it said nothing."""
 
-import hashlib
 from datetime import date
 from typing import Literal
 
@@ -84,11 +83,6 @@ class Listing(Struct, frozen=True, omit_defaults=True):
     hides_price: bool = False
     conjunction_ids: tuple[str, ...] = ()
     hidden_home: tuple[int, ...] = ()
-
-
-def checksum_of(encoded: bytes) -> int:
-    """Of a listing's JSON. It lets an import tell what has changed without reading it all back."""
-    return int.from_bytes(hashlib.blake2b(encoded, digest_size=7).digest())
 
 
 def are_bare(listings: list[Listing]) -> bool:

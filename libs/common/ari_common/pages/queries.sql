@@ -142,7 +142,7 @@ with local as materialized (
     select suburb_id,
         max(greatest(areas.changed_on, card_changed_on, teams.changed_on)) as changed_on
     from areas
-    join agencies on id = record_id
+    left join agencies on id = record_id
     left join team_changes as teams using (agency_id)
     where $1 is null or suburb_id = any($1) group by suburb_id
 ), here as materialized (
@@ -205,13 +205,13 @@ select id, name, state, coalesce(suburbs.postcode, domain_postcodes.postcode) as
         agent_lists.changed_on, figures.changed_on
     ) as lastmod,
     to_json(figures) as figures,
-    agency_lists.agencies,
+    coalesce(agency_lists.agencies, '[]') as agencies,
     coalesce(agent_lists.agents, '[]') as agents
 from published_suburbs as suburbs
 join suburb_progress using (id)
 left join domain_postcodes using (id)
 join area_changes on area_changes.suburb_id = id
-join agency_lists on agency_lists.suburb_id = id
+left join agency_lists on agency_lists.suburb_id = id
 left join agent_lists on agent_lists.suburb_id = id
 left join missing_profiles on missing_profiles.suburb_id = id
 left join figures_from('suburb', $2) as figures on owner = id

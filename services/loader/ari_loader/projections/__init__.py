@@ -14,6 +14,7 @@ from ari_loader.projections import (
     directory,
     exclusions,
     history,
+    imported_listings,
     imports,
     ledger,
     links,
@@ -33,6 +34,7 @@ _PROJECTIONS = (
     census,
     directory,
     listings,
+    imported_listings,
     exclusions,
     links,
 )

@@ -1,7 +1,8 @@
 """Agencies and agents, which are projected together because a roster changes both."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from ari_common.model.directory import DIRECTORY_EVENTS, Directory
 from ari_common.model.entities import Agency
@@ -15,11 +16,20 @@ from ari_common.model.events.directory import (
     Personal,
     RemnantsFound,
 )
+from ari_common.model.events.imports import ImportFinished
 from ari_common.runtime.database import Connection
 from ari_loader.projections.agencies import AGENCIES, agency_row
 from ari_loader.projections.agents import AGENTS, agent_row
 from ari_loader.projections.changes import day_of
 from ari_loader.projections.rows import Rows
+from ari_loader.sql import SQL
+
+
+class Stock(NamedTuple):
+    """What an import's listings show of their agency."""
+
+    has_feed: bool
+    has_unnamed_sales: bool
 
 
 async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
@@ -45,6 +55,21 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
         agents.end_day(day)
     await AGENCIES.store(connection, agencies, loaded=agencies.loaded)
     await AGENTS.store(connection, agents, loaded=agents.loaded)
+
+
+async def note_listings(
+    connection: Connection, stocks: Mapping[str, Stock], finished: ImportFinished
+) -> None:
+    """Only the agencies to which it is news are read and written again."""
+    ids = await connection.fetchval(SQL["stock_is_news"], [[id, *x] for id, x in stocks.items()])
+    agencies, day = Rows(await AGENCIES.load(connection, ids), agency_row), day_of(finished)
+    for agency in [row.entity for row in agencies]:
+        agency.listings_at = agency.listings_at or finished.at
+        agency.has_feed |= stocks[agency.id].has_feed
+        agency.has_unnamed_sales |= stocks[agency.id].has_unnamed_sales
+        agencies.note(agency, day)
+    agencies.end_day(day)
+    await AGENCIES.store(connection, agencies)
 
 
 def _agencies_named_by(event: Event) -> list[str]:

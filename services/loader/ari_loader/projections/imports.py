@@ -5,16 +5,17 @@ from collections.abc import Awaitable, Callable, Sequence
 from ari_common.model.events import Envelope
 from ari_common.model.events.decoding import decode
 from ari_common.model.events.directory import AgentErased, RemnantsFound, RemnantsSwept
-from ari_common.model.events.imports import AgencyImported, AgentImported, Imported, ImportFinished
+from ari_common.model.events.imports import AgencyImported, AgentImported, Imported, ImportFinished, ListingsOfImport
 from ari_common.runtime.database import Connection, named_sql
-from ari_loader.projections import suburb_pages
+from ari_loader.projections import totals
+from ari_loader.projections.imported_listings import ImportedListings
 from ari_loader.projections.changes import day_of
 
 SQL = named_sql(__package__, "imports.sql")
 
 Apply = Callable[[Sequence[Envelope]], Awaitable[None]]
 
-_BYTES_AT_A_TIME = 4_000_000
+_BYTES_AT_A_TIME = 8_000_000
 
 
 async def apply_when_finished(
@@ -62,14 +63,19 @@ async def _follow_erasures(connection: Connection, envelopes: Sequence[Envelope]
 
 async def _finish(connection: Connection, finished: ImportFinished, seq: int, apply: Apply) -> None:
     await connection.execute(SQL["show_long_task"])
-    await connection.execute(SQL["not_compared"], finished.import_id)
+    listings = ImportedListings(connection, finished, seq)
+    if finished.credit:
+        await connection.execute(SQL["not_compared"], finished.import_id)
     for (seqs,) in await connection.fetch(SQL["parts"], finished.import_id, _BYTES_AT_A_TIME):
-        await apply([decode(*row) for row in await connection.fetch(SQL["take"], seqs)])
+        part = [decode(*row) for row in await connection.fetch(SQL["take"], seqs)]
+        await apply([e for e in part if not isinstance(e.event, ListingsOfImport)])
+        await listings.add([e for e in part if isinstance(e.event, ListingsOfImport)])
+    await listings.finish()
     await connection.execute(SQL["drop_abandoned"], finished.at)
-    await connection.execute(SQL["areas"], finished.source, day_of(finished))
-    await connection.execute(SQL["mentions"], finished.source)
-    await suburb_pages.follow_records(connection, seq)
-    await connection.execute(
-        SQL["source"], finished.source, finished.credit, finished.is_open_data, finished.at
-    )
-    await connection.execute(SQL["analyse"])
+    if finished.credit:
+        await totals.follow(connection, finished.source, day_of(finished), seq)
+        await connection.execute(
+            SQL["source"], finished.source, finished.credit, finished.is_open_data, finished.at
+        )
+    if analyse := await connection.fetchval(SQL["analyse"]):
+        await connection.execute(analyse)

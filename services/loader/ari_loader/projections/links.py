@@ -14,7 +14,7 @@ from ari_common.model.events.directory import (
     Personal,
     RemnantsFound,
 )
-from ari_common.model.events.imports import ImportFinished
+from ari_common.model.events.imports import ImportFinished, SalesReviewed
 from ari_common.model.events.links import SET_ASIDE, RecordsCompared, RecordsJudged
 from ari_common.runtime.database import Connection, named_sql
 
@@ -43,7 +43,7 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
                 touched["agent"].update(trimmed.agent for trimmed in event.trimmed)
             case RecordsCompared():
                 await connection.execute(SQL["compared"], event.through, event.basis)
-            case ImportFinished():
+            case ImportFinished() if event.credit:
                 await connection.execute(SQL["imported"], envelope.seq)
     touched.pop(SET_ASIDE, None)
     for kind, ids in touched.items():
@@ -73,5 +73,7 @@ def _is_input(event: Event | None) -> bool:
     """Whether the rules may now judge otherwise. A person's events count by their own row."""
     if isinstance(event, RecordsJudged):
         return event.received is not None
-    is_about_records = isinstance(event, FromDomain | ImportFinished | AgencyCorrected)
+    if isinstance(event, ImportFinished):
+        return event.credit is not None
+    is_about_records = isinstance(event, FromDomain | AgencyCorrected | SalesReviewed)
     return isinstance(event, AgentErased) or (is_about_records and not isinstance(event, Personal))

@@ -31,8 +31,8 @@ delete from links where kind = $1 and id = any($2)
 -- $2 are records, and $3 the cluster of each.
 insert into links
 select $1, id,
-    first_value(id) over (partition by cluster order by domain_id is null, since, id),
-    first_value(id) over (partition by cluster order by domain_id is not null, since, id)
+    first_value(id) over (partition by cluster order by domain_id is null, nullif(since, 0), id),
+    first_value(id) over (partition by cluster order by domain_id is not null, nullif(since, 0), id)
 from unnest($2::text[], $3::text[]) as members (id, cluster)
 left join (
     select id, domain_id, since from agencies where $1 = 'agency' and id = any($2)

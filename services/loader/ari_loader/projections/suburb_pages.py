@@ -44,7 +44,7 @@ class SuburbRow(Described, kw_only=True):
     page_id: str = ""
     records: int = 0
     sale_records: int = 0
-    is_in_records: bool = False
+    named_by: list[str] = []
     published_since: int | None = None
     listed_at: datetime | None = None
     locator_refused_at: datetime | None = None
@@ -105,7 +105,7 @@ async def follow_records(connection: Connection, seq: int) -> None:
     names = await connection.fetchval(SQL["count_suburb_records"])
     rows = await SUBURBS.load(connection, names, "name_key")
     for suburb in by_suburb(rows):
-        if any(row.is_in_records for row in suburb):
+        if any(row.named_by for row in suburb):
             suburb[0].published_since = suburb[0].published_since or seq
     await store(connection, rows)
 

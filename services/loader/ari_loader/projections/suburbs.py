@@ -77,6 +77,8 @@ class Places:
             self.areas[area.suburb_id][area.agency_id] = area
 
     def apply(self, event: Event | None, seq: int) -> None:
+        if isinstance(event, SuburbEvent) and event.suburb not in self.suburbs:
+            self._note_vanished(event)
         match event:
             case SuburbsListed():
                 for suburb in event.suburbs:
@@ -103,9 +105,19 @@ class Places:
         inherited = {id for id in named.pages or () if id not in self.suburbs}
         for suburb in named.suburbs:
             self._list(suburb, SEED if named.source == SEED else "records", day_of(named))
-            self.suburbs[suburb.id].is_in_records = True
+            row = self.suburbs[suburb.id]
+            row.named_by = sorted({*row.named_by, named.source})
             if named.pages is None or suburb.id in inherited:
                 self._note_published(suburb.id, seq)
+
+    def _note_vanished(self, event: SuburbEvent) -> None:
+        """Domain was asked about a suburb whose import was undone, so it counts as removed."""
+        place = place_of(event.suburb)
+        name, _, state = place.rpartition("-")
+        postcode = event.suburb.removeprefix(place).strip("-") or None
+        suburb = Suburb(name.replace("-", " ").title(), state.upper(), postcode)
+        self._list(suburb, "records", day_of(event))
+        self.suburbs[event.suburb].removed_at = event.at
 
     def _note_published(self, id: str, seq: int) -> None:
         self.suburbs[id].published_since = self.suburbs[id].published_since or seq

@@ -124,8 +124,8 @@ create table explanations (
 -- The directory
 
 -- A row for each name, state and postcode that a source gave. Records and searches refer to these.
--- `records` counts the offices and sales that give it so. `published_since` is the event at which
--- it first stood for a page.
+-- `records` counts the offices and sales that give it so, and `named_by` has their sources.
+-- `published_since` is the event at which it first stood for a page.
 create table suburbs (
     id text primary key,
     name text not null,
@@ -146,7 +146,7 @@ create table suburbs (
     page_id text not null,
     records bigint not null,
     sale_records bigint not null,
-    is_in_records boolean not null,
+    named_by text[] not null,
     published_since bigint
 );
 create index on suburbs (name_key);
@@ -288,18 +288,19 @@ create index on agents (since) where status = 'erased';
 create index on agents (last_event);
 create index on agents (id) where blanked <> '{}';
 
--- A listing that two agencies share has a row for each.
+-- A listing that two agencies share has a row for each, and one that names none has the agency ''.
+-- A sale with `doubts` has the status held or rejected. One that its source took back `is_retired`.
 create table listings (
     agency_id text collate "C",
     id text collate "C",
     source text not null,
-    token bigint not null,
-    checksum bigint,
+    token bigint not null default 0,
+    is_retired boolean not null default false,
     suburb_id text,
     status text not null,
     listing_type text,
     channel text,
-    agent_ids text[] collate "C" not null,
+    agent_ids text[] collate "C" not null default '{}',
     property_type text,
     address text,
     suburb text,
@@ -313,11 +314,13 @@ create table listings (
     sold_price bigint,
     listed_date date,
     sold_date date,
-    hides_price boolean not null,
-    conjunction_ids text[] not null,
-    hidden_home int[] not null,
+    hides_price boolean not null default false,
+    conjunction_ids text[] not null default '{}',
+    hidden_home int[] not null default '{}',
+    is_joint boolean not null default false,
+    doubts text[] not null default '{}',
     days_on_market int,
-    history jsonb,
+    history text,
     heard_on date,
     last_sold_on date,
     withholds boolean not null,
@@ -329,15 +332,33 @@ create table listings (
     primary key (agency_id, id)
 );
 
--- Both are small, since a whole index would slow every import.
+-- All are small, since a whole index would slow every import.
 create index on listings using brin (last_event);
 create index on listings (other_home) where other_home is not null;
+create index on listings (id) where doubts <> '{}';
 
 -- Sales that one file has given for several agencies.
 create table contested_sales (id text collate "C" primary key);
 
--- How many listings name each imported agent or agency.
-create table mentions (id text collate "C" primary key, listings bigint not null);
+-- How many current listings name each imported agent or agency, and the last sale that ever did.
+create table mentions (
+    id text collate "C" primary key,
+    listings bigint not null,
+    last_sale date,
+    last_event bigint not null
+);
+
+-- Current listings from files. `log_prices` sums the logarithms of homes' prices, in thousandths.
+create table suburb_totals (
+    source text,
+    agency_id text collate "C",
+    suburb_id text,
+    listings bigint not null,
+    sales bigint not null,
+    priced bigint not null,
+    log_prices bigint not null,
+    primary key (source, agency_id, suburb_id)
+);
 
 -- By the id of each report. One that is put back keeps its row, so that an older order cannot win.
 create table sale_exclusions (
@@ -397,6 +418,41 @@ create table sources (
     credit jsonb not null,
     is_open_data boolean not null,
     imported_at timestamptz not null
+);
+
+create table imports (
+    id text primary key,
+    seq bigint not null,
+    at timestamptz not null,
+    source text not null,
+    kind text not null,
+    records jsonb not null,
+    is_forced boolean not null
+);
+
+create table undos (
+    import_id text primary key,
+    seq bigint not null,
+    at timestamptz not null,
+    source text not null
+);
+
+-- Each time that a file was read. With no `import_id` it changed nothing.
+create table files_read (
+    seq bigint,
+    at timestamptz not null,
+    import_id text,
+    source text not null,
+    kind text not null,
+    is_watched boolean not null,
+    path text,
+    digest text not null,
+    rows bigint not null,
+    skipped bigint not null,
+    notes bigint not null,
+    problems text[] not null,
+    refusal text,
+    primary key (path, seq)
 );
 
 -- The events of imports that have not finished, as they are in the log. A party is an agency or

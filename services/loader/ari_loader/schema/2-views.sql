@@ -103,13 +103,19 @@ group by suburbs.id, page.id;
 -- Nothing may be published while `has_strangers`: an import may have brought someone withheld.
 create view awaited_linking as
 select newest as through, s.since, wanted as basis, s.since < imported_seq as has_strangers
-from linking, checkpoint, concat('3 ', log_id) as wanted,
+from linking, checkpoint, concat('3 ', log_id, (select ' ' || max(seq) from undos)) as wanted,
     lateral (select case when basis = wanted then compared_seq else 0 end) as s (since),
     greatest(changed_seq, (select max(last_event) from agents)) as newest
 where newest > since and (
     exists (select from agencies where domain_id is null)
     or exists (select from agents where status = 'erased')
 );
+
+-- How each file stood when it was last read, by an import that finished or that changed nothing.
+create view latest_files as
+select distinct on (path, source, kind) * from files_read
+where import_id is null or import_id in (select id from imports)
+order by path, source, kind, seq desc;
 
 -- With any report that has been linked to one of them since the order.
 create view excluded_sales as

@@ -197,6 +197,14 @@ return coalesce((overrides -> field -> 'order')::bigint, 0);
 create function slug_at(slug text, id text, new_id text) returns text immutable language sql
 return left(slug, -length(id)) || new_id;
 
+-- A sale that says nothing new of its agent is no event of theirs, so `mentions` has its date.
+create function last_naming(standing text, last_named timestamptz, last_sale date) returns timestamptz
+immutable language sql
+return greatest(
+    last_named,
+    case when standing = 'mentioned' or last_named is not null then last_sale::timestamp at time zone 'UTC' end
+);
+
 -- A page of one record is that record. On any other, a field takes a correction if there is one,
 -- and else the value from the best current record that has one. A sale outlasts its record.
 -- A list's name beats a mention's, and among mentions the commonest that is in full.
@@ -258,13 +266,14 @@ from (
         ),
         first(source order by precedence) filter (where is_current),
         joined(sources) filter (where is_current or has_figures),
-        first(agency_page_id order by is_mention, last_named desc nulls last, precedence)
+        first(agency_page_id order by is_mention, named_at desc nulls last, precedence)
             filter (where is_current),
         first(history order by history = '[]', precedence) filter (where is_current),
         joined(suburb_ids) filter (where is_current),
         max(updated_on) filter (where is_current),
         bool_or(has_figures), bool_or(knows_stock), max(changed_on), max(card_changed_on)
     from agent_records join source_ranks using (source) left join mentions using (id),
+        last_naming(standing, last_named, last_sale) as named_at,
         lateral (select standing = 'mentioned') as m (is_mention),
         lateral (select row(rank, is_mention, -last_change, id)) as p (precedence),
         greatest(order_of(overrides, 'first_name'), order_of(overrides, 'last_name')) as renamed,
@@ -354,8 +363,14 @@ join agency_records on id = record_id and (is_current or (is_trading and sales >
 where suburb_id not in (select id from suburb_pages where removed_at is not null)
 group by suburb_id, page_id;
 
+-- Sales that name no agency make a market too.
 create view published_suburbs as
-select * from described_suburbs where id in (select suburb_id from published_areas);
+select * from described_suburbs where id in (
+    select suburb_id from published_areas
+    union all
+    select suburb_id from areas where record_id = '' and is_current
+        and suburb_id not in (select id from suburb_pages where removed_at is not null)
+);
 
 -- When the list of an agency's agents last changed. An erased agent's row names no agency, but
 -- their tombstone does, or their id is still on its roster.

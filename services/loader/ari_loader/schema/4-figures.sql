@@ -45,7 +45,8 @@ where kind = 'listing' and relation = 'related';
 -- `id` is the same for every report of one listing, and the best has the lowest `precedence`.
 -- `sold`: a residential sale of the period. Sydney is a day ahead of UTC for part of each day, so
 -- a sale may be dated tomorrow. A listing that no longer counts is here for `changed_on`. A feed's
--- live listing stops counting after 180 days without a message.
+-- live listing stops counting after 180 days without a message. A sale that names no agency counts
+-- as a hidden agency's does.
 create function judged_listings(scope text[]) returns table (
     id text, precedence int, agency_id text, agency_record_id text, agent_ids text[], suburb text,
     state text, suburb_id text, sold boolean, for_sale boolean, for_rent boolean, counts boolean,
@@ -63,6 +64,8 @@ create function judged_listings(scope text[]) returns table (
         from agency_records join source_ranks using (source)
         where status in ('open', 'closed', 'hidden') and has_figures
             and (scope is null or id = any(scope))
+        union all
+        select '', '', 4000, true, false, false
     )
     select listings.id,
         case when is_hidden then 0 when sold_price is null then 10000 + rank
@@ -84,7 +87,10 @@ create function judged_listings(scope text[]) returns table (
         is_page_withheld, source, sold_date, address, property_type, bedrooms, report_id
     from (
         select coalesce(link.page_id, listings.id) as id, rank, listings.agency_id,
-            coalesce(case when source <> 'domain' then claim.agency_id end, sellers.page_id) as page_id,
+            coalesce(
+                case when source <> 'domain' and not is_joint and sellers.id <> '' then claim.agency_id end,
+                sellers.page_id
+            ) as page_id,
             agent_ids, suburb, state, suburb_id, listing_type, sold_price, sold_date,
             is_page_withheld, source, property_type, bedrooms, listings.id as report_id,
             case when coalesce(link.page_id, listings.id) not in (select * from hidden_addresses)

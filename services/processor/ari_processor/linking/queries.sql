@@ -25,7 +25,7 @@ left join (
 left join (
     select last_agency_id as id, max(since) as bereft from agents where status = 'erased' group by 1
 ) as erasures using (id)
-left join mentions using (id)
+left join (select id, listings from mentions) as mentions using (id)
 where since > 0 and keys <> '{}'
 
 -- name: changed_agencies
@@ -37,7 +37,7 @@ select array(
     union
     select last_agency_id from agents where status = 'erased' and since > $1 and last_agency_id is not null
     union
-    select agency_id from listings where last_event > $1
+    select agency_id from listings where last_event > $1 and agency_id <> ''
     union
     select unnest(array[first, second]) from judgements
     where kind = 'agency' and received is not null and seq > $1
@@ -48,6 +48,7 @@ select one.agency_id, other.agency_id, count(distinct one.id)
 from (select * from listings where status = 'sold' and source <> 'domain') as one
 join (select * from listings where status = 'sold') as other using (door)
 where (one.agency_id < other.agency_id or other.source = 'domain') and one.agency_id <> other.agency_id
+    and one.agency_id <> '' and not (one.is_joint or other.is_joint)
     and abs(one.sold_date - other.sold_date) <= 31
     and coalesce(one.sold_price = other.sold_price, one.sold_date = other.sold_date)
 group by 1, 2
@@ -73,7 +74,8 @@ select array(
         union all
         select first from judgements where kind = 'agent' and relation = 'unsure' and reasons || doubts && $3
         union all
-        select id from set_aside join agents using (id) where last_event > $1
+        select id from set_aside join agents using (id) left join mentions using (id)
+        where greatest(agents.last_event, mentions.last_event) > $1
         union all
         select min(id) from (
             select id as listing, unnest(agent_ids) as id from listings
@@ -88,7 +90,9 @@ select array(
 -- Someone who has left is compared as they were at their last agency.
 select id, source, domain_id is not null as is_domain, standing, listed_from, imported_at, since,
     case when domain_id is null and overrides = '{}' then last_change else last_event end as last_edit,
-    last_named, last_agency_id as agency, contacts, keys,
+    last_naming(standing, last_named, (select last_sale from mentions where mentions.id = agents.id))
+        as last_named,
+    last_agency_id as agency, contacts, keys,
     profile ->> 'first_name' as first_name, profile ->> 'last_name' as last_name
 from agents
 where ($1::text[] is null or id = any($1)) and since > 0 and status <> 'erased'

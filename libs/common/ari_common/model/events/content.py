@@ -195,6 +195,7 @@ class TrafficImported(Event, frozen=True, kw_only=True):
     """Part of one file, whose parts share their `at`. It replaces every earlier file."""
 
     pages: list[Visits]
+    import_id: str | None = None
 
     @property
     def subject(self) -> str:

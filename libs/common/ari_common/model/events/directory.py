@@ -22,6 +22,7 @@ class SuburbsListed(Event, frozen=True, kw_only=True):
 
     origin: Literal["built-in", "imported"]
     suburbs: list[Suburb]
+    import_id: str | None = None
 
     @property
     def subject(self) -> str:

@@ -6,13 +6,17 @@ from typing import Any
 from msgspec import Struct
 
 from ari_common.model.events import Event, subject_of
-from ari_common.model.events.directory import AgencyEvent, Personal
+from ari_common.model.events.content import TrafficImported
+from ari_common.model.events.directory import AgencyEvent, Personal, SuburbsListed
+from ari_common.model.events.permits import PermitsListed
 from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
 from ari_common.model.sources import Credit
 
 # What a feed has said of a listing or an agent: each field's newest value, after its time.
 History = dict[str, tuple[datetime, Any]]
+
+UNDOS = subject_of("undos")
 
 
 class SuburbsImported(Event, frozen=True, kw_only=True):
@@ -86,18 +90,31 @@ class AgentImported(Personal, frozen=True, kw_only=True):
 
 
 class ListingsImported(AgencyEvent, frozen=True, kw_only=True):
-    """Some of an agency's listings that are new or have changed, and the ids of any retired.
-
-    Those from a feed have `histories`, by id, to which later messages are applied.
-    """
-
-    stands_alone = True
+    """How versions up to 0.2.0 logged what `ListingRowsImported` has, an agency at a time."""
 
     source: str
     import_id: str | None = None
     listings: list[Listing] = []
     retired: list[str] = []
     histories: dict[str, History] = {}
+
+
+class ListingRowsImported(Event, frozen=True, kw_only=True):
+    """Some listings that are new or have changed, as CSV with the headings of `listing_columns`.
+
+    An import that has a listing under one agency has it under all. `retired` has ids by agency.
+    """
+
+    stands_alone = True
+
+    source: str
+    import_id: str
+    rows: str = ""
+    retired: dict[str, list[str]] = {}
+
+    @property
+    def subject(self) -> str:
+        return subject_of("listings")
 
 
 class Tally(Struct):
@@ -121,23 +138,89 @@ class Tally(Struct):
 
 
 class ImportFinished(Event, frozen=True, kw_only=True):
+    """Only a source of the directory has a `credit`, and not one of permits, suburbs or traffic.
+
+    It `is_forced` if the operator agreed to whatever it retires.
+    """
+
     changes_export = True
 
     source: str
     import_id: str
     kind: str
-    credit: Credit
+    credit: Credit | None = None
     records: dict[str, Tally]
     is_open_data: bool = False
+    is_forced: bool = False
 
     @property
     def subject(self) -> str:
         return subject_of("imports")
 
 
-Imported = SuburbsImported | CensusImported | AgencyImported | AgentImported | ListingsImported
+class ImportUndone(Event, frozen=True, kw_only=True):
+    """The tables are made again as if that import had never finished."""
+
+    changes_export = True
+
+    received: datetime
+    source: str
+    import_id: str
+
+    @property
+    def subject(self) -> str:
+        return UNDOS
+
+
+class FileRead(Struct, frozen=True, omit_defaults=True):
+    """`digest` is of the file and the options. `problems` and `refusal` quote nothing from it."""
+
+    path: str
+    digest: str
+    rows: int = 0
+    skipped: int = 0
+    notes: int = 0
+    problems: list[str] = []
+    refusal: str | None = None
+
+
+class FilesRead(Event, frozen=True, kw_only=True):
+    """They count once their import has finished, or at once if they changed nothing.
+
+    `gone` are the paths of files that were refused, and are no longer there.
+    """
+
+    source: str
+    kind: str
+    import_id: str | None = None
+    files: list[FileRead] = []
+    gone: list[str] = []
+    is_watched: bool = False
+
+    @property
+    def subject(self) -> str:
+        return subject_of("imports")
+
+
+class SalesReviewed(Event, frozen=True, kw_only=True):
+    """An operator has settled these sales, whose values were hard to believe."""
+
+    changes_export = True
+
+    received: datetime
+    listings: list[str]
+    accepted: bool
+
+    @property
+    def subject(self) -> str:
+        return subject_of("sales")
+
+
+ListingsOfImport = ListingRowsImported | ListingsImported
+OfSource = SuburbsImported | CensusImported | AgencyImported | AgentImported | ListingsOfImport
+Imported = OfSource | SuburbsListed | TrafficImported | PermitsListed
 
 
 def awaits_its_import(event: Event | None) -> bool:
-    """The seeds of version 0.1.0 belong to no import, and wait for none."""
+    """What a portal or the built-in list gives belongs to no import, and waits for none."""
     return isinstance(event, Imported) and event.import_id is not None

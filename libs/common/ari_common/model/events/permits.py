@@ -140,6 +140,7 @@ class PermitsListed(PortalFact, frozen=True, kw_only=True):
     search: str | None = None
     unchanged: list[str] = []
     partial: bool = False
+    import_id: str | None = None
 
 
 class SearchFinished(PortalFact, frozen=True, kw_only=True):

@@ -1,0 +1,67 @@
+"""What imported listings add up to, for each agent, agency and suburb."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+import polars as pl
+
+from ari_common.frames import frame_of
+from ari_common.model.listing_columns import Label
+from ari_common.runtime.database import Connection, named_sql
+from ari_loader.projections import suburb_pages
+
+SQL = named_sql(__package__, "totals.sql")
+
+COUNTED: dict[str, Any] = {
+    **dict.fromkeys(("agency_id", "suburb_id", "status", "channel", "agent_ids"), Label),
+    "sold_price": pl.Int64,
+    "sold_date": pl.Date,
+}
+_SUMS = ("listings", "sales", "priced", "log_prices")
+
+
+class Totals:
+    """Changes to them. All are whole numbers, so any order of changes gives the same tables."""
+
+    def __init__(self) -> None:
+        self._changes: list[pl.DataFrame] = []
+
+    def add(self, rows: pl.DataFrame, sign: int = 1) -> None:
+        is_sale = pl.col("status") == "sold"
+        price = pl.when(is_sale & pl.col("channel").fill_null("residential").eq("residential"))
+        thousandths = (price.then("sold_price").log() * 1000).round().cast(pl.Int64)
+        self._changes.append(
+            rows.group_by("agency_id", "suburb_id", "agent_ids").agg(
+                listings=pl.col("status").is_in(["sold", "live"]).sum().cast(pl.Int64) * sign,
+                sales=is_sale.sum().cast(pl.Int64) * sign,
+                priced=thousandths.count().cast(pl.Int64) * sign,
+                log_prices=thousandths.sum() * sign,
+                last_sale=pl.when(is_sale & (sign > 0)).then("sold_date").max(),
+            )
+        )
+
+    def take_away(self, rows: Sequence[Any]) -> None:
+        if rows:
+            self.add(frame_of(rows, COUNTED), -1)
+
+    async def store(self, connection: Connection, source: str, seq: int) -> None:
+        if not self._changes:
+            return
+        changes = pl.concat(self._changes)
+        places = changes.drop_nulls("suburb_id").group_by("agency_id", "suburb_id")
+        await connection.execute(SQL["suburbs"], source, *_lists(places.agg(pl.sum(*_SUMS))))
+        parties = pl.concat_str("agency_id", "agent_ids", separator=",", ignore_nulls=True)
+        named = changes.with_columns(id=parties.str.split(",")).explode("id").group_by("id")
+        counts = named.agg(pl.sum("listings"), pl.max("last_sale"))
+        await connection.execute(SQL["mentions"], seq, *_lists(counts))
+
+
+async def follow(connection: Connection, source: str, day: date, seq: int) -> None:
+    """Makes the source's areas, and then the suburbs' pages, follow its records."""
+    await connection.execute(SQL["areas"], source, day)
+    await suburb_pages.follow_records(connection, seq)
+
+
+def _lists(frame: pl.DataFrame) -> list[list[Any]]:
+    return [column.to_list() for column in frame]
