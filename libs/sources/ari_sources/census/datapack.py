@@ -10,9 +10,10 @@ from ari_common.errors import AriError
 from ari_common.model.places import Census, Suburb
 from ari_common.model.sources import Credit
 from ari_sources import files
-from ari_sources.census.names import name_and_district, suburb_names
+from ari_sources.census.names import suburb_names
 from ari_sources.files.limits import MAX_HELD_BYTES
 from ari_sources.files.members import Wanted, members
+from ari_sources.files.places import split_abs_name
 from ari_sources.files.reading import BadRow, LeftOut, Reading, ReadOptions, Row, SuburbCensus
 from ari_sources.files.values import needed
 
@@ -123,7 +124,7 @@ def _row(row: files.Row, table: _Part, name: str | None, population: str) -> Row
         raise ValueError(f"{code} is not in the {_NAMES}")
     cells = {"population": population} | {field: row[field] for field in _MEDIANS}
     figures = {key: needed(key.replace("_", " "), text, _figure) for key, text in cells.items()}
-    name, district = name_and_district(name)
+    name, district, _ = split_abs_name(name)
     suburb = Suburb(name, _STATES[code[3]])
     return SuburbCensus(row.line, suburb, district, Census(table.year, **figures))
 

@@ -1,18 +1,14 @@
 """The name of each suburb's code, which only the DataPack's workbook of geographies gives."""
 
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 
 from ari_common.errors import AriError
-from ari_common.model.places import state_code
 from ari_common.text import one_line
 from ari_sources.files import limits
-
-_BRACKETED = re.compile(r"(?P<name>.+) \((?:(?P<district>.+) - )?(?P<state>[^()]+)\)")
 
 
 def suburb_names(label: str, workbook: bytes, year: int) -> dict[str, str]:
@@ -31,14 +27,6 @@ def suburb_names(label: str, workbook: bytes, year: int) -> dict[str, str]:
             f"{label} is damaged, or has no sheet {sheet} of codes and names. "
             "Download the DataPack again."
         ) from error
-
-
-def name_and_district(text: str) -> tuple[str, str | None]:
-    """("Springfield", "Ipswich") for "Springfield (Ipswich - Qld)"."""
-    match = _BRACKETED.fullmatch(text)
-    if match and state_code(match["state"]):
-        return match["name"], match["district"]
-    return text, None
 
 
 def _check_size(label: str, workbook: bytes) -> None:

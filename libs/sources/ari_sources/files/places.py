@@ -10,6 +10,7 @@ from ari_common.model.places import STATES, Suburb, name_key, state_code
 from ari_common.model.postcodes import read_postcode, state_of
 from ari_common.text import LONGEST_LINE, one_line
 from ari_sources.files.names import is_error, ordinary_case, read_name
+from ari_sources.files.streets import ends_street, street_and_suburb
 from ari_sources.files.values import needed, optional, words
 
 _CODE = f"(?:AU-)?(?:{'|'.join(STATES)})"
@@ -21,6 +22,11 @@ _SUBURB_LINE = re.compile(
        (?P<state>{_STATE.replace(" ", "[ ]")})\.?\)?)?
     (?:[ ,(]+(?P<postcode>\d{{4}})\)?)? (?:,?[ ]australia)?""",
     re.VERBOSE | re.IGNORECASE,
+)
+_ABS_NAME = re.compile(r"(?P<name>.+?) ?\((?:(?P<district>.+) [-\u2013] )?(?P<state>[^()]+)\)")
+# The ABS counts people and land under these, as if they were suburbs.
+_NOT_A_PLACE = re.compile(
+    r"(no usual address|migratory\W+offshore|outside australia)\b", re.IGNORECASE
 )
 _NO_ADDRESS = re.compile(
     r"(on|upon|by) (request|application)|withheld|disclosed|confidential|suppressed"
@@ -88,24 +94,56 @@ def street_address(text: str) -> str:
 
 def split_address(address: str, suburb: str) -> tuple[str, str]:
     """The street and the suburb, where the address may be "1 Gum St, Bondi NSW 2026"."""
-    if "," not in address:
+    if "," not in address and not _may_hold_suburb(address, suburb):
         return address, suburb
     rest, state, postcode = split_suburb(address)
-    street, _, name = (part.strip() for part in rest.rpartition(","))
+    is_full = bool(state or postcode)
+    parts = _at_comma(rest, suburb, is_full) if "," in address else None
+    if not (parts := parts or _at_space(rest, suburb, is_full)):
+        return address, suburb
+    street, name = parts
+    return street, ", ".join(filter(None, (name, state, postcode))) if is_full else suburb or name
+
+
+def _may_hold_suburb(address: str, suburb: str) -> bool:
+    """A quick test, which most addresses fail."""
+    if suburb:
+        return suburb.lower() in address.lower()
+    return not ends_street(address)
+
+
+def _at_comma(text: str, suburb: str, is_full: bool) -> tuple[str, str] | None:
+    """`is_full` means that a state or a postcode followed the text."""
+    street, _, name = (part.strip() for part in text.rpartition(","))
     if suburb:
         is_suburb = name_key(name) == name_key(split_suburb(suburb)[0])
     else:
-        follows_street = state or postcode or _NUMBERED_STREET.search(street)
+        follows_street = is_full or _NUMBERED_STREET.search(street)
         is_suburb = bool(name and follows_street and not _STREET.search(name))
-    if not is_suburb:
-        return address, suburb
-    line = ", ".join(filter(None, (name, state, postcode)))
-    return street, line if state or postcode else suburb or name
+    return (street, name) if is_suburb else None
+
+
+def _at_space(text: str, suburb: str, is_full: bool) -> tuple[str, str] | None:
+    if not suburb:
+        return street_and_suburb(text) if is_full else None
+    street, name = text[: -len(suburb)], text[-len(suburb) :]
+    is_suburb = name.lower() == suburb.lower() and street.endswith(" ") and ends_street(street)
+    return (street.strip(), name) if is_suburb else None
+
+
+def split_abs_name(text: str) -> tuple[str, str | None, str | None]:
+    """The name, district and state's code in "Springfield (Ipswich - Qld)" or "Coburg (Vic.)"."""
+    match = _ABS_NAME.fullmatch(text)
+    if match and (state := state_code(match["state"])):
+        return match["name"], match["district"], state
+    return text, None, None
 
 
 def split_suburb(text: str) -> tuple[str, str, str]:
     """The name, state and postcode in "Bondi NSW 2026". Any of them may be empty."""
-    match = _SUBURB_LINE.fullmatch(text[:LONGEST_LINE])
+    head, bracket, tail = text[:LONGEST_LINE].rpartition(")")
+    name, district, state = split_abs_name(head + bracket)
+    match = _SUBURB_LINE.fullmatch(f"{name} {state}{tail}" if district else text[:LONGEST_LINE])
     part = match.groupdict("") if match else {}
     return part.get("name", text).strip(" ,"), part.get("state", ""), part.get("postcode", "")
 
@@ -123,8 +161,12 @@ def _items(text: str) -> list[str]:
     return items
 
 
+def is_place(name: str) -> bool:
+    return not _NOT_A_PLACE.match(name)
+
+
 def suburb_name(text: str) -> str:
-    if _NOT_A_SUBURB.search(text):
+    if _NOT_A_SUBURB.search(text) or not is_place(text):
         raise ValueError("is not the name of a suburb")
     return read_name(text)
 

@@ -9,7 +9,7 @@ from ari_sources.files.names import ordinary_case, read_name
 from ari_sources.files.values import words
 
 LOWEST_PRICE = 10_000
-HIGHEST_PRICE = 1_000_000_000
+HIGHEST_PRICE = 10_000_000_000
 
 
 class Result(Enum):
@@ -35,17 +35,35 @@ _NOT_SOLD = re.compile(
 _TYPES = {
     spelling: name
     for name, spellings in {
-        "House": "h, house, houses, home, cottage, detached house",
+        "House": "h, house, houses, home, cottage, detached house, freestanding house, "
+        "free standing house, residential house",
         "Unit": "u, unit, units, apartment, apt, flat, studio, apartment unit flat, "
-        "apartmentunitflat, unit apartment, apartment unit",
+        "apartmentunitflat, unit apartment, apartment unit, apartments, home unit, strata unit",
         "Townhouse": "t, townhouse, townhouses, town house",
+        "Villa": "villa, villas",
+        "Terrace": "terrace, terrace house, terraced house",
+        "Penthouse": "penthouse",
         "Duplex": "duplex, duplex semi detached",
-        "Semi-detached": "semi, semi detached, semidetached",
+        "Semi-detached": "semi, semi detached, semidetached, semi detached house",
         "Land": "land, vacant land, residential land",
         "Acreage": "acreage, acreage semi rural",
     }.items()
     for spelling in spellings.split(", ")
 }
+_BETWEEN_TYPES = re.compile(r"[,:;/|(>]| [-\u2013] ")
+_COMMERCIAL = re.compile(r"\b(commercial|industrial|retail|non residential)\b")
+# A home may be described by these too: "House, Home office" or "Warehouse conversion".
+_PREMISES = re.compile(
+    r"\b(offices?|shops?|shopping|warehouses?|factory|factories|showrooms?|bulky goods|hotels?"
+    r"|motels?|medical|consulting|service station|child ?care|restaurant)\b"
+)
+_MADE_A_HOME = re.compile(r"\b(conversion|converted|apartment|residential)\b")
+_RENT = re.compile(
+    r"\D*?(\$ ?\d|\d[\d,]{2})[\d,.]*k?( ?(-|to) ?\$?[\d,.]+k?)? ?"
+    r"(p[./]? ?(w|wk|m|a|c\.?m)|(per|a|/) ?(w|wk|week|fortnight|m|mth|(calendar )?month|annum|year)"
+    r"|weekly|fortnightly|monthly)\b",
+    re.IGNORECASE,
+)
 _PLAIN_PRICE = re.compile(r"\$?([1-9]\d{4,8}|[1-9]\d{0,2},\d{3},\d{3}|[1-9]\d\d,\d{3})(\.00?)?")
 _AREA = re.compile(r"(.*?) ?(m2|m\xb2|sq\.? ?m|m|ha|hectares?|ac|acres?)?", re.IGNORECASE)
 _SQUARE_METRES = {"h": 10_000, "a": 4046.8564224}
@@ -84,12 +102,33 @@ def says_withheld(price: str) -> bool:
     return not price[-1:].isdigit() and _WITHHELD.search(words(price)) is not None
 
 
+def is_rent(price: str) -> bool:
+    """Whether its first amount is for a period, as in "$650 pw"."""
+    return not price[-1:].isdigit() and _RENT.match(price) is not None
+
+
+def channel(property_type: str) -> str | None:
+    """As a feed would name it. None is residential."""
+    plain = words(property_type)
+    is_home = _known_type(property_type) or _MADE_A_HOME.search(plain)
+    if _COMMERCIAL.search(plain) or (_PREMISES.search(plain) and not is_home):
+        return "commercial"
+    return "business" if plain.startswith("business") else None
+
+
 def property_type(text: str) -> str:
-    if known := _TYPES.get(words(text)):
+    if (known := _known_type(text)) and not channel(text):
         return known
     if len(text) < 3:
         raise ValueError("is not a known code; write it in words, like House")
     return ordinary_case(read_name(text))
+
+
+def _known_type(text: str) -> str | None:
+    """Of a type in several parts, such as "Unit: Standard", the first is the kind."""
+    parts = (words(part) for part in _BETWEEN_TYPES.split(text))
+    kind = next((part for part in parts if part != "residential"), "")
+    return _TYPES.get(words(text)) or (_TYPES.get(kind) if len(kind) > 1 else None)
 
 
 def count(text: str) -> float:

@@ -10,7 +10,7 @@ from ari_common.model.events.work import Json
 from ari_common.text import prose
 from ari_sources.files import Layout, Table, open_table, people, places
 from ari_sources.files.reading import Entry, Party, Reading, ReadOptions
-from ari_sources.files.values import needed, optional, words
+from ari_sources.files.values import needed, optional, problem, words
 from ari_sources.spreadsheets import headings
 from ari_sources.spreadsheets.rows import Values, entries
 
@@ -75,13 +75,14 @@ def _entry(default_state: str | None, line: int, values: Values) -> Entry:
     notes: list[str] = []
     agency: Json = {"name": needed("agency", values["agency"], people.agency_name)}
     person = _person(values)
-    agency |= _office(values, _OFFICE if person else _OFFICE_ALONE, default_state, notes)
+    cells = _one_phone_each(values, notes)
+    agency |= _office(cells, _OFFICE if person else _OFFICE_ALONE, default_state, notes)
     served = None
     if "suburbs" in values:
         state = agency.get("state") or default_state
         served = places.suburbs_served(values["suburbs"], state, notes)
     if person:
-        agent = Party(person | _profile(values, _PERSON, notes), served)
+        agent = Party(person | _profile(cells, _PERSON, notes), served)
         return Entry(line, Party(agency), (agent,), notes=tuple(notes))
     if values.get("position"):
         raise ValueError("a position, but no name")
@@ -93,6 +94,19 @@ def _entry(default_state: str | None, line: int, values: Values) -> Entry:
     return Entry(line, Party(agency, served), notes=tuple(notes))
 
 
+def _one_phone_each(values: Values, notes: list[str]) -> Values:
+    cells = {field: text for field, text in values.items() if field not in ("phone", "mobile")}
+    if text := values.get("office_phone"):
+        cells["office_phone"], *others = _landline_first(text, notes)
+        notes += (problem("office phone", other, "is a second number") for other in others)
+    return cells | people.one_phone_each(values, notes)
+
+
+def _landline_first(text: str, notes: list[str]) -> list[str]:
+    numbers = people.one_phone_each({"phone": text}, notes)
+    return [numbers[kind] for kind in ("phone", "mobile") if kind in numbers]
+
+
 def _person(values: Values) -> Json:
     """Empty if the row is the agency's own."""
     cells = [values.get(field, "") for field in _NAME_FIELDS]
@@ -100,7 +114,7 @@ def _person(values: Values) -> Json:
         return {}
     names = people.names(*cells)
     if len(names) > 1:
-        raise ValueError(f"name {cells[0]!r} is several people; give each a row")
+        raise ValueError(f"name {cells[0] or cells[1]!r} is several people; give each a row")
     return {"first_name": names[0][0], "last_name": names[0][1]} if names else {}
 
 

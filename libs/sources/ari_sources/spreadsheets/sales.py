@@ -6,19 +6,15 @@ from functools import lru_cache
 from pathlib import Path
 
 from ari_common.model.profiles import Listing
-from ari_sources.files import Layout, Table, open_table, people, places, sale_values
+from ari_sources.files import Layout, Table, open_table, places, sale_values
 from ari_sources.files.dates import Dates
-from ari_sources.files.reading import BadRow, Entry, Party, Reading, ReadOptions
+from ari_sources.files.reading import BadRow, Entry, Reading, ReadOptions
 from ari_sources.files.sale_values import Result
-from ari_sources.files.values import needed, optional, problem, words
+from ari_sources.files.values import needed, optional
 from ari_sources.spreadsheets import headings
 from ari_sources.spreadsheets.rows import Values, entries
+from ari_sources.spreadsheets.sellers import AGENT_FIELDS, sellers
 from ari_sources.spreadsheets.withholding import Mark, hidden_by, with_marks
-
-MAX_AGENTS = 2
-
-_AGENT_CELLS = ("", "_first_name", "_last_name", "_phone", "_mobile", "_email")
-_AGENT_FIELDS = [agent + cell for agent in ("agent", "agent_2") for cell in _AGENT_CELLS]
 
 Notes = tuple[str, ...]
 _HAS_UNIT = re.compile(r"[^,]*/|[a-z. ]*\d+[a-z]?,? +\d", re.IGNORECASE)
@@ -34,13 +30,16 @@ def read_sales(path: Path, options: ReadOptions) -> Reading:
 
 def _sales(table: Table, marks: dict[str, Mark], state: str | None) -> Iterator[Entry | BadRow]:
     dates = Dates()
-    party_fields = tuple(field for field in ("agency", *_AGENT_FIELDS) if field in table.columns)
+    party_fields = tuple(field for field in ("agency", *AGENT_FIELDS) if field in table.columns)
 
     def sale(line: int, values: Values) -> Entry:
         notes: list[str] = []
         hides, unclear = hidden_by(tuple((mark, values[field]) for field, mark in marks.items()))
         listing = _listing(line, values, _result(values, hides), state, dates, notes)
-        agency, agents, left_out = _parties(party_fields, *map(values.get, party_fields))
+        found, left_out = sellers({field: values[field] for field in party_fields})
+        if not found:
+            raise ValueError("no agency")
+        agency, agents = found[0]
         return Entry(line, agency, agents, listing, (*notes, *unclear, *left_out), hides=hides)
 
     yield from entries(table, sale)
@@ -112,52 +111,3 @@ def _address(values: Values) -> str:
     if address and (unit := cell("unit")) and not _HAS_UNIT.match(address):
         address = f"{unit}/{address}"
     return address
-
-
-@lru_cache(maxsize=32_768)
-def _parties(fields: tuple[str, ...], *cells: str) -> tuple[Party, tuple[Party, ...], Notes]:
-    """A row's agency and agents, and notes on what was left out."""
-    values = dict(zip(fields, cells, strict=True))
-    agency = _agency(values["agency"])
-    notes: list[str] = []
-    agents: dict[tuple[str, str], Party] = {}
-    for prefix in ("agent", "agent_2"):
-        own = (values.get(prefix + cell, "") for cell in _AGENT_CELLS)
-        named, left_out = _named(values["agency"], *own)
-        notes += left_out
-        for agent in named:
-            name = agent.fields.get("first_name", ""), agent.fields.get("last_name", "")
-            agents.setdefault(name, agent)
-    if len(agents) > MAX_AGENTS:
-        notes.append(f"only the first {MAX_AGENTS} agents are read")
-    return agency, tuple(agents.values())[:MAX_AGENTS], tuple(notes)
-
-
-@lru_cache(maxsize=16_384)
-def _agency(name: str) -> Party:
-    return Party({"name": needed("agency", name, people.agency_name)})
-
-
-@lru_cache(maxsize=65_536)
-def _named(agency: str, *cells: str) -> tuple[tuple[Party, ...], Notes]:
-    """The people in one agent's cells."""
-    full, first, last, phone, mobile, email = cells
-    written = full or f"{first} {last}".strip()
-    if written and f"{words(agency)} ".startswith(f"{words(written)} "):
-        return (), (problem("agent", written, "is the agency's name, not a person's"),)
-    try:
-        names = people.names(full, first, last)
-    except ValueError as error:
-        return (), (f"agent's {error}",)
-    notes: list[str] = []
-    contacts = {
-        "phone": optional("agent's phone", phone, people.phone, notes),
-        "mobile": optional("agent's mobile", mobile, people.phone, notes),
-        "email": optional("agent's email", email, people.email, notes),
-    }
-    if len(names) != 1 and any(contacts.values()):
-        notes.append("a phone or an email is not beside the name of one agent")
-        contacts = {}
-    given = ({"first_name": first, "last_name": last, **contacts} for first, last in names)
-    agents = tuple(Party({k: v for k, v in fields.items() if v}) for fields in given)
-    return agents, tuple(notes)

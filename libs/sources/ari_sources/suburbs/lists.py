@@ -1,7 +1,8 @@
 """Suburb lists as people bring them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,10 +10,11 @@ from msgspec import Struct, structs
 
 from ari_common.errors import AriError
 from ari_common.model.mail import sign_of_mail
-from ari_common.model.places import STATES, Suburb, state_code
+from ari_common.model.places import STATES, Suburb, place_of, state_code
 from ari_common.model.postcodes import read_postcode
 from ari_sources.files import Row, read_number, read_rows
 from ari_sources.files.names import MAX_NAME_LENGTH, ordinary_case, read_name
+from ari_sources.files.places import is_place, split_abs_name
 
 T = TypeVar("T")
 
@@ -28,6 +30,9 @@ COLUMNS = {
     "longitude": ("longitude", "lng", "long", "lon"),
     "type": ("type", "category"),
 }
+# Boxes in the largest centres, whose postcodes lie among those of streets.
+_BOXES = {"0801", "2001", "2057", "2059", "2123", "2124", "2616", "2901", "3001", "4001", "4002"}
+_BOXES |= {"4003", "5001", "6001", "7001"}
 _VOLUME_RANGE = re.compile(r"(?:<|(?P<least>[^-\u2013]+)[-\u2013])(?P<most>.+)")
 
 
@@ -44,46 +49,86 @@ class SuburbFile(Struct, frozen=True):
     unusable: list[Unusable]
 
 
+class _Listed(Struct, frozen=True):
+    """`district` is the ABS's way to tell namesakes in one state apart."""
+
+    line: int
+    suburb: Suburb
+    district: str | None
+
+
 def read_suburbs(path: Path, encoding: str = "utf-8-sig") -> SuburbFile:
     """Raises AriError if the file cannot be understood, or holds no usable row."""
-    by_id: dict[str, list[Suburb]] = {}
-    unusable = []
+    listed, unusable = [], []
     for row in read_rows(path, COLUMNS, required=("suburb", "state"), encoding=encoding):
         try:
-            suburb = _suburb(row)
+            listed.append(_listed(row))
         except ValueError as error:
             unusable.append(Unusable(row.line, str(error)))
-        else:
-            by_id.setdefault(suburb.id, []).append(suburb)
+    by_id: dict[str, list[_Listed]] = {}
+    for each in _without_boxes(listed, unusable):
+        by_id.setdefault(each.suburb.id, []).append(each)
     if not by_id and unusable:
         raise AriError(f"{path} has no usable row. Line {unusable[0].line}: {unusable[0].reason}.")
     if not by_id:
         raise AriError(f"{path} has no suburbs below its header. Add one per row.")
-    repeats = sum(len(rows) - 1 for rows in by_id.values())
-    return SuburbFile([_merged(rows) for rows in by_id.values()], repeats, unusable)
+    groups = [_of_one_district(rows, unusable) for rows in by_id.values()]
+    repeats = sum(len(group) - 1 for group in groups)
+    return SuburbFile(list(map(_merged, groups)), repeats, sorted(unusable, key=attrgetter("line")))
+
+
+def _without_boxes(listed: list[_Listed], unusable: list[Unusable]) -> Iterator[_Listed]:
+    """A box's row stays if the list has no other for its suburb."""
+    streets = {place_of(each.suburb.id) for each in listed if each.suburb.postcode not in _BOXES}
+    for each in listed:
+        if each.suburb.postcode in _BOXES and place_of(each.suburb.id) in streets:
+            sign = f"its postcode, {each.suburb.postcode}"
+            unusable.append(Unusable(each.line, _is_for_mail(each.suburb.name, sign)))
+        else:
+            yield each
+
+
+def _is_for_mail(name: str, sign: str) -> str:
+    return f"{name} is a mail address, not a suburb, going by {sign}"
+
+
+def _of_one_district(rows: list[_Listed], unusable: list[Unusable]) -> list[Suburb]:
+    """The most populous row first, or else the first, and then its repeats."""
+    best, *_ = rows = sorted(rows, key=lambda each: -(each.suburb.population or 0))
+    reason = f"{best.suburb.name} is also the suburb on line {best.line}; give each its postcode"
+    unusable += (Unusable(each.line, reason) for each in rows if each.district != best.district)
+    return [each.suburb for each in rows if each.district == best.district]
 
 
 def _merged(repeats: list[Suburb]) -> Suburb:
-    """The most populous row counts, or else the first. The others fill its blanks."""
-    best, *others = sorted(repeats, key=lambda suburb: -(suburb.population or 0))
+    """The first counts, and the others fill its blanks."""
+    best, *others = repeats
     for other in others:
         blanks = [field for field, value in structs.asdict(best).items() if value is None]
         best = structs.replace(best, **{field: getattr(other, field) for field in blanks})
     return best
 
 
-def _suburb(row: Row) -> Suburb:
+def _listed(row: Row) -> _Listed:
     if row.overflows:
         raise ValueError('more cells than the header has; put quotes around values like "1,300"')
-    name = _optional(row, "suburb", _name)
-    if name is None:
+    written = _optional(row, "suburb", read_name)
+    if written is None:
         raise ValueError("no suburb name")
+    name, district, state = split_abs_name(written)
+    if not is_place(name):
+        raise ValueError(f"{name!r} is not a place")
+    name = ordinary_case(name)
+    return _Listed(row.line, _suburb(row, name, _state(name, row.cells["state"], state)), district)
+
+
+def _suburb(row: Row, name: str, state: str) -> Suburb:
     postcode = _optional(row, "postcode", read_postcode)
     if sign := sign_of_mail(name, postcode, row["type"]):
-        raise ValueError(f"{name} is a mail address, not a suburb, going by {sign}")
+        raise ValueError(_is_for_mail(name, sign))
     return Suburb(
         name=name,
-        state=_state(name, row.cells["state"]),
+        state=state,
         postcode=postcode,
         domain_id=_optional(row, "Domain id", _domain_id),
         population=_optional(row, "population", _count),
@@ -102,14 +147,12 @@ def _optional(row: Row, field: str, read: Callable[[str], T]) -> T | None:
         raise ValueError(f"{field} {text[:MAX_NAME_LENGTH]!r} {error}") from error
 
 
-def _name(text: str) -> str:
-    return ordinary_case(read_name(text))
-
-
-def _state(name: str, cells: list[str]) -> str:
-    for cell in cells:
-        if code := state_code(cell):
-            return code
+def _state(name: str, cells: list[str], in_name: str | None) -> str:
+    code = next(filter(None, map(state_code, cells)), in_name)
+    if in_name and code != in_name:
+        raise ValueError(f"{name} has {in_name} in its name, but {code} as its state")
+    if code:
+        return code
     given = next((f" ({cell!r})" for cell in cells if cell), "")
     raise ValueError(f"{name} has no usable state{given}; write one of {', '.join(STATES)}")
 
