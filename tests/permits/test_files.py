@@ -1,7 +1,6 @@
 """`ari permits import`, and `ari permits dump --format blds`."""
 
 import csv
-from contextlib import closing
 
 import pytest
 
@@ -9,8 +8,9 @@ from ari.catching_up import catch_up
 from ari_common.errors import AriError
 from ari_permits.files.blds import write_blds
 from ari_permits.files.importing import import_permits
-from ari_permits.files.staging import Staged
 from ari_sandbox.portals import AccelaPortal, Click2GovPortal
+from ari_sources.files.reading import ReadOptions
+from ari_sources.permits import read_permits
 
 TABLE = """\
 Ref,Type,Status,Issued,Site Address,APN,Valuation,Description,Contractor,Owner,Owner Phone,Stories
@@ -33,13 +33,12 @@ async def last_seq(rig):
 
 async def imported(rig, text, key=None):
     (path := rig.folder / "table.csv").write_text(text)
-    with closing(Staged()) as staged:
-        staged.read(path)
-        async with rig.session() as context:
-            await catch_up(context)
-            report = await import_permits(context, staged, "heron", key)
-            await catch_up(context)
-            return report
+    reading = read_permits(path, ReadOptions())
+    async with rig.session() as context:
+        await catch_up(context)
+        report = await import_permits(context, path, reading, "heron", key)
+        await catch_up(context)
+        return report
 
 
 async def test_a_table_is_tried_imported_dumped_and_read_back(rig):

@@ -10,7 +10,7 @@ import pytest
 from ari_common.errors import AriError
 from ari_common.model.permits.records import Contractor, Permit
 from ari_common.model.permits.vocabulary import normal_type
-from ari_permits.portals.values import flattened
+from ari_sources.permits.values import flattened
 from tests.permits.tables import read_file
 
 MARCH_14 = date(2024, 3, 14)
@@ -133,7 +133,7 @@ def test_rows_of_one_number_are_merged_wherever_they_stand(read):
     assert permit.type == "Mechanical; Addition; Plumbing"
     assert normal_type(permit.type) == "Building"
     assert [c.name for c in permit.contractors] == ["Tern Heating", "Gull Builders"]
-    assert found.notes == ["line 5: C-5 keeps the address of an earlier row"]
+    assert found.notes == ["line 5: 'C-5' keeps the address of an earlier row"]
 
 
 def test_one_number_cannot_fill_the_memory_or_an_event(read):
@@ -143,8 +143,8 @@ def test_one_number_cannot_fill_the_memory_or_an_event(read):
 
     assert [permit.number for permit in found.permits] == ["B-1"]
     assert found.skipped == [
-        "line 1002: B-1 has over 1,000 rows",
-        "line 1003: B-2 has too much text to store",
+        "line 1002: 'B-1' has over 1,000 rows",
+        "line 1003: 'B-2' has too much text to store",
     ]
 
 

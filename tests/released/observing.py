@@ -11,8 +11,8 @@ from ari.main import ari
 from ari_common.model.commands.registry import COMMANDS
 from ari_common.runtime.settings.loading import TYPES, variable
 from ari_monitor import metrics, pages, problems
-from ari_permits import headings as permit_headings
 from ari_processor.backups import rewriting
+from ari_sources.permits import headings as permit_headings
 from ari_sources.spreadsheets import headings
 
 BASE_URL = "https://agents.example"

@@ -1,13 +1,12 @@
 """`ari permits`."""
 
 from collections.abc import Callable
-from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
 import click
 
-from ari import output, progress
+from ari import output
 from ari.catching_up import catch_up, may_load
 from ari.commands import asynchronous, configured, json_option, stop_on_signal, tables
 from ari.commands.importing import column_option, dry_run_option, publish
@@ -28,8 +27,9 @@ from ari_permits import jobs, offline, samples
 from ari_permits import status as statuses
 from ari_permits.catalog import Catalog, county_key, read_catalog
 from ari_permits.files.importing import import_permits
-from ari_permits.files.staging import Staged
 from ari_permits.progress import Progress
+from ari_sources.files.reading import ReadOptions
+from ari_sources.permits import read_permits
 
 _EARLIEST_YEAR = 1900
 
@@ -213,16 +213,14 @@ async def import_file(
     Importing again changes only what differs.
     """
     settings, county = configured(), county_key(county)
-    with closing(Staged()) as staged:
-        with progress.showing("Rows") as update:
-            staged.read(file, columns, encoding, lambda rows: update(rows, None))
-        async with session(settings) as context:
-            await catch_up(context)
-            imported = await import_permits(context, staged, county, portal, dry_run=dry_run)
-            await catch_up(context)
-            output.show(imported, as_json, describe_import)
-            if not dry_run and may_load(context):
-                await publish(context, quietly=as_json)
+    reading = read_permits(file, ReadOptions(columns=columns, encoding=encoding))
+    async with session(settings) as context:
+        await catch_up(context)
+        imported = await import_permits(context, file, reading, county, portal, dry_run=dry_run)
+        await catch_up(context)
+        output.show(imported, as_json, describe_import)
+        if not dry_run and may_load(context):
+            await publish(context, quietly=as_json)
 
 
 @permits.command()

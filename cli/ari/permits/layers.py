@@ -7,8 +7,8 @@ from ari import output
 from ari.permits.status import duration
 from ari_common.model.events.permits import Survey
 from ari_common.text import counted
-from ari_permits.headings import COLUMNS
 from ari_permits.samples import Layer
+from ari_sources.permits.headings import COLUMNS
 
 # YAML reads these as something other than text.
 _NOT_PLAIN = re.compile(r"(?i:y|n|yes|no|on|off|true|false|null)|\d.*|.*\W.*|")

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from ari_common import text
 from ari_common.errors import AriError
-from ari_permits.portals.values import label_key
 from ari_sources.files import read_rows
+from ari_sources.permits.values import label_key
 
 LARGEST_JSON_LINES = 500_000_000
 

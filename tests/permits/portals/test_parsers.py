@@ -21,13 +21,14 @@ from ari_permits.portals import (
     adapter_for,
     markup,
 )
-from ari_permits.portals.values import read_date, read_money, read_permit
+from ari_permits.portals.values import read_permit
 from ari_permits.vendors import click2gov, maintstar
 from ari_permits.vendors.accela.detail import read_detail
 from ari_permits.vendors.accela.export import export_rows
 from ari_permits.vendors.accela.results import read_results
 from ari_permits.vendors.accela.webforms import read_delta
 from ari_sandbox.portals import County, accela_pages
+from ari_sources.permits.values import read_date, read_money
 
 URL = "https://portal.example.com/CITY"
 TRUTH = County().permit(1)

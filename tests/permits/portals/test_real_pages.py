@@ -6,13 +6,13 @@ import pytest
 
 from ari_common.model.permits.records import Permit
 from ari_permits.portals import RawPage, Transient, markup
-from ari_permits.portals.values import read_date, read_money
 from ari_permits.vendors import click2gov, maintstar
 from ari_permits.vendors.accela import sections
 from ari_permits.vendors.accela.detail import read_detail
 from ari_permits.vendors.accela.export import export_rows
 from ari_permits.vendors.accela.results import read_grid, read_results
 from ari_permits.vendors.accela.webforms import Form, read_page
+from ari_sources.permits.values import read_date, read_money
 from tests.permits.tables import read_file
 
 URL = "https://portal.example.com/page"

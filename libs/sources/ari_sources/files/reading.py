@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ari_common.model.events.work import Json
+from ari_common.model.permits.records import Permit
 from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import Listing
 from ari_common.model.sources import OWN, Credit
@@ -79,6 +80,17 @@ class SuburbCensus(Struct, frozen=True):
     census: Census
 
 
+class PermitRows(Struct, frozen=True):
+    """Some thousands of permits, one for each number, made from `rows` sound rows.
+
+    A note begins "line N: " if it has a line.
+    """
+
+    rows: int
+    permits: list[Permit]
+    notes: tuple[str, ...] = ()
+
+
 class BadRow(Struct, frozen=True):
     line: int
     reason: str
@@ -98,7 +110,7 @@ class LeftOut(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-Row = Entry | ListingUpdate | SuburbCensus | BadRow | LeftOut
+Row = Entry | ListingUpdate | SuburbCensus | PermitRows | BadRow | LeftOut
 
 
 class Reading(Struct, frozen=True):

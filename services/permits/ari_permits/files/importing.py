@@ -1,6 +1,7 @@
 """Appends the permits of a file that differ from those that are stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -12,8 +13,8 @@ from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_permits import storage
 from ari_permits.catalog import portal_name
-from ari_permits.files.staging import Staged
 from ari_permits.sql import SQL
+from ari_sources.files.reading import BadRow, PermitRows, Reading
 from ari_sources.files.report import SAMPLE_ROWS, FileReport, Remarks
 
 UNNAMED_PORTAL = "imported"
@@ -55,16 +56,23 @@ class _Stored(Struct, frozen=True):
 
 
 async def import_permits(
-    context: Context, staged: Staged, county: str, key: str | None, *, dry_run: bool = False
+    context: Context,
+    path: Path,
+    reading: Reading,
+    county: str,
+    key: str | None,
+    *,
+    dry_run: bool = False,
 ) -> Imported:
     """The tables must be level with the log."""
     async with context.database.snapshot() as connection:
         portal, others = await _source_portal(connection, county, key)
     report = Imported(
         county=county, portal=portal, other_portals=others, dry_run=dry_run, empty=list(_PARTS),
-        file=staged.file, rows=staged.rows, skipped=staged.skipped, notes=staged.notes,
+        file=FileReport(str(path), reading.columns, reading.unread),
+        rows=0, skipped=Remarks(), notes=Remarks(),
     )  # fmt: skip
-    for part in storage.in_parts(staged.permits()):
+    for part in storage.in_parts(_permits(reading, report)):
         ids = [permit_id(portal, permit.number) for permit in part]
         async with context.database.snapshot() as connection:
             stored = await fetch(connection, _Stored, SQL["already_listed"], ids)
@@ -75,6 +83,18 @@ async def import_permits(
                 )
             )
     return report
+
+
+def _permits(reading: Reading, report: Imported) -> Iterator[Permit]:
+    for row in reading.rows:
+        if isinstance(row, BadRow):
+            report.rows += 1
+            report.skipped.add(f"line {row.line}: {row.reason}")
+        elif isinstance(row, PermitRows):
+            report.rows += row.rows
+            for note in row.notes:
+                report.notes.add(note)
+            yield from row.permits
 
 
 def _compare(permits: list[Permit], stored: Sequence[_Stored], report: Imported) -> list[Permit]:

@@ -38,7 +38,8 @@ from ari_permits.portals.adapter import (
 from ari_permits.portals.errors import Transient, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import read_date, same_number
+from ari_permits.portals.values import same_number
+from ari_sources.permits.values import read_date
 
 # This bounds a session's memory, and what one late row costs to find.
 ROWS_A_SESSION = 10_000

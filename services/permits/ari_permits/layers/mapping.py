@@ -11,10 +11,10 @@ from msgspec import Struct, structs
 
 from ari_common.model.permits.records import Permit
 from ari_common.text import one_line
-from ari_permits.columns import merged, read_row
-from ari_permits.headings import COLUMNS, SOMEONES, meanings
-from ari_permits.portals.values import DATES, LONGEST_NUMBER
 from ari_sources.files.header import Layout, as_header, column_key
+from ari_sources.permits.columns import merged, read_row
+from ari_sources.permits.headings import COLUMNS, SOMEONES, meanings
+from ari_sources.permits.values import DATES, LONGEST_NUMBER
 
 Row = Mapping[str, str]
 Kind = Literal["text", "number", "day", "instant", "instant_with_offset"]

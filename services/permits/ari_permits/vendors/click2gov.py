@@ -19,12 +19,8 @@ from ari_permits.portals.config import ParcelFormat, Portal
 from ari_permits.portals.errors import BrokenRecord, ErrorPage, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import (
-    distinct,
-    filled_from,
-    read_permit,
-    with_contractors,
-)
+from ari_permits.portals.values import distinct, filled_from, read_permit
+from ari_sources.permits.values import with_contractors
 
 _TOKEN = "OWASP_CSRFTOKEN"
 _HOUSE, _DIRECTION, _STREET = "parcel.streetNumber", "parcel.streetDirection", "parcel.streetName"

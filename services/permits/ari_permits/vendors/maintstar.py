@@ -16,7 +16,8 @@ from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import Blocked, BrokenRecord, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import distinct, flattened, read_permit, same_number
+from ari_permits.portals.values import distinct, read_permit, same_number
+from ari_sources.permits.values import flattened
 
 PAGE = 100
 

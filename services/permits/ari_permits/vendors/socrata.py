@@ -18,8 +18,8 @@ from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import Blocked, Transient, UnknownPage
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import flattened
 from ari_sources.files.header import column_key
+from ari_sources.permits.values import flattened
 
 PAGE = 2_000
 # Rows that come and go shift the offsets, so each page starts this far back in the last.

@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ari_common.model.permits.records import Contractor, Permit
 from ari_permits.portals import markup
 from ari_permits.portals.errors import UnknownPage
-from ari_permits.portals.values import read_permit, with_contractors
+from ari_permits.portals.values import read_permit
 from ari_permits.vendors.accela.webforms import MAIN_ID
+from ari_sources.permits.values import with_contractors
 
 # "Expirtion" and "Parce" are the vendor's spellings.
 _SUMMARY = {

@@ -2,9 +2,9 @@
 
 from ari_common.errors import AriError
 from ari_common.model.permits.records import Permit
-from ari_permits.files.reading import PermitTable, layout
 from ari_sources.files import table_in
 from ari_sources.files.reading import BadRow
+from ari_sources.permits.table import PermitTable, layout
 
 
 def export_rows(text: str) -> list[Permit]:

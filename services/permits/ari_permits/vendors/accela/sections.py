@@ -13,8 +13,9 @@ from ari_common.model.permits.records import Fee, Inspection, Permit, RelatedRec
 from ari_permits.portals import markup
 from ari_permits.portals.errors import UnknownPage
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import numbered, read_date, read_money, same_number
+from ari_permits.portals.values import same_number
 from ari_permits.vendors.accela.webforms import next_link, postback_target, read_delta, read_page
+from ari_sources.permits.values import numbered, read_date, read_money
 
 _ROWS = "tr.ACA_TabRow_Odd, tr.ACA_TabRow_Even"
 _ID_IN_TITLE = re.compile(r" ?\((\d{1,20})\)$")

@@ -20,14 +20,8 @@ from ari_permits.portals.config import Portal
 from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable
 from ari_permits.portals.session import Session
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import (
-    LABELS,
-    distinct,
-    flattened,
-    numbered,
-    read_permit,
-    same_number,
-)
+from ari_permits.portals.values import distinct, read_permit, same_number
+from ari_sources.permits.values import LABELS, flattened, numbered
 
 Part = Literal[
     "number", "type", "status", "opened", "issued", "expires", "address", "parcel", "description",

@@ -15,8 +15,9 @@ from ari_common.model.permits.vocabulary import normal_status
 from ari_common.text import one_line
 from ari_permits.portals.errors import UnknownPage
 from ari_permits.portals.trace import RawPage
-from ari_permits.portals.values import numbered, read_date, read_permit, with_contractors
+from ari_permits.portals.values import read_permit
 from ari_permits.vendors.energov.api import Site, read_result
+from ari_sources.permits.values import numbered, read_date, with_contractors
 
 Row = dict[str, Any]
 

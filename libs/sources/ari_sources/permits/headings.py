@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from ari_permits.portals.values import LABELS, is_personal_label, label_key, without_note
+from ari_sources.permits.values import LABELS, is_personal_label, label_key, without_note
 
 _USUAL: Mapping[str, tuple[str, ...]] = {
     "number": (

@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 
 from ari_common.model.permits.records import Permit
-from ari_permits.columns import contact_columns, read_row
-from ari_permits.files import cells
-from ari_permits.headings import COLUMNS, SOMEONES, STREET, meanings
-from ari_permits.portals.values import DATES, flattened, label_key, numbered
 from ari_sources.files import Layout, Table
 from ari_sources.files.dates import AMERICAN, Dates
 from ari_sources.files.reading import BadRow
-from ari_sources.files.report import FileReport, Remarks
+from ari_sources.files.report import FileReport
 from ari_sources.files.writing import as_written
+from ari_sources.permits import cells
+from ari_sources.permits.columns import contact_columns, read_row
+from ari_sources.permits.headings import COLUMNS, SOMEONES, STREET, meanings
+from ari_sources.permits.values import DATES, flattened, label_key, numbered
 
 # Where the best column is blank, the next may stand in. Another number or address is another thing.
 _MAY_FALL_BACK = {"type", "status", "description", "valuation", *DATES}
@@ -46,7 +46,7 @@ class PermitTable:
     """`notes` and `report` are whole once `rows` has ended."""
 
     def __init__(self, table: Table) -> None:
-        self.notes = Remarks()
+        self.notes: list[str] = []
         self._table = table
         self._dates = Dates(AMERICAN)
         self._headings = table.header.headings
@@ -74,7 +74,7 @@ class PermitTable:
                 yield self._row(line, list(map(as_written, row)))
         self._dates.check_order(self._table.source)
         for doubt in self._doubts():
-            self.notes.add(doubt)
+            self.notes.append(doubt)
 
     @property
     def report(self) -> FileReport:
@@ -123,7 +123,7 @@ class PermitTable:
             else:
                 value = _READERS.get(field, cells.read_text)(row[i])
         except ValueError as error:
-            self.notes.add(f"line {line}: {self._headings[i]} {row[i][:40]!r} {error}")
+            self.notes.append(f"line {line}: {self._headings[i]} {row[i][:40]!r} {error}")
             return None
         self._used.add((field, i))
         row[i] = ""

@@ -3,9 +3,9 @@
 import re
 
 from ari_common.text import web_url
-from ari_permits.portals.values import LONGEST_NUMBER
 from ari_sources.files.names import is_error
 from ari_sources.files.numbers import is_rounded, read_number
+from ari_sources.permits.values import LONGEST_NUMBER
 
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _MADE_A_DATE = re.compile(rf"\d\d?-{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d\d?/\d\d?/(19|20)\d\d")

@@ -8,14 +8,8 @@ from msgspec.structs import asdict, replace
 
 from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.text import LONGEST_PROSE, one_line, web_url
-from ari_permits.headings import COLUMNS, STREET
-from ari_permits.portals.values import (
-    DATES,
-    permit_of,
-    read_date,
-    read_money,
-    with_contractors,
-)
+from ari_sources.permits.headings import COLUMNS, STREET
+from ari_sources.permits.values import DATES, permit_of, read_date, read_money, with_contractors
 
 __all__ = ["COLUMNS", "contact_columns", "merged", "read_row"]
 
@@ -31,7 +25,7 @@ _CONTACT_ROLE = re.compile(r"(contact.?\d+.?)type", re.IGNORECASE)
 
 
 def read_row(values: Mapping[str, str], others: Mapping[str, str], **known: Any) -> Permit:
-    """`values` are by field, and `others` by heading. An `UnknownPage` if it has no number.
+    """`values` are by field, and `others` by heading.
 
     A value that cannot be read or has no use is kept as text in `fields`, under its field's name.
     """
