@@ -7,7 +7,7 @@ READERS: dict[str, FileReader] = {
     "census": FileReader(
         summary="Suburbs' population, age, income, rent and mortgage, from an ABS DataPack.",
         read=read_census,
-        lists=("suburb",),
+        lists=("census",),
         source=SOURCE,
         is_open_data=True,
     ),

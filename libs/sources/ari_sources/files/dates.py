@@ -65,14 +65,15 @@ class Dates:
         self._example = ""
         self._ambiguous = ""
 
-    def read(self, text: str, line: int) -> date:
+    def read(self, text: str, line: int, rows: int = 1) -> date:
+        """`line` is the first of the `rows` that have this text."""
         try:
             day, shows_order = _read(text, self._style)
         except WrongOrder:
-            self._out_of_order += 1
+            self._out_of_order += rows
             self._example = self._example or f"line {line}: {text!r}"
             raise
-        self._in_order += bool(shows_order)
+        self._in_order += rows * bool(shows_order)
         if shows_order is False and not self._ambiguous:
             self._ambiguous = f"line {line}: {text!r} is read as {day.day} {day:%B %Y}"
         return day

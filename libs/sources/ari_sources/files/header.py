@@ -18,6 +18,8 @@ Source = Path | str
 Record = tuple[int, list[str]]
 """A row's line number, and its cells as written."""
 
+HEADINGS_ARE = "The file's headings are:"
+
 _MOST_HEADINGS_SHOWN = 60
 
 
@@ -53,6 +55,11 @@ class Header(Struct, frozen=True):
     @property
     def fields_found(self) -> int:
         return sum(map(bool, self.positions.values()))
+
+    @property
+    def described(self) -> str:
+        shown = [heading[:60] for heading in self.headings if heading][:_MOST_HEADINGS_SHOWN]
+        return f"{HEADINGS_ARE} {', '.join(shown)}."
 
 
 @lru_cache(maxsize=8192)
@@ -133,9 +140,7 @@ def _matches(wanted: str, headings: list[str]) -> list[int]:
 
 
 def _what_is_missing(header: Header, layout: Layout) -> str:
-    field = header.missing[0]
-    shown = [heading[:60] for heading in header.headings if heading][:_MOST_HEADINGS_SHOWN]
-    present = f"The file's headings are: {', '.join(shown)}."
+    field, present = header.missing[0], header.described
     if heading := _chosen(layout).get(field):
         return f"no column is headed {heading!r}, which --column names for {field}. {present}"
     if layout.choices is None:

@@ -4,9 +4,10 @@ A record's `fields` are named as in its profile. A field that is absent was not 
 keeps the value that it had. One that is "" was blank in the file, and is cleared.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -15,6 +16,11 @@ from ari_common.model.permits.records import Permit
 from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import Listing
 from ari_common.model.sources import OWN, Credit
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 
 
 class Party(Struct, frozen=True):
@@ -32,23 +38,44 @@ class Party(Struct, frozen=True):
     is_private: bool | None = False
 
 
-class Entry(Struct, frozen=True):
-    """One row: an agency, some of its people, and perhaps a listing of theirs.
+# An agency, and those of its people who had a part.
+Seller = tuple[Party, tuple[Party, ...]]
 
-    The listing's `id` is the source's own or "", and its `agent_ids` are left to the importer.
+
+class Entry(Struct, frozen=True):
+    """One row: an agency, and some of its people.
+
     `notes` name values that were left out of a row that is otherwise sound. `file` names the member
     of a folder or zip, here and in every kind of row.
-
-    `hides` says whether the listing's "price" and "address" are hidden, if the row says either way.
-    The importer drops what is hidden, and it stays hidden until a row of that source says False.
     """
 
     line: int
     agency: Party
     agents: tuple[Party, ...] = ()
-    listing: Listing | None = None
     notes: tuple[str, ...] = ()
     file: str | None = None
+
+
+class Sales(Struct, frozen=True):
+    """A table's sound rows, with the fields of `listing_columns` that it gives, and these columns:
+
+    `line`. `notes`, one to a line. `sellers`, a position in the list of that name: a sale may have
+    no agency, or several. `price_is_hidden` and `address_is_hidden`, null unless the row says. The
+    importer drops what is hidden, until a row of that source says False. `price_is_unread`.
+    """
+
+    rows: "pl.DataFrame"
+    sellers: Sequence[Sequence[Seller]]
+
+
+class Sale(Struct, frozen=True):
+    """One of those rows, for a person to check."""
+
+    line: int
+    agency: Party | None
+    agents: tuple[Party, ...]
+    listing: Listing
+    notes: tuple[str, ...] = ()
     hides: dict[str, bool] = {}
 
 
@@ -91,6 +118,22 @@ class PermitRows(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
+class SuburbList(Struct, frozen=True):
+    """`repeats` counts the rows merged into them, and `unwanted` the suburbs not asked for."""
+
+    suburbs: list[Suburb]
+    repeats: int
+    unwanted: int
+
+
+class PageVisits(Struct, frozen=True):
+    """`path` is like `agents/SLUG`, or None for a URL that is no page's."""
+
+    path: str | None
+    clicks: int
+    impressions: int
+
+
 class BadRow(Struct, frozen=True):
     line: int
     reason: str
@@ -110,7 +153,8 @@ class LeftOut(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-Row = Entry | ListingUpdate | SuburbCensus | PermitRows | BadRow | LeftOut
+Sound = Entry | Sales | ListingUpdate | SuburbCensus | SuburbList | PageVisits | PermitRows
+Row = Sound | BadRow | LeftOut
 
 
 class Reading(Struct, frozen=True):
@@ -143,6 +187,9 @@ class FileReader(Struct, frozen=True, kw_only=True):
     agents are otherwise only mentioned, which fills gaps and changes nothing that is known.
     A reader that `is_feed` yields updates. Fields from one that `is_open_data` come last on a page.
     One that `has_confidence` heeds `min_confidence`.
+
+    In a folder, each file with one of the `suffixes` stands or falls alone. With none, a folder is
+    read as one thing. Unless it `is_of_directory`, it is no source of pages, and has no credit.
     """
 
     summary: str
@@ -153,3 +200,6 @@ class FileReader(Struct, frozen=True, kw_only=True):
     is_feed: bool = False
     is_open_data: bool = False
     has_confidence: bool = False
+    suffixes: tuple[str, ...] = ()
+    may_be_empty: bool = False
+    is_of_directory: bool = True

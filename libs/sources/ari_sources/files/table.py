@@ -1,7 +1,7 @@
 """The rows below a header, with their cells tidied and named, whatever the file's format."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -11,9 +11,8 @@ from ari_common.errors import AriError
 from ari_sources.files import delimited, limits, workbook
 from ari_sources.files.header import Columns, Header, Layout, Record, Source, column_key
 
-_NO_VALUE = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "#n/a", "na", "nan", "null", "none"}
+NO_VALUE = {"-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "#n/a", "na", "nan", "null", "none"}
 _ALSO_NAMES = {"Na", "Nan"}
-_MAY_BE_NAMES = {"na", "nan", "null", "none"}
 
 
 class Row(Struct, frozen=True):
@@ -43,11 +42,11 @@ class Table(Struct, frozen=True):
     @property
     def columns(self) -> dict[str, str]:
         """The heading that fills each field."""
-        return {field: self.header.headings[i] for field, i in self._best().items()}
+        return {field: self.header.headings[i] for field, i in self.best.items()}
 
     @property
     def unread_columns(self) -> dict[int, str]:
-        read = self._best().values()
+        read = self.best.values()
         return {i: name for i, name in enumerate(self.header.headings) if name and i not in read}
 
     @property
@@ -58,33 +57,13 @@ class Table(Struct, frozen=True):
         positions = self.header.positions | {field: [i] for field, i in columns.items()}
         return structs.replace(self, header=structs.replace(self.header, positions=positions))
 
-    def values(
-        self, prose: Collection[str] = (), names: Iterable[tuple[str, str]] = ()
-    ) -> Iterator[tuple[int, dict[str, str], bool]]:
-        """Each row's line, a value for each of `columns`, and whether the row overflows.
-
-        Fields in `prose` keep their line breaks. Each pair in `names` is a field that holds part of
-        a person's name, and one that holds the rest.
-        """
-        best = self._best()
-        fields, columns = list(best), list(best.values())
-        long = [(field, i) for field, i in best.items() if field in prose]
-        halves = [(part, best[part], rest) for part, rest in names if {part, rest} <= best.keys()]
-        for line, cells, overflows in self._padded():
-            values = dict(zip(fields, _cleaned([cells[i] for i in columns]), strict=True))
-            for field, i in long:
-                values[field] = _clean(cells[i]) and cells[i]
-            for field, i, rest in halves:
-                values[field] = values[field] or _as_name(cells[i].strip(), values[rest])
-            yield line, values, overflows
-
     def rows(self) -> Iterator[Row]:
         """Every cell of every row. A broken file fails before the first is given."""
         deque(self._filled(), maxlen=0)
         positions, headings = self.header.positions, self.header.headings
         asked_for = {i for found in positions.values() for i in found}
         unasked = [(i, name) for i, name in enumerate(headings) if name and i not in asked_for]
-        for line, cells, overflows in self._padded():
+        for line, cells, overflows in self.padded():
             cells = _cleaned(cells)
             fields = {field: [cells[i] for i in found] for field, found in positions.items()}
             yield Row(line, fields, overflows, {name: cells[i] for i, name in unasked})
@@ -95,14 +74,17 @@ class Table(Struct, frozen=True):
         Only a table that was opened for `prose` gets as far as such a cell.
         """
         header = self.header
-        for line, cells, overflows in self._padded():
+        for line, cells, overflows in self.padded():
             holds_rows = bool(header.delimiter) and delimited.holds_rows(cells, header)
             yield line, _cleaned(cells), overflows, holds_rows
 
-    def _best(self) -> dict[str, int]:
+    @property
+    def best(self) -> dict[str, int]:
+        """The position of the column that fills each field."""
         return {field: found[0] for field, found in self.header.positions.items() if found}
 
-    def _padded(self) -> Iterator[tuple[int, list[str], bool]]:
+    def padded(self) -> Iterator[tuple[int, list[str], bool]]:
+        """Each row's line, a cell as written for every heading, and whether it overflows."""
         named, width = len(self.header.names), self._width()
         for line, cells in self._filled():
             if len(cells) == named:
@@ -110,7 +92,7 @@ class Table(Struct, frozen=True):
             elif not self.header.delimiter:  # A workbook's cells cannot slip.
                 yield line, cells + [""] * (named - len(cells)), False
             else:
-                overflows = len(cells) > width or any(map(_clean, cells[named:]))
+                overflows = len(cells) > width or any(map(clean, cells[named:]))
                 yield line, cells + [""] * (named - len(cells)), overflows
 
     def _width(self) -> int:
@@ -124,12 +106,12 @@ class Table(Struct, frozen=True):
 
     def _filled(self) -> Iterator[Record]:
         """Without blank rows and repeats of the header."""
-        suspect = {"", *self.header.names, *map(column_key, _NO_VALUE)}
+        suspect = {"", *self.header.names, *map(column_key, NO_VALUE)}
         main = self.header.main_column
         for line, cells in self.records():
             # One cell clears nearly every row, at a fraction of the cost of looking at them all.
             is_data = main < len(cells) and column_key(cells[main]) not in suspect
-            if is_data or (any(map(_clean, cells)) and not self._repeats_header(line, cells)):
+            if is_data or (any(map(clean, cells)) and not self._repeats_header(line, cells)):
                 yield line, cells
 
     def _repeats_header(self, line: int, cells: list[str]) -> bool:
@@ -194,21 +176,13 @@ def _cleaned(cells: list[str]) -> list[str]:
     stripped = list(map(str.strip, cells))
     text = "|".join(stripped)
     is_tidy = text.isprintable() and "  " not in text and '="' not in text
-    if is_tidy and _NO_VALUE.isdisjoint(text.lower().split("|")):
+    if is_tidy and NO_VALUE.isdisjoint(text.lower().split("|")):
         return stripped
-    return list(map(_clean, cells))
+    return list(map(clean, cells))
 
 
-def _clean(cell: str) -> str:
+def clean(cell: str) -> str:
     cell = " ".join(cell.split())
     if cell.startswith('="') and cell.endswith('"'):  # How exports keep Excel off leading zeros.
         cell = cell[2:-1]
-    return "" if cell.lower() in _NO_VALUE and cell not in _ALSO_NAMES else cell
-
-
-def _as_name(word: str, rest: str) -> str:
-    """Jo Null and MIN NA are people. Beside Cher, NULL is a database's word for nothing."""
-    if not rest or word.lower() not in _MAY_BE_NAMES:
-        return ""
-    is_alike = (word.isupper() and rest.isupper()) or (word.islower() and rest.islower())
-    return word if is_alike or word.istitle() else ""
+    return "" if cell.lower() in NO_VALUE and cell not in _ALSO_NAMES else cell

@@ -9,5 +9,7 @@ READERS: dict[str, FileReader] = {
         read=read_listings,
         lists=("listing",),
         is_feed=True,
+        suffixes=(".xml", ".zip"),
+        may_be_empty=True,
     ),
 }

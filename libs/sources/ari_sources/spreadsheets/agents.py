@@ -63,10 +63,9 @@ def _check_for_unread_names(table: Table) -> None:
     if fields.keys() & _NAME_FIELDS:
         return
     if fields.keys() & {"position", "mobile"} or any(map(_OF_PEOPLE.search, table.unread)):
-        present = ", ".join(filter(None, table.header.headings))
         raise AriError(
-            f"{table.source} seems to list people, but has no name column. Its headings are: "
-            f"{present}. Say which to read with --column name=HEADER, "
+            f"{table.source} seems to list people, but has no name column. "
+            f"{table.header.described} Say which to read with --column name=HEADER, "
             "or use --column name= if every row is an agency."
         )
 

@@ -1,6 +1,7 @@
 """The usual headings of each field, best first. Case, spaces and punctuation do not matter."""
 
 from ari_sources.files import Columns
+from ari_sources.files.header import column_key
 from ari_sources.spreadsheets.withholding import MARKS
 
 
@@ -73,7 +74,7 @@ def _agent(field: str, owners: str) -> Columns:
 
 
 SALES: Columns = {
-    "address": (*_or_bare("property", _ADDRESS), "property"),
+    "address": (*_or_bare("property", _ADDRESS), "street display", "property"),
     "unit": _names("unit number, unit no, unit"),
     "street_number": _names("street number, street no, house number, house no"),
     "street": _names("street name, street"),
@@ -101,3 +102,15 @@ SALES: Columns = {
     **_agent("agent", "agent, agent 1, lead agent, listing agent, selling agent, salesperson"),
     **_agent("agent_2", "agent 2, second agent, 2nd agent, secondary agent, co agent"),
 }
+
+
+def of_sales(headings: list[str]) -> list[str]:
+    """A Number is a house's only just before its street. In Pricefinder's tables, Area is land."""
+    keys = list(map(column_key, headings))
+
+    def meaning(heading: str, key: str, next: str) -> str:
+        if key in ("number", "no", "num", "house") and next in ("street", "streetname"):
+            return "house no"
+        return "land m2" if key == "area" and "streetdisplay" in keys else heading
+
+    return list(map(meaning, headings, keys, [*keys[1:], ""]))

@@ -2,23 +2,30 @@
 
 from collections.abc import Callable, Collection, Iterator
 
+import polars as pl
+
 from ari_sources.files import Table
+from ari_sources.files.columns import columns_of
 from ari_sources.files.reading import BadRow, Entry
 
 Values = dict[str, str]
 """A row's cells by field. A field that the file has no column for is absent."""
+
+OVERFLOWS = "more cells than the header has; quote any value with a comma in it"
+
+
+def cells_of(table: Table, prose: Collection[str] = ()) -> pl.DataFrame:
+    return columns_of(table, prose, _parts_of_names(table.columns))
 
 
 def entries(
     table: Table, read: Callable[[int, Values], Entry], prose: Collection[str] = ()
 ) -> Iterator[Entry | BadRow]:
     """`read` refuses a row by raising ValueError."""
-    for line, values, overflows in table.values(prose, _parts_of_names(table.columns)):
-        if overflows:
-            yield BadRow(line, "more cells than the header has; quote any value with a comma in it")
-            continue
+    for values in cells_of(table, prose).iter_rows(named=True):
+        line, overflows = values.pop("line"), values.pop("overflows")
         try:
-            yield read(line, values)
+            yield BadRow(line, OVERFLOWS) if overflows else read(line, values)
         except ValueError as error:
             yield BadRow(line, str(error))
 

@@ -1,113 +1,157 @@
-"""A file with one sale, or one auction result, to a row."""
+"""A file with one sale, or one auction result, to a row. Each distinct value is read once."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import partial
 from pathlib import Path
 
-from ari_common.model.profiles import Listing
+import polars as pl
+
+from ari_common.model.listing_columns import FIELDS, Label
 from ari_sources.files import Layout, Table, open_table, places, sale_values
 from ari_sources.files.dates import Dates
-from ari_sources.files.reading import BadRow, Entry, Reading, ReadOptions
+from ari_sources.files.reading import Reading, ReadOptions, Row, Sales, Seller
 from ari_sources.files.sale_values import Result
 from ari_sources.files.values import needed, optional
-from ari_sources.spreadsheets import headings
-from ari_sources.spreadsheets.rows import Values, entries
+from ari_sources.spreadsheets import headings, misreadings
+from ari_sources.spreadsheets.parsed import Parsed
+from ari_sources.spreadsheets.rows import cells_of
 from ari_sources.spreadsheets.sellers import AGENT_FIELDS, sellers
 from ari_sources.spreadsheets.withholding import Mark, hidden_by, with_marks
 
-Notes = tuple[str, ...]
+Cell = str | None
+Notes = list[str]
+
+_ADDRESS_PARTS = ("address", "unit", "street_number", "street", "street_type")
 _HAS_UNIT = re.compile(r"[^,]*/|[a-z. ]*\d+[a-z]?,? +\d", re.IGNORECASE)
+_SAID = dict.fromkeys(("price_is_hidden", "address_is_hidden"), pl.Boolean)
+_PRICE = {"sold_price": pl.Int64, "price_is_hidden": pl.Boolean, "price_is_unread": pl.Boolean}
 
 
 def read_sales(path: Path, options: ReadOptions) -> Reading:
     state = places.default_state(options.state)
-    required = ("agency", "date", "suburb")
-    layout = Layout(headings.SALES, required, options.columns, {"suburb": "address"})
+    required, instead = ("date", "suburb"), {"suburb": "address"}
+    layout = Layout(headings.SALES, required, options.columns, instead, headings.of_sales)
     table, marks = with_marks(open_table(path, layout, options.encoding), options.columns)
+    misreadings.check_headings(table, options.columns)
     return Reading(_sales(table, marks, state), table.columns, table.unread)
 
 
-def _sales(table: Table, marks: dict[str, Mark], state: str | None) -> Iterator[Entry | BadRow]:
+def _sales(table: Table, marks: dict[str, Mark], state: str | None) -> Iterator[Row]:
+    rows, named = Parsed(cells_of(table)), list[Sequence[Seller]]()
+    misreadings.check_prices(table, rows.frame)
+    rows.read([*marks] or ["no mark"], partial(_hidden, [*marks.values()]), _SAID)
+    _read_outcome(rows)
+    _read_dates(rows, table)
+    _read_property(rows, table, state)
+    given = [field for field in ("agency", *AGENT_FIELDS) if field in table.columns] or ["agency"]
+    rows.read(given, partial(_sellers, given, named), {"sellers": pl.Int64})
+    sound = rows.sound.with_columns(listing_type=pl.lit("sale", Label))
+    misreadings.check_addresses(table, sound["address"])
+    yield from rows.bad_rows()
+    kept = ("line", "notes", "sellers", *FIELDS, *_SAID, "price_is_unread")
+    yield Sales(sound.select(name for name in kept if name in sound.columns), named)
+
+
+def _read_outcome(rows: Parsed) -> None:
+    has_price = pl.col("price") != "" if "price" in rows.frame.columns else pl.lit(False)
+    rows.frame = rows.frame.with_columns(has_price=has_price)
+    outcome = {"status": Label, "price_is_hidden": pl.Boolean}
+    rows.read(["result", "has_price", "price_is_hidden"], _result, outcome)
+    rows.read(["price", "status", "price_is_hidden"], _price, _PRICE)
+
+
+def _read_dates(rows: Parsed, table: Table) -> None:
     dates = Dates()
-    party_fields = tuple(field for field in ("agency", *AGENT_FIELDS) if field in table.columns)
+    counts = rows.sound.group_by("date", maintain_order=True).agg(pl.min("line"), pl.len())
+    uses = {text: (line, count) for text, line, count in counts.iter_rows()}
 
-    def sale(line: int, values: Values) -> Entry:
-        notes: list[str] = []
-        hides, unclear = hidden_by(tuple((mark, values[field]) for field, mark in marks.items()))
-        listing = _listing(line, values, _result(values, hides), state, dates, notes)
-        found, left_out = sellers({field: values[field] for field in party_fields})
-        if not found:
-            raise ValueError("no agency")
-        agency, agents = found[0]
-        return Entry(line, agency, agents, listing, (*notes, *unclear, *left_out), hides=hides)
+    def day(_: Notes, text: str) -> tuple[date]:
+        return (needed("date", text, lambda text: dates.read(text, *uses.get(text, (0, 0)))),)
 
-    yield from entries(table, sale)
+    rows.read(["date"], day, {"sold_date": pl.Date})
     dates.check_order(table.source)
 
 
-def _listing(
-    line: int, values: Values, result: Result, state: str | None, dates: Dates, notes: list[str]
-) -> Listing:
-    cell = values.get
-    day = needed("date", values["date"], lambda text: dates.read(text, line))
-    street, suburb = places.split_address(_address(values), cell("suburb", ""))
-    if not suburb:
-        raise ValueError("no suburb; give it a column, or put it after a comma in the address")
-    place = places.place(suburb, cell("state", ""), cell("postcode", ""), state)
-    kind, bedrooms, bathrooms, cars, left_out = _features(
-        cell("type"), cell("bedrooms"), cell("bathrooms"), cell("car_spaces")
-    )
-    notes += place.notes + left_out
-    price = cell("price") if result is Result.SOLD else None
-    return Listing(
-        id="",
-        status="withdrawn" if result is Result.NOT_SOLD else "sold",
-        listing_type="sale",
-        property_type=kind,
-        address=optional("address", street, places.street_address, notes) or None,
-        suburb=place.suburb,
-        state=place.state,
-        postcode=place.postcode,
-        bedrooms=bedrooms,
-        bathrooms=bathrooms,
-        carspaces=cars,
-        land_area_sqm=optional("land size", cell("land_size"), sale_values.land_size, notes),
-        sold_price=optional("price", price, sale_values.price, notes),
-        sold_date=day,
-        hides_price=result is Result.PRICE_WITHHELD or sale_values.says_withheld(price or ""),
-    )
+def _read_property(rows: Parsed, table: Table, state: str | None) -> None:
+    if table.columns.keys() & _ADDRESS_PARTS[1:]:
+        rows.read(_ADDRESS_PARTS, _whole_address, {"address": pl.String})
+    rows.read(["address", "suburb"], _street, {"address": pl.String, "suburb": Label})
+    place = ("suburb", "state", "postcode")
+    rows.read(place, partial(_place, state), dict.fromkeys(place, Label))
+    counts = dict.fromkeys(("bedrooms", "bathrooms", "carspaces"), pl.Float64)
+    features = {"property_type": Label, "channel": Label, **counts}
+    rows.read(["type", "bedrooms", "bathrooms", "car_spaces"], _features, features)
+    rows.read(["land_size"], _land, {"land_area_sqm": pl.Float64})
 
 
-@lru_cache(maxsize=4096)
-def _features(
-    kind: str | None, bedrooms: str | None, bathrooms: str | None, cars: str | None
-) -> tuple[str | None, float | None, float | None, float | None, Notes]:
-    notes: list[str] = []
-    return (
-        optional("type", kind, sale_values.property_type, notes),
-        optional("bedrooms", bedrooms, sale_values.count, notes),
-        optional("bathrooms", bathrooms, sale_values.count, notes),
-        optional("car spaces", cars, sale_values.count, notes),
-        tuple(notes),
-    )
+def _hidden(marks: list[Mark], notes: Notes, *cells: str) -> tuple[bool | None, bool | None]:
+    hidden = hidden_by(zip(marks, cells, strict=False), notes)
+    return hidden.get("price"), hidden.get("address")
 
 
-def _result(values: Values, hides: dict[str, bool]) -> Result:
+def _result(_: Notes, text: Cell, has_price: bool, hidden: bool | None) -> tuple[str, bool | None]:
     """With no price, a blank result or a bare "Auction" does not show that anything sold."""
-    text = values.get("result")
-    if text is not None and not values.get("price") and text.lower() in ("", "auction"):
+    if text is not None and not has_price and text.lower() in ("", "auction"):
         raise ValueError("neither the result nor a price says that it sold")
     result = needed("result", text, sale_values.result) if text else Result.SOLD
-    return Result.PRICE_WITHHELD if result is Result.SOLD and hides.get("price") else result
+    status = "withdrawn" if result is Result.NOT_SOLD else "sold"
+    return status, result is Result.PRICE_WITHHELD or hidden
 
 
-def _address(values: Values) -> str:
+def _price(
+    notes: Notes, text: Cell, status: Cell, hidden: bool | None
+) -> tuple[int | None, bool | None, bool]:
+    if hidden or status != "sold" or not text:
+        return None, hidden, False
+    price = optional("price", text, sale_values.price, notes)
+    return price, sale_values.says_withheld(text) or hidden, bool(notes)
+
+
+def _whole_address(_: Notes, *cells: Cell) -> tuple[str]:
     """From its own cell, or from the parts that some programs export."""
-    cell = values.get
-    address = cell("address") or f"{cell('street', '')} {cell('street_type', '')}".strip()
-    if address and (number := cell("street_number")) and not address[0].isdigit():
+    whole, unit, number, street, street_type = (cell or "" for cell in cells)
+    address = whole or f"{street} {street_type}".strip()
+    if address and number and not address[0].isdigit():
         address = address if number in address else f"{number} {address}"
-    if address and (unit := cell("unit")) and not _HAS_UNIT.match(address):
+    if address and unit and not _HAS_UNIT.match(address):
         address = f"{unit}/{address}"
-    return address
+    return (address,)
+
+
+def _street(notes: Notes, address: Cell, suburb: Cell) -> tuple[Cell, str]:
+    street, suburb = places.split_address(address or "", suburb or "")
+    if not suburb:
+        raise ValueError("no suburb; give it a column, or put it after a comma in the address")
+    return optional("address", street, places.street_address, notes) or None, suburb
+
+
+def _place(default: Cell, notes: Notes, *cells: Cell) -> tuple[Cell, Cell, Cell]:
+    suburb, state, postcode = (cell or "" for cell in cells)
+    place = places.place(suburb, state, postcode, default)
+    notes += place.notes
+    return place.suburb, place.state, place.postcode
+
+
+def _features(notes: Notes, kind: Cell, *counts: Cell) -> tuple[object, ...]:
+    labelled = zip(("bedrooms", "bathrooms", "car spaces"), counts, strict=True)
+    return (
+        optional("type", kind, sale_values.property_type, notes),
+        sale_values.channel(kind) if kind else None,
+        *(optional(label, text, sale_values.count, notes) for label, text in labelled),
+    )
+
+
+def _land(notes: Notes, text: Cell) -> tuple[float | None]:
+    return (optional("land size", text, sale_values.land_size, notes),)
+
+
+def _sellers(
+    fields: list[str], named: list[Sequence[Seller]], notes: Notes, *cells: Cell
+) -> tuple[int]:
+    """Adds them to `named`, and gives their place there."""
+    found, left_out = sellers({f: cell or "" for f, cell in zip(fields, cells, strict=True)})
+    notes += left_out
+    named.append(found)
+    return (len(named) - 1,)

@@ -5,8 +5,7 @@ They are known by what their headings mean, since one that went unread would pub
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ari_sources.files import Table
@@ -70,18 +69,16 @@ def with_marks(table: Table, choices: Mapping[str, str]) -> tuple[Table, dict[st
     return table.also_reading(found), marks
 
 
-@lru_cache(maxsize=1024)
-def hidden_by(cells: tuple[tuple[Mark, str], ...]) -> tuple[dict[str, bool], tuple[str, ...]]:
-    """Whether each thing that the cells speak of is hidden, and notes on those that are unclear.
+def hidden_by(cells: Iterable[tuple[Mark, str]], notes: list[str]) -> dict[str, bool]:
+    """Whether each thing that the cells speak of is hidden.
 
     Only a plain answer shows it, since to show it wrongly is the worse mistake.
     """
     hidden: dict[str, bool] = {}
-    notes = []
     for mark, text in cells:
         if answer := text.lower():
             is_shown = answer in (_YES if mark.shows else _NO)
             hidden[mark.thing] = hidden.get(mark.thing, False) or not is_shown
             if answer not in _YES + _NO:
                 notes.append(f"{mark.field} is neither yes nor no, so the {mark.thing} is hidden")
-    return hidden, tuple(notes)
+    return hidden

@@ -1,24 +1,18 @@
-"""Reads Search Console's table of pages. Only ids are kept, since an agent's URL names them."""
+"""Reads Search Console's table of pages."""
 
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote
 
-from msgspec import Struct
-
 from ari_common.errors import AriError
-from ari_common.model.events.content import TrafficImported, Visits
-from ari_common.runtime.database import Connection
-from ari_enricher.survey import SQL
 from ari_sources import files
 from ari_sources.files.header import column_key
 from ari_sources.files.limits import MAX_HELD_BYTES
 from ari_sources.files.members import Member, Wanted, members
+from ari_sources.files.reading import PageVisits
 
 COLUMNS: files.Columns = {
     "page": ["Top pages", "Page", "Pages", "URL", "Landing page", "Address"],
@@ -30,46 +24,18 @@ _TABLES = Wanted(re.compile(r".*\.csv", re.IGNORECASE), "CSV file", MAX_HELD_BYT
 _IMPRESSIONS_AT = {5: 2, 9: 3}
 _EARLIER = re.compile("previous|sameperiod")
 _URL = re.compile('"?https?://')
-_PAGES_AN_EVENT = 5000
 _MOST_VISITS = 10**12
 _PATH = re.compile(
     r"(?:^|/)(agents|agencies|suburbs)/([^/?#.]+)(?:\.html|/index\.html)?/?(?:[?#]|$)"
 )
 
 
-class Line(Struct, frozen=True):
-    path: str | None
-    clicks: int
-    impressions: int
-
-
-def read_traffic(file: Path, encoding: str = "utf-8-sig") -> list[Line]:
+def read_traffic(file: Path, encoding: str = "utf-8-sig") -> list[PageVisits]:
     if _is_zip_of_tables(file):
         source, rows = _pages_in_zip(file, encoding)
     else:
         source, rows = str(file), files.read_rows(file, COLUMNS, ["page"], encoding)
     return [_line(source, row) for row in rows]
-
-
-async def pages_by_path(connection: Connection) -> dict[str, str]:
-    """Old addresses too, which Search Console goes on reporting after a rename."""
-    return dict(map(tuple, await connection.fetch(SQL["slugs"])))
-
-
-def visits(lines: list[Line], pages: dict[str, str]) -> list[Visits]:
-    clicks, impressions = Counter[str](), Counter[str]()
-    for line in lines:
-        if page := pages.get(line.path or ""):
-            clicks[page] += line.clicks
-            impressions[page] += line.impressions
-    return [Visits(page, clicks[page], impressions[page]) for page in sorted(clicks)]
-
-
-def events(found: list[Visits], now: datetime) -> list[TrafficImported]:
-    return [
-        TrafficImported(at=now, pages=found[start : start + _PAGES_AN_EVENT])
-        for start in range(0, len(found), _PAGES_AN_EVENT)
-    ]
 
 
 def _is_zip_of_tables(file: Path) -> bool:
@@ -114,14 +80,14 @@ def _columns_by_position(text: str) -> files.Columns | None:
     return {field: [headings[position]] for field, position in positions.items()}
 
 
-def _line(source: str, row: files.Row) -> Line:
+def _line(source: str, row: files.Row) -> PageVisits:
     where = f"{source}, line {row.line}"
     if row.overflows:
         raise AriError(f"{where}: there are more values than columns.")
     if (clicks := _latest(row, "clicks")) is None:
         raise AriError(f'{source} has no column headed Clicks, or like "Last 28 days Clicks".')
     found = _PATH.search(unquote(row["page"]).lower())
-    return Line(
+    return PageVisits(
         path=f"{found[1]}/{found[2]}" if found else None,
         clicks=_count(where, "clicks", clicks),
         impressions=_count(where, "impressions", _latest(row, "impressions")),
