@@ -64,6 +64,7 @@ def test_a_row_with_no_person_is_the_agency(read, cells):
         ({"name": "Di Smith, Bob Jones"}, "one person or two"),
         ({"name": "Bob Jones, Van Nguyen"}, "several people"),
         ({"name": "Di Smith / Bob Jones"}, "several people"),
+        ({"name": "Pat and Sam Lee"}, "several people"),
         ({"name": "Jane Doe, Licensee"}, "not just a person's name"),
     ],
 )
@@ -113,7 +114,6 @@ def test_a_bad_row_gives_its_cause(read, cells, reason):
         (("LEE, Pat", "", ""), ("Pat", "Lee")),
         (("Dr Mary Jo van der Lee", "", ""), ("Mary Jo", "van der Lee")),
         (("Pat Lee, Jr", "", ""), ("Pat", "Lee Jr")),
-        (("Pat and Sam Lee", "", ""), ("Pat and Sam", "Lee")),
         (("Pat", "", "Lee"), ("Pat", "Lee")),
         (("Pat Ng Lee", "Pat", "Ng Lee"), ("Pat", "Ng Lee")),
         (("Pat", "", ""), ("Pat", "")),

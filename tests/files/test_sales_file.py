@@ -201,11 +201,11 @@ def test_reads_addresses(read, cells, address):
 @pytest.mark.parametrize(
     ("cells", "first_names"),
     [
-        ({"agent": "Pat and Sam Lee"}, ["Pat and Sam"]),
+        ({"agent": "Pat and Sam Lee"}, ["Pat", "Sam"]),
         ({"agent": "Pat Lee & Sam Wong"}, ["Pat", "Sam"]),
         ({"agent": "", "agent_2_first_name": "Sam", "agent_2_surname": "Wong"}, ["Sam"]),
         ({"agent": "Pat Lee", "agent_2": "PAT LEE"}, ["Pat"]),
-        ({"agent": "Pat Lee", "agency": "Pat Lee Realty"}, []),
+        ({"agent": "Pat Lee", "agency": "Pat Lee Elmby"}, []),
         ({"agent": "Pat Lee", "agency": "Pat Leeming Realty"}, ["Pat"]),
     ],
 )

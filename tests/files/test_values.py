@@ -30,6 +30,8 @@ MOBILE, LANDLINE = "0491 570 156", "(02) 5550 1100"
         ("Omar bin Rashid", "Omar|bin Rashid"),
         ("Wei Bin Chen", "Wei Bin|Chen"),
         ("Jo Sales", "Jo|Sales"),
+        ("Maria del Pilar Moss", "Maria del Pilar|Moss"),
+        ("Jo Moss \N{HOUSE WITH GARDEN}", "Jo|Moss"),
     ],
 )
 def test_finds_each_person(text, expected):

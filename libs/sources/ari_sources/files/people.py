@@ -24,13 +24,16 @@ _NOBODY = re.compile(
 )
 _TITLE = re.compile(r"(mr|mrs|ms|miss|mx|dr)\b\.? ?", re.IGNORECASE)
 _SUFFIX = re.compile(r",? (jn?r|sn?r|ii|iii|iv|v|oam|lrea)\.?$", re.IGNORECASE)
-_AWARD = r"(?:MBA|JP|CEA|CPA|CPM|[AF]?REI(?:V|Q|NSW|WA|SA)?|[AF]API|[GFM]AICD|LLB|Ph\.?D|B\.?Bus"
+_AWARD = (
+    r"(?:MBA|JP|CEA|CPA|CPM|[AF]?REI(?:V|Q|NSW|WA|SA)?|[AF]API|[GFM]AICD|Esq|LLB|Ph\.?D|B\.?Bus"
+)
 _AWARD += r"|B\.?Comm?|B\.?Sc)\.?"
 # Mba is a surname too, so bare letters must be in their own case.
 _LETTERS = re.compile(rf"(?: {_AWARD}|(?i:, ?{_AWARD}| ?\((?:{_AWARD}[, ]*)+\)))+$")
 _AND = re.compile(r" ?[&+] ?| and ", re.IGNORECASE)
 _ONE_PERSON = re.compile(rf"(?:(?! ?[&+;/|]| ?\band ).){{1,{MAX_NAME_LENGTH}}}", re.IGNORECASE)
 _SURNAME_FIRST = re.compile(r"[^ ,]+, ?[^,]+")
+_EMOJI = re.compile("[\u2600-\u27bf\u2b50\ufe0f\U0001f000-\U0001faff]")
 _ONE_WORD = re.compile(r"[^ ,]*")
 _GIVEN_NAME_ALONE = re.compile(rf"({_TITLE.pattern})?[^ ,]*", re.IGNORECASE)
 _BETWEEN_PEOPLE = re.compile(r" ?[;/|] ?")
@@ -77,7 +80,7 @@ def names(full: str, first: str, last: str) -> list[Name]:
         first = full  # A column headed "Name" beside one headed "Surname".
     if (first and last) or not full:
         return _paired(first, last) if first or last else []
-    full = full.strip(" ,;/|&+")
+    full = full.strip(" ,;/|&+") if " " in full else full
     return [name for part in _BETWEEN_PEOPLE.split(full) if part for name in _people(part, full)]
 
 
@@ -136,6 +139,7 @@ def link(text: str) -> str:
 def _name(text: str, fewest_words: int) -> str:
     if not text or is_nobody(text):
         return ""
+    text = " ".join(_EMOJI.sub(" ", text).split()) or text
     text = _ONE_PERSON.sub(lambda each: _without_letters(each[0], fewest_words), text)
     if _NOT_ONLY_A_NAME.search(text) or _FOOTER.fullmatch(text):
         raise ValueError(f"name {text[:60]!r} is not just a person's name")
@@ -172,7 +176,9 @@ def _people(text: str, cell: str) -> list[Name]:
     # "Pat, Jo & Sam Lee" may be three of one family.
     is_one_style = len({bool(_SURNAME_FIRST.fullmatch(part)) for part in parts}) == 1
     is_list = is_one_style and not is_couple and not any(map(_ONE_WORD.fullmatch, parts))
-    if parts == [cell] or is_list:
+    if not others and text == cell:
+        return _between_commas(text)
+    if is_list:
         return [name for part in parts for name in _between_commas(part)]
     if others and text.count(",") == others[0].count(",") == 1 and " " not in final:
         last, _, first = text.partition(",")  # "Lee, Pat and Sam"
@@ -217,8 +223,11 @@ def _split(name: str) -> Name:
             raise ValueError(f"name {name[:60]!r} is not just one person's name")
         return ordinary_case(first), ordinary_case(last)
     parts = name.split()
+    if not parts:
+        raise ValueError("name has only letters that follow a name")
     end = max(len(parts) - 1, 1)
-    start = next((at for at in range(1, end) if parts[at] in _SMALL_PARTICLES), end)
+    after = 2 if words(parts[0]) in ("maria", "mar\xeda") else 1  # Maria del Carmen is one name.
+    start = next((at for at in range(after, end) if parts[at] in _SMALL_PARTICLES), end)
     while start > 1 and parts[start - 1].lower() in _PARTICLES:
         start -= 1
     return " ".join(parts[:start]), " ".join(parts[start:])

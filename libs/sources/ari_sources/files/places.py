@@ -145,7 +145,7 @@ def split_suburb(text: str) -> tuple[str, str, str]:
     name, district, state = split_abs_name(head + bracket)
     match = _SUBURB_LINE.fullmatch(f"{name} {state}{tail}" if district else text[:LONGEST_LINE])
     part = match.groupdict("") if match else {}
-    return part.get("name", text).strip(" ,"), part.get("state", ""), part.get("postcode", "")
+    return part.get("name", text).strip(" ,."), part.get("state", ""), part.get("postcode", "")
 
 
 def _items(text: str) -> list[str]:

@@ -13,8 +13,8 @@ _SURE_TYPES = _words(
 )
 # These begin or end the names of suburbs and streets too: Lane Cove, Orange Grove Road.
 _TYPES = _SURE_TYPES | _words(
-    "lane court place terrace crescent close way grove esplanade square mews loop rise walk parkway "
-    "promenade circle"
+    "lane court place terrace crescent close way grove esplanade square mews loop rise walk "
+    "parkway promenade circle"
 )
 # What follows a street's type may be the end of the street, or the start of the suburb.
 _DIRECTIONS = _words("north south east west nth sth n s e w upper lower extension ext mall")
@@ -22,7 +22,7 @@ _SAINTS = _words(
     "agnes albans andrews arnaud aubyn clair fillans george georges germains helena helens huberts "
     "ives james john johns kilda kitts lawrence leonards lucia mary marys morris peters ronans ruth"
 )
-_NO_SUBURB_ALONE = _words("cove creek head heights hill park range")
+_AFTER_A_TYPE_IN_SUBURBS = _words("cove creek head heights hill mile park range")
 _NAME = re.compile(r"[^\d,]+|\d+(st|nd|rd|th)")
 
 
@@ -41,8 +41,9 @@ def street_and_suburb(text: str) -> tuple[str, str] | None:
     if len(ends) != 1:
         return None
     start = ends[0] + 1
-    name = " ".join(words[start:])
-    if words[start] in _DIRECTIONS or name in _NO_SUBURB_ALONE or re.search(r"[\d,]", name):
+    is_open = words[start - 1] not in _SURE_TYPES or start == len(words) - 1
+    is_unsure = is_open and words[start] in _AFTER_A_TYPE_IN_SUBURBS
+    if is_unsure or words[start] in _DIRECTIONS or re.search(r"[\d,]", "".join(words[start:])):
         return None
     return " ".join(written[:start]), " ".join(written[start:])
 

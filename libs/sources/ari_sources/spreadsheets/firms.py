@@ -35,7 +35,7 @@ _OF_FIRMS = re.compile(
     r"|australian?|national|sydney|melbourne|brisbane|perth|adelaide|canberra|hobart|darwin"
     r"|first|one|new|next|my|your|our|all|best|top|prime|premier|premium|elite|prestige|smart"
     r"|choice|direct|local|global|united|royal|gold(en)?|silver|blue|red|big|star|key|door|rates"
-    r"|house|home|living|move|real|estate|pro|plus|the|no)\b"
+    r"|house|homes?|living|move|real|estate|pro|plus|the|no)\b"
 )
 
 
@@ -53,8 +53,10 @@ def is_unclear(name: str) -> bool:
 def is_the_firm(written: str, agency: str) -> bool:
     """Whether what is written as an agent's name is the agency's, and not its founder's."""
     name, firm = agency_words(written), agency_words(trading_name(agency))
+    if name == firm or re.search("[/;|]", written):  # Each of a list is asked about in turn.
+        return name == firm
     if name[: len(firm)] == firm:
-        return len(firm) > 1 or name == firm
+        return len(firm) > 1
     if firm[: len(name)] == name:
         return not _is_founder(written, agency)
     chain = _chain(written)

@@ -41,7 +41,7 @@ def sellers(cells: Mapping[str, str]) -> tuple[list[tuple[Party, tuple[Party, ..
 @lru_cache(maxsize=32_768)
 def _agencies(text: str) -> tuple[Mapping[str, Party], Notes]:
     """By name."""
-    if not words(text) or people.is_nobody(text):
+    if not text.strip("?-. ") or people.is_nobody(text):
         return {}, ()
     parts = firms.joint(needed("agency", text, people.agency_name))
     names: dict[str, str] = {}
@@ -78,11 +78,8 @@ def _employer(name: str, agent: Party, agencies: tuple[str, ...]) -> str | None:
     """Of joint agencies, the one that bears the agent's name or hosts their email."""
     if len(agencies) > 1:
         host, _ = website_of(agent.fields)
-        agencies = tuple(
-            each
-            for each in agencies
-            if firms.is_named_for(each, name) or firms.owns_host(each, host)
-        )
+        named = (each for each in agencies if firms.is_named_for(each, name))
+        agencies = tuple({*named, *(each for each in agencies if firms.owns_host(each, host))})
     return agencies[0] if len(agencies) == 1 else None
 
 
