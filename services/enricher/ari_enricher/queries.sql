@@ -94,15 +94,6 @@ select case
     ) then 'its facts are about to change'
 end
 
--- name: slugs
-select section || '/' || slug, page from addresses join (
-    select 'agents', id, 'agent-' || id from published_agents
-    union all
-    select 'agencies', id, 'agency-' || id from published_agencies
-) as published (section, page_id, page) using (section, page_id)
-union all
-select 'suburbs/' || id, 'suburb-' || id from published_suburbs
-
 -- name: rejections
 select rejection, count(*) from model_replies where rejection is not null
 group by rejection order by count(*) desc, rejection

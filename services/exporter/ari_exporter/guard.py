@@ -10,6 +10,7 @@ import structlog
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
+from ari_common.model.losses import is_large_share
 from ari_common.model.events import LogCreated
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
@@ -24,8 +25,6 @@ from ari_exporter.threads import in_thread
 
 logger = structlog.get_logger()
 
-# In a small directory, a few people leaving is a large share.
-_FEWEST_TO_MATTER = 10
 # Long enough to add up a slow leak, and too short for ordinary turnover to reach the limit.
 LOSSES_COUNT_FOR = timedelta(days=90)
 _IDS_SHOWN = 10
@@ -40,10 +39,6 @@ def is_too_much(lost: Sequence[Published | Loss], published: int, max_loss: floa
     """One agency closing is never too much, however many agents and suburbs go with it."""
     agencies = {page.agency for page in lost} - {None}
     return len(agencies) != 1 and is_large_share(len(lost), published, max_loss)
-
-
-def is_large_share(lost: int, published: int, max_loss: float) -> bool:
-    return lost >= _FEWEST_TO_MATTER and lost > max_loss * published
 
 
 def require_own_folder(context: Context) -> None:
@@ -96,6 +91,8 @@ class Comparison:
         removed = before.sources_removed_by(log)
         forgotten = _forgotten(before, log).difference(next.withdrawn)
         _refuse_to_republish(forgotten, self.selection)
+        if next.agreed > before.agreed and before.is_from(log):
+            return structs.replace(next, forgotten=sorted(forgotten))
         losses = await self._losses([] if removed else before.losses, removed)
         if not removed:
             _refuse_to_lose_sales(before.sales, next.sales, self.context.settings.export.max_loss)

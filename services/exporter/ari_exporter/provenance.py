@@ -35,6 +35,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     `settings` are those that were not the default. `losses` are recent, and nobody agreed to them.
     `withdrawn` pages were hidden or erased. So were `forgotten` ones, in a log that has been lost.
     `sales` counts those in the tables, of any date, and whether or not they are shown.
+    `agreed` is the last event by which the operator agreed to a loss: an undo, or a forced import.
     """
 
     log: str
@@ -44,6 +45,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     withdrawn: list[PageId] = []
     forgotten: list[PageId] = []
     sales: int = 0
+    agreed: int = 0
 
     def is_from(self, log: LogCreated) -> bool:
         return self.log == log.id[:SHORT_ID]
@@ -78,6 +80,7 @@ async def fresh(context: Context, connection: Connection) -> Provenance:
         settings=chosen(context.settings),
         withdrawn=sorted(await withdrawn_pages(connection)),
         sales=await connection.fetchval(SQL["sales"]),
+        agreed=await connection.fetchval(SQL["agreed"]),
     )
 
 

@@ -15,7 +15,10 @@ from withheld_pages left join links using (kind, page_id)
 
 -- name: sales
 -- Hiding, merging, leaving out and growing old all keep a sale here, so none of them is a loss.
-select count(*) from listings where status = 'sold'
+select count(*) from listings where status = 'sold' or doubts <> '{}'
+
+-- name: agreed
+select greatest((select max(seq) from undos), (select max(seq) from imports where is_forced), 0)
 
 -- name: meant_to_go
 -- Pages that someone asked to be removed, that are older than the settings allow, or that have

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, field
 
 from ari_common import text
 from ari_common.errors import AriError
+from ari_common.model.permits.names import county_key, portal_name
 from ari_common.model.events.permits import PortalLimits
 from ari_common.model.permits.names import fingerprint
 from ari_common.text import slugify
@@ -34,15 +35,7 @@ def match_key(name: str) -> str:
     return key.lstrip("0") or key[:1]
 
 
-def county_key(county: str) -> str:
-    if not (key := slugify(county, max_length=60).removesuffix("-county")):
-        raise AriError(f"{county!r} is not the name of a county.")
-    return key
 
-
-def portal_name(county: str, key: str) -> str:
-    """Also the name of its budget."""
-    return f"portal-{county_key(county)}-{slugify(key, max_length=40)}"
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from ari_common.model.events import Event
+from ari_common.model.permits.records import in_parts
 from ari_common.model.events.permits import Effort, PermitRead, PermitsListed, SearchFinished
 from ari_common.model.events.work import Call
 from ari_common.runtime.outcomes import Outcome
@@ -73,7 +74,7 @@ async def permit_events(
 ) -> list[Event]:
     """A layer gives the same rows many times, so those that have not changed are only named."""
     events: list[Event] = []
-    for part in storage.in_parts(listing.permits):
+    for part in in_parts(listing.permits):
         same = await session.unchanged(part) if session.is_layer else set()
         events.append(
             PermitsListed(

@@ -98,17 +98,8 @@ from permit_rates r where portal = any($1) order by portal
 -- name: job
 select * from permit_jobs where job = $1
 
--- name: county_portals
-select portal, entry->>'vendor' as vendor from permit_portals where county = $1 order by 1
-
--- name: has_permits
-select exists (select from permits where portal = $1)
-
 -- name: portal_names
 select portal from permit_portals order by 1
-
--- name: already_listed
-select number, listed, listed_token > 0 as is_harvested from permits where id = any($1)
 
 -- name: to_reparse
 select portal, entry, listed, detail, detail_token as token, raw, id

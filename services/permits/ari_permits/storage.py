@@ -1,4 +1,4 @@
-"""Raw pages in the object store, and lists of permits cut to fit the log."""
+"""Raw pages in the object store."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -9,19 +9,6 @@ from ari_common.model.permits.records import Permit
 from ari_common.runtime.blobs import Blobs
 from ari_permits.portals import RawPage
 
-_BYTES_AN_EVENT = 200_000
-
-
-def in_parts(permits: Iterable[Permit]) -> Iterator[list[Permit]]:
-    part: list[Permit] = []
-    size = 0
-    for permit in permits:
-        part.append(permit)
-        if (size := size + len(msgspec.json.encode(permit))) > _BYTES_AN_EVENT:
-            yield part
-            part, size = [], 0
-    if part:
-        yield part
 
 
 def raw_name(kind: str, id: str) -> str:

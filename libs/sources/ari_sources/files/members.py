@@ -64,6 +64,23 @@ def members(path: Path, wanted: Wanted) -> Iterator[Member]:
     return _members(path, wanted)
 
 
+def files_in(path: Path, suffixes: tuple[str, ...]) -> list[tuple[Path, str]]:
+    """Each with its name in the folder, in order. With no `suffixes`, a folder is one thing."""
+    if not (suffixes and path.is_dir()):
+        return [(path, path.name)]
+    if not (names := names_in(path, suffixes)):
+        raise AriError(f"{path} holds no {suffixes[0]} file.")
+    if len(names) > MAX_MEMBERS:
+        raise _too_many(path)
+    return [(path / name, name) for name in names]
+
+
+def names_in(folder: Path, suffixes: tuple[str, ...]) -> list[str]:
+    with _explained(str(folder)):
+        found = (name for name in _names_under(folder, "") if name.lower().endswith(suffixes))
+        return sorted(found, key=in_order)
+
+
 def _members(path: Path, wanted: Wanted) -> Iterator[Member]:
     with _explained(str(path)):
         if path.is_dir():
@@ -77,7 +94,7 @@ def _members(path: Path, wanted: Wanted) -> Iterator[Member]:
 
 
 def _in_folder(folder: Path, wanted: Wanted) -> Iterator[Member]:
-    for name in sorted(_names_under(folder, ""), key=_in_order):
+    for name in sorted(_names_under(folder, ""), key=in_order):
         if name.lower().endswith(".zip"):
             yield from _in_zip(folder / name, f"{name}/", wanted)
         elif wanted.names.fullmatch(PurePosixPath(name).name):
@@ -87,7 +104,7 @@ def _in_folder(folder: Path, wanted: Wanted) -> Iterator[Member]:
 def _names_under(folder: Path, prefix: str) -> Iterator[str]:
     """Not rglob, which passes over a folder that it may not read without a word."""
     for path in folder.iterdir():
-        if _is_litter(path.name):
+        if is_litter(path.name):
             continue
         if path.is_file():
             yield prefix + path.name
@@ -109,8 +126,8 @@ def _in_zip(path: Path, prefix: str, wanted: Wanted) -> Iterator[Member]:
 def _parts(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
     # Some Windows programs write their own separator.
     parts = ((part.filename.replace("\\", "/"), part) for part in archive.filelist)
-    files = (pair for pair in parts if not pair[0].endswith("/") and not _is_litter(pair[0]))
-    return sorted(files, key=lambda pair: _in_order(pair[0]))
+    files = (pair for pair in parts if not pair[0].endswith("/") and not is_litter(pair[0]))
+    return sorted(files, key=lambda pair: in_order(pair[0]))
 
 
 def _is_wanted(path: Path, name: str, wanted: Wanted) -> bool:
@@ -143,12 +160,12 @@ def _is_zip(path: Path) -> bool:
     return signature == b"PK\x03\x04" or path.suffix.lower() == ".zip"
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     """What macOS and Office leave beside a file, under much the same name."""
     return any(part.startswith((".", "__MACOSX", "~$")) for part in PurePosixPath(name).parts)
 
 
-def _in_order(name: str) -> tuple[str, str]:
+def in_order(name: str) -> tuple[str, str]:
     """Puts "feed-9" before "feed-10"."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(30), name.casefold()), name
 

@@ -17,6 +17,10 @@ class Remarks(Struct):
         if self.count <= MOST_REMARKS:
             self.first.append(remark)
 
+    def extend(self, others: "Remarks") -> None:
+        self.count += others.count
+        self.first += others.first[: MOST_REMARKS - len(self.first)]
+
 
 class FileReport(Struct):
     """`columns` gives the heading that filled each field."""

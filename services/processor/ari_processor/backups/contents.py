@@ -16,7 +16,7 @@ from ari_common.model.events.answers import (
 )
 from ari_common.model.events.content import MadeFromPages, ModelAnswered
 from ari_common.model.events.directory import AgentErased, FromDomain, SuburbsListed, SuburbsRemoved
-from ari_common.model.events.imports import Imported, ImportFinished
+from ari_common.model.events.imports import FilesRead, ImportFinished, ImportUndone, OfSource
 from ari_common.model.events.links import RecordsCompared, RecordsJudged
 from ari_common.model.events.work import (
     BudgetEvent,
@@ -64,7 +64,7 @@ class Carryover:
                 self._put_back({suburb.id for suburb in event.suburbs})
             case Event() if key := key_of(event):
                 self.orders.setdefault(key, []).append(event)
-        if isinstance(event, Imported | ImportFinished | FromDomain):
+        if isinstance(event, OfSource | ImportFinished | FromDomain):
             self.sources.update(_sources_of(event))
         with suppress(KeyError):
             self.ledger.apply(envelope)
@@ -157,7 +157,9 @@ def _without(source: str, event: Event) -> Event | None:
 
 
 def _sources_of(event: Event) -> tuple[str, ...]:
-    if isinstance(event, Imported | ImportFinished):
+    if isinstance(event, ImportFinished):
+        return (event.source,) if event.credit else ()
+    if isinstance(event, OfSource | ImportUndone | FilesRead):
         return (event.source,)
     if isinstance(event, MadeFromPages):
         return event.sources

@@ -16,6 +16,7 @@ from ari_common.model.events.directory import (
     AgentHidden,
     SaleExcluded,
 )
+from ari_common.model.events.imports import ImportUndone, SalesReviewed
 from ari_common.model.events.links import RecordsJudged
 from ari_common.model.events.work import Json
 from ari_processor.reissuing import reissued
@@ -28,6 +29,8 @@ def key_of(event: Event | None) -> OrderKey | None:
     """None unless it is such an order. The last one received wins, wherever it is in the log."""
     match event:
         case AgentHidden() | AgencyHidden() | AgentCorrected() | AgencyCorrected():
+            return type(event), event.subject, event.received
+        case ImportUndone() | SalesReviewed():
             return type(event), event.subject, event.received
         case TextPinned() | AgentTextPinned() | RecordsJudged() | SaleExcluded() if event.received:
             return type(event), event.subject, event.received

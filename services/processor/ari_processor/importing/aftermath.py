@@ -1,19 +1,15 @@
 """Adds to an import's report what the linker has since made of its records."""
 
-import json
 from collections.abc import Iterable
 from datetime import date
 
-from ari_common.runtime.database import Connection, named_sql
-from ari_processor.importing.report import AT_DOUBTED_AGENCY, DOUBTED, HIDDEN, KeptBack
-from ari_processor.importing.staging import SQL as STAGING
-from ari_processor.importing.staging import Staged
-
-SQL = named_sql(__package__, "queries.sql")
+from ari_common.runtime.database import Connection
+from ari_processor.importing.report import AT_DOUBTED_AGENCY, DOUBTED, HIDDEN, KeptBack, Report
+from ari_processor.importing.comparison import SQL, Outcome
 
 
-async def complete_report(connection: Connection, staged: Staged) -> None:
-    report, rows = staged.report, staged.people
+async def complete_report(connection: Connection, report: Report, outcome: Outcome) -> None:
+    rows = outcome.people
     people = rows.keys() - {record.id for record in report.kept_back}
     erased = set(await connection.fetchval(SQL["erased_among"], people))
     report.keep_out(erased, rows)
@@ -25,15 +21,13 @@ async def complete_report(connection: Connection, staged: Staged) -> None:
         report.kept_back.append(KeptBack(id, str(rows[id]), AT_DOUBTED_AGENCY))
     if report.sales:
         hidden = await connection.fetchval(SQL["hidden_by_others"], report.source)
-        report.hidden_prices = len(_given(staged, hidden))
-        _count_once(
-            staged, [row[0] for row in await connection.fetch(SQL["repeated"], report.source)]
-        )
+        report.hidden_prices = len(_given(outcome, hidden))
+        repeated = [row[0] for row in await connection.fetch(SQL["repeated"], report.source)]
+        _count_once(report, repeated, _given(outcome, (id for ids in repeated for id in ids)))
 
 
-def _count_once(staged: Staged, repeated: list[dict[str, str]]) -> None:
+def _count_once(report: Report, repeated: list[dict[str, str]], given: set[str]) -> None:
     """A sale is in the period if any report of it is."""
-    report, given = staged.report, _given(staged, (id for reports in repeated for id in reports))
     assert report.sales
     first, last = report.sales.period_start, report.sales.period_end
     for reports in repeated:
@@ -43,5 +37,6 @@ def _count_once(staged: Staged, repeated: list[dict[str, str]]) -> None:
             report.sales.in_period -= max(sum(first <= day <= last for day in days) - 1, 0)
 
 
-def _given(staged: Staged, ids: Iterable[str]) -> set[str]:
-    return {id for (id,) in staged.database.execute(STAGING["among"], [json.dumps([*ids])])}
+def _given(outcome: Outcome, ids: Iterable[str]) -> set[str]:
+    assert outcome.sale_ids is not None
+    return set(outcome.sale_ids.filter(outcome.sale_ids.is_in([*ids])))

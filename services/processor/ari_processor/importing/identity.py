@@ -7,34 +7,57 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+import polars as pl
+
+from ari_common.frames import each_distinct
+from ari_common.model.home_keys import halves
+from ari_common.model.listing_columns import Label
 from ari_common.model.addresses import STREET_TYPES, street_of
 from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
 from ari_common.model.ids import digest_of, record_id
 from ari_common.model.places import name_key
-from ari_common.model.profiles import Listing
 from ari_sources.files.reading import Party
 
+_IDS_AT_A_TIME = 50_000
 _WORD = re.compile(r"\w+")
 _IGNORED = re.compile("['\u2019.\u0300-\u036f]")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def plain(name: str) -> str:
     """Without case, accents or punctuation. Other scripts stay, as two may be spelt alike."""
     letters = _IGNORED.sub("", unicodedata.normalize("NFKD", name.casefold()))
     return " ".join(_WORD.findall(letters.replace("&", " and "))) or name
 
 
-def listing_key(source: str, listing: Listing, agency: Party) -> str:
-    if listing.id:
-        return digest_of(source, listing.id)
-    place = name_key(listing.suburb or ""), listing.state or "", str(listing.sold_date)
-    if listing.address:
-        words = _WORD.findall(listing.address.casefold())
-        return digest_of(source, *place, *(STREET_TYPES.get(w, w) for w in words if w != "unit"))
-    traits = listing.sold_price, listing.property_type, listing.bedrooms
-    return digest_of(source, *place, plain(agency.fields["name"]), repr(traits))
+def sale_ids(source: str, sales: pl.DataFrame, agencies: pl.Series) -> pl.Series:
+    """`agencies` has the name of each one's first."""
+    parts = sales.select("suburb", "state", "sold_date", *halves(pl.col("address")))
+    parts = each_distinct(parts, ["suburb"], lambda name: (name_key(name),), {"suburb": Label})
+    for half in ("door", "street"):
+        parts = each_distinct(parts, [half], _words, {half: Label})
+    is_vague = sales["address"].is_null()
+    traits = sales.select("sold_price", "property_type", "bedrooms").with_columns(agency=agencies)
+    vague = each_distinct(traits.filter(is_vague), traits.columns, _traits, {"traits": pl.String})
+    stand_ins = pl.Series(dtype=pl.String).clear(len(sales))
+    parts = parts.with_columns(traits=stand_ins.scatter(is_vague.arg_true(), vague["traits"]))
+    texts = pl.concat_str(pl.lit(source), pl.all(), separator="\n", ignore_nulls=True)
+    ids = (
+        pl.Series("id", list(map(digest_of, part.select(texts).to_series().to_list())), pl.String)
+        for part in parts.iter_slices(_IDS_AT_A_TIME)
+    )
+    return pl.concat(ids, rechunk=True)
+
+
+def _words(text: str | None) -> tuple[str | None]:
+    words = _WORD.findall((text or "").casefold())
+    return ("\n".join(STREET_TYPES.get(word, word) for word in words if word != "unit") or None,)
+
+
+def _traits(price: int | None, kind: str | None, rooms: float | None, agency: str) -> tuple[str]:
+    """They stand in for the address of a sale that has none."""
+    return (f"{plain(agency)}\n{(price, kind, rooms)!r}",)
 
 
 def agent_id(source: str, agent: Party, agency: str) -> str:

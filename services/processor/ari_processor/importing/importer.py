@@ -1,150 +1,123 @@
-"""Appends what has changed, and then the event that makes all of it take effect."""
+"""One importer for every kind: it appends what has changed, and then makes it all take effect."""
 
 import asyncio
 import uuid
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from collections.abc import Awaitable, Callable, Iterator
+from itertools import groupby, islice
 
-import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
 from ari_common.errors import AriError
 from ari_common.model.events import Event
-from ari_common.model.events.imports import ImportFinished, SuburbsImported
-from ari_common.model.events.work import Json
-from ari_common.model.places import Census, Suburb
+from ari_common.model.events.imports import ImportFinished, ListingRowsImported
+from ari_common.model.losses import is_large_share
 from ari_common.model.sources import Credit, default_credit
-from ari_common.runtime.database import Connection, fetch, named_sql
+from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
-from ari_processor.importing.census import census_events
-from ari_processor.importing.identity import KnownOffice
-from ari_processor.importing.listings import Listings
-from ari_processor.importing.parties import Known, Parties, Record, slot_of
-from ari_processor.importing.report import Report, sales_of
-from ari_processor.importing.staging import SQL as STAGING
+from ari_processor.importing import directory, permits, suburbs, traffic
+from ari_processor.importing.comparison import SQL, Compare, Comparison, Loss, Outcome
+from ari_processor.importing.files_read import files_read
 from ari_processor.importing.staging import Staged
-from ari_processor.linking.comparing import everyone_erased
 from ari_processor.turns import taking_turns
 
-SQL = named_sql(__package__, "queries.sql")
-
-_EVENTS_AT_A_TIME = 100
-_ROWS_AT_A_TIME = 10_000
-_SUBURBS_AN_EVENT = 500
-
-
-class ImportOptions(Struct, frozen=True, kw_only=True):
-    """`credit` has the fields of the source's credit to change.
-
-    `suburbs` stand in for the list of suburbs while there is none.
-    """
-
-    kind: str
-    dry_run: bool = False
-    replace: bool = False
-    credit: dict[str, str] = {}
-    suburbs: Sequence[Suburb] = ()
+# By the first kind of record that a reader lists.
+_COMPARISONS: dict[str, Compare] = {
+    **dict.fromkeys(("agency", "agent", "listing"), directory.compare),
+    "census": suburbs.compare_census,
+    "suburb": suburbs.compare_list,
+    "visit": traffic.compare,
+    "permit": permits.compare,
+}
+_PLURALS = {"agency": "agencies", "listing": "sales and listings"}
+_EVENTS_AT_A_TIME = 20
 
 
 async def run_import(
-    context: Context,
-    staged: Staged,
-    options: ImportOptions,
-    catch_up: Callable[[], Awaitable[None]],
-) -> Report:
-    report = staged.report
-    report.kind, report.dry_run = options.kind, options.dry_run
+    context: Context, staged: Staged, catch_up: Callable[[], Awaitable[None]]
+) -> Outcome:
+    """It returns when the tables have it. The counts are in the staged report."""
     async with taking_turns(context):
         await catch_up()
-        import_id = await _append(context, staged, options)
-    if import_id:
-        await catch_up()
-        async with context.database.connection() as connection:
-            if not await connection.fetchval(SQL["was_applied"], import_id):
-                raise AriError(
-                    "Postgres refused the import, so none of it shows. See `ari status`."
-                )
-    return report
+        outcome = await _append(context, staged)
+    await catch_up()
+    async with context.database.connection() as connection:
+        if staged.report.id and not await connection.fetchval(SQL["was_applied"], staged.report.id):
+            raise AriError("Postgres refused the import, so none of it shows. See `ari status`.")
+    return outcome
 
 
-async def _append(context: Context, staged: Staged, options: ImportOptions) -> str | None:
-    """The import's id, unless nothing was appended."""
-    report, now, import_id = staged.report, context.clock(), uuid.uuid4().hex
-    async with context.database.snapshot() as connection:
-        known = await _known(connection, staged, options)
-        stored = await connection.fetchval(SQL["credit"], report.source)
-    old_credit = Credit(**stored) if stored else None
-    usual = staged.credit or old_credit or default_credit(report.source)
-    credit = structs.replace(usual, **options.credit)
-    if options.replace and report.skipped.count:
+async def _append(context: Context, staged: Staged) -> Outcome:
+    report, request, now = staged.report, staged.request, context.clock()
+    id, is_whole = uuid.uuid4().hex[:12], not (report.skipped.count or report.refused)
+    if request.replace and not is_whole:
         report.notes.add("nothing was retired, since the rows that were skipped would go too")
-    stamp = {"at": now, "source": report.source, "import_id": import_id}
-    replace = options.replace and not report.skipped.count
-    events, is_changed = _changes(staged, known, stamp, replace=replace), False
-    while batch := await asyncio.to_thread(lambda: list(islice(events, _EVENTS_AT_A_TIME))):
-        is_changed = True
-        if not options.dry_run:
-            # Agencies first: if this is killed, their names are how a sweep knows the erased.
-            for _, of_one_kind in groupby(batch, type):
-                await context.log.append_all(list(of_one_kind))
-    report.sales = sales_of(staged.sales_by_day, context.settings.sales_until or now.date())
-    if options.dry_run or not (is_changed or credit != old_credit):
-        return None
-    await context.log.append(
-        ImportFinished(
-            at=now,
-            source=report.source,
-            import_id=import_id,
-            kind=options.kind,
+    async with context.database.snapshot() as connection:
+        await connection.execute(SQL["plan_each_time"])
+        replace = request.replace and is_whole
+        comparison = Comparison(connection, staged, context.settings, now, id, replace)
+        outcome = await _COMPARISONS[staged.reader.lists[0]](comparison)
+        stored = await connection.fetchval(SQL["credit"], report.source)
+        refused = await connection.fetchval(SQL["refused"], request.kind, staged.label)
+    is_large = _check_losses(staged, outcome.losses, context.settings.export.max_loss)
+    if request.dry_run:
+        return outcome
+    old_credit = Credit(**stored) if stored and staged.reader.is_of_directory else None
+    credit = _credit(staged, old_credit)
+    if await _append_all(context.log, iter(outcome.events)) or credit != old_credit:
+        report.id = id
+    await context.log.append_all(files_read(staged, refused, now))
+    if report.id:
+        finished = ImportFinished(
+            **comparison.stamp,
+            kind=request.kind,
             credit=credit,
             records=report.records,
             is_open_data=staged.reader.is_open_data,
+            is_forced=is_large,
         )
+        await context.log.append(finished)
+    return outcome
+
+
+def _credit(staged: Staged, old: Credit | None) -> Credit | None:
+    if not staged.reader.is_of_directory:
+        return None
+    usual = staged.credit or old or default_credit(staged.report.source)
+    return structs.replace(usual, **staged.request.credit)
+
+
+def _check_losses(staged: Staged, losses: list[Loss], max_loss: float) -> bool:
+    """Whether it retires so much that the operator had to agree."""
+    if not (large := [loss for loss in losses if is_large_share(loss.lost, loss.of, max_loss)]):
+        return staged.request.force and any(loss.lost for loss in losses)
+    what = " and ".join(f"{n:,} of {of:,} {_PLURALS.get(k, f'{k}s')}" for k, n, of in large)
+    problem = (
+        f"This would retire {what} of the source {staged.report.source}, more than the "
+        f"{max_loss:.0%} that ARI_EXPORT_MAX_LOSS allows."
     )
-    return import_id
+    if staged.request.dry_run:
+        staged.report.notes.add(f"{problem} It needs --force")
+    elif not staged.request.force:
+        raise AriError(
+            f"{problem} Nothing was loaded. If the file is whole, import it with --force."
+        )
+    return True
 
 
-def _changes(staged: Staged, known: Known, stamp: Json, *, replace: bool) -> Iterator[Event]:
-    """Only what differs from what the source said before."""
-    if "suburb" in staged.reader.lists:
-        yield from census_events(staged, known.census, stamp, replace=replace)
-        return
-    parties, is_changed = Parties(staged, known, stamp, replace=replace), False
-    events = parties.events()
-    if "listing" in staged.reader.lists:
-        events = chain(events, Listings(staged, parties, stamp, replace=replace).events())
-    for event in events:
-        is_changed = True
-        yield event
-    yield from parties.kept_out.tombstones
-    staged.people = parties.people
-    staged.report.keep_out(parties.kept_out.ids, parties.people)
-    staged.report.erased += parties.kept_out.places
-    # All the suburbs that the records name, known or not, since another source may be removed.
-    suburbs = sorted(set(parties.places.used.values()), key=lambda suburb: suburb.id)
-    for start in range(0, len(suburbs) if is_changed else 0, _SUBURBS_AN_EVENT):
-        part = suburbs[start : start + _SUBURBS_AN_EVENT]
-        yield SuburbsImported(**stamp, suburbs=part, pages=parties.places.pages_among(part))
+async def _append_all(log: Log, events: Iterator[Event]) -> bool:
+    """Whether there were any. The next are made while the server stores these."""
 
+    def next_batch() -> list[Event]:
+        batch = list(islice(events, _EVENTS_AT_A_TIME))
+        is_small = batch and not isinstance(batch[-1], ListingRowsImported)
+        return batch + list(islice(events, 10 * _EVENTS_AT_A_TIME)) if is_small else batch
 
-async def _known(connection: Connection, staged: Staged, options: ImportOptions) -> Known:
-    source, records = staged.report.source, {}
-    for kind in ("agency", "agent"):
-        rows = connection.cursor(SQL[f"{kind}_records"], source, slot_of(staged), prefetch=1000)
-        records[kind] = {id: msgspec.convert(said, Record) async for id, said in rows}
-    if "listing" in staged.reader.lists:
-        cursor = await connection.cursor(SQL["listings"], source, staged.reader.is_feed)
-        while listings := await cursor.fetch(_ROWS_AT_A_TIME):
-            staged.database.executemany(STAGING["know"], map(tuple, listings))
-    return Known(
-        records,
-        agencies=[KnownOffice(*row) for row in await connection.fetch(SQL["agencies"], source)],
-        census={
-            place: Census(**figures)
-            for place, figures in await connection.fetch(SQL["census"], source)
-        },
-        current=set(await connection.fetchval(SQL["current"], source)),
-        suburbs=await fetch(connection, Suburb, SQL["suburbs"]) or options.suburbs,
-        erased=await everyone_erased(connection),
-        set_aside=set(await connection.fetchval(SQL["set_aside"])),
-    )
+    batch = await asyncio.to_thread(next_batch)
+    is_changed = bool(batch)
+    while batch:
+        making = asyncio.ensure_future(asyncio.to_thread(next_batch))
+        # Agencies first: if this is killed, their names are how a sweep knows the erased.
+        for _, of_one_kind in groupby(batch, type):
+            await log.append_all(list(of_one_kind))
+        batch = await making
+    return is_changed

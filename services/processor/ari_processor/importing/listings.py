@@ -1,146 +1,100 @@
 """The listings of an import that are new, changed or taken back."""
 
-from collections.abc import Iterable, Iterator
-from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
-import msgspec
-from msgspec import structs
+import polars as pl
 
-from ari_common.model.events import Event
-from ari_common.model.events.imports import History, ListingsImported, Tally
+from ari_common.model.events.imports import ListingRowsImported, Tally
 from ari_common.model.events.work import Json
-from ari_common.model.keys import keys_of_home
-from ari_common.model.profiles import Listing, checksum_of
-from ari_processor.importing import feeds
-from ari_processor.importing.parties import Parties
-from ari_processor.importing.staging import SQL, Staged, Where
+from ari_common.model.listing_columns import COLUMNS, FIELDS, KEY, as_csv
+from ari_common.runtime.database import Connection, named_sql
 
-_BYTES_AN_EVENT = 100_000
-_encode = msgspec.json.Encoder().encode
-_decode_listing = msgspec.json.Decoder(Listing).decode
-_decode_numbers = msgspec.json.Decoder(list[int]).decode
-_decode_ids = msgspec.json.Decoder(list[str]).decode
-_decode_positions = msgspec.json.Decoder(dict[int, int | None]).decode
-_decode_update = msgspec.json.Decoder(tuple[datetime, Json]).decode
-_decode_history = msgspec.json.Decoder(History).decode
+SQL = named_sql(__package__, "queries.sql")
+
+_BYTES_AN_EVENT = 700_000
+_ROWS_AN_EVENT = 4000
+_BYTES_AT_A_TIME = 16_000_000
+# Beyond this, to read all of a source's listings is quicker than to name those wanted.
+_MOST_IDS_TO_NAME = 100_000
+_STORED: dict[str, Any] = COLUMNS | {"is_retired": pl.Boolean}
+_KEPT = (*KEY, "agent_ids", "is_joint", "sold_date", "sold_price", "suburb", "doubts", "history")
 
 
-class Given(NamedTuple):
-    """A staged row, with the `checksum` and `history` of the listing as it was known.
+async def known_listings(
+    connection: Connection, source: str, is_feed: bool, ids: pl.Series | None
+) -> pl.DataFrame:
+    """At least those with these ids, or all, with as much of each as a comparison needs."""
+    wanted = ids.to_list() if ids is not None and len(ids) <= _MOST_IDS_TO_NAME else None
+    parts, data = [_reduced(pl.DataFrame(schema=_STORED))], bytearray()
 
-    What it hides follows from all that its source has said of the sale.
+    async def take(rows: bytes, at_least: int = _BYTES_AT_A_TIME) -> None:
+        data.extend(rows)
+        if len(data) >= at_least:
+            parts.append(_reduced(pl.read_csv(bytes(data), has_header=False, schema=_STORED)))
+            data.clear()
+
+    await connection.copy_from_query(
+        SQL["listings"], source, is_feed, wanted, output=take, format="csv"
+    )
+    await take(b"", 1)
+    return pl.concat(parts)
+
+
+def _reduced(stored: pl.DataFrame) -> pl.DataFrame:
+    return stored.select(
+        *_KEPT,
+        "is_retired",
+        gist=_gist(),
+        price_is_hidden=pl.col("hides_price").is_not_null(),
+        # A sale's id is made from its address, so if a row gives one that is not here, it was hidden.
+        address_is_hidden=pl.col("address").is_null(),
+    )
+
+
+def _gist() -> pl.Expr:
+    """It is never stored, so it need only be the same within one process."""
+    return pl.struct(*FIELDS, "is_joint").hash()
+
+
+class Changes:
+    """What an import says of a listing replaces all that its source said before.
+
+    `ids` are those that it speaks of, or None if it speaks of all.
     """
 
-    agency: str
-    id: str
-    checksum: int | None
-    agents: bytes
-    listing: bytes
-    history: str | None
-    file: str
-    line: int
-    hides_price: bool
-    hides_address: bool
-    earlier_agents: str | None
+    def __init__(self, given: pl.DataFrame, current: pl.DataFrame, ids: pl.Series | None) -> None:
+        old = given.select(KEY).join(current.select(*KEY, "gist"), KEY, "left", maintain_order="left")
+        is_same = (given.select(_gist()).to_series() == old["gist"]).fill_null(False)
+        is_news = ~is_same | given["is_restated"] if "is_restated" in given.columns else ~is_same
+        spoken_of = current if ids is None else current.filter(pl.col("id").is_in(ids.implode()))
+        self._retired = spoken_of.select(KEY).join(given.select(KEY), KEY, "anti").sort(KEY)
+        # Under every agency, so that the loader sees which sales are contested.
+        if is_same.any():
+            is_news = given["id"].is_in(given["id"].filter(is_news).implode())
+        self._given, self._is_news = given, is_news
+        new, same = old["gist"].null_count(), int(is_same.sum())
+        self.tally = Tally(new, given.height - new - same, same, self._retired.height)
+        self.lost = self._retired.join(given.select("id"), "id", "anti")["id"].n_unique()
+
+    def events(self, stamp: Json) -> Iterator[ListingRowsImported]:
+        """By agency, which is the order of the table's index."""
+        keys = self._given.select(KEY).with_row_index().filter(self._is_news)
+        order = keys.sort(pl.col("agency_id").cast(pl.String), "id")["index"]
+        for start in range(0, len(order), _ROWS_AN_EVENT):
+            for rows in _as_csv(self._given[order.slice(start, _ROWS_AN_EVENT)]):
+                yield ListingRowsImported(**stamp, rows=rows)
+        for part in self._retired.iter_slices(_ROWS_AN_EVENT):
+            by_agency = part.group_by("agency_id", maintain_order=True).agg("id")
+            yield ListingRowsImported(**stamp, retired=dict(by_agency.iter_rows()))
 
 
-class Listings:
-    def __init__(self, staged: Staged, parties: Parties, stamp: Json, *, replace: bool) -> None:
-        self._staged, self._parties, self._stamp, self._replace = staged, parties, stamp, replace
-        self._report = staged.report
-        self._tally = Tally()
-
-    def events(self) -> Iterator[Event]:
-        database, self._report.records["listing"] = self._staged.database, self._tally
-        database.executemany(SQL["identify"], enumerate(self._parties.agency_ids))
-        for thing in ("price", "address"):
-            database.executescript(SQL["hide"].format(thing=thing))
-        if not self._replace:
-            database.execute(SQL["keep_credits"])
-        given = map(Given._make, database.execute(SQL["given"]))
-        for agency, rows in groupby(given, itemgetter(0)):
-            for part in _in_parts(self._changed(rows)):
-                listings = [listing for listing, _ in part]
-                histories = {listing.id: history for listing, history in part if history}
-                yield ListingsImported(
-                    **self._stamp, agency=agency, listings=listings, histories=histories
-                )
-        retired = database.execute(SQL["retired"], [self._replace])
-        for agency, pairs in groupby(retired, itemgetter(0)):
-            for ids in _in_parts((id, len(id)) for _, id in pairs):
-                self._tally.retired += len(ids)
-                yield ListingsImported(**self._stamp, agency=agency, retired=ids)
-
-    def _changed(self, rows: Iterable[Given]) -> Iterator[tuple[tuple[Listing, History], int]]:
-        """Each with its size."""
-        for _, group in groupby(rows, itemgetter(1)):
-            same = list(group)
-            old_history = _decode_history(same[0].history) if same[0].history else {}
-            history = self._folded(old_history, same) if self._staged.reader.is_feed else {}
-            listing = (
-                self._placed(feeds.listing_of(same[0].id, history))
-                if history
-                else self._fullest(same)
-            )
-            if listing.status == "sold" and listing.sold_date:
-                self._staged.sales_by_day[listing.sold_date] += 1
-            encoded = _encode(listing)
-            is_changed = self._tally.count(same[0].checksum, checksum_of(encoded))
-            if is_changed or history != old_history:
-                yield (listing, history), len(encoded) * (4 if history else 1)
-
-    def _folded(self, history: History, messages: list[Given]) -> History:
-        for message in messages:
-            at, fields = _decode_update(message.listing)
-            agents = {
-                position: None if number is None else self._parties.ids[number]
-                for position, number in _decode_positions(message.agents).items()
-            }
-            history = feeds.updated(history, at, fields, agents)
-        return history
-
-    def _fullest(self, rows: list[Given]) -> Listing:
-        """Of the rows about one sale."""
-        listings = [(self._listing(row), Where(row.file, row.line)) for row in rows]
-        if len(listings) > 1:
-            listings.sort(key=lambda pair: (len(text := _encode(pair[0])), text), reverse=True)
-        (best, where), *others = listings
-        for other, elsewhere in others:
-            self._report.repeats += 1
-            if other != best:
-                self._report.notes.add(
-                    f"{elsewhere}: {where} gives this sale otherwise, and was used"
-                )
-        return best
-
-    def _listing(self, row: Given) -> Listing:
-        agents = dict.fromkeys(self._parties.ids[number] for number in _decode_numbers(row.agents))
-        ids = tuple(agents or _decode_ids(row.earlier_agents or "[]"))
-        listing = self._placed(_decode_listing(row.listing), id=row.id, agent_ids=ids)
-        if row.hides_price:
-            listing = structs.replace(listing, sold_price=None, list_price=None, hides_price=True)
-        if row.hides_address and listing.address:
-            home = keys_of_home(listing.address, listing.suburb, listing.state)
-            listing = structs.replace(listing, address=None, hidden_home=home)
-        return listing
-
-    def _placed(self, listing: Listing, **more: Any) -> Listing:
-        name, postcode = listing.suburb, listing.postcode
-        if name and listing.state:
-            suburb = self._parties.places.find(name, listing.state, postcode)
-            name, postcode = suburb.name, suburb.postcode
-        return structs.replace(listing, suburb=name, postcode=postcode, **more)
-
-
-def _in_parts(sized: Iterable[tuple[Any, int]]) -> Iterator[list[Any]]:
-    part, total = [], 0
-    for item, size in sized:
-        part.append(item)
-        if (total := total + size) > _BYTES_AN_EVENT:
-            yield part
-            part, total = [], 0
-    if part:
-        yield part
+def _as_csv(rows: pl.DataFrame) -> Iterator[str]:
+    """In as many parts as the log needs, where each quotation mark gains a backslash."""
+    text = as_csv(rows)
+    parts = (len(text.encode()) + text.count('"') + text.count("\\")) // _BYTES_AN_EVENT + 1
+    if parts == 1 or rows.height == 1:
+        yield text
+        return
+    for part in rows.iter_slices(-(-rows.height // (parts + 1))):
+        yield from _as_csv(part)

@@ -1,28 +1,27 @@
-"""The agencies and agents of an import: their ids, and which of them have changed."""
+"""The agencies and agents of an import that are new, changed or retired."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct, structs
 
 from ari_common.clock import DAWN_OF_TIME
-from ari_common.errors import AriError
 from ari_common.model.entities import LISTED, MENTIONED, name_in
 from ari_common.model.events import Event
 from ari_common.model.events.imports import AgencyImported, AgentImported, History, Tally
 from ari_common.model.events.work import Json
-from ari_common.model.ids import record_id
 from ari_common.model.mail import sign_of_mail
-from ari_common.model.places import Census, Suburb
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_processor.importing import feeds
-from ari_processor.importing.identity import KnownOffice, Offices, agent_id, plain
+from ari_processor.importing.identity import plain
 from ari_processor.importing.kept_out import KeptOut
-from ari_processor.importing.places import Places
-from ari_processor.importing.staging import Staged, Variant
+from ari_processor.importing.places import Place, Places
+from ari_processor.importing.staging import Staged
+from ari_processor.importing.variants import Variant, Variants
+from ari_processor.importing.comparison import Loss
 from ari_processor.linking.erased import Erased
 from ari_sources.files.reading import Party
 
@@ -39,19 +38,22 @@ class Record(Struct, frozen=True):
     as_of: datetime | None = None
     history: History = {}
 
+    def named_on(self, day: date | None) -> "Record":
+        """A sale that said nothing new of an agent was no event of theirs, but its date counts."""
+        at = day and datetime(day.year, day.month, day.day, tzinfo=UTC)
+        is_later = at and not self.key and at > (self.as_of or DAWN_OF_TIME)
+        return structs.replace(self, as_of=at) if is_later else self
+
 
 class Known(NamedTuple):
     """What the tables hold. `records` are the source's, by kind and id, in this import's slot.
 
-    `agencies` are all that it identifies by name, and `current` the ids of all its records that
-    are not retired. Those `set_aside` no longer speak for their pages.
+    `current` has the ids of all its records that are not retired. Those `set_aside` no longer speak
+    for their pages.
     """
 
     records: Mapping[str, Mapping[str, Record]]
-    agencies: Sequence[KnownOffice]
     current: set[str]
-    suburbs: Sequence[Suburb]
-    census: Mapping[str, Census]
     erased: Erased
     set_aside: set[str]
 
@@ -67,6 +69,8 @@ def combined(variants: Sequence[Variant]) -> tuple[Party, list[Variant]]:
 
     Rows that disagree are never mixed, since they may be about two people of one name.
     """
+    if len(variants) == 1:
+        return variants[0].party, []
     fields: Json = {}
     suburbs, left_out = None, []
     for variant in sorted(variants, key=_weight, reverse=True):
@@ -106,23 +110,25 @@ def _differ(one: object, other: object) -> bool:
 
 
 class Parties:
-    """`stamp` has the fields that all of an import's events share. Counts go to the report.
+    """`stamp` has the fields that all of an import's events share. Counts go to the report."""
 
-    By each variant's number, `ids` has its id, and `agency_ids` that of its agency.
-    """
-
-    def __init__(self, staged: Staged, known: Known, stamp: Json, *, replace: bool) -> None:
-        self._known, self._stamp, self._replace = known, stamp, replace
-        self._report = staged.report
+    def __init__(
+        self,
+        staged: Staged,
+        variants: Variants,
+        places: Places,
+        known: Known,
+        stamp: Json,
+        *,
+        replace: bool,
+    ) -> None:
+        self._places, self._known, self._stamp, self._replace = places, known, stamp, replace
+        self._report, self._is_feed = staged.report, staged.reader.is_feed
         self._is_mention = slot_of(staged) == MENTIONED
-        self._variants, self._unwanted_keys = staged.variants, staged.unwanted_keys
-        self.places = Places(known.suburbs, staged.places + _places_in(self._variants))
-        self._is_feed = staged.reader.is_feed
-        self.ids: list[str] = []
-        self.agency_ids: list[str] = []
+        self._unwanted_keys = {row.key for part in staged.parts for row in part.left_out} - {None}
+        self._given = {kind: _grouped(variants, kind) for kind in ("agency", "agent")}
         self.kept_out = KeptOut(known.erased, stamp["at"])
-        self._identify()
-        self._given = {kind: self._grouped(kind) for kind in ("agency", "agent")}
+        self.losses: list[Loss] = []
         self.people = {id: variants[0].first_seen for id, variants in self._given["agent"].items()}
 
     def events(self) -> Iterator[Event]:
@@ -150,65 +156,10 @@ class Parties:
                 history=record.history,
             )
 
-    def _identify(self) -> None:
-        source = self._report.source
-        parties = ((v.party, v.is_alone) for v in self._variants if v.agency is None)
-        given = [(party.fields, is_alone) for party, is_alone in parties if not party.key]
-        alone = (fields for fields, is_alone in given if is_alone)
-        offices = Offices(source, self._known.agencies, (fields for fields, _ in given), alone)
-        for variant in self._variants:
-            party = variant.party
-            if variant.agency is None:
-                id = agency = party.id or self._agency_id(variant, offices)
-            else:
-                agency = self._office_of(party, self._variants[variant.agency], offices)
-                id = party.id or self._known.erased.id_for(agent_id(source, party, agency))
-            self.ids.append(id)
-            self.agency_ids.append(agency)
-        for variant in self._variants:
-            party = variant.party
-            if variant.is_alone and not party.key and offices.is_ambiguous(party.fields):
-                self._report.notes.add(
-                    f"{variant.first_seen}: several offices are called {party.fields['name']}, "
-                    "so rows that do not say which have a page of their own"
-                )
-
-    def _agency_id(self, variant: Variant, offices: Offices) -> str:
-        if not (party := variant.party).key:
-            return offices.id_of(party.fields)
-        id = record_id(self._report.source, "agency", "key", party.key)
-        if not (variant.rows or id in self._known.records["agency"]):
-            if not any(other.rows for other in self._variants):
-                raise AriError(f"No feed has an office with the code {party.key}.")
-            # A weekly command names every office, and some have had nothing to send yet.
-            self._report.notes.add(f"--agency: no feed has had the code {party.key} yet")
-            variant.is_alone = False
-        return id
-
-    def _office_of(self, agent: Party, agency: Variant, offices: Offices) -> str:
-        """Where a row does not say which of several, the one that already lists this agent."""
-        party, source = agency.party, self._report.source
-        if not party.key and offices.is_ambiguous(party.fields):
-            ids = offices.namesakes(party.fields)
-            if (
-                len(own := [o for o in ids if agent_id(source, agent, o) in self._known.current])
-                == 1
-            ):
-                return own[0]
-        agency.is_alone = True
-        return self.ids[agency.number]
-
-    def _grouped(self, kind: str) -> dict[str, list[Variant]]:
-        by_id: dict[str, list[Variant]] = defaultdict(list)
-        for variant in self._variants:
-            if variant.is_alone if kind == "agency" else variant.agency is not None:
-                by_id[self.ids[variant.number]].append(variant)
-        return by_id
-
     def _records(self, kind: str) -> Iterator[tuple[str, Record]]:
         for id, variants in sorted(self._given[kind].items()):
             old = self._known.records[kind].get(id, Record({}))
-            agency = None if kind == "agency" else self.agency_ids[variants[0].number]
+            agency = None if kind == "agency" else variants[0].agency_id
             if agency and self._is_feed and variants[0].party.key:
                 yield id, followed(old, variants, agency)
                 continue
@@ -243,10 +194,10 @@ class Parties:
         is_respelt = self._is_mention and not (as_of or party.key)
         fields = party.fields | old.fields if is_older or is_respelt else old.fields | party.fields
         fields = {name: value for name, value in fields.items() if value != ""}
-        served = (self.places.find(s.name, s.state, s.postcode).id for s in party.suburbs or ())
+        served = (self._places.use(s.name, s.state, s.postcode).id for s in party.suburbs or ())
         suburbs = old.suburbs if party.suburbs is None else sorted(set(served))
         office = _office_in(fields)
-        place = office and self.places.find(*office).id
+        place = office and self._places.use(*office).id
         is_retired, as_of = (old.is_retired, old.as_of) if is_older else (party.is_private, as_of)
         return Record(fields, suburbs, agency, place, bool(is_retired), party.key, as_of)
 
@@ -283,6 +234,7 @@ class Parties:
     ) -> Iterator[tuple[str, Record]]:
         tally = self._report.records[kind] = Tally()
         absent = dict(self._known.records[kind])
+        held = sum(not record.is_retired for record in absent.values())
         for id, record in records:
             old = absent.pop(id, None)
             if old is None and id in self._known.current:
@@ -292,8 +244,9 @@ class Parties:
                 yield id, record
             elif old != record:
                 times = {"as_of": record.as_of, "history": record.history}
-                tally.count(old and structs.replace(old, **times), record)
-                yield id, record
+                is_news = tally.count(old and structs.replace(old, **times), record)
+                if is_news or self._is_feed:
+                    yield id, record
             else:
                 tally.same += 1
                 if id in restated:
@@ -304,6 +257,7 @@ class Parties:
                 yield id, structs.replace(old, is_retired=True)
             elif id in restated:
                 yield id, old
+        self.losses.append(Loss(kind, tally.retired, held))
 
     def _retires(self, absent: Record) -> bool:
         if not self._replace:
@@ -323,13 +277,21 @@ class Parties:
         )
 
 
+def _grouped(variants: Variants, kind: str) -> dict[str, list[Variant]]:
+    by_id: dict[str, list[Variant]] = defaultdict(list)
+    for variant in variants:
+        if variant.is_alone if kind == "agency" else variant.agency is not None:
+            by_id[variant.id].append(variant)
+    return by_id
+
+
 def _marks(agent: Record) -> set[object]:
     """Enough to suppose that two rows are one person's."""
     first, last, *contacts = map(agent.fields.get, ("first_name", "last_name", "mobile", "email"))
     return {(first and first[:3], last), *filter(None, contacts)}
 
 
-def _office_in(fields: Json) -> tuple[str, str, str | None] | None:
+def _office_in(fields: Json) -> Place | None:
     suburb, state = fields.get("suburb"), fields.get("state")
     postcode = fields.get("postcode") or None
     if not (suburb and state) or sign_of_mail(suburb, postcode):
@@ -337,11 +299,7 @@ def _office_in(fields: Json) -> tuple[str, str, str | None] | None:
     return suburb, state, postcode
 
 
-def _places_in(variants: Iterable[Variant]) -> Counter[tuple[str, str, str | None]]:
-    places: Counter[tuple[str, str, str | None]] = Counter()
-    for party in (variant.party for variant in variants):
-        places.update(
-            (suburb.name, suburb.state, suburb.postcode) for suburb in party.suburbs or ()
-        )
-        places.update(filter(None, [_office_in(party.fields)]))
-    return places
+def places_in(variants: Iterable[Variant]) -> Counter[Place]:
+    parties = [variant.party for variant in variants]
+    served = ((s.name, s.state, s.postcode) for party in parties for s in party.suburbs or ())
+    return Counter([*served, *filter(None, (_office_in(party.fields) for party in parties))])

@@ -1,11 +1,12 @@
 -- name: agency_records
--- What source $1 has in slot $2, even where Domain has superseded it.
-select id, entity -> 'statements' -> $2::text from agencies
-where entity -> 'statements' -> $2::text ->> 'source' = $1
+-- What source $1 has in slot $2, even where Domain has superseded it: of the ids $3, or of all.
+select id, (entity -> 'statements' -> $2::text)::text, null::date from agencies
+where ($3::text[] is null or id = any($3)) and entity -> 'statements' -> $2::text ->> 'source' = $1
 
 -- name: agent_records
-select id, entity -> 'statements' -> $2::text from agents
-where entity -> 'statements' -> $2::text ->> 'source' = $1
+select id, (entity -> 'statements' -> $2::text)::text, case when $2 = 'mentioned' then last_sale end
+from agents left join mentions using (id)
+where ($3::text[] is null or id = any($3)) and entity -> 'statements' -> $2::text ->> 'source' = $1
 
 -- name: agencies
 -- As the files gave them, so that a correction does not change which rows are about them.
@@ -21,19 +22,59 @@ select array(
 )
 
 -- name: listings
--- A sale's id is made from its address, so if a row gives one that is not here, it was hidden.
-select agency_id, id, checksum, history::text, hides_price, address is null,
-    to_json(agent_ids)::text
+-- In the order of `listing_columns`, and as the source gave them.
+select agency_id, id, case when doubts = '{}' then status else 'sold' end, listing_type, channel,
+    nullif(array_to_string(agent_ids, ','), ''), property_type, address, suburb, state, postcode,
+    bedrooms, bathrooms, carspaces, land_area_sqm, list_price, sold_price, listed_date, sold_date,
+    nullif(hides_price, false)::text, nullif(array_to_string(conjunction_ids, ','), ''),
+    nullif(array_to_string(hidden_home, ','), ''), nullif(is_joint, false)::text,
+    nullif(array_to_string(doubts, ','), ''), history, is_retired::text
 from listings
-where source = $1 and (history is not null) = $2
+where ($3::text[] is null or id = any($3)) and source = $1 and (history is not null) = $2
+
+-- name: current_listings
+select count(distinct id) from listings
+where source = $1 and (history is not null) = $2 and not is_retired
+
+-- name: prices
+select suburb_id, sum(priced)::bigint, sum(log_prices)::bigint from suburb_totals group by suburb_id
 
 -- name: census
 select place, figures from census where source = $1 and figures is not null
 
 -- name: suburbs
--- Each page, with the postcode that its id has.
-select page.name, page.state, suburbs.postcode from suburb_pages as page join suburbs using (id)
-order by id
+select page.name, page.name_key, page.state, suburbs.postcode,
+    page.origin <> 'records' or page.id in (select page_id from suburbs where records > 0)
+from suburb_pages as page join suburbs using (id) order by id
+
+-- name: suburbs_named_by
+select array(select id from suburbs where $1 = any(named_by))
+
+-- name: listed_suburbs
+select name, state, postcode, domain_id, population, search_volume, median_price, latitude, longitude
+from suburbs where origin = 'imported' and removed_at is null
+
+-- name: traffic
+select page, clicks, impressions from traffic
+
+-- name: slugs
+-- Old addresses too, which Search Console goes on reporting after a rename.
+select section || '/' || slug, page from addresses join (
+    select 'agents', id, 'agent-' || id from published_agents
+    union all
+    select 'agencies', id, 'agency-' || id from published_agencies
+) as published (section, page_id, page) using (section, page_id)
+union all
+select 'suburbs/' || id, 'suburb-' || id from published_suburbs
+
+-- name: county_portals
+select portal, entry->>'vendor' as vendor from permit_portals where county = $1 order by 1
+
+-- name: has_permits
+select exists (select from permits where portal = $1)
+
+-- name: permits
+select number, listed::text, listed_token > 0 from permits where id = any($1)
 
 -- name: set_aside
 select array(select id from set_aside)
@@ -73,4 +114,11 @@ select array(
 select credit from sources where name = $1
 
 -- name: was_applied
-select not exists (select from pending_records where import_id = $1)
+select exists (select from imports where id = $1)
+
+-- name: refused
+select array(select path from latest_files where refusal is not null and (kind, source) = ($1, $2))
+
+-- name: plan_each_time
+-- Only an array that the planner knows is hashed.
+set local plan_cache_mode = force_custom_plan

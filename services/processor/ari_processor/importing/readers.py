@@ -1,11 +1,11 @@
-"""Every KIND of `ari import KIND`."""
+"""Every kind of file that the importer reads."""
 
 from importlib import import_module
 
 from ari_sources.files.reading import FileReader
 
 # Folders of ari_sources.
-_SOURCES = ("spreadsheets", "reaxml", "places", "census")
+_SOURCES = ("spreadsheets", "reaxml", "places", "census", "suburbs", "traffic", "permits")
 
 READERS: dict[str, FileReader] = {
     kind: reader

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
+from typing import Any
 
 from msgspec import Struct, field
 
 from ari_common.model.events.imports import Tally
-from ari_sources.files.reading import Row
 from ari_sources.files.report import FileReport, Remarks
 
 
@@ -28,6 +28,29 @@ class KeptBack(Struct):
     why: str
 
 
+class Held(KeptBack):
+    """A sale that waits for review."""
+
+
+class Refused(Struct):
+    """A file that was passed over."""
+
+    name: str
+    cause: str
+
+
+class PermitsRead(Struct):
+    """`other_portals` are the county's, if the file's own is none of them.
+
+    `empty` are the parts that no permit has. Those `harvested` were left as they were.
+    """
+
+    county: str
+    other_portals: list[str]
+    empty: list[str]
+    harvested: int = 0
+
+
 ERASED, HIDDEN, DOUBTED = "erased", "hidden", "may be someone who is erased or hidden"
 AT_DOUBTED_AGENCY = "their agency may be a hidden one, as `ari duplicates` shows"
 
@@ -38,14 +61,20 @@ class Report(Struct, kw_only=True):
     `kept_back` has them and others who get no page. Other reports hide `hidden_prices`.
 
     `left_out` counts sound rows by why they are not wanted. `waiting` are the codes of offices that
-    have no name yet.
+    have no name yet. Only an import that changed something has an `id`.
     """
 
+    id: str | None = None
     source: str = ""
     kind: str = ""
     dry_run: bool = False
     files: list[FileReport] = []
+    refused: list[Refused] = []
     rows: int = 0
+    held: int = 0
+    first_held: list[Held] = []
+    commercial: int = 0
+    without_agency: int = 0
     not_sales: int = 0
     left_out: dict[str, int] = {}
     waiting: list[str] = []
@@ -55,9 +84,11 @@ class Report(Struct, kw_only=True):
     hidden_prices: int = 0
     records: dict[str, Tally] = {}
     sales: Sales | None = None
+    permits: PermitsRead | None = None
+    clicks: int | None = None
     skipped: Remarks = field(default_factory=Remarks)
     notes: Remarks = field(default_factory=Remarks)
-    sample: list[Row] = []
+    sample: list[Any] = []
 
     def keep_out(self, ids: Collection[str], rows: Mapping[str, object]) -> None:
         self.erased += len(ids)

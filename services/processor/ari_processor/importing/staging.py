@@ -1,46 +1,35 @@
-"""Reads files to their end before anything is stored, so that one that fails loads nothing.
+"""Reads each file to its end before anything is stored, so that one that fails loads nothing."""
 
-Listings wait in a temporary database, since millions would not fit in memory.
-"""
-
-import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from ari_common.errors import AriError
-from ari_common.model.ids import digest_of
-from ari_common.model.profiles import AgencyProfile, AgentProfile, Listing
-from ari_common.runtime.database import named_sql
-from ari_processor.importing.identity import listing_key
-from ari_processor.importing.report import Report
+from ari_processor.importing.report import Refused, Report
+from ari_processor.importing.request import Request
+from ari_processor.importing.samples import sample_of
+from ari_sources.files.members import files_in
 from ari_sources.files.reading import (
     BadRow,
-    Entry,
     FileReader,
     LeftOut,
     ListingUpdate,
-    Party,
+    PermitRows,
     Reading,
-    ReadOptions,
     Row,
-    SuburbCensus,
+    Sales,
+    Sound,
+    SuburbList,
 )
-from ari_sources.files.report import SAMPLE_ROWS, FileReport
+from ari_sources.files.report import SAMPLE_ROWS, FileReport, Remarks
 
-SQL = named_sql(__package__, "staging.sql")
+R = TypeVar("R", bound=Sound)
+Progress = Callable[[int], None]
 
-_COUNTED = ("sold", "live")
-_NOTHING_MORE = (None,) * 7
 _ROWS_BETWEEN_UPDATES = 10_000
-_encode = msgspec.json.Encoder().encode
-
-StagedRow = tuple[object, ...]
 
 
 class Where(NamedTuple):
@@ -51,177 +40,123 @@ class Where(NamedTuple):
         return f"{self.file}, line {self.line}"
 
 
-@dataclass(slots=True)
-class Variant:
-    """One way in which rows give an agency or an agent. `agency` is the number of an agent's.
+@dataclass
+class Part:
+    """One file. `rows` counts them all, and `bulk` has those that would not fit in memory."""
 
-    An agency's `is_alone` if some row gives it with no agent. `newest` is the date of the last
-    sale or message that gives it.
-    """
-
-    number: int
-    encoded: bytes
-    first_seen: Where
-    agency: int | None
+    path: Path
+    name: str
+    digest: str
     rows: int = 0
-    is_alone: bool = False
-    newest: date | None = None
+    sound: list[Sound] = field(default_factory=list)
+    bulk: list[bytes] = field(default_factory=list)
+    bad: list[BadRow] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: Remarks = field(default_factory=Remarks)
+    sample: list[object] = field(default_factory=list)
+
+    def add(self, row: Row) -> None:
+        self.rows += _rows_in(row)
+        for note in _notes_on(row, self.name):
+            self.notes.add(note)
+        if isinstance(row, BadRow):
+            self.bad.append(row)
+        elif isinstance(row, LeftOut):
+            self.left_out.append(row)
+        else:
+            if len(self.sample) < SAMPLE_ROWS:
+                self.sample += sample_of(row)
+            if isinstance(row, ListingUpdate | PermitRows):
+                self.bulk.append(msgspec.json.encode(row))
+            else:
+                self.sound.append(row)
 
     @property
-    def party(self) -> Party:
-        return msgspec.json.decode(self.encoded, type=Party)
-
-    @property
-    def as_of(self) -> datetime | None:
-        if self.newest is None or isinstance(self.newest, datetime):
-            return self.newest
-        return datetime(*self.newest.timetuple()[:3], tzinfo=UTC)
+    def problems(self) -> Iterator[str]:
+        return (f"{Where(row.file or self.name, row.line)}: {row.reason}" for row in self.bad)
 
 
 class Staged:
-    """`places` counts the rows of each suburb's name, state and postcode.
+    """A file that cannot be read is passed over, and is in the report's `refused`."""
 
-    With no `source`, it is the one that the files name, or else the reader's. `office_names` are
-    by the codes that a feed uses.
-    """
+    def __init__(self, reader: FileReader, request: Request) -> None:
+        self.reader, self.request, self.credit = reader, request, reader.credit
+        self.label = request.source or request.county or reader.source
+        self.report = Report(source=self.label, kind=request.kind, dry_run=request.dry_run)
+        self.parts: list[Part] = []
+        self.digests: dict[str, str] = {}
 
-    def __init__(
-        self, reader: FileReader, source: str | None, office_names: Mapping[str, str] = {}
-    ) -> None:
-        self.reader, self.credit, self.office_names = reader, reader.credit, office_names
-        self.report = Report(source=source or reader.source)
-        self.places: Counter[tuple[str, str, str | None]] = Counter()
-        self.sales_by_day: Counter[date] = Counter()
-        self.census: dict[str, list[SuburbCensus]] = defaultdict(list)
-        self.unwanted_keys: set[str] = set()
-        self.people: dict[str, Where] = {}
-        self.database = sqlite3.connect("", check_same_thread=False)
-        self.database.executescript(SQL["create"])
-        self._is_named = source is not None
-        self._variants: dict[tuple[int | None, bytes], Variant] = {}
-        for code in office_names:
-            self._office(code, Where("--agency", 1)).rows = 0
+    def read(self, paths: Sequence[Path], progress: Progress = lambda _: None) -> None:
+        for given in paths:
+            for path, name in files_in(given, self.reader.suffixes):
+                part = Part(path, name, self.request.digest_of(path))
+                self.digests[str(path)] = part.digest
+                try:
+                    self._read(part, progress)
+                except AriError as error:
+                    self.report.refused.append(Refused(str(path), str(error)))
 
-    @property
-    def variants(self) -> list[Variant]:
-        """An agency's comes before those of its agents."""
-        return list(self._variants.values())
+    def require_some(self) -> None:
+        if self.report.refused and not self.parts:
+            raise AriError("\n".join(file.cause for file in self.report.refused))
 
-    def close(self) -> None:
-        self.database.close()
+    def each(self, kind: type[R]) -> Iterator[tuple[str, R]]:
+        """The sound rows of a kind, each with the name of its file."""
+        decode = msgspec.json.Decoder(kind).decode if kind in (ListingUpdate, PermitRows) else None
+        for part in self.parts:
+            rows = map(decode, part.bulk) if decode and self._has(kind) else part.sound
+            yield from ((part.name, row) for row in rows if isinstance(row, kind))
 
-    def read(
-        self, paths: Sequence[Path], options: ReadOptions, progress: Callable[[int], None]
-    ) -> None:
-        report = self.report
-        for path in paths:
-            reading, sound = self.reader.read(path, options), report.rows - report.skipped.count
-            self._take_credit(path, reading)
-            report.files.append(FileReport(str(path), reading.columns, reading.unread))
-            self.database.executemany(SQL["stage"], self._staged(path.name, reading.rows, progress))
-            if report.rows - report.skipped.count == sound:
-                causes = "".join(f"\n  {cause}" for cause in report.skipped.first[-5:])
-                raise AriError(
-                    f"{path} has no row that can be used, so nothing was loaded.{causes}"
-                )
+    def _has(self, kind: type[Sound]) -> bool:
+        return (kind is ListingUpdate) == self.reader.is_feed
 
-    def _take_credit(self, path: Path, reading: Reading) -> None:
-        if self.report.files and reading.credit and reading.credit != self.credit:
+    def _read(self, part: Part, progress: Progress) -> None:
+        reading, shown = self.reader.read(part.path, self.request.reading), 0
+        if self.parts and reading.credit and reading.credit != self.credit:
             raise AriError(
-                f"{path} needs another credit than the files before it. Import it alone."
+                f"{part.path} needs another credit than the files before it. Import it alone."
             )
-        self.credit = reading.credit or self.credit
-        if reading.source and not self._is_named:
-            self.report.source = reading.source
+        for row in reading.rows:
+            part.add(row)
+            if part.rows - shown >= _ROWS_BETWEEN_UPDATES:
+                progress(self.report.rows + (shown := part.rows))
+        may_be_empty = self.reader.may_be_empty and not (part.rows or self.request.replace)
+        if part.rows == len(part.bad) and not may_be_empty:
+            causes = "".join(f"\n  {cause}" for cause in [*part.problems][-5:])
+            raise AriError(f"{part.path} has no row that can be used, so it was not loaded.{causes}")
+        self._keep(part, reading)
 
-    def _staged(
-        self, file: str, rows: Iterator[Row], progress: Callable[[int], None]
-    ) -> Iterator[StagedRow]:
-        report = self.report
-        for row in rows:
-            report.rows += 1
-            if report.rows % _ROWS_BETWEEN_UPDATES == 0:
-                progress(report.rows)
-            if isinstance(row, SuburbCensus):
-                self.census[row.suburb.id].append(row)
-            elif isinstance(row, LeftOut):
-                self._leave_out(row, Where(row.file or file, row.line))
-                continue
-            elif isinstance(row, BadRow):
-                report.skipped.add(f"{Where(row.file or file, row.line)}: {row.reason}")
-                continue
-            elif staged := self._add(row, Where(row.file or file, row.line)):
-                yield staged
-            if len(report.sample) < SAMPLE_ROWS:
-                report.sample.append(row)
-
-    def _leave_out(self, row: LeftOut, where: Where) -> None:
-        self.report.left_out[row.reason] = self.report.left_out.get(row.reason, 0) + 1
-        for note in row.notes:
-            self.report.notes.add(f"{where}: {note}")
-        if row.key:
-            self.unwanted_keys.add(row.key)
-
-    def _add(self, row: Entry | ListingUpdate, where: Where) -> StagedRow | None:
-        for note in row.notes:
-            self.report.notes.add(f"{where}: {note}")
-        return (
-            self._add_entry(row, where) if isinstance(row, Entry) else self._add_update(row, where)
-        )
-
-    def _add_entry(self, entry: Entry, where: Where) -> StagedRow | None:
-        """A listing that did not sell brings nobody a page. It only takes back a known sale."""
-        listing = entry.listing
-        id = listing and listing_key(self.report.source, listing, entry.agency)
-        if listing and listing.status not in _COUNTED:
-            self.report.not_sales += 1
-            return id, *_NOTHING_MORE
-        day = listing.sold_date if listing else None
-        agency = self._variant(entry.agency, None, where, None)
-        agents = [self._variant(agent, agency.number, where, day).number for agent in entry.agents]
-        agency.is_alone |= not agents
-        if listing is None:
-            return None
-        if listing.suburb and listing.state:
-            self.places[listing.suburb, listing.state, listing.postcode] += 1
-        # The lead agent's variant, if there is one, says best which office it was.
-        office = next(iter(agents), agency.number)
-        return id, office, _encode(agents), _encode(listing), *where, *_hides(entry, listing)
-
-    def _add_update(self, update: ListingUpdate, where: Where) -> StagedRow:
-        office = self._office(update.office, where).number
-        agents = {
-            position: agent and self._variant(agent, office, where, update.at).number
-            for position, agent in update.agents.items()
-        }
-        if (suburb := update.fields.get("suburb")) and (state := update.fields.get("state")):
-            self.places[suburb, state, update.fields.get("postcode")] += 1
-        id = digest_of(self.report.source, update.office, update.key)
-        return id, office, _encode(agents), _encode((update.at, update.fields)), *where, None, None
-
-    def _office(self, code: str, where: Where) -> Variant:
-        named = {"name": self.office_names[code]} if code in self.office_names else {}
-        office = self._variant(Party(named, key=code), None, where, None)
-        office.is_alone = True
-        return office
-
-    def _variant(self, party: Party, agency: int | None, where: Where, at: date | None) -> Variant:
-        key = agency, _encode(party)
-        if (variant := self._variants.get(key)) is None:
-            _check_fields(party, AgencyProfile if agency is None else AgentProfile)
-            variant = self._variants[key] = Variant(len(self._variants), key[1], where, agency)
-        variant.rows += 1
-        if at and not (variant.newest and variant.newest > at):
-            variant.newest = at
-        return variant
+    def _keep(self, part: Part, reading: Reading) -> None:
+        report, self.credit = self.report, reading.credit or self.credit
+        self.parts.append(part)
+        report.source = self.request.source or reading.source or report.source
+        report.files.append(FileReport(str(part.path), reading.columns, reading.unread))
+        report.rows += part.rows
+        report.sample = (report.sample + part.sample)[:SAMPLE_ROWS]
+        report.notes.extend(part.notes)
+        for problem in part.problems:
+            report.skipped.add(problem)
+        for row in part.left_out:
+            report.left_out[row.reason] = report.left_out.get(row.reason, 0) + 1
 
 
-def _hides(entry: Entry, listing: Listing) -> tuple[bool | None, bool | None]:
-    """The price and the address. Under a source's own id, an address may just have been missing."""
-    price = listing.hides_price or entry.hides.get("price")
-    return price, entry.hides.get("address", False if listing.id else None)
+def _rows_in(row: Row) -> int:
+    match row:
+        case Sales():
+            return row.rows.height
+        case PermitRows():
+            return row.rows
+        case SuburbList():
+            return len(row.suburbs) + row.repeats + row.unwanted
+    return 1
 
 
-def _check_fields(party: Party, profile: type[msgspec.Struct]) -> None:
-    if unknown := party.fields.keys() - profile.__struct_fields__:
-        raise AriError(f"The reader gave {min(unknown)}, which is no field of {profile.__name__}.")
+def _notes_on(row: Row, file: str) -> Iterator[str]:
+    if isinstance(row, Sales):
+        for line, notes in row.rows.select("line", "notes").drop_nulls().iter_rows():
+            yield from (f"{Where(file, line)}: {note}" for note in notes.split("\n"))
+    elif isinstance(row, PermitRows):
+        yield from (f"{file}{', ' if n.startswith('line ') else ': '}{n}" for n in row.notes)
+    elif notes := getattr(row, "notes", ()):
+        where = Where(getattr(row, "file", None) or file, getattr(row, "line", 0))
+        yield from (f"{where}: {note}" for note in notes)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import msgspec
 
+from ari_common.errors import AriError
 from ari_common.text import slugify
 
 DETAILS, LOOKUP_DETAILS = "details", "lookup-details"
@@ -62,3 +63,14 @@ def county_name(county: str) -> str:
 def anchor(number: str) -> str:
     """Of a permit, on the page that shows it."""
     return "permit-" + re.sub(r"[^a-z0-9]+", "-", number.lower())
+
+
+def county_key(county: str) -> str:
+    if not (key := slugify(county, max_length=60).removesuffix("-county")):
+        raise AriError(f"{county!r} is not the name of a county.")
+    return key
+
+
+def portal_name(county: str, key: str) -> str:
+    """Also the name of its budget."""
+    return f"portal-{county_key(county)}-{slugify(key, max_length=40)}"

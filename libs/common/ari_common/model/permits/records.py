@@ -4,12 +4,15 @@ All text is on one line, bounded and fit for Postgres. What a portal did not say
 empty. Money is in dollars, and always finite.
 """
 
+from collections.abc import Iterable, Iterator
 from datetime import date
 
+import msgspec
 from msgspec import Struct, field
 
 # Not from the clock, so that a page always reads the same. Databases write "none" as 1900-01-01.
 _BELIEVED_YEARS = range(1901, 2100)
+_BYTES_AN_EVENT = 200_000
 
 
 def believed(day: date | None) -> date | None:
@@ -100,3 +103,16 @@ class Permit(_Record, frozen=True, kw_only=True):
     related: tuple[RelatedRecord, ...] = ()
     fields: dict[str, str] = {}
     people: People = field(default_factory=People)
+
+
+def in_parts(permits: Iterable[Permit]) -> Iterator[list[Permit]]:
+    """Each of which fits an event."""
+    part: list[Permit] = []
+    size = 0
+    for permit in permits:
+        part.append(permit)
+        if (size := size + len(msgspec.json.encode(permit))) > _BYTES_AN_EVENT:
+            yield part
+            part, size = [], 0
+    if part:
+        yield part
