@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from ari_common.text import one_line
 from ari_sources.files.members import Member, Wanted, members
 from ari_sources.files.reading import BadRow, LeftOut, ListingUpdate, Reading, ReadOptions, Row
 from ari_sources.files.values import needed, optional
 from ari_sources.reaxml.addresses import is_abroad
 from ari_sources.reaxml.agents import listing_agents
-from ari_sources.reaxml.elements import text_of, word
+from ari_sources.reaxml.elements import text_of
 from ari_sources.reaxml.listings import CHANNELS, listing_fields
 from ari_sources.reaxml.stream import Message, messages
 from ari_sources.reaxml.times import read_time
@@ -46,7 +47,7 @@ def _row(message: Message, file: str | None) -> ListingUpdate | LeftOut:
         return LeftOut(message.line, ABROAD, file)
     notes: list[str] = []
     office = needed("agentID", text_of(listing.find("agentID")), str.upper)
-    key = needed("uniqueID", text_of(listing.find("uniqueID")), str)
+    key = needed("uniqueID", one_line(listing.findtext("uniqueID", "")), str)
     at = _modified(message, notes)
     fields = listing_fields(listing, notes)
     agents = listing_agents(listing, office, notes)
@@ -54,7 +55,7 @@ def _row(message: Message, file: str | None) -> ListingUpdate | LeftOut:
 
 
 def _modified(message: Message, notes: list[str]) -> datetime:
-    text = word(message.element, "modTime")
+    text = message.element.get("modTime", "").strip().lower()
     if text and (at := needed("modTime", text, read_time)):
         return at
     if at := optional("date", message.exported.strip(), read_time, []):

@@ -1,6 +1,7 @@
 """The messages of one file, parsed a piece at a time.
 
-Expat is used directly, since ElementTree gives no line numbers. It fetches nothing by itself.
+Expat is used directly, since ElementTree gives no line numbers, and lxml's are wrong after line
+65,535. It fetches nothing by itself.
 """
 
 from collections.abc import Iterator
@@ -16,8 +17,7 @@ from ari_sources.files.members import Member
 MAX_MESSAGE_BYTES = 2_000_000
 
 _CHUNK_BYTES = 65_536
-# Nothing else in a message is kept, so a vendor's details go no further than the parser.
-_KEPT = frozenset(
+_READ = frozenset(
     {"agentID", "uniqueID", "listingAgent", "address", "price", "soldDetails", "features"}
     | {"category", "commercialCategory", "commercialListingType", "carSpaces", "landDetails"}
 )
@@ -46,17 +46,19 @@ def messages(member: Member, encoding: str | None) -> Iterator[Message]:
 
 
 class _Parser:
+    """Elements are built in C. Python sees only where each starts, to note a message's line."""
+
     def __init__(self, label: str, encoding: str | None) -> None:
         self._label = label
-        self._ready: list[Message] = []
         self._tree = TreeBuilder()
-        self._depth = self._line = self._bytes_held = 0
-        self._is_kept = False
-        self._exported = ""
+        self._root = Element("")
+        self._lines: list[int] = []  # One for each child of the root.
+        self._bytes_held = 0
         self._expat = expat.ParserCreate(encoding)
-        self._expat.StartElementHandler = self._start
-        self._expat.EndElementHandler = self._end
-        self._expat.CharacterDataHandler = self._text
+        self._expat.buffer_text = True
+        self._expat.StartElementHandler = self._start_root
+        self._expat.EndElementHandler = self._tree.end
+        self._expat.CharacterDataHandler = self._tree.data
         self._expat.EntityDeclHandler = self._declared_entity
         self._expat.SkippedEntityHandler = self._unknown_entity
 
@@ -68,43 +70,37 @@ class _Parser:
             raise self._error(_cause(error, is_at_end=not chunk)) from None
         except (LookupError, ValueError):
             raise self._error(f"this encoding cannot be read; {_ENCODING_ADVICE}") from None
-        ready, self._ready = self._ready, []
+        ready = self._taken(slice(-1 if chunk else None))  # The last may not have ended.
         self._bytes_held = 0 if ready else self._bytes_held + len(chunk)
         if self._bytes_held > MAX_MESSAGE_BYTES:
             raise self._error(f"one listing is larger than {MAX_MESSAGE_BYTES // 10**6} MB")
         return ready
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._depth += 1
-        if self._depth == 1:
-            if tag != "propertyList":
-                raise self._error("this is not REAXML, which starts with <propertyList>")
-            self._exported = attributes.get("date", "")
-        elif self._depth == 2:
-            self._tree, self._line = TreeBuilder(), self._expat.CurrentLineNumber
-        elif self._depth == 3:
-            self._is_kept = tag in _KEPT
-        if self._depth == 2 or self._is_kept:
-            self._tree.start(tag, attributes)
+    def _taken(self, which: slice) -> list[Message]:
+        exported = self._root.get("date", "")
+        found = zip(self._lines[which], self._root[which], strict=True)
+        del self._lines[which], self._root[which]
+        return [Message(line, element, exported) for line, element in found]
 
-    def _end(self, tag: str) -> None:
-        if self._depth == 2:
-            self._ready.append(Message(self._line, self._tree.end(tag), self._exported))
-        elif self._is_kept:
-            self._tree.end(tag)
-            self._is_kept = self._depth > 3
-        self._depth -= 1
+    def _start_root(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag != "propertyList":
+            raise self._error("this is not REAXML, which starts with <propertyList>")
+        parser, lines, begin = self._expat, self._lines, self._tree.start
+        root = self._root = begin(tag, attributes)
 
-    def _text(self, text: str) -> None:
-        if self._is_kept:
-            self._tree.data(text)
+        def start(tag: str, attributes: dict[str, str]) -> None:
+            begin(tag, attributes)
+            if len(root) > len(lines):
+                lines.append(parser.CurrentLineNumber)
+
+        parser.StartElementHandler = start
 
     def _declared_entity(self, *_: object) -> None:
         raise self._error("it declares an entity, and ARI expands none. Remove the <!ENTITY>")
 
     def _unknown_entity(self, *_: object) -> None:
         """Under a DOCTYPE expat would drop it, and so misspell a name."""
-        if self._is_kept:
+        if any(part.tag in _READ for message in self._root[-1:] for part in message[-1:]):
             raise self._error("an entity that XML does not define. Write the character itself")
 
     def _error(self, cause: str) -> AriError:
