@@ -8,6 +8,7 @@ from ari_common.errors import AriError
 from ari_common.model.profiles import Listing
 from ari_sources.files.reading import BadRow, LeftOut, ReadOptions
 from ari_sources.reaxml import READERS
+from ari_sources.reaxml.memo import Memo
 from ari_sources.reaxml.times import read_time
 
 ROOT = '<propertyList date="2026-03-09" username="the-login" password="the-secret">'
@@ -142,6 +143,25 @@ def test_an_agent_who_may_not_be_published_empties_the_position(one, other):
     assert (update.agents, len(update.notes)) == ({1: None}, 1)
 
 
+def test_what_is_repeated_is_read_for_each_message_as_its_own(read):
+    body = f"<uniqueListingAgentID>7</uniqueListingAgentID>{PAT}<email>none</email>"
+    shown, private = message(agent(body)), message(agent(body, "displayAgentProfile='no'"))
+    rows = read(feed(shown, private, shown.replace("gumtre", "wattle"), shown))
+
+    assert [(r.agents[1].key, "mobile" in r.agents[1].fields, len(r.notes)) for r in rows] == [
+        ("GUMTRE/7", True, 1),
+        ("GUMTRE/7", False, 0),
+        ("WATTLE/7", True, 1),
+        ("GUMTRE/7", True, 1),
+    ]
+
+
+def test_a_message_has_the_line_on_which_it_starts(read):
+    spread = message().replace(" status", "\n status").replace("<agentID>", "\n<agentID>")
+
+    assert [row.line for row in read(feed("\n" * 70_000, spread, spread))] == [70_003, 70_006]
+
+
 def test_vendors_and_credentials_are_not_yielded(one):
     update = one("<vendorDetails><name>Vera Owner</name></vendorDetails>" + agent(PAT))
 
@@ -235,6 +255,14 @@ def test_a_long_feed_is_not_held(tmp_path):
 
     assert count == 2000
     assert peak < 2_000_000
+
+
+def test_a_memo_forgets_when_its_keys_grow_heavy(monkeypatch):
+    monkeypatch.setattr("ari_sources.reaxml.memo._MOST_BYTES", 10_000)
+    memo = Memo(len)
+
+    assert [memo[letter * 4000] for letter in "abcd"] == [4000] * 4
+    assert len(memo) == 1
 
 
 def folded(folder, pattern):

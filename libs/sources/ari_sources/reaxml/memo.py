@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 K = TypeVar("K")
 V = TypeVar("V")
 
-_MOST_BYTES = 10_000_000
+_MOST_BYTES = 25_000_000
 _BYTES_AN_ENTRY = 200
 
 
