@@ -195,6 +195,10 @@ def test_a_bad_place_spoils_only_itself(read):
     ]
 
 
+def test_brackets_in_a_long_text_are_no_nesting(one):
+    assert one(osm(note='[{"\\' * 40_000)) == one(osm())
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -209,8 +213,10 @@ def test_a_bad_place_spoils_only_itself(read):
         (collection(overture(), osm()), "licences differ"),
         (collection(overture()).encode("utf-16"), "--encoding"),
         (collection(overture("a" * 300_000)), "one feature is larger"),
+        ('{"features": [' + '["]\\"]",\n' * 60, "line 49: values are nested"),
+        ('{"' + "k" * 70_000 + '"\n: 1}', "a key is longer"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_broken_file_is_named(read, monkeypatch, text, cause):
     monkeypatch.setattr(geojson, "MAX_FEATURE_LENGTH", 100_000)

@@ -10,6 +10,7 @@ import ijson
 
 from ari_common.errors import AriError
 from ari_sources.files.members import Member
+from ari_sources.places.nesting import Nesting
 
 MAX_FEATURE_LENGTH = 10_000_000
 
@@ -48,8 +49,11 @@ def _parsed(
     found = ijson.sendable_list()
     parser = coroutine(found, *prefix, multiple_values=True, use_float=True)
     line = column = held = 0
+    nesting = Nesting()
     try:
         for line, column, piece in _pieces(member, encoding):
+            if problem := nesting.problem_in(piece):
+                raise AriError(f"{_at(member, line, column)}: {problem}, which no GeoJSON needs.")
             parser.send(piece.encode(errors="replace"))
             held = 0 if found else held + len(piece)
             if held > MAX_FEATURE_LENGTH:
