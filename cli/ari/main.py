@@ -4,12 +4,15 @@ import gc
 import importlib
 import os
 import sys
+from contextlib import suppress
 from io import TextIOWrapper
 from keyword import iskeyword
 from types import ModuleType
+from typing import NoReturn
 
 import click
 
+from ari.exhaustion import exhaustion
 from ari_common.errors import AriError
 
 # Heading, then each command with its module under ari.commands and its line of help.
@@ -112,6 +115,17 @@ def _require_text(arguments: list[str]) -> None:
             raise AriError(f"The argument {repr(shown)[1:]} is not UTF-8 text.") from None
 
 
+def _fail(problem: object) -> NoReturn:
+    try:
+        print(end="", flush=True)
+    except OSError:
+        # Or Python would try again as it exits, and print that error too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with suppress(OSError):
+        click.echo(f"Error: {problem}", err=True)
+    sys.exit(1)
+
+
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         # cron's locale may be unable to spell a name.
@@ -122,5 +136,8 @@ def main() -> None:
         _require_text(sys.argv[1:])
         ari(prog_name="ari")
     except AriError as error:
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(1)
+        _fail(error)
+    except Exception as error:
+        if problem := exhaustion(error):
+            _fail(problem)
+        raise

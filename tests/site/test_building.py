@@ -1,5 +1,8 @@
 """A build changes and removes only what ARI wrote."""
 
+import errno
+from pathlib import Path
+
 import pytest
 
 from ari.site import hosting, inventory
@@ -146,3 +149,17 @@ def test_a_damaged_list_removes_nothing_outside_the_folder(tmp_path):
     build(site_of(tmp_path / "1"), tmp_path / "site")
 
     assert (tmp_path / "outside").exists()
+
+
+def test_a_write_that_fails_leaves_every_page_as_it_was(tmp_path, monkeypatch):
+    def write_part(path, data):
+        path.write_text("<!doc")
+        raise OSError(errno.ENOSPC, "No space")
+
+    build(site_of(tmp_path / "1", JO), out := tmp_path / "site")
+    before, later = files_under(out), site_of(tmp_path / "2", JO, SAM)
+    monkeypatch.setattr(Path, "write_bytes", write_part)
+
+    with pytest.raises(AriError, match="Cannot write in"):
+        build(later, out)
+    assert files_under(out) == before
