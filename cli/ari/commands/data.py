@@ -56,7 +56,7 @@ def _states(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...]
 async def import_suburbs(
     file: Path, states: set[str], limit: int | None, encoding: str, as_json: bool
 ) -> None:
-    """Add the suburbs in a CSV or .xlsx file. Importing again changes only what differs."""
+    """Add the suburbs in a CSV file or a workbook. Importing again changes only what differs."""
     settings, listed = configured(), read_suburbs(file, encoding)
     if not (chosen := importing.select(listed.suburbs, states, limit)):
         raise AriError(f"{file} has no suburb in {', '.join(sorted(states))}.")

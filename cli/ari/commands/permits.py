@@ -208,7 +208,7 @@ async def import_file(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Load a table of permits from CSV or .xlsx, and export them. Makes no request.
+    """Load a table of permits from CSV or a workbook, and export them. Makes no request.
 
     Importing again changes only what differs.
     """

@@ -1,36 +1,29 @@
 """The name of each suburb's code, which only the DataPack's workbook of geographies gives."""
 
-import io
 import re
-import warnings
-import zipfile
-from collections.abc import Iterator
-from contextlib import closing
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from ari_common.errors import AriError
 from ari_common.model.places import state_code
 from ari_common.text import one_line
-from ari_sources.files import limits
+from ari_sources.files.sheets import Sheet, read_sheets
 
 _BRACKETED = re.compile(r"(?P<name>.+) \((?:(?P<district>.+) - )?(?P<state>[^()]+)\)")
 
 
 def suburb_names(label: str, workbook: bytes, year: int) -> dict[str, str]:
-    sheet = f"{year}_ASGS_Non_ABS_Structures"
-    try:
-        _check_size(label, workbook)
-        with warnings.catch_warnings(action="ignore"):  # Of styles that a save would lose.
-            rows = _rows(workbook, sheet)
-            header = next(rows)
-            code, name = (header.index(f"Census_{part}_{year}") for part in ("Code", "Name"))
-            return {row[code]: row[name] for row in rows if row[code].startswith("SAL")}
-    except AriError:
-        raise
-    except Exception as error:  # A damaged part can fail with an error of almost any type.
+    title = f"{year}_ASGS_Non_ABS_Structures"
+    sheets = (sheet for sheet in _sheets(label, workbook) if sheet.title == title)
+    rows = (list(map(one_line, cells)) for sheet in sheets for _, cells in sheet.records())
+    header = next(rows, [])
+    code, name = (f"Census_{part}_{year}" for part in ("Code", "Name"))
+    if code not in header or name not in header:
         raise AriError(
-            f"{label} is damaged, or has no sheet {sheet} of codes and names. "
-            "Download the DataPack again."
-        ) from error
+            f"{label} has no sheet {title} of codes and names. Download the DataPack again."
+        )
+    named = (dict(zip(header, row, strict=False)) for row in rows)
+    return {row[code]: row.get(name, "") for row in named if row.get(code, "").startswith("SAL")}
 
 
 def name_and_district(text: str) -> tuple[str, str | None]:
@@ -41,21 +34,8 @@ def name_and_district(text: str) -> tuple[str, str | None]:
     return text, None
 
 
-def _check_size(label: str, workbook: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
-        if sum(part.file_size for part in archive.filelist) > 3 * limits.MAX_HELD_BYTES:
-            raise AriError(f"{label} is too large once unpacked. Download the DataPack again.")
-
-
-def _rows(workbook: bytes, title: str) -> Iterator[list[str]]:
-    import openpyxl  # Slow to import, and most commands read no workbook.
-
-    file = io.BytesIO(workbook)
-    with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-        sheet = book[title]
-        sheet.reset_dimensions()  # Some programs state a wrong size, which would cut rows off.
-        width = 0
-        for values in sheet.iter_rows(values_only=True):
-            width = width or len(values)
-            cells = [one_line(str(value or "")) for value in values]
-            yield cells + [""] * (width - len(cells))
+def _sheets(label: str, workbook: bytes) -> list[Sheet]:
+    with NamedTemporaryFile(suffix=".xlsx") as file:
+        file.write(workbook)
+        file.flush()
+        return read_sheets(label, Path(file.name))

@@ -12,10 +12,10 @@ MAX_HEADER_LINE = 100
 MAX_HELD_BYTES = 50_000_000
 """For a file whose text, or whose rows, are all held in memory."""
 
-# openpyxl keeps a little of every row, and the whole of every part that is not a sheet.
-MAX_WORKBOOK_ROWS = 200_000
-MAX_UNPACKED_BYTES = 400_000_000
-MAX_UNPACKED_PART_BYTES = 30_000_000
+# For the process that parses a workbook. Its seconds are of CPU, so a busy machine refuses no more.
+MAX_WORKBOOK_MEMORY = 800_000_000
+WORKBOOK_SECONDS = 5
+WORKBOOK_SECONDS_A_MEGABYTE = 5
 
 
 def check_size(path: Path, size: int, limit: int) -> None:

@@ -1,4 +1,4 @@
-"""The operator's own lists of agents and of sales, as CSV or .xlsx."""
+"""The operator's own lists of agents and of sales, as CSV or a workbook."""
 
 from ari_sources.files.reading import FileReader
 from ari_sources.spreadsheets.agents import read_agents
@@ -6,12 +6,12 @@ from ari_sources.spreadsheets.sales import read_sales
 
 READERS: dict[str, FileReader] = {
     "agents": FileReader(
-        summary="Agents and their agencies, from CSV or .xlsx.",
+        summary="Agents and their agencies, from CSV or a workbook.",
         read=read_agents,
         lists=("agency", "agent"),
     ),
     "sales": FileReader(
-        summary="Sales and auction results, from CSV or .xlsx.",
+        summary="Sales and auction results, from CSV or a workbook.",
         read=read_sales,
         lists=("listing",),
     ),
