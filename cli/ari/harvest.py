@@ -20,6 +20,7 @@ from ari_enricher.report import TextCounts, text_counts
 from ari_exporter.export import export
 from ari_monitor.service import send_due_alerts
 from ari_monitor.status import Status, read_status
+from ari_processor.importing.history import Import, list_imports
 from ari_quota.service import RunLimits
 from ari_sources.domain import calls
 
@@ -39,6 +40,7 @@ class Harvest(Struct):
     calls_by_budget: dict[str, int]
     gained: dict[str, int]
     texts: TextCounts
+    imports: list[Import]
     export: Path | None
     status: Status
 
@@ -47,7 +49,7 @@ async def has_other_work(context: Context) -> bool:
     """Whether there is anything to publish, write about or harvest without Domain."""
     await catch_up(context)
     async with context.database.snapshot() as connection:
-        return bool(await connection.fetchval(SQL["has_data"]))
+        return bool(context.settings.imports or await connection.fetchval(SQL["has_data"]))
 
 
 async def harvest(
@@ -62,6 +64,7 @@ async def harvest(
     loops = services.loops_of(context, services.HARVESTERS, run_limits)
     await catch_up(context)
     before, exported = await read_status(context), False
+    start = await context.database.checkpoint(context.log.id)
     async with context.database.snapshot() as connection:
         texts_before = await text_counts(connection)
     async with (
@@ -81,6 +84,7 @@ async def harvest(
     async with context.database.snapshot() as connection:
         made = dict(map(tuple, await connection.fetch(SQL["calls_of_run"], context.run)))
         texts = await text_counts(connection) - texts_before
+        imports = await list_imports(connection, after=start)
     return Harvest(
         run=context.run,
         outcome=ending.status,
@@ -89,6 +93,7 @@ async def harvest(
         calls_by_budget=made,
         gained={name: count - before.in_tables[name] for name, count in after.in_tables.items()},
         texts=texts,
+        imports=imports,
         export=context.settings.exports / "current" if exported else None,
         status=after,
     )

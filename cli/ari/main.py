@@ -61,7 +61,8 @@ COMMANDS = {
     },
     "Data": {
         "import": ("importing", "Read spreadsheets, listing feeds or open data."),
-        "sources": ("importing", "List the sources, or remove one."),
+        "imports": ("history", "List the imports, or undo one."),
+        "sources": ("history", "List the sources, or remove one."),
         "suburbs": ("data", "Import, list or remove suburbs."),
         "seed": ("importing", "Load curated agencies and agents."),
         "rebuild": ("data", "Replay the log into new Postgres tables."),

@@ -1,14 +1,9 @@
-from contextlib import closing
-from functools import partial
-
 import pytest
 
-from ari.catching_up import catch_up
-from ari.commands.importing import link_import
-from ari_processor.importing.importer import ImportOptions, run_import
+from ari.importing import store
 from ari_processor.importing.readers import READERS
+from ari_processor.importing.request import Request
 from ari_processor.importing.staging import Staged
-from ari_sources.files.reading import ReadOptions
 from tests.imports.samples import AGENTS, PARTNER_AGENTS
 
 
@@ -22,14 +17,14 @@ def load(rig):
         if isinstance(content, list):
             path = rig.folder / f"{kind}.csv"
             path.write_text("\n".join(content))
-        with closing(Staged(READERS[kind], source, offices or {})) as staged:
-            staged.read([path], ReadOptions(), lambda _: None)
-            async with rig.session() as context:
-                options = ImportOptions(kind=kind, **options)
-                report = await run_import(context, staged, options, partial(catch_up, context))
-                await link_import(context, staged)
+        request = Request(kind=kind, source=source, offices=offices or {}, **options)
+        staged = Staged(READERS[kind], request)
+        staged.read([path])
+        staged.require_some()
+        async with rig.session() as context:
+            await store(context, staged)
         await rig.export()
-        return report
+        return staged.report
 
     return load
 

@@ -3,11 +3,11 @@
 import csv
 
 import pytest
+from ari_permits.files.importing import import_permits
 
 from ari.catching_up import catch_up
 from ari_common.errors import AriError
 from ari_permits.files.blds import write_blds
-from ari_permits.files.importing import import_permits
 from ari_sandbox.portals import AccelaPortal, Click2GovPortal
 from ari_sources.files.reading import ReadOptions
 from ari_sources.permits import read_permits

@@ -55,7 +55,7 @@ async def _load(rig: Rig, file: File) -> list[Finding]:
     path.write_text(file.text, encoding="utf-8")
     try:
         # Only the week's last export is scored, so the imports make none.
-        with patch("ari.commands.importing.export", AsyncMock()):
+        with patch("ari.publishing.export", AsyncMock()):
             report = await _run(rig, "import", file.kind, str(path), *file.flags)
     except AriError as error:
         return [Finding("file refused", f"{file.name}: {error}")]

@@ -3,7 +3,7 @@
 import asyncio
 import functools
 import signal
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, ParamSpec
@@ -80,3 +80,22 @@ def stop_on_signal() -> asyncio.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, ask_to_stop)
     return stop
+
+
+def _columns(_ctx: click.Context, _param: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    if not all("=" in choice for choice in given):
+        raise click.BadParameter("Give it as FIELD=HEADER, such as address=Location.")
+    return dict(choice.split("=", 1) for choice in given)
+
+
+column_option = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=_columns,
+    metavar="FIELD=HEADER",
+    help="The column that holds a field.",
+)
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Show how it is read, and store nothing."
+)

@@ -9,19 +9,16 @@ import click
 from msgspec import Struct
 
 from ari import output
-from ari.catching_up import catch_up
-from ari.commands import asynchronous, configured, id_type, json_option, tables
+from ari.commands import asynchronous, id_type, json_option, tables
 from ari.commands.orders import give, reason_option
-from ari.session import session
-from ari_common.errors import AriError
 from ari_common.model.commands.content import Approve, Pin, Regenerate, Reject, Unpin
 from ari_common.model.facts import SECTION_OF, Facts, facts_of, fallback_facts
 from ari_common.model.format import AgentPage, Claim, Content
 from ari_common.pages.review import HeldText, held_texts, marked
 from ari_common.pages.templating import BUILT_IN
 from ari_common.pages.texts import PageTexts
+from ari_common.runtime.settings.imports import Watch
 from ari_common.text import counted
-from ari_enricher import traffic as search_console
 from ari_enricher.judging import REJECTIONS
 from ari_enricher.orders import published
 from ari_enricher.report import TIERS, Report, report
@@ -225,22 +222,13 @@ def traffic() -> None:
 @asynchronous
 async def import_traffic(file: Path, encoding: str, as_json: bool) -> None:
     """Take Search Console's zip, or its Pages.csv. It replaces any earlier import."""
-    settings, lines = configured(), search_console.read_traffic(file, encoding)
-    async with session(settings) as context:
-        await catch_up(context)
-        async with context.database.snapshot() as connection:
-            pages = await search_console.pages_by_path(connection)
-        if not (visits := search_console.visits(lines, pages)):
-            raise AriError(
-                f"No URL in {file} is a published page. They should end in /agents/SLUG, "
-                "/agencies/SLUG or /suburbs/SLUG."
-            )
-        await context.log.append_all(search_console.events(visits, context.clock()))
-        await catch_up(context)
+    from ari.importing import import_as  # Only now, since it is slow to import.
+
+    report = await import_as(Watch(kind="traffic", path=str(file), encoding=encoding))
     counts = {
-        "pages": len(visits),
-        "clicks": sum(page.clicks for page in visits),
-        "unmatched": sum(line.path not in pages for line in lines),
+        "pages": report.records["page"].given,
+        "clicks": report.clicks or 0,
+        "unmatched": sum(report.left_out.values()),
     }
     message = (
         f"{counted(counts['clicks'], 'click')} on {counted(counts['pages'], 'page')}; "

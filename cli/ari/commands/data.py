@@ -1,37 +1,22 @@
 """`ari suburbs` and `ari rebuild`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
-from msgspec import Struct
 
 from ari import output, progress
-from ari.catching_up import catch_up
 from ari.commands import asynchronous, configured, existing_file, json_option, tables
 from ari.commands.orders import give, reason_option
 from ari.session import session
-from ari_common.errors import AriError
 from ari_common.model.commands.core import Unlist
 from ari_common.model.places import state_code
 from ari_common.runtime.service import Context
 from ari_common.text import counted
-from ari_discovery import importing
+from ari_discovery.choosing import select
 from ari_discovery.suburb_list import overview
 from ari_loader import rebuild as rebuilding
 from ari_loader.service import require_whole_log
-from ari_sources.suburbs.lists import Unusable, read_suburbs
-
-_UNUSABLE_SHOWN = 10
-
-
-class Imported(Struct):
-    suburbs: int
-    added: int
-    updated: int
-    unchanged: int
-    filtered_out: int
-    repeats: int
-    unusable: list[Unusable]
 
 
 @click.group()
@@ -57,42 +42,9 @@ async def import_suburbs(
     file: Path, states: set[str], limit: int | None, encoding: str, as_json: bool
 ) -> None:
     """Add the suburbs in a CSV file or a workbook. Importing again changes only what differs."""
-    settings, listed = configured(), read_suburbs(file, encoding)
-    if not (chosen := importing.select(listed.suburbs, states, limit)):
-        raise AriError(f"{file} has no suburb in {', '.join(sorted(states))}.")
-    async with session(settings) as context:
-        await catch_up(context)
-        async with context.database.snapshot() as connection:
-            changes = importing.changes(chosen, await importing.known_suburbs(connection))
-        await context.log.append_all(list(changes.events(context.clock())))
-        await catch_up(context)
-    imported = Imported(
-        suburbs=len(chosen),
-        added=len(changes.added),
-        updated=len(changes.updated),
-        unchanged=changes.unchanged,
-        filtered_out=len(listed.suburbs) - len(chosen),
-        repeats=listed.repeats,
-        unusable=listed.unusable,
-    )
-    output.show(imported, as_json, _describe_import)
+    from ari.suburb_lists import import_list  # Only now, since it is slow to import.
 
-
-def _describe_import(imported: Imported) -> None:
-    output.say(
-        f"{counted(imported.suburbs, 'suburb')}: {imported.added:,} added, "
-        f"{imported.updated:,} updated, {imported.unchanged:,} unchanged."
-    )
-    if imported.filtered_out:
-        output.say(f"{imported.filtered_out:,} left out by --state or --limit.")
-    if imported.repeats:
-        output.say(f"{counted(imported.repeats, 'repeated row')} merged.")
-    if imported.unusable:
-        output.say(f"{counted(len(imported.unusable), 'row')} could not be used:", "yellow")
-    for row in imported.unusable[:_UNUSABLE_SHOWN]:
-        output.say(f"  line {row.line}: {row.reason}")
-    if len(imported.unusable) > _UNUSABLE_SHOWN:
-        output.say("  ... --json lists them all.")
+    await import_list(file, encoding, partial(select, states=states, limit=limit), as_json)
 
 
 @suburbs.command("list")

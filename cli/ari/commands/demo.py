@@ -21,7 +21,7 @@ from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.export import ExportSettings
 from ari_common.secrets import Secret
-from ari_discovery.importing import known_suburbs
+from ari_discovery.suburb_list import all_suburbs
 from ari_sandbox.domain import DomainSandbox, World
 from ari_sources.domain.first_suburbs import built_in
 
@@ -103,7 +103,7 @@ async def _begin_next_day(context: Context, clock: ShiftedClock) -> int:
 
 async def _world(context: Context) -> World:
     async with context.database.snapshot() as connection:
-        suburbs = [known.suburb for known in await known_suburbs(connection)] or built_in()
+        suburbs = await all_suburbs(connection) or built_in()
     places = [(suburb.name, suburb.state, suburb.postcode or "") for suburb in suburbs]
     return World(suburbs=places, varied=True, shared_agencies=2, today=context.clock().date())
 

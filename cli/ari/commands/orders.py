@@ -28,6 +28,7 @@ _CHANGE_TEXT = (content.Pin, content.Unpin, content.Approve, content.Reject)
 _CHANGE_PAGES = (
     *(core.Correct, core.Merge, core.Split, core.Erase),
     *(core.Hide, core.Unhide, core.Exclude, core.Include, core.Unlist),
+    *(core.Undo, core.Believe, core.Disbelieve),
     *_CHANGE_TEXT,
 )
 _TARGETS = ("suburb", "agency", "agent")

@@ -3,33 +3,39 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ari import output
-from ari.catching_up import catch_up, may_load
-from ari.commands import asynchronous, configured, json_option, stop_on_signal, tables
-from ari.commands.importing import column_option, dry_run_option, publish
+from ari.catching_up import catch_up
+from ari.commands import (
+    asynchronous,
+    column_option,
+    configured,
+    dry_run_option,
+    json_option,
+    stop_on_signal,
+    tables,
+)
 from ari.commands.orders import give
 from ari.permits import dumping, running
-from ari.permits.importing import describe_import
 from ari.permits.samples import describe_findings, describe_lookup, looked_up
 from ari.permits.status import describe, describe_all
 from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
 from ari_common.model.commands.permits import Throttle
+from ari_common.model.permits.names import county_key
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
+from ari_common.runtime.settings.imports import Watch
 from ari_common.text import counted
 from ari_exporter.guard import require_fit_to_dump
 from ari_permits import jobs, offline, samples
 from ari_permits import status as statuses
-from ari_permits.catalog import Catalog, county_key, read_catalog
-from ari_permits.files.importing import import_permits
+from ari_permits.catalog import Catalog, read_catalog
 from ari_permits.progress import Progress
-from ari_sources.files.reading import ReadOptions
-from ari_sources.permits import read_permits
 
 _EARLIEST_YEAR = 1900
 
@@ -203,24 +209,18 @@ async def import_file(
     file: Path,
     county: str,
     portal: str | None,
-    columns: dict[str, str],
-    encoding: str,
     dry_run: bool,
     as_json: bool,
+    **how: Any,
 ) -> None:
     """Load a table of permits from CSV or a workbook, and export them. Makes no request.
 
     Importing again changes only what differs.
     """
-    settings, county = configured(), county_key(county)
-    reading = read_permits(file, ReadOptions(columns=columns, encoding=encoding))
-    async with session(settings) as context:
-        await catch_up(context)
-        imported = await import_permits(context, file, reading, county, portal, dry_run=dry_run)
-        await catch_up(context)
-        output.show(imported, as_json, describe_import)
-        if not dry_run and may_load(context):
-            await publish(context, quietly=as_json)
+    from ari.permits.importing import import_permits  # Only now, since it is slow to import.
+
+    watch = Watch(kind="permits", path=str(file), county=county, portal=portal, **how)
+    await import_permits(watch, dry_run=dry_run, as_json=as_json)
 
 
 @permits.command()

@@ -8,7 +8,7 @@ import click
 from ari import export_folder, output, services
 from ari.commands import asynchronous, configured, json_option, stop_on_signal
 from ari.harvest import WAYS_TO_BEGIN, Harvest, harvest, has_other_work
-from ari.reports import status
+from ari.reports import history, status
 from ari.session import session
 from ari_common.clock import system_clock
 from ari_common.errors import AriError
@@ -95,6 +95,8 @@ async def _note_missing_key(context: Context, *, needs_other_work: bool) -> None
 
 
 def describe(result: Harvest) -> None:
+    if result.imports:
+        history.describe_imports(result.imports)
     made = counted(result.calls, "call")
     if len(result.calls_by_budget) > 1:
         made += f" ({', '.join(f'{name} {n:,}' for name, n in result.calls_by_budget.items())})"

@@ -1,4 +1,4 @@
-"""How an import and the list of sources are put."""
+"""How an import is put."""
 
 import shlex
 from collections.abc import Iterator
@@ -9,11 +9,10 @@ from ari import output
 from ari_common.model.events.work import Json
 from ari_common.text import counted, one_line
 from ari_processor.importing.report import KeptBack, Report, Sales
-from ari_processor.sources import Source
-from ari_sources.files.reading import Entry, ListingUpdate, Party, Row, SuburbCensus
+from ari_sources.files.reading import Entry, ListingUpdate, Party, Sale, SuburbCensus
 from ari_sources.files.report import MOST_REMARKS, FileReport, Remarks
 
-DRY_RUN = "That was a dry run, and nothing was stored."
+Sample = Entry | Sale | ListingUpdate | SuburbCensus
 
 _REMARKS_SHOWN = 10
 _PLURALS = {"agency": "Agencies", "agent": "Agents", "listing": "Sales", "suburb": "Suburbs"}
@@ -21,7 +20,8 @@ _PLURALS = {"agency": "Agencies", "agent": "Agents", "listing": "Sales", "suburb
 
 def describe(report: Report) -> None:
     for file in report.files:
-        describe_file(file)
+        if file.columns or len(report.files) <= _REMARKS_SHOWN:
+            describe_file(file)
     for row in report.sample if report.dry_run else []:
         _describe_row(row)
     output.say(f"\nRead {counted(report.rows, 'row')} for the source {report.source}.", "bold")
@@ -32,11 +32,18 @@ def describe(report: Report) -> None:
     )
     _describe_uncounted(report)
     _describe_kept_back(report.kept_back)
+    _describe_held(report)
     describe_remarks(report.skipped, report.notes)
     if report.sales:
         _describe_sales(report.sales)
-    if report.dry_run:
-        output.say(DRY_RUN, "bold")
+    describe_end(report.id, dry_run=report.dry_run)
+
+
+def describe_end(id: str | None, *, dry_run: bool) -> None:
+    if dry_run:
+        output.say("That was a dry run, and nothing was stored.", "bold")
+    elif id:
+        output.say(f"To take it back: ari imports undo {id}")
 
 
 def describe_file(file: FileReport, unread: str = "Not read") -> None:
@@ -62,6 +69,10 @@ def _describe_uncounted(report: Report) -> None:
         output.say(f"The pages of office {code} are waiting for its name: {advice}", "yellow")
     if report.repeats:
         output.say(f"{counted(report.repeats, 'row')} repeated a sale, which counts once.")
+    if report.without_agency:
+        output.say(f"{counted(report.without_agency, 'sale')} with no agency, for suburbs alone.")
+    if report.commercial:
+        output.say(f"{counted(report.commercial, 'commercial sale')} left out of every figure.")
     if report.erased:
         output.say(f"{counted(report.erased, 'record')} kept out, as erased.")
     if report.hidden_prices:
@@ -77,18 +88,25 @@ def _describe_kept_back(records: list[KeptBack]) -> None:
         output.say("  ... --json lists them all.")
 
 
-def _describe_row(row: Row) -> None:
+def _describe_held(report: Report) -> None:
+    if report.held:
+        output.say(f"{counted(report.held, 'sale')} held back. See `ari review`:", "yellow")
+    for sale in report.first_held[:_REMARKS_SHOWN]:
+        output.say(f"  {sale.where}: {sale.why}")
+
+
+def _describe_row(row: Sample) -> None:
     output.say(f"\nLine {row.line} is read as")
     for kind, fields in _parts(row):
         output.say(f"  {kind:7}{listed_values(fields)}")
 
 
-def _parts(row: Row) -> Iterator[tuple[str, Json]]:
+def _parts(row: Sample) -> Iterator[tuple[str, Json]]:
     match row:
-        case Entry():
-            yield "agency", row.agency.fields | _served(row.agency)
+        case Entry() | Sale():
+            yield from [("agency", row.agency.fields | _served(row.agency))] if row.agency else []
             yield from (("agent", agent.fields | _served(agent)) for agent in row.agents)
-            yield from [("sale", msgspec.to_builtins(row.listing))] if row.listing else []
+            yield from [("sale", msgspec.to_builtins(row.listing))] if isinstance(row, Sale) else []
         case ListingUpdate():
             yield "update", {"office": row.office, "listing": row.key, "at": row.at, **row.fields}
             yield from (("agent", {"id": a.key} | a.fields) for a in row.agents.values() if a)
@@ -126,15 +144,4 @@ def _describe_sales(sales: Sales) -> None:
         f"to {sales.latest}. To count them, set ARI_SALES_UNTIL={sales.latest} "
         "and run `ari export`.",
         "yellow",
-    )
-
-
-def describe_sources(sources: list[Source]) -> None:
-    output.table(
-        ["Source", "Agencies", "Agents", "Listings", "Last changed", "Credit"],
-        (
-            [s.name, s.agencies, s.agents, s.listings, s.updated_at, s.credit and s.credit.text]
-            for s in sources
-        ),
-        empty="There is none yet. `ari import` reads your own files.",
     )

@@ -1,7 +1,7 @@
 """Time is passed in, so that the demo and the tests can let days go by."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 Clock = Callable[[], datetime]
 
@@ -23,3 +23,7 @@ class ShiftedClock:
 
     def advance(self, by: timedelta) -> None:
         self._shift += by
+
+
+def start_of(day: date) -> datetime:
+    return datetime(day.year, day.month, day.day, tzinfo=UTC)

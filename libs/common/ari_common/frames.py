@@ -1,6 +1,6 @@
 """Python functions over columns. Most values repeat, so each is worked on only once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -29,7 +29,7 @@ def each_distinct(
     return frame.with_columns(joined.select(list(outputs)))
 
 
-def frame_of(rows: Sequence[Sequence[Any]], schema: Schema) -> pl.DataFrame:
+def frame_of(rows: Sequence[Iterable[Any]], schema: Schema) -> pl.DataFrame:
     columns = zip(*rows, strict=False) if rows else [()] * len(schema)
     return pl.DataFrame(
         pl.Series(name, values, dtype)

@@ -50,11 +50,6 @@ select coalesce(max(began), 0) as began,
     coalesce(bool_or(held or is_open), false) as busy
 from work_items where kind in ('locate', 'search', 'listing_search') and target = $1
 
--- name: listed
-select name, state, postcode, domain_id, population, search_volume, median_price,
-    latitude, longitude, origin = 'imported' and removed_at is null as imported
-from suburbs
-
 -- name: suburbs_named
 -- Each page, as the row that is searched for.
 select own.id, page.name, page.state, own.postcode, page.domain_id,

@@ -13,7 +13,7 @@ from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandApplied
 from ari_common.model.events.directory import SuburbsRemoved
 from ari_common.model.events.work import Json
-from ari_common.model.places import STATES, name_key, state_code, suburb_id
+from ari_common.model.places import STATES, Suburb, name_key, state_code, suburb_id
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
@@ -40,6 +40,10 @@ class KnownSuburb(Struct, frozen=True):
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.name, self.state, self.postcode)))
+
+
+async def all_suburbs(connection: Connection) -> list[Suburb]:
+    return await fetch(connection, Suburb, "select name, state, postcode from suburbs")
 
 
 async def overview(connection: Connection, states: Collection[str]) -> list[Json]:

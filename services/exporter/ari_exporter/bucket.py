@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from ari_common.errors import AriError
 from ari_common.inventory import a_few
 from ari_common.model.format import PAGES
+from ari_common.model.losses import is_large_share
 from ari_common.model.permits.format import NAMES
 from ari_common.text import counted
-from ari_exporter.guard import is_large_share
 from ari_exporter.releases import Release
 
 _MANIFEST = "manifest.json"

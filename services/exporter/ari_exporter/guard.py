@@ -10,8 +10,8 @@ import structlog
 from msgspec import Struct, structs
 
 from ari_common.errors import AriError
-from ari_common.model.losses import is_large_share
 from ari_common.model.events import LogCreated
+from ari_common.model.losses import is_large_share
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
@@ -91,8 +91,8 @@ class Comparison:
         removed = before.sources_removed_by(log)
         forgotten = _forgotten(before, log).difference(next.withdrawn)
         _refuse_to_republish(forgotten, self.selection)
-        if next.agreed > before.agreed and before.is_from(log):
-            return structs.replace(next, forgotten=sorted(forgotten))
+        if before.is_from(log):
+            removed = set(await self.connection.fetchval(SQL["agreed_since"], before.agreed))
         losses = await self._losses([] if removed else before.losses, removed)
         if not removed:
             _refuse_to_lose_sales(before.sales, next.sales, self.context.settings.export.max_loss)

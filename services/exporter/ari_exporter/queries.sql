@@ -18,7 +18,10 @@ from withheld_pages left join links using (kind, page_id)
 select count(*) from listings where status = 'sold' or doubts <> '{}'
 
 -- name: agreed
-select greatest((select max(seq) from undos), (select max(seq) from imports where is_forced), 0)
+select coalesce(max(seq), 0) from agreed_losses
+
+-- name: agreed_since
+select array(select source from agreed_losses where seq > $1)
 
 -- name: meant_to_go
 -- Pages that someone asked to be removed, that are older than the settings allow, or that have

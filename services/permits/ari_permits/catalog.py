@@ -10,10 +10,8 @@ from msgspec import Meta, Struct, field
 
 from ari_common import text
 from ari_common.errors import AriError
-from ari_common.model.permits.names import county_key, portal_name
 from ari_common.model.events.permits import PortalLimits
-from ari_common.model.permits.names import fingerprint
-from ari_common.text import slugify
+from ari_common.model.permits.names import fingerprint, portal_name
 from ari_permits.portals import VENDORS, Portal, adapter_for
 
 LARGEST_CATALOG = 1_000_000
@@ -33,9 +31,6 @@ def match_key(name: str) -> str:
     """Names and codes match whatever their case, punctuation or leading zeros."""
     key = re.sub(r"[\W_]", "", name.casefold())
     return key.lstrip("0") or key[:1]
-
-
-
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):

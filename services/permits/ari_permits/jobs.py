@@ -13,10 +13,10 @@ import msgspec
 from ari_common.errors import AriError
 from ari_common.model.events import Event
 from ari_common.model.events.permits import JobKind, JobStarted, ParcelsIndexed, Target
-from ari_common.model.permits.names import fingerprint, safe_name
+from ari_common.model.permits.names import county_key, fingerprint, safe_name
 from ari_common.runtime.database import Connection
 from ari_common.text import slugify
-from ari_permits.catalog import Catalog, county_key
+from ari_permits.catalog import Catalog
 from ari_permits.parcel_file import read_parcels
 from ari_permits.portals import ByDates, adapter_for
 from ari_permits.routing import Router, parcel_key

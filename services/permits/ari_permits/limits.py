@@ -11,11 +11,12 @@ from ari_common.model.events import Event
 from ari_common.model.events.answers import CommandApplied
 from ari_common.model.events.permits import PortalDeclared, portal_subject
 from ari_common.model.events.work import BudgetSet, Limits
+from ari_common.model.permits.names import county_key
 from ari_common.runtime.command_consumer import Order
 from ari_common.runtime.log import Log
 from ari_common.runtime.service import Context
 from ari_common.text import counted
-from ari_permits.catalog import Catalog, county_key
+from ari_permits.catalog import Catalog
 from ari_permits.sql import SQL
 
 

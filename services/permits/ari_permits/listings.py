@@ -6,11 +6,11 @@ import msgspec
 from msgspec import Struct
 
 from ari_common.model.events import Event
-from ari_common.model.permits.records import in_parts
 from ari_common.model.events.permits import Effort, PermitRead, PermitsListed, SearchFinished
 from ari_common.model.events.work import Call
+from ari_common.model.permits.records import in_parts
 from ari_common.runtime.outcomes import Outcome
-from ari_permits import storage, work
+from ari_permits import work
 from ari_permits.portals import Listing, Query, Trace
 from ari_permits.sessions import PortalSession
 

@@ -12,11 +12,12 @@ from msgspec import Struct
 from ari_common.errors import AriError
 from ari_common.inventory import make_folder, writing_in
 from ari_common.model.events.permits import JobStarted, Survey, Target
+from ari_common.model.permits.names import portal_name
 from ari_common.runtime.database import Connection, fetch
 from ari_common.runtime.service import Context
 from ari_common.text import one_line
 from ari_permits import estimates
-from ari_permits.catalog import Catalog, Jurisdiction, match_key, portal_name
+from ari_permits.catalog import Catalog, Jurisdiction, match_key
 from ari_permits.parcel_file import ParcelRow
 from ari_permits.routing import Router
 from ari_permits.sql import SQL

@@ -1,14 +1,12 @@
 """Raw pages in the object store."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
 from ari_common.model.permits.names import safe_name
-from ari_common.model.permits.records import Permit
 from ari_common.runtime.blobs import Blobs
 from ari_permits.portals import RawPage
-
 
 
 def raw_name(kind: str, id: str) -> str:

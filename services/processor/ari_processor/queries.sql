@@ -265,3 +265,10 @@ select * from (
     order by edit, kind, coalesce(page_id, id), field, value, received, name is null, id <> page_id
 ) as standing
 order by at desc, id, field
+
+-- name: held_sales
+select distinct on (sold_date, listings.id) listings.id, listings.source, doubts, address, suburb, state,
+    postcode, sold_date as date, sold_price as price, agencies.name as agency
+from listings left join agencies on agencies.id = agency_id
+where doubts <> '{}' and coalesce(listings.id = any($1), listings.status = 'held')
+order by sold_date desc, listings.id, agency_id

@@ -4,13 +4,16 @@ from functools import partial
 
 from ari_common.model.commands import Command
 from ari_common.model.commands.core import (
+    Believe,
     Correct,
+    Disbelieve,
     Erase,
     Exclude,
     Hide,
     Include,
     Merge,
     Split,
+    Undo,
     Unhide,
 )
 from ari_common.runtime.command_consumer import CommandConsumer, OrderHandler
@@ -21,6 +24,8 @@ from ari_processor.doubts import Doubts
 from ari_processor.edits import Edits
 from ari_processor.erasure.orders import erase_person
 from ari_processor.handlers import Processor
+from ari_processor.held_sales import settle
+from ari_processor.importing.history import undo
 from ari_processor.kept_out import KeptOut
 from ari_processor.linking.linker import Linker
 from ari_processor.linking.orders import Orders
@@ -38,8 +43,17 @@ def loops(context: Context) -> list[Loop]:
         *workers,
         Planner(context, NAME, Refresher(context.settings), rest=2),
         Linker(context),
+        *_watchers(context),
         *command_loops(context),
     ]
+
+
+def _watchers(context: Context) -> list[Loop]:
+    if not context.settings.imports:
+        return []
+    from ari_processor.importing.watcher import Watcher  # Only now, since it is slow to import.
+
+    return [Watcher(context)]
 
 
 def _worker(context: Context) -> Loop:
@@ -69,5 +83,8 @@ def command_loops(context: Context) -> list[Loop]:
         Include: partial(set_excluded, context),
         Merge: links.merge,
         Split: links.split,
+        Undo: partial(undo, context),
+        Believe: partial(settle, context),
+        Disbelieve: partial(settle, context),
     }
     return [CommandConsumer(context, NAME, handlers)]

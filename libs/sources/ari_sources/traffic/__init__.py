@@ -1,6 +1,6 @@
 """Which pages people visit."""
 
-from ari_sources.files.reading import FileReader, Reading
+from ari_sources.files.reading import TABLES, FileReader, Reading
 from ari_sources.traffic.search_console import read_traffic
 
 READERS: dict[str, FileReader] = {
@@ -9,7 +9,7 @@ READERS: dict[str, FileReader] = {
         read=lambda path, options: Reading(iter(read_traffic(path, options.encoding))),
         lists=("visit",),
         source="page traffic",
-        suffixes=(".csv", ".xlsx", ".zip"),
+        suffixes=(*TABLES, ".zip"),
         is_of_directory=False,
     ),
 }

@@ -43,7 +43,7 @@ def _is_zip_of_tables(file: Path) -> bool:
     with suppress(OSError, zipfile.BadZipFile):
         if file.is_file():
             with zipfile.ZipFile(file) as archive:
-                return "[Content_Types].xml" not in archive.namelist()
+                return {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
     return file.suffix.lower() == ".zip"
 
 

@@ -4,8 +4,11 @@ The fold is plain Python, one event at a time, so the tables are the same for an
 """
 
 from collections.abc import Sequence
+from types import ModuleType
 
 from ari_common.model.events import Envelope
+from ari_common.model.events.directory import ListingsFetched
+from ari_common.model.events.imports import SalesReviewed
 from ari_common.runtime.database import Connection
 from ari_loader.projections import (
     alerts,
@@ -14,17 +17,14 @@ from ari_loader.projections import (
     directory,
     exclusions,
     history,
-    imported_listings,
     imports,
     ledger,
     links,
-    listings,
     permits,
     suburbs,
 )
 
-# Exclusions and links come after the records that they are about.
-_PROJECTIONS = (
+_BEFORE_LISTINGS = (
     history,
     content,
     permits,
@@ -33,16 +33,22 @@ _PROJECTIONS = (
     suburbs,
     census,
     directory,
-    listings,
-    imported_listings,
-    exclusions,
-    links,
 )
+_AFTER_LISTINGS = (exclusions, links)
 
 
 async def project(connection: Connection, batch: Sequence[Envelope]) -> None:
     async def apply(envelopes: Sequence[Envelope]) -> None:
-        for projection in _PROJECTIONS:
+        for projection in (*_BEFORE_LISTINGS, *_of_listings(envelopes), *_AFTER_LISTINGS):
             await projection.project(connection, envelopes)
 
     await imports.apply_when_finished(connection, batch, apply)
+
+
+def _of_listings(envelopes: Sequence[Envelope]) -> list[ModuleType]:
+    if not any(isinstance(e.event, ListingsFetched | SalesReviewed) for e in envelopes):
+        return []
+    # Only now, since Polars is slow to import and most commands load no listing.
+    from ari_loader.projections import imported_listings, listings
+
+    return [listings, imported_listings]

@@ -57,7 +57,7 @@ async def without_undone(connection: Connection, batch: Sequence[Envelope]) -> S
 
 
 def _is_moot(envelope: Envelope, undos: dict[str, Undo]) -> bool:
-    """Its agents and agencies wait for ever, like a killed import's, where an erasure finds them."""
+    """Its agents and agencies stay pending, like a killed import's, for erasures to find."""
     event = envelope.event
     if isinstance(event, Imported | ImportFinished):
         return event.import_id in undos and not isinstance(event, AgencyImported | AgentImported)

@@ -5,10 +5,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from ari_common.model.events import Envelope
 from ari_common.model.events.decoding import decode
 from ari_common.model.events.directory import AgentErased, RemnantsFound, RemnantsSwept
-from ari_common.model.events.imports import AgencyImported, AgentImported, Imported, ImportFinished, ListingsOfImport
+from ari_common.model.events.imports import (
+    AgencyImported,
+    AgentImported,
+    Imported,
+    ImportFinished,
+    ListingsOfImport,
+)
 from ari_common.runtime.database import Connection, named_sql
-from ari_loader.projections import totals
-from ari_loader.projections.imported_listings import ImportedListings
 from ari_loader.projections.changes import day_of
 
 SQL = named_sql(__package__, "imports.sql")
@@ -62,8 +66,11 @@ async def _follow_erasures(connection: Connection, envelopes: Sequence[Envelope]
 
 
 async def _finish(connection: Connection, finished: ImportFinished, seq: int, apply: Apply) -> None:
+    # Only now, since Polars is slow to import.
+    from ari_loader.projections import imported_listings, totals
+
     await connection.execute(SQL["show_long_task"])
-    listings = ImportedListings(connection, finished, seq)
+    listings = imported_listings.ImportedListings(connection, finished, seq)
     if finished.credit:
         await connection.execute(SQL["not_compared"], finished.import_id)
     for (seqs,) in await connection.fetch(SQL["parts"], finished.import_id, _BYTES_AT_A_TIME):

@@ -1,6 +1,7 @@
 """A listing's row, whatever its source, made and stored by the column."""
 
 from datetime import date
+from io import BytesIO
 
 import msgspec
 import polars as pl
@@ -51,7 +52,7 @@ def as_copied(rows: pl.DataFrame) -> bytes:
 async def copy_in(connection: Connection, csv: bytes) -> None:
     columns = csv[: csv.index(b"\n")].decode().split(",")
     await connection.copy_to_table(
-        "listings", source=memoryview(csv), columns=columns, format="csv", header=True
+        "listings", source=BytesIO(csv), columns=columns, format="csv", header=True
     )
 
 

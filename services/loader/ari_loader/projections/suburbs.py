@@ -48,6 +48,8 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
     rows = await SUBURBS.load(connection, names, "name_key")
     places = Places(rows, await AREAS.load(connection, ids.union(row.id for row in rows)))
     for envelope in envelopes:
+        if isinstance(event := envelope.event, SuburbEvent) and event.suburb not in places.suburbs:
+            places.note_vanished(event)
         places.apply(envelope.event, envelope.seq)
     await suburb_pages.store(connection, [*places.suburbs.values()])
     await AREAS.store(connection, (x for areas in places.areas.values() for x in areas.values()))
@@ -77,8 +79,6 @@ class Places:
             self.areas[area.suburb_id][area.agency_id] = area
 
     def apply(self, event: Event | None, seq: int) -> None:
-        if isinstance(event, SuburbEvent) and event.suburb not in self.suburbs:
-            self._note_vanished(event)
         match event:
             case SuburbsListed():
                 for suburb in event.suburbs:
@@ -110,7 +110,7 @@ class Places:
             if named.pages is None or suburb.id in inherited:
                 self._note_published(suburb.id, seq)
 
-    def _note_vanished(self, event: SuburbEvent) -> None:
+    def note_vanished(self, event: SuburbEvent) -> None:
         """Domain was asked about a suburb whose import was undone, so it counts as removed."""
         place = place_of(event.suburb)
         name, _, state = place.rpartition("-")

@@ -426,6 +426,7 @@ create table imports (
     at timestamptz not null,
     source text not null,
     kind text not null,
+    credit jsonb,
     records jsonb not null,
     is_forced boolean not null
 );

@@ -111,6 +111,12 @@ where newest > since and (
     or exists (select from agents where status = 'erased')
 );
 
+-- The events by which the operator agreed that a source of the directory should lose records.
+create view agreed_losses as
+select imports.source, coalesce(undos.seq, imports.seq) as seq
+from imports left join undos on import_id = id
+where credit is not null and (is_forced or undos.seq is not null);
+
 -- How each file stood when it was last read, by an import that finished or that changed nothing.
 create view latest_files as
 select distinct on (path, source, kind) * from files_read

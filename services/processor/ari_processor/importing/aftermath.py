@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from datetime import date
 
 from ari_common.runtime.database import Connection
-from ari_processor.importing.report import AT_DOUBTED_AGENCY, DOUBTED, HIDDEN, KeptBack, Report
 from ari_processor.importing.comparison import SQL, Outcome
+from ari_processor.importing.report import AT_DOUBTED_AGENCY, DOUBTED, HIDDEN, KeptBack, Report
 
 
 async def complete_report(connection: Connection, report: Report, outcome: Outcome) -> None:

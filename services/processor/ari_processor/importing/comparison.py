@@ -30,9 +30,14 @@ class Comparison:
     replace: bool
 
     @property
+    def own(self) -> Json:
+        """The fields that all the import's events share."""
+        return {"at": self.now, "import_id": self.import_id}
+
+    @property
     def stamp(self) -> Json:
-        """The fields that the events of a source's import share."""
-        return {"at": self.now, "source": self.staged.report.source, "import_id": self.import_id}
+        """Those, for an event that has a source."""
+        return self.own | {"source": self.staged.report.source}
 
 
 class Loss(NamedTuple):

@@ -16,11 +16,6 @@ MOST_TIMES_THE_USUAL = 8
 HIGHEST_BELIEVED = 100_000_000
 FEWEST_PRICES = 3
 
-DOUBTS = {
-    "date": "its date is in the future",
-    "price": "its price is far from its suburb's usual one",
-    "suburb": "its suburb is one letter from a known one",
-}
 _VALUES = {"date": "sold_date", "price": "sold_price", "suburb": "suburb"}
 
 
@@ -48,7 +43,9 @@ def with_doubts(
 
     facts = {"place": Label, "usual": pl.Float64, "is_slip": pl.Boolean}
     sales = each_distinct(rows, ["suburb", "state", "postcode"], about, facts)
-    before = current.unique("id").select("id", pl.col(*_VALUES.values(), "doubts").name.prefix("old_"))
+    before = current.unique("id").select(
+        "id", pl.col(*_VALUES.values(), "doubts").name.prefix("old_")
+    )
     sales = sales.join(before, "id", "left", maintain_order="left")
     found = {
         "date": pl.col("sold_date") > last_day,

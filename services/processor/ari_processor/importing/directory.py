@@ -12,6 +12,7 @@ from ari_common.model.events import Event
 from ari_common.model.listing_columns import NO_AGENCY
 from ari_common.model.places import name_key
 from ari_common.runtime.database import Connection
+from ari_processor.held_sales import DOUBTS
 from ari_processor.importing import credibility
 from ari_processor.importing.comparison import SQL, Comparison, Loss, Outcome
 from ari_processor.importing.identity import KnownOffice
@@ -79,7 +80,7 @@ def _gathered(staged: Staged, last_day: date) -> tuple[Variants, Listings | None
 async def _records(
     connection: Connection, staged: Staged, kind: str, ids: list[str] | None
 ) -> dict[str, Record]:
-    query, records = SQL[f"{kind}_records"], {}
+    query, records = SQL[f"{kind}_records"], dict[str, Record]()
     cursor = await connection.cursor(query, staged.report.source, slot_of(staged), ids)
     while rows := await cursor.fetch(5000):
         records |= {id: _decode_record(said).named_on(day) for id, said, day in rows}
@@ -102,7 +103,9 @@ async def _add_listings(
 
     def compared() -> Changes:
         current = known.filter(pl.col("is_retired").not_())
-        slips = {(places.spelling(name, state), state, code) for name, state, code in places.slips()}
+        slips = {
+            (places.spelling(name, state), state, code) for name, state, code in places.slips()
+        }
         given = listings.listings(known, places)
         given = credibility.with_doubts(given, current, usual, slips, _last_day(comparison))
         _describe(comparison, given, places, outcome)
@@ -125,7 +128,7 @@ def _describe(comparison: Comparison, given: pl.DataFrame, places: Places, out: 
     held = given.filter(is_held).unique("id").sort("file", "line")
     report.held = held.height
     for id, doubts, *where in held.select("id", "doubts", "file", "line").rows()[:MOST_REMARKS]:
-        why = " and ".join(credibility.DOUBTS[name] for name in doubts.split(","))
+        why = " and ".join(DOUBTS[name] for name in doubts.split(","))
         report.first_held.append(Held(id, str(Where(*where)), why))
     sales = given.select("id", "agency_id", "status", "channel", "sold_date", "doubts")
     sales = sales.filter(pl.col("status") == "sold", ~is_held).drop_nulls("sold_date").unique("id")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ari_common import text
 from ari_common.model.events.imports import FileRead, FilesRead
+from ari_common.model.events.work import Json
 from ari_processor.importing.comparison import in_parts
 from ari_processor.importing.staging import Part, Staged
 from ari_sources.files.header import HEADINGS_ARE
@@ -25,10 +26,10 @@ def files_read(staged: Staged, refused_before: Collection[str], now: datetime) -
     files = [_of_part(part) for part in staged.parts]
     if not (report.id or request.is_watched):
         files = [file for file in files if file.path in refused_before]
-    for file in report.refused:
-        path, digest = _absolute(file.name), staged.digests[file.name]
-        files.append(FileRead(path, digest, refusal=without_values(file.cause)))
-    about = {"at": now, "source": staged.label, "kind": request.kind}
+    for file, digest in zip(report.refused, staged.refused_digests, strict=True):
+        cause = without_values(file.cause)
+        files.append(FileRead(stored_path(Path(file.name)), digest, refusal=cause))
+    about: Json = {"at": now, "source": staged.label, "kind": request.kind}
     gone = [] if request.is_watched else [p for p in refused_before if not Path(p).exists()]
     return [
         *(FilesRead(**about, gone=part) for part in in_parts(gone, _FILES_AN_EVENT)),
@@ -46,9 +47,9 @@ def without_values(problem: str) -> str:
 def _of_part(part: Part) -> FileRead:
     problems = list(map(without_values, islice(part.problems, _MOST_PROBLEMS)))
     counts = part.rows, len(part.bad), part.notes.count
-    return FileRead(_absolute(str(part.path)), part.digest, *counts, problems)
+    return FileRead(stored_path(part.path), part.digest, *counts, problems)
 
 
-def _absolute(path: str) -> str:
+def stored_path(path: Path) -> str:
     """As text that Postgres can hold, whatever bytes the name has."""
-    return str(Path(path).resolve()).encode(errors="replace").decode()
+    return str(path.resolve()).encode(errors="replace").decode()

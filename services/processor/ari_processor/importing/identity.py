@@ -10,12 +10,12 @@ from typing import NamedTuple
 import polars as pl
 
 from ari_common.frames import each_distinct
-from ari_common.model.home_keys import halves
-from ari_common.model.listing_columns import Label
 from ari_common.model.addresses import STREET_TYPES, street_of
 from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
+from ari_common.model.home_keys import halves
 from ari_common.model.ids import digest_of, record_id
+from ari_common.model.listing_columns import Label
 from ari_common.model.places import name_key
 from ari_sources.files.reading import Party
 

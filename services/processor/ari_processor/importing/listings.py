@@ -47,7 +47,7 @@ def _reduced(stored: pl.DataFrame) -> pl.DataFrame:
         "is_retired",
         gist=_gist(),
         price_is_hidden=pl.col("hides_price").is_not_null(),
-        # A sale's id is made from its address, so if a row gives one that is not here, it was hidden.
+        # A sale's id is made from its address, so one that a row gives and this lacks was hidden.
         address_is_hidden=pl.col("address").is_null(),
     )
 
@@ -64,7 +64,9 @@ class Changes:
     """
 
     def __init__(self, given: pl.DataFrame, current: pl.DataFrame, ids: pl.Series | None) -> None:
-        old = given.select(KEY).join(current.select(*KEY, "gist"), KEY, "left", maintain_order="left")
+        old = given.select(KEY).join(
+            current.select(*KEY, "gist"), KEY, "left", maintain_order="left"
+        )
         is_same = (given.select(_gist()).to_series() == old["gist"]).fill_null(False)
         is_news = ~is_same | given["is_restated"] if "is_restated" in given.columns else ~is_same
         spoken_of = current if ids is None else current.filter(pl.col("id").is_in(ids.implode()))

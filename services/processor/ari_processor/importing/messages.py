@@ -39,7 +39,7 @@ class Messages:
             where, fields = Where(update.file or file, update.line), update.fields
             office = variants.office(update.office, where)
             agents = {
-                position: agent and variants.of(agent, office, where, update.at)
+                position: variants.of(agent, office, where, update.at) if agent else None
                 for position, agent in update.agents.items()
             }
             if (suburb := fields.get("suburb")) and (state := fields.get("state")):
@@ -65,7 +65,9 @@ class Messages:
         for id, text in given.iter_rows():
             history = old = _decode_history(text) if text else {}
             for message in self._by_id[id]:
-                agents = {position: one and one.id for position, one in message.agents.items()}
+                agents = {
+                    position: one.id if one else None for position, one in message.agents.items()
+                }
                 fields = msgspec.json.decode(message.fields)
                 history = feeds.updated(history, message.at, fields, agents)
             listings.append(feeds.listing_of(id, history))

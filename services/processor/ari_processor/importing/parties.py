@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct, structs
 
-from ari_common.clock import DAWN_OF_TIME
+from ari_common.clock import DAWN_OF_TIME, start_of
 from ari_common.model.entities import LISTED, MENTIONED, name_in
 from ari_common.model.events import Event
 from ari_common.model.events.imports import AgencyImported, AgentImported, History, Tally
@@ -16,12 +16,12 @@ from ari_common.model.events.work import Json
 from ari_common.model.mail import sign_of_mail
 from ari_common.model.profiles import AgencyProfile, AgentProfile
 from ari_processor.importing import feeds
+from ari_processor.importing.comparison import Loss
 from ari_processor.importing.identity import plain
 from ari_processor.importing.kept_out import KeptOut
 from ari_processor.importing.places import Place, Places
 from ari_processor.importing.staging import Staged
 from ari_processor.importing.variants import Variant, Variants
-from ari_processor.importing.comparison import Loss
 from ari_processor.linking.erased import Erased
 from ari_sources.files.reading import Party
 
@@ -40,8 +40,8 @@ class Record(Struct, frozen=True):
 
     def named_on(self, day: date | None) -> "Record":
         """A sale that said nothing new of an agent was no event of theirs, but its date counts."""
-        at = day and datetime(day.year, day.month, day.day, tzinfo=UTC)
-        is_later = at and not self.key and at > (self.as_of or DAWN_OF_TIME)
+        at = start_of(day) if day else DAWN_OF_TIME
+        is_later = not self.key and at > (self.as_of or DAWN_OF_TIME)
         return structs.replace(self, as_of=at) if is_later else self
 
 

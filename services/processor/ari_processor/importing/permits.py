@@ -44,10 +44,11 @@ async def compare(comparison: Comparison) -> Outcome:
         parts += await asyncio.to_thread(_news, batch.permits, stored, tally, report.permits)
 
     def events() -> Iterator[PermitsListed]:
-        about = {"at": comparison.now, "import_id": comparison.import_id, "portal": portal}
         for part in parts:
             permits = msgspec.json.decode(part, type=list[Permit])
-            yield PermitsListed(**about, token=0, county=county, permits=permits)
+            yield PermitsListed(
+                **comparison.own, portal=portal, token=0, county=county, permits=permits
+            )
 
     return Outcome(events())
 

@@ -8,8 +8,17 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from ari_common.errors import AriError
+from ari_common.model.permits.names import county_key
 from ari_common.model.places import Suburb
-from ari_sources.files.reading import ReadOptions
+from ari_common.model.sources import checked_name
+from ari_common.runtime.settings.imports import Watch
+from ari_common.text import LONGEST_URL, one_line, web_url
+from ari_processor.importing.readers import READERS
+from ari_sources.files.places import default_state
+from ari_sources.files.reading import FileReader, ReadOptions
+
+_OF_SOURCES = ("source", "replace", "credit", "credit_url", "licence")
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -42,3 +51,48 @@ class Request(Struct, frozen=True, kw_only=True):
                     with file.open("rb") as data:
                         digest.update(hashlib.file_digest(data, "sha256").digest())
         return digest.hexdigest()[:32]
+
+
+def request_for(watch: Watch) -> Request:
+    """Tidied and checked in one way, so that a command and `[[imports]]` agree on a digest."""
+    if (reader := READERS.get(watch.kind)) is None:
+        raise AriError(f"There is no kind {watch.kind!r}. The kinds are: {', '.join(READERS)}.")
+    _check_options(watch, reader)
+    reading = {
+        "columns": watch.columns,
+        "state": default_state(watch.state),
+        "encoding": watch.encoding,
+        "min_confidence": watch.min_confidence,
+    }
+    url = watch.credit_url and web_url(watch.credit_url)
+    if watch.credit_url and not url:
+        raise AriError("The credit's URL must be an http or https address.")
+    credit = {"text": watch.credit, "url": url, "licence": watch.licence}
+    return Request(
+        kind=watch.kind,
+        source=watch.source and checked_name(watch.source),
+        reading=msgspec.convert({k: v for k, v in reading.items() if v is not None}, ReadOptions),
+        offices={one_line(code).upper(): one_line(name) for code, name in watch.agencies.items()},
+        county=watch.county and county_key(watch.county),
+        portal=watch.portal,
+        credit={name: one_line(text, LONGEST_URL) for name, text in credit.items() if text},
+        replace=watch.replace,
+    )
+
+
+def _check_options(watch: Watch, reader: FileReader) -> None:
+    is_permits = "permit" in reader.lists
+    heeded = {
+        **dict.fromkeys(("county", "portal"), is_permits),
+        **dict.fromkeys(_OF_SOURCES, reader.is_of_directory),
+        "agencies": reader.is_feed,
+        "min_confidence": reader.has_confidence,
+        "columns": reader.is_of_directory or is_permits,
+        "state": reader.is_of_directory or "suburb" in reader.lists,
+    }
+    if unheeded := [
+        name for name, is_used in heeded.items() if getattr(watch, name) and not is_used
+    ]:
+        raise AriError(f"An import of {watch.kind} takes no {unheeded[0]}.")
+    if is_permits and not watch.county:
+        raise AriError("An import of permits needs a county.")

@@ -93,7 +93,9 @@ def _hiding(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
         hides_price=pl.when(price).then(True),
         price_is_unread=pl.col("price_is_unread") & ~price,
     )
-    homes = home_keys(rows.filter(address)).select(pl.concat_str(pl.all(), separator=",", ignore_nulls=True))
+    homes = home_keys(rows.filter(address)).select(
+        pl.concat_str(pl.all(), separator=",", ignore_nulls=True)
+    )
     keys = pl.Series(dtype=pl.String).clear(rows.height)
     keys = keys.scatter(rows.select(address).to_series().arg_true(), homes.to_series())
     return rows.with_columns(

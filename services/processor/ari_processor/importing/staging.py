@@ -42,14 +42,14 @@ class Where(NamedTuple):
 
 @dataclass
 class Part:
-    """One file. `rows` counts them all, and `bulk` has those that would not fit in memory."""
+    """One file. `rows` counts them all, and `bulk` has, as JSON, kinds that come in millions."""
 
     path: Path
     name: str
     digest: str
     rows: int = 0
     sound: list[Sound] = field(default_factory=list)
-    bulk: list[bytes] = field(default_factory=list)
+    bulk: dict[type, list[bytes]] = field(default_factory=dict)
     bad: list[BadRow] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     notes: Remarks = field(default_factory=Remarks)
@@ -67,7 +67,7 @@ class Part:
             if len(self.sample) < SAMPLE_ROWS:
                 self.sample += sample_of(row)
             if isinstance(row, ListingUpdate | PermitRows):
-                self.bulk.append(msgspec.json.encode(row))
+                self.bulk.setdefault(type(row), []).append(msgspec.json.encode(row))
             else:
                 self.sound.append(row)
 
@@ -84,17 +84,20 @@ class Staged:
         self.label = request.source or request.county or reader.source
         self.report = Report(source=self.label, kind=request.kind, dry_run=request.dry_run)
         self.parts: list[Part] = []
-        self.digests: dict[str, str] = {}
+        self.refused_digests: list[str] = []
 
     def read(self, paths: Sequence[Path], progress: Progress = lambda _: None) -> None:
         for given in paths:
             for path, name in files_in(given, self.reader.suffixes):
                 part = Part(path, name, self.request.digest_of(path))
-                self.digests[str(path)] = part.digest
                 try:
                     self._read(part, progress)
                 except AriError as error:
-                    self.report.refused.append(Refused(str(path), str(error)))
+                    self.refuse(path, part.digest, str(error))
+
+    def refuse(self, path: Path, digest: str, cause: str) -> None:
+        self.report.refused.append(Refused(str(path), cause))
+        self.refused_digests.append(digest)
 
     def require_some(self) -> None:
         if self.report.refused and not self.parts:
@@ -102,13 +105,10 @@ class Staged:
 
     def each(self, kind: type[R]) -> Iterator[tuple[str, R]]:
         """The sound rows of a kind, each with the name of its file."""
-        decode = msgspec.json.Decoder(kind).decode if kind in (ListingUpdate, PermitRows) else None
         for part in self.parts:
-            rows = map(decode, part.bulk) if decode and self._has(kind) else part.sound
-            yield from ((part.name, row) for row in rows if isinstance(row, kind))
-
-    def _has(self, kind: type[Sound]) -> bool:
-        return (kind is ListingUpdate) == self.reader.is_feed
+            yield from ((part.name, row) for row in part.sound if isinstance(row, kind))
+            for data in part.bulk.get(kind, ()):
+                yield part.name, msgspec.json.decode(data, type=kind)
 
     def _read(self, part: Part, progress: Progress) -> None:
         reading, shown = self.reader.read(part.path, self.request.reading), 0
@@ -123,7 +123,9 @@ class Staged:
         may_be_empty = self.reader.may_be_empty and not (part.rows or self.request.replace)
         if part.rows == len(part.bad) and not may_be_empty:
             causes = "".join(f"\n  {cause}" for cause in [*part.problems][-5:])
-            raise AriError(f"{part.path} has no row that can be used, so it was not loaded.{causes}")
+            raise AriError(
+                f"{part.path} has no row that can be used, so it was not loaded.{causes}"
+            )
         self._keep(part, reading)
 
     def _keep(self, part: Part, reading: Reading) -> None:

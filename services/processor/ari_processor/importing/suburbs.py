@@ -27,9 +27,10 @@ async def compare_list(comparison: Comparison) -> Outcome:
             old = known.get(suburb.id)
             if tally.count(old, old.updated_by(suburb) if old else suburb):
                 news.append(suburb)
-    stamp = {"at": comparison.now, "import_id": comparison.import_id}
     parts = in_parts(news, _SUBURBS_AN_EVENT)
-    return Outcome(SuburbsListed(**stamp, origin="imported", suburbs=part) for part in parts)
+    return Outcome(
+        SuburbsListed(**comparison.own, origin="imported", suburbs=part) for part in parts
+    )
 
 
 async def compare_census(comparison: Comparison) -> Outcome:

@@ -31,8 +31,7 @@ async def compare(comparison: Comparison) -> Outcome:
     tally = report.records["page"] = Tally(retired=len(known.keys() - {v.page for v in found}))
     are_news = [tally.count(known.get(page.page), page) for page in found]
     parts = in_parts(found if tally.retired or any(are_news) else [], _PAGES_AN_EVENT)
-    stamp = {"at": comparison.now, "import_id": comparison.import_id}
-    return Outcome(TrafficImported(**stamp, pages=part) for part in parts)
+    return Outcome(TrafficImported(**comparison.own, pages=part) for part in parts)
 
 
 def visits(rows: Iterable[PageVisits], pages: Mapping[str, str]) -> list[Visits]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 
 import msgspec
 
+from ari_common.clock import start_of
 from ari_common.errors import AriError
 from ari_common.model.ids import record_id
 from ari_common.model.profiles import AgencyProfile, AgentProfile
@@ -54,7 +55,7 @@ class Variants:
         """The agency's, and then each agent's."""
         agency = self.of(seller[0], None, where, None, rows)
         agency.is_alone |= not seller[1]
-        at = day and datetime(day.year, day.month, day.day, tzinfo=UTC)
+        at = start_of(day) if day else None
         return [agency, *(self.of(agent, agency, where, at, rows) for agent in seller[1])]
 
     def office(self, code: str, where: Where) -> Variant:

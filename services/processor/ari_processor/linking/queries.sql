@@ -201,8 +201,8 @@ select first, second, relation, seq, received is not null, reasons, doubts, sour
 from judgements join unnest($2::text[]) as id on second = id where kind = $1
 
 -- name: withheld_by
--- What other records withhold for the sake of source $1, or of the agents $2: whether each is to be
--- hidden, and its fields to blank.
+-- What other records withhold for the sake of source $1 (or of its records $3), or of the agents $2:
+-- whether each is to be hidden, and its fields to blank.
 with records as not materialized (
     select 'agent' as kind, id, source, status, profile, entity ? 'hidden' as is_hidden, blanked
     from agents
@@ -213,12 +213,12 @@ with records as not materialized (
     from withheld_records as reached
     join records as owner on (owner.kind, owner.id) = (reached.kind, reached.owner)
     left join jsonb_object_keys(reached.blanked) as field on true
-    where reached.source = $1
+    where reached.source = $1 and (reached.owner = any($3)) is not false
     union all
     select kind, id, false, key from (
         select kind, coalesce(id, page_id) as id, pattern
         from blanked_values left join links using (kind, page_id)
-        where source = $1 or (owner = any($2) and kind = 'agency')
+        where (source = $1 and (owner = any($3)) is not false) or (owner = any($2) and kind = 'agency')
     ) as reached
     join records using (kind, id)
     cross join jsonb_each_text(profile)
@@ -227,7 +227,7 @@ with records as not materialized (
 select kind, id, bool_or(wanted.is_hidden and not records.is_hidden),
     coalesce(array_agg(distinct field) filter (where not blanked ? field), '{}')
 from wanted join records using (kind, id)
-where source is distinct from $1 and status <> 'erased'
+where (source is distinct from $1 or id <> all($3)) and status <> 'erased'
 group by kind, id order by kind, id
 
 -- name: keeping_back

@@ -123,6 +123,30 @@ class Include(SaleCommand, frozen=True, kw_only=True):
     pass
 
 
+class Undo(Command, frozen=True, kw_only=True):
+    """Takes back an import, which must be its source's newest."""
+
+    id: Number | Words
+
+
+class SalesVerdict(Command, frozen=True, kw_only=True):
+    """On sales that wait for review: on all of them, or on none if any is not known."""
+
+    sales: Annotated[list[Number | Words], Meta(min_length=1, max_length=1000)]
+
+    def explanation(self, at: datetime, received: datetime) -> list[Event]:
+        """None is kept: the words may name an agent, where an erasure could not reach them."""
+        return []
+
+
+class Believe(SalesVerdict, frozen=True, kw_only=True):
+    pass
+
+
+class Disbelieve(SalesVerdict, frozen=True, kw_only=True):
+    pass
+
+
 class LinkCommand(Command, frozen=True, kw_only=True):
     kind: Literal["agent", "agency", "sale"]
 
@@ -163,4 +187,7 @@ OWNERS: dict[type[Command], str] = {
     Include: "processor",
     Merge: "processor",
     Split: "processor",
+    Undo: "processor",
+    Believe: "processor",
+    Disbelieve: "processor",
 }

@@ -9,6 +9,7 @@ import platformdirs
 from msgspec import Meta, Struct, field
 
 from ari_common.runtime.settings.export import ExportSettings
+from ari_common.runtime.settings.imports import Watch
 from ari_common.runtime.settings.model import ModelSettings
 from ari_common.runtime.settings.monitor import MonitorSettings
 from ari_common.runtime.settings.permits import PermitsSettings
@@ -72,6 +73,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     source_order: tuple[str, ...] = ()
     weights: Weights = Weights()
     brands: dict[str, Annotated[int, Meta(ge=1, le=10)]] = {}
+
+    imports: tuple[Watch, ...] = ()
+    import_quiet_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 10
 
     export: ExportSettings = ExportSettings()
     model: ModelSettings = ModelSettings()

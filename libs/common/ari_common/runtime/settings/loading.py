@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, get_origin
 
 import msgspec
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
 
 from ari_common.errors import AriError
-from ari_common.runtime.settings import Settings, Weights
+from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.section import Section
 from ari_common.secrets import Secret
 
@@ -25,6 +25,7 @@ TYPES = {field.name: field.type for field in fields(Settings) if field.name not 
     for section, kind in _SECTIONS.items()
     for field in fields(kind)
 }
+_AS_JSON = ("weights", "imports")
 # Python passes one on as a lone surrogate.
 _STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 _OF_KUBERNETES = re.compile(r"_SERVICE_(HOST|PORT)|_PORT($|_\d)")
@@ -47,6 +48,12 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
     home = from_variables.get("home") or Settings().home
     path = settings_file(home)
     values = (_from_file(path) if path else {}) | from_variables
+    # Cron starts in a folder of its own choosing.
+    folder = Path() if "imports" in from_variables or not path else path.parent
+    values["imports"] = tuple(
+        replace(watch, path=str((folder / Path(watch.path).expanduser()).absolute()))
+        for watch in values.get("imports", ())
+    )
     for section, kind in _SECTIONS.items():
         names = [name for name in kind.__struct_fields__ if f"{section}_{name}" in values]
         values[section] = kind(**{name: values.pop(f"{section}_{name}") for name in names})
@@ -99,7 +106,7 @@ def _checked(name: str, value: Any, origin: str) -> Any:
     if isinstance(value, str) and _STRAY_BYTE.search(value):
         raise AriError(f"{origin} is not UTF-8 text.")
     try:
-        if isinstance(value, str) and (wanted is Weights or get_origin(wanted) is dict):
+        if isinstance(value, str) and (name in _AS_JSON or get_origin(wanted) is dict):
             value = msgspec.json.decode(value)
         elif isinstance(value, str) and get_origin(wanted) in (list, tuple):
             value = [part.strip() for part in value.split(",") if part.strip()]
