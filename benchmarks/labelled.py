@@ -9,16 +9,15 @@ import gzip
 import math
 import time
 from collections import defaultdict
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from ari.catching_up import catch_up, link_records
 from ari_processor.importing.identity import Offices, plain
-from ari_processor.importing.importer import ImportOptions, run_import
+from ari_processor.importing.importer import run_import
 from ari_processor.importing.readers import READERS
+from ari_processor.importing.request import Request
 from ari_processor.importing.staging import Staged
-from ari_sources.files.reading import ReadOptions
 from benchmarks.measuring import report
 from tests.linking.population import pairs_in, true_pairs
 from tests.linking.records import Said, judged
@@ -51,10 +50,9 @@ async def with_importer(rig: Rig, rows: list[Said]) -> list[list[str]]:
             with (path := rig.folder / f"{source}.csv").open("w", encoding="utf-8") as file:
                 lines = (map(row.profile.get, FIELDS) for row in rows if row.source == source)
                 csv.writer(file).writerows([HEADINGS, *lines])
-            with closing(Staged(READERS["agents"], source)) as staged:
-                staged.read([path], ReadOptions(), lambda _: None)
-                options = ImportOptions(kind="agents")
-                await run_import(context, staged, options, partial(catch_up, context))
+            staged = Staged(READERS["agents"], Request(kind="agents", source=source))
+            staged.read([path])
+            await run_import(context, staged, partial(catch_up, context))
             await link_records(context)
     records = await rig.query(
         "select a.id, coalesce(page_id, a.id) as page from agencies a"

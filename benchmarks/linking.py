@@ -6,17 +6,16 @@ import random
 import time
 import tomllib
 from collections import Counter
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 from ari.catching_up import catch_up
 from ari_common.model.events.directory import AgencyFetched, AgentListed
-from ari_processor.importing.importer import ImportOptions, run_import
+from ari_processor.importing.importer import run_import
 from ari_processor.importing.readers import READERS
+from ari_processor.importing.request import Request
 from ari_processor.importing.staging import Staged
-from ari_sources.files.reading import ReadOptions
 from benchmarks.measuring import Cost, cost_of, megabytes_of, report, stop
 from benchmarks.nation import AGENTS, Nation
 from benchmarks.scale import AUSTRALIA, load_nation
@@ -87,10 +86,10 @@ def write_week(path: Path, agents: Path, sales: int) -> None:
 
 async def cost_of_linking(rig: Rig, kind: str, path: Path) -> Cost:
     """From the start of processor until the tables hold every link."""
-    with closing(Staged(READERS[kind], None)) as staged:
-        staged.read([path], ReadOptions(), lambda _: None)
-        async with rig.session() as context:
-            await run_import(context, staged, ImportOptions(kind=kind), partial(catch_up, context))
+    staged = Staged(READERS[kind], Request(kind=kind))
+    staged.read([path])
+    async with rig.session() as context:
+        await run_import(context, staged, partial(catch_up, context))
     started, peak = time.perf_counter(), 0.0
     children = [await rig.spawn("serve", name) for name in ("loader", "processor")]
     while await rig.query("select from awaited_linking"):

@@ -15,8 +15,9 @@ from ari_common.pages.stored import Stored, still_holds
 from ari_common.pages.templating import Templates
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.settings import Settings
-from ari_enricher import traffic
 from ari_enricher.judging import fault_in
+from ari_processor.importing import traffic
+from ari_sources.traffic.search_console import read_traffic
 from tests.content.labelled import DEVELOPMENT, FACTS, load, outcomes
 
 PRIYA = FACTS["priya"]
@@ -180,8 +181,8 @@ def test_traffic_adds_up_a_pages_addresses_and_refuses_what_is_no_count(tmp_path
     file = tmp_path / "Pages.csv"
     file.write_text("Page;Clicks\nhttps://a.example/dir/agents/Jo-1.html;2\n/agents/old-1/#top;3\n")
     pages = {"agents/jo-1": "agent-1", "agents/old-1": "agent-1"}
-    assert traffic.visits(traffic.read_traffic(file), pages) == [Visits("agent-1", 5, 0)]
+    assert traffic.visits(read_traffic(file), pages) == [Visits("agent-1", 5, 0)]
 
     file.write_text("Page,Clicks\n/agents/jo-1,-2\n")
     with pytest.raises(AriError, match="line 2: clicks '-2' is not a count"):
-        traffic.read_traffic(file)
+        read_traffic(file)

@@ -1,22 +1,29 @@
 from datetime import date
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.profiles import Listing
+from ari_processor.importing.samples import sales_in
 from ari_sources.files import sale_values
 from ari_sources.files.dates import Dates
-from ari_sources.files.reading import BadRow, Entry, Party, ReadOptions
+from ari_sources.files.reading import BadRow, Party, ReadOptions, Sale, Sales
 from ari_sources.spreadsheets.sales import read_sales
 
 SALE = {"agency": "Gum/Elm Realty", "date": "2026-03-04", "suburb": "Elmby", "state": "NSW"}
 
 
+def rows_of(reading):
+    each = (sales_in(row) if isinstance(row, Sales) else [row] for row in reading.rows)
+    return sorted(chain.from_iterable(each), key=lambda row: row.line)
+
+
 @pytest.fixture
 def read(reading):
     def read(options=(), **cells):
-        [entry] = reading("sales", SALE | cells, **dict(options)).rows
+        [entry] = rows_of(reading("sales", SALE | cells, **dict(options)))
         return entry
 
     return read
@@ -54,7 +61,7 @@ def test_a_row_gives_a_sale(read):
         sold_price=1_035_000,
         sold_date=date(2026, 3, 4),
     )
-    assert entry == Entry(2, Party({"name": "Gum/Elm Realty"}), (pat,), sale)
+    assert entry == Sale(2, Party({"name": "Gum/Elm Realty"}), (pat,), sale)
 
 
 @pytest.mark.parametrize(
@@ -152,13 +159,12 @@ def test_a_file_with_the_month_first_is_refused(reading):
 
 def test_one_slip_among_day_first_dates_spoils_only_its_row(reading):
     rows = [SALE | {"date": day} for day in ["3/14/2026"] + ["14/3/2026"] * 10]
-    assert [type(row) for row in reading("sales", *rows).rows] == [BadRow] + [Entry] * 10
+    assert [type(row) for row in rows_of(reading("sales", *rows))] == [BadRow] + [Sale] * 10
 
 
 @pytest.mark.parametrize(
     ("cells", "reason"),
     [
-        ({"agency": ""}, "no agency"),
         ({"date": ""}, "no date"),
         ({"suburb": ""}, "no suburb"),
         ({"state": "", "postcode": "2620"}, "--state"),
@@ -226,7 +232,7 @@ def test_what_may_be_the_vendors_or_buyers_is_not_read(reading):
 
 def test_the_example_is_read_in_full():
     example = read_sales(Path(__file__).parents[2] / "examples/sales.csv", ReadOptions())
-    assert [entry.notes for entry in example.rows] == [()] * 60
+    assert [entry.notes for entry in rows_of(example)] == [()] * 60
     assert example.unread == []
 
 
@@ -236,7 +242,7 @@ def test_reads_melbournes_auction_results(outside_data):
         read_sales(path, ReadOptions())
 
     melbourne = read_sales(path, ReadOptions(columns={"agency": "SellerG"}))
-    listings = [entry.listing for entry in melbourne.rows]
+    listings = {entry.line: entry.listing for entry in rows_of(melbourne)}.values()
     sold = [sale.sold_date for sale in listings if sale.status == "sold"]
     in_period = [day for day in sold if date(2016, 10, 1) <= day <= date(2017, 9, 30)]
     assert (len(listings), len(sold), len(in_period)) == (7448, 5861, 3845)
@@ -244,5 +250,5 @@ def test_reads_melbournes_auction_results(outside_data):
 
 
 def test_reads_the_acts_sales_with_no_options(outside_data):
-    rows = list(read_sales(outside_data / "open/sales/act-sold-2017-09.csv", ReadOptions()).rows)
+    rows = rows_of(read_sales(outside_data / "open/sales/act-sold-2017-09.csv", ReadOptions()))
     assert (len(rows), sum(bool(entry.agents) for entry in rows)) == (100, 99)

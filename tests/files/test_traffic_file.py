@@ -4,12 +4,13 @@ import pytest
 from openpyxl import Workbook
 
 from ari_common.errors import AriError
-from ari_enricher.traffic import Line, read_traffic
+from ari_sources.files.reading import PageVisits
+from ari_sources.traffic.search_console import read_traffic
 
 URL = "https://agents.example/agents/jo-1/"
 PLAIN = f"Top pages,Clicks,Impressions,CTR,Position\n{URL},7,90,7.78%,3.1\n"
 QUERIES = "Top queries,Clicks,Impressions,CTR,Position\njo smith,1,2,50%,1\n"
-EXPECTED = [Line("agents/jo-1", 7, 90)]
+EXPECTED = [PageVisits("agents/jo-1", 7, 90)]
 
 
 def compared(

@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 
 from ari_common.model.commands.core import Erase
-from ari_common.model.events.imports import ListingsImported
+from ari_common.model.events.imports import ListingRowsImported
 from tests.imports.samples import AGENTS, SALES, id_of, names, page_of, pages
 
 NAMED = {"WATTLE": "Wattle Realty"}
@@ -62,7 +62,7 @@ async def test_the_later_arrival_wins_a_tie_and_a_hidden_price_stays_hidden(rig,
     figures = page_of(rig, "agencies", "Wattle Realty")["figures"]
     assert (figures["sales"], figures["priced_sales"]) == (1, 0)
     assert names(rig, "agents") == ["Mara Lindqvist", "Zebedee Quillon"]
-    [first, *_] = await rig.events(ListingsImported)
+    [first, *_] = await rig.events(ListingRowsImported)
     assert "950000" not in str(first)
 
 

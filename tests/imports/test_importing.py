@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from ari_common.errors import AriError
-from ari_common.model.events.imports import ImportFinished, ListingsImported
+from ari_common.model.events.imports import ImportFinished, ListingRowsImported
 from tests.imports.samples import AGENTS, SALES, names, page_of, pages
 from tests.support.waiting import eventually
 
@@ -122,15 +122,15 @@ async def test_two_imports_at_once_take_turns(rig, load):
 
     await asyncio.gather(*(rig.cli("import", "sales", path) for _ in range(2)))
 
-    assert sum(len(event.listings) for event in await rig.events(ListingsImported)) == 4
+    assert len(await rig.events(ListingRowsImported)) == 1
 
 
 async def test_sales_outside_the_period_name_the_setting(rig):
-    (path := rig.folder / "sales.csv").write_text("\n".join(SALES))
+    (path := rig.folder / "sales.csv").write_text("\n".join(SALES).replace("2030", "2025"))
 
     done = await rig.cli("import", "sales", path, sales_until="2020-01-01")
 
-    assert "ARI_SALES_UNTIL=2030-02-04" in " ".join(done.out.split())
+    assert "ARI_SALES_UNTIL=2025-02-04" in " ".join(done.out.split())
     assert "ari site" in done.out
 
 

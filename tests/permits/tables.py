@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from ari_sources.files.reading import BadRow, PermitRows, ReadOptions
-from ari_sources.permits import read_permits
+from ari_sources.permits.reader import read_permits
 
 
 def read_file(path, encoding="utf-8-sig", **columns):

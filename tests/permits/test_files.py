@@ -3,14 +3,15 @@
 import csv
 
 import pytest
-from ari_permits.files.importing import import_permits
 
-from ari.catching_up import catch_up
+from ari.importing import store
+from ari.permits import importing
 from ari_common.errors import AriError
 from ari_permits.files.blds import write_blds
+from ari_processor.importing.readers import READERS
+from ari_processor.importing.request import Request
+from ari_processor.importing.staging import Staged
 from ari_sandbox.portals import AccelaPortal, Click2GovPortal
-from ari_sources.files.reading import ReadOptions
-from ari_sources.permits import read_permits
 
 TABLE = """\
 Ref,Type,Status,Issued,Site Address,APN,Valuation,Description,Contractor,Owner,Owner Phone,Stories
@@ -33,12 +34,11 @@ async def last_seq(rig):
 
 async def imported(rig, text, key=None):
     (path := rig.folder / "table.csv").write_text(text)
-    reading = read_permits(path, ReadOptions())
+    staged = Staged(READERS["permits"], Request(kind="permits", county="heron", portal=key))
+    staged.read([path])
     async with rig.session() as context:
-        await catch_up(context)
-        report = await import_permits(context, path, reading, "heron", key)
-        await catch_up(context)
-        return report
+        await store(context, staged)
+    return importing.imported(staged.report)
 
 
 async def test_a_table_is_tried_imported_dumped_and_read_back(rig):

@@ -60,6 +60,16 @@ KEY = ["agency_id", "id"]
 _LISTS = ("agent_ids", "conjunction_ids", "hidden_home")
 
 
+def is_residential() -> pl.Expr:
+    return pl.col("channel").fill_null("residential") == "residential"
+
+
+def price_level() -> pl.Expr:
+    """The logarithm of a home's price. A house's is halved, to be comparable with the units'."""
+    price = pl.col("sold_price") / pl.when(pl.col("property_type") == "House").then(2).otherwise(1)
+    return pl.when(is_residential()).then(price).log()
+
+
 def columns_of(listings: Iterable[Listing], **more: Iterable[Any]) -> pl.DataFrame:
     """`more` has the values of other columns, in the same order."""
     as_given = FIELDS | dict.fromkeys(_LISTS, pl.Object)

@@ -5,7 +5,8 @@ select array(select id from mentions where id = any($1))
 
 -- name: drop
 delete from listings where (agency_id, id) in (select * from unnest($1::text[], $2::text[]))
-returning agency_id, suburb_id, status, channel, array_to_string(agent_ids, ','), sold_price, sold_date
+returning agency_id, suburb_id, status, channel, array_to_string(agent_ids, ','), sold_price, sold_date,
+    property_type
 
 -- name: retire
 update listings set status = 'withdrawn', is_retired = true, doubts = '{}', changed_on = $3,
@@ -14,13 +15,13 @@ from listings as old
 where (old.agency_id, old.id) in (select * from unnest($1::text[], $2::text[]))
     and (listings.agency_id, listings.id) = (old.agency_id, old.id)
 returning old.agency_id, old.suburb_id, old.status, old.channel, array_to_string(old.agent_ids, ','),
-    old.sold_price, old.sold_date
+    old.sold_price, old.sold_date, old.property_type
 
 -- name: accept
 update listings set status = 'sold', doubts = '{}', changed_on = $2, last_event = $3
 where id = any($1) and doubts <> '{}'
 returning agency_id, suburb_id, status, channel, array_to_string(agent_ids, ','), sold_price, sold_date,
-    source
+    property_type, source
 
 -- name: reject
 update listings set status = 'rejected' where id = any($1) and doubts <> '{}'

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from ari_common.frames import frame_of
-from ari_common.model.listing_columns import Label
+from ari_common.model.listing_columns import Label, price_level
 from ari_common.runtime.database import Connection, named_sql
 from ari_loader.projections import suburb_pages
 
@@ -17,8 +17,9 @@ COUNTED: dict[str, Any] = {
     **dict.fromkeys(("agency_id", "suburb_id", "status", "channel", "agent_ids"), Label),
     "sold_price": pl.Int64,
     "sold_date": pl.Date,
+    "property_type": Label,
 }
-_SUMS = ("listings", "sales", "priced", "log_prices")
+_SUMS = ("listings", "sales", "priced", "price_levels")
 
 
 class Totals:
@@ -29,14 +30,13 @@ class Totals:
 
     def add(self, rows: pl.DataFrame, sign: int = 1) -> None:
         is_sale = pl.col("status") == "sold"
-        price = pl.when(is_sale & pl.col("channel").fill_null("residential").eq("residential"))
-        thousandths = (price.then("sold_price").log() * 1000).round().cast(pl.Int64)
+        thousandths = pl.when(is_sale).then(price_level() * 1000).round().cast(pl.Int64)
         self._changes.append(
             rows.group_by("agency_id", "suburb_id", "agent_ids").agg(
                 listings=pl.col("status").is_in(["sold", "live"]).sum().cast(pl.Int64) * sign,
                 sales=is_sale.sum().cast(pl.Int64) * sign,
                 priced=thousandths.count().cast(pl.Int64) * sign,
-                log_prices=thousandths.sum() * sign,
+                price_levels=thousandths.sum() * sign,
                 last_sale=pl.when(is_sale & (sign > 0)).then("sold_date").max(),
             )
         )

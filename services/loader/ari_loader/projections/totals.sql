@@ -1,9 +1,9 @@
 -- name: suburbs
 insert into suburb_totals as old
 select $1, * from unnest($2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[])
-on conflict (source, agency_id, suburb_id) do update set (listings, sales, priced, log_prices) = (
+on conflict (source, agency_id, suburb_id) do update set (listings, sales, priced, price_levels) = (
     old.listings + excluded.listings, old.sales + excluded.sales, old.priced + excluded.priced,
-    old.log_prices + excluded.log_prices
+    old.price_levels + excluded.price_levels
 )
 
 -- name: mentions

@@ -348,7 +348,7 @@ create table mentions (
     last_event bigint not null
 );
 
--- Current listings from files. `log_prices` sums the logarithms of homes' prices, in thousandths.
+-- Current listings from files. `price_levels` sums `price_level`, in thousandths.
 create table suburb_totals (
     source text,
     agency_id text collate "C",
@@ -356,7 +356,7 @@ create table suburb_totals (
     listings bigint not null,
     sales bigint not null,
     priced bigint not null,
-    log_prices bigint not null,
+    price_levels bigint not null,
     primary key (source, agency_id, suburb_id)
 );
 

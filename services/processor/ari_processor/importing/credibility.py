@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from math import log
 
 import polars as pl
 
 from ari_common.frames import each_distinct
-from ari_common.model.listing_columns import Label
+from ari_common.model.listing_columns import Label, is_residential, price_level
 from ari_common.model.places import place_of, suburb_id
 from ari_processor.importing.places import Place
 
@@ -20,7 +21,7 @@ _VALUES = {"date": "sold_date", "price": "sold_price", "suburb": "suburb"}
 
 
 def usual_prices(totals: Iterable[tuple[str, int, int]]) -> dict[str, float]:
-    """By suburb, whatever its postcode: the mean logarithm. `totals` are `suburb_totals`."""
+    """By suburb, whatever its postcode: the mean `price_level`. `totals` are `suburb_totals`."""
     sums: dict[str, tuple[int, int]] = {}
     for id, priced, thousandths in totals:
         count, total = sums.get(place := place_of(id), (0, 0))
@@ -67,9 +68,8 @@ def _in_doubt(name: str, is_odd: pl.Expr) -> pl.Expr:
 
 
 def _is_price_unlikely() -> pl.Expr:
-    is_home = pl.col("channel").fill_null("residential") == "residential"
-    price = pl.when(is_home).then("sold_price")
-    has_peers = pl.col("place").is_not_null() & (price.count().over("place") >= FEWEST_PRICES)
-    usual = pl.coalesce("usual", pl.when(has_peers).then(price.log().median().over("place")))
-    is_far = (price.log() - usual).abs() > pl.lit(MOST_TIMES_THE_USUAL).log()
-    return is_far.fill_null(price > HIGHEST_BELIEVED)
+    level = price_level()
+    has_peers = pl.col("place").is_not_null() & (level.count().over("place") >= FEWEST_PRICES)
+    usual = pl.coalesce("usual", pl.when(has_peers).then(level.median().over("place")))
+    is_far = (level - usual).abs() > log(MOST_TIMES_THE_USUAL)
+    return is_far.fill_null(is_residential() & (pl.col("sold_price") > HIGHEST_BELIEVED))

@@ -9,7 +9,7 @@ import msgspec
 import polars as pl
 
 from ari_common.model.events import Event
-from ari_common.model.listing_columns import NO_AGENCY
+from ari_common.model.listing_columns import NO_AGENCY, is_residential
 from ari_common.model.places import name_key
 from ari_common.runtime.database import Connection
 from ari_processor.held_sales import DOUBTS
@@ -132,7 +132,7 @@ def _describe(comparison: Comparison, given: pl.DataFrame, places: Places, out: 
         report.first_held.append(Held(id, str(Where(*where)), why))
     sales = given.select("id", "agency_id", "status", "channel", "sold_date", "doubts")
     sales = sales.filter(pl.col("status") == "sold", ~is_held).drop_nulls("sold_date").unique("id")
-    homes = sales.filter(pl.col("channel").fill_null("residential") == "residential")
+    homes = sales.filter(is_residential())
     report.commercial = sales.height - homes.height
     report.without_agency = int((homes["agency_id"] == NO_AGENCY).sum())
     by_day = Counter(dict(homes["sold_date"].value_counts().iter_rows()))

@@ -37,7 +37,7 @@ select count(distinct id) from listings
 where source = $1 and (history is not null) = $2 and not is_retired
 
 -- name: prices
-select suburb_id, sum(priced)::bigint, sum(log_prices)::bigint from suburb_totals group by suburb_id
+select suburb_id, sum(priced)::bigint, sum(price_levels)::bigint from suburb_totals group by suburb_id
 
 -- name: census
 select place, figures from census where source = $1 and figures is not null
