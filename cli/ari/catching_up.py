@@ -22,8 +22,13 @@ async def with_loader(
 
 async def catch_up(context: Context) -> None:
     """Returns when the tables hold all that is in the log; at once if we cannot see the log."""
-    if not context.log.is_accessible:
-        return
+    log = context.log
+    if log.is_accessible and not await loader.is_level(context, await log.last_seq()):
+        await with_loader(context, lambda: level_tables(context))
+
+
+async def level_tables(context: Context) -> None:
+    """The same, for a caller who has a loader running."""
     last_seq = await context.log.last_seq()
 
     async def arrived() -> None:
@@ -33,8 +38,7 @@ async def catch_up(context: Context) -> None:
     async def watched() -> None:
         await first_of(arrived(), loader.require_progress(context, PATIENCE))
 
-    if not await loader.is_level(context, last_seq):
-        await with_loader(context, lambda: despite_outages("loader", watched, patience=PATIENCE))
+    await despite_outages("loader", watched, patience=PATIENCE)
 
 
 async def link_records(context: Context) -> None:

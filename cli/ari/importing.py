@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ari import progress
-from ari.catching_up import catch_up, link_records, may_load
+from ari.catching_up import level_tables, link_records, may_load, with_loader
 from ari.commands import configured
 from ari.publishing import publish
 from ari.session import session
@@ -49,7 +49,9 @@ async def import_files(
 
 
 async def store(context: Context, staged: Staged, show: Callable[[], None] = lambda: None) -> None:
-    outcome = await run_import(context, staged, partial(catch_up, context))
+    # With a loader at work all the while, which takes the events in as they are appended.
+    importing = partial(run_import, context, staged, partial(level_tables, context))
+    outcome = await with_loader(context, importing)
     try:
         if staged.reader.is_of_directory and not staged.request.dry_run:
             await link_records(context)

@@ -64,7 +64,7 @@ def redirects(rig):
 
 async def test_every_order_gives_the_same_suburbs_and_loses_no_address(rig, load):
     """Each suburb meets the four steps in an order of its own."""
-    orders = {f"Elm{chr(97 + n)}": order for n, order in enumerate(permutations("nsol"))}
+    orders = {f"Elm{chr(97 + n) * 2}": order for n, order in enumerate(permutations("nsol"))}
     rng, published = random.Random(1), set()
     for turn in range(4):
         now = {step: [name for name in orders if orders[name][turn] == step] for step in "nsol"}

@@ -212,7 +212,7 @@ def name_in(fields: Json) -> str | None:
     return " ".join(filter(None, map(fields.get, ("name", "first_name", "last_name")))) or None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def slug_of(name: str, id: str) -> str:
     """The id keeps namesakes apart. Other scripts are spelt in Latin letters where they can be."""
     apostrophes = [("'", ""), ("\N{RIGHT SINGLE QUOTATION MARK}", "")]

@@ -1,5 +1,6 @@
 """The keys of `keys.keys_of_home`, for whole columns of addresses."""
 
+from functools import lru_cache
 from zlib import crc32
 
 import polars as pl
@@ -11,25 +12,29 @@ from ari_common.model.listing_columns import Label
 from ari_common.model.places import suburb_id
 
 # Most addresses are a door and then a street, neither of which bears on how the other is read.
-_HALVES = (
-    r"^(?<door>(?i:(?:unit|u|apt|flat|lot) ?)?[0-9]+[A-Za-z]?(?:(?:/|-|, | )[0-9]+[A-Za-z]?)*) "
-    r"(?<street>[A-Za-z]{2,}(?: [A-Za-z]+)*)$"
+_STREET = r" [A-Za-z]{2,}(?: [A-Za-z]+)*$"
+_USUAL = (
+    rf"^(?i:(?:unit|u|apt|flat|lot) ?)?[0-9]+[A-Za-z]?(?:(?:/|-|, | )[0-9]+[A-Za-z]?)*{_STREET}"
 )
 _BEARS_ON_THE_DOOR = r"(?i)floor"
 _DOOR_PARTS = dict.fromkeys(("name", "lot", "number", "first", "last"), Label)
 
 
-def halves(address: pl.Expr) -> list[pl.Expr]:
-    """A million addresses have only thousands of each half. An unusual one is all door."""
-    parts = pl.when(~address.str.contains(_BEARS_ON_THE_DOOR)).then(address)
-    street = parts.str.extract(_HALVES, 2)
-    door = address.str.head(-street.str.len_chars().cast(pl.Int64) - 1)
-    return [pl.coalesce(door, address).alias("door"), street.alias("street")]
+def with_halves(frame: pl.DataFrame) -> pl.DataFrame:
+    """The `door` and `street` of each `address`: a million have only thousands of each.
+
+    An unusual address is all door.
+    """
+    address = pl.col("address")
+    is_usual = address.str.contains(_USUAL) & ~address.str.contains(_BEARS_ON_THE_DOOR)
+    frame = frame.with_columns(street=pl.when(is_usual).then(address.str.extract(_STREET, 0)))
+    door = address.str.strip_suffix(pl.col("street"))
+    return frame.with_columns(door=pl.coalesce(door, address))
 
 
 def home_keys(listings: pl.DataFrame) -> pl.DataFrame:
     """The `door`, `home` and `other_home` of each."""
-    parts = listings.select("suburb", "state", *halves(pl.col("address")))
+    parts = with_halves(listings.select("suburb", "state", "address"))
     parts = parts.with_columns(is_whole=pl.col("street").is_null())
     parts = each_distinct(parts, ["door", "is_whole"], _door, _DOOR_PARTS)
     parts = each_distinct(parts, ["street"], _street, {"street": Label})
@@ -50,14 +55,16 @@ def keys_of(texts: pl.Series) -> pl.Series:
     return pl.Series(texts.name, dtype=pl.Int64).clear(len(texts)).scatter(given, sums - 2**31)
 
 
+@lru_cache(maxsize=65_536)
 def _door(door: str | None, is_whole: bool) -> tuple[str | None, ...]:
     if not (street := street_of(door if is_whole else f"{door} Any Street")):
         return (None,) * len(_DOOR_PARTS)
     return (street.name, street.lot, *numbers_of(street), None)[: len(_DOOR_PARTS)]
 
 
+@lru_cache(maxsize=131_072)
 def _street(text: str | None) -> tuple[str | None]:
-    street = street_of(text and f"1 {text}")
+    street = street_of(text and f"1{text}")
     return (street.name if street else None,)
 
 

@@ -15,8 +15,7 @@ _LETTERS = {"jp", "cea", "areiv", "freiv", "frei", "areinsw", "mba", "cpa"}
 _GENERATIONS = {
     **dict.fromkeys(("jr", "jnr", "junior"), "junior"),
     **dict.fromkeys(("sr", "snr", "senior"), "senior"),
-    "ii": "ii",
-    "iii": "iii",
+    **{numeral: numeral for numeral in ("ii", "iii", "iv")},
 }
 _ASIDE = re.compile(r'\((.*?)\)|["\u201c](.*?)["\u201d]')
 # A former surname is read as a middle name, so that either finds them.

@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterable
 from itertools import islice
+from operator import itemgetter
 
 import polars as pl
 
-from ari_common.frames import each_distinct
+from ari_common.frames import each_distinct, frame_of
 from ari_sources.files.table import NO_VALUE, Table, clean
 
-_ROWS_AT_A_TIME = 2000
+_ROWS_AT_A_TIME = 50_000
+# It is in no cell, since control characters are dropped as a table is read.
+_BETWEEN_CELLS = "\x1f"
 _MAY_BE_NAMES = {"na", "nan", "null", "none"}
-_UNTIDY = r'[^ -~]|^ | $|  |^="'
+_UNTIDY = rf'[^ -~]|^ | $|  |^="|^(?i:{"|".join(NO_VALUE)})$'
 
 
 def columns_of(
@@ -32,20 +35,21 @@ def columns_of(
 
 
 def _as_written(table: Table) -> pl.DataFrame:
+    """A row goes to Polars as one text, which is several times quicker than a cell at a time."""
     best, rows = table.best, table.padded()
-    schema = {"line": pl.Int64, "overflows": pl.Boolean, **dict.fromkeys(best, pl.String)}
-    parts = [pl.DataFrame(schema=schema)]
-    while some := list(islice(rows, _ROWS_AT_A_TIME)):
-        lines, cells, overflows = zip(*some, strict=True)
-        columns = list(zip(*cells, strict=False))
-        values = lines, overflows, *(columns[i] for i in best.values())
-        parts.append(pl.DataFrame(dict(zip(schema, values, strict=True)), schema))
-    return pl.concat(parts, rechunk=True)
+    wanted = itemgetter(*best.values(), 0)
+    schema = {"line": pl.Int64, "cells": pl.String, "overflows": pl.Boolean}
+    cells = pl.col("cells").str.split_exact(_BETWEEN_CELLS, len(best) - 1)
+    parts: list[pl.DataFrame] = []
+    while not parts or parts[-1].height:
+        some = islice(rows, _ROWS_AT_A_TIME)
+        joined = [(line, _BETWEEN_CELLS.join(wanted(row)), more) for line, row, more in some]
+        parts.append(frame_of(joined, schema).with_columns(cells.struct.rename_fields([*best])))
+    return pl.concat(parts).unnest("cells")
 
 
 def _tidied(column: pl.Series, is_prose: bool) -> pl.Series:
-    values = column.unique()
-    odd = values.filter(values.str.contains(_UNTIDY) | values.str.to_lowercase().is_in(NO_VALUE))
+    odd = column.filter(column.str.contains(_UNTIDY)).unique()
     tidy = {cell: (clean(cell) and cell) if is_prose else clean(cell) for cell in odd}
     return column.replace(tidy) if tidy else column
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
+from ari_common.frames import with_all
+from ari_common.model.home_keys import with_halves
 from ari_common.model.listing_columns import FIELDS, Label
 from ari_sources.files import Layout, Table, open_table, places, sale_values
 from ari_sources.files.dates import Dates
@@ -24,6 +26,7 @@ Cell = str | None
 Notes = list[str]
 
 _ADDRESS_PARTS = ("address", "unit", "street_number", "street", "street_type")
+_ANY_DOOR = "1"
 _HAS_UNIT = re.compile(r"[^,]*/|[a-z. ]*\d+[a-z]?,? +\d", re.IGNORECASE)
 _SAID = dict.fromkeys(("price_is_hidden", "address_is_hidden"), pl.Boolean)
 _PRICE = {"sold_price": pl.Int64, "price_is_hidden": pl.Boolean, "price_is_unread": pl.Boolean}
@@ -77,7 +80,14 @@ def _read_dates(rows: Parsed, table: Table) -> None:
 def _read_property(rows: Parsed, table: Table, state: str | None) -> None:
     if table.columns.keys() & _ADDRESS_PARTS[1:]:
         rows.read(_ADDRESS_PARTS, _whole_address, {"address": pl.String})
+    # A usual door is kept as it is written, so any will do while its street is read.
+    halves = with_halves(with_all(rows.frame, {"address": pl.String}))
+    rows.frame = halves.with_columns(address=pl.coalesce(_ANY_DOOR + pl.col("street"), "address"))
     rows.read(["address", "suburb"], _street, {"address": pl.String, "suburb": Label})
+    own = pl.col("door") + pl.col("address").str.strip_prefix(_ANY_DOOR)
+    rows.frame = rows.frame.with_columns(
+        address=pl.when(pl.col("street").is_null()).then("address").otherwise(own)
+    ).drop("door", "street")
     place = ("suburb", "state", "postcode")
     rows.read(place, partial(_place, state), dict.fromkeys(place, Label))
     counts = dict.fromkeys(("bedrooms", "bathrooms", "carspaces"), pl.Float64)

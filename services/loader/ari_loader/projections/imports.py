@@ -19,7 +19,7 @@ SQL = named_sql(__package__, "imports.sql")
 
 Apply = Callable[[Sequence[Envelope]], Awaitable[None]]
 
-_BYTES_AT_A_TIME = 8_000_000
+_BYTES_AT_A_TIME = 12_000_000
 
 
 async def apply_when_finished(

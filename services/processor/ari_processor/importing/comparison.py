@@ -52,10 +52,12 @@ class Loss(NamedTuple):
 class Outcome:
     """`events` are only what differs. The report and `losses` are whole before any is made.
 
+    `rows` are more of them, few and large, that are made while the server syncs the others.
     `people` and `sale_ids` are those given, for what the report says once they are linked.
     """
 
     events: Iterable[Event]
+    rows: Iterable[Event] = ()
     losses: list[Loss] = field(default_factory=list)
     people: Mapping[str, Where] = field(default_factory=dict)
     sale_ids: pl.Series | None = None

@@ -50,7 +50,7 @@ async def compare(comparison: Comparison) -> Outcome:
     places = Places(await _suburbs(connection, staged), given)
     parties = Parties(staged, variants, places, known, stamp, replace=comparison.replace)
     events: list[Event] = await asyncio.to_thread(lambda: [*parties.events()])
-    outcome = Outcome(events, parties.losses, people=parties.people)
+    outcome = Outcome(events, losses=parties.losses, people=parties.people)
     if listings:
         await _add_listings(comparison, listings, places, outcome)
     named = set(await connection.fetchval(SQL["suburbs_named_by"], source))
@@ -113,7 +113,7 @@ async def _add_listings(
 
     changes = await asyncio.to_thread(compared)
     staged.report.records["listing"] = changes.tally
-    outcome.events = chain(outcome.events, changes.events(comparison.stamp))
+    outcome.rows = changes.events(comparison.stamp)
     if changes.lost:
         held = await connection.fetchval(SQL["current_listings"], source, staged.reader.is_feed)
         outcome.losses.append(Loss("listing", changes.lost, held))

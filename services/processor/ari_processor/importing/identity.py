@@ -13,7 +13,7 @@ from ari_common.frames import each_distinct
 from ari_common.model.addresses import STREET_TYPES, street_of
 from ari_common.model.entities import name_in
 from ari_common.model.events.work import Json
-from ari_common.model.home_keys import halves
+from ari_common.model.home_keys import with_halves
 from ari_common.model.ids import digest_of, record_id
 from ari_common.model.listing_columns import Label
 from ari_common.model.places import name_key
@@ -33,7 +33,7 @@ def plain(name: str) -> str:
 
 def sale_ids(source: str, sales: pl.DataFrame, agencies: pl.Series) -> pl.Series:
     """`agencies` has the name of each one's first."""
-    parts = sales.select("suburb", "state", "sold_date", *halves(pl.col("address")))
+    parts = with_halves(sales).select("suburb", "state", "sold_date", "door", "street")
     parts = each_distinct(parts, ["suburb"], lambda name: (name_key(name),), {"suburb": Label})
     for half in ("door", "street"):
         parts = each_distinct(parts, [half], _words, {half: Label})

@@ -2,18 +2,17 @@
 
 import asyncio
 import uuid
-from collections.abc import Awaitable, Callable, Iterator
-from itertools import groupby, islice
+from collections.abc import Awaitable, Callable
+from itertools import groupby
 
 from msgspec import structs
 
 from ari_common.errors import AriError
-from ari_common.model.events import Event
-from ari_common.model.events.imports import ImportFinished, ListingRowsImported
+from ari_common.model.events.imports import ImportFinished
 from ari_common.model.losses import is_large_share
 from ari_common.model.sources import Credit, default_credit
 from ari_common.runtime.log import Log
-from ari_common.runtime.service import Context
+from ari_common.runtime.service import Context, cancel
 from ari_processor.importing import directory, permits, suburbs, traffic
 from ari_processor.importing.comparison import SQL, Compare, Comparison, Loss, Outcome
 from ari_processor.importing.files_read import files_read
@@ -29,7 +28,6 @@ _COMPARISONS: dict[str, Compare] = {
     "permit": permits.compare,
 }
 _PLURALS = {"agency": "agencies", "listing": "sales and listings"}
-_EVENTS_AT_A_TIME = 20
 
 
 async def run_import(
@@ -63,7 +61,7 @@ async def _append(context: Context, staged: Staged) -> Outcome:
         return outcome
     old_credit = Credit(**stored) if stored and staged.reader.is_of_directory else None
     credit = _credit(staged, old_credit)
-    if await _append_all(context.log, iter(outcome.events)) or credit != old_credit:
+    if await _append_all(context.log, outcome) or credit != old_credit:
         report.id = id
     await context.log.append_all(files_read(staged, refused, now))
     if report.id:
@@ -104,20 +102,24 @@ def _check_losses(staged: Staged, losses: list[Loss], max_loss: float) -> bool:
     return True
 
 
-async def _append_all(log: Log, events: Iterator[Event]) -> bool:
-    """Whether there were any. The next are made while the server stores these."""
+async def _append_all(log: Log, outcome: Outcome) -> bool:
+    """Whether there was anything to append."""
+    events, rows = list(outcome.events), iter(outcome.rows)
 
-    def next_batch() -> list[Event]:
-        batch = list(islice(events, _EVENTS_AT_A_TIME))
-        is_small = batch and not isinstance(batch[-1], ListingRowsImported)
-        return batch + list(islice(events, 10 * _EVENTS_AT_A_TIME)) if is_small else batch
-
-    batch = await asyncio.to_thread(next_batch)
-    is_changed = bool(batch)
-    while batch:
-        making = asyncio.ensure_future(asyncio.to_thread(next_batch))
+    async def append_events() -> bool:
         # Agencies first: if this is killed, their names are how a sweep knows the erased.
-        for _, of_one_kind in groupby(batch, type):
+        for _, of_one_kind in groupby(events, type):
             await log.append_all(list(of_one_kind))
-        batch = await making
-    return is_changed
+        return bool(events)
+
+    async def append_rows() -> bool:
+        has_any = False
+        while event := await asyncio.to_thread(next, rows, None):
+            has_any = bool(await log.append(event))
+        return has_any
+
+    tasks = [asyncio.create_task(append()) for append in (append_events, append_rows)]
+    try:
+        return any(await asyncio.gather(*tasks))
+    finally:
+        await cancel(tasks)

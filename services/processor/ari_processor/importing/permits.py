@@ -50,7 +50,7 @@ async def compare(comparison: Comparison) -> Outcome:
                 **comparison.own, portal=portal, token=0, county=county, permits=permits
             )
 
-    return Outcome(events())
+    return Outcome([], rows=events())
 
 
 def _news(

@@ -52,7 +52,7 @@ async def compare_census(comparison: Comparison) -> Outcome:
     ]
     parts = in_parts(changes, _SUBURBS_AN_EVENT)
     events = (CensusImported(**comparison.stamp, suburbs=dict(part)) for part in parts)
-    return Outcome(events, [Loss("suburb", len(absent), len(known))])
+    return Outcome(events, losses=[Loss("suburb", len(absent), len(known))])
 
 
 def _is_one(rows: list[SuburbCensus]) -> bool:
