@@ -16,7 +16,6 @@ NAMES = (
     "search",
     "permits",
     "open_data",
-    "permit_files",
 )
 
 configure_logging("error")

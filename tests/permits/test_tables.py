@@ -128,7 +128,7 @@ def test_rows_of_one_number_are_merged_wherever_they_stand(read):
         "C-5,Plumbing,7000,,5 Elm St",
     )
 
-    _, permit = found.permits
+    permit, _ = found.permits
     assert (found.rows, permit.valuation) == (4, 640_000)
     assert permit.type == "Mechanical; Addition; Plumbing"
     assert normal_type(permit.type) == "Building"
@@ -194,7 +194,7 @@ def test_what_nothing_in_the_file_vouches_for_is_noted(read):
     ("headings", "cells", "note"),
     [
         ("Issued,Date", "3/14/2024,5/14/2024", "Date: taken for the day that a permit was opened"),
-        ("Street No,Str Pfx,Street,Ward", "12,N,Elm St,2", "Str Pfx: left out of the address"),
+        ("Street No,Str Lead,Street,Ward", "12,N,Elm St,2", "Str Lead: left out of the address"),
     ],
 )
 def test_a_column_that_may_be_misunderstood_is_noted(read, headings, cells, note):

@@ -1,6 +1,7 @@
 """Undoes what spreadsheets do to values, or says why a value cannot be trusted."""
 
 import re
+from functools import lru_cache
 
 from ari_common.text import web_url
 from ari_sources.files.names import is_error
@@ -9,7 +10,8 @@ from ari_sources.permits.values import LONGEST_NUMBER
 
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _MADE_A_DATE = re.compile(rf"\d\d?-{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d\d?/\d\d?/(19|20)\d\d")
-_MADE_A_FRACTION = re.compile(r"^(\d{5,})\.00?$")
+_MADE_A_FRACTION = re.compile(r"(\d{5,})\.00?")
+_SIGNIFICANT = re.compile("[1-9]")
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")
 _FOOTER = re.compile(
     r"(grand |sub-?)?totals?\b|(count|page|printed|generated|exported|source|note)[: ]"
@@ -26,12 +28,13 @@ def read_id(text: str) -> str:
         raise ValueError(f"has been rounded by a spreadsheet; {_AS_TEXT}")
     if _MADE_A_DATE.fullmatch(text):
         raise ValueError(f"has been made a date by a spreadsheet; {_AS_TEXT}")
-    return _MADE_A_FRACTION.sub(r"\1", read_text(text).removeprefix("'"))
+    text = read_text(text).removeprefix("'")
+    return whole[1] if (whole := _MADE_A_FRACTION.fullmatch(text)) else text
 
 
 def read_permit_number(text: str) -> str:
     """A word such as "Pending" would make one permit of all the rows that have it."""
-    if not re.search("[1-9]", text) or _FOOTER.match(text) or len(text) > LONGEST_NUMBER:
+    if not _SIGNIFICANT.search(text) or _FOOTER.match(text) or len(text) > LONGEST_NUMBER:
         raise ValueError("is not a permit number")
     return read_id(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
 
@@ -42,6 +45,7 @@ def read_text(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=16_384)
 def read_whole(text: str) -> str:
     """A house or unit number, which may have been saved as 12.0 or 1,200."""
     text = re.sub(r"^(\d+)\.00?$", r"\1", read_id(text))
@@ -53,11 +57,12 @@ def read_zip(text: str) -> str:
     return text.zfill(5) if re.fullmatch(r"[1-9]\d{2,3}", text) else text
 
 
-def read_amount(text: str) -> str:
+@lru_cache(maxsize=100_000)
+def read_amount(text: str) -> float:
     amount = read_number(_CURRENCY.sub("", text.removeprefix("'")))
     if not 0 <= amount < 10**12:
         raise ValueError("is not a cost that can be believed")
-    return f"{abs(amount):f}"
+    return float(abs(amount))
 
 
 def read_link(text: str) -> str:

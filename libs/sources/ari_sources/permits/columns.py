@@ -1,27 +1,52 @@
-"""A table of permits, whether a file or open data: what a row says, and several rows together."""
+"""A table of permits, whether a file or open data: what its rows say, and several rows together.
+
+Rows are read many at a time and by column, so that a value that repeats is worked out once.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
 from ari_common.model.permits.records import Contractor, People, Permit
-from ari_common.text import LONGEST_PROSE, one_line, web_url
-from ari_sources.permits.headings import COLUMNS, STREET
-from ari_sources.permits.values import DATES, permit_of, read_date, read_money, with_contractors
+from ari_common.text import LONGEST_LINE, LONGEST_PROSE, one_line, web_url
+from ari_sources.permits.headings import ADDRESS, STREET
+from ari_sources.permits.values import (
+    DATES,
+    parted,
+    public_contractors,
+    read_date,
+    read_money,
+    with_contractors,
+)
 
-__all__ = ["COLUMNS", "contact_columns", "merged", "read_row"]
+Cell = TypeVar("Cell", bound=Hashable)
+Value = TypeVar("Value")
+Pairs = tuple[tuple[str, str], ...]
 
-_LINES = ("number", "type", "status", "mapped_type", "mapped_status", "parcel")
-_READERS: Mapping[str, Callable[[str], object]] = {
+PARSED: Mapping[str, Callable[[str], object]] = {
     **dict.fromkeys(DATES, read_date),
     "valuation": read_money,
     "url": web_url,
 }
+"""The fields that are not plain text, each with its reader for open data."""
+
+HOUSE_NUMBER = re.compile(r"\d+(?!\d|(st|nd|rd|th)\b)", re.IGNORECASE)
+
+_LINES = ("number", "type", "status", "mapped_type", "mapped_status", "parcel")
+_CONTRACTOR = ("contractor", "license_type", "license_number")
 _NAMED_UNIT = re.compile(r"#|[^\W\d]{3}")
 _ENDS_IN_PLACE = re.compile(r"(,|[ ,][A-Z]{2}) \d{5}(-?\d{4})?$|, [A-Z]{2}$", re.IGNORECASE)
-_CONTACT_ROLE = re.compile(r"(contact.?\d+.?)type", re.IGNORECASE)
+_LONGEST_PLACE = len(" FL 33901-1234")
+_CONTACT = re.compile(r"(contact.?\d+.?)(type|name)", re.IGNORECASE)
+
+
+def each(read: Callable[[Cell], Value], column: Sequence[Cell]) -> list[Value]:
+    """Reads each distinct cell once."""
+    found = {cell: read(cell) for cell in set(column)}
+    return list(map(found.__getitem__, column))
 
 
 def read_row(values: Mapping[str, str], others: Mapping[str, str], **known: Any) -> Permit:
@@ -30,17 +55,45 @@ def read_row(values: Mapping[str, str], others: Mapping[str, str], **known: Any)
     A value that cannot be read or has no use is kept as text in `fields`, under its field's name.
     """
     text = {field: line for field, v in values.items() if (line := one_line(v, LONGEST_PROSE))}
-    parts: dict[str, Any] = {field: one_line(text.pop(field)) for field in _LINES if field in text}
-    for field, read in _READERS.items():
+    parts = {field: [value] for field, value in known.items()}
+    for field, read in PARSED.items():
         if field in text and (value := read(text[field])) is not None:
-            parts[field] = value
+            parts[field] = [value]
             del text[field]
-    contacts = list(_contacts(others))
-    contractors = list(_take_contractors(text, contacts))
-    parts |= {role: _take_names(role, text, contacts) for role in ("owner", "applicant")}
-    parts |= {"address": _take_address(text), "description": text.pop("description", None)}
-    permit = permit_of([*others.items(), *sorted(text.items())], **parts | known)
-    return with_contractors(permit, contractors)
+    [permit] = read_columns({field: [line] for field, line in text.items()}, parts, [others])
+    return permit
+
+
+def read_columns(
+    values: Mapping[str, Sequence[str]],
+    parts: Mapping[str, Sequence[Any]],
+    others: Sequence[Mapping[str, str]],
+) -> list[Permit]:
+    """A permit for each row. `values` are columns of text, and `parts` need no more reading.
+
+    `others` has each row's remaining cells, by heading.
+    """
+    text = _Text(values, len(others))
+    contacts = _contacts(others)
+    found = {f: [v or None for v in text.take(f)] for f in (*_LINES, "description") if f in values}
+    found["address"], places_left = text.read(_address, ADDRESS)
+    firms, licences_left = text.read(_contractor, _CONTRACTOR)
+    owners, applicants = (_names(role, text, contacts) for role in ("owner", "applicant"))
+    unused = zip(text.rest(), places_left, licences_left, strict=True)
+    rest = [
+        parted([*row.items(), *sorted(a + b + c)]) if row or a or b or c else ({}, {})
+        for row, (a, b, c) in zip(others, unused, strict=True)
+    ]
+    people = [
+        People(owner=owner, applicant=applicant, fields=personal)
+        for owner, applicant, (_, personal) in zip(owners, applicants, rest, strict=True)
+    ]
+    firms = [a + b for a, b in zip(firms, each(_contractors_among, contacts), strict=True)]
+    columns: dict[str, Iterable[Any]] = {**found, **parts, "people": people}
+    columns["fields"] = [public for public, _ in rest]
+    columns["contractors"] = map(public_contractors, firms, people)
+    rows = zip(*columns.values(), strict=True)
+    return [Permit(**dict(zip(columns, row, strict=True))) for row in rows]
 
 
 def merged(rows: Sequence[Permit]) -> Permit:
@@ -73,54 +126,129 @@ def contact_columns(headings: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Pairs for a role and a name, such as contact_1_type and contact_1_name."""
     written = {heading.casefold(): heading for heading in headings}
     for key, heading in written.items():
-        if (match := _CONTACT_ROLE.fullmatch(key)) and (name := written.get(f"{match[1]}name")):
+        match = _CONTACT.fullmatch(key)
+        if match and match[2] == "type" and (name := written.get(f"{match[1]}name")):
             yield heading, name
 
 
-def _take_address(text: dict[str, str]) -> str | None:
-    def take(*fields: str) -> str:
-        return " ".join(text.pop(field) for field in fields if field in text)
+class _Text:
+    """Columns by field, with each cell on one line. A column can be taken once."""
 
-    line = take("address") or take(*STREET)
-    if not line:
+    def __init__(self, values: Mapping[str, Sequence[str]], rows: int) -> None:
+        self._rows = rows
+        self._columns = {
+            field: _on_one_line(column, LONGEST_LINE if field in _LINES else LONGEST_PROSE)
+            for field, column in values.items()
+        }
+
+    def take(self, field: str) -> Sequence[str]:
+        return self._columns.pop(field, None) or [""] * self._rows
+
+    def read(
+        self, take: Callable[[dict[str, str]], Value], fields: Iterable[str]
+    ) -> tuple[list[Value], list[Pairs]]:
+        """What `take` makes of each row's cells of these fields, and the cells that it leaves."""
+        present = [field for field in fields if field in self._columns]
+
+        def read(cells: tuple[str, ...]) -> tuple[Value, Pairs]:
+            text = {field: cell for field, cell in zip(present, cells, strict=True) if cell}
+            return take(text), tuple(text.items())
+
+        found = each(read, list(zip(*map(self.take, present), strict=True)) or [()] * self._rows)
+        return [value for value, _ in found], [left for _, left in found]
+
+    def rest(self) -> list[Pairs]:
+        return self.read(lambda _: None, self._columns)[1]
+
+
+def _on_one_line(column: Sequence[str], limit: int) -> Sequence[str]:
+    """If the cells need no tidying when put together, none does alone."""
+    whole = " ".join(filter(None, column))
+    if one_line(whole, len(whole)) == whole and max(map(len, column), default=0) <= limit:
+        return column
+    return each(partial(one_line, limit=limit), column)
+
+
+def _address(text: dict[str, str]) -> str | None:
+    if not (line := _street_line(text)):
         return None
-    if not line[0].isdigit() and text.get("house_number", line) not in line:
-        line = f"{take('house_number', 'fraction')} {line}"
     street, comma, place = line.partition(",")
-    unit = take("unit")
-    if unit.strip("0") and not re.search(rf"[ #]{re.escape(unit.upper())}(,|$)", line.upper()):
+    unit = text.pop("unit", "")
+    if unit.strip("0") and not _ends_in(unit.upper(), line.upper()):
         street += f" {unit}" if _NAMED_UNIT.match(unit) else f" #{unit}"
-    is_whole = _ENDS_IN_PLACE.search(line) or line.endswith(f" {text.get('zip')}")
+    is_whole = _ENDS_IN_PLACE.search(line[-_LONGEST_PLACE:]) or line.endswith(f" {text.get('zip')}")
     # With no city or zip beside it, a longer "State" is more likely the permit's own.
-    has_state = len(text.get("state", "")) == 2 or "city" in text or "zip" in text
+    has_state = "city" in text or "zip" in text or len(text.get("state", "")) == 2
     if text.get("city", "").upper() in place.upper():
         text.pop("city", None)
-    places = [] if is_whole else [take("city"), take("state", "zip") if has_state else ""]
-    return one_line(", ".join(filter(None, [street + comma + place, *places])))
+    parts = [street + comma + place]
+    if not is_whole:
+        parts += text.pop("city", ""), _take(text, "state", "zip") if has_state else ""
+    return one_line(", ".join(filter(None, parts)))
 
 
-def _take_names(role: str, text: dict[str, str], contacts: Iterable[tuple[str, str]]) -> str | None:
-    halves = (text.pop(f"{role}_{half}_name", "") for half in ("first", "last"))
-    named = (name for title, name in contacts if role in title)
-    return _joined([text.pop(role, None), " ".join(halves).strip(), *named])
+def _street_line(text: dict[str, str]) -> str:
+    line = text.pop("address", "") or _take(text, *STREET)
+    house = text.get("house_number")
+    if line and house and not HOUSE_NUMBER.match(line) and not _has_words(line, house):
+        return f"{_take(text, 'house_number', 'fraction')} {line}"
+    return line
 
 
-def _contacts(others: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    for role, name in contact_columns(others):
-        if found := one_line(others[name]):
-            yield others[role].casefold(), found
+def _has_words(line: str, words: str) -> bool:
+    return f" {words} " in f" {line} ".replace(",", " ").replace("#", " ")
 
 
-def _take_contractors(
-    text: dict[str, str], contacts: Iterable[tuple[str, str]]
-) -> Iterator[Contractor]:
-    if "contractor" in text:
-        yield Contractor(
-            name=one_line(text.pop("contractor")),
-            license_type=one_line(text.pop("license_type", "")) or None,
-            license_number=one_line(text.pop("license_number", "")) or None,
-        )
-    yield from (Contractor(name=name) for role, name in contacts if "contractor" in role)
+def _ends_in(unit: str, line: str) -> bool:
+    """Whether the line does, or a part of it before a comma."""
+    return f" {unit}," in f"{line}," or f"#{unit}," in f"{line},"
+
+
+def _take(text: dict[str, str], *fields: str) -> str:
+    return " ".join([text.pop(field) for field in fields if field in text])
+
+
+def _names(role: str, text: _Text, contacts: Sequence[Pairs]) -> list[str | None]:
+    def names(row: tuple[str, str, str, Pairs]) -> str | None:
+        whole, first, last, named = row
+        return _joined([whole, f"{first} {last}".strip(), *[n for its, n in named if role in its]])
+
+    columns = map(text.take, (role, f"{role}_first_name", f"{role}_last_name"))
+    return each(names, list(zip(*columns, contacts, strict=True)))
+
+
+def _contacts(others: Sequence[Mapping[str, str]]) -> list[Pairs]:
+    """Each row's pairs of a role and a name."""
+    wanted = {heading for heading in set[str]().union(*others) if _CONTACT.fullmatch(heading)}
+    if not wanted:
+        return [()] * len(others)
+    pairs = each(
+        lambda headings: list(contact_columns(headings)),
+        [tuple(filter(wanted.__contains__, row)) for row in others],
+    )
+    return [
+        tuple((row[role].casefold(), name) for role, at in its if (name := one_line(row[at])))
+        for row, its in zip(others, pairs, strict=True)
+    ]
+
+
+def _contractor(text: dict[str, str]) -> tuple[Contractor, ...]:
+    if "contractor" not in text:
+        return ()
+    return (_firm(*[text.pop(field, "") for field in _CONTRACTOR]),)
+
+
+@lru_cache(maxsize=16_384)
+def _firm(name: str, license_type: str, license_number: str) -> Contractor:
+    return Contractor(
+        name=one_line(name),
+        license_type=one_line(license_type) or None,
+        license_number=one_line(license_number) or None,
+    )
+
+
+def _contractors_among(contacts: Pairs) -> tuple[Contractor, ...]:
+    return tuple(Contractor(name=name) for role, name in contacts if "contractor" in role)
 
 
 def _first(values: Iterable[Any]) -> Any:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
 
-from ari_sources.permits.values import LABELS, is_personal_label, label_key, without_note
+from ari_sources.permits.values import DATES, LABELS, is_personal_label, label_key, without_note
 
 _USUAL: Mapping[str, tuple[str, ...]] = {
     "number": (
@@ -113,6 +114,7 @@ COLUMNS: Mapping[str, tuple[str, ...]] = {
 """Each field, and the headings that usually hold it, best first. BLDS's are among them."""
 
 STREET = ("house_number", "fraction", "direction", "street", "suffix", "post_direction")
+ADDRESS = ("address", *STREET, "unit", "city", "state", "zip")
 SOMEONES = "(of a contact)"
 
 _PARTY = re.compile(
@@ -127,6 +129,68 @@ _ANYONES_STREET = re.compile(
 )
 _ANYONES_PLACE = re.compile(r"city|state|zip(code)?|postalcode")
 _MAY_BE_STREET = re.compile(r"addr|street|location|situs", re.IGNORECASE)
+
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#")
+# Each word, and then those that mean the same in a heading.
+_SPELLINGS = """
+    number num nbr no nr numb #, date dt on, description desc descr descrip, address addr adress,
+    street st str, house hse, direction dir directional predir, prefix pfx, suffix sfx,
+    cost value valuation val, estimated est estimate declared reported, license licence lic,
+    job project proj work construction const, site situs property prop,
+    applied application appl app filed filing submitted submittal opened open received entered,
+    issued issue issuance iss, expires expiration expiry expire exp,
+    completed completion complete finaled final finalized, zip zipcode postal
+"""
+_SAME_WORD = {word: group.split()[0] for group in _SPELLINGS.split(",") for word in group.split()}
+_SAYS_NOTHING = {"of", "the", "proposed", "total", "current", "amount", "amt", "text"}
+# Words that leave the meaning of a field's heading as it is. Beside another field's, they may not.
+_MAY_STAND_WITH = {
+    **dict.fromkeys((*DATES, "status"), frozenset({"permit", "record"})),
+    **dict.fromkeys((*STREET, "unit", "city", "state", "zip"), frozenset({"site", "job"})),
+    "address": frozenset({"full"}),
+    "parcel": frozenset({"number", "id", "tax", "assessor", "site"}),
+    "description": frozenset({"job", "permit", "brief"}),
+    "valuation": frozenset({"job", "estimated"}),
+}
+
+
+@lru_cache(maxsize=4096)
+def _words(heading: str) -> frozenset[str]:
+    words = map(str.lower, _WORD.findall(re.sub(r"['\u2019]s\b", "", heading)))
+    return frozenset(_SAME_WORD.get(word, word) for word in words) - _SAYS_NOTHING
+
+
+def _sense(field: str, heading: str) -> frozenset[str]:
+    return _words(heading) - _MAY_STAND_WITH.get(field, frozenset())
+
+
+_FIELD_OF = {label_key(heading): field for field, usual in COLUMNS.items() for heading in usual}
+# "Date" alone is the day of opening, but "Permit Date" is as often the day of issue.
+_SENSES = {
+    field: {_sense(field, heading) for heading in usual if heading != "Date"} - {frozenset()}
+    for field, usual in COLUMNS.items()
+    if field != "number"
+}
+
+
+def usual_meanings(headings: list[str]) -> list[str]:
+    """As `meanings`, with a usual heading in place of one that says the same in other words.
+
+    That is only for a field which has no usual heading, and only if one column says it.
+    """
+    plain = meanings(headings)
+    found = {_FIELD_OF.get(label_key(heading)) for heading in plain}
+    if "address" in found:
+        found.update(STREET)
+    elif "street" in found:
+        found.add("address")
+    for field, senses in _SENSES.items():
+        unknown = (i for i, heading in enumerate(plain) if label_key(heading) not in _FIELD_OF)
+        alike = [] if field in found else [i for i in unknown if _sense(field, plain[i]) in senses]
+        if len(alike) == 1:
+            plain[alike[0]] = COLUMNS[field][0]
+    return plain
 
 
 def meanings(headings: list[str]) -> list[str]:

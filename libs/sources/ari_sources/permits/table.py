@@ -1,28 +1,29 @@
 """A permit from each row of a table, with an account of how the table was read."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import compress, islice
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from ari_common.model.permits.records import Permit
 from ari_sources.files import Layout, Table
 from ari_sources.files.dates import AMERICAN, Dates
 from ari_sources.files.reading import BadRow
-from ari_sources.files.report import FileReport
 from ari_sources.files.writing import as_written
 from ari_sources.permits import cells
-from ari_sources.permits.columns import contact_columns, read_row
-from ari_sources.permits.headings import COLUMNS, SOMEONES, STREET, meanings
+from ari_sources.permits.columns import PARSED, contact_columns, each, read_columns
+from ari_sources.permits.doubts import Doubts
+from ari_sources.permits.headings import COLUMNS, meanings, usual_meanings
 from ari_sources.permits.values import DATES, flattened, label_key, numbered
 
+_ROWS_A_BATCH = 2000
 # Where the best column is blank, the next may stand in. Another number or address is another thing.
 _MAY_FALL_BACK = {"type", "status", "description", "valuation", *DATES}
-_READERS: Mapping[str, Callable[[str], str]] = {
-    "number": cells.read_permit_number,
+_READERS: Mapping[str, Callable[[str], object]] = {
     "parcel": cells.read_id,
     "license_number": cells.read_id,
     "house_number": cells.read_whole,
@@ -31,133 +32,156 @@ _READERS: Mapping[str, Callable[[str], str]] = {
     "valuation": cells.read_amount,
     "url": cells.read_link,
 }
-_STREET_PART = re.compile(
-    r"^(street|str?[ _]|house|hse)|dir(ection)?$|(?<!unit.)(prefix|suffix|sfx)$", re.IGNORECASE
-)
 _OVERFLOWS = "more cells than the header has; quote any value with a comma in it"
 _HOLDS_ROWS = "one cell seems to hold several rows; look for a stray quotation mark"
 
 
+class Batch(Struct):
+    """Some rows: a permit and a line for each sound one. A note comes with its line."""
+
+    permits: list[Permit] = []
+    lines: list[int] = []
+    bad: list[BadRow] = []
+    notes: list[tuple[int, str]] = []
+
+
 def layout(choices: Mapping[str, str] | None = None) -> Layout:
-    return Layout(COLUMNS, ["number"], choices, meanings=meanings)
+    return Layout(COLUMNS, ["number"], choices, meanings=usual_meanings)
 
 
 class PermitTable:
-    """`notes` and `report` are whole once `rows` has ended."""
+    """`columns`, `unread` and `doubts` are whole once `batches` has ended."""
 
     def __init__(self, table: Table) -> None:
-        self.notes: list[str] = []
         self._table = table
         self._dates = Dates(AMERICAN)
         self._headings = table.header.headings
         self._labels = _labels(self._headings)
-        self._columns = {
+        self._places = {
             field: found if field in _MAY_FALL_BACK else found[:1]
             for field, found in table.header.positions.items()
             if found
         }
         self._used: set[tuple[str, int]] = set()
-        self._parcel_lengths: set[int] = set()
-        self._has_zero_first = False
-        self._issued_first = Counter[bool]()
+        self._contacts = [heading for pair in contact_columns(self._headings) for heading in pair]
+        self.doubts = Doubts(self._headings, self._labels, self._places, self._dates)
 
-    def rows(self, *, trusts_quotes: bool = False) -> Iterator[tuple[int, Permit] | BadRow]:
-        """Raises AriError after the last row, if the dates turn out to have the day first."""
-        # A program that ends each row with a comma leaves a nameless column for a value to slip to.
-        has_spare_column = self._table.header.delimiter and not self._headings[-1]
-        for line, row, overflows, holds_rows in self._table.cells():
-            if overflows or (has_spare_column and row[len(self._headings) - 1]):
-                yield BadRow(line, _OVERFLOWS)
-            elif holds_rows and not trusts_quotes:
-                yield BadRow(line, _HOLDS_ROWS)
-            else:
-                yield self._row(line, list(map(as_written, row)))
+    def batches(self, *, trusts_quotes: bool = False) -> Iterator[Batch]:
+        """Raises AriError after the last, if the dates turn out to have the day first."""
+        found = self._table.cells()
+        while some := list(islice(found, _ROWS_A_BATCH)):
+            batch, numbers, rows = Batch(), [], []
+            for line, row, overflows, holds_rows in some:
+                try:
+                    numbers.append(self._number(row, overflows, holds_rows and not trusts_quotes))
+                except ValueError as error:
+                    batch.bad.append(BadRow(line, str(error)))
+                else:
+                    batch.lines.append(line)
+                    rows.append(row)
+            if rows:
+                self._read(batch, numbers, rows)
+            yield batch
         self._dates.check_order(self._table.source)
-        for doubt in self._doubts():
-            self.notes.append(doubt)
 
     @property
-    def report(self) -> FileReport:
+    def columns(self) -> dict[str, str]:
+        """The headings that gave each field a value."""
         columns = {
             field: ", or else ".join(used)
-            for field, found in self._columns.items()
+            for field, found in self._places.items()
             if (used := [self._headings[i] for i in found if (field, i) in self._used])
         }
-        read = {i for _, i in self._used} | {found[0] for found in self._columns.values()}
-        contacts = [heading for pair in contact_columns(self._headings) for heading in pair]
-        if contacts:
-            columns["contacts"] = ", ".join(contacts)
+        return columns | ({"contacts": ", ".join(self._contacts)} if self._contacts else {})
+
+    @property
+    def unread(self) -> list[str]:
+        read = {i for _, i in self._used} | {found[0] for found in self._places.values()}
         rest = (heading for i, heading in enumerate(self._headings) if i not in read)
-        unread = [heading for heading in rest if heading and heading not in contacts]
-        sheets = [f"the sheet {title}" for title in self._table.other_sheets]
-        return FileReport(str(self._table.source), columns, unread + sheets)
+        unread = [heading for heading in rest if heading and heading not in self._contacts]
+        return unread + [f"the sheet {title}" for title in self._table.other_sheets]
 
-    def _row(self, line: int, row: list[str]) -> tuple[int, Permit] | BadRow:
-        if not (number := row[self._columns["number"][0]]):
-            return BadRow(line, "no permit number")
+    def _number(self, row: list[str], overflows: bool, holds_rows: bool) -> str:
+        """A ValueError says why the row is no permit."""
+        # A program that ends each row with a comma leaves a nameless column for a value to slip to.
+        has_spare_column = not self._headings[-1] and self._table.header.delimiter
+        if overflows or (has_spare_column and row[len(self._headings) - 1]):
+            raise ValueError(_OVERFLOWS)
+        if holds_rows:
+            raise ValueError(_HOLDS_ROWS)
+        if not (written := as_written(row[self._places["number"][0]])):
+            raise ValueError("no permit number")
         try:
-            cells.read_permit_number(number)
+            number = cells.read_permit_number(written)
         except ValueError as error:
-            return BadRow(line, f"{number[:40]!r} {error}")
-        if " " in number and sum(map(bool, row)) == 1:
-            return BadRow(line, f"{number[:40]!r} is not a permit number")
-        values = {
-            field: value for field in self._columns if (value := self._take(field, line, row))
-        }
-        if (parcel := values.get("parcel", "")).isdigit():
-            self._parcel_lengths.add(len(parcel))
-            self._has_zero_first |= parcel.startswith("0")
-        if "opened" in values and "issued" in values:
-            self._issued_first[values["issued"] < values["opened"]] += 1
-        others = {label: cell for label, cell in zip(self._labels, row, strict=False) if cell}
-        return line, read_row(values, _with_extra_fields(others))
+            raise ValueError(f"{written[:40]!r} {error}") from None
+        if " " in written and sum(map(bool, row)) == 1:
+            raise ValueError(f"{written[:40]!r} is not a permit number")
+        return number
 
-    def _take(self, field: str, line: int, row: list[str]) -> str | None:
-        """Blanks the cell that it reads, so that what is left of the row is kept as text."""
-        i = next((i for i in self._columns[field] if row[i]), None)
-        if i is None:
-            return None
-        try:
-            if field in DATES:
-                value = self._dates.read(row[i], line).isoformat()
+    def _read(self, batch: Batch, numbers: list[str], rows: list[list[str]]) -> None:
+        left = [_as_written(column) for column in zip(*rows, strict=False)]
+        values: dict[str, list[Any]] = {}
+        for field, places in self._places.items():
+            if field == "number":
+                values[field], left[places[0]] = numbers, [""] * len(rows)
+                self._used.add((field, places[0]))
             else:
-                value = _READERS.get(field, cells.read_text)(row[i])
-        except ValueError as error:
-            self.notes.append(f"line {line}: {self._headings[i]} {row[i][:40]!r} {error}")
-            return None
-        self._used.add((field, i))
-        row[i] = ""
-        return value
+                values[field] = self._take(field, left, batch)
+        batch.notes.sort(key=lambda note: note[0])
+        text = {f: [v or "" for v in column] for f, column in values.items() if f not in PARSED}
+        parts = {field: column for field, column in values.items() if field in PARSED}
+        batch.permits = read_columns(text, parts, self._others(left))
+        self.doubts.see(batch.permits, left)
 
-    def _doubts(self) -> Iterator[str]:
-        if assumption := self._dates.assumption:
-            yield assumption
-        if len(self._parcel_lengths) > 1 and not self._has_zero_first:
-            yield "parcels differ in length and none begins with 0; zeros may have been dropped"
-        if self._issued_first[True] > self._issued_first[False]:
-            heading = self._headings[self._columns["opened"][0]]
-            yield (
-                f"{heading}: taken for the day that a permit was opened, though most were issued "
-                "before it. To leave it out, give --column opened="
-            )
-        yield from self._address_doubts()
+    def _take(self, field: str, left: list[list[str]], batch: Batch) -> list[Any]:
+        """Blanks the cells that it reads, so that what is left of a row is kept as text."""
+        values: list[Any] = [None] * len(batch.lines)
+        is_wanted = [True] * len(values)
+        for i in self._places[field]:
+            column = left[i]
+            rows = list(compress(range(len(column)), column))
+            rows = [n for n in rows if is_wanted[n]]
+            for n, value in zip(rows, self._values(field, column, rows, batch.lines), strict=True):
+                is_wanted[n] = False
+                if isinstance(value, ValueError):
+                    note = f"{self._headings[i]} {column[n][:40]!r} {value}"
+                    batch.notes.append((batch.lines[n], note))
+                else:
+                    values[n], column[n] = value, ""
+            if not all(map(column.__getitem__, rows)):
+                self._used.add((field, i))
+        return values
 
-    def _address_doubts(self) -> Iterator[str]:
-        read = {i for found in self._columns.values() for i in found}
-        unread = {i: heading for i, heading in enumerate(self._headings) if i not in read}
-        if theirs := [heading for i, heading in unread.items() if SOMEONES in self._labels[i]]:
-            yield (
-                f"{', '.join(theirs)}: taken for the address of the person or business before "
-                "it, not the site's. If it is the site's, name each column with --column"
-            )
-        if "street" in self._columns and "address" not in self._columns:
-            parts = [self._columns[part][0] for part in STREET if part in self._columns]
-            near = range(min(parts) - 2, max(parts) + 3)
-            if beside := [h for i, h in unread.items() if i in near and _STREET_PART.search(h)]:
-                yield (
-                    f"{', '.join(beside)}: left out of the address. If it is a part of it, name it "
-                    f"with --column, as one of {', '.join(STREET)}"
-                )
+    def _values(
+        self, field: str, column: list[str], rows: list[int], lines: list[int]
+    ) -> list[object]:
+        """For each of these rows, its value or the ValueError that says why it has none."""
+        if field in DATES:  # Each counts towards the order of day and month, so none is skipped.
+            return [_tried(self._dates.read, column[n], lines[n]) for n in rows]
+        read = partial(_tried, _READERS.get(field, cells.read_text))
+        return each(read, list(map(column.__getitem__, rows)))
+
+    def _others(self, left: list[list[str]]) -> list[dict[str, str]]:
+        others: list[dict[str, str]] = [{} for _ in left[0]]
+        for label, column in zip(self._labels, left, strict=False):
+            for row, cell in compress(zip(others, column, strict=True), column):
+                row[label] = cell
+        for label in self._labels:
+            if label_key(label) == "extrafields":
+                others = [_with_extra_fields(row, label) for row in others]
+        return others
+
+
+def _tried(read: Callable[..., object], *cell: object) -> object:
+    try:
+        return read(*cell)
+    except ValueError as error:
+        return error
+
+
+def _as_written(column: Sequence[str]) -> list[str]:
+    return each(as_written, column) if "'" in "".join(column) else list(column)
 
 
 def _labels(headings: list[str]) -> list[str]:
@@ -165,11 +189,9 @@ def _labels(headings: list[str]) -> list[str]:
     return list(numbered((meaning, "x") for meaning in meanings(headings)))
 
 
-def _with_extra_fields(others: dict[str, str]) -> dict[str, str]:
+def _with_extra_fields(row: dict[str, str], label: str) -> dict[str, str]:
     """BLDS keeps in one column of JSON all that it has no column for."""
-    for label in [label for label in others if label_key(label) == "extrafields"]:
-        with suppress(msgspec.DecodeError, RecursionError):
-            others = dict(flattened(msgspec.json.decode(others[label], type=dict[str, Any]))) | {
-                other: value for other, value in others.items() if other != label
-            }
-    return others
+    with suppress(KeyError, msgspec.DecodeError, RecursionError):
+        extra = dict(flattened(msgspec.json.decode(row[label], type=dict[str, Any])))
+        return extra | {other: value for other, value in row.items() if other != label}
+    return row

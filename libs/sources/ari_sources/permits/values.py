@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from msgspec.structs import replace
@@ -80,20 +81,13 @@ def read_money(text: str) -> float | None:
     return -amount if match[1] or match[2] else amount
 
 
-def permit_of(
-    others: Iterable[tuple[str, str]],
-    owner: str | None = None,
-    applicant: str | None = None,
-    **parts: Any,
-) -> Permit:
-    """From the parts that have been read, and the labelled values that are left."""
-    rest = numbered(others)
-    personal = {label: value for label, value in rest.items() if _is_personal(label, value)}
-    return Permit(
-        **parts,
-        fields={label: value for label, value in rest.items() if label not in personal},
-        people=People(owner=owner, applicant=applicant, fields=personal),
-    )
+def parted(others: Iterable[tuple[str, str]]) -> tuple[dict[str, str], dict[str, str]]:
+    """The labelled values that fill no part of a permit: the public, and the personal."""
+    public: dict[str, str] = {}
+    personal: dict[str, str] = {}
+    for label, value in numbered(others).items():
+        (personal if _is_personal(label, value) else public)[label] = value
+    return public, personal
 
 
 def flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -108,8 +102,11 @@ def flattened(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, s
 
 
 def with_contractors(permit: Permit, contractors: Iterable[Contractor]) -> Permit:
-    public = (public_contractor(contractor, permit.people) for contractor in contractors)
-    return replace(permit, contractors=tuple(dict.fromkeys(public)))
+    return replace(permit, contractors=public_contractors(contractors, permit.people))
+
+
+def public_contractors(found: Iterable[Contractor], people: People) -> tuple[Contractor, ...]:
+    return tuple({public_contractor(contractor, people): None for contractor in found})
 
 
 @lru_cache(maxsize=1024)
@@ -134,10 +131,9 @@ def is_personal_label(label: str) -> bool:
 def numbered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     """The pairs that have a value. A label that repeats becomes "Label (2)"."""
     values: dict[str, str] = {}
-    for label, text in pairs:
-        if value := one_line(text, LONGEST_PROSE):
-            name = first = one_line(label).rstrip(": ") or "Other"
-            count = 1
+    for first, value in starmap(_tidied, pairs):
+        if value:
+            name, count = first, 1
             while name in values:
                 count += 1
                 name = f"{first} ({count})"
@@ -145,5 +141,16 @@ def numbered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return values
 
 
+@lru_cache(maxsize=16_384)
+def _tidied(label: str, text: str) -> tuple[str, str]:
+    return _tidy_label(label), one_line(text, LONGEST_PROSE)
+
+
+@lru_cache(maxsize=1024)
+def _tidy_label(label: str) -> str:
+    return one_line(label).rstrip(": ") or "Other"
+
+
+@lru_cache(maxsize=16_384)
 def _is_personal(label: str, value: str) -> bool:
     return is_personal_label(label) or bool(_CONTACT_DETAIL.search(value))

@@ -4,8 +4,11 @@ A rare event that changes many rows is applied by SQL, in its place in the log. 
 two such events are folded together.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
 from ari_common.model.events import Envelope
 from ari_common.model.events.permits import (
@@ -21,6 +24,7 @@ from ari_common.model.events.permits import (
     WindowRecounted,
 )
 from ari_common.model.permits.fold import Fold, permits_named_by
+from ari_common.model.permits.records import Permit
 from ari_common.model.permits.state import Job, PermitState, PortalState, Search, TotalEffort, Void
 from ari_common.runtime.database import Connection, named_sql
 from ari_loader.table import Table
@@ -32,6 +36,17 @@ PORTALS = Table("permit_portals", PortalState, "portal")
 SEARCHES = Table("permit_searches", Search, "search", newest="token")
 EFFORT = Table("permit_effort", TotalEffort, "job", "portal", "step")
 JOBS = Table("permit_jobs", Job, "job")
+
+# Each table, the field of a permit that fills it, and its columns after the id and the position.
+_PARTS: Mapping[str, tuple[str, Callable[[Any], tuple[object, ...]]]] = {
+    "permit_contractors": (
+        "contractors",
+        attrgetter("name", "person", "license_type", "license_number"),
+    ),
+    "permit_inspections": ("inspections", attrgetter("type", "result", "on", "inspector")),
+    "permit_fees": ("fees", lambda fee: (Decimal(str(fee.amount)), fee.paid, fee.on, fee.invoice)),
+    "permit_related_records": ("related", attrgetter("number", "type", "opened")),
+}
 
 _APPLIED_ALONE = (JobEvent, PortalDeclared, EmptyRunChecked)
 # A few megabytes of events can name 200,000 permits, and a fold holds each of them whole.
@@ -109,15 +124,27 @@ async def _apply_together(connection: Connection, envelopes: Sequence[Envelope])
         {row.job: row for row in await JOBS.load(connection, jobs)},
         {row.search: row for row in await SEARCHES.load(connection, recounted)},
     )
+    stored = set(fold.permits)
     for envelope in envelopes:
         fold.apply(envelope)
-    await PERMITS.store(connection, fold.permits.values())
+    await PERMITS.store(connection, fold.permits.values(), loaded=stored)
     await PORTALS.store(connection, fold.portals.values())
     await EFFORT.store(connection, fold.effort.values())
     await SEARCHES.store(connection, fold.searches.values())
     for statement, stands in ("link", True), ("unlink", False):
         if pairs := [pair for pair, is_linked in fold.links.items() if is_linked is stands]:
             await connection.execute(SQL[statement], *zip(*pairs, strict=True))
-    if fold.new_parts:
-        await connection.execute(SQL["clear_parts"], fold.new_parts)
-        await connection.execute(SQL["fill_parts"], fold.new_parts)
+    if had_parts := fold.new_parts & stored:
+        await connection.execute(SQL["clear_parts"], had_parts)
+    await _copy_parts(connection, {id: fold.permits[id].best for id in sorted(fold.new_parts)})
+
+
+async def _copy_parts(connection: Connection, permits: Mapping[str, Permit]) -> None:
+    for table, (field, columns) in _PARTS.items():
+        rows = [
+            (id, position, *columns(part))
+            for id, permit in permits.items()
+            for position, part in enumerate(getattr(permit, field), 1)
+        ]
+        if rows:
+            await connection.copy_records_to_table(table, records=rows)

@@ -48,22 +48,3 @@ with contractors as (delete from permit_contractors where permit_id = any($1)),
     inspections as (delete from permit_inspections where permit_id = any($1)),
     fees as (delete from permit_fees where permit_id = any($1))
 delete from permit_related_records where permit_id = any($1)
-
--- name: fill_parts
-with read as (select id, listed || coalesce(detail, '{}') as detail from permits where id = any($1)),
-contractors as (
-    insert into permit_contractors
-    select id, n, x->>'name', x->>'person', x->>'license_type', x->>'license_number'
-    from read, jsonb_array_elements(detail->'contractors') with ordinality part (x, n)
-), inspections as (
-    insert into permit_inspections
-    select id, n, x->>'type', x->>'result', (x->>'on')::date, x->>'inspector'
-    from read, jsonb_array_elements(detail->'inspections') with ordinality part (x, n)
-), fees as (
-    insert into permit_fees
-    select id, n, (x->>'amount')::numeric, (x->>'paid')::boolean, (x->>'on')::date, x->>'invoice'
-    from read, jsonb_array_elements(detail->'fees') with ordinality part (x, n)
-)
-insert into permit_related_records
-select id, n, x->>'number', x->>'type', (x->>'opened')::date
-from read, jsonb_array_elements(detail->'related') with ordinality part (x, n)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ari_common.errors import AriError
 from ari_common.inventory import followed, writing_in
+from ari_common.model.permits.addresses import split_town
 from ari_common.model.permits.layout import read_published
 from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.records import Contractor, People, Permit
@@ -59,12 +60,13 @@ def blds_row(stored: Stored) -> list[object]:
     permit = published(replace(permit, status=stored.status))
     first, *others = permit.contractors or [Contractor(name="")]
     place = read_published(permit.address)
+    line, place = (place.line, place) if place.line else split_town(permit.address or "")
     extra = permit.fields | ({"OtherContractors": others} if others else {})
     return [
         *(permit.number, permit.description),
         *(permit.opened, permit.issued, permit.completed, permit.expires),
         *(permit.status, stored.normal_status, permit.type, stored.normal_type),
-        *(place.line or permit.address, place.unit, place.city, place.state, place.zip),
+        *(line or None, place.unit, place.city, place.state, place.zip),
         stored.portal.removeprefix("portal-"),
         stored.asked_parcel or permit.parcel,
         permit.valuation and round(permit.valuation, 2),

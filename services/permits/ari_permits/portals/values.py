@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from ari_common.errors import AriError
 from ari_common.model.permits.addresses import Address, read_address
-from ari_common.model.permits.records import Permit
+from ari_common.model.permits.records import People, Permit
 from ari_common.text import one_line
 from ari_permits.portals.errors import BrokenRecord, UnknownPage, Unsearchable
 from ari_sources.permits.values import (
@@ -17,7 +17,7 @@ from ari_sources.permits.values import (
     LONGEST_NUMBER,
     label_key,
     numbered,
-    permit_of,
+    parted,
     read_date,
     read_money,
     without_note,
@@ -71,7 +71,9 @@ def read_permit(
     parts |= known
     if not 0 < len(parts.get("number", "")) <= LONGEST_NUMBER:
         raise UnknownPage("a record has no readable number")
-    return permit_of([*values.items(), *extras.items()], **parts)
+    fields, personal = parted([*values.items(), *extras.items()])
+    people = People(owner=parts.pop("owner"), applicant=parts.pop("applicant"), fields=personal)
+    return Permit(**parts, fields=fields, people=people)
 
 
 def filled_from(hit: Permit, permit: Permit) -> Permit:

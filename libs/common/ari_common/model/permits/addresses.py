@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 _LONGEST = 200
 
@@ -46,6 +47,12 @@ _ORDINAL_WORDS = """
 _ORDINALS = {word: str(number) for number, word in enumerate(_ORDINAL_WORDS.split(), 1)}
 _NAME_WORDS = _TITLES | _ORDINALS | _DIRECTIONS | _SUFFIXES
 _BARE_UNITS = ("APT", "BLDG", "STE", "SUITE", "UNIT")
+_LOTS = ("LOT", "LOTS", "TRACT", "PARCEL", "BLOCK", "BLK")
+_SIGNIFICANT = re.compile("[1-9]")
+_TOWN = re.compile(
+    r"(.+), (?P<city>[^\W\d][^\d,\[]{2,}?)(?:(?:, | (?=\w\w \d))(?P<state>[A-Z]{2}))?"
+    r"(?:,? (?P<zip>\d{5})(?:-?\d{4})?)?"
+)
 _TIDYING = (
     (re.compile(r"\b(APT|BLDG|STE|SUITE|UNIT)(?=\d)"), r"\1 "),
     (re.compile(r"(?<=\d )([NS])(?:ORTH|OUTH)? ([EW])(?:AST|EST)?(?= \d)"), r"\1\2"),
@@ -72,24 +79,40 @@ class Address(Struct, frozen=True):
         return " ".join(filter(None, parts))
 
 
-@lru_cache(maxsize=4096)
 def read_address(text: str) -> Address | None:
     """None unless it is a numbered place on one street. Vacant lots share the number 0."""
-    words = _labelled(text[:_LONGEST].upper().replace(".", ""))
-    if not words["street"] or not re.search("[1-9]", "".join(words["number"])):
+    text = text[:_LONGEST].upper().replace(".", "")
+    house, _, rest = text.partition(" ")
+    # A street's houses are all alike to the model, so one is read for all with as many digits.
+    found, begins_with_number = _read(f"{'1' * len(house)} {rest}" if house.isdecimal() else text)
+    if found and house.isdecimal():
+        number = house + found.number[len(house) :]
+        found = replace(found, number=number) if begins_with_number else _read(text)[0]
+    if not found or not _SIGNIFICANT.search(found.number):
         return None
+    return replace(found, number=found.number.lstrip("0")) if found.number[0] == "0" else found
+
+
+def split_town(text: str) -> tuple[str, Address]:
+    """For what is no numbered place: the text before its town, and the town, state and zip."""
+    match = _TOWN.fullmatch(text)
+    if not match or not (match["state"] or match["zip"]):
+        return text, Address()
+    return match[1], Address(**{part: it.upper() for part, it in match.groupdict("").items()})
+
+
+@lru_cache(maxsize=50_000)
+def _read(text: str) -> tuple[Address | None, bool]:
+    """With whether its first word is of the house number."""
+    words, begins_with_number = _labelled(text)
+    if not words["street"]:
+        return None, False
     _mend_street(words)
     parts = {part: " ".join(found) for part, found in words.items()}
     for part in ("direction", "post_direction"):
         parts[part] = standard_direction(parts.get(part, ""))
-    return Address(
-        **parts
-        | {
-            "number": parts["number"].lstrip("0"),
-            "suffix": standard_suffix(parts.get("suffix", "")),
-            "zip": parts.get("zip", "")[:5],
-        }
-    )
+    parts |= {"suffix": standard_suffix(parts.get("suffix", "")), "zip": parts.get("zip", "")[:5]}
+    return Address(**parts), begins_with_number
 
 
 def standard_direction(word: str) -> str:
@@ -180,19 +203,24 @@ def _ordinal(digits: str) -> str:
     return digits + ("TH" if is_teen else {"1": "ST", "2": "ND", "3": "RD"}.get(digits[-1], "TH"))
 
 
-def _labelled(text: str) -> defaultdict[str, list[str]]:
+def _labelled(text: str) -> tuple[defaultdict[str, list[str]], bool]:
     import usaddress  # It loads a model, which few commands need.
 
     for pattern, tidy in _TIDYING:
         text = pattern.sub(tidy, text)
     tokens = usaddress.tokenize(text)
-    # The model takes most of the time, and a street's houses are all alike to it.
-    shape = tuple(re.sub(r"^\d+\b", lambda digits: "1" * len(digits[0]), it) for it in tokens)
+    # The model takes most of the time, and it need not know one unit or zip from another.
+    parts = _parts_of(tuple(map(_shape, tokens)))
     words: defaultdict[str, list[str]] = defaultdict(list)
-    for token, part in zip(tokens, _parts_of(shape), strict=False):
+    for token, part in zip(tokens, parts, strict=False):
         if part and (word := token.strip(",;#()*:")):
             words[part].append(word)
-    return words
+    return words, parts[:1] == ("number",)
+
+
+@lru_cache(maxsize=16_384)
+def _shape(token: str) -> str:
+    return re.sub(r"^\d+\b", lambda digits: "1" * len(digits[0]), token)
 
 
 @lru_cache(maxsize=50_000)
@@ -211,7 +239,28 @@ def _parts_of(tokens: tuple[str, ...]) -> tuple[str | None, ...]:
             parts[place] = "unit"
         elif parts[place] == "city" and tokens[place].strip(",") in _BARE_UNITS:
             parts[place] = None
+    _keep_lot(tokens, parts)
+    _end_street(tokens, parts)
     return tuple(parts)
+
+
+def _keep_lot(tokens: tuple[str, ...], parts: list[str | None]) -> None:
+    """LOT 5 ELM RD is not the house at 5 ELM RD."""
+    if "number" in parts:
+        before = [place for place in range(parts.index("number")) if tokens[place] != "#"]
+        if before and tokens[before[-1]] in _LOTS:
+            parts[before[-1]] = "number"
+
+
+def _end_street(tokens: tuple[str, ...], parts: list[str | None]) -> None:
+    """The model may begin the street again after its suffix, as in 7TH AVE N 201-204."""
+    if "street" not in parts or "suffix" not in parts[parts.index("street") :]:
+        return
+    for place in range(len(parts) - parts[::-1].index("suffix"), len(parts)):
+        if parts[place] == "direction":
+            parts[place] = "post_direction"
+        elif parts[place] == "street" and re.search(r"\d", tokens[place]):
+            parts[place] = "unit"
 
 
 def _mend_street(words: defaultdict[str, list[str]]) -> None:

@@ -13,21 +13,25 @@ DETAILS, LOOKUP_DETAILS = "details", "lookup-details"
 # The window of this day has a layer's rows that have no date. The loader's views know it too.
 NO_DAY = date(1800, 1, 1)
 
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
+_NOT_ONE_PARCEL = re.compile(r"[,;|&]|\d[Ee]\+\d")
+_NO_FILLER = re.compile("[1-8]")
+
 
 def permit_id(portal: str, number: str) -> str:
     return f"{portal}/{number}"
 
 
 def bare_parcel(parcel: str) -> str:
-    return re.sub(r"[\W_]", "", parcel).upper()
+    return _NOT_ALPHANUMERIC.sub("", parcel).upper()
 
 
 def shown_parcel_key(parcel: str | None) -> str | None:
     """None for what stands in a record for no parcel, or for several: 0000, TBD, 1.2E+11, 12;13."""
-    if not parcel or re.search(r"[,;|&]|\dE\+\d", parcel, re.IGNORECASE):
+    if not parcel or _NOT_ONE_PARCEL.search(parcel):
         return None
     key = bare_parcel(parcel)
-    return key if 3 <= len(key) <= 100 and re.search("[1-8]", key) else None
+    return key if 3 <= len(key) <= 100 and _NO_FILLER.search(key) else None
 
 
 def fingerprint(*values: object) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from ari_common.model.permits.contacts import without_emails
 from ari_common.model.permits.names import license_key
@@ -62,15 +63,11 @@ def is_licensed(contractor: Contractor) -> bool:
 
 def public_contractor(contractor: Contractor, people: People) -> Contractor:
     """People often take out their own permits. A business often applies for its client's."""
-    name, licence = contractor.name, f"{contractor.license_type} {contractor.license_number}"
-    owners = [people.owner, *(v for k, v in people.fields.items() if _names_an_owner(k))]
-    if not (is_licensed(contractor) or is_business(name)):
+    owners = [people.owner, *[v for k, v in people.fields.items() if _names_an_owner(k)]]
+    is_owner, is_firm = _standing(contractor)
+    if not is_firm:
         owners.append(people.applicant)
-    if (
-        _OWNER.search(f"{name} {licence}")
-        or _is_among(name, owners)
-        or _is_among(contractor.person, owners)
-    ):
+    if is_owner or _is_among(contractor.name, owners) or _is_among(contractor.person, owners):
         return Contractor(name=OWNER_BUILDER)
     return contractor
 
@@ -127,7 +124,7 @@ def names_in(text: str) -> Iterator[str]:
         yield from filter(str.strip, _ADDRESS.sub(";", part).split(";"))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def name_words(name: str) -> frozenset[str]:
     """Without initials, titles and the like."""
     return frozenset(w for w in map(folded, WORD.findall(name)) if len(w) > 1) - AROUND_NAMES
@@ -139,18 +136,32 @@ def folded(word: str) -> str:
     return word.lower() if word.isascii() and word.isalpha() else slugify(word, separator="")
 
 
+@lru_cache(maxsize=16_384)
+def _standing(contractor: Contractor) -> tuple[bool, bool]:
+    """Whether it says that it is the owner, and whether it is plainly in business."""
+    said = f"{contractor.name} {contractor.license_type} {contractor.license_number}"
+    return bool(_OWNER.search(said)), is_licensed(contractor) or is_business(contractor.name)
+
+
+@lru_cache(maxsize=4096)
 def _names_an_owner(label: str) -> bool:
     return "owner" in label.casefold() and not is_other_label(label)
 
 
+@lru_cache(maxsize=100_000)
+def _words_of_names(text: str) -> tuple[str, ...]:
+    return tuple(name_words(" ".join(names_in(text))))
+
+
 def _is_among(name: str | None, others: list[str | None]) -> bool:
     """A middle name or a trade may be added, and a first name cut short."""
-    names = [found for other in others if other for found in names_in(other)]
-    if not name or not names:
+    if not name:
         return False
     words = name_words(name)
-    if words and words <= name_words(" ".join(names)):
-        return True
+    shared = words.intersection(chain.from_iterable(map(_words_of_names, filter(None, others))))
+    if not shared or shared == words:
+        return bool(shared)
+    names = [found for other in others if other for found in names_in(other)]
     personal = name_words(" ".join(found for found in names if not is_business(found)))
     alike = {w for w in words for p in personal if w.startswith(p) or p.startswith(w)}
     return bool(words & personal) and len(alike) > 1

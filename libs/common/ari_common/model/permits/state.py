@@ -1,7 +1,7 @@
 """What is known of a permit, a portal, a search and a job, and how each event changes that."""
 
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -16,7 +16,7 @@ from ari_common.model.events.permits import (
     Survey,
 )
 from ari_common.model.events.work import Json
-from ari_common.model.permits.addresses import Address, read_address
+from ari_common.model.permits.addresses import read_address, split_town
 from ari_common.model.permits.names import shown_parcel_key
 from ari_common.model.permits.people import people_of, together
 from ari_common.model.permits.records import People, Permit, believed
@@ -62,6 +62,14 @@ class PermitState(Struct, kw_only=True):
     wanted_by: str | None = None
     wanted_since: int | None = None
     work: str | None = None
+
+    @property
+    def best(self) -> Permit:
+        """What its page said, and its row in a list where the page said nothing."""
+        if self.detail is None:
+            return self.listed
+        said = {k: v for k, v in structs.asdict(self.detail).items() if v not in (None, ())}
+        return structs.replace(self.listed, **said)
 
     def list_again(self, hit: Permit, token: int) -> bool:
         """Whether its page now needs reading: it never was, or its status has moved since."""
@@ -115,19 +123,15 @@ class PermitState(Struct, kw_only=True):
 
     def _merge(self) -> None:
         """The page knows best, except for a status that a list has shown since."""
-
-        def best(field: str) -> Any:
-            value = getattr(self.detail, field, None)
-            return getattr(self.listed, field) if value is None else value
-
-        for field in ("type", "status", "address", "description", "valuation", "url"):
-            setattr(self, field, best(field))
-        for field in ("opened", "issued", "expires", "completed"):
-            setattr(self, field, believed(best(field)))
+        best = self.best
+        self.type, self.status, self.address = best.type, best.status, best.address
+        self.description, self.valuation, self.url = best.description, best.valuation, best.url
+        self.opened, self.issued = believed(best.opened), believed(best.issued)
+        self.expires, self.completed = believed(best.expires), believed(best.completed)
         if self.listed_token > self.detail_token:
             self.status = self.listed.status or self.status
-        self.shown_parcel = best("parcel")
-        self._classify(best("mapped_type"), best("mapped_status"))
+        self.shown_parcel = best.parcel
+        self._classify(best.mapped_type, best.mapped_status)
         self._locate()
 
     def _classify(self, mapped_type: str | None, mapped_status: str | None) -> None:
@@ -139,11 +143,10 @@ class PermitState(Struct, kw_only=True):
         self.tags = work_tags(f"{mapped_type or ''}; {self.type or ''}", self.description)
 
     def _locate(self) -> None:
-        place = read_address(self.address or "") or Address()
+        place = read_address(self.address or "") or split_town(self.address or "")[1]
         self.shown_parcel_key = shown_parcel_key(self.shown_parcel)
-        self.street_address = place.line or None
-        for part in ("unit", "city", "state", "zip"):
-            setattr(self, part, getattr(place, part) or None)
+        self.street_address, self.unit = place.line or None, place.unit or None
+        self.city, self.state, self.zip = place.city or None, place.state or None, place.zip or None
 
 
 class Void(NamedTuple):

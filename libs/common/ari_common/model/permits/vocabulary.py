@@ -6,8 +6,8 @@ matches is None, never a guess.
 """
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
+from itertools import compress
 
 # A status, its phrases, and the words that may stand with one and leave its meaning as it is.
 _STATUSES = (
@@ -178,8 +178,7 @@ _TAGS = {
 }
 _NOT_THE_WORK = re.compile(
     r"\b(no|not including|excluding|without)\s(?!\d)[^.;()]*"
-    r"|[^.;,()]*\b(by others|(under|on|by) (a )?separate permit)",
-    re.IGNORECASE,
+    r"|(?<![^.;,()])[^.;,()]*\b(by others|(under|on|by) (a )?separate permit)"
 )
 
 
@@ -197,8 +196,14 @@ _STATUS_RULES = [
 ]
 _UNDOES = _rule("|".join(_UNDOING.split()))
 _TYPE_RULES = [(word, _rule(pattern)) for word, pattern in _TYPES]
-_TAG_RULES: Mapping[str, tuple[re.Pattern[str], re.Pattern[str] | None]] = {
-    tag: (_rule(words), _rule(unless) if unless else None) for tag, (words, unless) in _TAGS.items()
+_MAY_EXCLUDE = re.compile(r"no\s|not including|excluding|without|by others|separate permit")
+# One pass finds them all: at each word where some tag begins, a group for each tag that does.
+_TAG_WORDS = [re.sub(r"\((?!\?)", "(?:", words) for words, _ in _TAGS.values()]
+_TAGS_HERE = re.compile(
+    rf"\b(?={'|'.join(_TAG_WORDS)})" + "".join(f"(?=({words})|)" for words in _TAG_WORDS)
+)
+_EXCEPTIONS = {
+    tag: (_rule(words), _rule(unless)) for tag, (words, unless) in _TAGS.items() if unless
 }
 
 
@@ -214,6 +219,7 @@ def normal_status(status: str | None, *, issued: bool = False) -> str | None:
     return "Permit Cancelled" if normal_status(_less_reason(status)) == "Permit Cancelled" else None
 
 
+@lru_cache(maxsize=1024)
 def is_open(status: str | None) -> bool:
     """A status that is not known to be an end may still change."""
     if status is None or normal_status(status) in _ENDED:
@@ -238,9 +244,17 @@ def normal_type(type: str | None) -> str | None:
 
 
 def work_tags(type: str | None, description: str | None) -> list[str]:
-    text = _NOT_THE_WORK.sub(" ", f"{type or ''}. {description or ''}")
-    return [
-        tag
-        for tag, (words, unless) in _TAG_RULES.items()
-        if words.search(text) and (unless is None or words.search(unless.sub(" ", text)))
-    ]
+    return list(_tags(f"{type or ''}. {description or ''}".lower()))
+
+
+@lru_cache(maxsize=16_384)
+def _tags(text: str) -> tuple[str, ...]:
+    if _MAY_EXCLUDE.search(text):
+        text = _NOT_THE_WORK.sub(" ", text)
+    found = {tag for groups in _TAGS_HERE.findall(text) for tag in compress(_TAGS, groups)}
+    for tag in found & _EXCEPTIONS.keys():
+        words, unless = _EXCEPTIONS[tag]
+        rest, count = unless.subn(" ", text)
+        if count and not words.search(rest):
+            found.remove(tag)
+    return tuple(sorted(found))

@@ -3,7 +3,6 @@
 from ari_common.errors import AriError
 from ari_common.model.permits.records import Permit
 from ari_sources.files import table_in
-from ari_sources.files.reading import BadRow
 from ari_sources.permits.table import PermitTable, layout
 
 
@@ -14,8 +13,8 @@ def export_rows(text: str) -> list[Permit]:
     """
     permits = []
     table = PermitTable(table_in(text, "The export", layout(), prose=True))
-    for row in table.rows(trusts_quotes=True):
-        if isinstance(row, BadRow):
-            raise AriError(f"The export, line {row.line}: {row.reason}.")
-        permits.append(row[1])
+    for batch in table.batches(trusts_quotes=True):
+        if batch.bad:
+            raise AriError(f"The export, line {batch.bad[0].line}: {batch.bad[0].reason}.")
+        permits += batch.permits
     return permits
