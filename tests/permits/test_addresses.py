@@ -1,7 +1,13 @@
 import pytest
 from msgspec.structs import astuple
 
-from ari_common.model.permits.addresses import is_at, may_be_at, read_address, street_spellings
+from ari_common.model.permits.addresses import (
+    is_at,
+    may_be_at,
+    read_address,
+    split_town,
+    street_spellings,
+)
 from ari_common.model.permits.names import shown_parcel_key
 
 
@@ -31,6 +37,10 @@ from ari_common.model.permits.names import shown_parcel_key
         ("20 South St", "20||SOUTH|ST||"),
         ("6 Tern Dr.,Apt.9", "6||TERN|DR||9"),
         ("80 E Via Garza, 3-12, Sandpiper FL", "80|E|VIA GARZA|||3-12"),
+        ("9 Gull St NW B-2, Tern, TN 37000", "9||GULL|ST|NW|B-2"),
+        ("61 4th Ave S 310-312, Tern, TN 37000", "61||4TH|AVE|S|310-312"),
+        ("Lots 4-6 Gull Rd", "LOTS 4-6||GULL|RD||"),
+        ("0075 Gull Rd", "75||GULL|RD||"),
         ("16 Stilt Dr, Apt C, Egret Point, FL 33999-1234", "16||STILT|DR||C"),
     ],
 )
@@ -41,6 +51,21 @@ def test_an_address_is_read_into_its_standard_parts(written, parts):
 @pytest.mark.parametrize("written", ["", "12", "Gull St", "0 Gull St", "PO Box 9", "1 A St & B St"])
 def test_what_is_no_numbered_place_is_no_address(written):
     assert read_address(written) is None
+
+
+@pytest.mark.parametrize(
+    ("written", "parts"),
+    [
+        ("0 Gull St, Egret Point, FL 33999-1234", "0 Gull St|EGRET POINT|FL|33999"),
+        ("Gull St & Tern Ave, Osprey FL 33999", "Gull St & Tern Ave|OSPREY|FL|33999"),
+        ("Gull St, Osprey, 33999", "Gull St|OSPREY||33999"),
+        ("LOT 4, GULL RD", "LOT 4, GULL RD|||"),
+        ("Gull St, FL 33999", "Gull St, FL 33999|||"),
+    ],
+)
+def test_a_place_without_a_number_keeps_its_town(written, parts):
+    line, town = split_town(written)
+    assert "|".join([line, town.city, town.state, town.zip]) == parts
 
 
 @pytest.mark.parametrize(

@@ -246,6 +246,8 @@ def test_only_the_street_as_a_street_is_let_into_a_description():
         ),
         ("12 Heron St (for Quill), Apt B, Osprey FL", ["12 HERON ST", "B", "OSPREY", "FL", ""]),
         ("12 Heron St c/o Quill, Osprey CA 0", ["12 HERON ST", "", "OSPREY", "CA", ""]),
+        ("0 Stilt Pike, Osprey, FL 33000", ["0 Stilt Pike", "", "OSPREY", "FL", "33000"]),
+        ("Lot 3-A WI 35, Osprey, WI 54000", ["Lot 3-A WI 35", "", "OSPREY", "WI", "54000"]),
         ("Lot 4 - Pat Quill", ["Lot 4 - [removed]", "", "", "", ""]),
     ],
 )

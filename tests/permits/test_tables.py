@@ -202,6 +202,51 @@ def test_a_column_that_may_be_misunderstood_is_noted(read, headings, cells, note
     assert found.startswith(note)
 
 
+@pytest.mark.parametrize(
+    ("field", "headings"),
+    [
+        ("parcel", "APN_NBR|Tax Parcel ID|MainParcelNumber|parcel_identifier"),
+        ("description", "Desc of Proposed Work|PROJ_DESCR|Purpose"),
+        ("valuation", "Est. Construction Value|Total Project Cost|Valuation Amt"),
+        ("opened", "APPL_DT|Entered On|Date of Application"),
+        ("issued", "PermitIssDt|Date of Issuance"),
+        ("status", "STATUS_1|CaseStatus"),
+        ("address", "SITE_ADDR|MainAddress"),
+        (None, "Permit Date|Proposed Completion Date|Final|Total Cost|Assessed Value|St"),
+        (None, "Construction Type|Master Permit Num|Owner Addr|Value ($000)|License Exp Date"),
+    ],
+)
+def test_a_heading_is_known_by_its_words(read, field, headings):
+    for heading in headings.split("|"):
+        found = read(f"Permit,{heading}", "B-1,45365").file.columns
+        assert found == {"number": "Permit"} | ({field: heading} if field else {})
+
+
+def test_other_words_do_not_compete_with_a_usual_heading_or_each_other(read):
+    found = read("Permit,Issued,PermitIssDt,APN_NBR,PIN_NO", "B-1,,3/14/2024,451,452")
+    assert found.file.unread == ["PermitIssDt", "APN_NBR", "PIN_NO"]
+
+
+@pytest.mark.parametrize("headings", ["Civic,Ward,Address", "Ward,Nr,Street"])
+def test_house_numbers_are_not_lost_in_silence(read, headings):
+    lines = f"Permit,{headings}", "B-1,12,12,Elm St", "B-2,7A,7A,5TH AVE"
+    column = headings.replace("Ward,", "").split(",")[0]
+    with pytest.raises(AriError, match=rf"'{column}'.* --column house_number=HEADER"):
+        read(*lines)
+
+    named, waived = read(*lines, house_number=column), read(*lines, house_number="")
+
+    assert [permit.address for permit in named.permits] == ["12 Elm St", "7A 5TH AVE"]
+    assert waived.notes[0].startswith("most addresses have no house number")
+
+
+def test_rows_are_merged_and_counted_across_batches(read):
+    rows = (f"B-{n % 2500 + 1},{n}" for n in range(2600))
+    found = read("Permit,Valuation", *rows)
+
+    assert (found.rows, len(found.permits), found.permits[0].valuation) == (2600, 2500, 2500)
+
+
 def test_accela_s_own_status_wins(one):
     assert one("Permit Status,B1_APPL_STATUS", "Issued,Expired").status == "Expired"
 
@@ -235,6 +280,8 @@ def test_a_workbook_with_a_parcel_too_long_for_its_numbers(tmp_path):
         ("Street No,Street Name,Street Type,Street Suffix", "12,Elm,St,NW", "12 Elm St NW"),
         ("Address,Unit,State", "12 Elm St,0,Issued", "12 Elm St"),
         ("House #,Address", "12,Elm St", "12 Elm St"),
+        ("House #,Address", "4,Highway 41", "4 Highway 41"),
+        ("HSE_NBR,STR_PFX,STR_NAME", "12,N,Elm St", "12 N Elm St"),
         ("Address,Unit,City", '"12 Elm St, Tern",B,Tern', "12 Elm St #B, Tern"),
         ("Owner,Address", "Jo Doe,12 Elm St", "12 Elm St"),
         ("Owner,Street No,Street", "Jo Doe,12,Elm St", "12 Elm St"),

@@ -6,13 +6,15 @@ Rows are read many at a time and by column, so that a value that repeats is work
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import compress, count
 from typing import Any, TypeVar
+from unicodedata import is_normalized
 
 from msgspec.structs import asdict, replace
 
 from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.text import LONGEST_LINE, LONGEST_PROSE, one_line, web_url
-from ari_sources.permits.headings import ADDRESS, STREET
+from ari_sources.permits.headings import STREET
 from ari_sources.permits.values import (
     DATES,
     parted,
@@ -36,7 +38,6 @@ PARSED: Mapping[str, Callable[[str], object]] = {
 HOUSE_NUMBER = re.compile(r"\d+(?!\d|(st|nd|rd|th)\b)", re.IGNORECASE)
 
 _LINES = ("number", "type", "status", "mapped_type", "mapped_status", "parcel")
-_CONTRACTOR = ("contractor", "license_type", "license_number")
 _NAMED_UNIT = re.compile(r"#|[^\W\d]{3}")
 _ENDS_IN_PLACE = re.compile(r"(,|[ ,][A-Z]{2}) \d{5}(-?\d{4})?$|, [A-Z]{2}$", re.IGNORECASE)
 _LONGEST_PLACE = len(" FL 33901-1234")
@@ -73,27 +74,24 @@ def read_columns(
 
     `others` has each row's remaining cells, by heading.
     """
-    text = _Text(values, len(others))
+    text = {
+        field: _on_one_line(column, LONGEST_LINE if field in _LINES else LONGEST_PROSE)
+        for field, column in values.items()
+    }
+    found: dict[str, Iterable[Any]] = {
+        field: [cell or None for cell in text.pop(field)]
+        for field in (*_LINES, "description")
+        if field in text
+    }
     contacts = _contacts(others)
-    found = {f: [v or None for v in text.take(f)] for f in (*_LINES, "description") if f in values}
-    found["address"], places_left = text.read(_address, ADDRESS)
-    firms, licences_left = text.read(_contractor, _CONTRACTOR)
-    owners, applicants = (_names(role, text, contacts) for role in ("owner", "applicant"))
-    unused = zip(text.rest(), places_left, licences_left, strict=True)
-    rest = [
-        parted([*row.items(), *sorted(a + b + c)]) if row or a or b or c else ({}, {})
-        for row, (a, b, c) in zip(others, unused, strict=True)
-    ]
-    people = [
-        People(owner=owner, applicant=applicant, fields=personal)
-        for owner, applicant, (_, personal) in zip(owners, applicants, rest, strict=True)
-    ]
-    firms = [a + b for a, b in zip(firms, each(_contractors_among, contacts), strict=True)]
-    columns: dict[str, Iterable[Any]] = {**found, **parts, "people": people}
-    columns["fields"] = [public for public, _ in rest]
-    columns["contractors"] = map(public_contractors, firms, people)
-    rows = zip(*columns.values(), strict=True)
-    return [Permit(**dict(zip(columns, row, strict=True))) for row in rows]
+    owners, applicants = [_take_names(role, text, contacts) for role in ("owner", "applicant")]
+    left = as_rows(text.items(), len(others))
+    found["address"] = list(map(_take_address, left))
+    firms = list(map(_take_contractors, left, contacts))
+    found["fields"], people = zip(*map(_rest, others, left, owners, applicants), strict=True)
+    found |= {"people": people, "contractors": map(public_contractors, firms, people), **parts}
+    rows = zip(*found.values(), strict=True)
+    return [Permit(**dict(zip(found, row, strict=False))) for row in rows]
 
 
 def merged(rows: Sequence[Permit]) -> Permit:
@@ -131,45 +129,25 @@ def contact_columns(headings: Iterable[str]) -> Iterator[tuple[str, str]]:
             yield heading, name
 
 
-class _Text:
-    """Columns by field, with each cell on one line. A column can be taken once."""
-
-    def __init__(self, values: Mapping[str, Sequence[str]], rows: int) -> None:
-        self._rows = rows
-        self._columns = {
-            field: _on_one_line(column, LONGEST_LINE if field in _LINES else LONGEST_PROSE)
-            for field, column in values.items()
-        }
-
-    def take(self, field: str) -> Sequence[str]:
-        return self._columns.pop(field, None) or [""] * self._rows
-
-    def read(
-        self, take: Callable[[dict[str, str]], Value], fields: Iterable[str]
-    ) -> tuple[list[Value], list[Pairs]]:
-        """What `take` makes of each row's cells of these fields, and the cells that it leaves."""
-        present = [field for field in fields if field in self._columns]
-
-        def read(cells: tuple[str, ...]) -> tuple[Value, Pairs]:
-            text = {field: cell for field, cell in zip(present, cells, strict=True) if cell}
-            return take(text), tuple(text.items())
-
-        found = each(read, list(zip(*map(self.take, present), strict=True)) or [()] * self._rows)
-        return [value for value, _ in found], [left for _, left in found]
-
-    def rest(self) -> list[Pairs]:
-        return self.read(lambda _: None, self._columns)[1]
+def as_rows(columns: Iterable[tuple[str, Sequence[str]]], height: int) -> list[dict[str, str]]:
+    """The filled cells of each row, by the names of their columns."""
+    rows: list[dict[str, str]] = [{} for _ in range(height)]
+    for name, column in columns:
+        for row, cell in compress(zip(rows, column, strict=True), column):
+            row[name] = cell
+    return rows
 
 
 def _on_one_line(column: Sequence[str], limit: int) -> Sequence[str]:
-    """If the cells need no tidying when put together, none does alone."""
-    whole = " ".join(filter(None, column))
-    if one_line(whole, len(whole)) == whole and max(map(len, column), default=0) <= limit:
+    """Most columns need no tidying, and to find that out for all their cells at once is quick."""
+    whole = " ".join(["|", *filter(None, column), "|"])
+    is_tidy = whole.isprintable() and "  " not in whole and is_normalized("NFC", whole)
+    if is_tidy and max(map(len, column), default=0) <= limit:
         return column
     return each(partial(one_line, limit=limit), column)
 
 
-def _address(text: dict[str, str]) -> str | None:
+def _take_address(text: dict[str, str]) -> str | None:
     if not (line := _street_line(text)):
         return None
     street, comma, place = line.partition(",")
@@ -208,13 +186,27 @@ def _take(text: dict[str, str], *fields: str) -> str:
     return " ".join([text.pop(field) for field in fields if field in text])
 
 
-def _names(role: str, text: _Text, contacts: Sequence[Pairs]) -> list[str | None]:
-    def names(row: tuple[str, str, str, Pairs]) -> str | None:
-        whole, first, last, named = row
-        return _joined([whole, f"{first} {last}".strip(), *[n for its, n in named if role in its]])
+def _take_names(
+    role: str, text: dict[str, Sequence[str]], contacts: Sequence[Pairs]
+) -> list[str | None]:
+    """A whole name, a first and a last, and the contacts who have that role."""
+    blank = [""] * len(contacts)
+    first, last = (text.pop(f"{role}_{half}_name", blank) for half in ("first", "last"))
+    found = [name or None for name in text.pop(role, blank)]
+    for row in compress(count(), map(any, zip(first, last, contacts, strict=True))):
+        named = (name for title, name in contacts[row] if role in title)
+        found[row] = _joined([found[row], f"{first[row]} {last[row]}".strip(), *named])
+    return found
 
-    columns = map(text.take, (role, f"{role}_first_name", f"{role}_last_name"))
-    return each(names, list(zip(*columns, contacts, strict=True)))
+
+def _rest(
+    others: Mapping[str, str], left: Mapping[str, str], owner: str | None, applicant: str | None
+) -> tuple[dict[str, str], People]:
+    """A permit's `fields` and its people."""
+    if not (others or left):
+        return {}, People(owner=owner, applicant=applicant)
+    public, personal = parted([*others.items(), *sorted(left.items())])
+    return public, People(owner=owner, applicant=applicant, fields=personal)
 
 
 def _contacts(others: Sequence[Mapping[str, str]]) -> list[Pairs]:
@@ -232,10 +224,11 @@ def _contacts(others: Sequence[Mapping[str, str]]) -> list[Pairs]:
     ]
 
 
-def _contractor(text: dict[str, str]) -> tuple[Contractor, ...]:
-    if "contractor" not in text:
-        return ()
-    return (_firm(*[text.pop(field, "") for field in _CONTRACTOR]),)
+def _take_contractors(text: dict[str, str], contacts: Pairs) -> list[Contractor]:
+    found = [Contractor(name=name) for role, name in contacts if "contractor" in role]
+    if name := text.pop("contractor", ""):
+        return [_firm(name, text.pop("license_type", ""), text.pop("license_number", "")), *found]
+    return found
 
 
 @lru_cache(maxsize=16_384)
@@ -245,10 +238,6 @@ def _firm(name: str, license_type: str, license_number: str) -> Contractor:
         license_type=one_line(license_type) or None,
         license_number=one_line(license_number) or None,
     )
-
-
-def _contractors_among(contacts: Pairs) -> tuple[Contractor, ...]:
-    return tuple(Contractor(name=name) for role, name in contacts if "contractor" in role)
 
 
 def _first(values: Iterable[Any]) -> Any:

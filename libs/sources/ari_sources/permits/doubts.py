@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ari_common.model.permits.records import Permit
 from ari_sources.files.dates import Dates
 from ari_sources.permits.columns import HOUSE_NUMBER
-from ari_sources.permits.headings import SOMEONES, STREET
+from ari_sources.permits.headings import SOMEONES, STREET, is_usual
 from ari_sources.permits.values import is_personal_label
 
 _STREET_PART = re.compile(
@@ -33,7 +33,9 @@ class Doubts:
         self._has_zero_first = False
         self._issued_first = Counter[bool]()
         self._is_numbered = Counter[bool]()
-        self._holds_houses = {i: Counter[bool]() for i in self._unread if self._may_be_house(i)}
+        self._holds_houses = {
+            i: Counter[bool]() for i in self._unread if headings[i] and self._may_be_house(i)
+        }
 
     def see(self, permits: Sequence[Permit], columns: Sequence[Sequence[str]]) -> None:
         parcels = [p.parcel for p in permits if p.parcel and p.parcel.isdigit()]
@@ -92,4 +94,4 @@ class Doubts:
         """By its heading, or by standing just before the street."""
         label = self._labels[i]
         is_likely = _HOUSE_HEADING.search(label) or i + 1 == min(self._street, default=0)
-        return bool(is_likely and self._headings[i]) and not is_personal_label(label)
+        return bool(is_likely) and not (is_personal_label(label) or is_usual(label))

@@ -114,7 +114,6 @@ COLUMNS: Mapping[str, tuple[str, ...]] = {
 """Each field, and the headings that usually hold it, best first. BLDS's are among them."""
 
 STREET = ("house_number", "fraction", "direction", "street", "suffix", "post_direction")
-ADDRESS = ("address", *STREET, "unit", "city", "state", "zip")
 SOMEONES = "(of a contact)"
 
 _PARTY = re.compile(
@@ -134,44 +133,61 @@ _MAY_BE_STREET = re.compile(r"addr|street|location|situs", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#")
 # Each word, and then those that mean the same in a heading.
 _SPELLINGS = """
-    number num nbr no nr numb #, date dt on, description desc descr descrip, address addr adress,
-    street st str, house hse, direction dir directional predir, prefix pfx, suffix sfx,
-    cost value valuation val, estimated est estimate declared reported, license licence lic,
-    job project proj work construction const, site situs property prop,
+    number num nbr no nr numb #, id identifier, date dt on, description desc descr descrip,
+    address addr, street st str, house hse, direction dir directional, prefix pfx, suffix sfx,
+    cost value val, estimated est estimate declared reported, construction const constr,
+    job project proj work, site situs property prop, license licence lic, amount amt,
     applied application appl app filed filing submitted submittal opened open received entered,
-    issued issue issuance iss, expires expiration expiry expire exp,
-    completed completion complete finaled final finalized, zip zipcode postal
+    issued issue issuance iss, expires expiration expiry expire exp, zip zipcode postal,
+    completed completion complete finaled final finalized
 """
 _SAME_WORD = {word: group.split()[0] for group in _SPELLINGS.split(",") for word in group.split()}
-_SAYS_NOTHING = {"of", "the", "proposed", "total", "current", "amount", "amt", "text"}
 # Words that leave the meaning of a field's heading as it is. Beside another field's, they may not.
 _MAY_STAND_WITH = {
-    **dict.fromkeys((*DATES, "status"), frozenset({"permit", "record"})),
-    **dict.fromkeys((*STREET, "unit", "city", "state", "zip"), frozenset({"site", "job"})),
-    "address": frozenset({"full"}),
-    "parcel": frozenset({"number", "id", "tax", "assessor", "site"}),
-    "description": frozenset({"job", "permit", "brief"}),
-    "valuation": frozenset({"job", "estimated"}),
+    **dict.fromkeys(DATES, "permit record case"),
+    **dict.fromkeys((*STREET, "unit", "city", "state", "zip"), "site job"),
+    "status": "permit record case current 1",
+    "address": "full main display",
+    "parcel": "number id tax assessor site main",
+    "description": "job permit brief proposed",
+    "valuation": "job estimated construction total amount proposed",
 }
+# Without one of these it is in doubt: "Final" may be a yes, "Total Cost" the fees, "St" the state.
+_NEEDS_ONE_OF = {
+    **dict.fromkeys(DATES, "date"),
+    "valuation": "job estimated construction valuation",
+    "street": "name",
+}
+_RARER = {"description": ("Purpose", "Scope"), "url": ("Source URL", "Permit Link")}
 
 
 @lru_cache(maxsize=4096)
 def _words(heading: str) -> frozenset[str]:
     words = map(str.lower, _WORD.findall(re.sub(r"['\u2019]s\b", "", heading)))
-    return frozenset(_SAME_WORD.get(word, word) for word in words) - _SAYS_NOTHING
+    return frozenset(_SAME_WORD.get(word, word) for word in words) - {"of", "the"}
 
 
 def _sense(field: str, heading: str) -> frozenset[str]:
-    return _words(heading) - _MAY_STAND_WITH.get(field, frozenset())
+    return _words(heading).difference(_MAY_STAND_WITH.get(field, "").split())
+
+
+def _says(field: str, heading: str) -> bool:
+    needed = _NEEDS_ONE_OF.get(field)
+    is_plain = not needed or not _words(heading).isdisjoint(needed.split())
+    return is_plain and _sense(field, heading) in _SENSES[field]
 
 
 _FIELD_OF = {label_key(heading): field for field, usual in COLUMNS.items() for heading in usual}
 # "Date" alone is the day of opening, but "Permit Date" is as often the day of issue.
 _SENSES = {
-    field: {_sense(field, heading) for heading in usual if heading != "Date"} - {frozenset()}
+    field: {_sense(field, h) for h in usual + _RARER.get(field, ()) if h != "Date"} - {frozenset()}
     for field, usual in COLUMNS.items()
     if field != "number"
 }
+
+
+def is_usual(heading: str) -> bool:
+    return label_key(heading) in _FIELD_OF
 
 
 def usual_meanings(headings: list[str]) -> list[str]:
@@ -185,9 +201,8 @@ def usual_meanings(headings: list[str]) -> list[str]:
         found.update(STREET)
     elif "street" in found:
         found.add("address")
-    for field, senses in _SENSES.items():
-        unknown = (i for i, heading in enumerate(plain) if label_key(heading) not in _FIELD_OF)
-        alike = [] if field in found else [i for i in unknown if _sense(field, plain[i]) in senses]
+    for field in [field for field in _SENSES if field not in found]:
+        alike = [i for i, h in enumerate(plain) if not is_usual(h) and _says(field, h)]
         if len(alike) == 1:
             plain[alike[0]] = COLUMNS[field][0]
     return plain

@@ -15,7 +15,7 @@ from ari_sources.files.dates import AMERICAN, Dates
 from ari_sources.files.reading import BadRow
 from ari_sources.files.writing import as_written
 from ari_sources.permits import cells
-from ari_sources.permits.columns import PARSED, contact_columns, each, read_columns
+from ari_sources.permits.columns import PARSED, as_rows, contact_columns, each, read_columns
 from ari_sources.permits.doubts import Doubts
 from ari_sources.permits.headings import COLUMNS, meanings, usual_meanings
 from ari_sources.permits.values import DATES, flattened, label_key, numbered
@@ -163,10 +163,7 @@ class PermitTable:
         return each(read, list(map(column.__getitem__, rows)))
 
     def _others(self, left: list[list[str]]) -> list[dict[str, str]]:
-        others: list[dict[str, str]] = [{} for _ in left[0]]
-        for label, column in zip(self._labels, left, strict=False):
-            for row, cell in compress(zip(others, column, strict=True), column):
-                row[label] = cell
+        others = as_rows(zip(self._labels, left, strict=False), len(left[0]))
         for label in self._labels:
             if label_key(label) == "extrafields":
                 others = [_with_extra_fields(row, label) for row in others]

@@ -113,11 +113,11 @@ def _less(runs: list[range], taken: set[int]) -> list[range]:
 
 
 def _streets(text: Text, runs: list[range]) -> list[range]:
-    """The likeliest of: a number and a kind of street, a number alone, and a kind alone."""
+    """The likeliest of: a number and a kind of street, either alone, and a state road."""
     numbered = [street for run in runs if (street := _numbered(text, run, runs))]
     kinded = [street for street in numbered if any(_is_kind(text.words[n]) for n in street)]
     unnumbered = (street for run in runs if (street := _unnumbered(text, run)))
-    streets = kinded or numbered[:1] or [*unnumbered][:1]
+    streets = kinded or numbered[:1] or [*unnumbered][:1] or [*_state_roads(text, runs)][:1]
     for street in streets.copy():
         for run in _less(runs, set(range(street.stop)))[:1]:
             is_and = text.words[run.start] in ("and", "at")
@@ -128,6 +128,15 @@ def _streets(text: Text, runs: list[range]) -> list[range]:
             if run.stop == street.start and len(run) == 1 and "&" in text.gaps[run.stop]:
                 streets.append(run)
     return [street for street in streets if street]
+
+
+def _state_roads(text: Text, runs: list[range]) -> Iterator[range]:
+    """As in "WI 35, Tern, WI", where the town's state follows."""
+    words = text.words
+    for n in (n for run in runs for n in run[:-1]):
+        is_numbered = words[n + 1].isdigit() and not _is_zip(words[n + 1])
+        if is_numbered and words[n] in places.STATES and words[n] in words[n + 2 :]:
+            yield range(n, n + 2)
 
 
 def _numbered(text: Text, run: range, runs: list[range]) -> range:

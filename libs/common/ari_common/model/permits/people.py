@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
 
 from ari_common.model.permits.contacts import without_emails
 from ari_common.model.permits.names import license_key
@@ -158,7 +157,9 @@ def _is_among(name: str | None, others: list[str | None]) -> bool:
     if not name:
         return False
     words = name_words(name)
-    shared = words.intersection(chain.from_iterable(map(_words_of_names, filter(None, others))))
+    shared: set[str] = set()
+    for other in filter(None, others):
+        shared.update(words.intersection(_words_of_names(other)))
     if not shared or shared == words:
         return bool(shared)
     names = [found for other in others if other for found in names_in(other)]
