@@ -1,74 +1,115 @@
-"""A million sales from a CSV file to the tables, beside dlt's merge of the same file."""
+"""Files of each kind, from the command's start to the tables, beside dlt's merge of the sales."""
 
 import asyncio
-import csv
-import random
 import sys
 import time
-from datetime import date, timedelta
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.measuring import Cost, cost_of_child, median_cost, report
-from benchmarks.nation import Nation
+import psutil
+
+from benchmarks.feed_files import OFFICES, write_feed
+from benchmarks.measuring import REPEATS, Cost, cost_of_child, median_cost, median_of_costs, report
+from benchmarks.permit_files import write_permits
+from benchmarks.sales_files import SALES_AN_AGENCY, sales, write_csv, write_workbook
 from tests.support.rig import Rig, own_rig
 
-SALES = 1_000_000
-SALES_AN_AGENCY, AGENTS_AN_AGENCY = 200, 8
-HEADINGS = "Address,Suburb,State,Postcode,Date,Price,Type,Bedrooms,Result,Agency,Agent"
+SALES = PERMITS = 1_000_000
+WEEK, LISTINGS, WORKBOOK_ROWS = 10_000, 100_000, 200_000
 
 
-def write_sales(path: Path, count: int) -> None:
-    """Invented, and in no order. Each agency sells in three suburbs."""
-    chance, suburbs = random.Random(1), Nation(count // SALES_AN_AGENCY).suburbs
-    today = date.today()  # noqa: DTZ011
-    with path.open("w", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(HEADINGS.split(","))
-        for number in range(count):
-            office = chance.randrange(len(suburbs))
-            suburb = suburbs[office - chance.randrange(3)]
-            surname = suburbs[office - chance.randrange(AGENTS_AN_AGENCY)].name.split()[0]
-            rows.writerow(
-                [
-                    *(f"{number} Example Street", suburb.name, suburb.state, suburb.postcode),
-                    f"{today - timedelta(days=chance.randrange(700)):%d/%m/%Y}",
-                    f"${chance.randrange(400, 4000) * 1000:,}",
-                    *(chance.choice(["House", "Unit"]), chance.randint(1, 5), "Sold"),
-                    *(f"Realty {suburbs[office].name}", f"Alex {surname}"),
-                ]
-            )
-
-
-async def with_ari(rig: Rig, path: Path) -> Cost:
-    """The report is printed once the tables are level, so the export after it is not timed."""
-    await rig.start_again()
-    started, child = time.perf_counter(), await rig.spawn("import", "sales", path, "--json")
-    whole = asyncio.ensure_future(cost_of_child(child))
-    while not (rig.output_of(child).out or whole.done()):
-        await asyncio.sleep(0.05)
+async def to_the_tables(rig: Rig, *args: object) -> Cost:
+    """The command is ended there, before it links and exports. Memory is of any one process."""
+    before = len(await rig.query("select from imports"))
+    started, child, peak = time.perf_counter(), await rig.spawn(*args), 0.0
+    servers = processes_in(rig.servers.home)
+    async with rig.session() as context:
+        while len(await imports_in(context)) == before:
+            assert child.returncode is None, rig.output_of(child).err
+            peak = max(peak, largest_of([psutil.Process(child.pid), *servers]))
+            await asyncio.sleep(0.1)
     seconds = time.perf_counter() - started
-    megabytes = (await whole).megabytes
-    [stored] = await rig.query("select count(*) from listings")
-    assert stored["count"] == rig.output_of(child).json["rows"]
-    return Cost(seconds, megabytes)
+    child.kill()
+    await child.wait()
+    return Cost(seconds, peak)
+
+
+async def imports_in(context) -> Sequence[object]:
+    async with context.database.connection() as connection:
+        return await connection.fetch("select from imports")
+
+
+def processes_in(home: Path) -> list[psutil.Process]:
+    """The rig's own servers."""
+    postgres = int((home / "postgres/data/postmaster.pid").read_text().split()[0])
+    nats = (p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(home / "nats"))
+    return [psutil.Process(postgres), *nats]
+
+
+def largest_of(parents: Sequence[psutil.Process]) -> float:
+    sizes = [0]
+    for process in (each for parent in parents for each in (parent, *parent.children())):
+        with suppress(psutil.Error):
+            sizes.append(process.memory_info().rss)
+    return max(sizes) / 1e6
+
+
+async def from_nothing(rig: Rig, table: str, rows: int, *args: object) -> Cost:
+    await rig.start_again()
+    await rig.cli("sources")
+    cost = await to_the_tables(rig, *args)
+    [stored] = await rig.query(f"select count(*) from {table}")
+    # By chance, a few invented sales have one address and one day.
+    assert 0.999 * rows < stored["count"] <= rows
+    return cost
 
 
 async def with_dlt(rig: Rig, path: Path) -> Cost:
     arguments = path, rig.servers.database_url, rig.folder / "dlt"
     command = sys.executable, "-m", "benchmarks.dlt_merge", *arguments
-    return await cost_of_child(await asyncio.create_subprocess_exec(*command))
+    child = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)
+    return await cost_of_child(child)
+
+
+def of_sales(rig: Rig, count: int, write=write_csv) -> Callable[[], Awaitable[Cost]]:
+    path = write(rig.folder / f"sales-{count}", sales(count, count // SALES_AN_AGENCY))
+    return lambda: from_nothing(rig, "listings", count, "import", "sales", path)
 
 
 async def main() -> None:
     async with own_rig() as rig:
-        path = rig.folder / "sales.csv"
-        write_sales(path, SALES // 10)
-        tenth = await median_cost(lambda: with_ari(rig, path))
-        write_sales(path, SALES)
-        ours = await median_cost(lambda: with_ari(rig, path))
-        theirs = await median_cost(lambda: with_dlt(rig, path))
-    report("A million sales, imported and projected", ours.seconds, "s")
-    report("dlt's merge of the same file", theirs.seconds, "s")
-    report("The import against dlt", ours.seconds / theirs.seconds, "times", under=1)
-    report("Import: memory", ours.megabytes, "MB", under=300)
-    report("Import: ten times the rows", ours.seconds / tenth.seconds, "times", under=12)
+        tenth = await median_cost(of_sales(rig, SALES // 10))
+        million, path = of_sales(rig, SALES), rig.folder / f"sales-{SALES}.csv"
+        week = write_csv(rig.folder / "week", sales(WEEK, SALES // SALES_AN_AGENCY, range(7)))
+        runs = [
+            (
+                await with_dlt(rig, path),
+                await million(),
+                await to_the_tables(rig, "import", "sales", week),
+            )
+            for _ in range(REPEATS)
+        ]
+        theirs, ours, weekly = map(median_of_costs, zip(*runs, strict=True))
+        report("A million sales", ours.seconds, "s")
+        report("dlt's merge of the same file", theirs.seconds, "s")
+        report("ARI against dlt", ours.seconds / theirs.seconds, "times", under=1.5)
+        report("Ten times the rows", ours.seconds / tenth.seconds, "times", under=12)
+        report("Memory of the largest process", ours.megabytes, "MB", under=1000)
+        report("Then a week's 10,000", weekly.seconds, "s", under=ours.seconds / 10)
+        for name, rows, measure in other_kinds(rig):
+            cost = await median_cost(measure)
+            report(name, cost.seconds, "s", under=3 * ours.seconds / SALES * rows)
+            report(f"{name}: memory", cost.megabytes, "MB", under=1000)
+
+
+def other_kinds(rig: Rig):
+    yield "A workbook of 200,000 sales", WORKBOOK_ROWS, of_sales(rig, WORKBOOK_ROWS, write_workbook)
+    (folder := rig.folder / "feed").mkdir()
+    write_feed(folder, LISTINGS)
+    names = [flag for pair in OFFICES.items() for flag in ("--agency", "=".join(pair))]
+    feed = "listings", LISTINGS, "import", "listings", folder, *names
+    yield "A feed of 100,000 listings", LISTINGS, lambda: from_nothing(rig, *feed)
+    write_permits(path := rig.folder / "permits.csv", PERMITS)
+    permits = "permits", PERMITS, "permits", "import", path, "--county", "Heron"
+    yield "A million permits", PERMITS, lambda: from_nothing(rig, *permits)

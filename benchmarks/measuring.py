@@ -4,7 +4,7 @@ import asyncio
 import os
 import statistics
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -25,7 +25,10 @@ async def median_of(measure: Callable[[], Awaitable[float]]) -> float:
 
 
 async def median_cost(measure: Callable[[], Awaitable[Cost]]) -> Cost:
-    costs = [await measure() for _ in range(REPEATS)]
+    return median_of_costs([await measure() for _ in range(REPEATS)])
+
+
+def median_of_costs(costs: Sequence[Cost]) -> Cost:
     return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
 
 
@@ -61,7 +64,7 @@ def megabytes_of(pid: int) -> float:
 
 def report(measure: str, value: float, unit: str, *, under: float = 0, least: float = 0) -> None:
     """One row of a Markdown table."""
-    target = f"under {under:g}" if under else f"at least {least:g}" if least else ""
+    target = f"under {under:.4g}" if under else f"at least {least:g}" if least else ""
     missed = value >= under if under else value < least
     shown = f"{value:,.0f}" if value >= 100 else f"{value:.4g}" if unit == "%" else f"{value:.3g}"
     print(f"| {measure} | {shown} {unit} | {target}{', **missed**' * missed} |", flush=True)

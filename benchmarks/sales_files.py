@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
+from openpyxl import Workbook
+
 from benchmarks.nation import Nation
 
 SALES_AN_AGENCY, AGENTS_AN_AGENCY, STREETS_A_SUBURB = 200, 8, 60
@@ -37,9 +39,18 @@ def sales(count: int, agencies: int, days: range = range(7, 700)) -> Iterator[li
         ]
 
 
-def write_csv(path: Path, rows: Iterator[list[object]]) -> Path:
-    with path.open("w", newline="") as file:
+def write_csv(stem: Path, rows: Iterator[list[object]]) -> Path:
+    with (path := stem.with_suffix(".csv")).open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(HEADINGS.split(","))
         writer.writerows(rows)
+    return path
+
+
+def write_workbook(stem: Path, rows: Iterator[list[object]]) -> Path:
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in (HEADINGS.split(","), *rows):
+        sheet.append(row)
+    book.save(path := stem.with_suffix(".xlsx"))
     return path

@@ -1,7 +1,6 @@
 """Compares a file's permits with those that are stored. What a harvest has read stays as it is."""
 
 from collections.abc import Iterator, Sequence
-
 from itertools import compress
 from operator import not_
 

@@ -67,7 +67,7 @@ class Places:
             near = process.extract(key, names[state], scorer=OSA.distance, score_cutoff=1)
             return any(
                 ((other, state) in trusted or rows[state][other] >= 2 * rows[state][key])
-                and (not postcode or not postcodes[other, state].isdisjoint((postcode, None)))
+                and (not postcode or postcode in (postcodes[other, state] - {None} or {postcode}))
                 for other, _, _ in near
             )
 

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import msgspec
-
 from ari_common.errors import AriError
 from ari_processor.importing.report import Refused, Report
 from ari_processor.importing.request import Request

@@ -139,7 +139,7 @@ select exists (select from listings where last_event > $1)
 -- or in a file its address.
 select agency_id, 1 + (bool_or(heard_on is null) and bool_or(heard_on is not null))::int,
     bool_or(withholds), bool_or(withholds and (home is null or address is null) and source <> 'domain')
-from listings where last_sold_on is not null group by agency_id
+from listings where last_sold_on is not null and agency_id <> '' group by agency_id
 
 -- name: changed_listings
 -- Those since the event $1 that could match another, as any at the agencies $2 could. The agencies
@@ -174,9 +174,11 @@ select array(
 
 -- name: listing
 -- One that has been taken back still withholds. A home may be listed again soon after its sale.
+-- Two sales that name no agency do not have one agency.
 select distinct on (id) id, source, source = 'domain' as is_domain,
     case when status in ('live', 'sold') then 'listed' else 'retired' end as standing,
-    last_event as last_edit, heard_on is not null as is_from_feed, agency_id as agency, suburb_id, address,
+    last_event as last_edit, heard_on is not null as is_from_feed, suburb_id, address,
+    coalesce(nullif(agency_id, ''), id) as agency,
     listing_type = 'rent' is true as is_rental,
     coalesce(dwelling_of(property_type), lower(property_type)) as kind, bedrooms, sold_price as price,
     case when status <> 'live' then last_sold_on end as sold_date,
