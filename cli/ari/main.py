@@ -31,6 +31,7 @@ COMMANDS = {
         "find": ("reports", "Find an agent or agency by name, email or page URL."),
         "explain": ("reports", "Show where each field of a page came from."),
         "edits": ("reports", "List corrections, hides, erasures and sales left out."),
+        "review": ("review", "List all that waits for you, and settle it."),
         "duplicates": ("linking", "List the records that may be one."),
         "report": ("report", "Report on the last day or week, and send it."),
         "doctor": ("doctor", "Check the settings, the servers and the key."),

@@ -18,6 +18,6 @@ async def publish(context: Context, *, quietly: bool) -> None:
     async with context.database.snapshot() as connection:
         if unsure := len(await unsure_pairs(connection)):
             pairs = text.counted(unsure, "pair")
-            output.say(f"{pairs} of records may be duplicates. See `ari duplicates`.", "yellow")
+            output.say(f"{pairs} of records may be duplicates. See `ari review`.", "yellow")
     describe_export(context)
     output.say("See it with: ari site --serve", "bold")

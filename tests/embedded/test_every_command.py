@@ -216,6 +216,9 @@ def review_text(ari, serve):
     model = serve(ModelSandbox(author=lambda facts: f"{faithful_summary(facts)} It is haunted."))
     settings = {"model_provider": "openai", "model_url": model.base_url("openai")}
     ari("run", model_api_key=model.api_key, model_name="claude-haiku-5-5", **settings)
+    *_, accepted, rejected = (item["id"] for item in ari("review --kind text --json"))
+    assert "Approved" in ari(f"review accept {accepted}")
+    assert "Rejected" in ari(f"review reject {rejected}")
     first, second, *_ = (f"{held['kind']} {held['id']}" for held in ari("content review --json"))
     ari(f"content approve {first}")
     ari(f"content reject {second}")

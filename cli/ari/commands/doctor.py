@@ -21,6 +21,7 @@ from ari_common.pages.templating import Templates
 from ari_common.runtime.log import OLD_CLUSTER
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
+from ari_common.runtime.settings.imports import Watch
 from ari_common.runtime.settings.loading import misspelt_variables, unknown_variables
 from ari_common.runtime.settings.model import ModelSettings
 from ari_common.text import counted
@@ -69,6 +70,8 @@ async def _checks(probe: bool) -> AsyncIterator[Check]:
         if settings.model.is_configured:
             yield _model(settings.model)
         yield _export_folder(settings)
+        for number, watch in enumerate(settings.imports, 1):
+            yield _watched(number, watch)
         subject = "servers"
         async with session(settings) as context:
             async for check in _servers(context):
@@ -138,6 +141,23 @@ def _export_folder(settings: Settings) -> Check:
     if folder.is_dir() and os.access(folder, os.W_OK):
         return Check("ok", "export", f"{settings.exports} can be written.")
     return Check("problem", "export", f"{folder} cannot be written.", "ARI_EXPORT_DIR")
+
+
+def _watched(number: int, watch: Watch) -> Check:
+    # Only now, since they are slow to import.
+    from ari_processor.importing.arrivals import files_named
+    from ari_processor.importing.readers import READERS
+    from ari_processor.importing.request import request_for
+
+    entry = f"Entry {number} of [[imports]]"
+    try:
+        files = files_named(watch.path, READERS[request_for(watch).kind].suffixes)
+    except AriError as error:
+        return Check("problem", "imports", f"{entry} is not usable. {error}")
+    if closed := [file for file in files if not os.access(file, os.R_OK)]:
+        return Check("problem", "imports", f"{entry} names {closed[0]}, which cannot be read.")
+    found = f"{counted(len(files), 'file')} of {watch.kind}" if files else "no file yet"
+    return Check("ok" if files else "note", "imports", f"{entry} finds {found} at {watch.path}.")
 
 
 async def _servers(context: Context) -> AsyncIterator[Check]:

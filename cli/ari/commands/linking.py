@@ -6,9 +6,9 @@ from ari import output
 from ari.commands import asynchronous, id_type, json_option, tables
 from ari.commands.orders import give
 from ari.reports import Row
-from ari.reports.imports import listed_values
+from ari.reports.review import describe_evidence, pair_title
 from ari_common.model.commands import core
-from ari_common.text import counted, one_line
+from ari_common.text import counted
 from ari_processor.search import unsure_pairs
 
 kind_argument = click.argument("kind", type=click.Choice(["agent", "agency", "sale"]))
@@ -26,16 +26,9 @@ async def duplicates(as_json: bool) -> None:
 
 def _describe(pairs: list[Row]) -> None:
     for pair in pairs:
-        output.say(f"{pair['kind']} {pair['first']['id']} {pair['second']['id']}", "bold")
-        for record in (pair["first"], pair["second"]):
-            name = ", ".join(filter(None, (record["name"], record["detail"])))
-            output.say(f"  {name} ({record['source']})")
-        if pair["agree"]:
-            output.say(f"  Agree    {listed_values(pair['agree'])}")
-        for name, values in pair["differ"].items():
-            output.say(f"  Differ   {name}: {' or '.join(one_line(str(v), 60) for v in values)}")
-        output.say(f"  For      {', '.join(pair['reasons'])}")
-        output.say(f"  Against  {', '.join(pair['doubts'])}\n")
+        output.say(pair_title(pair), "bold")
+        describe_evidence(pair)
+        output.say()
     advice = " Settle each with `ari merge KIND ID ID` or `ari split KIND ID ID`."
     output.say(f"{counted(len(pairs), 'unsure pair')}.{advice if pairs else ''}")
 

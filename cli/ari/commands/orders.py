@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -18,6 +19,7 @@ from ari_common.errors import AriError
 from ari_common.model.commands import Command, content, core
 from ari_common.model.events.answers import CommandRejected, OverrideAccepted
 from ari_common.runtime import broker
+from ari_common.runtime.service import Context
 from ari_exporter.export import export
 
 reason_option = click.option("--reason", help="Why, for the record.")
@@ -40,21 +42,32 @@ async def give(kind: type[Command], as_json: bool, /, **fields: Any) -> None:
 
 
 async def give_each(kind: type[Command], as_json: bool, each: list[dict[str, Any]]) -> None:
+    await give_all([_command(kind, fields) for fields in each], as_json)
+
+
+async def give_all(commands: Sequence[Command], as_json: bool) -> None:
     """Sends the commands and prints the answers. An order about a page also updates the export.
 
     A rejection is raised at the end, so it stops none of the others.
     """
-    commands = [_command(kind, fields) for fields in each]
     async with session(configured()) as context:
-        answered = [await orders.send(context, command) for command in commands]
-        _print_answers(answered, as_json)
-        if kind in _CHANGE_PAGES:
-            await link_records(context)
-        if kind in _CHANGE_PAGES and (context.settings.exports / "current").exists():
-            await export(context, keep_settings=True)
-            await export_folder.warn_unless_site_folder(context)
-        elif kind in _CHANGE_PAGES:
-            await export_folder.require_site_folder(context)
+        reports = [_report(await orders.send(context, command)) for command in commands]
+        shown = reports if len(reports) > 1 else reports[0]
+        output.show(shown, as_json, lambda _: _describe(reports))
+        applied = (c for c, report in zip(commands, reports, strict=True) if report["accepted"])
+        if any(type(command) in _CHANGE_PAGES for command in applied):
+            await _update_export(context)
+    if rejected := [report for report in reports if not report["accepted"]]:
+        raise AriError("\n".join("\n  ".join([r["message"], *r["candidates"]]) for r in rejected))
+
+
+async def _update_export(context: Context) -> None:
+    await link_records(context)
+    if (context.settings.exports / "current").exists():
+        await export(context, keep_settings=True)
+        await export_folder.warn_unless_site_folder(context)
+    else:
+        await export_folder.require_site_folder(context)
 
 
 def _command(kind: type[Command], fields: dict[str, Any]) -> Command:
@@ -63,13 +76,6 @@ def _command(kind: type[Command], fields: dict[str, Any]) -> Command:
         return msgspec.convert(given, kind)
     except msgspec.ValidationError as error:
         raise click.UsageError(str(error)) from None
-
-
-def _print_answers(answered: list[orders.Answered], as_json: bool) -> None:
-    reports = list(map(_report, answered))
-    output.show(reports if len(reports) > 1 else reports[0], as_json, lambda _: _describe(reports))
-    if rejected := [report for report in reports if not report["accepted"]]:
-        raise AriError("\n".join("\n  ".join([r["message"], *r["candidates"]]) for r in rejected))
 
 
 def _report(answered: orders.Answered) -> dict[str, Any]:

@@ -57,3 +57,12 @@ select exists (select from agencies) or exists (select from work_items where ser
 
 -- name: exporter_is_running
 select exists (select from run_states where status = 'running' and 'exporter' = any(services))
+
+-- name: paired_records
+-- Each record of an unsure pair, with its page, and whether that is withheld for any reason.
+select replace(kind, 'listing', 'sale') as kind, id, page.page_id,
+    (kind, page.page_id) in (select kind, page_id from withheld_pages) as is_withheld
+from (
+    select distinct kind, unnest(array[first, second]) as id from judgements where relation = 'unsure'
+) as ends
+left join links using (kind, id), coalesce(links.page_id, id) as page (page_id)

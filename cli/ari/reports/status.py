@@ -1,13 +1,14 @@
 """How `ari status` is put."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import get_args
 
 from ari import output
 from ari.site.release import Release
 from ari_common.model.events.work import State
 from ari_common.text import counted
+from ari_monitor import intake
 from ari_monitor.health import Summary
 from ari_monitor.status import BudgetStatus, Status
 from ari_sources.domain import calls
@@ -30,6 +31,11 @@ def contents(release: Release) -> str:
 
 
 def describe_briefly(status: Status) -> None:
+    _describe_counts(status)
+    _describe_waiting(status)
+
+
+def _describe_counts(status: Status) -> None:
     for name, budget in status.budgets.items():
         if status.domain_set_up or name != calls.BUDGET:
             _describe_budget(name, budget)
@@ -47,14 +53,30 @@ def describe_briefly(status: Status) -> None:
         output.say(f"Parked     {counted(parked, 'item')}; see `ari work list --dead`", "yellow")
     if status.quarantined:
         output.say(f"Quarantine {counted(status.quarantined, 'event')} could not be applied", "red")
+    if files := status.partly_read_files:
+        _say_lines("Skipped", [*intake.named(files), "`ari imports` says why."], "yellow")
+
+
+def _describe_waiting(status: Status) -> None:
+    if files := status.refused_files:
+        _say_lines("Not loaded", [*intake.named(files), intake.HOW_TO_CLEAR], "red")
+    if status.held_sales:
+        output.say(f"Review     {intake.waiting(status.held_sales)}; see `ari review`", "yellow")
+
+
+def _say_lines(label: str, lines: Iterable[str], style: str) -> None:
+    for number, line in enumerate(lines):
+        output.say(f"{'' if number else label:11}{line}", style)
 
 
 def describe(status: Status) -> None:
     if status.health:
         _describe_health(status.health)
+    else:
+        _describe_waiting(status)
     if not status.domain_set_up:
         output.say("Domain     not set up")
-    describe_briefly(status)
+    _describe_counts(status)
     for event in status.quarantine:
         output.say("           event {seq} on {subject}: {reason}".format(**event), "red")
     if (lag := status.loader_lag) is not None:
@@ -82,8 +104,7 @@ def describe(status: Status) -> None:
 def _describe_health(health: Summary) -> None:
     output.say(f"Health     {health.headline}. {health.activity}", _STYLES.get(health.level, ""))
     for concern in health.concerns:
-        text = " ".join(concern.text.splitlines())
-        output.say(f"           {concern.title}. {text}", _STYLES[concern.level])
+        _say_lines("", f"{concern.title}. {concern.text}".splitlines(), _STYLES[concern.level])
 
 
 def _describe_budget(name: str, budget: BudgetStatus) -> None:

@@ -91,11 +91,12 @@ async def _certain_problems(context: Context) -> list[Problem]:
 
 async def _send(context: Context, problems: Sequence[Problem], *, eager: bool) -> None:
     # What happened before a restore has been told, or is no longer so.
-    log_created_at = await creation_time(context.log)
+    log_created_at, now = await creation_time(context.log), context.clock()
     alerts = {
         problem.id: await outbox.raise_once(context.log, _alert(context, problem))
         for problem in problems
         if problem.at >= log_created_at
+        and (eager or not problem.delay or problem.at + problem.delay <= now)
     }
     earlier = {alert.id: alert for alert in await _undelivered(context)}
     for alert in (earlier | alerts).values():

@@ -52,6 +52,9 @@ METRICS = {
     "ari_export_age_seconds": ([], "Time since the last export."),
     "ari_export_behind": ([], "Whether the directory has changed since."),
     "ari_permit_jobs": (["status"], "Permit jobs, open or finished."),
+    "ari_files_refused": ([], "Files that an import passed over, and that are not yet mended."),
+    "ari_files_partly_read": ([], "Watched files whose newest version had rows skipped."),
+    "ari_sales_held": ([], "Sales that wait for review."),
 }
 
 
@@ -115,6 +118,9 @@ def _of_health(observation: Observation, problems: Sequence[Problem]) -> Iterato
         yield "ari_service_replicas", observation.running[service], service
     yield "ari_consumer_lag", observation.loader_lag, "loader"
     yield "ari_consumer_lag", observation.commands_waiting, "commands"
+    yield "ari_files_refused", len(observation.intake.refused)
+    yield "ari_files_partly_read", len(observation.intake.partly_read)
+    yield "ari_sales_held", observation.intake.held_sales
 
 
 def _of_budgets(observation: Observation) -> Iterator[Sample]:

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ari_common.model.events import Event, subject_of
 from ari_common.model.events.work import RunEnded, RunStarted
@@ -17,6 +17,7 @@ from ari_common.runtime.log import Log
 from ari_common.runtime.receipts import BackupReceipt, Receipt, last_backup, last_receipt
 from ari_common.runtime.service import SERVER_ERRORS, Context
 from ari_common.runtime.settings import Settings
+from ari_monitor.intake import Intake, read_intake
 from ari_monitor.sql import SQL, rows
 from ari_sources.domain import calls, forecast
 
@@ -86,6 +87,7 @@ class Observation(Struct, kw_only=True):
     backup: BackupReceipt | None = None
     backup_days: int | None = None
     parked: list[Parked] = []
+    intake: Intake = field(default_factory=Intake)
 
     @property
     def domain(self) -> Source | None:
@@ -168,6 +170,7 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
         runs = await fetch(connection, Run, SQL["runs"], now, list(seen_alive))
         idle = await _last_window_was_idle(connection, sources.get(calls.BUDGET))
         parked = await fetch(connection, Parked, SQL["parked"], now - timedelta(days=1))
+        intake = await read_intake(connection)
     # A run that has just ended has no session, and its end may not be in the tables yet.
     async for event in _run_events(log, after=position["seq"]):
         if isinstance(event, RunEnded):
@@ -192,6 +195,7 @@ async def observe(context: Context, seen_alive: Collection[str] = ()) -> Observa
         backup=await last_backup(log),
         backup_days=context.settings.monitor.backup_days,
         parked=parked,
+        intake=intake,
     )
 
 

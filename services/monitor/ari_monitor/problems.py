@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ari_common.runtime.ledger.budget import WINDOW
 from ari_common.text import counted
+from ari_monitor.intake import HOW_TO_CLEAR, File, named, waiting
 from ari_monitor.observation import Observation, Parked, Run, Source
 from ari_sources.domain import calls
 
@@ -24,6 +25,8 @@ Kind = Literal[
     "work-parked",
     "backup-failed",
     "backup-overdue",
+    "file-refused",
+    "sales-held",
 ]
 
 # A live run has no session for a few seconds after Postgres restarts or the network drops.
@@ -37,12 +40,15 @@ MOST_FAILED = 0.05
 ALARMING_SHARE = 0.5
 FEWEST_TO_ALARM = 3
 USUAL_BACKUP_DAYS = 2
+# Files are read one by one, and those that are passed over in this time share an alert.
+GATHER_FILES_FOR = timedelta(minutes=1)
 
 
 class Problem(Struct, frozen=True):
     """It counts once it has been seen for `patience`, with the same `case` all that time.
 
     `at` is when it happened. One that `is_over` needs a look, but holds nothing up now.
+    A monitor shows it at once, but alerts only `delay` after it happened.
     """
 
     kind: Kind
@@ -52,6 +58,7 @@ class Problem(Struct, frozen=True):
     at: datetime
     patience: timedelta = timedelta(0)
     is_over: bool = False
+    delay: timedelta = timedelta(0)
 
     @property
     def id(self) -> str:
@@ -79,7 +86,12 @@ def standing_problems(observation: Observation) -> list[Problem]:
         for parked in observation.parked
         if parked.dead >= max(parked.ended * ALARMING_SHARE, FEWEST_TO_ALARM)
     }
-    return [*map(_work_parked, alarming.values()), *_backup_problems(observation)]
+    return [
+        *map(_work_parked, alarming.values()),
+        *_backup_problems(observation),
+        *_files_refused(observation),
+        *_sales_held(observation),
+    ]
 
 
 def certain_problems(observation: Observation) -> list[Problem]:
@@ -129,6 +141,32 @@ def _backup_problems(observation: Observation) -> Iterator[Problem]:
         )
         title = f"No backup for over {counted(days, 'day')}"
         yield Problem("backup-overdue", _stamp(since), title, text, since + timedelta(days=days))
+
+
+def _files_refused(observation: Observation) -> Iterator[Problem]:
+    """One for them all. Its case never goes back, or mending a file would alert for the rest."""
+
+    def case_of(file: File) -> str:
+        return f"{_stamp(file.at)}-{file.at:%f}"
+
+    if not (files := observation.intake.refused):
+        return
+    told = observation.intake.files_alert.removeprefix("file-refused-")
+    news = (f.at for f in files if case_of(f) > told and f.at >= observation.log_created_at)
+    case, at = max(told, *map(case_of, files)), min(news, default=files[0].at)
+    title = f"{counted(len(files), 'file was', 'files were')} passed over"
+    text = "\n".join([*named(files), HOW_TO_CLEAR])
+    yield Problem("file-refused", case, title, text, at, delay=GATHER_FILES_FOR)
+
+
+def _sales_held(observation: Observation) -> Iterator[Problem]:
+    """Those that begin to wait after today's alert get tomorrow's."""
+    intake, now = observation.intake, observation.now
+    if intake.held_sales:
+        told = intake.sales_alert.removeprefix("sales-held-")
+        case = f"{now:%Y%m%d}" if intake.is_held_since_alert else told
+        text = "A sale with a value that is hard to believe counts nowhere. See `ari review`."
+        yield Problem("sales-held", case, waiting(intake.held_sales), text, now, is_over=True)
 
 
 def _case_of(source: Source, observation: Observation) -> str:

@@ -266,3 +266,41 @@ select seq, subject, reason from quarantine order by seq desc limit 5
 -- name: rejected
 select at, name, message, candidates from answers
 where not accepted and at > $1::timestamptz - interval '7 days' order by seq desc limit 20
+
+-- name: troubled_files
+-- Only a watcher clears a watched file's row, so none counts once `[[imports]]` is empty.
+select path, kind, source, refusal as cause, rows, skipped, (
+    select min(at) from files_read as same
+    where (path, kind, source) = (file.path, file.kind, file.source) and seq <= file.seq
+        and not exists (
+            select from files_read
+            where (path, kind, source) = (file.path, file.kind, file.source)
+                and seq between same.seq and file.seq
+                and (digest, refusal is null) <> (file.digest, file.refusal is null)
+        )
+) as at
+from latest_files as file
+where path = any(array(select path from files_read where refusal is not null or skipped > 0))
+    and (refusal is not null or (is_watched and skipped > 0))
+    and (not is_watched or (
+        select settings -> 'imports' <> '[]' from runs
+        where 'processor' = any(services) order by seq desc limit 1
+    ))
+order by at desc, path
+
+-- name: intake
+-- A sale begins to wait when its import finishes.
+with held as (
+    select count(distinct id) as sales, max(last_event) as last_event
+    from listings where doubts <> '{}' and status = 'held'
+), told as (
+    select max(id) filter (where kind = 'file-refused') as files_alert,
+        max(id) filter (where kind = 'sales-held') as sales_alert,
+        max(seq) filter (where kind = 'sales-held') as seq
+    from alerts
+)
+select sales as held_sales, coalesce(files_alert, '') as files_alert,
+    coalesce(sales_alert, '') as sales_alert,
+    coalesce((select min(seq) from imports where seq >= last_event) > told.seq, true)
+        as is_held_since_alert
+from held, told

@@ -13,6 +13,7 @@ from ari_common.runtime.service import Context
 from ari_common.text import counted
 from ari_monitor import outbox, schedule, totals
 from ari_monitor.channels import channels
+from ari_monitor.intake import File, named, read_intake, waiting
 from ari_monitor.observation import is_domain_set_up, observe
 from ari_monitor.problems import MOST_FAILED, standing_problems
 from ari_monitor.sql import SQL, rows
@@ -66,6 +67,9 @@ class Report(Struct, kw_only=True):
     errors: list[Errors]
     totals: Totals
     estimate: Estimate
+    refused_files: list[File] = []
+    partly_read_files: list[File] = []
+    held_sales: int = 0
     deliveries: list[outbox.Delivery] = []
 
     def spent_on(self, budget: str, what: Literal["calls", "retries", "cost"]) -> int:
@@ -83,6 +87,7 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
     abandoned = await rows(connection, "abandoned", since)
     counts = await totals.totals(connection, context.settings, now)
     seen = await observe(context) if context.log.is_accessible else None
+    intake = seen.intake if seen else await read_intake(connection)
     report = Report(
         period=period,
         since=since,
@@ -98,6 +103,9 @@ async def gather(context: Context, connection: Connection, period: Period) -> Re
         errors=await fetch(connection, Errors, SQL["errors"], since),
         totals=counts.as_exported(seen.export if seen else None),
         estimate=(await schedule.estimate(connection, context.settings, budget, now))[0],
+        refused_files=intake.refused,
+        partly_read_files=intake.partly_read,
+        held_sales=intake.held_sales,
     )
     report.calls_per_entity = _calls_per_entity(report)
     held = _held_back(await fetch(connection, Budget, SQL["budgets"]), report)
@@ -158,6 +166,8 @@ def _other_warnings(report: Report) -> Iterator[str]:
         yield f"{counted(bad, 'run')} crashed or failed; see `ari runs`."
     if report.totals.quarantined:
         yield f"{counted(report.totals.quarantined, 'event')} in quarantine; see `ari status`."
+    if skipped := sum(file.skipped for file in report.partly_read_files if file.at >= report.since):
+        yield f"{counted(skipped, 'row')} of watched files skipped; see `ari imports`."
     for failing in report.totals.failing_channels:
         yield f"{counted(failing.alerts, 'alert')} not delivered: {failing.reason}."
 
@@ -183,6 +193,11 @@ def lines(report: Report) -> Iterator[str]:
         "Spent": [_spent(report, budget) for budget in report.budgets] or ["No calls"],
         "Fetched": [_entities(report.fetched) if report.domain_set_up else "Domain is not set up."],
         "Data quality": [_described(check) for check in report.quality if check.failing],
+        "Imports": [
+            *named(report.refused_files),
+            *named(report.partly_read_files),
+            *([f"{waiting(report.held_sales)}; see `ari review`."] if report.held_sales else []),
+        ],
     }
     if report.period == "week":
         sections |= _weekly_sections(report)

@@ -9,6 +9,7 @@ from ari_common.runtime.ledger.budget import Budget
 from ari_common.runtime.ledger.health import Pause
 from ari_common.runtime.service import Context
 from ari_monitor.health import Summary, summarise
+from ari_monitor.intake import File, read_intake
 from ari_monitor.observation import budgets_as_of, is_domain_set_up, observe
 from ari_monitor.problems import certain_problems
 from ari_monitor.sql import Row, rows
@@ -41,6 +42,9 @@ class Status(Struct):
     rejected_commands: list[Row]
     quarantined: int
     quarantine: list[Row]
+    refused_files: list[File]
+    partly_read_files: list[File]
+    held_sales: int
 
 
 async def read_status(context: Context) -> Status:
@@ -51,6 +55,7 @@ async def read_status(context: Context) -> Status:
         counts = (await totals(connection, settings, now)).as_exported(
             seen.export if seen else None
         )
+        intake = seen.intake if seen else await read_intake(connection)
         return Status(
             health=summarise(seen, certain_problems(seen), counts) if seen else None,
             domain_set_up=settings.domain_is_set_up or await is_domain_set_up(connection, settings),
@@ -66,6 +71,9 @@ async def read_status(context: Context) -> Status:
             rejected_commands=await rows(connection, "rejected", now),
             quarantined=counts.quarantined,
             quarantine=await rows(connection, "quarantine"),
+            refused_files=intake.refused,
+            partly_read_files=intake.partly_read,
+            held_sales=intake.held_sales,
         )
 
 

@@ -24,7 +24,7 @@ DOUBTS = {
 
 
 class HeldSale(Struct):
-    """`doubts` are keys of DOUBTS."""
+    """`doubts` are keys of DOUBTS. `usual_values.py` gives the last two, where they are known."""
 
     id: str
     source: str
@@ -35,12 +35,18 @@ class HeldSale(Struct):
     postcode: str | None
     date: date | None
     price: int | None
+    property_type: str | None
     agency: str | None
+    usual_price: int | None = None
+    likely_suburb: str | None = None
 
 
-async def held_sales(connection: Connection, ids: list[str] | None = None) -> list[HeldSale]:
-    """Those that wait, or else those of the `ids` that wait or were rejected."""
-    return await fetch(connection, HeldSale, SQL["held_sales"], ids)
+async def held_sales(
+    connection: Connection, ids: list[str] | None = None, *, rejected: bool = False
+) -> list[HeldSale]:
+    """Those that wait, or that were `rejected`. Those that `ids` name may be either."""
+    status = "rejected" if rejected else "held"
+    return await fetch(connection, HeldSale, SQL["held_sales"], ids, status)
 
 
 async def settle(context: Context, order: Order[Believe | Disbelieve]) -> list[Event]:
