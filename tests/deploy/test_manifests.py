@@ -1,5 +1,6 @@
 """What can be told from the manifests without running them."""
 
+import os
 import re
 
 import kubernetes_validate
@@ -9,6 +10,7 @@ import yaml
 from ari.services import SERVICES
 from ari_common.runtime.settings.loading import TYPES, load_settings, variable
 from ari_common.runtime.worker import DRAIN_SECONDS
+from ari_sources.files.limits import MAX_WORKBOOK_MEMORY
 from tests.deploy.manifests import ROOT, Overlay
 
 
@@ -50,6 +52,25 @@ def test_every_pod_is_restricted_and_bounded(overlay):
                 "readOnlyRootFilesystem": True,
                 "capabilities": {"drop": ["ALL"]},
             }
+
+
+def test_the_imports_component_gives_processor_alone_a_volume_and_the_memory(tmp_path):
+    k8s = os.path.relpath(ROOT / "deploy/k8s", tmp_path.resolve())
+    parts = {"resources": [f"{k8s}/overlays/production"]}
+    parts["components"] = [f"{k8s}/components/imports"]
+    (tmp_path / "kustomization.yaml").write_text(yaml.dump(parts))
+    plain, overlay = Overlay("production"), Overlay(tmp_path.resolve())
+    processor = overlay.containers("processor")["ari"]
+    volumes = {volume["name"]: volume for volume in overlay.pods["processor"]["spec"]["volumes"]}
+
+    assert [pod for pod in plain.pods if plain.pods[pod] != overlay.pods[pod]] == ["processor"]
+    kubernetes_validate.validate(overlay.all("Deployment")["processor"], "1.34", strict=True)
+    mounts = {mount["mountPath"]: mount for mount in processor["volumeMounts"]}
+    assert mounts["/imports"]["readOnly"]
+    assert volumes[mounts["/imports"]["name"]]["persistentVolumeClaim"]["claimName"] == "imports"
+    assert "emptyDir" in volumes[mounts["/tmp"]["name"]]
+    gibibytes = int(processor["resources"]["limits"]["memory"].removesuffix("Gi"))
+    assert gibibytes * 2**30 > 1.5 * (10**9 + MAX_WORKBOOK_MEMORY)
 
 
 def test_a_secret_goes_only_to_the_pods_that_need_it(overlay):

@@ -45,20 +45,21 @@ async def test_each_nats_user_can_do_its_own_job_and_no_more(demo):
         for stream in ("ARI", "ARI_COMMANDS")
     }
     of_services = {
-        "ari.events.agent.1",
+        *(f"ari.events.{name}" for name in ("agent.1", "listings", "undos", "sales")),
         "$JS.API.STREAM.MSG.GET.ARI",
         "$JS.API.CONSUMER.CREATE.ARI",
     }
     of_services |= {"$JS.API.STREAM.MSG.DELETE.ARI", "$O.ARI_BLOBS.M.name"}
-    everything = {"ari.commands.pause", *of_services, *destructive}
+    orders = {f"ari.commands.{name}" for name in ("pause", "undo", "believe", "disbelieve")}
+    everything = {*orders, *of_services, *destructive}
     overheard = {">", "ari.events.>", "_INBOX_admin.>"}
 
     assert await refusals(demo, "operator", publish=everything) == of_services | destructive
     assert await refusals(demo, "quota", publish=everything) == destructive
     for pod, other in [("operator", "_INBOX_services.>"), ("quota", "_INBOX_operator.>")]:
         assert await refusals(demo, pod, subscribe={*overheard, other}) == {*overheard, other}
-    assert (await streams.stream_info("ARI")).state.messages == 1
-    assert (await streams.stream_info("ARI_COMMANDS")).state.messages == 2
+    assert (await streams.stream_info("ARI")).state.messages == 4
+    assert (await streams.stream_info("ARI_COMMANDS")).state.messages == 2 * len(orders)
     assert await streams.delete_stream("ARI")
     await admin.close()
     with pytest.raises(nats.errors.Error, match="Authorization"):
