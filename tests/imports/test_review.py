@@ -45,11 +45,11 @@ async def waiting(ari, filters=""):
     return {i["sale"]["address"]: i["id"] for i in await ari(f"review {filters} --json")}
 
 
-async def dumped(rig, ari):
+async def dumped(rig, ari, *words):
     file = rig.folder / "all.db"
     await ari(f"dump {file}")
     with closing(sqlite3.connect(file)) as database:
-        return "\n".join(database.iterdump())
+        return [word for word in words if any(word in line for line in database.iterdump())]
 
 
 async def test_a_held_sale_counts_nowhere_until_it_is_accepted(rig, load, ari):
@@ -57,7 +57,7 @@ async def test_a_held_sale_counts_nowhere_until_it_is_accepted(rig, load, ari):
     before = pages(rig)
     await load("sales", [*USUAL, DEAR, LATE, SLIP])
     assert pages(rig) == before
-    assert not any(word in await dumped(rig, ari) for word in ("Thornbery", "11 Larch"))
+    assert await dumped(rig, ari, "Thornbery", "11 Larch") == []
 
     shown = await ari("review")
     assert "$120,000,000, where the usual is about $1,200,000" in shown
@@ -71,9 +71,9 @@ async def test_a_held_sale_counts_nowhere_until_it_is_accepted(rig, load, ari):
     assert "Accepted 3 sales" in await ari("review accept --all", answer="y")
     accepted = pages(rig)
     assert names(rig, "suburbs") == ["Thornbery", "Thornbury"]
-    assert all([word in await dumped(rig, ari) for word in ("13 Larch", "11 Larch")])
+    assert await dumped(rig, ari, "Thornbery", "11 Larch") == ["Thornbery", "11 Larch"]
     for section, name in ("agents", "Ines Okafor"), ("agencies", "Tern Realty"):
-        assert page_of(rig, section, name)["sales"]["sold_count"] == 6
+        assert page_of(rig, section, name)["figures"]["sales"] == 6
 
     assert (await load("sales", [*USUAL, DEAR, LATE, SLIP])).id is None
     assert (await waiting(ari), pages(rig)) == ({}, accepted)
@@ -93,7 +93,7 @@ async def test_a_rejected_sale_stays_out_until_it_is_mended_or_accepted(rig, loa
 
     await load("sales", [HEADER, row(11), row(12)])
     await ari(f"review accept {ids['13 Larch St']}")
-    assert page_of(rig, "agents", "Ines Okafor")["sales"]["sold_count"] == 7
+    assert page_of(rig, "agents", "Ines Okafor")["figures"]["sales"] == 7
     assert [*await waiting(ari, "--rejected")] == ["12 Larch St"]
     await rig.assert_a_rebuild_agrees((1, 1000))
 
@@ -101,15 +101,15 @@ async def test_a_rejected_sale_stays_out_until_it_is_mended_or_accepted(rig, loa
 async def test_a_mended_date_or_suburb_is_another_sale_and_a_new_price_is_judged_anew(
     rig, load, ari
 ):
-    await load("sales", [*USUAL, DEAR, LATE, SLIP, row(14, 900)])
+    await load("sales", [*USUAL, DEAR, LATE, SLIP, row(14, 30_000)])
     await ari(f"review accept {(await waiting(ari))['14 Larch St']}")
 
-    mended = [*USUAL, row(11), row(12), row(13), row(14, 90)]
+    mended = [*USUAL, row(11), row(12), row(13), row(14, 40_000)]
     await load("sales", mended)
     assert sorted(await waiting(ari)) == ["12 Larch St", "13 Larch St", "14 Larch St"]
     await load("sales", mended, replace=True)
     assert [*await waiting(ari)] == ["14 Larch St"]
-    assert page_of(rig, "agents", "Ines Okafor")["sales"]["sold_count"] == 7
+    assert page_of(rig, "agents", "Ines Okafor")["figures"]["sales"] == 7
     await rig.assert_a_rebuild_agrees()
 
 
@@ -120,7 +120,7 @@ async def test_a_sale_that_is_held_brings_nobody_a_page(rig, load, ari):
     assert pages(rig) == before
 
     await ari("review accept --all --yes")
-    assert page_of(rig, "agents", "Bo Vance")["sales"]["sold_count"] == 1
+    assert page_of(rig, "agents", "Bo Vance")["figures"]["sales"] == 1
     assert "Auk Homes" in names(rig, "agencies")
 
 

@@ -133,6 +133,11 @@ return (
         or (key = any(fields) or value #>> '{}' ~* pattern) is not true
 );
 
+-- Agents and agencies whose every sale waits for review, or was rejected. That brings no page.
+create view only_in_doubted_sales as
+select id from mentions where listings = 0
+    and id in (select unnest(agent_ids || agency_id) from listings where doubts <> '{}');
+
 -- Only what came from Domain grows too old. A seed may have Domain's listings. A record that is
 -- closed still `is_trading` if its office is listed under another name.
 create view agency_records as
@@ -161,6 +166,7 @@ cross join lateral (
         and not is_left_out(account_type) and not is_page_withheld
         and agencies.id not in (select * from delisted)
         and agencies.id not in (select id from set_aside)
+        and (standing <> 'mentioned' or agencies.id not in (select id from only_in_doubted_sales))
 ) as state (is_current);
 
 create view agent_records as
@@ -169,6 +175,7 @@ select agents.*, page.id as page_id, link.id is not null as is_linked,
     agency.has_figures and (is_named_in_sales or not has_unnamed_sales) as has_figures,
     agents.status = 'listed' and agency.is_trading and agents.source = agency.source
         and agents.id not in (select id from set_aside)
+        and (agents.standing <> 'mentioned' or agents.id not in (select id from only_in_doubted_sales))
         and (agents.source <> 'domain' or agents.fetched_at >= oldest_allowed) as is_current
 from agents
 join agency_records as agency on agency.id = agency_id
