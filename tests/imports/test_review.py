@@ -113,6 +113,17 @@ async def test_a_mended_date_or_suburb_is_another_sale_and_a_new_price_is_judged
     await rig.assert_a_rebuild_agrees()
 
 
+async def test_an_undo_does_not_bring_back_a_value_as_if_it_were_believed(rig, load, ari):
+    await load("sales", [*USUAL, DEAR])
+    before = pages(rig)
+    second = await load("sales", [*USUAL, row(11, 15_000_000)])
+    await ari("review accept --all --yes")
+
+    await ari(f"imports undo {second.id} --yes")
+
+    assert ([*await waiting(ari)], pages(rig)) == (["11 Larch St"], before)
+
+
 async def test_a_sale_that_is_held_brings_nobody_a_page(rig, load, ari):
     await load("sales", USUAL)
     before = pages(rig)

@@ -37,6 +37,7 @@ class HeldSale(Struct):
     price: int | None
     property_type: str | None
     agency: str | None
+    digest: str
     usual_price: int | None = None
     likely_suburb: str | None = None
 
@@ -64,6 +65,12 @@ async def settle(context: Context, order: Order[Believe | Disbelieve]) -> list[E
         SuburbsImported(at=order.now, source=source, suburbs=[suburb], pages=[])
         for source, suburb in sorted(places if accepted else (), key=str)
     )
-    verdict = SalesReviewed(at=order.now, received=order.received, listings=ids, accepted=accepted)
+    verdict = SalesReviewed(
+        at=order.now,
+        received=order.received,
+        listings=ids,
+        accepted=accepted,
+        digests=[sale.digest for sale in sales],
+    )
     message = f"{'Accepted' if accepted else 'Rejected'} {counted(len(ids), 'sale')}."
     return [*suburbs, verdict, order.answer(CommandApplied, message)]

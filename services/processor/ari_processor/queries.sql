@@ -268,7 +268,8 @@ order by at desc, id, field
 
 -- name: held_sales
 select distinct on (sold_date, listings.id) listings.id, listings.source, doubts, address, suburb, state,
-    postcode, sold_date as date, sold_price as price, property_type, agencies.name as agency
+    postcode, sold_date as date, sold_price as price, property_type, agencies.name as agency,
+    sale_digest(listings.id, sold_date, sold_price, suburb) as digest
 from listings left join agencies on agencies.id = agency_id
 where doubts <> '{}' and coalesce(listings.id = any($1), listings.status = $2)
 order by sold_date desc, listings.id, agency_id

@@ -109,7 +109,9 @@ async def _review(connection: Connection, order: SalesReviewed, seq: int) -> Non
     if not order.accepted:
         await connection.execute(SQL["reject"], order.listings)
         return
-    accepted = await connection.fetch(SQL["accept"], order.listings, day_of(order), seq)
+    accepted = await connection.fetch(
+        SQL["accept"], order.listings, day_of(order), seq, order.digests
+    )
     for source in sorted({row["source"] for row in accepted}):
         added = Totals()
         added.add(frame_of([row for row in accepted if row["source"] == source], totals.COUNTED))

@@ -19,7 +19,7 @@ returning old.agency_id, old.suburb_id, old.status, old.channel, array_to_string
 
 -- name: accept
 update listings set status = 'sold', doubts = '{}', changed_on = $2, last_event = $3
-where id = any($1) and doubts <> '{}'
+where id = any($1) and doubts <> '{}' and sale_digest(id, sold_date, sold_price, suburb) = any($4)
 returning agency_id, suburb_id, status, channel, array_to_string(agent_ids, ','), sold_price, sold_date,
     property_type, source
 

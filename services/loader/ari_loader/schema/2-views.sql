@@ -123,6 +123,11 @@ select distinct on (path, source, kind) * from files_read
 where import_id is null or import_id in (select id from imports)
 order by path, source, kind, seq desc;
 
+-- Of the values that can be doubted. An undo may bring back others, which nobody has believed.
+create function sale_digest(id text, day date, price bigint, suburb text) returns text
+stable language sql
+return left(md5(jsonb_build_array(id, day, price, suburb)::text), 12);
+
 -- With any report that has been linked to one of them since the order.
 create view excluded_sales as
 select id, received from sale_exclusions where excluded

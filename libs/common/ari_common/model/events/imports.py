@@ -210,6 +210,7 @@ class SalesReviewed(Event, frozen=True, kw_only=True):
     received: datetime
     listings: list[str]
     accepted: bool
+    digests: list[str]
 
     @property
     def subject(self) -> str:
