@@ -179,6 +179,7 @@ def edit_pages(ari):
         ari(order)
         assert len(ari.read("agents")) == count, order
     assert "Marama Lindqvist" in ari.published("agents")
+    ari("review accept --all --doubt date --yes")
     sale = ari("sales list 2 Elm --json")[0]["id"]
     ari(f"sales exclude {sale}")
     assert sale in ari("edits --only exclusion")
