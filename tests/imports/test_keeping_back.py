@@ -27,7 +27,7 @@ def _pages_may_go(rig):
 async def test_an_import_that_was_never_compared_is_not_published(rig, load, monkeypatch):
     await load("agents", listing(f"{IMOGEN},{MOBILE}", CALLUM))
     await order(rig, Hide(agent=id_of(rig, "agents", IMOGEN)))
-    monkeypatch.setattr("tests.imports.conftest.link_import", None)
+    monkeypatch.setattr("ari.importing.link_records", None)
     with pytest.raises(TypeError):
         await load("agents", listing(f"{IMOGEN},{MOBILE}"), "partner")
 
