@@ -56,6 +56,20 @@ async def test_a_subject_takes_nothing_after_its_tombstone(rig, log):
     assert (await log.last(tombstone.subject)).event == tombstone
 
 
+async def test_in_bulk_too_a_subject_takes_nothing_after_its_tombstone(rig, log):
+    def fetched(*ids):
+        return [
+            AgentFetched(at=rig.clock(), agent=id, token=9, profile=AgentProfile()) for id in ids
+        ]
+
+    await log.append_in_bulk(fetched("1", "2", "3"))
+    await log.append(AgentErased(at=rig.clock(), agent="7"))
+    await log.append_in_bulk(fetched("4", "7", "1", "5"))
+    await log.append_in_bulk(fetched("6", "7"))
+
+    assert sorted(event.agent for event in await rig.events(AgentFetched)) == [*"1123456"]
+
+
 async def test_an_event_that_is_too_large_is_refused_and_the_connection_lives(rig, log):
     with pytest.raises(TooLarge):
         await log.append(ended(rig, "x" * 1_048_500))

@@ -162,6 +162,7 @@ def import_files(ari):
     assert "Gum Realty" in ari.published("agencies")
     assert "1 agency" in ari("seed seeds.json")
     ari("traffic import traffic.csv")
+    ari(f"imports undo {ari('imports --json')[0]['id']} --yes")
 
 
 def edit_pages(ari):

@@ -88,7 +88,7 @@ def person_name(profile: Json) -> PersonName | None:
     return PersonName(*names, generation, sex, is_one_word=len(words) == 1)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=32_768)
 def agency_words(name: str) -> tuple[str, ...]:
     """Without punctuation or the legal form: "L.J. Hooker Mt Eliza Pty Ltd" has four."""
     text = " ".join(_words(name.replace(".", ""))).replace("real estate", "realestate")
@@ -104,6 +104,7 @@ def agency_key(name: str) -> str:
     return " ".join(sorted(distinctive if len(distinctive) > 1 else words))
 
 
+@lru_cache(maxsize=32_768)
 def trading_name(name: str) -> str:
     """Of "Kelvarra Pty Ltd t/a Ray White Nundah", the last three words."""
     return _BESIDE_A_TRADING_NAME.sub("", name).strip() or name

@@ -124,7 +124,13 @@ def client_variables(settings: Settings) -> dict[str, str]:
 
 
 def stream_config(name: str, replicas: int) -> StreamConfig:
-    return StreamConfig(name=name, subjects=[STREAM_SUBJECTS[name]], num_replicas=replicas)
+    """A server before 2.12 ignores `allow_atomic`. It has not been tried on a cluster."""
+    return StreamConfig(
+        name=name,
+        subjects=[STREAM_SUBJECTS[name]],
+        num_replicas=replicas,
+        allow_atomic=(name == LOG_STREAM and replicas == 1) or None,
+    )
 
 
 async def ensure_stream(jetstream: JetStreamContext, name: str, replicas: int) -> None:

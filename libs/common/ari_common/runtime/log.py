@@ -18,6 +18,7 @@ from ari_common.model.events import Decode, Envelope, Event, LogCreated
 from ari_common.runtime.broker import (
     LOG_STREAM,
     STREAM_SUBJECTS,
+    UNANSWERED,
     Broker,
     ensure_stream,
     stored,
@@ -41,6 +42,7 @@ OLD_CLUSTER = (
 _EXPECTED_SEQ = "Nats-Expected-Last-Subject-Sequence"
 _WRONG_LAST_SEQ = (10071, 10164)
 _APPENDS_IN_FLIGHT = 200
+_EVENTS_A_BATCH = 500
 
 
 class Conflict(Exception):
@@ -107,6 +109,14 @@ class Log:
             if not event.stands_alone:
                 await self.append(event)
 
+    async def append_in_bulk(self, events: Sequence[Event]) -> None:
+        """As `append_all`, but with one sync of the disk for hundreds, if the stream allows it."""
+        takes_batches = (await self.info()).config.allow_atomic
+        for start in range(0, len(events), _EVENTS_A_BATCH):
+            batch = events[start : start + _EVENTS_A_BATCH]
+            if not (takes_batches and await self._append_atomically(batch)):
+                await self.append_all(batch)
+
     async def append_if(self, event: Event, *, after: int) -> int:
         """Appends only if `after` is still the last sequence on the event's subject."""
         data, tries = _encoded(event), 0
@@ -170,6 +180,25 @@ class Log:
                 return await self.append_if(event, after=last.seq if last else 0)
             last = await self.last(event.subject)
         return last.seq
+
+    async def _append_atomically(self, batch: Sequence[Event]) -> bool:
+        """The server refuses them all if an erasable one is not the first on its subject."""
+        id = uuid.uuid4().hex
+
+        def headers(number: int, event: Event) -> dict[str, str]:
+            first = {_EXPECTED_SEQ: "0"} if event.is_erasable else {}
+            return {"Nats-Batch-Id": id, "Nats-Batch-Sequence": str(number), **first}
+
+        *others, last = batch
+        with suppress(APIError, *UNANSWERED):
+            for number, event in enumerate(others, 1):
+                await self.client.publish(
+                    event.subject, _encoded(event), "", headers(number, event)
+                )
+            commit = headers(len(batch), last) | {"Nats-Batch-Commit": "1"}
+            ack = await self.jetstream.publish(last.subject, _encoded(last), headers=commit)
+            return ack.batch_size == len(batch)
+        return False
 
     async def _publish(self, subject: str, data: bytes, headers: dict[str, str]) -> int:
         self.require_access()

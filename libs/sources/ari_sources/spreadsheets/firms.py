@@ -59,8 +59,8 @@ def is_the_firm(written: str, agency: str) -> bool:
         return len(firm) > 1
     if firm[: len(name)] == name:
         return not _is_founder(written, agency)
-    chain = _chain(written)
-    return chain is not None and chain == _chain(agency) and _begins(written, chain)
+    chain = _chain(agency)
+    return chain is not None and chain == _chain(written) and _begins(written, chain)
 
 
 def is_named_for(agency: str, person: str) -> bool:

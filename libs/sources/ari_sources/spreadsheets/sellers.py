@@ -58,8 +58,9 @@ def _agents(
 ) -> dict[str, Party]:
     """By name, so that one who is named twice counts once."""
     agents: dict[str, Party] = {}
-    for fields in _FIELDS_OF_EACH:
-        full, first, last, *_ = own = [cells.get(field, "") for field in fields]
+    each = ([cells.get(field, "") for field in fields] for fields in _FIELDS_OF_EACH)
+    for own in filter(any, each):
+        full, first, last, *_ = own
         named, left_out = _named(*own)
         written = full or f"{first} {last}".strip()
         if written and any(firms.is_the_firm(written, agency) for agency in agencies):

@@ -70,7 +70,7 @@ union all
 select kind, other_id, owner, source, is_withheld, blanked, true
 from doubted join unsure_pages using (kind, page_id) where doubted.by_contact and other_id <> own_id;
 
--- This and `blanks` are functions so that a session plans each once, and not at each of the dozens
+-- This and others here are functions so that a session plans each once, and not at each of the dozens
 -- of places where a page's query comes to use it.
 create function withheld_pages() returns table (kind text, page_id text)
 stable rows 10 language plpgsql set search_path = ari as $$ begin

@@ -109,7 +109,7 @@ async def _append_all(log: Log, outcome: Outcome) -> bool:
     async def append_events() -> bool:
         # Agencies first: if this is killed, their names are how a sweep knows the erased.
         for _, of_one_kind in groupby(events, type):
-            await log.append_all(list(of_one_kind))
+            await log.append_in_bulk(list(of_one_kind))
         return bool(events)
 
     async def append_rows() -> bool:
