@@ -9,8 +9,11 @@ from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import bucket
 from ari_exporter.permits import contractors
+from ari_exporter.permits.joining import Sighting, moves
 from ari_exporter.permits.places import parcel_for
+from ari_exporter.permits.search import address_terms
 from ari_exporter.releases import Draft, current
+from ari_exporter.sections.permits import Site
 from ari_exporter.withdrawals import LastRelease
 from ari_exporter.writer import publish
 from tests.export.helpers import BASE_URL, pages
@@ -75,6 +78,7 @@ async def test_a_search_tells_apart_the_pages_of_one_street_address(rig):
     await rig.append(
         listed(
             rig,
+            Permit(number="0", address="5 Main St", parcel="772"),
             Permit(number="1", address="5 Main St", parcel="771"),
             Permit(number="2", address="5 Main St"),
             Permit(number="3", address="5 Main St, Egret, FL"),
@@ -89,6 +93,41 @@ async def test_a_search_tells_apart_the_pages_of_one_street_address(rig):
         ("5 main street egret", "5 Main St, Egret", "1 permit · No parcel given"),
         ("5 main street heron", "5 Main St, Heron", "1 permit · No parcel given"),
         ("5 main street heron", "5 Main St, Heron", "1 permit · Parcel 771"),
+        ("5 main street heron", "5 Main St, Heron", "1 permit · Parcel 772"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("seen", "moved"),
+    [
+        # Each is a city, a ZIP code, a portal and a parcel.
+        ("Osprey,1,a, Osprey,1,b,77", {0: 1}),
+        ("Osprey,,a, ,1,a, ,,a, Osprey,1,a,77", {0: 3, 1: 3, 2: 3}),
+        ("Osprey,1,a, ,,a,77", {0: 1}),
+        (",,a, Osprey,,a, Osprey,1,b,", {0: 2, 1: 2}),
+        ("Osprey,,a, Osprey,1,a, Osprey,1,a,77 Osprey,1,a,78", {}),
+        ("Osprey,1,a, Osprey,1,a,77 Egret,2,a,78 ,,a,", {0: 1}),
+        ("Osprey,1,a, Osprey,1,a,77 ,,b,78", {}),
+        ("Osprey,1,a, Egret,1,a, ,,a,77", {}),
+        ("Osprey,,a, Osprey,1,a,77 Osprey,2,a,", {}),
+        (",,a, Osprey,1,b,77", {}),
+        (",,a, ,,b,77", {}),
+    ],
+)
+def test_an_address_joins_the_only_place_that_fits(seen, moved):
+    parts = (text.split(",") for text in seen.split())
+    found = [Sighting(Site("5 MAIN ST", "", city, zip), *rest) for city, zip, *rest in parts]
+
+    for order in (found, found[::-1]):
+        assert {found.index(old): found.index(new) for old, new in moves(order)} == moved
+
+
+@pytest.mark.parametrize(
+    ("number", "houses"), [("30-34", "30 32 34"), ("37-12", ""), ("12-17", ""), ("2-900", "")]
+)
+def test_a_short_range_is_found_by_each_of_its_houses(number, houses):
+    assert address_terms(f"{number} TERN WAY", "")[1:-1] == [
+        f"{house} tern way" for house in houses.split()
     ]
 
 

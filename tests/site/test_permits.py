@@ -8,7 +8,7 @@ from ari.site.building import build
 from ari.site.rendering import Site
 from ari_common.model.permits.records import Contractor, Permit
 from ari_exporter.permits import search
-from tests.export.helpers import files_under
+from tests.export.helpers import files_under, pages
 from tests.export.test_permits import listed
 from tests.permits.heron import Heron
 from tests.site import exports
@@ -25,6 +25,8 @@ FIRST_FOUND = {
     "7 north saint john's avenue": "7 N St Johns Ave",
     "7 st johns": "7 N St Johns Ave",
     "12 fifth st apt 4": "12 5th St #4",
+    "Apt. 4, 12 5th St": "12 5th St #4",
+    "6 S.E. Gull Rd": "6 SE Gull Rd",
     "12 5th street": "12 5th St",
     "8 north rd": "8 North Rd",
     "9 av": "9 Avon Ct",
@@ -37,10 +39,18 @@ FIRST_FOUND = {
     "ccc 1300001": GULL.name,
 }
 
+GUESSES = ["12 5th St Unit 5", "12 5th St #12", "6 NW Gull Rd", "6 Gull Rd", "9 Avon Rd"]
+OPENED = ["12 5th St", "Unit 4, 12 5th St", "6 se gull road, osprey, fl"]
+
 FIND_EACH = """async (queries) => {
   const search = await (await import("/permit-search.js")).open();
   const first = async (query) => [query, (await search.find(query)).entries[0]?.name ?? ""];
   return Promise.all(queries.map(first));
+}"""
+ARE_GUESSES = """async (queries) => {
+  const search = await (await import("/permit-search.js")).open();
+  const found = await Promise.all(queries.map((query) => search.find(query)));
+  return queries.filter((_, n) => found[n].entries[0].isGuess);
 }"""
 
 
@@ -51,6 +61,7 @@ async def export(rig, monkeypatch):
     await heron.open(parcels=2, permits=1)
     await heron.harvest()
     streets = ["7 N ST JOHNS AVE", "12 5TH ST #4", "12 5TH ST", "8 NORTH RD", "9 AVON CT"]
+    streets += ["6 SE GULL RD", "6 NE GULL RD"]
     streets += [f"{n} TERN WAY" for n in range(1, 46)]
     work = {"type": "Reroof", "status": "Issued", "issued": date(2024, 9, 30), "valuation": 1e7}
     permits = [
@@ -112,7 +123,32 @@ async def test_a_visitor_goes_from_an_address_to_its_permits_and_on_to_a_contrac
     await tab.goto("./")
     found = await tab.evaluate(FIND_EACH, [*FIRST_FOUND])
     assert {query: name.split(",")[0] for query, name in found} == FIRST_FOUND
+    assert await tab.evaluate(ARE_GUESSES, GUESSES + OPENED) == GUESSES
     assert faults == []
+
+
+async def test_the_pages_of_addresses_that_join_a_parcel_lead_to_it(rig, tmp_path):
+    addresses = ["5 Main Street, Osprey, FL 33001", "5 Main St, Osprey, FL", "5 Main St"]
+    out, redirects = tmp_path / "site", tmp_path / "site" / "_redirects"
+
+    async def publish(*permits):
+        await rig.append(listed(rig, *permits))
+        await rig.export()
+        build(Site(rig.current, None), out)
+        return {page.parent.name for page in out.glob("addresses/*/index.html")}
+
+    first = await publish(Permit(number="A", address=addresses[1], parcel="0000"))
+    second = await publish(*(Permit(number=f"B{n}", address=a) for n, a in enumerate(addresses)))
+    assert [page["permit_count"] for page in pages(rig).values() if "permits" in page] == [4]
+    third = await publish(Permit(number="C", address=addresses[0], parcel="7-71"))
+
+    assert first < second == third
+    parcel = rig.read("parcels/heron-771")
+    assert (parcel["name"], parcel["city"], parcel["permit_count"]) == ("7-71", "Osprey 33001", 5)
+    rules = {line for line in redirects.read_text().splitlines() if line.endswith(" 301")}
+    assert rules == {f"/addresses/{slug}/ /parcels/heron-771/ 301" for slug in third}
+    for slug in third:
+        assert "url=../../parcels/heron-771/" in (out / f"addresses/{slug}/index.html").read_text()
 
 
 async def test_permits_are_built_beside_a_directory_and_leave_no_trace_without(rig, tmp_path):

@@ -10,7 +10,7 @@ NAME = "_redirects"
 BEGIN = "# ari site rewrites the lines from here. Put yours before or after them."
 END = "# End of the lines that ari site rewrites."
 
-_PAGE = rf"(?:{'|'.join(PAGES)})/[\w-]+"
+_PAGE = rf"(?:{'|'.join(PAGES)}|addresses|parcels)/[\w-]+"
 # At the end, since the site may itself be under /agents/.
 _ADDRESS = re.compile(rf"(?:^|/)({_PAGE})(?:/|/index\.html)?(?:[?#].*)?$")
 _LIKE_OURS = re.compile(rf"\S*/{_PAGE}/ \S*/{_PAGE}/ \d+!?")

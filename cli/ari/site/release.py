@@ -33,7 +33,9 @@ class Release:
 
     @cached_property
     def redirects(self) -> dict[str, str]:
-        return {r.source: r.target for r in self.read("redirects.json", list[Redirect])}
+        # The permits' come last, since a host may read only the first rules.
+        names = ["redirects.json", *(path.name for path in self.folder.glob("addresses.json"))]
+        return {r.source: r.target for name in names for r in self.read(name, list[Redirect])}
 
     @cached_property
     def sitemaps(self) -> list[str]:

@@ -44,6 +44,9 @@ class Site:
             return assets.read(path)
         if path == "search.json" or path in self.release.sitemaps:
             return (self.release.folder / path).read_bytes()
+        folder, _, name = path.rpartition("/")
+        if name == "index.html" and (target := self.forwarded.get(f"/{folder}")):
+            return self._render("redirect.html", target=f"../..{target}/")
         if page := _PAGE.fullmatch(path):
             return self._page(page[1], page[2])
         match path:
@@ -76,8 +79,6 @@ class Site:
         )
 
     def _page(self, section: str, slug: str) -> bytes | None:
-        if target := self.forwarded.get(f"/{section}/{slug}"):
-            return self._render("redirect.html", target=f"../..{target}/")
         if not (page := self.release.page(section, slug)):
             return None
         office = self._office_to_call(page)

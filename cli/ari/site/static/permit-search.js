@@ -8,6 +8,12 @@ const MOST_WORDS = 12;
 const KINDS = ["Address", "Contractor", "Parcel", "Permit"];
 const DIRECTION = /^((north|south)(east|west)?|east|west)$/;
 const FILLER = new Set(["and", "apt", "apartment", "unit", "suite", "ste"]);
+const UNIT_FIRST = /^\s*(?:(?:apt|apartment|unit|suite|ste)\b|#)[\s.#]*([\w-]+)[\s,]+(\d.*)/;
+// People type a state, and no term has one.
+const STATES = new Set(
+  `ak al ar az ca co ct dc de fl ga hi ia id il in ks ky la ma md me mi mn mo ms mt nc nd ne nh nj nm
+  nv ny oh ok or pa ri sc sd tn tx ut va vt wa wi wv wy`.split(/\s+/),
+);
 // What it costs an entry to match one word of the query. The lowest total comes first.
 const COST = { word: 0, prefix: 1, missing: 10 };
 
@@ -23,7 +29,8 @@ export async function open() {
 
 function wordsOf(text) {
   const plain = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f'’]/g, "");
-  const words = plain.replace(/(?<=\d)(st|nd|rd|th)\b/g, "").match(/[a-z0-9]+/g) ?? [];
+  const usual = plain.replace(/\b([ns])\.([ew])\b/g, "$1$2").replace(UNIT_FIRST, "$2 $1");
+  const words = usual.replace(/(?<=\d)(st|nd|rd|th)\b/g, "").match(/[a-z0-9]+/g) ?? [];
   return words.filter((word) => !FILLER.has(word)).slice(0, MOST_WORDS);
 }
 
@@ -44,6 +51,14 @@ function costOf(term, words) {
   };
   // Among equals, the building comes before its units, and Main St before North Main St.
   return words.reduce((total, word) => total + cost(word), own.length / 100);
+}
+
+// A neighbour's permits must not pass for those of the address that was typed.
+function isGuess([first, ...others], words) {
+  const own = first.term.split(" ");
+  const take = (word) => own.includes(word) && own.splice(own.indexOf(word), 1);
+  const hasAll = words.every(([word]) => take(word) || STATES.has(word));
+  return !hasAll || others.some(({ cost, path }) => cost === first.cost && path !== first.path);
 }
 
 class PermitSearch {
@@ -69,6 +84,7 @@ class PermitSearch {
     const seen = new Set(), limit = matches[0]?.cost + COST.missing / 2;
     const isNew = ({ path, name }) => !seen.has(path + name) && seen.add(path + name);
     const entries = matches.filter((match) => match.cost < limit && isNew(match));
+    if (entries[0]?.kind === "Address") entries[0].isGuess = isGuess(entries, words);
     return { entries, isPartial: found.some((some) => some.isPartial) };
   }
 
@@ -81,7 +97,7 @@ class PermitSearch {
     const rows = (await Promise.all([...names].map((name) => this.#shard(name)))).flat();
     const matches = rows
       .filter(([term]) => term.startsWith(prefix))
-      .map(([term, kind, path, name, detail]) => ({ cost: costOf(term, words), kind, path, name, detail }));
+      .map(([term, kind, path, name, detail]) => ({ cost: costOf(term, words), term, kind, path, name, detail }));
     return { matches, isPartial };
   }
 

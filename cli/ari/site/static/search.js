@@ -75,7 +75,8 @@ input.addEventListener("focus", () => (searcher ??= start()));
 input.addEventListener("input", suggest);
 input.form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if ((await suggest())?.total) suggestions.querySelector("a").click();
+  const first = (await suggest())?.entries[0];
+  if (first && !first.isGuess) suggestions.querySelector("a").click();
 });
 box.addEventListener("keydown", (event) => {
   const stops = [input, ...suggestions.querySelectorAll("a")];

@@ -7,6 +7,7 @@ from datetime import date
 
 import msgspec
 
+from ari_common.model.format import Redirect
 from ari_common.model.permits import format
 from ari_common.model.permits.format import ContractorEntry, County, Mention, PlaceEntry, PlacePage
 from ari_common.model.permits.names import anchor, bare_parcel, county_name, shown_parcel_key
@@ -14,6 +15,7 @@ from ari_common.runtime.settings.export import ExportSettings
 from ari_common.text import counted
 from ari_exporter import indexes
 from ari_exporter.permits import contractors, places, search
+from ari_exporter.permits.joining import Sighting
 from ari_exporter.permits.places import Place
 from ari_exporter.permits.scratch import Placed, Scratch, Search
 from ari_exporter.releases import File, as_json
@@ -30,12 +32,14 @@ class Pages:
         self._usual_words = scratch.usual_words()
         self._counties: dict[str, County] = {}
         # They give up their bytes without a copy, and a large county's parcels have 50 MB.
-        self._indexes = {"parcels": io.BytesIO(), "contractors": io.BytesIO()}
+        self._indexes = {name: io.BytesIO() for name in ("parcels", "contractors", "addresses")}
         self._urls: dict[str, list[str]] = {section: [] for section in format.PAGES}
         self._sitemaps = Counter[str]()
 
     def files(self) -> Iterator[File]:
         """None at all when nothing has been searched or found."""
+        for county, old, new in self._scratch.join_addresses():
+            self._append("addresses", Redirect(_path(county, old), _path(county, new)))
         for place, searched, permits in self._scratch.places():
             yield from self._place(place, searched, permits)
         if not self._counties:
@@ -117,9 +121,12 @@ class Pages:
         yield from self._map("contractors", url)
 
     def _list(self, section: str, page: object, entry: type[msgspec.Struct]) -> None:
+        self._append(section, {f: getattr(page, f) for f in entry.__struct_fields__})
+
+    def _append(self, section: str, entry: object) -> None:
         index = self._indexes[section]
         index.write(b",\n" if index.tell() else b"[\n")
-        index.write(msgspec.json.encode({f: getattr(page, f) for f in entry.__struct_fields__}))
+        index.write(msgspec.json.encode(entry))
 
     def _map(self, section: str, url: str | None) -> Iterator[File]:
         if url:
@@ -145,7 +152,8 @@ def _place_page(
     if searched:
         name = searched.name
     elif place.section == "parcels":
-        name = min(permit.shown_parcel or "" for permit in permits)
+        shown, bare = (permit.shown_parcel or "" for permit in permits), bare_parcel(place.key)
+        name = min((text for text in shown if shown_parcel_key(text) == bare), default=place.key)
     else:
         name = _label(sites[0]) if sites else permits[0].number
     slug = places.slug_of(place, name)
@@ -167,17 +175,15 @@ def _place_page(
 
 
 def _sites(place: Place, found: list[Placed]) -> list[Site]:
-    """The commonest first. A permit that shows another parcel has that one's address."""
-    own = (None, bare_parcel(place.key))
-    sites = Counter(
-        placed.site
-        for placed in found
-        if placed.site
-        and (place.section != "parcels" or shown_parcel_key(placed.permit.shown_parcel) in own)
-    )
-    # The same address with no city is not another one.
-    fuller = {site[:2] for site in sites if site.city}
-    return [site for site, _ in sites.most_common() if site.city or site[:2] not in fuller]
+    """The commonest first. The same address with no city or no ZIP code is not another one."""
+    sites = Counter(p.site for p in found if p.site and places.is_own(place, p.permit))
+    partial = {less for site in sites for less in places.with_less(site)}
+    return [site for site, _ in sites.most_common() if site not in partial]
+
+
+def _path(county: str, seen: Sighting) -> str:
+    place = seen.place(county)
+    return f"/{place.section}/{places.slug_of(place, _label(seen.site))}"
 
 
 def _town(page: PlacePage) -> str:

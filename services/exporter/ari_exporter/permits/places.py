@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ari_common.model.permits.names import bare_parcel, fingerprint, safe_name
+from ari_common.model.permits.format import Permit
+from ari_common.model.permits.names import bare_parcel, fingerprint, safe_name, shown_parcel_key
 from ari_common.text import slugify
 from ari_exporter.sections.permits import Site
 
@@ -34,6 +35,18 @@ def parcel_for(shown: str, searched: Collection[str], *, keeps_punctuation: bool
 def address_key(site: Site, portal: str) -> str:
     """Without a city, only the portal tells one town's Main Street from the next one's."""
     return "|".join((*site, "" if site.city else portal))
+
+
+def with_less(site: Site) -> set[Site]:
+    """The same address with its city, its ZIP code or both left out."""
+    line, unit, city, zip = site
+    return {Site(line, unit, *town) for town in ((city, ""), ("", zip), ("", ""))} - {site}
+
+
+def is_own(place: Place, permit: Permit) -> bool:
+    """Whether its address is the place's. A permit that shows another parcel has that one's."""
+    shown = shown_parcel_key(permit.shown_parcel)
+    return place.section != "parcels" or shown in (None, bare_parcel(place.key))
 
 
 def slug_of(place: Place, name: str) -> str:

@@ -17,8 +17,9 @@ from ari_common.model.permits.contacts import REMOVED
 from ari_common.model.permits.format import Permit, Searched, Term
 from ari_common.model.permits.names import bare_parcel, shown_parcel_key
 from ari_common.runtime.database import named_sql
-from ari_exporter.permits import contractors, places
+from ari_exporter.permits import contractors, joining, places
 from ari_exporter.permits.contractors import Job, UsualWords
+from ari_exporter.permits.joining import Sighting
 from ari_exporter.permits.places import Place
 from ari_exporter.sections.permits import Site, public_permit
 
@@ -41,7 +42,7 @@ class Search(NamedTuple):
     sources: list[Searched]
 
 
-_place = itemgetter(0, 1, 2)
+_place = _street_address = itemgetter(0, 1, 2)
 _encode = msgspec.json.encode
 _placed = msgspec.json.Decoder(Placed).decode
 _job = msgspec.json.Decoder(Job).decode
@@ -73,10 +74,22 @@ class Scratch:
             for n, place in enumerate(self._places_of(row, permit, site)):
                 entry = _encode(Placed(permit, site, is_first=n == 0))
                 self._insert("placed", *place, str(permit.day or ""), row["id"], entry)
+                if site and places.is_own(place, permit):
+                    parcel = place.key if place.section == "parcels" else ""
+                    self._insert("sightings", place.county, *site, permit.portal, parcel)
             for contractor in permit.contractors:
                 if licence := contractors.long_license(contractor):
                     word = contractors.first_word(contractor)
                     self._insert("licences", permit.portal, licence, word)
+
+    def join_addresses(self) -> Iterator[tuple[str, Sighting, Sighting]]:
+        """Moves permits once all are added. Gives each move's county, and from where to where."""
+        everywhere = self._database.execute(_SQL["sightings"])
+        for (county, *_), group in groupby(everywhere, _street_address):
+            if len(rows := list(group)) > 1:
+                for old, new in joining.moves([Sighting(Site(*r[1:5]), *r[5:]) for r in rows]):
+                    self._database.execute(_SQL["move"], (*new.place(county), *old.place(county)))
+                    yield county, old, new
 
     def add_job(self, slug: str, portal: str, job: Job) -> None:
         id = f"{portal}/{job.permit.number}"

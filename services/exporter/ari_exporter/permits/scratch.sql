@@ -9,6 +9,10 @@ create table searched (
 create index by_bare on searched (county, bare);
 create table placed (section, county, key, day, id, entry);
 create index by_place on placed (section, county, key, day desc, id);
+create table sightings (
+    county, line, unit, city, zip, portal, parcel,
+    primary key (county, line, unit, city, zip, portal, parcel)
+) without rowid;
 create table licences (portal, licence, word);
 create index by_licence on licences (portal, licence, word);
 create table jobs (slug, day, id, job);
@@ -17,6 +21,12 @@ create table terms (term, line, primary key (term, line)) without rowid;
 
 -- name: searched_as
 select key from searched indexed by by_bare where county = ? and bare = ?
+
+-- name: sightings
+select * from sightings order by county, line, unit, city, zip, portal, parcel
+
+-- name: move
+update placed set section = ?, county = ?, key = ? where section = ? and county = ? and key = ?
 
 -- name: usual_words
 with counted as (select portal, licence, word, count(*) as n from licences group by 1, 2, 3)

@@ -18,6 +18,7 @@ from ari_exporter.releases import File
 _USUAL_SHARD, _SMALLEST_SHARD, _LARGEST_SHARD = 400, 100, 2000
 _LONGEST_TERM = 120
 _WORDS_TO_START_FROM = 4
+_MOST_HOUSES = 10
 
 _DIRECTIONS = (
     "north n, south s, east e, west w, northeast ne, northwest nw, southeast se, southwest sw"
@@ -39,6 +40,7 @@ _IS_DIRECTION = {group.split()[0] for group in _DIRECTIONS.split(",")}
 
 def words_of(text: str) -> list[str]:
     plain = re.sub(r"[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", text).lower())
+    plain = re.sub(r"\b([ns])\.([ew])\b", r"\1\2", plain)
     words = re.findall("[a-z0-9]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", plain))
     return [SPELLINGS.get(word, word) for word in words if word != "and"]
 
@@ -49,10 +51,19 @@ def street_first(words: list[str]) -> list[str]:
 
 
 def address_terms(line: str, rest: str) -> list[str]:
-    """One begins with the house number, and one with the street."""
+    """One begins with the street, and one with each house number."""
     number, _, name = line.partition(" ")
     house, street, more = words_of(number), street_first(words_of(name)), words_of(rest)
-    return _terms([*house, *street, *more], [*street, *house, *more])
+    houses = [house, *([str(one)] for one in _houses_in(number))]
+    return _terms(*([*one, *street, *more] for one in houses), [*street, *house, *more])
+
+
+def _houses_in(number: str) -> range:
+    """20-24 is three houses on one side, but 37-12 and 12-37 are each one house in Queens."""
+    if not (ends := re.fullmatch(r"(\d{1,9})-(\d{1,9})", number)):
+        return range(0)
+    houses = range(int(ends[1]), int(ends[2]) + 1, 2)
+    return houses if int(ends[2]) in houses and len(houses) <= _MOST_HOUSES else range(0)
 
 
 def name_terms(name: str) -> list[str]:
