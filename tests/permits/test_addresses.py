@@ -15,6 +15,7 @@ from ari_common.model.permits.names import shown_parcel_key
     ("written", "parts"),
     [
         ("940 SE 7 CT", "940|SE|7|CT||"),
+        ("12 OAK ST #4, Osprey", "12||OAK|ST||4"),
         ("671 SW 5 CC", "671|SW|5|CC||"),
         ("88 3 Avenue", "88||3|AVE||"),
         ("3900 S 900 E", "3900|S|900||E|"),

@@ -41,3 +41,7 @@ def with_all(frame: pl.DataFrame, schema: Schema) -> pl.DataFrame:
     """A column that it lacks is null."""
     absent = (name for name in schema if name not in frame.columns)
     return frame.with_columns(pl.lit(None, schema[name]).alias(name) for name in absent)
+
+
+def without_blank_columns(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame(column for column in frame if column.null_count() < frame.height)

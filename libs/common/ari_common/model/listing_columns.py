@@ -94,9 +94,7 @@ def as_list(items: Iterable[object]) -> str | None:
 
 
 def as_csv(listings: pl.DataFrame) -> str:
-    """With only the columns that have a value."""
-    given = (name for name in COLUMNS if listings[name].null_count() < listings.height)
-    return listings.select(given).write_csv()
+    return listings.drop(set(listings.columns) - COLUMNS.keys()).write_csv()
 
 
 def from_csv(text: str) -> pl.DataFrame:

@@ -45,7 +45,7 @@ def _as_written(table: Table) -> pl.DataFrame:
         some = islice(rows, _ROWS_AT_A_TIME)
         joined = [(line, _BETWEEN_CELLS.join(wanted(row)), more) for line, row, more in some]
         parts.append(frame_of(joined, schema).with_columns(cells.struct.rename_fields([*best])))
-    return pl.concat(parts).unnest("cells")
+    return pl.concat(part.unnest("cells") for part in parts).rechunk()
 
 
 def _tidied(column: pl.Series, is_prose: bool) -> pl.Series:

@@ -6,7 +6,7 @@ from io import BytesIO
 import msgspec
 import polars as pl
 
-from ari_common.frames import each_distinct
+from ari_common.frames import each_distinct, without_blank_columns
 from ari_common.model.events.imports import History
 from ari_common.model.home_keys import home_keys, keys_of
 from ari_common.model.keys import SPELL, SPELL_DAYS
@@ -41,8 +41,9 @@ def rows_of(listings: pl.DataFrame, source: str) -> pl.DataFrame:
 
 def as_copied(rows: pl.DataFrame) -> bytes:
     """CSV for `copy_in`. A column with no value is left to the table's default."""
-    given = [name for name in rows.columns if rows[name].null_count() < rows.height]
-    rows = rows.select(given).with_columns(
+    rows = without_blank_columns(rows)
+    given = rows.columns
+    rows = rows.with_columns(
         *(_as_array(name) for name in _LISTS if name in given),
         *(pl.col(name).fill_null(False) for name in _FLAGS if name in given),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from ari_common.frames import without_blank_columns
 from ari_common.model.events.imports import ListingRowsImported, Tally
 from ari_common.model.events.work import Json
 from ari_common.model.listing_columns import COLUMNS, FIELDS, KEY, as_csv
@@ -14,6 +15,7 @@ SQL = named_sql(__package__, "queries.sql")
 
 _BYTES_AN_EVENT = 700_000
 _ROWS_AN_EVENT = 4000
+_ROWS_AT_A_TIME = 50_000
 _BYTES_AT_A_TIME = 16_000_000
 # Beyond this, to read all of a source's listings is quicker than to name those wanted.
 _MOST_IDS_TO_NAME = 100_000
@@ -45,16 +47,17 @@ def _reduced(stored: pl.DataFrame) -> pl.DataFrame:
     return stored.select(
         *_KEPT,
         "is_retired",
-        gist=_gist(),
+        gist=_gists(stored),
         price_is_hidden=pl.col("hides_price").is_not_null(),
         # A sale's id is made from its address, so one that a row gives and this lacks was hidden.
         address_is_hidden=pl.col("address").is_null(),
     )
 
 
-def _gist() -> pl.Expr:
-    """It is never stored, so it need only be the same within one process."""
-    return pl.struct(*FIELDS, "is_joint").hash()
+def _gists(listings: pl.DataFrame) -> pl.Series:
+    """They are never stored, so they need only be the same within one process."""
+    parts = listings.select(*FIELDS, "is_joint").iter_slices(_ROWS_AT_A_TIME)
+    return pl.concat([pl.Series(dtype=pl.UInt64), *(part.hash_rows() for part in parts)])
 
 
 class Changes:
@@ -67,7 +70,7 @@ class Changes:
         old = given.select(KEY).join(
             current.select(*KEY, "gist"), KEY, "left", maintain_order="left"
         )
-        is_same = (given.select(_gist()).to_series() == old["gist"]).fill_null(False)
+        is_same = (_gists(given) == old["gist"]).fill_null(False)
         is_news = ~is_same | given["is_restated"] if "is_restated" in given.columns else ~is_same
         spoken_of = current if ids is None else current.filter(pl.col("id").is_in(ids.implode()))
         self._retired = spoken_of.select(KEY).join(given.select(KEY), KEY, "anti").sort(KEY)
@@ -81,10 +84,11 @@ class Changes:
 
     def events(self, stamp: Json) -> Iterator[ListingRowsImported]:
         """By agency, which is the order of the table's index."""
+        given = without_blank_columns(self._given)
         keys = self._given.select(KEY).with_row_index().filter(self._is_news)
         order = keys.sort(pl.col("agency_id").cast(pl.String), "id")["index"]
         for start in range(0, len(order), _ROWS_AN_EVENT):
-            for rows in _as_csv(self._given[order.slice(start, _ROWS_AN_EVENT)]):
+            for rows in _as_csv(given[order.slice(start, _ROWS_AN_EVENT)]):
                 yield ListingRowsImported(**stamp, rows=rows)
         for part in self._retired.iter_slices(_ROWS_AN_EVENT):
             by_agency = part.group_by("agency_id", maintain_order=True).agg("id")

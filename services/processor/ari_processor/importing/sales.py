@@ -53,8 +53,8 @@ class SaleRows:
 
     def listings(self, known: pl.DataFrame, places: Places) -> pl.DataFrame:
         """One for each sale and agency. The variants must have their ids."""
-        rows = self._rows.join(frame_of([*self._credits()], _SELLERS), "sellers", suffix="_given")
-        rows = rows.with_columns(agent_ids="agent_ids_given")
+        credits = frame_of([*self._credits()], _SELLERS)
+        rows = self._rows.drop("agent_ids").join(credits, "sellers", "left", maintain_order="left")
         rows = _hiding(rows, known)
         rows = each_distinct(
             rows, ["suburb", "state"], lambda *place: (places.spelling(*place),), {"suburb": Label}
@@ -139,7 +139,7 @@ def _with_gaps_filled(rows: pl.DataFrame, current: pl.DataFrame) -> pl.DataFrame
 
 def _fullest(rows: pl.DataFrame, report: Report) -> pl.DataFrame:
     """Of the rows about one sale at one agency."""
-    is_repeated = rows.select(pl.struct(KEY).is_duplicated()).to_series()
+    is_repeated = rows["id"].is_duplicated()
     repeated = rows.filter(is_repeated).sort("file", "line")
     kept = repeated.unique(["agency_id", *FIELDS], keep="first", maintain_order=True)
     differing = kept.with_row_index().filter(pl.struct(KEY).is_duplicated())
@@ -152,7 +152,7 @@ def _fullest(rows: pl.DataFrame, report: Report) -> pl.DataFrame:
             dropped.append(row["index"])
     kept = kept.filter(pl.int_range(pl.len()).is_in(dropped).not_())
     report.repeats += repeated.n_unique(["file", "line"]) - kept.n_unique(["file", "line"])
-    return pl.concat([rows.filter(~is_repeated), kept]) if kept.height else rows
+    return pl.concat([rows.filter(~is_repeated), kept], rechunk=True) if kept.height else rows
 
 
 def _fullness(row: dict[str, object]) -> tuple[int, bytes]:

@@ -47,6 +47,7 @@ _ORDINAL_WORDS = """
 _ORDINALS = {word: str(number) for number, word in enumerate(_ORDINAL_WORDS.split(), 1)}
 _NAME_WORDS = _TITLES | _ORDINALS | _DIRECTIONS | _SUFFIXES
 _BARE_UNITS = ("APT", "BLDG", "STE", "SUITE", "UNIT")
+_PARTS_OF_A_HOUSE = ("REAR", "FRONT", "UPPER", "LOWER", "BASEMENT", "BSMT", "GARAGE")
 _LOTS = ("LOT", "LOTS", "TRACT", "PARCEL", "BLOCK", "BLK")
 _SIGNIFICANT = re.compile("[1-9]")
 _TOWN = re.compile(
@@ -237,11 +238,19 @@ def _parts_of(tokens: tuple[str, ...]) -> tuple[str | None, ...]:
     for place in range(1, len(tokens)):
         if parts[place - 1] == parts[place] == "street" and tokens[place - 1].endswith(","):
             parts[place] = "unit"
+        elif parts[place - 1] == parts[place] == "unit" and _is_town_after(*tokens[place - 1 :]):
+            parts[place] = "city"
         elif parts[place] == "city" and tokens[place].strip(",") in _BARE_UNITS:
             parts[place] = None
     _keep_lot(tokens, parts)
     _end_street(tokens, parts)
     return tuple(parts)
+
+
+def _is_town_after(unit: str, word: str, *rest: str) -> bool:
+    """As in "#4, OSPREY", and not in "#4, REAR" or "#4, BLDG B"."""
+    is_word = word.isalpha() and len(word) > 3 and word not in (*_BARE_UNITS, *_PARTS_OF_A_HOUSE)
+    return unit.endswith(",") and is_word and not rest
 
 
 def _keep_lot(tokens: tuple[str, ...], parts: list[str | None]) -> None:
