@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from ari_common.runtime.telemetry import configure_logging
-from tests.chaos import records
+from tests.chaos import imports, records
 from tests.chaos.faults import catalogue
 from tests.chaos.round import playing, schedule
 from tests.chaos.verdicts import breaches
@@ -39,8 +39,10 @@ def main(passes, nodes, seed, only):
 
 async def play(folder, passes, nodes, seed, only):
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
-    every = catalogue(nodes) | records.catalogue()
-    if not (faults := [fault for name, fault in every.items() if re.search(only, name)] * passes):
+    # The kills of each kind of import depend on no timing, so once is enough.
+    timed, exact = catalogue(nodes) | records.catalogue(), imports.catalogue()
+    every, names = timed | exact, [*timed] * passes + [*exact]
+    if not (faults := [every[name] for name in names if re.search(only, name)]):
         raise click.BadParameter(f"The faults are: {'; '.join(every)}.", param_hint="--only")
     random.Random(seed).shuffle(faults)
     last = [fault for fault in faults if fault.target == records.AFTER_THE_HARVEST]

@@ -50,7 +50,7 @@ class Fleet:
         child = _FORKS.Process(
             name=name,
             target=launcher.launch,
-            args=(name, arguments, env, theirs, traps, self.days, self._sabotage),
+            args=(arguments, env, theirs, traps, self.days, self._sabotage),
         )
         child.start()
         theirs.close()

@@ -18,11 +18,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ari.main import main
+from ari_common.model.events.imports import ImportUndone
 from ari_common.model.events.links import RecordsJudged
 
 
 class Gap(NamedTuple):
-    """The moment just after `function` of `service` returns, `when` its arguments suit."""
+    """Just after `function` returns in that `service` or command, `when` its arguments suit."""
 
     service: str
     function: str
@@ -51,9 +52,22 @@ GAPS = {
     "text paid for but not stored": Gap("enricher", "ari_common.runtime.worker:Worker._handle"),
     "text stored but not settled": Gap("enricher", "ari_common.runtime.worker:Worker._under_lease"),
 }
+HALF_APPENDED, FINISHED = "import half appended", "import finished but not loaded"
+HALF_LOADED = "import applied but not committed"
 IMPORT_GAPS = {
-    "import half appended": Gap("import", "ari_common.runtime.log:Log.append_all"),
-    "import finished but not linked": Gap("import", "ari_processor.importing.importer:_append"),
+    HALF_APPENDED: Gap("import", "ari_common.runtime.log:Log.append_all"),
+    FINISHED: Gap("import", "ari_processor.importing.importer:_append"),
+}
+_LOADING_GAPS = {HALF_LOADED: Gap("import", "ari_loader.projections.imports:_finish")}
+UNDO_GAPS = {
+    "undo stored but not answered": Gap(
+        "undo",
+        "ari_common.runtime.log:Log.append",
+        lambda _, event: isinstance(event, ImportUndone),
+    ),
+    "undo's tables half built": Gap("undo", "ari_loader.batches:_advance"),
+    "undo's tables built but not swapped": Gap("undo", "ari_loader.rebuild:_swap"),
+    "undo's tables swapped but not exported": Gap("undo", "ari_loader.rebuild:_rebuild"),
 }
 LINKING_GAPS = {
     "records compared but nothing appended": Gap(
@@ -80,10 +94,12 @@ RESTORE_GAPS = {
     ),
     "tables replaced but not the export": Gap("restore", "ari_loader.rebuild:rebuild"),
 }
-_EVERY_GAP = GAPS | IMPORT_GAPS | LINKING_GAPS | ERASURE_GAPS | RESTORE_GAPS
+EVERY_GAP = (
+    GAPS | IMPORT_GAPS | _LOADING_GAPS | UNDO_GAPS | LINKING_GAPS | ERASURE_GAPS | RESTORE_GAPS
+)
 
 
-def launch(name, arguments, env, output, traps, days, sabotage):
+def launch(arguments, env, output, traps, days, sabotage):
     sys.stdout = sys.stderr = os.fdopen(os.dup(output.fileno()), "w", buffering=1)
     os.environ.clear()
     os.environ.update(env)
@@ -96,8 +112,8 @@ def launch(name, arguments, env, output, traps, days, sabotage):
     wrap("ari_enricher.service:REST_SECONDS", lambda _: 1)
     if sabotage:
         sabotage()
-    for gap, (service, function, when) in _EVERY_GAP.items():
-        if service == name:
+    for gap, (service, function, when) in EVERY_GAP.items():
+        if service in arguments[:2]:
             wrap(function, functools.partial(_with_trap, traps / gap, when))
     sys.argv = ["ari", *map(str, arguments)]
     main()

@@ -7,16 +7,15 @@ from functools import partial
 
 from ari_common.runtime.service import despite_outages
 from tests.chaos.faults import Fault, lay_trap, recover_from_trap
-from tests.chaos.launcher import ERASURE_GAPS, IMPORT_GAPS, LINKING_GAPS, RESTORE_GAPS
+from tests.chaos.launcher import ERASURE_GAPS, FINISHED, IMPORT_GAPS, LINKING_GAPS, RESTORE_GAPS
 from tests.chaos.round import surname
 from tests.chaos.verdicts import answers, traces_of_the_erased
 from tests.support.waiting import eventually
 
-# More than one batch of events, so that an import can be cut in half.
+# Their agency is appended before them, so an import can be cut in half.
 NEWCOMERS = 120
 AFTER_THE_HARVEST = "log"
 _HEADINGS = ["Name", "Mobile", "Email", "Agency", "Suburb", "State", "Postcode"]
-_FINISHED = "import finished but not linked"
 _TRIES = 5
 
 
@@ -42,14 +41,14 @@ async def _kill_an_import(gap, round):
     place = [f"{surname(source)} Realty", "Ryde", "NSW", "2112"]
     rows = [[f"Ann {surname(f'{source}-{n}')}", "", "", *place] for n in range(NEWCOMERS)]
     command = _import_of(round, source, rows)
-    await _run(round, command, killed_at=gap)
+    await run_command(round, command, killed_at=gap)
     seq = await _ask(round, round.context.log.last_seq)
     await _ask(round, lambda: round.context.database.wait_for(round.context.log.id, seq))
     shown = len(await _records(round, source))
-    if shown != (NEWCOMERS if gap == _FINISHED else 0):
+    if shown != (NEWCOMERS if gap == FINISHED else 0):
         round.found.append(f"G6: {shown} records show after a kill with {gap}")
     async with round.turn_to_link:
-        await _run(round, command)
+        await run_command(round, command)
     round.imported |= set(records := await _records(round, source))
     if len(records) != NEWCOMERS:
         round.found.append(f"G3: {len(records)} of {NEWCOMERS} were imported in the end")
@@ -78,16 +77,16 @@ async def _kill_an_erasure(gap, round):
 async def _kill_a_restore(gap, round):
     """Of a backup from before an erasure and a hide. Every service has stopped by now."""
     rig, command = round.rig, ["restore", "backup.zip", "--yes"]
-    await _run(round, ["backup", "backup.zip"])
+    await run_command(round, ["backup", "backup.zip"])
     erased, hidden = [await _someone_published(round, place) for place in (1, 0)]
     round.erased.append(erased)
-    await _run(round, ["erase", "agent", erased.id, "--yes"])
-    await _run(round, ["hide", "agent", hidden.id])
+    await run_command(round, ["erase", "agent", erased.id, "--yes"])
+    await run_command(round, ["hide", "agent", hidden.id])
     files, calls, before = rig.files(), round.calls(), await _spent_today(rig)
-    await _run(round, command, killed_at=gap)
+    await run_command(round, command, killed_at=gap)
     if rig.files() != files:
         round.found.append(f"G6: the export changed after a kill with {gap}")
-    await _run(round, command)
+    await run_command(round, command)
     changed = sorted({name for name, _ in files.items() ^ rig.files().items()})
     if changed or round.calls() != calls:
         round.found.append(f"G5: a restore made a call or changed {changed[:9]}, after {gap}")
@@ -104,7 +103,7 @@ async def _spent_today(rig):
     }
 
 
-async def _run(round, command, killed_at=None):
+async def run_command(round, command, killed_at=None):
     """Another fault may make a command fail, and its operator would then give it again."""
     for _ in range(_TRIES):
         code = await round.fleet.run(command, killed_at, round.patience)
@@ -133,7 +132,7 @@ async def _import_twin(round, agent):
     source, agency = f"twin{next(round.serials)}", round.rig.world.agency(agent.agency_id)
     place = [agency.name, agency.place.name, agency.place.state, agency.place.postcode]
     command = _import_of(round, source, [[agent.name, agent.mobile, agent.email, *place]])
-    await _run(round, command, killed_at=_FINISHED)
+    await run_command(round, command, killed_at=FINISHED)
     return source
 
 

@@ -88,7 +88,7 @@ def test_the_most_populous_repeat_counts_and_the_others_fill_its_blanks(read):
     [
         ("postcode", ",NSW,2999", "no suburb name"),
         ("postcode", "2999,NSW,Elmby", "suburb '2999' is not a name"),
-        ("postcode", "Elmby,Otago,", "Elmby has no usable state ('Otago')"),
+        ("postcode", "Elmby,Otago,", "'Elmby' has no usable state ('Otago')"),
         ("postcode", "Elmby,NSW,90210", "postcode '90210' is not an Australian postcode"),
         ("postcode", "Elmby,NSW,26", "postcode '26' is not an Australian postcode"),
         ("population", "Elmby,NSW,1.300", "population '1.300' could be thousands"),
@@ -126,7 +126,7 @@ def test_an_unusable_row_is_reported_and_the_rest_are_read(read, column, row, re
     [
         (["suburb,postcode", "Elmby,2999"], "line 1: no state column"),
         (["suburb,state"], "no suburbs below its header"),
-        (["suburb,state", "Elmby,Otago"], "no usable row. Line 2: Elmby has no usable state"),
+        (["suburb,state", "Elmby,Otago"], "no usable row. Line 2: 'Elmby' has no usable state"),
     ],
 )
 def test_refuses_a_file_that_gives_no_suburb(read, lines, message):

@@ -10,7 +10,7 @@ from ari_common.model.events.answers import CommandApplied
 from ari_processor.linking.comparing import Comparison
 from tests.imports.samples import id_of, names, pages
 from tests.worlds.first import weeks
-from tests.worlds.playing import _load
+from tests.worlds.playing import Inbox
 from tests.worlds.story import LAST_DAY
 
 
@@ -45,8 +45,7 @@ async def test_the_order_of_imports_changes_no_link(rig):
 
     for order in (queues, queues[::-1]):
         await rig.start_again()
-        for file in chain(*order):
-            assert await _load(rig, file) == []
+        assert await Inbox(rig).take(chain(*order)) == []
         assert await changes_by_a_full_comparison(rig) == {}
         outcomes.append(await links_of(rig))
 

@@ -1,4 +1,4 @@
-"""Plays a world through ARI's own commands, in this process, and scores each week."""
+"""Plays a world through `[[imports]]` and ARI's commands, in this process, and scores each week."""
 
 import importlib
 import io
@@ -7,12 +7,17 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
-from unittest.mock import AsyncMock, patch
+from itertools import count
+from pathlib import Path
+from tempfile import mkdtemp
+from unittest.mock import patch
+from zlib import crc32
 
 import click
 
 from ari.main import ari
 from ari_common.errors import AriError
+from ari_common.runtime.settings.imports import Watch
 from tests.support.rig import Rig
 from tests.worlds.scoring import Finding, Score, page_with_mobile, score
 from tests.worlds.story import LAST_DAY, File, Order, Week
@@ -39,27 +44,53 @@ def world(name: str):
 async def play(rig: Rig, weeks: Iterable[Week]) -> AsyncIterator[Played]:
     # An email is one more mark of whose page it is, and one more thing that can leak.
     rig.set(sales_until=LAST_DAY, export_max_loss=1, export_emails="true")
+    inbox = Inbox(rig)
     for week in weeks:
-        mishaps = []
-        for file in week.files:
-            mishaps += await _load(rig, file)
-        await _run(rig, "export")
+        mishaps = await inbox.take(week.files)
         for order in week.orders:
             mishaps += await _give(rig, order, week)
         review = await _run(rig, "duplicates")
         yield Played(score(week, rig.files(), len(review)), review, mishaps)
 
 
-async def _load(rig: Rig, file: File) -> list[Finding]:
-    path = rig.folder / file.name
-    path.write_text(file.text, encoding="utf-8")
-    try:
-        # Only the week's last export is scored, so the imports make none.
-        with patch("ari.publishing.export", AsyncMock()):
-            report = await _run(rig, "import", file.kind, str(path), *file.flags)
-    except AriError as error:
-        return [Finding("file refused", f"{file.name}: {error}")]
-    return [Finding("row skipped", f"{file.name}: {row}") for row in report["skipped"]["first"]]
+class Inbox:
+    """A watched folder for each way of reading files, with an entry of `[[imports]]` for each."""
+
+    def __init__(self, rig: Rig) -> None:
+        self._rig, self._entries = rig, []
+        self._folder = Path(mkdtemp(dir=rig.folder))
+        self._numbers = count(1)
+
+    async def take(self, files: Iterable[File]) -> list[Finding]:
+        """Drops them in, and does what `ari run` does. A feed's offices are named as they come."""
+        for file in files:
+            self._drop(file)
+        run = await self._rig.run(imports=json.dumps(self._entries), import_quiet_seconds=0)
+        assert not run.problem, run.problem
+        refused = await self._rig.query("select refusal from latest_files where refusal <> ''")
+        skipped = (row for one in run.imports for file in one.files for row in file.problems)
+        return [
+            *(Finding("file refused", row["refusal"]) for row in refused),
+            *(Finding("row skipped", row) for row in skipped),
+        ]
+
+    def _drop(self, file: File) -> None:
+        path = Path(self._entry_for(file)["path"], f"{next(self._numbers)}-{file.name}")
+        path.write_text(file.text, encoding="utf-8")
+
+    def _entry_for(self, file: File) -> dict:
+        """It goes last, so that files are taken in the order in which they came."""
+        command = _command("import").commands[file.kind]
+        with command.make_context(file.kind, [*file.flags]) as parsed:
+            given = {k: v for k, v in parsed.params.items() if v and k in Watch.__struct_fields__}
+        agencies = given.pop("agencies", {})
+        folder = self._folder / f"{file.kind}-{crc32(json.dumps(given, sort_keys=True).encode())}"
+        folder.mkdir(exist_ok=True)
+        new = given | {"kind": file.kind, "path": str(folder), "agencies": {}}
+        entry = next((each for each in self._entries if each["path"] == str(folder)), new)
+        entry["agencies"] |= agencies
+        self._entries = [*(each for each in self._entries if each is not entry), entry]
+        return entry
 
 
 async def _give(rig: Rig, order: Order, week: Week) -> list[Finding]:
@@ -83,8 +114,6 @@ def _command(name: str) -> click.Command:
 async def _run(rig: Rig, name: str, *args: str):
     """`ari NAME ARGS --json`, without the second that a new process takes to start."""
     command = _command(name)
-    if isinstance(command, click.Group):
-        command, args = command.commands[args[0]], args[1:]
     with (
         patch("ari.commands.load_settings", rig.settings),
         patch("ari.commands.configure_logging"),

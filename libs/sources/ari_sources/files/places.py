@@ -63,7 +63,7 @@ def place(suburb: str, state: str, postcode: str, default: str | None) -> Place:
     digits = optional("postcode", postcode, read_postcode, notes)
     code = needed("state", state, read_state) if state else (digits and state_of(digits))
     if tidy and not (code := code or default):
-        raise ValueError(f"{tidy} has no state; add a state column, or use --state")
+        raise ValueError(f"{tidy!r} has no state; add a state column, or use --state")
     return Place(tidy, code or None, digits, tuple(notes))
 
 

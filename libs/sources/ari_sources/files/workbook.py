@@ -43,13 +43,13 @@ def find_sheet(path: Path, layout: Layout) -> tuple[Sheet, Header, list[str]]:
     usable = [sheet.title for sheet, header in found if not header.missing]
     if len(usable) > 1:
         raise AriError(
-            f"{path} has several sheets that could be meant: {', '.join(usable)}. "
+            f"{path} has several sheets that could be meant: {', '.join(map(repr, usable))}. "
             "Hide the others, or save each sheet as a file of its own."
         )
     best = likeliest(header for _, header in found)
     sheet = next((sheet for sheet, header in found if header is best), Sheet("", []))
     others = [other.title for other, _ in found if other is not sheet]
-    return sheet, checked(f"{path}, sheet {sheet.title}" if best else path, best, layout), others
+    return sheet, checked(f"{path}, sheet {sheet.title!r}" if best else path, best, layout), others
 
 
 def records(path: Path, sheet: Sheet, header: Header) -> Iterator[Record]:

@@ -42,7 +42,7 @@ def _row(message: Message, file: str | None) -> ListingUpdate | LeftOut:
     if listing.tag in _RENTALS:
         return LeftOut(message.line, RENTAL, file)
     if listing.tag not in CHANNELS:
-        raise ValueError(f"<{listing.tag[:60]}> is not a kind of listing")
+        raise ValueError(f"{listing.tag[:60]!r} is not a kind of listing")
     if is_abroad(listing):
         return LeftOut(message.line, ABROAD, file)
     notes: list[str] = []

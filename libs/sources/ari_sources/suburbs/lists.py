@@ -89,13 +89,13 @@ def _without_boxes(listed: list[_Listed], unusable: list[Unusable]) -> Iterator[
 
 
 def _is_for_mail(name: str, sign: str) -> str:
-    return f"{name} is a mail address, not a suburb, going by {sign}"
+    return f"{name!r} is a mail address, not a suburb, going by {sign}"
 
 
 def _of_one_district(rows: list[_Listed], unusable: list[Unusable]) -> list[Suburb]:
     """The most populous row first, or else the first, and then its repeats."""
     best, *_ = rows = sorted(rows, key=lambda each: -(each.suburb.population or 0))
-    reason = f"{best.suburb.name} is also the suburb on line {best.line}; give each its postcode"
+    reason = f"{best.suburb.name!r} is also the suburb on line {best.line}; give each its postcode"
     unusable += (Unusable(each.line, reason) for each in rows if each.district != best.district)
     return [each.suburb for each in rows if each.district == best.district]
 
@@ -150,11 +150,11 @@ def _optional(row: Row, field: str, read: Callable[[str], T]) -> T | None:
 def _state(name: str, cells: list[str], in_name: str | None) -> str:
     code = next(filter(None, map(state_code, cells)), in_name)
     if in_name and code != in_name:
-        raise ValueError(f"{name} has {in_name} in its name, but {code} as its state")
+        raise ValueError(f"{name!r} has {in_name} in its name, but {code} as its state")
     if code:
         return code
     given = next((f" ({cell!r})" for cell in cells if cell), "")
-    raise ValueError(f"{name} has no usable state{given}; write one of {', '.join(STATES)}")
+    raise ValueError(f"{name!r} has no usable state{given}; write one of {', '.join(STATES)}")
 
 
 def _domain_id(text: str) -> int:

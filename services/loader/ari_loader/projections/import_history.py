@@ -43,7 +43,7 @@ async def project(connection: Connection, batch: Sequence[Envelope]) -> None:
             case FilesRead():
                 about = structs.asdict(event) | {"seq": envelope.seq, "files": None, "gone": None}
                 rows = [structs.asdict(file) | about for file in event.files]
-                await connection.execute(SQL["files"], rows, event.source, event.gone)
+                await connection.execute(SQL["files"], rows, event.source, event.kind, event.gone)
 
 
 async def without_undone(connection: Connection, batch: Sequence[Envelope]) -> Sequence[Envelope]:

@@ -2,7 +2,9 @@
 insert into imports select * from jsonb_populate_record(null::imports, $1) on conflict do nothing
 
 -- name: files
-with gone as (delete from files_read where source = $2 and path = any($3) and refusal is not null)
+with gone as (
+    delete from files_read where (source, kind) = ($2, $3) and path = any($4) and refusal is not null
+)
 insert into files_read select * from jsonb_populate_recordset(null::files_read, $1)
 on conflict do nothing
 

@@ -62,9 +62,12 @@ def being_written(paths: Collection[Path]) -> set[Path]:
 
 
 def _within(path: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    return (
-        [path / name for name in names_in(path, suffixes)] if suffixes and path.is_dir() else [path]
-    )
+    """With no `suffixes` a folder is one thing, once there is anything in it."""
+    if not path.is_dir():
+        return [path]
+    if suffixes:
+        return [path / name for name in names_in(path, suffixes)]
+    return [path] if names_in(path, ("",)) else []
 
 
 def _is_passed_over(path: Path) -> bool:

@@ -17,7 +17,8 @@ _MOST_PROBLEMS = 10
 _FILES_AN_EVENT = 100
 # A file with no header gives its first row for one.
 _HEADINGS = re.compile(rf"{HEADINGS_ARE}.*\.(?= Say which| If they)|{HEADINGS_ARE}.*", re.DOTALL)
-_QUOTED = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+# From a line's first quote to its last, since a file's name may have one: "Sales '24.csv".
+_QUOTED = re.compile(r"""(?<!\w)b?['"].*['"](?!\w)""")
 
 
 def files_read(staged: Staged, refused_before: Collection[str], now: datetime) -> list[FilesRead]:

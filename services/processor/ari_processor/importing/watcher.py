@@ -2,11 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import asyncpg
 import structlog
 from msgspec import structs
 
@@ -30,6 +29,19 @@ _REST_SECONDS = 1
 # Looking takes at most this share of the time, however many files there are.
 _MOST_TIME_LOOKING = 0.1
 _FEED_FILES_AT_A_TIME = 5000
+# The digest of a path that is not there.
+_MISSING = ""
+
+# A kind, a source and a path.
+_FileKey = tuple[str, str, str]
+
+
+class _Read(NamedTuple):
+    """How a file stood when it was last read."""
+
+    digest: str
+    is_refused: bool
+    is_watched: bool
 
 
 class _Seen(NamedTuple):
@@ -54,29 +66,39 @@ class _Entry:
     def staged(self) -> Staged:
         return Staged(self.reader, self.request)
 
-    def look(self) -> None:
+    def look(self, claimed: Collection[_FileKey]) -> None:
+        """A file that two entries name is the first's, or each would undo the other's reading."""
         before, now = self.seen, time.time()
         self.seen = {}
         for path in files_named(self.pattern, self.reader.suffixes):
-            if mark := mark_of(path):
+            if self.key_of(path) not in claimed and (mark := mark_of(path)):
                 old = before.get(path)
                 self.seen[path] = old if old and old.mark == mark else _Seen(mark, now, bool(old))
 
-    def news(self, read: dict[str, str], quiet: float) -> list[Path]:
-        """Those that are whole, and differ from what was `read` at that path, or by that name."""
-        now, moved = time.time(), {(Path(path).name, digest) for path, digest in read.items()}
-        found = []
-        for path, seen in self.seen.items():
-            # Its own time spares the wait at a start, but another machine's clock may be ahead.
-            if now - min(seen.since, seen.mark.changed) < quiet:
-                continue
-            digest = seen.digest or self.request.digest_of(path)
-            self.seen[path] = seen._replace(digest=digest)
+    def key_of(self, path: Path) -> _FileKey:
+        return *self.key, stored_path(path)
+
+    def news(self, read: dict[str, _Read], quiet: float) -> list[Path]:
+        """Those that are whole, and differ from what was `read` there, or before they moved."""
+        elsewhere = read.keys() - set(map(stored_path, self.seen))
+        moved = {(Path(p).name, read[p].digest) for p in elsewhere if not read[p].is_refused}
+
+        def is_new(path: Path, digest: str) -> bool:
             last = read.get(stored_path(path))
-            if last != digest and (last or (path.name, digest) not in moved):
-                found.append(path)
+            return last.digest != digest if last else (path.name, digest) not in moved
+
+        found = [path for path, digest in self._digests(quiet) if is_new(path, digest)]
         unfinished = being_written(found)
         return [path for path in found if path not in unfinished]
+
+    def _digests(self, quiet: float) -> Iterator[tuple[Path, str]]:
+        now = time.time()
+        for path, seen in self.seen.items():
+            # Its own time spares the wait at a start, but another machine's clock may be ahead.
+            if now - min(seen.since, seen.mark.changed) >= quiet:
+                digest = seen.digest or self.request.digest_of(path)
+                self.seen[path] = seen._replace(digest=digest)
+                yield path, digest
 
     @property
     def is_settling(self) -> bool:
@@ -108,27 +130,41 @@ class Watcher(Loop):
         return self._is_level
 
     async def _look(self) -> None:
-        async with self._context.current_tables() as connection:
-            latest = await connection.fetch(SQL["latest_files"])
         started, quiet = time.monotonic(), self._context.settings.import_quiet_seconds
-        due, present = [], set[tuple[str, str, str]]()
+        missing, present = await self._survey()
+        latest = await self._latest()
+        if await self._forget(latest, missing, present):
+            # What was read before a file went missing counts again.
+            latest = await self._latest()
+        for key, (entry, cause) in missing.items():
+            if key not in latest or latest[key].digest != _MISSING:
+                await self._refuse(entry, {key[2]: _MISSING}, cause)
+        due = []
         for entry in self._entries:
-            read = {row["path"]: row["digest"] for row in latest if row[:2] == entry.key}
-            try:
-                await asyncio.to_thread(entry.look)
-            except AriError as error:
-                present.add((*entry.key, path := stored_path(Path(entry.pattern))))
-                if read.get(path) != "":
-                    await self._refuse(entry, {path: ""}, str(error))
-            present.update((*entry.key, stored_path(path)) for path in entry.seen)
+            read = {key[2]: last for key, last in latest.items() if key[:2] == entry.key}
             due.append((entry, await asyncio.to_thread(entry.news, read, quiet)))
         rest = max(_REST_SECONDS, (time.monotonic() - started) / _MOST_TIME_LOOKING)
         self._is_level &= not any(paths for _, paths in due)
         for entry, paths in due:
             await self._take_all(entry, paths)
-        await self._forget([row for row in latest if row["is_refused"] and row[:3] not in present])
         self._is_level = not any(entry.is_settling for entry in self._entries)
         self._look_at = time.monotonic() + rest
+
+    async def _survey(self) -> tuple[dict[_FileKey, tuple[_Entry, str]], set[_FileKey]]:
+        """The entries whose path is missing, each with the cause, and the files that are there."""
+        missing, present = {}, set[_FileKey]()
+        for entry in self._entries:
+            try:
+                await asyncio.to_thread(entry.look, present)
+            except AriError as error:
+                missing[entry.key_of(Path(entry.pattern))] = entry, str(error)
+            present.update(map(entry.key_of, entry.seen))
+        return missing, present
+
+    async def _latest(self) -> dict[_FileKey, _Read]:
+        async with self._context.current_tables() as connection:
+            rows = await connection.fetch(SQL["latest_files"])
+        return {(kind, source, path): _Read(*rest) for kind, source, path, *rest in rows}
 
     async def _take_all(self, entry: _Entry, paths: Sequence[Path]) -> None:
         """A table is an import of its own, to undo alone. A feed's many files go together."""
@@ -169,9 +205,22 @@ class Watcher(Loop):
             staged.refuse(Path(path), digest, cause)
         await self._context.log.append_all(files_read(staged, (), self._context.clock()))
 
-    async def _forget(self, refused: Sequence[asyncpg.Record]) -> None:
-        """Refusals of files that no entry names any more. A command's file may be elsewhere."""
-        for kind, source, path, _, _, is_watched in refused:
-            if is_watched or has_gone(Path(path)):
-                gone = FilesRead(at=self._context.clock(), source=source, kind=kind, gone=[path])
-                await self._context.log.append(gone)
+    async def _forget(
+        self, latest: dict[_FileKey, _Read], missing: Collection[_FileKey], present: set[_FileKey]
+    ) -> bool:
+        """Whether any refusal has ended. A command's file may be on another machine."""
+
+        def has_ended(key: _FileKey, last: _Read) -> bool:
+            if key in present:
+                return last.digest == _MISSING
+            return key not in missing and (last.is_watched or has_gone(Path(key[2])))
+
+        ended = [key for key, last in latest.items() if last.is_refused and has_ended(key, last)]
+        now = self._context.clock()
+        await self._context.log.append_all(
+            [
+                FilesRead(at=now, source=source, kind=kind, gone=[path])
+                for kind, source, path in ended
+            ]
+        )
+        return bool(ended)

@@ -51,7 +51,7 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
     # Cron starts in a folder of its own choosing.
     folder = Path() if "imports" in from_variables or not path else path.parent
     values["imports"] = tuple(
-        replace(watch, path=str((folder / Path(watch.path).expanduser()).absolute()))
+        replace(watch, path=str((folder / os.path.expanduser(watch.path)).absolute()))  # noqa: PTH111
         for watch in values.get("imports", ())
     )
     for section, kind in _SECTIONS.items():
