@@ -67,7 +67,7 @@ UNDO_GAPS = {
     ),
     "undo's tables half built": Gap("undo", "ari_loader.batches:_advance"),
     "undo's tables built but not swapped": Gap("undo", "ari_loader.rebuild:_swap"),
-    "undo's tables swapped but not exported": Gap("undo", "ari_loader.rebuild:_rebuild"),
+    "undo's tables swapped but not exported": Gap("undo", "ari.orders:catch_up"),
 }
 LINKING_GAPS = {
     "records compared but nothing appended": Gap(

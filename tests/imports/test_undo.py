@@ -82,19 +82,20 @@ async def test_any_import_and_its_undo_leave_the_pages_as_they_were(rig, load, s
             made.append((kind, id, before))
         if made and town.random.random() < 0.15:
             await undo_the_last()
-    await rig.assert_a_rebuild_agrees(sizes=[7])
+    await rig.assert_a_rebuild_agrees(sizes=[23])
     while made:
         await undo_the_last()
 
     assert await rig.query("select * from quarantine") == []
-    await rig.assert_a_rebuild_agrees(sizes=[7])
+    await rig.assert_a_rebuild_agrees()
 
 
 async def test_an_undo_leaves_other_sources_and_all_orders_and_outlasts_a_restore(rig, load):
     first = await load("agents", [*AGENTS, "Ida Quenby,Banksia Homes,0491 570 313,,Manly,NSW,2095"])
     wattle = id_of(rig, "agencies", "Wattle Realty")
     await load("sales", SALES, "paper")
-    newcomers = [f"{name},Hakea Homes,,,Ryde,NSW,2112" for name in ("Una Yarrow", "Rex Tindall")]
+    new = ["Una Yarrow", "Rex Tindall", "Sol Ferreira"]
+    newcomers = [f"{name},Hakea Homes,,,Ryde,NSW,2112" for name in new]
     slip = await load("agents", [AGENTS[0], *AGENTS[2:], *newcomers], replace=True)
     await load("agents", [*PARTNER_AGENTS, "Lena Brandt,Karri Homes,,,Ryde,NSW"], "partner")
     [sale] = await rig.query("select id from listings where address like '4 %'")
@@ -114,9 +115,10 @@ async def test_an_undo_leaves_other_sources_and_all_orders_and_outlasts_a_restor
     [rex] = await rig.query("select id from agents where name = 'Rex Tindall'")
     await undo(rig, slip.id)
 
-    assert names(rig, "agents") == ["Lena Brandt", "Mara Lindqvist", "Zebedee Quillon"]
+    assert names(rig, "agents") == ["Lena Brandt", "Mara Lindqvist", "Zeb Quillon"]
     assert rig.page("agencies", wattle)["phone"] == PHONE["phone"]
     assert page_of(rig, "agencies", "Banksia Homes")["figures"]["sales"] == 0
+    assert page_of(rig, "agents", "Zeb Quillon")["figures"]["sales"] == 2
     assert "Quenby" not in await rig.everything_stored()
     undone = pages(rig)
 
@@ -126,12 +128,12 @@ async def test_an_undo_leaves_other_sources_and_all_orders_and_outlasts_a_restor
 
     await load("agents", [AGENTS[0], newcomers[0]], "partner")
     await order(rig, Erase(agent=id_of(rig, "agents", "Una Yarrow")))
+    await order(rig, Erase(agent=rex["id"]))
     await rig.export()
-    assert "Yarrow" not in await rig.everything_stored()
+    assert not re.search("Yarrow|Tindall", await rig.everything_stored())
 
     await load("agents", [AGENTS[0], *AGENTS[2:], *newcomers], replace=True)
-    assert id_of(rig, "agents", "Rex Tindall") == rex["id"]
-    assert "Una Yarrow" not in names(rig, "agents")
+    assert [name for name in names(rig, "agents") if name in new] == ["Sol Ferreira"]
 
 
 async def test_someone_hidden_through_a_record_that_is_undone_stays_hidden(rig, load):
@@ -139,12 +141,15 @@ async def test_someone_hidden_through_a_record_that_is_undone_stays_hidden(rig, 
     await order(rig, Hide(agent=id_of(rig, "agents", "Zebedee Quillon")))
     await order(rig, Correct(agent=id_of(rig, "agents", "Omar Tavita"), fields={"mobile": ""}))
     omar = "Omar Tavita,Banksia Homes,0491 570 157,,Manly,NSW"
-    await load("agents", [*PARTNER_AGENTS[:2], omar], "partner")
+    mara = id_of(rig, "agents", "Mara Lindqvist")
+    await load("agents", [*PARTNER_AGENTS[:2], omar, "Mara Brandt,Karri Homes,,,Ryde,NSW"], "paper")
+    await order(rig, Merge(kind="agent", ids=(mara, id_of(rig, "agents", "Mara Brandt"))))
 
     await undo(rig, first.id)
 
-    assert names(rig, "agents") == ["Omar Tavita"]
+    assert names(rig, "agents") == ["Mara Brandt", "Omar Tavita"]
     assert page_of(rig, "agents", "Omar Tavita")["mobile"] is None
+    assert await rig.query("select * from quarantine") == []
 
 
 def many(kind, count):
@@ -159,44 +164,44 @@ def many(kind, count):
 
 
 async def test_a_short_file_replaces_only_by_force_and_large_undos_are_exported(rig, load):
-    ids = []
-    for kind in ("sales", "agents", "places"):
-        ids.append((await load(kind, many(kind, 30), kind)).id)
+    for kind in ("places", "agents", "sales"):
+        await load(kind, many(kind, 15), kind)
         whole, events = pages(rig), len(await rig.envelopes())
-        with pytest.raises(AriError, match=r"would retire 27 of 30 .* with --force"):
+        with pytest.raises(AriError, match=r"would retire 12 of 15 .* with --force"):
             await load(kind, many(kind, 3), kind, replace=True)
         assert len(await rig.envelopes()) == events
-
-        forced = await load(kind, many(kind, 3), kind, replace=True, force=True)
+        await load(kind, many(kind, 3), kind, replace=True, force=True)
         assert pages(rig) != whole
-        await undo(rig, forced.id)
-        assert not differences(rig, whole)
 
-    await undo(rig, ids.pop())
+    few, agents = pages(rig), await load("agents", many("agents", 40), "agents")
+    more, sales = pages(rig), await load("sales", many("sales", 40), "sales")
+    await undo(rig, sales.id)
+    assert not differences(rig, more)
     async with rig.up():
-        await order(rig, Undo(id=ids.pop()))
-        await eventually(lambda: names(rig, "agents") == ["Mara Lindqvist"])
-        await order(rig, Undo(id=ids.pop()))
-        await eventually(lambda: names(rig, "agencies") == [])
+        await order(rig, Undo(id=agents.id))
+        await eventually(lambda: len(rig.ids("agents")) == 4)
+    assert not differences(rig, few)
 
 
 async def test_undoing_a_list_of_suburbs_ends_their_harvest(rig, load):
-    await rig.start_sandbox(agencies=6)
-    rows = ["Suburb,State,Postcode,Population", "Manly,NSW,2095,90000", "Ryde,NSW,2112,80000"]
-    listed = await load("suburbs", rows)
-    await rig.run(most_calls=5)
-    assert "Manly" in str(rig.urls)
-    calls = len(rig.urls)
+    """What is already in the backlog is finished, as after `ari suburbs remove`."""
+    await rig.start_sandbox(agencies=4)
+    rows = ["Manly,NSW,2095,90000", "Ryde,NSW,2112,80000", "Epping,NSW,2121,100"]
+    listed = await load("suburbs", ["Suburb,State,Postcode,Population", *rows])
+    await rig.run(most_calls=6)
+    assert len(rig.ids("agents")) >= 10
 
     await undo(rig, listed.id)
+    assert not (await rig.run()).problem
+    calls = len(rig.urls)
+    rig.next_day(200)
     await rig.run()
 
     wanted = {str(agency.id) for agency in rig.agencies(BONDI)}
-    fetched = set(re.findall(r"/agencies/(\d+)", str(rig.urls[calls:])))
-    assert not re.search("Manly|Ryde", str(rig.urls[calls:])), rig.urls
-    assert fetched <= wanted == rig.ids("agencies"), rig.urls
+    assert set(re.findall(r"/agencies/(\d+)", str(rig.urls[calls:]))) == wanted
+    assert (rig.ids("agencies"), names(rig, "suburbs")) == (wanted, ["Bondi"])
+    assert "Epping" not in str(rig.urls)
     assert await rig.query("select * from quarantine") == []
-    await rig.assert_a_rebuild_agrees()
 
 
 async def test_an_import_of_the_last_release_is_listed_and_can_be_undone(rig):

@@ -95,7 +95,7 @@ async def test_a_file_is_left_until_it_is_whole(rig):
     assert (await rig.run(import_quiet_seconds=5)).imports == []
     growing.cancel()
     write(rig, "in/3.xml", sold(3))
-    assert len((await rig.run(import_quiet_seconds=1)).imports) == 1
+    assert await look(rig) == ["3.xml"]
     assert await rig.query("select from files_read where refusal is not null") == []
 
 
