@@ -157,6 +157,9 @@ def _end_with_the_round():
 
 def _follow_the_clock(days):
     class Shifted:
+        def __new__(cls, *args, tzinfo):
+            return datetime(*args, tzinfo=tzinfo)
+
         @staticmethod
         def now(zone):
             return datetime.now(zone) + timedelta(days=days.value)

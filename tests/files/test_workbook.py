@@ -142,12 +142,12 @@ def test_takes_the_one_visible_sheet_that_has_the_columns(save):
 
 
 def test_never_chooses_between_sheets(save):
-    with pytest.raises(AriError, match=r"several sheets.*: May, June"):
+    with pytest.raises(AriError, match=r"several sheets.*: 'May', 'June'"):
         read(save(May=STOCK, June=STOCK))
 
 
 def test_a_missing_column_is_reported_for_the_likeliest_sheet(save):
-    with pytest.raises(AriError, match=r"sheet Stock, line 1: no value column.*fruit, weight"):
+    with pytest.raises(AriError, match=r"'Stock', line 1: no value column.*fruit, weight"):
         read(save(Notes=[["Read me"]], Stock=[["fruit", "weight"]]))
 
 
