@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
 
-from ari_sources.permits.values import LABELS, is_personal_label, label_key, without_note
+from ari_sources.permits.values import DATES, LABELS, is_personal_label, label_key, without_note
 
 _USUAL: Mapping[str, tuple[str, ...]] = {
     "number": (
@@ -127,6 +128,84 @@ _ANYONES_STREET = re.compile(
 )
 _ANYONES_PLACE = re.compile(r"city|state|zip(code)?|postalcode")
 _MAY_BE_STREET = re.compile(r"addr|street|location|situs", re.IGNORECASE)
+
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#")
+# Each word, and then those that mean the same in a heading.
+_SPELLINGS = """
+    number num nbr no nr numb #, id identifier, date dt on, description desc descr descrip,
+    address addr, street st str, house hse, direction dir directional, prefix pfx, suffix sfx,
+    cost value val, estimated est estimate declared reported, construction const constr,
+    job project proj work, site situs property prop, license licence lic, amount amt,
+    applied application appl app filed filing submitted submittal opened open received entered,
+    issued issue issuance iss, expires expiration expiry expire exp, zip zipcode postal,
+    completed completion complete finaled final finalized
+"""
+_SAME_WORD = {word: group.split()[0] for group in _SPELLINGS.split(",") for word in group.split()}
+# Words that leave the meaning of a field's heading as it is. Beside another field's, they may not.
+_MAY_STAND_WITH = {
+    **dict.fromkeys(DATES, "permit record case"),
+    **dict.fromkeys((*STREET, "unit", "city", "state", "zip"), "site job"),
+    "status": "permit record case current 1",
+    "address": "full main display",
+    "parcel": "number id tax assessor site main",
+    "description": "job permit brief proposed",
+    "valuation": "job estimated construction total amount proposed",
+}
+# Without one of these it is in doubt: "Final" may be a yes, "Total Cost" the fees, "St" the state.
+_NEEDS_ONE_OF = {
+    **dict.fromkeys(DATES, "date"),
+    "valuation": "job estimated construction valuation",
+    "street": "name",
+}
+_RARER = {"description": ("Purpose", "Scope"), "url": ("Source URL", "Permit Link")}
+
+
+@lru_cache(maxsize=4096)
+def _words(heading: str) -> frozenset[str]:
+    words = map(str.lower, _WORD.findall(re.sub(r"['\u2019]s\b", "", heading)))
+    return frozenset(_SAME_WORD.get(word, word) for word in words) - {"of", "the"}
+
+
+def _sense(field: str, heading: str) -> frozenset[str]:
+    return _words(heading).difference(_MAY_STAND_WITH.get(field, "").split())
+
+
+def _says(field: str, heading: str) -> bool:
+    needed = _NEEDS_ONE_OF.get(field)
+    is_plain = not needed or not _words(heading).isdisjoint(needed.split())
+    return is_plain and _sense(field, heading) in _SENSES[field]
+
+
+_FIELD_OF = {label_key(heading): field for field, usual in COLUMNS.items() for heading in usual}
+# "Date" alone is the day of opening, but "Permit Date" is as often the day of issue.
+_SENSES = {
+    field: {_sense(field, h) for h in usual + _RARER.get(field, ()) if h != "Date"} - {frozenset()}
+    for field, usual in COLUMNS.items()
+    if field != "number"
+}
+
+
+def is_usual(heading: str) -> bool:
+    return label_key(heading) in _FIELD_OF
+
+
+def usual_meanings(headings: list[str]) -> list[str]:
+    """As `meanings`, with a usual heading in place of one that says the same in other words.
+
+    That is only for a field which has no usual heading, and only if one column says it.
+    """
+    plain = meanings(headings)
+    found = {_FIELD_OF.get(label_key(heading)) for heading in plain}
+    if "address" in found:
+        found.update(STREET)
+    elif "street" in found:
+        found.add("address")
+    for field in [field for field in _SENSES if field not in found]:
+        alike = [i for i, h in enumerate(plain) if not is_usual(h) and _says(field, h)]
+        if len(alike) == 1:
+            plain[alike[0]] = COLUMNS[field][0]
+    return plain
 
 
 def meanings(headings: list[str]) -> list[str]:

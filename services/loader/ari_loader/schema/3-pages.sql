@@ -133,6 +133,13 @@ return (
         or (key = any(fields) or value #>> '{}' ~* pattern) is not true
 );
 
+-- Agents and agencies whose every sale waits for review, or was rejected. That brings no page.
+create function only_in_doubted_sales() returns table (id text)
+stable rows 10 language plpgsql set search_path = ari as $$ begin
+    return query select m.id from listings, unnest(agent_ids || agency_id) as party
+    join mentions as m on m.id = party where doubts <> '{}' and m.listings = 0;
+end $$;
+
 -- Only what came from Domain grows too old. A seed may have Domain's listings. A record that is
 -- closed still `is_trading` if its office is listed under another name.
 create view agency_records as
@@ -161,6 +168,7 @@ cross join lateral (
         and not is_left_out(account_type) and not is_page_withheld
         and agencies.id not in (select * from delisted)
         and agencies.id not in (select id from set_aside)
+        and (standing <> 'mentioned' or agencies.id not in (select id collate "C" from only_in_doubted_sales()))
 ) as state (is_current);
 
 create view agent_records as
@@ -169,6 +177,7 @@ select agents.*, page.id as page_id, link.id is not null as is_linked,
     agency.has_figures and (is_named_in_sales or not has_unnamed_sales) as has_figures,
     agents.status = 'listed' and agency.is_trading and agents.source = agency.source
         and agents.id not in (select id from set_aside)
+        and (agents.standing <> 'mentioned' or agents.id not in (select id collate "C" from only_in_doubted_sales()))
         and (agents.source <> 'domain' or agents.fetched_at >= oldest_allowed) as is_current
 from agents
 join agency_records as agency on agency.id = agency_id

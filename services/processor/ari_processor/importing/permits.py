@@ -1,7 +1,8 @@
 """Compares a file's permits with those that are stored. What a harvest has read stays as it is."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
+from itertools import compress
+from operator import not_
 
 import msgspec
 from msgspec import Struct
@@ -37,34 +38,35 @@ async def compare(comparison: Comparison) -> Outcome:
     portal, others = await _source_portal(connection, county, staged.request.portal)
     report.source, report.permits = portal, PermitsRead(county, others, list(_PARTS))
     tally = report.records["permit"] = Tally()
-    has_permits, parts = await connection.fetchval(SQL["has_permits"], portal), list[bytes]()
+    has_permits, known = await connection.fetchval(SQL["has_permits"], portal), []
     for _, batch in staged.each(PermitRows):
         ids = [permit_id(portal, permit.number) for permit in batch.permits] if has_permits else []
         stored = {n: _Stored(*rest) for n, *rest in await connection.fetch(SQL["permits"], ids)}
-        parts += await asyncio.to_thread(_news, batch.permits, stored, tally, report.permits)
+        known.append(_no_news(batch.permits, stored, tally, report.permits))
 
     def events() -> Iterator[PermitsListed]:
-        for part in parts:
-            permits = msgspec.json.decode(part, type=list[Permit])
-            yield PermitsListed(
-                **comparison.own, portal=portal, token=0, county=county, permits=permits
-            )
+        for (_, batch), are_known in zip(staged.each(PermitRows), known, strict=True):
+            for part in in_parts(compress(batch.permits, map(not_, are_known))):
+                yield PermitsListed(
+                    **comparison.own, portal=portal, token=0, county=county, permits=part
+                )
 
-    return Outcome(events())
+    return Outcome([], rows=events() if tally.new or tally.changed else ())
 
 
-def _news(
+def _no_news(
     permits: Sequence[Permit], stored: dict[str, _Stored], tally: Tally, read: PermitsRead
-) -> list[bytes]:
-    """Those worth appending, encoded, since a million would not otherwise fit in memory."""
-    read.empty = [p for p in read.empty if all(getattr(x, p) in (None, ()) for x in permits)]
-    news = []
-    for permit in permits:
-        if (known := stored.get(permit.number)) and known.is_harvested:
+) -> list[bool]:
+    """Counts them all, and says of each whether it can be left out."""
+
+    def is_known(permit: Permit) -> bool:
+        if (old := stored.get(permit.number)) and old.is_harvested:
             read.harvested += 1
-        elif tally.count(known and _decode(known.listed), permit):
-            news.append(permit)
-    return list(map(msgspec.json.encode, in_parts(news)))
+            return True
+        return not tally.count(old and _decode(old.listed), permit)
+
+    read.empty = [p for p in read.empty if all(getattr(x, p) in (None, ()) for x in permits)]
+    return list(map(is_known, permits))
 
 
 async def _source_portal(

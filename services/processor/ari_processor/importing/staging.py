@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import msgspec
-
 from ari_common.errors import AriError
 from ari_processor.importing.report import Refused, Report
 from ari_processor.importing.request import Request
 from ari_processor.importing.samples import sample_of
+from ari_processor.importing.spool import Span, Spool
 from ari_sources.files.members import files_in
 from ari_sources.files.reading import (
     BadRow,
@@ -42,14 +41,15 @@ class Where(NamedTuple):
 
 @dataclass
 class Part:
-    """One file. `rows` counts them all, and `bulk` has, as JSON, kinds that come in millions."""
+    """One file. `rows` counts them all. Kinds that come in millions wait in the `spool`."""
 
     path: Path
     name: str
     digest: str
+    spool: Spool
     rows: int = 0
     sound: list[Sound] = field(default_factory=list)
-    bulk: dict[type, list[bytes]] = field(default_factory=dict)
+    spooled: dict[type, list[Span]] = field(default_factory=dict)
     bad: list[BadRow] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     notes: Remarks = field(default_factory=Remarks)
@@ -67,7 +67,7 @@ class Part:
             if len(self.sample) < SAMPLE_ROWS:
                 self.sample += sample_of(row)
             if isinstance(row, ListingUpdate | PermitRows):
-                self.bulk.setdefault(type(row), []).append(msgspec.json.encode(row))
+                self.spooled.setdefault(type(row), []).append(self.spool.add(row))
             else:
                 self.sound.append(row)
 
@@ -84,12 +84,13 @@ class Staged:
         self.label = request.source or request.county or reader.source
         self.report = Report(source=self.label, kind=request.kind, dry_run=request.dry_run)
         self.parts: list[Part] = []
+        self._spool = Spool()
         self.refused_digests: list[str] = []
 
     def read(self, paths: Sequence[Path], progress: Progress = lambda _: None) -> None:
         for given in paths:
             for path, name in files_in(given, self.reader.suffixes):
-                part = Part(path, name, self.request.digest_of(path))
+                part = Part(path, name, self.request.digest_of(path), self._spool)
                 try:
                     self._read(part, progress)
                 except AriError as error:
@@ -107,8 +108,8 @@ class Staged:
         """The sound rows of a kind, each with the name of its file."""
         for part in self.parts:
             yield from ((part.name, row) for row in part.sound if isinstance(row, kind))
-            for data in part.bulk.get(kind, ()):
-                yield part.name, msgspec.json.decode(data, type=kind)
+            for span in part.spooled.get(kind, ()):
+                yield part.name, self._spool.read(span, kind)
 
     def _read(self, part: Part, progress: Progress) -> None:
         reading, shown = self.reader.read(part.path, self.request.reading), 0
