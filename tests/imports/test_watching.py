@@ -153,6 +153,7 @@ async def test_an_undone_file_is_not_taken_again_but_a_later_copy_is(rig):
 
 
 async def test_a_command_loads_the_rest_of_a_folder_and_fails(rig):
+    rig.set(sales_until="2030-06-30")
     for name, content in {"1": sold(1), "2": sold(2)[:90], "3": sold(3)}.items():
         write(rig, f"feed/{name}.xml", content)
 
