@@ -13,7 +13,7 @@ from ari_common.text import counted
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.request import Request
 from ari_processor.importing.staging import Staged
-from ari_sources.files.reading import ReadOptions, SuburbList
+from ari_sources.files.reading import ReadOptions
 from ari_sources.suburbs import read_list
 from ari_sources.suburbs.lists import Unusable
 
@@ -36,14 +36,14 @@ async def import_list(
     reader = structs.replace(READERS["suburbs"], read=partial(read_list, choose=choose))
     staged = Staged(reader, Request(kind="suburbs", reading=ReadOptions(encoding=encoding)))
     await import_files(staged, [file])
-    [(_, listed)], tally = staged.each(SuburbList), staged.report.records["suburb"]
+    tally = staged.report.records["suburb"]
     imported = Imported(
         suburbs=tally.given,
         added=tally.new,
         updated=tally.changed,
         unchanged=tally.same,
-        filtered_out=listed.unwanted,
-        repeats=listed.repeats,
+        filtered_out=sum(staged.report.left_out.values()),
+        repeats=staged.report.repeats,
         unusable=[Unusable(row.line, row.reason) for row in staged.parts[0].bad],
     )
     output.show(imported, as_json, _describe_import)

@@ -122,7 +122,7 @@ def test_says_which_heading_fills_each_field_and_which_are_unread(table):
 
 def test_a_chosen_heading_fills_its_field_and_no_other(table):
     found = table("Fruit,Name,Crate count\n3,fig,9\n", count="fruit")
-    assert list(found.values()) == [(2, {"fruit": "fig", "count": "3"}, False)]
+    assert [(row.line, row["fruit"], row["count"]) for row in found.rows()] == [(2, "fig", "3")]
 
 
 def test_an_empty_choice_leaves_a_column_unread(table):

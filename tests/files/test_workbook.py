@@ -65,7 +65,7 @@ def ods_text(text, times=1):
 
 
 def read(path):
-    return [(line, values["value"]) for line, values, _ in open_table(path, LAYOUT).values()]
+    return [(row.line, row["value"]) for row in open_table(path, LAYOUT).rows()]
 
 
 def test_reads_typed_cells_below_a_title(save):

@@ -98,6 +98,6 @@ def as_csv(listings: pl.DataFrame) -> str:
 
 
 def from_csv(text: str) -> pl.DataFrame:
+    """With only the columns that it has."""
     names = text[: text.index("\n")].split(",")
-    frame = pl.read_csv(text.encode(), schema={name: COLUMNS[name] for name in names})
-    return with_all(frame, COLUMNS).select(list(COLUMNS))
+    return pl.read_csv(text.encode(), schema={name: COLUMNS[name] for name in names})

@@ -1,6 +1,6 @@
 """A table as columns of tidy text."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterator
 from itertools import islice
 from operator import itemgetter
 
@@ -16,36 +16,37 @@ _MAY_BE_NAMES = {"na", "nan", "null", "none"}
 _UNTIDY = rf'[^ -~]|^ | $|  |^="|^(?i:{"|".join(NO_VALUE)})$'
 
 
-def columns_of(
-    table: Table, prose: Collection[str] = (), names: Iterable[tuple[str, str]] = ()
-) -> pl.DataFrame:
+def frames_of(
+    table: Table, prose: Collection[str] = (), names: Collection[tuple[str, str]] = ()
+) -> Iterator[pl.DataFrame]:
     """Each row's `line`, whether it `overflows`, and a value for each of the table's `columns`.
 
     Fields in `prose` keep their line breaks. Each pair in `names` is a field that holds part of
-    a person's name, and one that holds the rest.
+    a person's name, and one that holds the rest. The last frame is empty.
     """
-    written = _as_written(table)
-    cells = written.with_columns(_tidied(written[field], field in prose) for field in table.best)
-    for part, rest in names:
-        if {part, rest} <= table.best.keys():
-            both = cells.select(part, rest).with_columns(written=written[part])
-            named = each_distinct(both, both.columns, _as_name, {part: pl.String})
-            cells = cells.with_columns(named[part])
-    return cells
+    for written in _as_written(table):
+        cells = written.with_columns(_tidied(written[name], name in prose) for name in table.best)
+        for part, rest in names:
+            if {part, rest} <= table.best.keys():
+                both = cells.select(part, rest).with_columns(written=written[part])
+                named = each_distinct(both, both.columns, _as_name, {part: pl.String})
+                cells = cells.with_columns(named[part])
+        yield cells
 
 
-def _as_written(table: Table) -> pl.DataFrame:
+def _as_written(table: Table) -> Iterator[pl.DataFrame]:
     """A row goes to Polars as one text, which is several times quicker than a cell at a time."""
     best, rows = table.best, table.padded()
     wanted = itemgetter(*best.values(), 0)
     schema = {"line": pl.Int64, "cells": pl.String, "overflows": pl.Boolean}
     cells = pl.col("cells").str.split_exact(_BETWEEN_CELLS, len(best) - 1)
-    parts: list[pl.DataFrame] = []
-    while not parts or parts[-1].height:
+    while True:
         some = islice(rows, _ROWS_AT_A_TIME)
         joined = [(line, _BETWEEN_CELLS.join(wanted(row)), more) for line, row, more in some]
-        parts.append(frame_of(joined, schema).with_columns(cells.struct.rename_fields([*best])))
-    return pl.concat(part.unnest("cells") for part in parts).rechunk()
+        frame = frame_of(joined, schema).with_columns(cells.struct.rename_fields([*best]))
+        yield frame.unnest("cells")
+        if not joined:
+            return
 
 
 def _tidied(column: pl.Series, is_prose: bool) -> pl.Series:

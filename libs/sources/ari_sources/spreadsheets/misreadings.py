@@ -38,7 +38,9 @@ def check_headings(table: Table, choices: Mapping[str, str]) -> None:
 def check_prices(table: Table, cells: pl.DataFrame) -> None:
     if "price" not in table.columns:
         return
-    counts = cells["price"].filter(cells["price"].str.contains("[1-9]")).value_counts()
+    counts = (
+        cells["price"].value_counts().filter(pl.col("price").cast(pl.String).str.contains("[1-9]"))
+    )
     rents = sum(count for text, count in counts.iter_rows() if _is_like_rent(text))
     if rents > max(1, counts["count"].sum() / 2):
         raise AriError(

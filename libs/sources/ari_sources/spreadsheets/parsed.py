@@ -1,6 +1,6 @@
 """Reads a table by the column, and keeps what went wrong with each row."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -17,8 +17,8 @@ Parser = Callable[..., tuple[Any, ...]]
 class Parsed:
     """A parser refuses a row by raising ValueError. A row's first `problem` is the one it keeps."""
 
-    def __init__(self, cells: pl.DataFrame) -> None:
-        self.frame = cells.with_columns(
+    def __init__(self, parts: Iterable[pl.DataFrame]) -> None:
+        self.frame = pl.concat(parts, rechunk=True).with_columns(
             problem=pl.when("overflows").then(pl.lit(OVERFLOWS, Label)), notes=pl.lit(None, Label)
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 import polars as pl
 
 from ari_sources.files import Table
-from ari_sources.files.columns import columns_of
+from ari_sources.files.columns import frames_of
 from ari_sources.files.reading import BadRow, Entry
 
 Values = dict[str, str]
@@ -14,15 +14,15 @@ Values = dict[str, str]
 OVERFLOWS = "more cells than the header has; quote any value with a comma in it"
 
 
-def cells_of(table: Table, prose: Collection[str] = ()) -> pl.DataFrame:
-    return columns_of(table, prose, _parts_of_names(table.columns))
+def cells_of(table: Table, prose: Collection[str] = ()) -> Iterator[pl.DataFrame]:
+    return frames_of(table, prose, [*_parts_of_names(table.columns)])
 
 
 def entries(
     table: Table, read: Callable[[int, Values], Entry], prose: Collection[str] = ()
 ) -> Iterator[Entry | BadRow]:
     """`read` refuses a row by raising ValueError."""
-    for values in cells_of(table, prose).iter_rows(named=True):
+    for values in (row for part in cells_of(table, prose) for row in part.iter_rows(named=True)):
         line, overflows = values.pop("line"), values.pop("overflows")
         try:
             yield BadRow(line, OVERFLOWS) if overflows else read(line, values)

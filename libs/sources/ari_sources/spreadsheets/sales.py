@@ -42,7 +42,7 @@ def read_sales(path: Path, options: ReadOptions) -> Reading:
 
 
 def _sales(table: Table, marks: dict[str, Mark], state: str | None) -> Iterator[Row]:
-    rows, named = Parsed(cells_of(table)), list[Sequence[Seller]]()
+    rows, named = Parsed(map(_compact, cells_of(table))), list[Sequence[Seller]]()
     misreadings.check_prices(table, rows.frame)
     rows.read([*marks] or ["no mark"], partial(_hidden, [*marks.values()]), _SAID)
     _read_outcome(rows)
@@ -55,6 +55,13 @@ def _sales(table: Table, marks: dict[str, Mark], state: str | None) -> Iterator[
     yield from rows.bad_rows()
     kept = ("line", "notes", "sellers", *FIELDS, *_SAID, "price_is_unread")
     yield Sales(sound.select(name for name in kept if name in sound.columns), named)
+
+
+def _compact(cells: pl.DataFrame) -> pl.DataFrame:
+    """Everything repeats but the address. A copy of that lets go of the text of its rows."""
+    return cells.with_columns(
+        pl.col(pl.String).exclude("address").cast(Label), pl.col("^address$") + ""
+    )
 
 
 def _read_outcome(rows: Parsed) -> None:
@@ -78,6 +85,16 @@ def _read_dates(rows: Parsed, table: Table) -> None:
 
 
 def _read_property(rows: Parsed, table: Table, state: str | None) -> None:
+    _read_address(rows, table)
+    place = ("suburb", "state", "postcode")
+    rows.read(place, partial(_place, state), dict.fromkeys(place, Label))
+    counts = dict.fromkeys(("bedrooms", "bathrooms", "carspaces"), pl.Float64)
+    features = {"property_type": Label, "channel": Label, **counts}
+    rows.read(["type", "bedrooms", "bathrooms", "car_spaces"], _features, features)
+    rows.read(["land_size"], _land, {"land_area_sqm": pl.Float64})
+
+
+def _read_address(rows: Parsed, table: Table) -> None:
     if table.columns.keys() & _ADDRESS_PARTS[1:]:
         rows.read(_ADDRESS_PARTS, _whole_address, {"address": pl.String})
     # A usual door is kept as it is written, so any will do while its street is read.
@@ -85,15 +102,8 @@ def _read_property(rows: Parsed, table: Table, state: str | None) -> None:
     rows.frame = halves.with_columns(address=pl.coalesce(_ANY_DOOR + pl.col("street"), "address"))
     rows.read(["address", "suburb"], _street, {"address": pl.String, "suburb": Label})
     own = pl.col("door") + pl.col("address").str.strip_prefix(_ANY_DOOR)
-    rows.frame = rows.frame.with_columns(
-        address=pl.when(pl.col("street").is_null()).then("address").otherwise(own)
-    ).drop("door", "street")
-    place = ("suburb", "state", "postcode")
-    rows.read(place, partial(_place, state), dict.fromkeys(place, Label))
-    counts = dict.fromkeys(("bedrooms", "bathrooms", "carspaces"), pl.Float64)
-    features = {"property_type": Label, "channel": Label, **counts}
-    rows.read(["type", "bedrooms", "bathrooms", "car_spaces"], _features, features)
-    rows.read(["land_size"], _land, {"land_area_sqm": pl.Float64})
+    address = pl.when(pl.col("street").is_null()).then("address").otherwise(own)
+    rows.frame = rows.frame.with_columns(address=address).drop("door", "street")
 
 
 def _hidden(marks: list[Mark], notes: Notes, *cells: str) -> tuple[bool | None, bool | None]:

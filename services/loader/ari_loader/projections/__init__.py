@@ -38,11 +38,12 @@ _AFTER_LISTINGS = (exclusions, links)
 
 
 async def project(connection: Connection, batch: Sequence[Envelope]) -> None:
-    async def apply(envelopes: Sequence[Envelope]) -> None:
-        for projection in (*_BEFORE_LISTINGS, *_of_listings(envelopes), *_AFTER_LISTINGS):
-            await projection.project(connection, envelopes)
+    await imports.apply_when_finished(connection, batch, _apply)
 
-    await imports.apply_when_finished(connection, batch, apply)
+
+async def _apply(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+    for projection in (*_BEFORE_LISTINGS, *_of_listings(envelopes), *_AFTER_LISTINGS):
+        await projection.project(connection, envelopes)
 
 
 def _of_listings(envelopes: Sequence[Envelope]) -> list[ModuleType]:

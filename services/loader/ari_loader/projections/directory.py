@@ -1,11 +1,12 @@
 """Agencies and agents, which are projected together because a roster changes both."""
 
+import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from ari_common.model.directory import DIRECTORY_EVENTS, Directory
-from ari_common.model.entities import Agency
+from ari_common.model.entities import Agency, Agent
 from ari_common.model.events import Envelope, Event
 from ari_common.model.events.directory import (
     AgenciesFound,
@@ -18,8 +19,8 @@ from ari_common.model.events.directory import (
 )
 from ari_common.model.events.imports import ImportFinished
 from ari_common.runtime.database import Connection
-from ari_loader.projections.agencies import AGENCIES, agency_row
-from ari_loader.projections.agents import AGENTS, agent_row
+from ari_loader.projections.agencies import AGENCIES, AgencyRow, agency_row
+from ari_loader.projections.agents import AGENTS, AgentRow, agent_row
 from ari_loader.projections.changes import day_of
 from ari_loader.projections.rows import Rows
 from ari_loader.sql import SQL
@@ -40,7 +41,18 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
     known_agencies = [row.entity for row in agencies]
     agent_ids = set(_agents_touched(events, known_agencies))
     agents = Rows(await AGENTS.load(connection, agent_ids), agent_row)
-    directory = Directory(known_agencies, (row.entity for row in agents))
+    if ours:
+        await asyncio.to_thread(_fold, ours, agencies, agents)
+    await AGENCIES.store(connection, agencies, loaded=agencies.loaded)
+    await AGENTS.store(connection, agents, loaded=agents.loaded)
+
+
+def _fold(
+    ours: Sequence[tuple[int, Event]],
+    agencies: Rows[Agency, AgencyRow],
+    agents: Rows[Agent, AgentRow],
+) -> None:
+    directory = Directory((row.entity for row in agencies), (row.entity for row in agents))
     for day, of_one_day in groupby(ours, lambda entry: day_of(entry[1])):
         for seq, event in of_one_day:
             # Not even a date may depend on the events that are about to be deleted.
@@ -53,8 +65,6 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
                 agents.note(agent, day)
         agencies.end_day(day)
         agents.end_day(day)
-    await AGENCIES.store(connection, agencies, loaded=agencies.loaded)
-    await AGENTS.store(connection, agents, loaded=agents.loaded)
 
 
 async def note_listings(

@@ -1,14 +1,14 @@
 """Listings from files. What they add up to moves by what changes, so a week costs a week's work."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
 import polars as pl
 
-from ari_common.frames import frame_of
+from ari_common.frames import frame_of, with_all
 from ari_common.model.events import Envelope
 from ari_common.model.events.imports import (
     ImportFinished,
@@ -16,7 +16,7 @@ from ari_common.model.events.imports import (
     ListingsImported,
     SalesReviewed,
 )
-from ari_common.model.listing_columns import KEY, columns_of, from_csv
+from ari_common.model.listing_columns import COLUMNS, KEY, columns_of, from_csv
 from ari_common.runtime.database import Connection, named_sql
 from ari_loader.projections import directory, totals
 from ari_loader.projections.changes import day_of
@@ -32,34 +32,32 @@ class _Part(NamedTuple):
 
 
 class ImportedListings:
-    """Those of one import, in parts. Postgres copies one part in while the next is being made."""
+    """Those of one import."""
 
-    def __init__(self, connection: Connection, finished: ImportFinished, seq: int) -> None:
-        self._connection, self._finished, self._seq = connection, finished, seq
+    def __init__(self, finished: ImportFinished, seq: int) -> None:
+        self._finished, self._seq = finished, seq
         self._totals = Totals()
-        self._waiting: _Part | None = None
         self._agencies: dict[str, directory.Stock] = {}
-        self._sold: list[pl.DataFrame] = []
+        self._ids: list[pl.Series] = []
         self._is_by_agency = False
 
-    async def add(self, envelopes: Sequence[Envelope]) -> None:
-        making = asyncio.ensure_future(asyncio.to_thread(self._part_of, envelopes))
-        await self._store_waiting()
-        self._waiting = await making
-        for envelope in envelopes:
-            self._is_by_agency |= isinstance(envelope.event, ListingsImported)
-            if retired := list(_retired_by(envelope)):
-                stamp = day_of(self._finished), envelope.seq
-                keys = zip(*retired, strict=True)
-                self._totals.take_away(await self._connection.fetch(SQL["retire"], *keys, *stamp))
+    async def add(self, connection: Connection, parts: AsyncIterator[list[Envelope]]) -> None:
+        """Postgres copies one part in while the next is being made."""
+        made = None
+        async for envelopes in parts:
+            making = asyncio.ensure_future(asyncio.to_thread(self._part_of, envelopes))
+            await self._store(connection, made)
+            made = await making
+            await self._retire(connection, envelopes)
+        await self._store(connection, made)
 
-    async def finish(self) -> None:
-        await self._store_waiting()
-        connection, source = self._connection, self._finished.source
+    async def finish(self, connection: Connection) -> None:
+        """Once the import's agencies are in."""
+        source = self._finished.source
         if self._is_by_agency:
             await connection.execute(SQL["contest_all"], source)
-        elif self._sold:
-            ids = pl.concat(self._sold)["id"]
+        elif self._ids:
+            ids = pl.concat(self._ids)
             await connection.execute(SQL["contest"], ids.filter(ids.is_duplicated()).to_list())
         await directory.note_listings(connection, self._agencies, self._finished)
         await self._totals.store(connection, source, self._seq)
@@ -67,25 +65,35 @@ class ImportedListings:
     def _part_of(self, envelopes: Sequence[Envelope]) -> _Part | None:
         if not (given := [rows for envelope in envelopes for rows in _rows_in(envelope)]):
             return None
+        listings = with_all(pl.concat(given, how="diagonal", rechunk=True), COLUMNS)
         # An event may be in the log twice.
-        listings = pl.concat(given).unique(KEY, keep="last", maintain_order=True)
+        if listings["id"].n_unique() < listings.height:
+            listings = listings.unique(KEY, keep="last", maintain_order=True)
         rows = rows_of(listings, self._finished.source)
         rows = rows.with_columns(changed_on=day_of(self._finished))
         return _Part(rows, as_copied(rows))
 
-    async def _store_waiting(self) -> None:
-        if (part := self._waiting) is None:
+    async def _store(self, connection: Connection, part: _Part | None) -> None:
+        if part is None:
             return
-        connection, rows, self._waiting = self._connection, part.rows, None
         # Only an agency that has listings can have these, which spares a first import the search.
-        agencies = rows["agency_id"].unique().to_list()
-        stocked = [*await connection.fetchval(SQL["stocked"], agencies), *self._agencies]
-        if keys := keys_in(rows.filter(pl.col("agency_id").cast(pl.String).is_in(stocked))):
-            self._totals.take_away(await connection.fetch(SQL["drop"], *keys))
+        rows, agencies = part.rows, part.rows["agency_id"].unique().to_list()
+        stocked = {*await connection.fetchval(SQL["stocked"], agencies), *self._agencies}
+        again = rows.select(KEY).filter(
+            pl.col("agency_id").is_in([*stocked.intersection(agencies)])
+        )
+        self._totals.take_away(await connection.fetch(SQL["drop"], *keys_in(again)))
         await copy_in(connection, part.csv)
         self._totals.add(rows)
-        self._sold.append(rows.filter(pl.col("status") != "withdrawn").select("id"))
+        self._ids.append(rows["id"] + "")  # A copy, which lets go of the part's other text.
         self._note_agencies(rows)
+
+    async def _retire(self, connection: Connection, envelopes: Sequence[Envelope]) -> None:
+        for envelope in envelopes:
+            self._is_by_agency |= isinstance(envelope.event, ListingsImported)
+            if keys := list(zip(*_retired_by(envelope), strict=True)):
+                stamp = day_of(self._finished), envelope.seq
+                self._totals.take_away(await connection.fetch(SQL["retire"], *keys, *stamp))
 
     def _note_agencies(self, rows: pl.DataFrame) -> None:
         is_unnamed = pl.col("status").is_in(["sold", "held"]) & pl.col("agent_ids").is_null()

@@ -1,6 +1,6 @@
 """Holds an import's records back until it has finished, so that a killed one shows nothing."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
 from ari_common.model.events import Envelope
 from ari_common.model.events.decoding import decode
@@ -14,12 +14,13 @@ from ari_common.model.events.imports import (
 )
 from ari_common.runtime.database import Connection, named_sql
 from ari_loader.projections.changes import day_of
+from ari_loader.sharing import side_by_side
 
 SQL = named_sql(__package__, "imports.sql")
 
-Apply = Callable[[Sequence[Envelope]], Awaitable[None]]
+Apply = Callable[[Connection, Sequence[Envelope]], Awaitable[None]]
 
-_BYTES_AT_A_TIME = 12_000_000
+_BYTES_AT_A_TIME = 10_000_000
 
 
 async def apply_when_finished(
@@ -32,7 +33,7 @@ async def apply_when_finished(
         if isinstance(event, Imported) and event.import_id:
             is_party = isinstance(event, AgencyImported | AgentImported)
             row = envelope.seq, event.import_id, event.at, envelope.subject, envelope.data
-            held.append((*row, is_party))
+            held.append((*row, is_party, isinstance(event, ListingsOfImport)))
             continue
         ready.append(envelope)
         if isinstance(event, ImportFinished):
@@ -49,7 +50,7 @@ async def _advance(
         await connection.copy_records_to_table("pending_records", records=held)
     await _follow_erasures(connection, ready)
     if ready:
-        await apply(ready)
+        await apply(connection, ready)
 
 
 async def _follow_erasures(connection: Connection, envelopes: Sequence[Envelope]) -> None:
@@ -69,15 +70,19 @@ async def _finish(connection: Connection, finished: ImportFinished, seq: int, ap
     # Only now, since Polars is slow to import.
     from ari_loader.projections import imported_listings, totals
 
+    async def add_records(shared: Connection) -> None:
+        async for part in _parts(shared, finished, are_listings=False):
+            await apply(shared, part)
+
+    async def add_listings(shared: Connection) -> None:
+        await listings.add(shared, _parts(shared, finished, are_listings=True))
+
     await connection.execute(SQL["show_long_task"])
-    listings = imported_listings.ImportedListings(connection, finished, seq)
     if finished.credit:
         await connection.execute(SQL["not_compared"], finished.import_id)
-    for (seqs,) in await connection.fetch(SQL["parts"], finished.import_id, _BYTES_AT_A_TIME):
-        part = [decode(*row) for row in await connection.fetch(SQL["take"], seqs)]
-        await apply([e for e in part if not isinstance(e.event, ListingsOfImport)])
-        await listings.add([e for e in part if isinstance(e.event, ListingsOfImport)])
-    await listings.finish()
+    listings = imported_listings.ImportedListings(finished, seq)
+    await side_by_side(connection, add_records, add_listings)
+    await listings.finish(connection)
     await connection.execute(SQL["drop_abandoned"], finished.at)
     if finished.credit:
         await totals.follow(connection, finished.source, day_of(finished), seq)
@@ -86,3 +91,11 @@ async def _finish(connection: Connection, finished: ImportFinished, seq: int, ap
         )
     if analyse := await connection.fetchval(SQL["analyse"]):
         await connection.execute(analyse)
+
+
+async def _parts(
+    connection: Connection, finished: ImportFinished, *, are_listings: bool
+) -> AsyncIterator[list[Envelope]]:
+    which = finished.import_id, are_listings, _BYTES_AT_A_TIME
+    for (seqs,) in await connection.fetch(SQL["parts"], *which):
+        yield [decode(*row) for row in await connection.fetch(SQL["take"], seqs)]

@@ -18,10 +18,10 @@ from (select min(seq) from pending_records where import_id = $1) as import (firs
 where first <= compared_seq
 
 -- name: parts
--- The events of import $1, in order, in parts of about $2 bytes.
+-- The listings of import $1 or else its other events, in order, in parts of about $3 bytes.
 select array_agg(seq) from (
-    select seq, sum(octet_length(data) + 1000) over (order by seq) / $2 as part
-    from pending_records where import_id = $1
+    select seq, sum(octet_length(data) + 1000) over (order by seq) / $3 as part
+    from pending_records where import_id = $1 and is_listings = $2
 ) as numbered
 group by part order by part
 

@@ -1,7 +1,7 @@
 """A listing's row, whatever its source, made and stored by the column."""
 
 from datetime import date
-from io import BytesIO
+from typing import Any
 
 import msgspec
 import polars as pl
@@ -52,8 +52,9 @@ def as_copied(rows: pl.DataFrame) -> bytes:
 
 async def copy_in(connection: Connection, csv: bytes) -> None:
     columns = csv[: csv.index(b"\n")].decode().split(",")
+    source: Any = memoryview(csv)  # All at once. A file would be read in turns with other threads.
     await connection.copy_to_table(
-        "listings", source=BytesIO(csv), columns=columns, format="csv", header=True
+        "listings", source=source, columns=columns, format="csv", header=True
     )
 
 

@@ -464,6 +464,7 @@ create table pending_records (
     at timestamptz not null,
     subject text not null,
     data bytea not null,
-    is_party boolean not null
+    is_party boolean not null,
+    is_listings boolean not null
 );
 alter table pending_records alter data set storage external;

@@ -64,6 +64,9 @@ async def _append(context: Context, staged: Staged) -> Outcome:
     if await _append_all(context.log, outcome) or credit != old_credit:
         report.id = id
     await context.log.append_all(files_read(staged, refused, now))
+    # The loader may be in this process, and needs the memory next.
+    staged.drop_rows()
+    outcome.events = outcome.rows = ()
     if report.id:
         finished = ImportFinished(
             **comparison.stamp,

@@ -111,6 +111,10 @@ class Staged:
             for span in part.spooled.get(kind, ()):
                 yield part.name, self._spool.read(span, kind)
 
+    def drop_rows(self) -> None:
+        for part in self.parts:
+            part.sound, part.spooled = [], {}
+
     def _read(self, part: Part, progress: Progress) -> None:
         reading, shown = self.reader.read(part.path, self.request.reading), 0
         if self.parts and reading.credit and reading.credit != self.credit:

@@ -10,6 +10,7 @@ from ari_common.model.places import Census, Suburb
 from ari_processor.importing.comparison import SQL, Comparison, Loss, Outcome, in_parts
 from ari_sources.files.reading import SuburbCensus, SuburbList
 
+NOT_ASKED_FOR = "not asked for"
 NAMESAKES = "one of several suburbs of its name in its state"
 
 _SUBURBS_AN_EVENT = 500
@@ -19,10 +20,11 @@ async def compare_list(comparison: Comparison) -> Outcome:
     """A list never removes a suburb, and its blank cells keep what is known."""
     rows = await comparison.connection.fetch(SQL["listed_suburbs"])
     known = {suburb.id: suburb for suburb in (msgspec.convert(dict(row), Suburb) for row in rows)}
-    tally = comparison.staged.report.records["suburb"] = Tally()
-    news = []
+    report, news = comparison.staged.report, []
+    tally = report.records["suburb"] = Tally()
     for _, listed in comparison.staged.each(SuburbList):
-        comparison.staged.report.repeats += listed.repeats
+        report.repeats += listed.repeats
+        report.left_out[NOT_ASKED_FOR] = report.left_out.get(NOT_ASKED_FOR, 0) + listed.unwanted
         for suburb in listed.suburbs:
             old = known.get(suburb.id)
             if tally.count(old, old.updated_by(suburb) if old else suburb):
