@@ -5,6 +5,7 @@ from datetime import date
 
 import polars as pl
 
+from ari_common.frames import without_blank_columns
 from ari_common.model.home_keys import home_keys
 from ari_common.model.keys import key_of_spell, keys_of_home
 from ari_common.model.listing_columns import as_csv, columns_of, from_csv, listing_in
@@ -37,6 +38,6 @@ def test_a_listing_comes_back_from_the_log_as_it_went_in():
         Listing("1", "sold", agent_ids=("a", "b"), address='"Kia Ora", 8\\ Gum St\n', bedrooms=2.5),
         Listing("2", "live", hides_price=True, hidden_home=(-5, 7), land_area_sqm=0.1 + 0.2),
     ]
-    logged = as_csv(columns_of(listings, agency_id=["", "r1"]))
+    logged = as_csv(without_blank_columns(columns_of(listings, agency_id=["", "r1"])))
     assert [listing_in(row) for row in from_csv(logged).iter_rows(named=True)] == listings
     assert from_csv(logged)["agency_id"].to_list() == ["", "r1"]
