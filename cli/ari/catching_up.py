@@ -29,6 +29,8 @@ async def catch_up(context: Context) -> None:
 
 async def level_tables(context: Context) -> None:
     """The same, for a caller who has a loader running."""
+    if not context.log.is_accessible:
+        return
     last_seq = await context.log.last_seq()
 
     async def arrived() -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from ari import progress
 from ari.catching_up import level_tables, link_records, may_load, with_loader
 from ari.commands import configured
-from ari.publishing import publish
 from ari.session import session
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context
@@ -41,7 +40,10 @@ async def import_files(
     staged.require_some()
     async with session(settings) as context:
         await store(context, staged, show)
-        if quietly is not None and not staged.request.dry_run and may_load(context):
+        may_export = staged.reader.is_of_directory or may_load(context)
+        if quietly is not None and may_export and not staged.request.dry_run:
+            from ari.publishing import publish  # Only now, so that the tables need not wait for it.
+
             await publish(context, quietly=quietly)
     if refused := staged.report.refused:
         causes = "".join(f"\n{file.cause}" for file in refused[:10])

@@ -45,10 +45,10 @@ def home_keys(listings: pl.DataFrame) -> pl.DataFrame:
         home=pl.format(HOME, "place", "first", name.str.head(1)),
         other_home=pl.format(HOME, "place", "last", name.str.head(1)),
     )
-    return pl.DataFrame(map(keys_of, texts))
+    return pl.DataFrame(map(_keys_of, texts))
 
 
-def keys_of(texts: pl.Series) -> pl.Series:
+def _keys_of(texts: pl.Series) -> pl.Series:
     """`key_of` each."""
     given = texts.is_not_null().arg_true()
     sums = pl.Series(list(map(crc32, texts.drop_nulls().cast(pl.Binary).to_list())), dtype=pl.Int64)

@@ -21,8 +21,8 @@ WHOLE_NAME, STEM, WORDS = range(3)
 _CELL_DEGREES = 0.002
 SPELL_DAYS = 31
 
-# What the keys of a listing are checksums of.
-DOOR, HOME, SPELL = "{} {} {} {}", "{} {} {}", "{} {} {}"
+# What the keys of a home are checksums of.
+DOOR, HOME = "{} {} {} {}", "{} {} {}"
 
 
 def key_of(text: str) -> int:
@@ -112,4 +112,4 @@ def numbers_of(street: Street) -> tuple[str, ...]:
 
 def key_of_spell(agency: str, sold: date, *, withholds: bool) -> int:
     """An agency's month of sales, among which one that withholds something looks for itself."""
-    return key_of(SPELL.format(agency, sold.toordinal() // SPELL_DAYS, int(withholds)))
+    return key_of(f"{agency} {sold.toordinal() // SPELL_DAYS} {withholds}")

@@ -32,8 +32,8 @@ def address_fields(listing: Element, notes: list[str]) -> Json:
     # A note might quote what is hidden.
     street = _street(address, [] if hides_address or hides_suburb else notes)
     place, noted = _SUBURBS[tuple(map(address.findtext, _SUBURB_PARTS))]
-    # Even if it is shown, since a later message may hide it without repeating it.
-    if home := keys_of_home(street.get("address"), place.get("suburb"), place.get("state")):
+    hidden = street.get("address") if hides_address or hides_suburb else None
+    if home := hidden and keys_of_home(hidden, place.get("suburb"), place.get("state")):
         said["hidden_home"] = [*home]
     if hides_suburb:
         return _NOWHERE | said | {"hides_address": True}

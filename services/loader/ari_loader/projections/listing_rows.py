@@ -8,8 +8,8 @@ import polars as pl
 
 from ari_common.frames import each_distinct, without_blank_columns
 from ari_common.model.events.imports import History
-from ari_common.model.home_keys import home_keys, keys_of
-from ari_common.model.keys import SPELL, SPELL_DAYS
+from ari_common.model.home_keys import home_keys
+from ari_common.model.keys import SPELL_DAYS, key_of_spell
 from ari_common.model.listing_columns import KEY, Label
 from ari_common.model.places import suburb_id
 from ari_common.model.sources import DOMAIN
@@ -76,9 +76,14 @@ def _for_linking(rows: pl.DataFrame, source: str) -> pl.DataFrame:
         ),
         withholds=day.is_not_null() & (hides_price | pl.col("door").is_null()),
     )
-    month = (day.cast(pl.Int32) + _ORDINAL_OF_1970) // SPELL_DAYS
-    spells = rows.select(pl.format(SPELL, "agency_id", month, pl.col("withholds").cast(pl.Int8)))
-    return rows.with_columns(spell=keys_of(spells.to_series()))
+    # Any day of a spell gives its key.
+    first = day - pl.duration(days=(day.cast(pl.Int32) + _ORDINAL_OF_1970) % SPELL_DAYS)
+    rows = rows.with_columns(spell=first)
+    return each_distinct(rows, ["agency_id", "spell", "withholds"], _spell, {"spell": pl.Int64})
+
+
+def _spell(agency: str, day: date | None, withholds: bool) -> tuple[int | None]:
+    return (key_of_spell(agency, day, withholds=withholds) if day else None,)
 
 
 def _as_array(name: str) -> pl.Expr:

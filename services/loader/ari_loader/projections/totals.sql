@@ -33,9 +33,10 @@ with theirs as (
     where is_current and agency_id in (select id from theirs union all select '')
         and (agency_id, suburb_id) not in (select agency_id, suburb_id from wanted)
 )
-insert into imported_areas as area select *, true, $2 from wanted
+insert into imported_areas select *, true, $2 from (
+    select * from wanted
+    except select agency_id, suburb_id, is_primary, lists_team, sales from imported_areas where is_current
+) as changed
 on conflict (agency_id, suburb_id) do update set
     (is_primary, lists_team, sales, is_current, changed_on)
     = (excluded.is_primary, excluded.lists_team, excluded.sales, true, $2)
-where (area.is_primary, area.lists_team, area.sales, area.is_current)
-    <> (excluded.is_primary, excluded.lists_team, excluded.sales, true)

@@ -49,10 +49,12 @@ async def compare(comparison: Comparison) -> Outcome:
     given = places_in(variants) + (listings.places if listings else Counter())
     places = Places(await _suburbs(connection, staged), given)
     parties = Parties(staged, variants, places, known, stamp, replace=comparison.replace)
-    events: list[Event] = await asyncio.to_thread(lambda: [*parties.events()])
+    events, stored = await asyncio.gather(
+        asyncio.to_thread(list[Event], parties.events()), _stored(comparison, listings)
+    )
     outcome = Outcome(events, losses=parties.losses, people=parties.people)
-    if listings:
-        await _add_listings(comparison, listings, places, outcome)
+    if listings and stored is not None:
+        await _add_listings(comparison, listings, stored, places, outcome)
     named = set(await connection.fetchval(SQL["suburbs_named_by"], source))
     outcome.events = chain(outcome.events, parties.kept_out.tombstones, places.events(stamp, named))
     report.keep_out(parties.kept_out.ids, parties.people)
@@ -93,12 +95,19 @@ async def _suburbs(connection: Connection, staged: Staged) -> list[KnownSuburb]:
     return stored or [KnownSuburb(s.name, name_key(s.name), s.state, s.postcode) for s in usual]
 
 
+async def _stored(comparison: Comparison, listings: Listings | None) -> pl.DataFrame | None:
+    if listings is None:
+        return None
+    staged, ids = comparison.staged, None if comparison.replace else listings.ids
+    source, is_feed = staged.report.source, staged.reader.is_feed
+    return await known_listings(comparison.connection, source, is_feed, ids)
+
+
 async def _add_listings(
-    comparison: Comparison, listings: Listings, places: Places, outcome: Outcome
+    comparison: Comparison, listings: Listings, known: pl.DataFrame, places: Places, outcome: Outcome
 ) -> None:
     connection, staged = comparison.connection, comparison.staged
     source, ids = staged.report.source, None if comparison.replace else listings.ids
-    known = await known_listings(connection, source, staged.reader.is_feed, ids)
     usual = credibility.usual_prices(map(tuple, await connection.fetch(SQL["prices"])))
 
     def compared() -> Changes:

@@ -5,11 +5,14 @@ from datetime import datetime
 
 import msgspec
 
+from ari_common.clock import DAWN_OF_TIME
+from ari_common.model.keys import keys_of_home
 from ari_common.model.events.imports import History
 from ari_common.model.events.work import Json
 from ari_common.model.profiles import Listing
 
 _AGENT = "agent "
+_HOME = ("address", "suburb", "state")
 _PRIVATE = "is_private"
 _HIDDEN_BY = {
     "hides_price": ("sold_price", "list_price"),
@@ -27,11 +30,22 @@ def updated(
     newer = {
         name: (at, v) for name, v in said.items() if name not in history or history[name][0] <= at
     }
-    history = history | newer
+    merged = history | newer
     for flag, names in _HIDDEN_BY.items():
-        if flag in history and history[flag][1]:
-            history |= {name: (history[name][0], None) for name in names if name in history}
-    return history
+        if flag in merged and merged[flag][1]:
+            merged |= {name: (merged[name][0], None) for name in names if name in merged}
+    if "address" in merged and merged["address"][1] is None:
+        for version in history, history | {name: (at, value) for name, value in fields.items()}:
+            merged |= _hidden_home(version, merged)
+    return merged
+
+
+def _hidden_home(version: History, merged: History) -> History:
+    """An address that one message showed and another hides leaves its checksums."""
+    address, suburb, state = (version.get(name, (DAWN_OF_TIME, None)) for name in _HOME)
+    home = keys_of_home(address[1], suburb[1], state[1])
+    is_newest = "hidden_home" not in merged or merged["hidden_home"][0] < address[0]
+    return {"hidden_home": (address[0], [*home])} if home and is_newest else {}
 
 
 def listing_of(id: str, history: History) -> Listing:
