@@ -1,4 +1,7 @@
+import os
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -13,6 +16,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 configure_logging("info")
 
+# The workers already fill the cores, and Polars' idle threads would spin.
+os.environ.setdefault("POLARS_MAX_THREADS", "1")
+
+MEMORY = Path("/dev/shm")
 SLOW_WITHOUT_SERVERS = ("tests/embedded/", "tests/faults/test_simulation", "tests/pipeline/")
 
 
@@ -25,7 +32,12 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def servers(tmp_path_factory):
-    with real_servers.started(tmp_path_factory.mktemp("servers")) as started:
+    """In memory if there is room, since each test makes and drops hundreds of their files."""
+    is_roomy = MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > 6 * 10**9
+    with (
+        TemporaryDirectory(dir=MEMORY if is_roomy else tmp_path_factory.getbasetemp()) as home,
+        real_servers.started(Path(home)) as started,
+    ):
         yield started
 
 

@@ -1,11 +1,14 @@
 import tracemalloc
 from collections import defaultdict
+from datetime import timedelta
+from itertools import permutations
 
 import msgspec
 import pytest
 
 from ari_common.errors import AriError
 from ari_common.model.profiles import Listing
+from ari_processor.importing.feeds import listing_of, updated
 from ari_sources.files.reading import BadRow, LeftOut, ReadOptions
 from ari_sources.reaxml import READERS
 from ari_sources.reaxml.memo import Memo
@@ -72,9 +75,12 @@ def test_a_full_message_fills_a_listing(one):
         carspaces=3,
         land_area_sqm=12_500,
         list_price=900_000,
-        # Logs hold these, so they must never change.
-        hidden_home=(1098959817, -1880155909),
     )
+    # A later message hides the address. Logs hold these keys, so they must never change.
+    hiding = update.at + timedelta(days=1), {"hides_address": True}
+    for first, second in permutations([(update.at, update.fields), hiding]):
+        hidden = listing_of("", updated(updated({}, *first), *second))
+        assert (hidden.address, hidden.hidden_home) == (None, (1098959817, -1880155909))
 
 
 def test_an_absent_element_is_unchanged_and_an_empty_one_is_cleared(one):

@@ -41,7 +41,11 @@ def test_area_is_land_only_in_pricefinders_layout(read):
 @pytest.mark.parametrize(
     ("table", "flag", "columns"),
     [
-        (["Door,Unit,Street", "8,,Gum St", "9,2,Gum St"], "street_number=HEADER", {"street": ""}),
+        (
+            ["Door,Unit,Street", "8,,Gum St", "9,2,Gum St"],
+            "street_number=HEADER",
+            {"street_number": ""},
+        ),
         (["Price", "$650 pw", "$700 per week"], "price=HEADER", {"price": ""}),
         (["Price", "650", "1200", "900000"], "price=HEADER", {"price": ""}),
         (["Weekly rent", "650"], "price=HEADER", {"price": ""}),
@@ -56,5 +60,5 @@ def test_an_incredible_table_is_refused_with_a_flag_that_loads_it(read, table, f
 
 
 def test_a_few_odd_rows_do_not_spoil_a_table(read):
-    rows = "Glenview Old Rd,650", "8 Gum St,900000", "Lot 4 Gum St,800000"
-    assert [len(sale.notes) for sale in read("Address,Price", *rows)] == [1, 0, 0]
+    rows = "Glenview Old Rd,650,y", "8 Gum St,900000,y", "Lot 4 Gum St,800000,n"
+    assert [len(sale.notes) for sale in read("Address,Price,Confirmed", *rows)] == [1, 0, 0]

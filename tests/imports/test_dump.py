@@ -2,6 +2,7 @@ import csv
 import sqlite3
 import zipfile
 from contextlib import closing
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -91,9 +92,15 @@ async def test_a_database_that_is_not_listed_is_replaced_only_if_it_is_as_it_was
         await dumped(rig, "edited.db")
 
 
-async def test_nothing_is_dumped_while_the_export_is_refused_for_losing_sales(rig, load):
+async def test_nothing_is_dumped_while_the_export_is_refused_for_losing_sales(
+    rig, load, monkeypatch
+):
     sales = [SALES[0], *(SALES[1].replace("1 Elm", f"{n} Oak") for n in range(1, 17))]
     await load("sales", sales)
+    # Each import retires too few to be refused, and only the last is exported.
+    with monkeypatch.context() as patched:
+        patched.setattr(rig, "export", AsyncMock())
+        await load("sales", sales[:9], replace=True)
     with pytest.raises(AriError, match="would lose 15 of the 16 sales"):
         await load("sales", sales[:2], replace=True)
 

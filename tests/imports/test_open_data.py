@@ -67,7 +67,7 @@ async def test_the_census_reaches_a_suburb_that_comes_later_but_not_a_namesake(
         *(SuburbCensus(2, Suburb("Manly", "NSW"), place, Census(2021, 900)) for place in "AB"),
     ]
     reading = Reading(iter(rows), credit=Credit("From the 2021 Census"))
-    reader = FileReader(summary="", read=lambda *_: reading, lists=("suburb",), source="abs")
+    reader = FileReader(summary="", read=lambda *_: reading, lists=("census",), source="abs")
     monkeypatch.setitem(READERS, "census", reader)
 
     report = await load("census", [""])

@@ -52,3 +52,23 @@ async def test_a_week_that_says_nothing_new_of_anyone_logs_only_its_sales(rig, l
     kinds = {type(envelope.event).__name__ for envelope in (await rig.envelopes())[before:]}
     assert kinds == {"ListingRowsImported", "FilesRead", "ImportFinished", "RecordsCompared"}
     assert page_of(rig, "agents", "Pat Lee")["figures"]["total_value"] == 2_000_000
+
+
+async def test_an_agent_stays_with_a_sale_only_at_their_own_agency(rig, load):
+    await load("sales", [HEADINGS, *(sale(n, "Ashgrove", agent="Pat Lee") for n in (1, 2, 3))])
+
+    later = sale(1, "Birchley"), sale(2, "Ashgrove/Birchley"), sale(3, "Private sale")
+    await load("sales", [HEADINGS, *later])
+
+    assert sales_of(rig, "agents") == {"Pat Lee": 1}
+    assert sales_of(rig, "agencies") == {"Ashgrove": 1, "Birchley": 2}
+
+
+async def test_what_one_report_hides_is_hidden_though_none_names_an_agency(rig, load):
+    await load("sales", [HEADINGS, sale(1, "")])
+
+    hiding = f"{HEADINGS},Hide address", f"{sale(1, '', price='undisclosed')},yes"
+    await load("sales", list(hiding), source="partner")
+
+    [shown] = page_of(rig, "suburbs", "Bondi")["recent_sales"]
+    assert (shown["address"], shown["price"]) == (None, None)

@@ -109,14 +109,15 @@ async def test_a_killed_import_from_0_2_0_may_have_a_person_before_their_agency(
 
 
 async def test_an_import_appends_no_person_before_their_agency(rig, load, monkeypatch):
-    append = Log.append
+    append = Log.append_in_bulk
 
-    async def fail_on_agencies(log, event):
-        if isinstance(event, AgencyImported):
+    async def fail_on_agencies(log, events):
+        if any(isinstance(event, AgencyImported) for event in events):
+            await append(log, [event for event in events if isinstance(event, AgentImported)])
             raise InterruptedError
-        return await append(log, event)
+        await append(log, events)
 
-    monkeypatch.setattr(Log, "append", fail_on_agencies)
+    monkeypatch.setattr(Log, "append_in_bulk", fail_on_agencies)
     with pytest.raises(InterruptedError):
         await load("agents", AGENTS)
 

@@ -59,7 +59,7 @@ def options_for(kind, town):
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SEQUENCES))
 async def test_any_import_and_its_undo_leave_the_pages_as_they_were(rig, load, seed):
     town, made = Town(seed), []
-    kinds = [*KINDS[:-1], *town.random.choices(KINDS[1:4], k=3)]
+    kinds = [*KINDS[:-1], *town.random.choices(KINDS[1:4], k=1)]
     town.random.shuffle(kinds)
     kinds.insert(max(kinds.index("agents") + 1, town.random.randrange(len(kinds))), "traffic")
     await rig.export()

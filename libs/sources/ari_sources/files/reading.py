@@ -62,6 +62,7 @@ class Sales(Struct, frozen=True):
     `line`. `notes`, one to a line. `sellers`, a position in the list of that name: a sale may have
     no agency, or several. `price_is_hidden` and `address_is_hidden`, null unless the row says. The
     importer drops what is hidden, until a row of that source says False. `price_is_unread`.
+    `is_private`, if the row says that no agency sold it.
     """
 
     rows: "pl.DataFrame"

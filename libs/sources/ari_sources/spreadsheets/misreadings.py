@@ -11,7 +11,7 @@ from ari_sources.files import Table, read_number, sale_values
 from ari_sources.files.header import column_key
 
 _OF_AGENCIES = re.compile(
-    r"agen|office|firm|seller|broker|compan|brand|branch|realt|(sold|listed|marketed)\W*by", re.I
+    r"agen|office|\bfirm|seller|broker|compan|brand|branch|realt|(sold|listed|marketed)\W*by", re.I
 )
 _OF_RENTS = re.compile(r"\b(rent|rental|weekly|bond|lease|leased|tenant|tenancy)\b", re.IGNORECASE)
 _NUMBERED = r"\d\w?,? +\D|^(?i:lot) *\d"
@@ -50,15 +50,16 @@ def check_prices(table: Table, cells: pl.DataFrame) -> None:
         )
 
 
-def check_addresses(table: Table, addresses: pl.Series) -> None:
+def check_addresses(table: Table, addresses: pl.Series, choices: Mapping[str, str]) -> None:
     """Without their numbers, neighbours who sold on one day would be taken for one sale."""
     given = addresses.drop_nulls()
-    if len(given) > 1 and given.str.contains(_NUMBERED).sum() < _LEAST_SHARE_NUMBERED * len(given):
-        field = "address" if "address" in table.columns else "street"
+    if len(given) < 2 or column_key("street_number") in map(column_key, choices):
+        return
+    if given.str.contains(_NUMBERED).sum() < _LEAST_SHARE_NUMBERED * len(given):
         raise AriError(
             f"{table.source}: most streets have no number. {table.header.described} Say which "
-            f"has it with --column street_number=HEADER, or give --column {field}= to load the "
-            "sales without addresses."
+            "has it with --column street_number=HEADER, or give --column street_number= if they "
+            "have none."
         )
 
 

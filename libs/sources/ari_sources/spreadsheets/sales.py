@@ -1,7 +1,7 @@
 """A file with one sale, or one auction result, to a row. Each distinct value is read once."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -28,6 +28,8 @@ Notes = list[str]
 _ADDRESS_PARTS = ("address", "unit", "street_number", "street", "street_type")
 _ANY_DOOR = "1"
 _HAS_UNIT = re.compile(r"[^,]*/|[a-z. ]*\d+[a-z]?,? +\d", re.IGNORECASE)
+_PRIVATE = re.compile("privat|owner|vendor|no agen", re.IGNORECASE)
+_SELLERS = {"sellers": pl.Int64, "is_private": pl.Boolean}
 _SAID = dict.fromkeys(("price_is_hidden", "address_is_hidden"), pl.Boolean)
 _PRICE = {"sold_price": pl.Int64, "price_is_hidden": pl.Boolean, "price_is_unread": pl.Boolean}
 
@@ -38,10 +40,12 @@ def read_sales(path: Path, options: ReadOptions) -> Reading:
     layout = Layout(headings.SALES, required, options.columns, instead, headings.of_sales)
     table, marks = with_marks(open_table(path, layout, options.encoding), options.columns)
     misreadings.check_headings(table, options.columns)
-    return Reading(_sales(table, marks, state), table.columns, table.unread)
+    return Reading(_sales(table, marks, state, options.columns), table.columns, table.unread)
 
 
-def _sales(table: Table, marks: dict[str, Mark], state: str | None) -> Iterator[Row]:
+def _sales(
+    table: Table, marks: dict[str, Mark], state: str | None, choices: Mapping[str, str]
+) -> Iterator[Row]:
     rows, named = Parsed(map(_compact, cells_of(table))), list[Sequence[Seller]]()
     misreadings.check_prices(table, rows.frame)
     rows.read([*marks] or ["no mark"], partial(_hidden, [*marks.values()]), _SAID)
@@ -49,11 +53,11 @@ def _sales(table: Table, marks: dict[str, Mark], state: str | None) -> Iterator[
     _read_dates(rows, table)
     _read_property(rows, table, state)
     given = [field for field in ("agency", *AGENT_FIELDS) if field in table.columns] or ["agency"]
-    rows.read(given, partial(_sellers, given, named), {"sellers": pl.Int64})
+    rows.read(given, partial(_sellers, given, named), _SELLERS)
     sound = rows.sound.with_columns(listing_type=pl.lit("sale", Label))
-    misreadings.check_addresses(table, sound["address"])
+    misreadings.check_addresses(table, sound["address"], choices)
     yield from rows.bad_rows()
-    kept = ("line", "notes", "sellers", *FIELDS, *_SAID, "price_is_unread")
+    kept = ("line", "notes", "sellers", *FIELDS, *_SAID, "price_is_unread", "is_private")
     yield Sales(sound.select(name for name in kept if name in sound.columns), named)
 
 
@@ -169,9 +173,10 @@ def _land(notes: Notes, text: Cell) -> tuple[float | None]:
 
 def _sellers(
     fields: list[str], named: list[Sequence[Seller]], notes: Notes, *cells: Cell
-) -> tuple[int]:
-    """Adds them to `named`, and gives their place there."""
-    found, left_out = sellers({f: cell or "" for f, cell in zip(fields, cells, strict=True)})
+) -> tuple[int, bool]:
+    """Their place in `named`, to which it adds them, and whether the row says there was none."""
+    given = {field: cell or "" for field, cell in zip(fields, cells, strict=True)}
+    found, left_out = sellers(given)
     notes += left_out
     named.append(found)
-    return (len(named) - 1,)
+    return len(named) - 1, not found and bool(_PRIVATE.search(given.get("agency", "")))

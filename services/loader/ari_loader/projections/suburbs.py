@@ -18,7 +18,7 @@ from ari_common.model.events.directory import (
 )
 from ari_common.model.events.imports import AgencyImported, SuburbsImported
 from ari_common.model.ids import domain_number
-from ari_common.model.places import Suburb, name_key, place_of
+from ari_common.model.places import STATES, Suburb, name_key, place_of
 from ari_common.model.sources import SEED
 from ari_common.runtime.database import Connection
 from ari_loader.projections import suburb_pages
@@ -39,6 +39,7 @@ class Area(Struct, kw_only=True):
     changed_on: date
 
 
+_STATE_CODES = {code.lower(): code for code in STATES}
 AREAS = Table("found_areas", Area, "suburb_id", "agency_id")
 
 
@@ -115,7 +116,7 @@ class Places:
         place = place_of(event.suburb)
         name, _, state = place.rpartition("-")
         postcode = event.suburb.removeprefix(place).strip("-") or None
-        suburb = Suburb(name.replace("-", " ").title(), state.upper(), postcode)
+        suburb = Suburb(name.replace("-", " ").title(), _STATE_CODES[state], postcode)
         self._list(suburb, "records", day_of(event))
         self.suburbs[event.suburb].removed_at = event.at
 

@@ -108,6 +108,7 @@ from linking, checkpoint, concat('3 ', log_id, (select ' ' || max(seq) from undo
     greatest(changed_seq, (select max(last_event) from agents)) as newest
 where newest > since and (
     exists (select from agencies where domain_id is null)
+    or exists (select from mentions where id = '')
     or exists (select from agents where status = 'erased')
 );
 

@@ -8,7 +8,6 @@ from itertools import chain
 import msgspec
 import polars as pl
 
-from ari_common.model.events import Event
 from ari_common.model.listing_columns import NO_AGENCY, is_residential
 from ari_common.model.places import name_key
 from ari_common.runtime.database import Connection
@@ -50,7 +49,7 @@ async def compare(comparison: Comparison) -> Outcome:
     places = Places(await _suburbs(connection, staged), given)
     parties = Parties(staged, variants, places, known, stamp, replace=comparison.replace)
     events, stored = await asyncio.gather(
-        asyncio.to_thread(list[Event], parties.events()), _stored(comparison, listings)
+        asyncio.to_thread(lambda: [*parties.events()]), _stored(comparison, listings)
     )
     outcome = Outcome(events, losses=parties.losses, people=parties.people)
     if listings and stored is not None:
@@ -104,7 +103,11 @@ async def _stored(comparison: Comparison, listings: Listings | None) -> pl.DataF
 
 
 async def _add_listings(
-    comparison: Comparison, listings: Listings, known: pl.DataFrame, places: Places, outcome: Outcome
+    comparison: Comparison,
+    listings: Listings,
+    known: pl.DataFrame,
+    places: Places,
+    outcome: Outcome,
 ) -> None:
     connection, staged = comparison.connection, comparison.staged
     source, ids = staged.report.source, None if comparison.replace else listings.ids

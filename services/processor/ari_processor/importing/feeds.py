@@ -6,9 +6,9 @@ from datetime import datetime
 import msgspec
 
 from ari_common.clock import DAWN_OF_TIME
-from ari_common.model.keys import keys_of_home
 from ari_common.model.events.imports import History
 from ari_common.model.events.work import Json
+from ari_common.model.keys import keys_of_home
 from ari_common.model.profiles import Listing
 
 _AGENT = "agent "

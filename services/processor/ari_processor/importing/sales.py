@@ -116,25 +116,28 @@ def _hidden(rows: pl.DataFrame, known: pl.DataFrame, column: str) -> pl.Expr:
 
 def _with_gaps_filled(rows: pl.DataFrame, current: pl.DataFrame) -> pl.DataFrame:
     """A row that names no agency or agent, or has a price that cannot be read, clears nothing."""
-    is_unclaimed = pl.col("agency_id") == NO_AGENCY
-    named = rows.filter(~is_unclaimed).select("id", "agency_id", "agent_ids", "is_joint")
+    is_unclaimed = (pl.col("agency_id") == NO_AGENCY) & ~pl.col("is_private")
     if (unclaimed := rows.filter(is_unclaimed)).height:
+        named = rows.filter(~is_unclaimed).select("id", "agency_id", "agent_ids", "is_joint")
         earlier = current.select(named.columns).join(named, "id", "anti")
-        sellers = pl.concat([named, earlier.filter(~is_unclaimed)]).unique(KEY, maintain_order=True)
+        sellers = pl.concat([named, earlier]).unique(KEY, maintain_order=True)
         found = unclaimed.drop(named.columns[1:]).join(sellers, "id", "left")
         found = found.with_columns(pl.col("agency_id").fill_null(NO_AGENCY))
         rows = pl.concat([rows.filter(~is_unclaimed), found.select(rows.columns)])
-    gaps = {
-        "agent_ids": pl.col("agent_ids").is_null() & pl.col("is_joint").is_null(),
-        "sold_price": pl.col("price_is_unread"),
-    }
-    for column, is_gap in gaps.items():
-        wanted = current.join(rows.filter(is_gap), "id", "semi").drop_nulls(column)
-        if wanted.height:
-            old = wanted.sort(KEY).unique("id", keep="first").select("id", old=column)
-            filled = pl.when(is_gap).then("old").otherwise(column).alias(column)
-            rows = rows.join(old, "id", "left").with_columns(filled).drop("old")
-    return rows
+    # An agent stays only with their own agency.
+    rows = _filled(rows, current, "agent_ids", pl.col("agent_ids").is_null(), KEY)
+    return _filled(rows, current, "sold_price", pl.col("price_is_unread"), ["id"])
+
+
+def _filled(
+    rows: pl.DataFrame, current: pl.DataFrame, column: str, is_gap: pl.Expr, on: list[str]
+) -> pl.DataFrame:
+    wanted = current.join(rows.filter(is_gap), on, "semi").drop_nulls(column)
+    if not wanted.height:
+        return rows
+    old = wanted.sort(KEY).unique(on, keep="first").select(*on, old=column)
+    filled = pl.when(is_gap).then("old").otherwise(column).alias(column)
+    return rows.join(old, on, "left").with_columns(filled).drop("old")
 
 
 def _fullest(rows: pl.DataFrame, report: Report) -> pl.DataFrame:

@@ -54,6 +54,11 @@ class Property(Record, frozen=True, kw_only=True):
         return bool(self.street and self.place)
 
     @property
+    def has_agency(self) -> bool:
+        """One that names none has its own id there."""
+        return self.agency != self.id
+
+    @property
     def homes(self) -> set[int]:
         return {key for key in (self.home, self.other_home) if key is not None}
 
@@ -96,7 +101,8 @@ class ListingRules(Rules[Property]):
             evidence = _at_one_address(one, other, days)
             # The key of a hidden address is that of the Street and of the Road.
             is_sure = (one.street and other.street) or _prices_agree(one, other)
-            if not evidence or is_sure or other.agency in self._workplaces.near(one.agency):
+            is_near = other.agency in self._workplaces.near(one.agency)
+            if not evidence or is_sure or is_near or not (one.has_agency and other.has_agency):
                 return evidence
             return Evidence(Strength.UNSURE, evidence.reasons, evidence.doubts or (ELSEWHERE,))
         if days > _MONTH_DAYS or _prices_agree(one, other, _ROUNDING if days else _SLIP) is False:
