@@ -7,10 +7,11 @@ import msgspec
 import pytest
 
 from ari_common.errors import AriError
+from ari_common.model.heard import Heard
 from ari_common.model.profiles import Listing
-from ari_processor.importing.feeds import listing_of, updated
+from ari_processor.importing.feeds import updated
 from ari_sources.files.reading import BadRow, LeftOut, ReadOptions
-from ari_sources.reaxml import READERS
+from ari_sources.reaxml.feed import updates
 from ari_sources.reaxml.memo import Memo
 from ari_sources.reaxml.times import read_time
 
@@ -35,7 +36,7 @@ def agent(body, attributes=""):
 
 
 def rows_of(path, **options):
-    return list(READERS["listings"].read(path, ReadOptions(**options)).rows)
+    return list(updates(path, ReadOptions(**options)))
 
 
 @pytest.fixture
@@ -77,10 +78,10 @@ def test_a_full_message_fills_a_listing(one):
         list_price=900_000,
     )
     # A later message hides the address. Logs hold these keys, so they must never change.
-    hiding = update.at + timedelta(days=1), {"hides_address": True}
-    for first, second in permutations([(update.at, update.fields), hiding]):
-        hidden = listing_of("", updated(updated({}, *first), *second))
-        assert (hidden.address, hidden.hidden_home) == (None, (1098959817, -1880155909))
+    hiding = Heard({"hides_address": True}, update.at + timedelta(days=1))
+    for messages in permutations([Heard(update.fields, update.at), hiding]):
+        hidden = updated(*messages).values
+        assert (hidden["address"], hidden["hidden_home"]) == (None, [1098959817, -1880155909])
 
 
 def test_an_absent_element_is_unchanged_and_an_empty_one_is_cleared(one):
@@ -255,7 +256,7 @@ def test_a_long_feed_is_not_held(tmp_path):
     path.write_text(feed(*[message(agent(PAT) + f"<headline>{'a' * 3000}</headline>")] * 2000))
 
     tracemalloc.start()
-    count = sum(1 for _ in READERS["listings"].read(path, ReadOptions()).rows)
+    count = sum(1 for _ in updates(path, ReadOptions()))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
 

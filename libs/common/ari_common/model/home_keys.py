@@ -27,7 +27,9 @@ def with_halves(frame: pl.DataFrame) -> pl.DataFrame:
     """
     address = pl.col("address")
     is_usual = address.str.contains(_USUAL) & ~address.str.contains(_BEARS_ON_THE_DOOR)
-    frame = frame.with_columns(street=pl.when(is_usual).then(address.str.extract(_STREET, 0)))
+    # A usual address is ASCII, so the place of a byte is that of a character.
+    street = address.str.slice(address.str.find(_STREET))
+    frame = frame.with_columns(street=pl.when(is_usual).then(street))
     door = address.str.strip_suffix(pl.col("street"))
     return frame.with_columns(door=pl.coalesce(door, address))
 

@@ -52,7 +52,7 @@ COLUMNS: dict[str, Any] = {
 }
 """A sale that `is_joint` has a row for each of its agencies. One with `doubts` waits for review.
 
-A feed's listing has a `history`, as JSON.
+A feed's listing has a `history`, which is its `Heard` as JSON.
 """
 
 KEY = ["agency_id", "id"]

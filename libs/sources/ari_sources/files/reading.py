@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+AGENT_POSITIONS = (1, 2, 3, 4)
 
 
 class Party(Struct, frozen=True):
@@ -99,6 +100,18 @@ class ListingUpdate(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
+class ListingUpdates(Struct, frozen=True):
+    """Some of those as rows of text, which are small and pass quickly between processes.
+
+    A row has the line, file, office, key and time, the fields as JSON, the suburb, state and
+    postcode among them, and as JSON each position's agent. `notes` have a file and a line.
+    """
+
+    rows: list[tuple[object, ...]]
+    notes: list[tuple[str | None, int, str]]
+    sample: list[ListingUpdate]
+
+
 class SuburbCensus(Struct, frozen=True):
     """`district` tells apart namesakes in one state. The suburb has no postcode."""
 
@@ -154,7 +167,7 @@ class LeftOut(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-Sound = Entry | Sales | ListingUpdate | SuburbCensus | SuburbList | PageVisits | PermitRows
+Sound = Entry | Sales | ListingUpdates | SuburbCensus | SuburbList | PageVisits | PermitRows
 Row = Sound | BadRow | LeftOut
 
 

@@ -4,11 +4,11 @@ from xml.etree.ElementTree import Element, SubElement
 
 from ari_common.model.events.work import Json
 from ari_sources.files import people
-from ari_sources.files.reading import Party
+from ari_sources.files.reading import AGENT_POSITIONS, Party
 from ari_sources.reaxml.elements import as_written, field, first, hides, text_of, word
 from ari_sources.reaxml.memo import Memo
 
-_POSITIONS = ("1", "2", "3", "4")
+_POSITIONS = tuple(map(str, AGENT_POSITIONS))
 _PHONES = {"": "phone", "bh": "phone", "mobile": "mobile"}  # AH may be a home number.
 _CONTACTS = (
     ("email", "email", people.email),

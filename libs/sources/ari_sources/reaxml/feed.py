@@ -6,13 +6,14 @@ from datetime import datetime
 from pathlib import Path
 
 from ari_common.text import one_line
-from ari_sources.files.members import Member, Wanted, members
-from ari_sources.files.reading import BadRow, LeftOut, ListingUpdate, Reading, ReadOptions, Row
+from ari_sources.files.members import Wanted, members
+from ari_sources.files.reading import BadRow, LeftOut, ListingUpdate, Reading, ReadOptions
 from ari_sources.files.values import needed, optional
 from ari_sources.reaxml.addresses import is_abroad
 from ari_sources.reaxml.agents import listing_agents
 from ari_sources.reaxml.elements import text_of
 from ari_sources.reaxml.listings import CHANNELS, listing_fields
+from ari_sources.reaxml.packing import packed
 from ari_sources.reaxml.stream import Message, messages
 from ari_sources.reaxml.times import read_time
 
@@ -24,12 +25,12 @@ _RENTALS = ("rental", "holidayRental")
 
 
 def read_listings(path: Path, options: ReadOptions) -> Reading:
-    chosen = None if options.encoding == ReadOptions().encoding else options.encoding
-    return Reading(_rows(members(path, FEEDS), chosen))
+    return Reading(packed(updates(path, options)))
 
 
-def _rows(files: Iterator[Member], encoding: str | None) -> Iterator[Row]:
-    for member in files:
+def updates(path: Path, options: ReadOptions) -> Iterator[ListingUpdate | LeftOut | BadRow]:
+    encoding = None if options.encoding == ReadOptions().encoding else options.encoding
+    for member in members(path, FEEDS):
         for message in messages(member, encoding):
             try:
                 yield _row(message, member.name)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
@@ -11,11 +10,13 @@ import polars as pl
 from ari_common.frames import frame_of, with_all
 from ari_common.model.events import Envelope
 from ari_common.model.events.imports import (
+    History,
     ImportFinished,
     ListingRowsImported,
     ListingsImported,
     SalesReviewed,
 )
+from ari_common.model.heard import Heard
 from ari_common.model.listing_columns import COLUMNS, KEY, columns_of, from_csv
 from ari_common.runtime.database import Connection, named_sql
 from ari_loader.projections import directory, totals
@@ -147,5 +148,5 @@ def _retired_by(envelope: Envelope) -> Iterator[tuple[str, str]]:
             yield from ((event.agency, id) for id in event.retired)
 
 
-def _as_json(history: dict[str, tuple[datetime, object]] | None) -> str | None:
-    return msgspec.json.encode(history).decode() if history else None
+def _as_json(history: History | None) -> str | None:
+    return msgspec.json.encode(Heard.of(history), order="sorted").decode() if history else None

@@ -3,11 +3,9 @@
 from datetime import date
 from typing import Any
 
-import msgspec
 import polars as pl
 
 from ari_common.frames import each_distinct, without_blank_columns
-from ari_common.model.events.imports import History
 from ari_common.model.home_keys import home_keys
 from ari_common.model.keys import SPELL_DAYS, key_of_spell
 from ari_common.model.listing_columns import KEY, Label
@@ -19,16 +17,15 @@ _HOME_KEYS = ("door", "home", "other_home")
 _LISTS = ("agent_ids", "conjunction_ids", "hidden_home", "doubts")
 _FLAGS = ("hides_price", "is_joint")
 _ORDINAL_OF_1970 = date(1970, 1, 1).toordinal()
-_decode_history = msgspec.json.Decoder(History).decode
+_HEARD = pl.Struct({"at": pl.String, "values": pl.Struct({"sold_date": pl.String})})
 
 
 def rows_of(listings: pl.DataFrame, source: str) -> pl.DataFrame:
     """With every column that follows from those of `listing_columns`."""
     rows = each_distinct(listings, ["suburb", "state", "postcode"], _suburb, {"suburb_id": Label})
     rows = each_distinct(rows, ["agent_ids", "conjunction_ids"], _credited, {"agent_ids": Label})
-    rows = each_distinct(rows, ["history"], _days, {"heard_on": pl.Date, "last_sold_on": pl.Date})
     days = (pl.col("sold_date") - pl.col("listed_date")).dt.total_days()
-    rows = rows.with_columns(
+    rows = _with_days(rows).with_columns(
         source=pl.lit(source, Label),
         status=pl.when(pl.col("doubts").is_null()).then("status").otherwise(pl.lit("held", Label)),
         # The listed date is the latest one, which may be after the sale.
@@ -101,10 +98,10 @@ def _credited(agents: str | None, others: str | None) -> tuple[str | None]:
     return (",".join(dict.fromkeys(f"{agents or ''},{others}".split(","))) if others else agents,)
 
 
-def _days(text: str | None) -> tuple[date | None, date | None]:
-    """That of its last message, and the last that was given for its sale."""
-    if not text:
-        return None, None
-    history = _decode_history(text)
-    sold = history["sold_date"][1] if "sold_date" in history else None
-    return max(at for at, _ in history.values()).date(), date.fromisoformat(sold) if sold else None
+def _with_days(rows: pl.DataFrame) -> pl.DataFrame:
+    """That of a feed's last message, and the last that was given for the sale."""
+    heard = pl.col("history").str.json_decode(_HEARD).struct
+    return rows.with_columns(
+        heard_on=heard.field("at").str.head(len("YYYY-MM-DD")).str.to_date("%F"),
+        last_sold_on=heard.field("values").struct.field("sold_date").str.to_date("%F"),
+    )

@@ -1,17 +1,19 @@
 """Folds a feed's messages into a listing or an agent by their times, in any order of arrival."""
 
-from collections.abc import Mapping
 from datetime import datetime
 
-import msgspec
+import polars as pl
+from msgspec.structs import replace
 
-from ari_common.clock import DAWN_OF_TIME
 from ari_common.model.events.imports import History
 from ari_common.model.events.work import Json
+from ari_common.model.heard import Heard
 from ari_common.model.keys import keys_of_home
-from ari_common.model.profiles import Listing
+from ari_common.model.listing_columns import FIELDS
+from ari_sources.files.reading import AGENT_POSITIONS
 
-_AGENT = "agent "
+AGENTS = tuple(f"agent {position}" for position in AGENT_POSITIONS)
+
 _HOME = ("address", "suburb", "state")
 _PRIVATE = "is_private"
 _HIDDEN_BY = {
@@ -20,48 +22,55 @@ _HIDDEN_BY = {
     "hides_address": ("address",),
     "hides_suburb": ("address", "suburb", "state", "postcode"),
 }
+_AS_JSON = {
+    **{name: type if type.is_numeric() else pl.String for name, type in FIELDS.items()},
+    **dict.fromkeys(AGENTS, pl.String),
+    "hides_price": pl.Boolean,
+    "hidden_home": pl.List(pl.Int64),
+}
 
 
-def updated(
-    history: History, at: datetime, fields: Json, agents: Mapping[int, str | None] = {}
-) -> History:
-    """A later arrival wins a tie. A value is not kept while it is hidden."""
-    said = fields | {f"{_AGENT}{position}": id for position, id in agents.items()}
-    newer = {
-        name: (at, v) for name, v in said.items() if name not in history or history[name][0] <= at
-    }
-    merged = history | newer
-    for flag, names in _HIDDEN_BY.items():
-        if flag in merged and merged[flag][1]:
-            merged |= {name: (merged[name][0], None) for name in names if name in merged}
-    if "address" in merged and merged["address"][1] is None:
-        for version in history, history | {name: (at, value) for name, value in fields.items()}:
-            merged |= _hidden_home(version, merged)
-    return merged
+def updated(old: Heard, message: Heard) -> Heard:
+    """A value is not kept while it is hidden."""
+    new = old.told(message.at, message.values)
+    hidden = (name for flag in filter(new.values.get, _HIDDEN_BY) for name in _HIDDEN_BY[flag])
+    new = replace(new, values=new.values | dict.fromkeys(new.values.keys() & hidden))
+    if new.values.get("address", "") is None:
+        giver = message if "address" in message.values else old
+        new = _with_home(new, old.values, old.time_of("address"))
+        new = _with_home(new, old.values | message.values, giver.time_of("address"))
+    return new
 
 
-def _hidden_home(version: History, merged: History) -> History:
+def _with_home(heard: Heard, shown: Json, at: datetime) -> Heard:
     """An address that one message showed and another hides leaves its checksums."""
-    address, suburb, state = (version.get(name, (DAWN_OF_TIME, None)) for name in _HOME)
-    home = keys_of_home(address[1], suburb[1], state[1])
-    is_newest = "hidden_home" not in merged or merged["hidden_home"][0] < address[0]
-    return {"hidden_home": (address[0], [*home])} if home and is_newest else {}
+    home = heard.time_of("hidden_home") < at and keys_of_home(*map(shown.get, _HOME))
+    return heard.told(at, {"hidden_home": [*home]}) if home else heard
 
 
-def listing_of(id: str, history: History) -> Listing:
-    fields = {name: value for name, (_, value) in sorted(history.items()) if value is not None}
-    agents = dict.fromkeys(id for name, id in fields.items() if name.startswith(_AGENT))
-    if fields["status"] == "sold" and fields.get("listing_type") == "rent":
-        fields["status"] = "leased"
-    if "address" in fields:
-        fields.pop("hidden_home", None)
-    if fields["status"] != "sold":
-        fields |= {"sold_price": None, "sold_date": None}
-    return msgspec.convert(fields | {"id": id, "agent_ids": [*agents]}, Listing)
+def listings_in(heard: pl.Series) -> pl.DataFrame:
+    """From each `Heard` as JSON: the `FIELDS`, with no id."""
+    said = heard.str.json_decode(pl.Struct({"values": pl.Struct(_AS_JSON)})).struct["values"]
+    is_sold, is_rent = pl.col("status") == "sold", pl.col("listing_type").eq_missing("rent")
+    agents = pl.concat_list(AGENTS).list.drop_nulls().list.unique(maintain_order=True)
+    home = pl.col("hidden_home").cast(pl.List(pl.String)).list.join(",")
+    return (
+        said.struct.unnest()
+        .with_columns(
+            pl.when(is_sold & ~is_rent).then(pl.col("sold_price", "sold_date")),
+            status=pl.when(is_sold & is_rent).then(pl.lit("leased")).otherwise("status"),
+            agent_ids=agents.list.join(",").replace("", None),
+            hides_price=pl.when("hides_price").then(True),
+            hidden_home=pl.when(pl.col("address").is_null()).then(home),
+        )
+        .with_columns(pl.col("listed_date", "sold_date").str.to_date("%F"))
+        .select(pl.col(name).cast(type) for name, type in FIELDS.items())
+    )
 
 
 def agent_updated(history: History, at: datetime, fields: Json, is_private: bool | None) -> History:
-    return updated(history, at, fields if is_private is None else fields | {_PRIVATE: is_private})
+    said = fields if is_private is None else fields | {_PRIVATE: is_private}
+    return Heard.of(history).told(at, said).history
 
 
 def agent_of(history: History) -> tuple[Json, bool]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ari_common.model.listing_columns import listing_in
-from ari_sources.files.reading import PermitRows, Sale, Sales, Sound, SuburbList
+from ari_sources.files.reading import ListingUpdates, PermitRows, Sale, Sales, Sound, SuburbList
 from ari_sources.files.report import SAMPLE_ROWS
 
 
@@ -11,6 +11,8 @@ def sample_of(row: Sound) -> Sequence[object]:
     match row:
         case Sales():
             return list(sales_in(Sales(row.rows.head(SAMPLE_ROWS), row.sellers)))
+        case ListingUpdates():
+            return row.sample
         case PermitRows():
             return row.permits[:SAMPLE_ROWS]
         case SuburbList():

@@ -15,7 +15,7 @@ from ari_sources.files.reading import (
     BadRow,
     FileReader,
     LeftOut,
-    ListingUpdate,
+    ListingUpdates,
     PermitRows,
     Reading,
     Row,
@@ -24,6 +24,7 @@ from ari_sources.files.reading import (
     SuburbList,
 )
 from ari_sources.files.report import SAMPLE_ROWS, FileReport, Remarks
+from ari_sources.files.side_by_side import read_ahead
 
 R = TypeVar("R", bound=Sound)
 Progress = Callable[[int], None]
@@ -66,7 +67,7 @@ class Part:
         else:
             if len(self.sample) < SAMPLE_ROWS:
                 self.sample += sample_of(row)
-            if isinstance(row, ListingUpdate | PermitRows):
+            if isinstance(row, PermitRows):
                 self.spooled.setdefault(type(row), []).append(self.spool.add(row))
             else:
                 self.sound.append(row)
@@ -88,13 +89,17 @@ class Staged:
         self.refused_digests: list[str] = []
 
     def read(self, paths: Sequence[Path], progress: Progress = lambda _: None) -> None:
-        for given in paths:
-            for path, name in files_in(given, self.reader.suffixes):
-                part = Part(path, name, self.request.digest_of(path), self._spool)
+        files = [file for given in paths for file in files_in(given, self.reader.suffixes)]
+        # Before any is read, so that a file that changes meanwhile is seen to have changed.
+        parts = [Part(*file, self.request.digest_of(file[0]), self._spool) for file in files]
+        # Only a feed comes in many small files.
+        ahead = [part.path for part in parts if self.reader.is_feed]
+        with read_ahead(self.reader.read, ahead, self.request.reading) as read:
+            for part in parts:
                 try:
-                    self._read(part, progress)
+                    self._read(part, read(part.path, self.request.reading), progress)
                 except AriError as error:
-                    self.refuse(path, part.digest, str(error))
+                    self.refuse(part.path, part.digest, str(error))
 
     def refuse(self, path: Path, digest: str, cause: str) -> None:
         self.report.refused.append(Refused(str(path), cause))
@@ -115,8 +120,8 @@ class Staged:
         for part in self.parts:
             part.sound, part.spooled = [], {}
 
-    def _read(self, part: Part, progress: Progress) -> None:
-        reading, shown = self.reader.read(part.path, self.request.reading), 0
+    def _read(self, part: Part, reading: Reading, progress: Progress) -> None:
+        shown = 0
         if self.parts and reading.credit and reading.credit != self.credit:
             raise AriError(
                 f"{part.path} needs another credit than the files before it. Import it alone."
@@ -151,6 +156,8 @@ def _rows_in(row: Row) -> int:
     match row:
         case Sales():
             return row.rows.height
+        case ListingUpdates():
+            return len(row.rows)
         case PermitRows():
             return row.rows
         case SuburbList():
@@ -162,6 +169,8 @@ def _notes_on(row: Row, file: str) -> Iterator[str]:
     if isinstance(row, Sales):
         for line, notes in row.rows.select("line", "notes").drop_nulls().iter_rows():
             yield from (f"{Where(file, line)}: {note}" for note in notes.split("\n"))
+    elif isinstance(row, ListingUpdates):
+        yield from (f"{Where(member or file, line)}: {note}" for member, line, note in row.notes)
     elif isinstance(row, PermitRows):
         yield from (f"{file}{', ' if n.startswith('line ') else ': '}{n}" for n in row.notes)
     elif notes := getattr(row, "notes", ()):
