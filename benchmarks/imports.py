@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import psutil
@@ -22,14 +23,19 @@ WEEK, LISTINGS, WORKBOOK_ROWS = 10_000, 100_000, 200_000
 async def to_the_tables(rig: Rig, *args: object) -> Cost:
     """The command is ended there, before it links and exports. Memory is of any one process."""
     before = len(await rig.query("select from imports"))
-    started, child, peak = time.perf_counter(), await rig.spawn(*args), 0.0
     servers = processes_in(rig.servers.home)
     async with rig.session() as context:
+        started, child = time.perf_counter(), await rig.spawn(*args)
+        peak, looks, processes = 0.0, count(), []
         while len(await imports_in(context)) == before:
             assert child.returncode is None, rig.output_of(child).err
-            peak = max(peak, largest_of([psutil.Process(child.pid), *servers]))
-            await asyncio.sleep(0.1)
-    seconds = time.perf_counter() - started
+            # Seldom, since to list children takes time from what is measured.
+            if next(looks) % 20 == 0:
+                parents = [psutil.Process(child.pid), *servers]
+                processes = [each for one in parents for each in (one, *one.children())]
+            peak = max(peak, largest_of(processes))
+            await asyncio.sleep(0.05)
+        seconds = time.perf_counter() - started
     child.kill()
     await child.wait()
     return Cost(seconds, peak)
@@ -47,9 +53,9 @@ def processes_in(home: Path) -> list[psutil.Process]:
     return [psutil.Process(postgres), *nats]
 
 
-def largest_of(parents: Sequence[psutil.Process]) -> float:
+def largest_of(processes: Sequence[psutil.Process]) -> float:
     sizes = [0]
-    for process in (each for parent in parents for each in (parent, *parent.children())):
+    for process in processes:
         with suppress(psutil.Error):
             sizes.append(process.memory_info().rss)
     return max(sizes) / 1e6
@@ -72,9 +78,9 @@ async def with_dlt(rig: Rig, path: Path) -> Cost:
     return await cost_of_child(child)
 
 
-def of_sales(rig: Rig, count: int, write=write_csv) -> Callable[[], Awaitable[Cost]]:
-    path = write(rig.folder / f"sales-{count}", sales(count, count // SALES_AN_AGENCY))
-    return lambda: from_nothing(rig, "listings", count, "import", "sales", path)
+def of_sales(rig: Rig, rows: int, write=write_csv) -> Callable[[], Awaitable[Cost]]:
+    path = write(rig.folder / f"sales-{rows}", sales(rows, rows // SALES_AN_AGENCY))
+    return lambda: from_nothing(rig, "listings", rows, "import", "sales", path)
 
 
 async def main() -> None:

@@ -75,9 +75,20 @@ COMMANDS = {
 _MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
 
 
+def _import_nats_without_websockets() -> None:
+    """ARI takes no ws:// URL, and the library for those is a fifth of a command's start."""
+    if "aiohttp" not in sys.modules:
+        sys.modules["aiohttp"] = None  # type: ignore[assignment]
+        try:
+            importlib.import_module("nats")
+        finally:
+            del sys.modules["aiohttp"]
+
+
 def _import_quickly(name: str) -> ModuleType:
     """Nothing that an import makes is garbage, so the collector need not look at it, ever."""
     gc.disable()
+    _import_nats_without_websockets()
     module = importlib.import_module(name)
     gc.freeze()
     gc.enable()
@@ -134,6 +145,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # A batch of events is many objects and few cycles, and the default looks at each many times.
     gc.set_threshold(50_000)
+    # A thread that computes would keep the servers waiting 5 ms for each message.
+    sys.setswitchinterval(0.0005)
     try:
         _require_text(sys.argv[1:])
         ari(prog_name="ari")

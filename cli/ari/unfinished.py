@@ -10,7 +10,6 @@ from ari_common.runtime.log import Log
 from ari_common.runtime.receipts import last_receipt
 from ari_common.runtime.service import SERVER_ERRORS
 from ari_common.runtime.settings import Settings
-from ari_exporter import releases
 from ari_processor.backups import journal, rewriting
 from ari_processor.backups.journal import Job
 
@@ -63,6 +62,8 @@ async def take_stock(log: Log, settings: Settings, repeating: str | None = None)
 
 def require_exported(settings: Settings) -> None:
     """For a command that has only the export, which knows the logs that came before its own."""
+    from ari_exporter import releases  # Slow to import, and few commands need it.
+
     for job in journal.jobs(settings):
         release = releases.current(settings.exports.resolve())
         if release and not job.log.startswith(tuple(release.provenance.family)):

@@ -18,7 +18,6 @@ from ari.commands import (
 )
 from ari.importing import import_files
 from ari.reports import imports
-from ari.reports.status import pages
 from ari_common import text
 from ari_common.model.places import state_code
 from ari_common.model.sources import SEED
@@ -120,5 +119,7 @@ async def seed(file: Path, as_json: bool) -> None:
     await import_files(staged, [file])
     records = staged.report.records
     counts = {"agents": records["agent"].given, "agencies": records["agency"].given}
-    message = f"Seeded {pages(counts)}. `ari export` publishes them."
+    agents = text.counted(counts["agents"], "agent")
+    agencies = text.counted(counts["agencies"], "agency", "agencies")
+    message = f"Seeded {agents}, {agencies}. `ari export` publishes them."
     output.show(counts, as_json, lambda _: output.say(message))

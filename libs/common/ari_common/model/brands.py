@@ -27,7 +27,7 @@ def brand_of(agency_name: str, own_tiers: Mapping[str, int]) -> str | None:
         for start in range(len(words))
         for end in range(len(words), start, -1)
     ]
-    brands = {"".join(_words(brand)): brand for brand in (*DEFAULT_TIERS, *own_tiers)}
+    brands = _by_letters(*own_tiers)
     return next((brands[phrase] for phrase in phrases if phrase in brands), None)
 
 
@@ -35,6 +35,11 @@ def tier_of(agency_name: str, own_tiers: Mapping[str, int]) -> int:
     """`own_tiers` are the operator's, which are added to the defaults."""
     brand = brand_of(agency_name, own_tiers)
     return {**DEFAULT_TIERS, **own_tiers}[brand] if brand else INDEPENDENT_TIER
+
+
+@lru_cache(maxsize=8)
+def _by_letters(*own: str) -> Mapping[str, str]:
+    return {"".join(_words(brand)): brand for brand in (*DEFAULT_TIERS, *own)}
 
 
 @lru_cache(maxsize=1024)

@@ -58,6 +58,7 @@ class Census(Struct, frozen=True, omit_defaults=True):
     median_mortgage_monthly: int | None = None
 
 
+@lru_cache(maxsize=256)
 def state_code(text: str) -> str | None:
     """`NSW` for "nsw", "N.S.W.", "AU-NSW" or "New South Wales"."""
     return _STATE_CODES.get(slugify(text, separator=""))

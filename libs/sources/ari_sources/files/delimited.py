@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -22,6 +22,8 @@ INVISIBLE = re.compile(
     r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]"
 )
 _DELIMITERS = ",;\t|"
+_LINES_AT_A_TIME = 100
+_PLAIN = b"\t\n" + bytes(range(ord(" "), ord("~") + 1))
 
 
 def read_text(path: Path, encoding: str) -> str:
@@ -57,7 +59,7 @@ def records(source: Source, lines: Lines, header: Header, prose: bool) -> Iterat
     delimiter, above = header.delimiter, header.last_line
     # A strict reader notices broken quotes, but would also refuse padding after a sound one.
     padding = re.compile(rf'" +(?=[{delimiter}]|$)')
-    body = (padding.sub('"', text) if '" ' in text else text for text in lines())
+    body = _mended(lines(), lambda text: '" ' in text, partial(padding.sub, '"'))
     reader = csv.reader(
         islice(body, above, None), delimiter=delimiter, skipinitialspace=True, strict=True
     )
@@ -84,6 +86,8 @@ def holds_rows(cells: list[str], header: Header, is_spaced: bool = False) -> boo
     In a sentence a space follows each comma. That tells a long biography from swallowed rows,
     unless the file puts a space after its delimiters too.
     """
+    if "\n" not in "".join(cells):
+        return False
     mark = header.delimiter
     texts = (cell if is_spaced else cell.replace(f"{mark} ", "") for cell in cells if "\n" in cell)
     return any(text.count(mark) >= len(header.names) - 1 for text in texts)
@@ -99,15 +103,27 @@ def _possible_headers(top: list[str], layout: Layout) -> Iterator[Header]:
 
 
 def _visible(file: TextIO) -> Iterator[str]:
-    # The test costs a fraction of the search, and few lines fail it.
-    return (line if line.rstrip("\n").isprintable() else INVISIBLE.sub("", line) for line in file)
+    def is_odd(text: str) -> bool:
+        return not text.encode(errors="replace").translate(None, _PLAIN).decode().isprintable()
+
+    return _mended(file, is_odd, partial(INVISIBLE.sub, ""))
+
+
+def _mended(
+    lines: Iterator[str], may_need: Callable[[str], bool], mend: Callable[[str], str]
+) -> Iterator[str]:
+    """Few lines need it, and to find that out for many at once is quick."""
+    blocks = iter(lambda: list(islice(lines, _LINES_AT_A_TIME)), [])
+    return chain.from_iterable(map(mend, x) if may_need("".join(x)) else x for x in blocks)
 
 
 def _check_lines(path: Path, file: TextIO) -> None:
     most = limits.MAX_ROWS + limits.MAX_HEADER_LINE
     lengths = map(len, iter(partial(file.readline, limits.MAX_LINE_LENGTH + 1), ""))
-    for count, length in enumerate((length for length in lengths if length > 1), 1):
-        if length > limits.MAX_LINE_LENGTH:
+    count = 0
+    while some := list(islice(lengths, _LINES_AT_A_TIME)):
+        count += len(some) - some.count(len("\n"))
+        if max(some) > limits.MAX_LINE_LENGTH:
             raise AriError(
                 f"{path} has a line of over {limits.MAX_LINE_LENGTH:,} characters. "
                 "Save it as CSV, with one row to a line."

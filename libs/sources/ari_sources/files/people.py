@@ -59,6 +59,7 @@ _FOOTER = re.compile(
 )
 
 
+@lru_cache(maxsize=256)
 def agency_name(text: str) -> str:
     """The case is kept, since capitals are often initials."""
     if _FOOTER.fullmatch(text):
@@ -68,6 +69,7 @@ def agency_name(text: str) -> str:
     return read_name(text)
 
 
+@lru_cache(maxsize=256)
 def is_nobody(text: str) -> bool:
     """Whether the text only says that there is no agent or agency, as "Private sale" does."""
     return bool(_NOBODY.fullmatch(words(text)))

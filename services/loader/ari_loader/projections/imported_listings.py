@@ -1,7 +1,11 @@
 """Listings from files. What they add up to moves by what changes, so a week costs a week's work."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from operator import or_
 from typing import NamedTuple
 
 import msgspec
@@ -23,13 +27,17 @@ from ari_loader.projections import directory, totals
 from ari_loader.projections.changes import day_of
 from ari_loader.projections.listing_rows import as_copied, copy_in, keys_in, rows_of
 from ari_loader.projections.totals import Totals
+from ari_loader.sharing import side_by_side
 
 SQL = named_sql(__package__, "imported_listings.sql")
 
+_PARTS_AHEAD = 3
+
 
 class _Part(NamedTuple):
-    rows: pl.DataFrame
+    keys: pl.DataFrame
     csv: bytes
+    stocks: dict[str, directory.Stock]
 
 
 class ImportedListings:
@@ -43,25 +51,35 @@ class ImportedListings:
         self._is_by_agency = False
 
     async def add(self, connection: Connection, parts: AsyncIterator[list[Envelope]]) -> None:
-        """Postgres copies one part in while the next is being made."""
-        made = None
-        async for envelopes in parts:
-            making = asyncio.ensure_future(asyncio.to_thread(self._part_of, envelopes))
-            await self._store(connection, made)
-            made = await making
-            await self._retire(connection, envelopes)
-        await self._store(connection, made)
+        """Postgres copies one part in while the next are being made."""
+        making: deque[Future[_Part | None]] = deque()
+        with ThreadPoolExecutor(1) as maker:
+            async for envelopes in parts:
+                making.append(maker.submit(self._part_of, envelopes))
+                await self._retire(connection, envelopes)
+                if len(making) > _PARTS_AHEAD:
+                    await self._store(connection, await asyncio.wrap_future(making.popleft()))
+            while making:
+                await self._store(connection, await asyncio.wrap_future(making.popleft()))
 
     async def finish(self, connection: Connection) -> None:
         """Once the import's agencies are in."""
-        source = self._finished.source
+        await side_by_side(
+            connection,
+            partial(directory.note_listings, stocks=self._agencies, finished=self._finished),
+            partial(self._totals.store, source=self._finished.source, seq=self._seq),
+            self._contest,
+        )
+
+    async def _contest(self, connection: Connection) -> None:
+        def repeated() -> list[str]:
+            ids = pl.concat([pl.Series(dtype=pl.String), *self._ids])
+            return ids.filter(ids.is_duplicated()).to_list()
+
         if self._is_by_agency:
-            await connection.execute(SQL["contest_all"], source)
-        elif self._ids:
-            ids = pl.concat(self._ids)
-            await connection.execute(SQL["contest"], ids.filter(ids.is_duplicated()).to_list())
-        await directory.note_listings(connection, self._agencies, self._finished)
-        await self._totals.store(connection, source, self._seq)
+            await connection.execute(SQL["contest_all"], self._finished.source)
+        else:
+            await connection.execute(SQL["contest"], await asyncio.to_thread(repeated))
 
     def _part_of(self, envelopes: Sequence[Envelope]) -> _Part | None:
         if not (given := [rows for envelope in envelopes for rows in _rows_in(envelope)]):
@@ -72,22 +90,22 @@ class ImportedListings:
             listings = listings.unique(KEY, keep="last", maintain_order=True)
         rows = rows_of(listings, self._finished.source)
         rows = rows.with_columns(changed_on=day_of(self._finished))
-        return _Part(rows, as_copied(rows))
+        self._totals.add(rows)
+        # A copy of the ids, which lets go of the part's other text.
+        keys = rows.select("agency_id", pl.col("id") + "")
+        return _Part(keys, as_copied(rows), _stocks_in(rows))
 
     async def _store(self, connection: Connection, part: _Part | None) -> None:
         if part is None:
             return
         # Only an agency that has listings can have these, which spares a first import the search.
-        rows, agencies = part.rows, part.rows["agency_id"].unique().to_list()
-        stocked = {*await connection.fetchval(SQL["stocked"], agencies), *self._agencies}
-        again = rows.select(KEY).filter(
-            pl.col("agency_id").is_in([*stocked.intersection(agencies)])
-        )
+        stocked = {*await connection.fetchval(SQL["stocked"], [*part.stocks]), *self._agencies}
+        again = part.keys.filter(pl.col("agency_id").is_in([*stocked & part.stocks.keys()]))
         self._totals.take_away(await connection.fetch(SQL["drop"], *keys_in(again)))
         await copy_in(connection, part.csv)
-        self._totals.add(rows)
-        self._ids.append(rows["id"] + "")  # A copy, which lets go of the part's other text.
-        self._note_agencies(rows)
+        self._ids.append(part.keys["id"])
+        for id, stock in part.stocks.items():
+            self._agencies[id] = directory.Stock(*map(or_, stock, self._agencies.get(id, stock)))
 
     async def _retire(self, connection: Connection, envelopes: Sequence[Envelope]) -> None:
         for envelope in envelopes:
@@ -96,16 +114,11 @@ class ImportedListings:
                 stamp = day_of(self._finished), envelope.seq
                 self._totals.take_away(await connection.fetch(SQL["retire"], *keys, *stamp))
 
-    def _note_agencies(self, rows: pl.DataFrame) -> None:
-        is_unnamed = pl.col("status").is_in(["sold", "held"]) & pl.col("agent_ids").is_null()
-        found = rows.group_by("agency_id").agg(
-            pl.col("history").is_not_null().any(), is_unnamed.any()
-        )
-        for id, has_feed, has_unnamed in found.iter_rows():
-            before = self._agencies.get(id, directory.Stock(False, False))
-            self._agencies[id] = directory.Stock(
-                has_feed or before.has_feed, has_unnamed or before.has_unnamed_sales
-            )
+
+def _stocks_in(rows: pl.DataFrame) -> dict[str, directory.Stock]:
+    is_unnamed = pl.col("status").is_in(["sold", "held"]) & pl.col("agent_ids").is_null()
+    found = rows.group_by("agency_id").agg(pl.col("history").is_not_null().any(), is_unnamed.any())
+    return {id: directory.Stock(*stock) for id, *stock in found.iter_rows()}
 
 
 async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:

@@ -4,13 +4,15 @@ A rare event that changes many rows is applied by SQL, in its place in the log. 
 two such events are folded together.
 """
 
+import asyncio
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ari_common.model.events import Envelope
+from ari_common.model.events.imports import awaits_its_import
 from ari_common.model.events.permits import (
     EmptyRunChecked,
     JobEvent,
@@ -53,6 +55,11 @@ _APPLIED_ALONE = (JobEvent, PortalDeclared, EmptyRunChecked)
 _PERMITS_A_FOLD = 2_000
 
 
+class _Loaded(NamedTuple):
+    fold: Fold
+    stored: set[str]
+
+
 async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None:
     ours = (e for e in envelopes if isinstance(e.event, PermitEvent) or permits_named_by(e.event))
     for alone, group in groupby(ours, lambda e: isinstance(e.event, _APPLIED_ALONE)):
@@ -60,20 +67,21 @@ async def project(connection: Connection, envelopes: Sequence[Envelope]) -> None
             for envelope in group:
                 await _apply_alone(connection, envelope)
         else:
-            for some in _in_folds(group):
-                await _apply_together(connection, some)
+            await _apply_together(connection, group)
 
 
-def _in_folds(envelopes: Iterable[Envelope]) -> Iterator[list[Envelope]]:
+def _in_folds(envelopes: Iterable[Envelope]) -> Iterator[tuple[list[Envelope], set[str]]]:
+    """Each with the permits that it names."""
     some: list[Envelope] = []
-    named = 0
+    ids: set[str] = set()
     for envelope in envelopes:
         some.append(envelope)
-        if (named := named + len(permits_named_by(envelope.event))) >= _PERMITS_A_FOLD:
-            yield some
-            some, named = [], 0
+        ids.update(permits_named_by(envelope.event))
+        if len(ids) >= _PERMITS_A_FOLD:
+            yield some, ids
+            some, ids = [], set()
     if some:
-        yield some
+        yield some, ids
 
 
 async def _apply_alone(connection: Connection, envelope: Envelope) -> None:
@@ -112,10 +120,32 @@ async def _store_portal(connection: Connection, portal: PortalState, void: Void 
         await connection.execute(SQL["void_empty_searches"], portal.portal, *void)
 
 
-async def _apply_together(connection: Connection, envelopes: Sequence[Envelope]) -> None:
+async def _apply_together(connection: Connection, envelopes: Iterable[Envelope]) -> None:
+    """Postgres stores one fold while the next is made, unless that starts from its results."""
+    unstored: _Loaded | None = None
+    for some, ids in _in_folds(envelopes):
+        # A file's events change nothing but their permits.
+        is_of_file = all(awaits_its_import(envelope.event) for envelope in some)
+        if unstored and not (is_of_file and ids.isdisjoint(unstored.fold.permits)):
+            await _store(connection, unstored)
+            unstored = None
+        loaded = await _load(connection, some, ids)
+        folding = asyncio.ensure_future(asyncio.to_thread(_apply_all, loaded.fold, some))
+        await _store(connection, unstored)
+        await folding
+        unstored = loaded
+    await _store(connection, unstored)
+
+
+def _apply_all(fold: Fold, envelopes: Sequence[Envelope]) -> None:
+    for envelope in envelopes:
+        fold.apply(envelope)
+
+
+async def _load(connection: Connection, envelopes: Sequence[Envelope], ids: set[str]) -> _Loaded:
     facts = [envelope.event for envelope in envelopes if isinstance(envelope.event, PortalFact)]
+    facts = [fact for fact in facts if not awaits_its_import(fact)]
     jobs = {fact.job for fact in facts if fact.job}
-    ids = {id for envelope in envelopes for id in permits_named_by(envelope.event)}
     recounted = {fact.search for fact in facts if isinstance(fact, WindowRecounted)}
     fold = Fold(
         {row.id: row for row in await PERMITS.load(connection, ids)},
@@ -124,9 +154,13 @@ async def _apply_together(connection: Connection, envelopes: Sequence[Envelope])
         {row.job: row for row in await JOBS.load(connection, jobs)},
         {row.search: row for row in await SEARCHES.load(connection, recounted)},
     )
-    stored = set(fold.permits)
-    for envelope in envelopes:
-        fold.apply(envelope)
+    return _Loaded(fold, set(fold.permits))
+
+
+async def _store(connection: Connection, loaded: _Loaded | None) -> None:
+    if loaded is None:
+        return
+    fold, stored = loaded
     await PERMITS.store(connection, fold.permits.values(), loaded=stored)
     await PORTALS.store(connection, fold.portals.values())
     await EFFORT.store(connection, fold.effort.values())

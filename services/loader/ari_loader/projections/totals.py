@@ -1,5 +1,6 @@
 """What imported listings add up to, for each agent, agency and suburb."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
@@ -48,13 +49,17 @@ class Totals:
     async def store(self, connection: Connection, source: str, seq: int) -> None:
         if not self._changes:
             return
-        changes = pl.concat(self._changes)
-        places = changes.drop_nulls("suburb_id").group_by("agency_id", "suburb_id")
-        await connection.execute(SQL["suburbs"], source, *_lists(places.agg(pl.sum(*_SUMS))))
+        places, parties = await asyncio.to_thread(self._sums)
+        await connection.execute(SQL["suburbs"], source, *places)
+        await connection.execute(SQL["mentions"], seq, *parties)
+
+    def _sums(self) -> tuple[list[list[Any]], list[list[Any]]]:
+        """In the order of each table's key, which is the quickest to write."""
+        changes, place = pl.concat(self._changes), ["agency_id", "suburb_id"]
+        places = changes.drop_nulls("suburb_id").group_by(place).agg(pl.sum(*_SUMS)).sort(place)
         parties = pl.concat_str("agency_id", "agent_ids", separator=",", ignore_nulls=True)
         named = changes.with_columns(id=parties.str.split(",")).explode("id").group_by("id")
-        counts = named.agg(pl.sum("listings"), pl.max("last_sale"))
-        await connection.execute(SQL["mentions"], seq, *_lists(counts))
+        return _lists(places), _lists(named.agg(pl.sum("listings"), pl.max("last_sale")).sort("id"))
 
 
 async def follow(connection: Connection, source: str, day: date, seq: int) -> None:

@@ -332,8 +332,8 @@ create table listings (
     primary key (agency_id, id)
 );
 
--- All are small, since a whole index would slow every import.
-create index on listings using brin (last_event);
+-- All are small, since a large index would slow every import. Thousands share each `last_event`.
+create index on listings (last_event);
 create index on listings (other_home) where other_home is not null;
 create index on listings (id) where doubts <> '{}';
 

@@ -35,10 +35,12 @@ _decode_record = msgspec.json.Decoder(Record).decode
 async def compare(comparison: Comparison) -> Outcome:
     connection, staged, stamp = comparison.connection, comparison.staged, comparison.stamp
     report, source = staged.report, staged.report.source
-    variants, listings = await asyncio.to_thread(_gathered, staged, _last_day(comparison))
+    gathering = asyncio.ensure_future(asyncio.to_thread(_gathered, staged, _last_day(comparison)))
     current = set(await connection.fetchval(SQL["current"], source))
     offices = [KnownOffice(*row) for row in await connection.fetch(SQL["agencies"], source)]
     erased = await everyone_erased(connection)
+    suburbs = await _suburbs(connection, staged)
+    variants, listings = await gathering
     await asyncio.to_thread(variants.identify, report, offices, current, erased)
     # Mentions retire nothing by their absence, so only those given need be read.
     is_whole = comparison.replace or listings is None
@@ -46,7 +48,7 @@ async def compare(comparison: Comparison) -> Outcome:
     records = {kind: await _records(connection, staged, kind, ids) for kind in ("agency", "agent")}
     known = Known(records, current, erased, set(await connection.fetchval(SQL["set_aside"])))
     given = places_in(variants) + (listings.places if listings else Counter())
-    places = Places(await _suburbs(connection, staged), given)
+    places = Places(suburbs, given)
     parties = Parties(staged, variants, places, known, stamp, replace=comparison.replace)
     events, stored = await asyncio.gather(
         asyncio.to_thread(lambda: [*parties.events()]), _stored(comparison, listings)

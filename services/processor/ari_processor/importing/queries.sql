@@ -29,8 +29,9 @@ select agency_id, id, case when doubts = '{}' then status else 'sold' end, listi
     nullif(hides_price, false)::text, nullif(array_to_string(conjunction_ids, ','), ''),
     nullif(array_to_string(hidden_home, ','), ''), nullif(is_joint, false)::text,
     nullif(array_to_string(doubts, ','), ''), history, is_retired::text
-from listings
-where ($3::text[] is null or id = any($3)) and source = $1 and (history is not null) = $2
+-- The offset has the id tested first, which spares the unpacking of most rows.
+from (select * from listings where $3::text[] is null or id = any($3) offset 0) as wanted
+where source = $1 and (history is not null) = $2
 
 -- name: current_listings
 select count(distinct id) from listings

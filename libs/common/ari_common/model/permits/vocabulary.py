@@ -196,6 +196,7 @@ _STATUS_RULES = [
 ]
 _UNDOES = _rule("|".join(_UNDOING.split()))
 _TYPE_RULES = [(word, _rule(pattern)) for word, pattern in _TYPES]
+_NUMBER = re.compile("[0-9][0-9]*")
 _MAY_EXCLUDE = re.compile(r"no\s|not including|excluding|without|by others|separate permit")
 # One pass finds them all: at each word where some tag begins, a group for each tag that does.
 _TAG_WORDS = [re.sub(r"\((?!\?)", "(?:", words) for words, _ in _TAGS.values()]
@@ -244,7 +245,8 @@ def normal_type(type: str | None) -> str | None:
 
 
 def work_tags(type: str | None, description: str | None) -> list[str]:
-    return list(_tags(f"{type or ''}. {description or ''}".lower()))
+    # No rule tells one number from another, and many descriptions differ in nothing else.
+    return list(_tags(_NUMBER.sub("1", f"{type or ''}. {description or ''}".lower())))
 
 
 @lru_cache(maxsize=16_384)
