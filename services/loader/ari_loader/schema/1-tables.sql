@@ -208,7 +208,7 @@ create table imported_areas (
     is_current boolean not null,
     changed_on date not null,
     primary key (agency_id, suburb_id)
-);
+) with (fillfactor = 50);
 
 -- In agencies and agents, `entity` is all that was said and the other columns follow from it.
 -- `last_change` is the event in which a file last said something new of it. It ranks the records
@@ -341,12 +341,13 @@ create index on listings (id) where doubts <> '{}';
 create table contested_sales (id text collate "C" primary key);
 
 -- How many current listings name each imported agent or agency, and the last sale that ever did.
+-- Each week changes much of this and of the other totals, which is quickest with room in each page.
 create table mentions (
     id text collate "C" primary key,
     listings bigint not null,
     last_sale date,
     last_event bigint not null
-);
+) with (fillfactor = 50);
 
 -- Current listings from files. `price_levels` sums `price_level`, in thousandths.
 create table suburb_totals (
@@ -358,7 +359,7 @@ create table suburb_totals (
     priced bigint not null,
     price_levels bigint not null,
     primary key (source, agency_id, suburb_id)
-);
+) with (fillfactor = 50);
 
 -- By the id of each report. One that is put back keeps its row, so that an older order cannot win.
 create table sale_exclusions (

@@ -13,7 +13,7 @@ from ari_common.runtime.database import Connection, named_sql
 
 SQL = named_sql(__package__, "queries.sql")
 
-_BYTES_AN_EVENT = 700_000
+_USUAL_BYTES, _BYTES_AN_EVENT = 600_000, 900_000
 _ROWS_AN_EVENT = 4000
 _ROWS_AT_A_TIME = 50_000
 _BYTES_AT_A_TIME = 16_000_000
@@ -87,8 +87,10 @@ class Changes:
         given = without_blank_columns(self._given)
         keys = self._given.select(KEY).with_row_index().filter(self._is_news)
         order = keys.sort(pl.col("agency_id").cast(pl.String), "id")["index"]
-        for start in range(0, len(order), _ROWS_AN_EVENT):
-            for rows in _as_csv(given[order.slice(start, _ROWS_AN_EVENT)]):
+        sample = as_csv(given.head(_ROWS_AN_EVENT // 40)).splitlines()
+        size = max(1, min(_ROWS_AN_EVENT, _USUAL_BYTES * len(sample) // sum(map(len, sample))))
+        for start in range(0, len(order), size):
+            for rows in _as_csv(given[order.slice(start, size)]):
                 yield ListingRowsImported(**stamp, rows=rows)
         for part in self._retired.iter_slices(_ROWS_AN_EVENT):
             by_agency = part.group_by("agency_id", maintain_order=True).agg("id")
