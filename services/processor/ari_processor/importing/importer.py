@@ -116,9 +116,10 @@ async def _append_all(log: Log, outcome: Outcome) -> bool:
         return bool(events)
 
     async def append_rows() -> bool:
-        has_any = False
-        while event := await asyncio.to_thread(next, rows, None):
-            has_any = bool(await log.append(event))
+        event = await asyncio.to_thread(next, rows, None)
+        has_any = event is not None
+        while event:
+            _, event = await asyncio.gather(log.append(event), asyncio.to_thread(next, rows, None))
         return has_any
 
     tasks = [asyncio.create_task(append()) for append in (append_events, append_rows)]
