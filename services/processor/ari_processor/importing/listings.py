@@ -87,14 +87,19 @@ class Changes:
         given = without_blank_columns(self._given)
         keys = self._given.select(KEY).with_row_index().filter(self._is_news)
         order = keys.sort(pl.col("agency_id").cast(pl.String), "id")["index"]
-        sample = as_csv(given.head(_ROWS_AN_EVENT // 40)).splitlines()
-        size = max(1, min(_ROWS_AN_EVENT, _USUAL_BYTES * len(sample) // sum(map(len, sample))))
+        size = _rows_an_event(given)
         for start in range(0, len(order), size):
             for rows in _as_csv(given[order.slice(start, size)]):
                 yield ListingRowsImported(**stamp, rows=rows)
         for part in self._retired.iter_slices(_ROWS_AN_EVENT):
             by_agency = part.group_by("agency_id", maintain_order=True).agg("id")
             yield ListingRowsImported(**stamp, retired=dict(by_agency.iter_rows()))
+
+
+def _rows_an_event(rows: pl.DataFrame) -> int:
+    """A guess from the first hundred, since an event that is too large is written twice."""
+    sample = rows.head(100)
+    return max(1, min(_ROWS_AN_EVENT, _USUAL_BYTES * sample.height // (len(as_csv(sample)) + 1)))
 
 
 def _as_csv(rows: pl.DataFrame) -> Iterator[str]:
