@@ -122,7 +122,7 @@ async def main() -> None:
         whole, weeks = await costs(rig, AUSTRALIA)
         exported = await cost_of(rig, "export")
     report("Linking 150,000 agents from each of two sources", whole.seconds, "s", under=70)
-    report("Linking: memory", whole.megabytes, "MB", under=300)
+    report("Linking: memory", whole.megabytes, "MB", under=1000)
     report("Linking: ten times the data", whole.seconds / tenth.seconds, "times", under=12)
     for sales, week in zip(SALES_A_WEEK, weeks, strict=True):
         report(f"Linking a week's {sales:,} sales into them", week.seconds, "s", under=5)

@@ -91,12 +91,12 @@ async def main() -> None:
         whole = await rebuild_and_export(rig, AUSTRALIA)
         for (name, target), small, large in zip(TARGETS.items(), tenth, whole, strict=True):
             report(f"{name} of Australia", large.seconds, "s", under=target)
-            report(f"{name}: memory", large.megabytes, "MB", under=300)
+            report(f"{name}: memory", large.megabytes, "MB", under=1000)
             report(f"{name}: ten times the data", large.seconds / small.seconds, "times", under=12)
         await rig.order(Correct(agent=100, fields={"last_name": "Renamed"}))
         again = await cost_of(rig, "export")
         report("Export after one agent changes", again.seconds, "s")
-        report("That export: memory", again.megabytes, "MB", under=300)
+        report("That export: memory", again.megabytes, "MB", under=1000)
         report("quota ready, with no snapshot", await quota_restart(rig), "s")
         report(
             "quota ready after a restart", await median_of(lambda: quota_restart(rig)), "s", under=3

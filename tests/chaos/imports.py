@@ -6,7 +6,7 @@ Every service has stopped by now, so each command is its own loader, and the mom
 from functools import partial
 
 from tests.chaos.faults import Fault
-from tests.chaos.launcher import FINISHED, HALF_APPENDED, HALF_LOADED, UNDO_GAPS
+from tests.chaos.launcher import FINISHED, HALF_LOADED, UNDO_GAPS, UNFINISHED
 from tests.chaos.records import AFTER_THE_HARVEST, run_command
 from tests.imports.every_kind import KINDS, SUFFIXES, Town
 from tests.imports.samples import pages
@@ -31,9 +31,9 @@ async def _strike(kind, round):
         if differing := [name for name in shown if now[name] != shown[name]]:
             round.found.append(f"G6: {differing} are wrong {moment}, in an import of {kind}")
 
-    await run_command(round, command, killed_at=HALF_APPENDED)
+    await run_command(round, command, killed_at=UNFINISHED)
     await rig.export()
-    await expect(before, f"after a kill with {HALF_APPENDED}")
+    await expect(before, f"after a kill with {UNFINISHED}")
     for gap in (FINISHED, HALF_LOADED):
         await run_command(round, command, killed_at=gap)
         await expect(before, f"after a kill with {gap}")

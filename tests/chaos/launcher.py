@@ -52,10 +52,10 @@ GAPS = {
     "text paid for but not stored": Gap("enricher", "ari_common.runtime.worker:Worker._handle"),
     "text stored but not settled": Gap("enricher", "ari_common.runtime.worker:Worker._under_lease"),
 }
-HALF_APPENDED, FINISHED = "import half appended", "import finished but not loaded"
+UNFINISHED, FINISHED = "import appended but not finished", "import finished but not loaded"
 HALF_LOADED = "import applied but not committed"
 IMPORT_GAPS = {
-    HALF_APPENDED: Gap("import", "ari_common.runtime.log:Log.append_all"),
+    UNFINISHED: Gap("import", "ari_common.runtime.log:Log.append_all"),
     FINISHED: Gap("import", "ari_processor.importing.importer:_append"),
 }
 _LOADING_GAPS = {HALF_LOADED: Gap("import", "ari_loader.projections.imports:_finish")}

@@ -1,6 +1,7 @@
 import tracemalloc
 from collections import defaultdict
 from datetime import timedelta
+from functools import reduce
 from itertools import permutations
 
 import msgspec
@@ -294,3 +295,22 @@ def test_the_sample_commercial_feeds_hold_four_sales(outside_data):
         sorted(each["status"] for each in listings) == ["leased"] * 2 + ["live"] * 2 + ["sold"] * 4
     )
     assert sum(each.get("sold_price", 0) for each in listings) == 1_894_000
+
+
+def test_each_field_keeps_its_newest_value_and_time_in_any_order():
+    first, second, third = (read_time(day) for day in ("1950-01-01", "2026-01-02", "2026-01-03"))
+    messages = [
+        Heard({"status": "live", "bedrooms": 2, "list_price": 900_000}, first),
+        Heard({"status": "live", "bedrooms": None, "hides_list_price": True}, second),
+        Heard({"status": "sold"}, third),
+    ]
+    expected = {
+        "status": (third, "sold"),
+        "bedrooms": (second, None),
+        "hides_list_price": (second, True),
+        "list_price": (first, None),
+    }
+
+    for order in permutations(messages):
+        assert reduce(updated, order) == Heard.of(expected)
+    assert Heard.of(expected).history == expected

@@ -4,9 +4,13 @@ import csv
 
 import pytest
 
+from ari.catching_up import catch_up
 from ari.importing import store
 from ari.permits import importing
 from ari_common.errors import AriError
+from ari_common.model.events.imports import ImportFinished
+from ari_common.model.events.permits import PermitsListed
+from ari_common.model.permits.records import Permit
 from ari_permits.files.blds import write_blds
 from ari_processor.importing.readers import READERS
 from ari_processor.importing.request import Request
@@ -73,6 +77,21 @@ async def test_only_what_differs_is_appended(rig):
     assert await last_seq(rig) == before
     edited = await imported(rig, table.replace("Final", "Void"))
     assert (edited.new, edited.changed, edited.same) == (0, 1, 1)
+
+
+async def test_a_permit_that_is_logged_twice_is_loaded_once(rig, monkeypatch):
+    monkeypatch.setattr("ari_loader.projections.permits._PERMITS_A_FOLD", 1)
+    stamp = {"at": rig.clock(), "import_id": "one"}
+    for number, status in ("R-1", "Issued"), ("R-2", "Issued"), ("R-2", "Void"), ("R-3", "Final"):
+        permits = [Permit(number=number, status=status)]
+        await rig.append(PermitsListed(**stamp, portal="p", token=0, county="c", permits=permits))
+    await rig.append(ImportFinished(**stamp, source="p", kind="permits", records={}))
+
+    async with rig.session() as context:
+        await catch_up(context)
+
+    rows = await rig.query("select status from permits order by number")
+    assert [row["status"] for row in rows] == ["Issued", "Void", "Final"]
 
 
 async def test_an_import_and_a_dump_beside_a_harvest_of_two_vendors(heron):
