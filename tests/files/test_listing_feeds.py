@@ -314,3 +314,10 @@ def test_each_field_keeps_its_newest_value_and_time_in_any_order():
     for order in permutations(messages):
         assert reduce(updated, order) == Heard.of(expected)
     assert Heard.of(expected).history == expected
+
+
+def test_an_area_larger_than_any_property_is_left_out(one):
+    update = one("<landDetails><area unit='hectare'>99999999999</area></landDetails>")
+
+    assert "land_area_sqm" not in update.fields
+    assert "is not an area" in update.notes[0]

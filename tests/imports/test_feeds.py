@@ -86,6 +86,18 @@ async def test_only_a_plain_yes_lifts_what_a_message_hid(rig, load):
     ]
 
 
+async def test_a_price_that_is_shown_again_is_kept_though_its_messages_come_out_of_order(rig, load):
+    messages = [
+        ("current", 1, LISTED.replace("<price>", '<price display="no">')),
+        ("current", 3, "<price>920000</price>"),
+        ("current", 2, '<price display="yes">910000</price>'),
+    ]
+
+    await load("listings", feed(*messages), offices=NAMED)
+
+    assert [row["list_price"] for row in await rig.query("select * from listings")] == [920_000]
+
+
 async def test_pages_wait_for_the_office_s_name_which_is_given_once(rig, load):
     report = await load("listings", feed(*MESSAGES))
     assert (report.waiting, rig.ids("agents")) == (["WATTLE"], set())

@@ -11,7 +11,7 @@ from ari_common.model.events.work import Json
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-class Heard(Struct, frozen=True, omit_defaults=True):
+class Heard(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Each field's newest value. Most were given `at` the last message, and the rest `earlier`."""
 
     values: Json = {}

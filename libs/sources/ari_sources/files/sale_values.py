@@ -65,6 +65,7 @@ _RENT = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_PRICE = re.compile(r"\$?([1-9]\d{4,8}|[1-9]\d{0,2},\d{3},\d{3}|[1-9]\d\d,\d{3})(\.00?)?")
+_LARGEST_AREA = 10**11  # Several times the largest cattle station.
 _AREA = re.compile(r"(.*?) ?(m2|m\xb2|sq\.? ?m|m|ha|hectares?|ac|acres?)?", re.IGNORECASE)
 _SQUARE_METRES = {"h": 10_000, "a": 4046.8564224}
 
@@ -145,7 +146,10 @@ def land_size(text: str) -> float | None:
     """In square metres. Files put 0 where they do not know."""
     match = _AREA.fullmatch(text)
     digits, unit = match.groups("") if match else (text, "")
-    area = float(read_number(digits)) * _SQUARE_METRES.get(unit[:1].lower(), 1)
-    if area < 0:
+    return area(float(read_number(digits)) * _SQUARE_METRES.get(unit[:1].lower(), 1))
+
+
+def area(square_metres: float) -> float | None:
+    if not 0 <= square_metres <= _LARGEST_AREA:
         raise ValueError("is not an area")
-    return round(area, 2) or None
+    return round(square_metres, 2) or None

@@ -52,7 +52,8 @@ def _bytes_in(paths: Sequence[Path]) -> int:
 @contextmanager
 def _reader(share: object) -> Iterator[IO[bytes]]:
     pipe = subprocess.PIPE
-    with subprocess.Popen(_READER, stdin=pipe, stdout=pipe) as process:
+    # In a group of its own, so that Ctrl-C reaches only the command.
+    with subprocess.Popen(_READER, stdin=pipe, stdout=pipe, process_group=0) as process:
         assert process.stdin
         assert process.stdout
         try:
@@ -68,7 +69,9 @@ def _received(outputs: Iterator[IO[bytes]], path: Path, _: ReadOptions) -> Readi
         answer: Reading | AriError = pickle.load(next(outputs))
     except (EOFError, pickle.UnpicklingError):
         # No fault of the file's, so it must not be remembered as refused.
-        raise ChildProcessError(f"The process that was reading {path} has stopped.") from None
+        raise ChildProcessError(
+            f"the reader of {path} has stopped, perhaps for want of memory. Try again."
+        ) from None
     if isinstance(answer, AriError):
         raise answer
     return answer
@@ -83,10 +86,12 @@ def _answer(read: Read, path: Path, options: ReadOptions) -> Reading | AriError:
 
 
 def main() -> None:
-    for number in signal.SIGINT, signal.SIGPIPE:
-        signal.signal(number, signal.SIG_DFL)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     gc.set_threshold(50_000)
-    read, paths, options = pickle.load(sys.stdin.buffer)
+    try:
+        read, paths, options = pickle.load(sys.stdin.buffer)
+    except (EOFError, pickle.UnpicklingError):  # The command was killed.
+        return
     for path in paths:
         sys.stdout.buffer.write(pickle.dumps(_answer(read, path, options)))
         sys.stdout.flush()

@@ -139,7 +139,7 @@ def _area(unit: str, text: str) -> float | None:
     whole, point, fraction = text.partition(".")
     if not (digits := whole.replace(",", "") + fraction).isdecimal() or len(digits) > 20:
         raise ValueError("is not an area")
-    return round(float(whole.replace(",", "") + point + fraction) * scale, 2) or None
+    return sale_values.area(float(whole.replace(",", "") + point + fraction) * scale)
 
 
 _STANDINGS = Memo(_standing)

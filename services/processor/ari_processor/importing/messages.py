@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from functools import reduce
+from operator import attrgetter
 
 import msgspec
 import polars as pl
@@ -117,6 +118,8 @@ def _folded(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _fold(stored: str | None, messages: list[str]) -> tuple[str, bool]:
-    first, *rest = map(_decode_heard, [stored, *messages] if stored else messages)
+    """In order of time, or a value might be dropped as hidden before the message that shows it."""
+    given = sorted(map(_decode_heard, messages), key=attrgetter("at"))
+    first, *rest = [_decode_heard(stored), *given] if stored else given
     heard = reduce(feeds.updated, rest, first)
     return _encode(heard).decode(), not stored or heard != first
