@@ -25,7 +25,7 @@ from tests.support.rig import Rig, own_rig
 from tests.support.waiting import eventually
 
 AUSTRALIA = 15_000
-TARGETS = {"Rebuild": 90, "Full export": 120}
+TARGETS = {"Rebuild": Cost(90, 300), "Full export": Cost(120, 1000)}
 
 
 async def load_nation(rig: Rig, suburbs: int) -> None:
@@ -90,8 +90,8 @@ async def main() -> None:
         tenth = await rebuild_and_export(rig, AUSTRALIA // 10)
         whole = await rebuild_and_export(rig, AUSTRALIA)
         for (name, target), small, large in zip(TARGETS.items(), tenth, whole, strict=True):
-            report(f"{name} of Australia", large.seconds, "s", under=target)
-            report(f"{name}: memory", large.megabytes, "MB", under=1000)
+            report(f"{name} of Australia", large.seconds, "s", under=target.seconds)
+            report(f"{name}: memory", large.megabytes, "MB", under=target.megabytes)
             report(f"{name}: ten times the data", large.seconds / small.seconds, "times", under=12)
         await rig.order(Correct(agent=100, fields={"last_name": "Renamed"}))
         again = await cost_of(rig, "export")

@@ -196,7 +196,7 @@ _STATUS_RULES = [
 ]
 _UNDOES = _rule("|".join(_UNDOING.split()))
 _TYPE_RULES = [(word, _rule(pattern)) for word, pattern in _TYPES]
-_NUMBER = re.compile("[0-9][0-9]*")
+_NUMBER = re.compile("[0-9]+")
 _MAY_EXCLUDE = re.compile(r"no\s|not including|excluding|without|by others|separate permit")
 # One pass finds them all: at each word where some tag begins, a group for each tag that does.
 _TAG_WORDS = [re.sub(r"\((?!\?)", "(?:", words) for words, _ in _TAGS.values()]
