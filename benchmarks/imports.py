@@ -34,7 +34,7 @@ async def to_the_tables(rig: Rig, *args: object) -> Cost:
                 parents = [psutil.Process(child.pid), *servers]
                 processes = [each for one in parents for each in (one, *one.children())]
             peak = max(peak, largest_of(processes))
-            await asyncio.sleep(0.05)
+            await context.database.next_commit()
         seconds = time.perf_counter() - started
     child.kill()
     await child.wait()

@@ -75,20 +75,9 @@ COMMANDS = {
 _MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
 
 
-def _import_nats_without_websockets() -> None:
-    """ARI takes no ws:// URL, and the library for those is a fifth of a command's start."""
-    if "aiohttp" not in sys.modules:
-        sys.modules["aiohttp"] = None  # type: ignore[assignment]
-        try:
-            importlib.import_module("nats")
-        finally:
-            del sys.modules["aiohttp"]
-
-
 def _import_quickly(name: str) -> ModuleType:
     """Nothing that an import makes is garbage, so the collector need not look at it, ever."""
     gc.disable()
-    _import_nats_without_websockets()
     module = importlib.import_module(name)
     gc.freeze()
     gc.enable()

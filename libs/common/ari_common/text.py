@@ -16,12 +16,20 @@ LONGEST_URL = 2_000
 LONGEST_REASON = 400
 
 # Postgres refuses NUL and lone surrogates; the other control characters are never meant.
+_PLAIN = re.compile("[A-Za-z0-9 ]*")
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _PLAIN_URL = re.compile(r"https?://[a-z0-9.-]{1,250}(/[!-~]{0,1000})?")
 _BLOCKS = "br, p, div, li, tr, h1, h2, h3, h4, h5, h6, blockquote"
 
 # Left to choose, it would spell other scripts by whichever package happens to be installed.
 slugify = partial(slugs.slugify, backend="text-unidecode")
+
+
+def slug_words(text: str) -> list[str]:
+    """Those of its slug. Most text is plain, and needs none of the work of spelling it."""
+    return (
+        text.lower().split() if _PLAIN.fullmatch(text) else slugify(text).replace("-", " ").split()
+    )
 
 
 def one_line(text: str, limit: int = LONGEST_LINE) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from ari_common.text import slugify
+from ari_common.text import slug_words
 
 INDEPENDENT_TIER = 3
 DEFAULT_TIERS = {
@@ -45,4 +45,4 @@ def _by_letters(*own: str) -> Mapping[str, str]:
 @lru_cache(maxsize=1024)
 def _words(name: str) -> tuple[str, ...]:
     """Without "and", so that "Laing+Simmons" and "Laing and Simmons" agree."""
-    return tuple(word for word in slugify(name).split("-")[:20] if word != "and")
+    return tuple(word for word in slug_words(name)[:20] if word != "and")

@@ -3,11 +3,12 @@
 import re
 import sys
 from functools import lru_cache
+from itertools import chain
 
 from msgspec import Struct
 
 from ari_common.model.events.work import Json
-from ari_common.text import slugify
+from ari_common.text import slug_words
 
 _SEXES = {"mr": "male", "mrs": "female", "ms": "female", "miss": "female"}
 _TITLES = {*_SEXES, "mx", "dr", "oam", "lrea"}
@@ -117,13 +118,12 @@ def telling_words(name: str) -> tuple[str, ...]:
 
 
 def _words(*texts: str) -> tuple[str, ...]:
-    return tuple(word for text in " ".join(texts).split() for word in _spelt(text))
+    return tuple(chain.from_iterable(map(_spelt, " ".join(texts).split())))
 
 
 @lru_cache(maxsize=65_536)
 def _spelt(text: str) -> tuple[str, ...]:
-    slug = slugify(re.sub("['\u2019]", "", text))
-    return tuple(sys.intern(word) for word in slug.split("-") if word)
+    return tuple(map(sys.intern, slug_words(text.replace("'", "").replace("\u2019", ""))))
 
 
 @lru_cache(maxsize=32_768)

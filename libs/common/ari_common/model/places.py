@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec import Struct, structs
 
-from ari_common.text import slugify
+from ari_common.text import slug_words, slugify
 
 STATES = {
     "ACT": "Australian Capital Territory",
@@ -67,8 +67,8 @@ def state_code(text: str) -> str | None:
 @lru_cache(maxsize=32_768)
 def name_key(name: str) -> str:
     """The same for every spelling of one name: "MT. COLAH" and "Mount Colah"."""
-    words = slugify(name, replacements=[("'", ""), ("\N{RIGHT SINGLE QUOTATION MARK}", "")])
-    return "-".join(_ABBREVIATIONS.get(word, word) for word in words.split("-"))
+    words = slug_words(name.replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", ""))
+    return "-".join(_ABBREVIATIONS.get(word, word) for word in words)
 
 
 @lru_cache(maxsize=32_768)

@@ -7,6 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _LONGEST_QUOTE = 60
+_WORD = re.compile(r"[^\W_]+")
 
 
 def needed(field: str, text: str, read: Callable[[str], T]) -> T:
@@ -34,4 +35,4 @@ def problem(field: str, text: str, cause: object) -> str:
 
 def words(text: str) -> str:
     """Lower-case words with single spaces between, to look up in a table."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"['\u2019]", "", text.casefold())))
+    return " ".join(_WORD.findall(text.casefold().replace("'", "").replace("\u2019", "")))

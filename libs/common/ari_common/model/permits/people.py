@@ -8,7 +8,7 @@ from ari_common.model.permits.contacts import without_emails
 from ari_common.model.permits.names import license_key
 from ari_common.model.permits.records import Contractor, People, Permit
 from ari_common.model.permits.words.names import AROUND_NAMES
-from ari_common.text import slugify
+from ari_common.text import slug_words
 
 OWNER_BUILDER = "Owner-builder"
 
@@ -132,7 +132,7 @@ def name_words(name: str) -> frozenset[str]:
 @lru_cache(maxsize=20_000)
 def folded(word: str) -> str:
     """The same with or without capitals, accents and apostrophes."""
-    return word.lower() if word.isascii() and word.isalpha() else slugify(word, separator="")
+    return "".join(slug_words(word))
 
 
 @lru_cache(maxsize=16_384)
