@@ -59,7 +59,7 @@ def _sessions(name, log):
     for envelope in log:
         match event := envelope.event:
             case JobStarted():
-                passes[event.job] = envelope.seq
+                passes[event.job] = event.at
             case TokenClaimed() if event.budget == name:
                 claims.add(event.token)
             case SearchFinished() | PermitRead() if event.portal == name:

@@ -33,6 +33,18 @@ def two_attempts(monkeypatch):
     monkeypatch.setattr("ari_common.runtime.outcomes.MOST_ATTEMPTS", 2)
 
 
+async def test_a_start_that_is_stored_twice_begins_one_pass(heron):
+    await heron.open(parcels=1, permits=1)
+    await heron.start(plan := heron.plan())
+    began = await heron.rig.query("select began from permit_jobs")
+
+    await heron.rig.append(plan.start)
+    async with heron.rig.session() as context:
+        await catch_up(context)
+
+    assert await heron.rig.query("select began from permit_jobs") == began
+
+
 async def test_a_later_pass_takes_only_what_is_new_or_open_and_a_rebuild_agrees(heron, monkeypatch):
     monkeypatch.setattr(planning, "OPEN_SEARCHES", 4)
     rig, portal = heron.rig, await heron.open(parcels=9, permits=8)

@@ -11,6 +11,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from ari_common.model.events import Envelope
 from ari_common.model.events.imports import awaits_its_import
 from ari_common.model.events.permits import (
@@ -105,6 +107,9 @@ async def _apply_alone(connection: Connection, envelope: Envelope) -> None:
 
 async def _start_job(connection: Connection, event: JobStarted, seq: int) -> None:
     for former in await JOBS.load(connection, [event.job]):
+        # An append whose acknowledgement was lost is stored twice, and begins one pass.
+        if structs.replace(former, swept=None) == Job.of(event, former.began):
+            return
         if former.index != event.index:
             await connection.execute(SQL["drop_index"], former.index)
     await JOBS.store(connection, [Job.of(event, seq)])

@@ -19,10 +19,11 @@ where wanted_by is distinct from $1
     )
 
 -- name: sweep
-update permit_jobs set swept = $3 where job = $1 and began = $2 and swept is null
+update permit_jobs set swept = $3 where job = $1 and began <= $2 and swept is null
 
 -- name: finish
-update permit_jobs set finished_at = $3 where job = $1 and began = $2 and finished_at is null
+-- Up to 0.2.0, a pass whose start was stored twice was known by the second. So too for a sweep.
+update permit_jobs set finished_at = $3 where job = $1 and began <= $2 and finished_at is null
 
 -- name: void_empty_searches
 -- A parcel that once had permits keeps its row, and so its page.
