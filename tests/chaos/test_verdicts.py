@@ -15,7 +15,10 @@ from tests.chaos import permit_verdicts, text
 from tests.chaos.reader import ExportReader
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
-PASS = [JobStarted(at=NOW, job="job", county="heron", kind="harvest", portals={})]
+PASS, NEXT_PASS = (
+    [JobStarted(at=at, job="job", county="heron", kind="harvest", portals={})]
+    for at in (NOW, NOW + timedelta(days=1))
+)
 
 
 def guarantees(breaches):
@@ -65,7 +68,7 @@ def reading(token, *, settled=True):
     ("events", "requests", "breached"),
     [
         (reading(1, settled=False) + reading(2), 10, []),
-        (reading(1) + PASS + reading(2), 10, []),
+        (reading(1) + NEXT_PASS + reading(2), 10, []),
         (reading(1) + reading(2), 10, ["G2"]),
         (reading(1), 6, ["G2"]),
         (reading(1, settled=False) + reading(2), 11, ["G2"]),
