@@ -117,9 +117,9 @@ async def seed(file: Path, as_json: bool) -> None:
     """Load curated agencies and agents from JSON. What Domain says supersedes them."""
     staged = Staged(seeds.READER, Request(kind="seeds", source=SEED, suburbs=built_in()))
     await import_files(staged, [file])
+    from ari.reports.status import pages  # Only now, so that `ari import` starts without it.
+
     records = staged.report.records
     counts = {"agents": records["agent"].given, "agencies": records["agency"].given}
-    agents = text.counted(counts["agents"], "agent")
-    agencies = text.counted(counts["agencies"], "agency", "agencies")
-    message = f"Seeded {agents}, {agencies}. `ari export` publishes them."
+    message = f"Seeded {pages(counts)}. `ari export` publishes them."
     output.show(counts, as_json, lambda _: output.say(message))

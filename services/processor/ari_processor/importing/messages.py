@@ -14,18 +14,17 @@ from ari_common.model.heard import Heard
 from ari_common.model.ids import digest_of
 from ari_common.model.listing_columns import COLUMNS, Label
 from ari_processor.importing import feeds
-from ari_processor.importing.places import Place, Places
+from ari_processor.importing.places import Place, Places, rows_by_place
 from ari_processor.importing.staging import Staged, Where
 from ari_processor.importing.variants import Variant, Variants
 from ari_sources.files.reading import ListingUpdates, Party
 
 _LISTINGS_AT_A_TIME = 10_000
-_PLACE = ("suburb", "state", "postcode")
 _MESSAGES = {
     "line": pl.Int64,
     **dict.fromkeys(("file", "office"), Label),
     **dict.fromkeys(("key", "at", "fields"), pl.String),
-    **dict.fromkeys((*_PLACE, *feeds.AGENTS), Label),
+    **dict.fromkeys(("suburb", "state", "postcode", *feeds.AGENTS), Label),
 }
 _NOBODY = "null"
 
@@ -46,8 +45,7 @@ class Messages:
 
     @property
     def places(self) -> Counter[Place]:
-        counts = self._rows.drop_nulls(_PLACE[:2]).group_by(_PLACE).len()
-        return Counter({row[:3]: row[3] for row in counts.iter_rows()})
+        return rows_by_place(self._rows)
 
     def listings(self, known: pl.DataFrame, places: Places) -> pl.DataFrame:
         """The variants must have their ids. `is_restated` says that a listing's history is new."""

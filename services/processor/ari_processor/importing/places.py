@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+import polars as pl
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -25,6 +26,11 @@ class KnownSuburb(NamedTuple):
     state: str
     postcode: str | None
     in_use: bool = True
+
+
+def rows_by_place(rows: pl.DataFrame) -> Counter[Place]:
+    counts = rows.group_by("suburb", "state", "postcode").len().drop_nulls(["suburb", "state"])
+    return Counter({row[:3]: row[3] for row in counts.iter_rows()})
 
 
 class Places:

@@ -19,7 +19,7 @@ from ari_common.model.listing_columns import (
     listing_in,
 )
 from ari_processor.importing.identity import sale_ids
-from ari_processor.importing.places import Place, Places
+from ari_processor.importing.places import Place, Places, rows_by_place
 from ari_processor.importing.report import Report
 from ari_processor.importing.staging import Staged, Where
 from ari_processor.importing.variants import Variant, Variants
@@ -48,8 +48,7 @@ class SaleRows:
 
     @property
     def places(self) -> Counter[Place]:
-        counts = self._rows.group_by("suburb", "state", "postcode").len()
-        return Counter({row[:3]: row[3] for row in counts.iter_rows()})
+        return rows_by_place(self._rows)
 
     def listings(self, known: pl.DataFrame, places: Places) -> pl.DataFrame:
         """One for each sale and agency. The variants must have their ids."""
