@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.async_api import Page, async_playwright
 
-from ari.site.preview import previewing
+from ari_exporter.site.preview import previewing
 from benchmarks.measuring import REPEATS, report
 from tests.site import exports
 

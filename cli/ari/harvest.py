@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ari import export_folder, services
+from ari import services
 from ari.catching_up import PATIENCE, catch_up
 from ari.progress import showing_calls
+from ari.publishing import export_as_set
 from ari.reports import SQL
 from ari_common.errors import AriError
 from ari_common.model.events.work import RunStatus
@@ -17,7 +18,6 @@ from ari_common.runtime.ledger.health import Pause
 from ari_common.runtime.service import Context, despite_outages
 from ari_enricher import money
 from ari_enricher.report import TextCounts, text_counts
-from ari_exporter.export import export
 from ari_monitor.service import send_due_alerts
 from ari_monitor.status import Status, read_status
 from ari_processor.importing.history import Import, list_imports
@@ -120,10 +120,9 @@ async def _alerting(context: Context) -> AsyncIterator[None]:
 async def _try_to_export(context: Context) -> list[str]:
     """What went wrong, if anything. The harvest is safe either way, and is still reported."""
     try:
-        await despite_outages("The export", lambda: export(context), patience=PATIENCE)
+        await despite_outages("The export", lambda: export_as_set(context), patience=PATIENCE)
     except AriError as error:
         return [str(error)]
-    await export_folder.make_site_folder(context)
     return []
 
 

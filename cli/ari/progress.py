@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
+import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ari.reports import SQL
 from ari_common.runtime.service import SERVER_ERRORS, Context, cancel
+from ari_exporter.watching import Watcher
 from ari_sources.domain import forecast
 
 
@@ -33,6 +35,23 @@ def showing(description: str) -> Iterator[Callable[[int, int | None], None]]:
     with _display() as display:
         task = display.add_task(description, total=None, note="")
         yield lambda done, total: display.update(task, completed=done, total=total)
+
+
+class _Publishing(Watcher):
+    def __init__(self, display: Progress) -> None:
+        self._display, self._task = display, display.add_task("Reading", total=None, note="")
+
+    def progress(self, what: str, done: int, total: int) -> None:
+        self._display.update(self._task, description=what.capitalize(), completed=done, total=total)
+
+    def warn(self, problem: str) -> None:
+        click.echo(f"Warning: {problem}", err=True)
+
+
+@contextmanager
+def publishing() -> Iterator[Watcher]:
+    with _display() as display:
+        yield _Publishing(display)
 
 
 @asynccontextmanager

@@ -1,18 +1,106 @@
-"""Exports after a command that brought new records."""
+"""How commands export: with their own settings, or in passing with those of the last release."""
 
-from ari import export_folder, output
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from msgspec import structs
+
+from ari import output, progress
 from ari.catching_up import link_records
-from ari.commands.export import describe_export
+from ari.reports import SQL
+from ari.reports.status import contents
+from ari.session import database_for
 from ari_common import text
+from ari_common.errors import AriError
+from ari_common.model.format import Manifest
+from ari_common.runtime.receipts import last_export_folder, note_export_folder
 from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Settings
+from ari_common.runtime.settings.loading import load_settings, variable
+from ari_exporter import provenance, releases
 from ari_exporter.export import export
+from ari_exporter.site.release import Release
 from ari_processor.search import unsure_pairs
 
 
+async def export_as_set(context: Context, **how: bool) -> Manifest:
+    """For `ari export` and a run, which are trusted to have the usual settings."""
+    with progress.publishing() as watcher:
+        manifest = await export(context, watcher=watcher, **how)
+    await make_usual_folder(context)
+    return manifest
+
+
+async def make_usual_folder(context: Context) -> None:
+    """Within the home it is relative, since a home may be moved or copied."""
+    folder, home = context.settings.exports.resolve(), context.settings.home.resolve()
+    name = folder.relative_to(home) if folder.is_relative_to(home) else folder
+    await note_export_folder(context.log, str(name))
+
+
+async def export_in_passing(context: Context, *, is_order: bool = False) -> None:
+    """To the usual folder and this shell's, whatever shell it is. An order begins no export."""
+    settings, name = context.settings, await last_export_folder(context.log)
+    own, usual = settings.exports.resolve(), (settings.home / (name or settings.exports)).resolve()
+    last, problems = releases.current(usual), []
+    is_in_reach = last and not provenance.is_copy(settings.home, last.provenance.home)
+    folders = {usual} if is_in_reach else set()
+    if releases.current(own) or not is_order:
+        folders.add(own)
+    for folder in sorted(folders, key=lambda folder: folder != usual):
+        try:
+            async with _as_last_released(context, folder) as usually:
+                with progress.publishing() as watcher:
+                    await export(usually, watcher=watcher)
+        except AriError as error:
+            problems.append(str(error))
+    if problems:
+        raise AriError(" ".join(problems))
+    if name is None and folders:
+        await make_usual_folder(context)
+    elif name and usual not in folders and not await _exporter_is_running(context):
+        problem = f"The change is stored, but the export in {usual} is out of this shell's reach."
+        if is_order:
+            raise AriError(f"{problem} Run `ari export` where the site is made.")
+        click.echo(f"Warning: {problem}", err=True)
+
+
+@asynccontextmanager
+async def _as_last_released(context: Context, folder: Path) -> AsyncIterator[Context]:
+    """With each setting that this shell lacks, and that the folder's release was made with."""
+    here, last = context.settings, releases.current(folder)
+    is_ours = last and not provenance.is_copy(here.home, last.provenance.home)
+    then = load_settings(defaults=last.provenance.settings if last and is_ours else None)
+    if lacking := provenance.chosen(then).keys() - provenance.chosen(here).keys():
+        names = ", ".join(map(variable, sorted(lacking)))
+        click.echo(f"Publishing with the last export's {names}.", err=True)
+    settings = _on_servers_of(
+        here, structs.replace(then, export=structs.replace(then.export, dir=folder))
+    )
+    database = database_for(settings, context.run)
+    try:
+        yield replace(context, settings=settings, database=database)
+    finally:
+        await database.close()
+
+
+def _on_servers_of(session: Settings, settings: Settings) -> Settings:
+    urls = {name: getattr(session, name) for name in ("database_url", "database_read_url")}
+    return structs.replace(settings, **urls)
+
+
+async def _exporter_is_running(context: Context) -> bool:
+    async with context.database.connection() as connection:
+        return bool(await connection.fetchval(SQL["exporter_is_running"]))
+
+
 async def publish(context: Context, *, quietly: bool) -> None:
+    """After a command that brought new records."""
     await link_records(context)
-    await export(context, keep_settings=True)
-    await export_folder.warn_unless_site_folder(context)
+    await export_in_passing(context)
     if quietly:
         return
     async with context.database.snapshot() as connection:
@@ -21,3 +109,8 @@ async def publish(context: Context, *, quietly: bool) -> None:
             output.say(f"{pairs} of records may be duplicates. See `ari review`.", "yellow")
     describe_export(context)
     output.say("See it with: ari site --serve", "bold")
+
+
+def describe_export(context: Context) -> None:
+    folder = context.settings.exports
+    output.say(f"Exported {contents(Release(folder))} to {folder / 'current'}")

@@ -48,9 +48,7 @@ async def session(
     async with AsyncExitStack() as resources:
         settings = await resources.enter_async_context(servers(settings))
         client = await resources.enter_async_context(broker.connect(settings, wait=patience))
-        run, read_url = uuid.uuid4().hex[:12], settings.database_read_url or settings.database_url
-        assert read_url
-        database = Database(read_url, run, settings.for_views)
+        database = database_for(settings, run := uuid.uuid4().hex[:12])
         resources.push_async_callback(database.close)
         log = await _open_log(client, settings, clock, patience and broker.PATIENCE_SECONDS)
         await despite_outages("Connecting to Postgres", database.stay_connected, patience=patience)
@@ -59,6 +57,12 @@ async def session(
                 log.id = await connection.fetchval(SQL["log_id"])
         async with unfinished.reminding(log, settings):
             yield Context(settings, clock, log, database, run, resources)
+
+
+def database_for(settings: Settings, run: str) -> Database:
+    read_url = settings.database_read_url or settings.database_url
+    assert read_url
+    return Database(read_url, run, settings.for_views)
 
 
 async def _open_log(

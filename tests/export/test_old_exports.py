@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from ari.site.rendering import Site
 from ari_common.errors import AriError
 from ari_common.model.commands.core import Erase
+from ari_exporter.site.rendering import Site
 from tests.export.helpers import files_under, from_scratch, mentions
 
 

@@ -11,9 +11,9 @@ from ari_exporter import bucket
 from ari_exporter.permits import contractors
 from ari_exporter.permits.joining import Sighting, moves
 from ari_exporter.permits.places import parcel_for
+from ari_exporter.permits.public import Site
 from ari_exporter.permits.search import address_terms
 from ari_exporter.releases import Draft, current
-from ari_exporter.sections.permits import Site
 from ari_exporter.withdrawals import LastRelease
 from ari_exporter.writer import publish
 from tests.export.helpers import BASE_URL, pages

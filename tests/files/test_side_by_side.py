@@ -3,6 +3,7 @@ import os
 import psutil
 import pytest
 
+from ari_common import processes
 from ari_common.errors import AriError
 from ari_sources.files import side_by_side
 from ari_sources.files.reading import ReadOptions
@@ -31,8 +32,12 @@ def outcome(read, path):
         return str(error)
 
 
+def die(*_):
+    os._exit(9)
+
+
 def readers():
-    return [p for p in psutil.Process().children() if side_by_side.__name__ in p.cmdline()]
+    return [p for p in psutil.Process().children() if processes.__name__ in p.cmdline()]
 
 
 def test_each_file_gives_what_it_would_alone(paths):
@@ -46,9 +51,5 @@ def test_each_file_gives_what_it_would_alone(paths):
 
 
 def test_a_reader_that_dies_is_no_fault_of_its_file(paths):
-    with read_ahead(read_listings, paths, OPTIONS) as read:
-        # The last file is more than a pipe holds, so its reader cannot have finished.
-        for process in readers():
-            process.kill()
-        with pytest.raises(ChildProcessError, match="has stopped"):
-            [outcome(read, path) for path in paths]
+    with pytest.raises(ChildProcessError, match="stopped"), read_ahead(die, paths, OPTIONS) as read:
+        outcome(read, paths[0])

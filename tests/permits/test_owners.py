@@ -6,8 +6,8 @@ from datetime import date
 
 import pytest
 
-from ari.site.building import build
-from ari.site.rendering import Site
+from ari_exporter.site.building import build
+from ari_exporter.site.rendering import Site
 from ari_permits.portals import VENDORS
 from ari_permits.vendors.browser.chromium import find_browser
 from tests.export.helpers import files_under

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from ari.site.preview import previewing
+from ari_exporter.site.preview import previewing
 
 
 @pytest.fixture

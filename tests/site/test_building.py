@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from ari.site import hosting, inventory
-from ari.site.building import build
-from ari.site.redirects import BEGIN, END
-from ari.site.rendering import Site
 from ari_common.errors import AriError
+from ari_exporter.site import hosting, inventory
+from ari_exporter.site.building import build
+from ari_exporter.site.redirects import BEGIN, END
+from ari_exporter.site.rendering import Site
 from tests.export.helpers import files_under
 from tests.site import exports
 

@@ -3,10 +3,10 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from ari.site.phones import phones_in
-from ari.site.rendering import Site
-from ari.site.templating import money
 from ari_common.model.format import SourceCredit
+from ari_exporter.site.phones import phones_in
+from ari_exporter.site.rendering import Site
+from ari_exporter.site.templating import money
 from tests.site import exports
 
 OFFICE, MOBILE = "tel:+61255501234", "tel:+61491570156"

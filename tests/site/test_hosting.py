@@ -10,8 +10,8 @@ from protego import Protego
 from selectolax.lexbor import LexborHTMLParser
 
 from ari.commands.site import site as command
-from ari.site.hosting import too_many_files
-from ari.site.preview import previewing
+from ari_exporter.site.hosting import too_many_files
+from ari_exporter.site.preview import previewing
 from tests.export.helpers import files_under
 from tests.site import exports
 
@@ -93,7 +93,7 @@ def test_the_limit_of_files_is_warned_of_only_once_it_is_passed():
 def test_the_operator_s_own_files_count_towards_that_limit(tmp_path, monkeypatch):
     export, out = export_at(tmp_path, ""), tmp_path / "site"
     built(export, out)
-    monkeypatch.setattr("ari.site.hosting._FREE_FILES", len(files_under(out)))
+    monkeypatch.setattr("ari_exporter.site.hosting._FREE_FILES", len(files_under(out)))
     (out / ".git").mkdir()
     (out / ".git/HEAD").touch()
     assert "Cloudflare" not in built(export, out).stderr

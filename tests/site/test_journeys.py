@@ -7,10 +7,10 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from ari.site.building import build
-from ari.site.rendering import Site
 from ari_common.errors import AriError
 from ari_common.model.events.directory import AgentErased
+from ari_exporter.site.building import build
+from ari_exporter.site.rendering import Site
 from tests.export.helpers import BASE_URL, corrected, files_under, mentions, pages
 from tests.site.layout import glitches
 from tests.support.rig import BONDI, MANLY

@@ -4,10 +4,10 @@ from datetime import date
 
 import pytest
 
-from ari.site.building import build
-from ari.site.rendering import Site
 from ari_common.model.permits.records import Contractor, Permit
 from ari_exporter.permits import search
+from ari_exporter.site.building import build
+from ari_exporter.site.rendering import Site
 from tests.export.helpers import files_under, pages
 from tests.export.test_permits import listed
 from tests.permits.heron import Heron

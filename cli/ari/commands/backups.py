@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from ari import export_folder, output, progress, unfinished
+from ari import output, progress, unfinished
 from ari.catching_up import catch_up, link_records
 from ari.commands import asynchronous, configured, existing_file, json_option
 from ari.commands.data import rebuild_tables
-from ari.commands.export import describe_export
+from ari.publishing import describe_export, export_in_passing
 from ari.reports import status
 from ari.session import CONNECT_PATIENCE, servers, session
 from ari_common.errors import AriError
@@ -25,7 +25,6 @@ from ari_common.runtime.service import SERVER_ERRORS, Context, explained
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.loading import load_settings
 from ari_common.text import counted
-from ari_exporter.export import export
 from ari_exporter.guard import require_own_folder
 from ari_loader import rebuild as rebuilding
 from ari_loader.service import require_whole_log
@@ -208,7 +207,6 @@ async def _publish(settings: Settings, as_json: bool) -> None:
         await link_records(context)
         await _export(context)
         report = await read_status(context)
-        await export_folder.warn_unless_site_folder(context)
 
     def describe(report: Status) -> None:
         describe_export(context)
@@ -219,7 +217,7 @@ async def _publish(settings: Settings, as_json: bool) -> None:
 
 async def _export(context: Context) -> None:
     try:
-        await export(context, keep_settings=True)
+        await export_in_passing(context)
     except AriError as error:
         raise AriError(f"The log has been rewritten, but not exported. {error}") from None
 

@@ -4,18 +4,15 @@ from pathlib import Path
 
 import click
 
-from ari import export_folder, output
+from ari import output, progress
 from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, json_option
-from ari.reports.status import contents, pages
+from ari.publishing import describe_export, export_as_set
+from ari.reports.status import pages
 from ari.session import session
-from ari.site.release import Release
 from ari_common.pages import SECTIONS
-from ari_common.runtime.service import Context
 from ari_exporter import dump as dumping
-from ari_exporter import export as exporting
 from ari_exporter.delivery import claim_bucket
-from ari_exporter.guard import require_fit_to_dump
 
 
 @click.command()
@@ -28,14 +25,8 @@ async def export(force: bool, as_json: bool) -> None:
         await link_records(context)
         if force:
             claim_bucket(context.settings.exports, context.settings.export)
-        manifest = await exporting.export(context, even_if_current=True, force=force)
-        await export_folder.make_site_folder(context)
+        manifest = await export_as_set(context, even_if_current=True, force=force)
     output.show(manifest, as_json, lambda _: describe_export(context))
-
-
-def describe_export(context: Context) -> None:
-    folder = context.settings.exports
-    output.say(f"Exported {contents(Release(folder))} to {folder / 'current'}")
 
 
 @click.command()
@@ -47,8 +38,9 @@ async def dump(file: Path, as_json: bool) -> None:
     async with session(configured()) as context:
         await link_records(context)
         async with context.database.snapshot() as connection:
-            await require_fit_to_dump(context, connection)
-            written = await dumping.dump(connection, context.settings, file)
+            await dumping.require_fit_to_dump(context, connection)
+            with progress.publishing() as watcher:
+                written = await dumping.dump(context, connection, file, watcher)
     output.show(written, as_json, _describe_dump)
 
 

@@ -9,9 +9,10 @@ from typing import Any
 import click
 import msgspec
 
-from ari import export_folder, orders, output
+from ari import orders, output
 from ari.catching_up import link_records
 from ari.commands import asynchronous, configured, id_type, json_option, tables
+from ari.publishing import export_in_passing
 from ari.reports import rows
 from ari.session import servers, session
 from ari_common.clock import system_clock
@@ -19,8 +20,6 @@ from ari_common.errors import AriError
 from ari_common.model.commands import Command, content, core
 from ari_common.model.events.answers import CommandRejected, OverrideAccepted
 from ari_common.runtime import broker
-from ari_common.runtime.service import Context
-from ari_exporter.export import export
 
 reason_option = click.option("--reason", help="Why, for the record.")
 kind_argument = click.argument("kind", type=click.Choice(["agent", "agency"]))
@@ -56,18 +55,10 @@ async def give_all(commands: Sequence[Command], as_json: bool) -> None:
         output.show(shown, as_json, lambda _: _describe(reports))
         applied = (c for c, report in zip(commands, reports, strict=True) if report["accepted"])
         if any(type(command) in _CHANGE_PAGES for command in applied):
-            await _update_export(context)
+            await link_records(context)
+            await export_in_passing(context, is_order=True)
     if rejected := [report for report in reports if not report["accepted"]]:
         raise AriError("\n".join("\n  ".join([r["message"], *r["candidates"]]) for r in rejected))
-
-
-async def _update_export(context: Context) -> None:
-    await link_records(context)
-    if (context.settings.exports / "current").exists():
-        await export(context, keep_settings=True)
-        await export_folder.warn_unless_site_folder(context)
-    else:
-        await export_folder.require_site_folder(context)
 
 
 def _command(kind: type[Command], fields: dict[str, Any]) -> Command:

@@ -31,7 +31,6 @@ from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.imports import Watch
 from ari_common.text import counted
-from ari_exporter.guard import require_fit_to_dump
 from ari_permits import jobs, offline, samples
 from ari_permits import status as statuses
 from ari_permits.catalog import Catalog, read_catalog
@@ -258,6 +257,8 @@ async def dump(
 
     With --format blds and no JOB, it writes every permit, imported ones included.
     """
+    from ari_exporter.dump import require_fit_to_dump  # Polars is slow to import.
+
     if county and format != "blds":
         raise click.UsageError("--county needs --format blds.")
     async with tables() as (context, connection):

@@ -5,9 +5,10 @@ from contextlib import AsyncExitStack, suppress
 
 import click
 
-from ari import export_folder, output, services
+from ari import output, services
 from ari.commands import asynchronous, configured, json_option, stop_on_signal
 from ari.harvest import WAYS_TO_BEGIN, Harvest, harvest, has_other_work
+from ari.publishing import make_usual_folder
 from ari.reports import history, status
 from ari.session import session
 from ari_common.clock import system_clock
@@ -76,7 +77,7 @@ async def _stay_up(command: str, names: Sequence[str]) -> None:
         async with services.recorded_run(context, command, names) as ending:
             if "exporter" in names:
                 with suppress(*SERVER_ERRORS):
-                    await export_folder.make_site_folder(context)
+                    await make_usual_folder(context)
             await services.until_stopped(context, state.loops, stop)
             ending.status = "interrupted"
 

@@ -6,9 +6,9 @@ from rich.console import Console
 
 from ari import services
 from ari.catching_up import PATIENCE, catch_up, link_records, may_load
+from ari.publishing import export_as_set
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context, despite_outages, run_until
-from ari_exporter.export import export
 from ari_permits import estimates, jobs, limits, work
 from ari_permits.catalog import Catalog
 from ari_permits.estimates import HOURS_WITHOUT_ASKING, Estimate
@@ -51,7 +51,7 @@ async def run(
     await catch_up(context)
     if exports and not stop.is_set():
         await link_records(context)
-        await despite_outages("The export", lambda: export(context), patience=PATIENCE)
+        await despite_outages("The export", lambda: export_as_set(context), patience=PATIENCE)
     return ended
 
 

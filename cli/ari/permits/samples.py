@@ -9,7 +9,7 @@ from ari.permits.status import duration
 from ari_common.model.permits.format import Permit
 from ari_common.runtime.database import Connection
 from ari_common.text import counted
-from ari_exporter.sections.permits import permits_by_search
+from ari_exporter.permits.public import permits_by_search
 from ari_permits.samples import Findings, Measure, sampled
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import get_args
 
 from ari import output
-from ari.site.release import Release
 from ari_common.model.events.work import State
 from ari_common.text import counted
+from ari_exporter.site.release import Release
 from ari_monitor import intake
 from ari_monitor.health import Summary
 from ari_monitor.status import BudgetStatus, Status

@@ -5,8 +5,6 @@ The folder's inventory lists each file that ARI put there with the SHA-256 of it
 folder and not in the home, so it holds for a copy of the folder, and for any home or container.
 """
 
-# ruff: noqa: PTH105, PTH123 -- A Path for each of half a million files is slow.
-
 import fcntl
 import hashlib
 import os
@@ -17,6 +15,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from ari_common.durability import sync
 from ari_common.errors import AriError
 
 NAME = ".ari-files"
@@ -36,6 +35,8 @@ class Inventory:
         self.folder, self.scratch = folder, folder / _DRAFTS
         self._file = folder / name
         self._drafts: dict[str, str] = {}
+        self._offered: dict[str, str] = {}
+        self._present: set[str] = set()
         self.digests: dict[str, set[str]] = {}
         with suppress(FileNotFoundError):
             for digest, listed in _LINE.findall(self._file.read_text("utf-8", "replace")):
@@ -44,22 +45,25 @@ class Inventory:
 
     def is_theirs(self, name: str) -> bool:
         """Whether something is there that ARI did not write, or that has since been changed."""
-        return not self._is_ours(name, self._digest_of(name))
+        if not _is_plain_file(path := self._path(name)):
+            return os.path.lexists(path)
+        known = self.digests.get(name, set())
+        return not (ANY_BYTES in known or (known and _digest(path) in {*known, _NO_BYTES}))
 
     def draft(self, name: str) -> Path:
         """Where to write the file that is to have this name."""
         return Path(self._drafts.setdefault(name, f"{self.scratch}/{len(self._drafts)}"))
 
-    def offer(self, name: str, data: bytes) -> bool:
-        """Drafts it if it differs from what is there, unless that is the operator's."""
-        found, digest = self._digest_of(name), hashlib.sha256(data).hexdigest()
-        if found == digest:
-            self.digests[name] = {digest}
-        elif self._is_ours(name, found):
-            self.draft(name).write_bytes(data)
-        else:
-            return False
-        return True
+    def offer(self, name: str, draft: str, digest: str) -> bool:
+        """Takes a file in `scratch` as the draft for a name, unless that is the operator's."""
+        if is_free := not self.is_theirs(name):
+            self._drafts[name], self._offered[name] = draft, digest
+        return is_free
+
+    def confirm(self, name: str, digest: str) -> None:
+        """Lists a file that is known to have the very bytes that ARI would write."""
+        self.digests[name] = {digest}
+        self._present.add(name)
 
     def adopt(self, name: str, is_untouched: Callable[[Path], bool]) -> None:
         """Lists a file that is not listed, if it can show that it is as ARI wrote it."""
@@ -79,24 +83,25 @@ class Inventory:
 
     def publish(self) -> None:
         """Moves every draft into place, or none if one would replace a file of the operator's."""
-        drafted = {name: _digest(draft) for name, draft in self._drafts.items()}
+        drafted = {n: _digest(draft) for n, draft in self._drafts.items() if n not in self._offered}
         self._require_ours(drafted)
-        if drafted:
+        if drafted := drafted | self._offered:
             for name, digest in drafted.items():
                 self.digests.setdefault(name, set()).add(digest)
+            sync(self._drafts.values())
             # Listed first, so that wherever this is killed, old and new files are both ARI's.
             self._save()
         for name, draft in self._drafts.items():
-            (target := self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            os.replace(draft, target)
-            self.digests[name] = {drafted[name]}
-        self.digests = {n: d for n, d in self.digests.items() if os.path.lexists(self._path(n))}
+            _move(draft, self._path(name))
+            self.confirm(name, drafted[name])
+        for name in self.digests.keys() - self._present:
+            if not os.path.lexists(self._path(name)):
+                del self.digests[name]
         self._save()
 
     def _require_ours(self, drafted: dict[str, str]) -> None:
-        found = ((name, self._digest_of(name)) for name in drafted)
         # A file that already has the very bytes loses nothing, whoever wrote it.
-        theirs = [n for n, now in found if now != drafted[n] and not self._is_ours(n, now)]
+        theirs = [n for n in drafted if self.is_theirs(n) and self._digest_of(n) != drafted[n]]
         if theirs:
             is_edited = all(name in self.digests for name in theirs)
             why = "has changed since ARI wrote it" if is_edited else "ARI has no record of writing"
@@ -104,12 +109,6 @@ class Inventory:
                 f"This would replace what {why}: {a_few(map(self.folder.joinpath, theirs))}. "
                 "Nothing has been written. Move that away, or write somewhere else."
             )
-
-    def _is_ours(self, name: str, found: str | None) -> bool:
-        if found is None:
-            return not os.path.lexists(self._path(name))
-        known = self.digests.get(name)
-        return bool(known and (found in known or found == _NO_BYTES or ANY_BYTES in known))
 
     def _digest_of(self, name: str) -> str | None:
         """Only of a plain file, since ARI makes no links."""
@@ -126,10 +125,8 @@ class Inventory:
             for digest in sorted(digests)
         ).encode()
         if not self._file.exists() or self._file.read_bytes() != text:
-            with open(draft := self.scratch / self._file.name, "wb") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
+            (draft := self.scratch / self._file.name).write_bytes(text)
+            sync([draft])
             draft.replace(self._file)
 
 
@@ -192,6 +189,14 @@ def _lock_on(scratch: Path) -> int | None:
             undo.pop_all()
             return lock
     return None
+
+
+def _move(draft: str, path: str) -> None:
+    try:
+        os.replace(draft, path)
+    except FileNotFoundError:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        os.replace(draft, path)
 
 
 def _is_plain_file(path: str) -> bool:

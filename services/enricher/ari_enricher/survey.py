@@ -63,17 +63,16 @@ async def survey(
         needs = finder.needs(page, status, values.get(place) or VALUE_OF_NO_PLACE)
         return not awaited.isdisjoint((place, status.page)), list(needs)
 
-    for section in pages.SECTIONS:
-        async for batch in pages.read(connection, settings, section):
-            by_key = {key_of(page): page for page in batch}
-            text_statuses = await fetch(connection, TextStatus, SQL["text_statuses"], list(by_key))
-            wanted = (
-                s for s in text_statuses if s.is_ordered or by_key[s.page].id in exported[section]
-            )
-            assessed = [(s, *assess(by_key[s.page], s)) for s in wanted]
-            keys = [need.key for _, _, needs in assessed for need in needs]
-            work = {known.key: known for known in await fetch(connection, Known, SQL["work"], keys)}
-            yield [
-                Entry(by_key[s.page], s, waits, [(need, work.get(need.key)) for need in needs])
-                for s, waits, needs in assessed
-            ]
+    async for section, batch in pages.read(connection, settings):
+        by_key = {key_of(page): page for page in batch}
+        text_statuses = await fetch(connection, TextStatus, SQL["text_statuses"], list(by_key))
+        wanted = (
+            s for s in text_statuses if s.is_ordered or by_key[s.page].id in exported[section]
+        )
+        assessed = [(s, *assess(by_key[s.page], s)) for s in wanted]
+        keys = [need.key for _, _, needs in assessed for need in needs]
+        work = {known.key: known for known in await fetch(connection, Known, SQL["work"], keys)}
+        yield [
+            Entry(by_key[s.page], s, waits, [(need, work.get(need.key)) for need in needs])
+            for s, waits, needs in assessed
+        ]

@@ -17,13 +17,12 @@ async def try_templates(
     templates, tried = Templates(settings.model.templates), 0
     templates.parse_all()
     finder = NeedFinder(templates, "", research=True)
-    for section in pages.SECTIONS:
-        sample = sorted(ids[section])[:PAGES_A_SECTION]
-        async for batch in pages.read(connection, settings, section, sample):
-            tried += len(batch)
-            for page in batch:
-                templates.fallback(kind_of(page), facts_of(page) | fallback_facts(page))
-                for need in finder.needs(page, TextStatus(""), 0):
-                    for name in ("system", need.prompt) if need.kind == "text" else ("research",):
-                        templates.prompt(name, need.facts)
+    sample = {section: sorted(some)[:PAGES_A_SECTION] for section, some in ids.items()}
+    async for _, batch in pages.read(connection, settings, sample):
+        tried += len(batch)
+        for page in batch:
+            templates.fallback(kind_of(page), facts_of(page) | fallback_facts(page))
+            for need in finder.needs(page, TextStatus(""), 0):
+                for name in ("system", need.prompt) if need.kind == "text" else ("research",):
+                    templates.prompt(name, need.facts)
     return tried

@@ -1,9 +1,11 @@
-"""Makes an S3-compatible bucket hold what a release holds."""
+"""Makes an S3-compatible bucket hold what a release holds, and its site if that is wanted."""
 
 import hashlib
+import re
 from base64 import b64encode
 from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ari_common.errors import AriError
@@ -11,13 +13,19 @@ from ari_common.inventory import a_few
 from ari_common.model.format import PAGES
 from ari_common.model.losses import is_large_share
 from ari_common.model.permits.format import NAMES
+from ari_common.runtime.settings.export import ExportSettings
 from ari_common.text import counted
+from ari_exporter import checksums
+from ari_exporter.files import content_type
 from ari_exporter.releases import Release
 
 _MANIFEST = "manifest.json"
 _OUR_NAMES = {*PAGES, *NAMES, "schema", "search", "redirects", "manifest", "sitemap"}
 # An empty object whose name ends in the id of a log. A name needs no permission to read objects.
 _MADE_FROM = ".ari-log-"
+# Another, which says that the site's pages there are ARI's. They go if the site is no longer sent.
+_HAS_SITE = ".ari-site"
+_OF_SITE = re.compile(rf"({'|'.join((*PAGES, *NAMES))})/[\w-]+/index\.html|index\.html|_redirects")
 _UPLOADS_AT_ONCE = 16
 # The most that one request may delete.
 _AT_A_TIME = 1000
@@ -25,6 +33,13 @@ _AT_A_TIME = 1000
 
 class Refused(Exception):
     """Nothing in the bucket has been changed."""
+
+
+class Files(NamedTuple):
+    """`checksums` are MD5s, by the path within the folder."""
+
+    folder: Path
+    checksums: Mapping[str, str]
 
 
 class Plan(NamedTuple):
@@ -46,7 +61,11 @@ def plan(files: Iterable[tuple[str, str]], stored: Mapping[str, str]) -> Plan:
     return Plan(
         pages=[path for path in changed if "/" in path],
         indexes=[path for path in changed if "/" not in path and path != _MANIFEST],
-        deletions=sorted(filter(_is_ours, extra)),
+        deletions=sorted(
+            path
+            for path in extra
+            if _is_ours(path) or (_HAS_SITE in stored and _OF_SITE.fullmatch(path))
+        ),
         manifest=[path for path in changed if path == _MANIFEST],
     )
 
@@ -75,7 +94,9 @@ def _is_ours(path: str) -> bool:
     return path.endswith(".json") and path.removesuffix(".json").split("/")[0] in _OUR_NAMES
 
 
-def upload(release: Release, url: str, endpoint: str | None, max_loss: float | None) -> None:
+def upload(
+    release: Release, site: Files | None, settings: ExportSettings, max_loss: float | None
+) -> None:
     """Compares with the bucket itself, so it mends whatever an earlier failure left.
 
     `max_loss` is None for a folder that is known to feed this bucket.
@@ -95,10 +116,11 @@ def upload(release: Release, url: str, endpoint: str | None, max_loss: float | N
         # Many S3-compatible stores refuse the newer checksums.
         request_checksum_calculation="when_required",
     )
+    url, endpoint = settings.bucket or "", settings.bucket_endpoint
     try:
         client = boto3.session.Session().client("s3", endpoint_url=endpoint, config=config)
         client.meta.events.register("before-call.s3.DeleteObjects", _add_content_md5)
-        _Bucket(client, url).mirror(release, max_loss)
+        _Bucket(client, url).mirror(release, site, max_loss)
     except (BotoCoreError, ClientError) as error:
         raise AriError(f"the upload to {url} failed: {error}") from None
 
@@ -115,21 +137,21 @@ class _Bucket:
         self._name, _, folder = url.removeprefix("s3://").partition("/")
         self._prefix = f"{folder.strip('/')}/".lstrip("/")
 
-    def mirror(self, release: Release, max_loss: float | None) -> None:
+    def mirror(self, release: Release, site: Files | None, max_loss: float | None) -> None:
         stored, log = self._stored(), release.provenance.log
-        steps = plan(release.files(), stored)
+        sources = [*filter(None, [site]), Files(release.path, checksums.of(release.path))]
+        wanted = {path: source for source in sources for path in source.checksums}
+        steps = plan(((path, wanted[path].checksums[path]) for path in sorted(wanted)), stored)
         if max_loss is not None and (problem := objection(steps, stored, log, max_loss)):
             raise Refused(problem)
-        self._mark(_MADE_FROM + log, stored)
-        self._put(release, steps.pages)
-        self._put(release, steps.indexes)
-        self._delete(steps.deletions)
-        self._put(release, steps.manifest)
-
-    def _mark(self, mark: str, stored: Collection[str]) -> None:
-        if mark not in stored:
+        for mark in {_MADE_FROM + log, *[_HAS_SITE] * bool(site)}.difference(stored):
             self._client.put_object(Bucket=self._name, Key=self._prefix + mark, Body=b"")
-        self._delete([path for path in stored if path.startswith(_MADE_FROM) and path != mark])
+        self._delete([p for p in stored if p.startswith(_MADE_FROM) and p != _MADE_FROM + log])
+        self._put(wanted, steps.pages)
+        self._put(wanted, steps.indexes)
+        self._delete(steps.deletions)
+        self._delete([_HAS_SITE] if _HAS_SITE in stored and not site else [])
+        self._put(wanted, steps.manifest)
 
     def _stored(self) -> dict[str, str]:
         lister = self._client.get_paginator("list_objects_v2")
@@ -139,11 +161,10 @@ class _Bucket:
             for found in page.get("Contents", [])
         }
 
-    def _put(self, release: Release, paths: list[str]) -> None:
+    def _put(self, sources: Mapping[str, Files], paths: list[str]) -> None:
         def put(path: str) -> None:
-            kind = "application/xml" if path.endswith(".xml") else "application/json"
-            with (release.path / path).open("rb") as body:
-                key = self._prefix + path
+            with (sources[path].folder / path).open("rb") as body:
+                key, kind = self._prefix + path, content_type(path)
                 self._client.put_object(Bucket=self._name, Key=key, Body=body, ContentType=kind)
 
         with ThreadPoolExecutor(_UPLOADS_AT_ONCE) as pool:

@@ -2,22 +2,33 @@
 
 import sqlite3
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import msgspec
+import polars as pl
 
 from ari_common import pages
 from ari_common.errors import AriError
 from ari_common.inventory import Inventory, followed, make_folder, writing_in
-from ari_common.model.events.work import Json
-from ari_common.pages.texts import PageTexts
+from ari_common.model.format import Page
+from ari_common.pages.directory import PAGES_AT_A_TIME
 from ari_common.runtime.database import Connection
-from ari_common.runtime.settings import Settings
+from ari_common.runtime.service import Context
+from ari_common.runtime.settings.export import ExportSettings
+from ari_exporter import guard, provenance, releases
+from ari_exporter.edition import Edition
 from ari_exporter.flattening import Table, tables_of
+from ari_exporter.making import Maker
 from ari_exporter.sections import SECTIONS
-from ari_exporter.selection import select
+from ari_exporter.sections.section import Held
+from ari_exporter.threads import Caller, in_thread
+from ari_exporter.versions import version_of
+from ari_exporter.watching import Watcher
 from ari_sources.files.writing import csv_writer
 
 _TABLES = {section: tables_of(section) for section in pages.SECTIONS}
@@ -36,18 +47,40 @@ class Dump(msgspec.Struct):
     rows: dict[str, int]
 
 
-async def dump(connection: Connection, settings: Settings, target: Path) -> Dump:
+async def require_fit_to_dump(context: Context, connection: Connection) -> None:
+    """A dump is passed on as an export is, so it is refused whenever the export would be."""
+    guard.require_own_folder(context)
+    await guard.require_compared(connection)
+    last = releases.current(context.settings.exports.resolve())
+    if last and last.stamp != (await version_of(connection, context.settings)).stamp:
+        selection = (await Edition.read(context, connection, Maker())).selection
+        made = await provenance.fresh(context, connection)
+        try:
+            await guard.Comparison(context, connection, last, selection).checked(made)
+        except AriError as error:
+            raise AriError(f"Nothing is dumped while the export is refused. {error}") from None
+
+
+async def dump(
+    context: Context, connection: Connection, target: Path, watcher: Watcher | None = None
+) -> Dump:
     """Each file appears whole or not at all. `connection` must be in a snapshot."""
     draft = _format_of(target)
     if draft is _to_folder:
         make_folder(target)
     elif draft is not _to_files_beside:
         target = followed(target)
+    maker = Maker(None, watcher or Watcher(), Caller().stop_if_cancelled)
+    edition = await Edition.read(context, connection, maker)
+    return await in_thread(_write, edition, maker, draft, target)
+
+
+def _write(edition: Edition, maker: Maker, draft: _Format, target: Path) -> Dump:
     try:
         with writing_in(target if draft is _to_folder else target.parent) as files:
             path = files.scratch / "dump.sqlite"
             with closing(sqlite3.connect(path)) as database, database:
-                rows = await _fill(database, connection, settings)
+                rows = _fill(database, edition, maker)
             return Dump([files.folder / name for name in draft(path, files, target)], rows)
     except sqlite3.Error as error:
         raise AriError(f"Cannot write {target}: {error}.") from None
@@ -66,23 +99,27 @@ def _format_of(target: Path) -> _Format:
     raise AriError(f"{target} should end in .sqlite, .db, .csv or .zip, or be a folder.")
 
 
-async def _fill(
-    database: sqlite3.Connection, connection: Connection, settings: Settings
-) -> dict[str, int]:
-    texts, rows = PageTexts(settings), {table.name: 0 for table in _ALL_TABLES}
-    selection = await select(connection, settings, texts)
+def _fill(database: sqlite3.Connection, edition: Edition, maker: Maker) -> dict[str, int]:
+    counts = {table.name: 0 for table in _ALL_TABLES}
     for table in _ALL_TABLES:
         _create(database, table)
     for section, tables in _TABLES.items():
-        async for batch in pages.read(connection, settings, section):
-            selected = [page for page in batch if page.id in selection[section]]
-            await texts.add_to(connection, selected)
-            for page in selected:
-                SECTIONS[section].finish(page, selection, settings.export)
-            records = msgspec.to_builtins(selected)
-            for table in tables:
-                rows[table.name] += _insert(database, table, records)
-    return rows
+        ids = pl.Series(sorted(edition.selection[section]), dtype=pl.String)
+        flat = partial(_flat, section, edition.held, edition.directory.shared.settings.export)
+        tasks = (partial(flat, some) for some in edition.pages(section, ids))
+        for batch in maker.run(section, tasks, len(ids), PAGES_AT_A_TIME):
+            for table, *each in zip(tables, *batch, strict=True):
+                counts[table.name] += _insert(database, table, chain.from_iterable(each))
+    return counts
+
+
+def _flat(
+    section: str, held: Held, settings: ExportSettings, some: Callable[[], list[Page]]
+) -> list[list[list[Any]]]:
+    """For each page, its rows in each table."""
+    for page in (batch := some()):
+        SECTIONS[section].finish(page, held, settings)
+    return [[list(t.rows(page)) for t in _TABLES[section]] for page in msgspec.to_builtins(batch)]
 
 
 def _create(database: sqlite3.Connection, table: Table) -> None:
@@ -90,11 +127,9 @@ def _create(database: sqlite3.Connection, table: Table) -> None:
     database.execute(f"create table {table.name} ({columns}, primary key ({', '.join(table.key)}))")
 
 
-def _insert(database: sqlite3.Connection, table: Table, records: Sequence[Json]) -> int:
-    rows = [row for record in records for row in table.rows(record)]
+def _insert(database: sqlite3.Connection, table: Table, rows: Iterable[Any]) -> int:
     marks = ", ".join("?" * len(table.columns))
-    database.executemany(f"insert into {table.name} values ({marks})", rows)
-    return len(rows)
+    return database.executemany(f"insert into {table.name} values ({marks})", rows).rowcount
 
 
 def _csv_files(path: Path) -> Iterator[Path]:

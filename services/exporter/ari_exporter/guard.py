@@ -1,6 +1,6 @@
 """Refuses an export that would harm the site, until the operator agrees to it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -12,18 +12,19 @@ from msgspec import Struct, structs
 from ari_common.errors import AriError
 from ari_common.model.events import LogCreated
 from ari_common.model.losses import is_large_share
-from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
-from ari_common.runtime.settings.loading import variable
 from ari_common.text import counted
 from ari_exporter import releases
-from ari_exporter.provenance import Loss, PageId, Provenance, fresh
+from ari_exporter.provenance import Loss, PageId, Provenance
 from ari_exporter.releases import Published, Release
-from ari_exporter.selection import SQL, Selection, select
+from ari_exporter.sql import SQL
 from ari_exporter.threads import in_thread
 
 logger = structlog.get_logger()
+
+# The ids in each section.
+Selection = Mapping[str, Container[str]]
 
 # Long enough to add up a slow leak, and too short for ordinary turnover to reach the limit.
 LOSSES_COUNT_FOR = timedelta(days=90)
@@ -51,28 +52,6 @@ def require_own_folder(context: Context) -> None:
             f"(now {context.settings.home}), ARI_NATS_URL and ARI_EXPORT_DIR. If the log was lost, "
             "`ari restore` loads a backup. To replace that export with this log's, forgetting who "
             "was erased or hidden, run `ari export --force`."
-        )
-
-
-async def require_fit_to_dump(context: Context, connection: Connection) -> None:
-    """A dump is passed on as an export is, so it is refused whenever the export would be."""
-    require_own_folder(context)
-    await require_compared(connection)
-    if last := releases.current(context.settings.exports.resolve()):
-        selection = await select(connection, context.settings, PageTexts(context.settings))
-        made = await fresh(context, connection)
-        try:
-            await Comparison(context, connection, last, selection).checked(made)
-        except AriError as error:
-            raise AriError(f"Nothing is dumped while the export is refused. {error}") from None
-
-
-def require_same_settings(context: Context, last: Release) -> None:
-    if names := last.provenance.settings_not_in(context.settings):
-        raise AriError(
-            f"The change is stored, but the site was exported with settings that are missing or "
-            f"different here: {', '.join(map(variable, names))}. {_STANDS} Run `ari export` with "
-            "the settings that you want, to publish and deliver the change."
         )
 
 

@@ -2,71 +2,62 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
-from io import BytesIO
-from sys import intern
 
 import msgspec
-from msgspec import Struct
+import polars as pl
 
 from ari_common.model import format
 from ari_common.model.format import Page, Redirect, SearchEntry
 from ari_common.runtime.settings.export import ExportSettings
-from ari_exporter.releases import File
+from ari_exporter.drafts import FILE
+from ari_exporter.files import File, as_line
 from ari_exporter.sections import SECTIONS
 from ari_exporter.sections.section import url_of
 
 URLS_IN_A_SITEMAP = 50_000
 _BROADEST_FIRST = list(reversed(SECTIONS))
 
-
-class Line(Struct, order=True, gc=False):
-    """All that is kept of a page once it is written, since a nation's pages would not fit."""
-
-    slug: str
-    lastmod: str
-    indexable: bool
-    entry: bytes
-    name: str
-    detail: str
-
-
-Lines = Mapping[str, list[Line]]
+# All that is kept of a page once it is written. The last three are JSON.
+LINE = FILE | {
+    "slug": pl.String,
+    "lastmod": pl.String,
+    "indexable": pl.Boolean,
+    "tier": pl.String,
+    "entry": pl.String,
+    "search": pl.String,
+    "credits": pl.String,
+}
+Lines = Mapping[str, pl.DataFrame]
 
 
-def line_for(section: str, page: Page) -> Line:
+def line_for(section: str, page: Page) -> tuple[object, ...]:
+    """The part of it that is not about its file."""
     entry = msgspec.convert(page, format.ENTRIES[section], from_attributes=True)
-    lastmod, detail = intern(str(page.lastmod or "")), intern(SECTIONS[section].detail(page))
-    return Line(page.slug, lastmod, page.indexable, msgspec.json.encode(entry), page.name, detail)
+    search = SearchEntry(f"/{section}/{page.slug}", page.name, SECTIONS[section].detail(page))
+    own = page.slug, str(page.lastmod or ""), page.indexable, page.content.tier
+    return *own, *map(as_line, (entry, search, page.attributions))
 
 
 def files(
     lines: Lines, redirects: Iterable[Redirect], settings: ExportSettings, sitemaps: Iterable[str]
 ) -> Iterator[File]:
     """`sitemaps` are the names of those that are already written."""
-    lines = {section: sorted(lines[section]) for section in _BROADEST_FIRST}
+    lines = {section: lines[section].sort("slug") for section in _BROADEST_FIRST}
     for section in lines:
-        yield f"{section}.json", _array(line.entry for line in lines[section])
-    names = (SearchEntry(f"/{s}/{x.slug}", x.name, x.detail) for s in lines for x in lines[s])
-    yield "search.json", _array(map(msgspec.json.encode, names))
-    slugs = {section: {line.slug for line in lines[section]} for section in lines}
-    kept = sorted((r for r in redirects if _leads_to(r, slugs)), key=lambda r: r.source)
-    yield "redirects.json", _array(map(msgspec.json.encode, kept))
+        yield f"{section}.json", array(lines[section]["entry"].to_list())
+    yield (
+        "search.json",
+        array([line for some in lines.values() for line in some["search"].to_list()]),
+    )
+    paths = {path for some in lines.values() for path in some["path"].to_list()}
+    kept = sorted((r for r in redirects if f"{r.target[1:]}.json" in paths), key=lambda r: r.source)
+    yield "redirects.json", array(list(map(as_line, kept)))
     if settings.base_url:
         yield from _sitemaps(lines, settings, settings.base_url.rstrip("/"), sitemaps)
 
 
-def _leads_to(redirect: Redirect, slugs: Mapping[str, set[str]]) -> bool:
-    _, section, slug = redirect.target.split("/")
-    return slug in slugs[section]
-
-
-def _array(lines: Iterable[bytes]) -> bytes:
-    body = BytesIO()
-    body.write(b"[")
-    for number, line in enumerate(lines):
-        body.write(b",\n" + line if number else b"\n" + line)
-    body.write(b"\n]\n")
-    return body.getvalue()
+def array(lines: list[str]) -> bytes:
+    return "\n".join(["[", *filter(None, [",\n".join(lines)]), "]\n"]).encode()
 
 
 def _sitemaps(
@@ -75,13 +66,12 @@ def _sitemaps(
     """All at the top, since a sitemap may list only what is under its own folder."""
     maps = []
     for section in lines:
-        indexable = [line for line in lines[section] if line.indexable]
-        for number, start in enumerate(range(0, len(indexable), URLS_IN_A_SITEMAP), 1):
-            some = indexable[start : start + URLS_IN_A_SITEMAP]
-            urls = ((url_of(settings, section, line.slug) or "", line.lastmod) for line in some)
+        indexable = lines[section].filter("indexable").select("slug", "lastmod")
+        for number, some in enumerate(indexable.iter_slices(URLS_IN_A_SITEMAP), 1):
+            urls = ((url_of(settings, section, slug) or "", day) for slug, day in some.iter_rows())
             name, data = sitemap(section, number, urls)
             yield name, data
-            maps.append((f"{base_url}/{name}", max(line.lastmod for line in some)))
+            maps.append((f"{base_url}/{name}", max(some["lastmod"])))
     maps += [(f"{base_url}/{name}", "") for name in sorted(others)]
     if maps:
         yield "sitemap.xml", _xml("sitemapindex", "sitemap", maps)

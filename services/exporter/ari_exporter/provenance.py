@@ -1,6 +1,7 @@
 """What is kept beside a release, so that the next export can be held to it. It has no names."""
 
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,15 +12,19 @@ from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.export import ExportSettings
-from ari_exporter.selection import SQL
+from ari_exporter.sql import SQL
 
 # A section, and an id in it.
 PageId = tuple[str, str]
 
 # As much of a log's id as a release's name has.
 SHORT_ID = 8
-_SHAPE_PAGES = ("depth", "brands", "max_age_days", "sales_until", "source_order")
+_SHAPE_PAGES = (
+    *("depth", "brands", "max_age_days", "sales_until", "source_order", "states"),
+    "domain_account_types",
+)
 _SHAPE_NOTHING = ("export_dir", "export_max_loss")
+_DELIVER = ("export_bucket", "export_webhook", "site_")
 
 
 class Loss(Struct, frozen=True, array_like=True):
@@ -32,7 +37,8 @@ class Loss(Struct, frozen=True, array_like=True):
 class Provenance(Struct, frozen=True, kw_only=True):
     """`log` is the log that it was made from, and `family` those before that one.
 
-    `settings` are those that were not the default. `losses` are recent, and nobody agreed to them.
+    `settings` are those that were not the default, in the `home` that made it.
+    `losses` are recent, and nobody agreed to them.
     `withdrawn` pages were hidden or erased. So were `forgotten` ones, in a log that has been lost.
     `sales` counts those in the tables, of any date, and whether or not they are shown.
     `agreed` is the last event by which the operator agreed to a loss: an undo, or a forced import.
@@ -41,6 +47,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     log: str
     family: list[str] = []
     settings: dict[str, Any] | None = None
+    home: str = ""
     losses: list[Loss] = []
     withdrawn: list[PageId] = []
     forgotten: list[PageId] = []
@@ -59,9 +66,8 @@ class Provenance(Struct, frozen=True, kw_only=True):
         since = [*log.succeeds.values()][ids.index(self.log) :] if self.log in ids else []
         return set(filter(None, since))
 
-    def settings_not_in(self, settings: Settings) -> list[str]:
-        now = chosen(settings)
-        return [name for name, value in (self.settings or {}).items() if now.get(name) != value]
+    def encoded(self) -> bytes:
+        return msgspec.json.encode(self)
 
     def page_settings(self) -> ExportSettings | None:
         """Enough to write the same pages again, but not to deliver them."""
@@ -78,6 +84,7 @@ async def fresh(context: Context, connection: Connection) -> Provenance:
         log=log.id[:SHORT_ID],
         family=[id[:SHORT_ID] for id in log.succeeds],
         settings=chosen(context.settings),
+        home=str(context.settings.home.resolve()),
         withdrawn=sorted(await withdrawn_pages(connection)),
         sales=await connection.fetchval(SQL["sales"]),
         agreed=await connection.fetchval(SQL["agreed"]),
@@ -94,10 +101,26 @@ def chosen(settings: Settings) -> dict[str, Any]:
     return {name: value for name, value in _flat(settings).items() if value != usual[name]}
 
 
+def shaping(settings: Settings) -> dict[str, Any]:
+    """Those of them that the bytes of a release depend on."""
+    return {
+        name: value for name, value in chosen(settings).items() if not name.startswith(_DELIVER)
+    }
+
+
+def is_copy(home: Path, of: str) -> bool:
+    """Whether this home has its own log, while the one that it came `of` is still there too."""
+    homes = {home.resolve(), Path(of)}
+    return bool(of) and len(homes) == 2 and all((each / "nats").is_dir() for each in homes)
+
+
 def _flat(settings: Settings) -> dict[str, Any]:
     values = {f"export_{name}": value for name, value in structs.asdict(settings.export).items()}
+    values |= {f"site_{name}": value for name, value in structs.asdict(settings.site).items()}
     values |= {name: getattr(settings, name) for name in _SHAPE_PAGES}
     values |= {"model_templates": settings.model.templates}
     kept = {name: value for name, value in values.items() if name not in _SHAPE_NOTHING}
     # A secret prints as "[redacted]", so only its presence is kept.
-    return msgspec.json.decode(msgspec.json.encode(kept, enc_hook=str), type=dict[str, Any])
+    return msgspec.json.decode(
+        msgspec.json.encode(kept, enc_hook=str, order="sorted"), type=dict[str, Any]
+    )

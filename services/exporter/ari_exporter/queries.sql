@@ -43,20 +43,10 @@ union all
 select case kind when 'agent' then 'agents' else 'agencies' end, id from links
 where kind <> 'listing' and id <> page_id
 
--- name: redirects
-select '/' || section || '/' || addresses.slug, '/' || section || '/' || published.slug
-from addresses join (
-    select 'agents', id, slug from published_agents
-    union all
-    select 'agencies', id, slug from published_agencies
-) as published (section, page_id, slug) using (section, page_id)
-where addresses.slug <> published.slug
+-- name: former_addresses
+select section, page_id, slug from former_addresses
 union all
-select '/suburbs/' || id, '/suburbs/' || page_id from suburbs
-where id <> page_id and published_since is not null
-
--- name: pinned
-select array(select page from page_pins where pinned is not null)
+select 'suburbs', page_id, id from suburbs where id <> page_id and published_since is not null
 
 -- name: awaits_linking
 select exists (select from awaited_linking)

@@ -1,15 +1,11 @@
 """The export folder. `current` is a link to one whole release, and is replaced in one step."""
 
-# ruff: noqa: PTH123 -- A Path for each of half a million files would double the time.
-
 import asyncio
 import fcntl
-import hashlib
 import os
 import shutil
-import uuid
-from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -19,14 +15,13 @@ from ari_common import pages
 from ari_common.errors import AriError
 from ari_common.model import format
 from ari_common.model.format import AgentEntry, Manifest
+from ari_exporter.checksums import MANIFEST, listing_of
 from ari_exporter.provenance import SHORT_ID, Provenance
 
 T = TypeVar("T")
 
 PRIVATE = ".releases"
-
-# A path in a release, and its bytes.
-File = tuple[str, bytes]
+MEMOS = f"{PRIVATE}/memos"
 
 
 class Published(NamedTuple):
@@ -48,23 +43,23 @@ class Release:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lineage, self.stamp, *_ = path.name.split(".")
-        self._provenance_path = path.parent / "provenance" / path.name
+        self.records = path.parent / "provenance" / path.name, listing_of(path)
 
     @property
     def provenance(self) -> Provenance:
         """A power cut may lose or spoil it. The name still gives the log."""
         try:
-            return msgspec.json.decode(self._provenance_path.read_bytes(), type=Provenance)
+            return msgspec.json.decode(self.records[0].read_bytes(), type=Provenance)
         except (FileNotFoundError, msgspec.DecodeError):
             return Provenance(log=self.lineage[:SHORT_ID])
 
     @property
     def manifest(self) -> Manifest:
-        return self.read("manifest.json", Manifest)
+        return self.read(MANIFEST, Manifest)
 
     @property
     def is_finished(self) -> bool:
-        return (self.path / "manifest.json").exists()
+        return (self.path / MANIFEST).exists()
 
     def read(self, name: str, kind: type[T]) -> T:
         return msgspec.json.decode((self.path / name).read_bytes(), type=kind)
@@ -76,74 +71,31 @@ class Release:
                 agency = entry.agency.id if isinstance(entry, AgentEntry) else own
                 yield Published(section, entry.id, entry.slug, agency)
 
-    def files(self) -> Iterator[tuple[str, str]]:
-        """Each path in order, with the MD5 that a bucket would know it by."""
-        top = len(f"{self.path}/")
-        found = (
-            f"{folder}/{name}"[top:] for folder, _, names in os.walk(self.path) for name in names
-        )
-        for name in sorted(found):
-            yield name, hashlib.md5(_read(f"{self.path}/{name}"), usedforsecurity=False).hexdigest()
-
     def remove(self) -> None:
         """Unless it is the current one."""
         if self.path.is_file():  # Such as 0.1.0's database, which may name an erased person.
             self.path.unlink()
         elif self.path.exists() and self.path != (self.path.parents[1] / "current").resolve():
-            self._provenance_path.unlink(missing_ok=True)
+            self._forget()
             shutil.rmtree(self.path)
 
+    def give_up_to(self, draft: Path) -> None:
+        self._forget()
+        self.path.rename(draft)
 
-class Draft(Release):
-    def __init__(self, root: Path, lineage: str, stamp: str, provenance: Provenance) -> None:
-        super().__init__(root / PRIVATE / f"{lineage}.{stamp}.{uuid.uuid4().hex[:8]}")
-        self._root = root
-        self._provenance = provenance
-        self._current = (root / "current").resolve()
-        self._folders: set[str] = set()
-
-    def write(self, files: Iterable[File]) -> None:
-        """A file that has not changed is linked, so it keeps its time and takes no more room."""
-        for name, data in files:
-            self._make_folder(name.rpartition("/")[0])
-            old, new = f"{self._current}/{name}", f"{self.path}/{name}"
-            with suppress(OSError):  # There may be no such file, and some volumes have no links.
-                if _read(old) == data:
-                    os.link(old, new)
-                    continue
-            with open(new, "wb") as file:
-                file.write(data)
-
-    def swap_in(self) -> None:
-        for section in format.PAGES:
-            self._make_folder(section)
-        self._provenance_path.parent.mkdir(exist_ok=True)
-        self._provenance_path.write_bytes(msgspec.json.encode(self._provenance))
-        link = self._root / PRIVATE / "next"
-        link.unlink(missing_ok=True)
-        link.symlink_to(self.path.relative_to(self._root))
-        link.replace(self._root / "current")
-        # The one before stays for readers who are half-way through it.
-        prune(self._root, self.lineage, keep=self._current.name)
-
-    def _make_folder(self, name: str) -> None:
-        if name not in self._folders:
-            (self.path / name).mkdir(parents=True, exist_ok=True)
-            self._folders.add(name)
-
-
-def as_json(value: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n"
-
-
-def _read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.read()
+    def _forget(self) -> None:
+        for file in (self.path / MANIFEST, *self.records):
+            file.unlink(missing_ok=True)
 
 
 def current(root: Path) -> Release | None:
     path = (root / "current").resolve()
     return next((r for r in _all(root) if r.path == path and r.is_finished), None)
+
+
+def older(root: Path) -> list[Release]:
+    path = (root / "current").resolve()
+    return [release for release in _all(root) if release.path != path and release.path.is_dir()]
 
 
 def prune(root: Path, lineage: str, *, keep: str | None = None) -> None:

@@ -7,8 +7,9 @@ import structlog
 
 from ari_common.errors import AriError
 from ari_common.runtime.service import Context, Loop
-from ari_exporter.export import Version, export, version_of
-from ari_exporter.selection import SQL
+from ari_exporter.export import export
+from ari_exporter.sql import SQL
+from ari_exporter.versions import Version, version_of
 
 logger = structlog.get_logger()
 

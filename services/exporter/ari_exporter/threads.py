@@ -1,15 +1,13 @@
 """Work on the export folder, off the event loop."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import Callable, Coroutine
+from concurrent.futures import CancelledError
 from contextlib import suppress
-from itertools import islice
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_IN_A_BATCH = 250
 
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -23,6 +21,17 @@ async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> 
                 await asyncio.wait([running])
 
 
-async def in_batches(items: Iterator[T]) -> AsyncIterator[list[T]]:
-    while batch := await in_thread(lambda: list(islice(items, _IN_A_BATCH))):
-        yield batch
+class Caller:
+    """The task that makes this, as a thread that works for it sees it."""
+
+    def __init__(self) -> None:
+        task = asyncio.current_task()
+        assert task
+        self._task, self._cancellations = task, task.cancelling()
+
+    def ask(self, query: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(query, self._task.get_loop()).result()
+
+    def stop_if_cancelled(self) -> None:
+        if self._task.cancelling() > self._cancellations:
+            raise CancelledError

@@ -1,51 +1,60 @@
 """The last release less its erased and hidden pages, for when the tables cannot be published."""
 
 import re
-from collections.abc import AsyncIterator
+import uuid
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import polars as pl
 
 from ari_common.model import format
 from ari_common.model.format import AgencyPage, AgentPage, Page, Redirect, Ref, SuburbPage
-from ari_common.model.permits.format import NAMES
+from ari_common.nesting import KEY
 from ari_common.pages import SECTIONS
-from ari_exporter.releases import File, Release
-from ari_exporter.selection import Selection
-from ari_exporter.threads import in_batches
+from ari_common.pages.directory import PAGES_AT_A_TIME
+from ari_exporter.provenance import PageId
+from ari_exporter.releases import Release
+from ari_exporter.sections.section import Held
 
 _SENTENCE = re.compile(r".+?(?:[.!?](?:\s+|$)|$)", re.DOTALL)
 
 
 class LastRelease:
-    """`withdrawn` has sections and ids."""
+    """Every page of it is made again, since no two of these have anything `shared`."""
 
-    def __init__(self, release: Release, withdrawn: set[tuple[str, str]]) -> None:
+    def __init__(self, release: Release, withdrawn: set[PageId]) -> None:
         self._release = release
         self._withdrawn = withdrawn
-        published = list(release.pages())
-        self._kept = [
-            page
-            for page in published
-            if not withdrawn & {(page.section, page.id), ("agencies", page.agency)}
-        ]
-        self.has_withdrawn_pages = len(self._kept) < len(published)
-        self.selection = {
-            s: {page.id for page in self._kept if page.section == s} for s in SECTIONS
-        }
+        self._slugs: dict[str, list[str]] = {section: [] for section in SECTIONS}
+        self.held: dict[str, set[str]] = {section: set() for section in SECTIONS}
+        for page in release.pages():
+            if withdrawn & {(page.section, page.id), ("agencies", page.agency)}:
+                self.held[page.section].add(page.id)
+            else:
+                self._slugs[page.section].append(page.slug)
+        self.shared = uuid.uuid4()
         self.redirects = release.read("redirects.json", list[Redirect])
         self.as_of = release.manifest.as_of
 
-    def pages(self, section: str) -> AsyncIterator[list[Page]]:
-        names = (f"{section}/{page.slug}.json" for page in self._kept if page.section == section)
-        read = (self._release.read(name, format.PAGES[section]) for name in names)
-        return in_batches(_forgetting(page, self.selection, self._withdrawn) for page in read)
+    def fingerprints(self, section: str) -> pl.DataFrame:
+        slugs = pl.Series(self._slugs[section], dtype=pl.String)
+        return pl.DataFrame({KEY: slugs, "fingerprint": slugs.hash()})
 
-    def permit_files(self) -> AsyncIterator[list[File]]:
-        top = self._release.path
-        patterns = (p for name in NAMES for p in (f"{name}.json", f"{name}/*", f"sitemap-{name}-*"))
-        paths = (path for pattern in patterns for path in top.glob(pattern))
-        return in_batches((str(path.relative_to(top)), path.read_bytes()) for path in paths)
+    def pages(self, section: str, ids: pl.Series) -> Iterator[Callable[[], list[Page]]]:
+        read = partial(_read, self._release, section, self.held, self._withdrawn)
+        return (
+            partial(read, s[KEY].to_list()) for s in ids.to_frame().iter_slices(PAGES_AT_A_TIME)
+        )
 
 
-def _forgetting(page: Page, kept: Selection, withdrawn: set[tuple[str, str]]) -> Page:
+def _read(
+    release: Release, section: str, held: Held, withdrawn: set[PageId], slugs: list[str]
+) -> list[Page]:
+    pages = (release.read(f"{section}/{slug}.json", format.PAGES[section]) for slug in slugs)
+    return [_forgetting(page, held, withdrawn) for page in pages]
+
+
+def _forgetting(page: Page, held: Held, withdrawn: set[PageId]) -> Page:
     """Removes the mentions that are not links. Its section removes those that are."""
     listed: dict[str, list[Ref]] = {}
     match page:
@@ -57,9 +66,7 @@ def _forgetting(page: Page, kept: Selection, withdrawn: set[tuple[str, str]]) ->
             listed = {"agents": [*page.agents]}
         case SuburbPage():
             listed = {"agents": [*page.agents], "agencies": [*page.agencies]}
-    gone = [
-        ref.name for section, refs in listed.items() for ref in refs if ref.id not in kept[section]
-    ]
+    gone = [ref.name for section, refs in listed.items() for ref in refs if ref.id in held[section]]
     for name in gone:
         page.content.text = without_sentences_naming(name, page.content.text) or page.name
     return page

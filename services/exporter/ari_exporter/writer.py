@@ -1,101 +1,104 @@
-"""The one way to make a release: write the selected pages, then the files that list them."""
+"""The one way to make a release: write the pages that have changed, and then the lists."""
 
-import hashlib
-from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
-from typing import Protocol
+from functools import partial
+from typing import Any, Protocol
 
 import msgspec
+import polars as pl
 
 from ari_common import pages
+from ari_common.frames import frame_of
 from ari_common.model import format
-from ari_common.model.format import Manifest, Page, Redirect, SourceCredit, SuburbEntry, SuburbPage
+from ari_common.model.format import Manifest, Page, Redirect, SourceCredit, SuburbEntry
 from ari_common.model.permits.format import SCHEMAS as PERMIT_SCHEMAS
+from ari_common.pages.directory import PAGES_AT_A_TIME
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import indexes
-from ari_exporter.indexes import Line
-from ari_exporter.releases import Draft, File, as_json
+from ari_exporter.drafts import Draft
+from ari_exporter.files import as_json, put
+from ari_exporter.making import Maker, Recipe, Task
 from ari_exporter.sections import SECTIONS
+from ari_exporter.sections.section import Held
 from ari_exporter.sections.states import state_pages
-from ari_exporter.selection import Selection
-from ari_exporter.threads import in_thread
+
+_credits = msgspec.json.Decoder(list[SourceCredit]).decode
 
 
 class Contents(Protocol):
-    """What a release is made from. Pages and redirects that are not selected are left out."""
+    """What a release's directory is made from. See `Edition`."""
 
-    selection: Selection
-    redirects: list[Redirect]
-    as_of: date | None
+    @property
+    def held(self) -> Held: ...
 
-    def pages(self, section: str) -> AsyncIterator[list[Page]]: ...
+    @property
+    def shared(self) -> object: ...
 
-    def permit_files(self) -> AsyncIterator[list[File]]: ...
+    @property
+    def redirects(self) -> list[Redirect]: ...
 
+    @property
+    def as_of(self) -> date | None: ...
 
-async def publish(draft: Draft, contents: Contents, settings: ExportSettings) -> None:
-    """A draft that is not published is removed."""
-    try:
-        writer = _Writer(draft, contents, settings)
-        async for files in contents.permit_files():
-            await in_thread(writer.add_permit_files, files)
-        for section in pages.SECTIONS:
-            async for batch in contents.pages(section):
-                selected = [page for page in batch if page.id in contents.selection[section]]
-                await in_thread(writer.add_pages, section, selected)
-        await in_thread(writer.complete)
-        await in_thread(draft.swap_in)
-    finally:
-        await in_thread(draft.remove)
+    def fingerprints(self, section: str) -> pl.DataFrame: ...
+
+    def pages(self, section: str, ids: pl.Series) -> Iterator[Callable[[], list[Page]]]: ...
 
 
-class _Writer:
-    def __init__(self, draft: Draft, contents: Contents, settings: ExportSettings) -> None:
-        self._draft = draft
-        self._contents = contents
-        self._settings = settings
-        self._lines: dict[str, list[Line]] = {section: [] for section in SECTIONS}
-        self._tiers: Counter[str] = Counter()
-        self._credits: set[SourceCredit] = set()
-        self._credits_by_state: dict[str, set[SourceCredit]] = defaultdict(set)
-        self._schemas = dict(format.SCHEMAS)
-        self._sitemaps: list[str] = []
+def write_directory(
+    draft: Draft, maker: Maker, contents: Contents, settings: ExportSettings
+) -> Manifest:
+    """The draft has its permits by now. The manifest lacks its digest."""
 
-    def add_permit_files(self, files: list[File]) -> None:
-        self._draft.write(files)
-        self._schemas |= PERMIT_SCHEMAS
-        self._sitemaps += [name for name, _ in files if name.startswith("sitemap-")]
-        files.clear()  # The last has an index of every parcel, which must not stay in memory.
+    def tasks(section: str, ids: pl.Series) -> Iterator[Task]:
+        write = partial(_write, str(draft.path), section, contents.held, settings)
+        return (partial(write, some) for some in contents.pages(section, ids))
 
-    def add_pages(self, section: str, batch: Iterable[Page]) -> None:
-        for page in batch:
-            SECTIONS[section].finish(page, self._contents.selection, self._settings)
-            self._draft.write([(f"{section}/{page.slug}.json", as_json(page))])
-            self._lines[section].append(indexes.line_for(section, page))
-            self._tiers[page.content.tier] += 1
-            self._credits.update(page.attributions)
-            if isinstance(page, SuburbPage):
-                self._credits_by_state[page.state].update(page.attributions)
+    lines = {}
+    for name in pages.SECTIONS:
+        recipe = Recipe(name, indexes.LINE, partial(tasks, name), PAGES_AT_A_TIME, contents.shared)
+        lines[name] = draft.make(maker, recipe, contents.fingerprints(name)).drop("_key")
+    states = _write(str(draft.path), "states", {}, settings, partial(_states, lines["suburbs"]))
+    lines["states"] = draft.keep(frame_of(states, indexes.LINE))
+    sitemaps = [name for name in draft.kept if name.startswith("sitemap-")]
+    draft.write(indexes.files(lines, contents.redirects, settings, sitemaps))
+    has_permits = "counties.json" in draft.kept
+    schemas = format.SCHEMAS | (PERMIT_SCHEMAS if has_permits else {})
+    draft.write((f"schema/{n}.json", as_json(msgspec.json.schema(s))) for n, s in schemas.items())
+    return _manifest(lines, contents.as_of, settings)
 
-    def complete(self) -> None:
-        draft, lines, base_url = self._draft, self._lines, self._settings.base_url
-        suburbs = (msgspec.json.decode(x.entry, type=SuburbEntry) for x in sorted(lines["suburbs"]))
-        self.add_pages("states", state_pages(suburbs, self._credits_by_state))
-        draft.write(indexes.files(lines, self._contents.redirects, self._settings, self._sitemaps))
-        draft.write(
-            (f"schema/{name}.json", as_json(msgspec.json.schema(kind)))
-            for name, kind in self._schemas.items()
-        )
-        digest = hashlib.sha256()
-        for path, md5 in draft.files():
-            digest.update(f"{path} {md5}\n".encode())
-        manifest = Manifest(
-            as_of=self._contents.as_of,
-            counts={section: len(lines[section]) for section in pages.SECTIONS},
-            tiers=dict(sorted(self._tiers.items())),
-            digest=digest.hexdigest(),
-            base_url=base_url and base_url.rstrip("/"),
-            attributions=sorted(self._credits),
-        )
-        draft.write([("manifest.json", as_json(manifest))])
+
+def _write(
+    folder: str, section: str, held: Held, settings: ExportSettings, some: Callable[[], list[Page]]
+) -> list[tuple[Any, ...]]:
+    lines = []
+    for page in some():
+        SECTIONS[section].finish(page, held, settings)
+        path = f"{section}/{page.slug}.json"
+        lines.append((path, put(folder, path, as_json(page)), *indexes.line_for(section, page)))
+    return lines
+
+
+def _states(suburbs: pl.DataFrame) -> list[Page]:
+    credits: dict[str, set[SourceCredit]] = {}
+    entries = []
+    for entry, credited in suburbs.sort("slug").select("entry", "credits").iter_rows():
+        entries.append(suburb := msgspec.json.decode(entry, type=SuburbEntry))
+        credits.setdefault(suburb.state, set()).update(_credits(credited))
+    return [*state_pages(entries, credits)]
+
+
+def _manifest(
+    lines: Mapping[str, pl.DataFrame], as_of: date | None, settings: ExportSettings
+) -> Manifest:
+    all = pl.concat(some.select("tier", "credits") for some in lines.values())
+    credits: Iterable[list[SourceCredit]] = map(_credits, all["credits"].unique())
+    return Manifest(
+        as_of=as_of,
+        counts={section: lines[section].height for section in pages.SECTIONS},
+        tiers=dict(sorted(all["tier"].value_counts().iter_rows())),
+        digest="",
+        base_url=settings.base_url and settings.base_url.rstrip("/"),
+        attributions=sorted({credit for some in credits for credit in some}),
+    )

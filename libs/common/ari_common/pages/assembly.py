@@ -1,7 +1,7 @@
-"""Turns the rows of `queries.sql` into pages."""
+"""Turns the rows of `inputs` into pages."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,13 +10,15 @@ from msgspec import structs
 
 from ari_common.model.brands import brand_of, tier_of
 from ari_common.model.events.work import Json
-from ari_common.model.format import AgencyPage, AgentFigures, AgentPage, Period, SuburbPage
+from ari_common.model.format import AgencyPage, AgentFigures, AgentPage, Page, Period, SuburbPage
 from ari_common.model.sources import Credit, default_credit
 from ari_common.runtime.settings import Settings
 from ari_common.text import counted
 
 Row = Mapping[str, Any]
 
+_ROWS = msgspec.json.Decoder(dict[str, Any])
+_AS_JSON = ("profile", "census")
 _SALES_COUNTS = ("sales", "lead_sales", "joint_sales", "priced_sales")
 _STOCK = ("current_listings", "current_rentals")
 _NO_SALES = {"houses": {}, "units": {}, "sales_by_quarter": [0] * 4}
@@ -31,6 +33,21 @@ class Shared(NamedTuple):
     settings: Settings
     period: Period | None
     credits: Mapping[str, Credit]
+
+
+class Batch(NamedTuple):
+    """A line of JSON for each of `ids`, from which any process can make its page."""
+
+    section: str
+    ids: list[str]
+    lines: bytes
+    shared: Shared
+
+    def pages(self) -> list[Page]:
+        rows, assemble = _ROWS.decode_lines(self.lines), _ASSEMBLERS[self.section]
+        for row in rows:
+            row |= {name: _ROWS.decode(row[name]) for name in _AS_JSON if row.get(name)}
+        return [assemble(row, self.shared) for row in rows]
 
 
 def agent_page(row: Row, shared: Shared) -> AgentPage:
@@ -77,13 +94,15 @@ def agency_page(row: Row, shared: Shared) -> AgencyPage:
 
 
 def suburb_page(row: Row, shared: Shared) -> SuburbPage:
-    settings = shared.settings
+    settings, has_sales = shared.settings, row["figures"] and row["figures"]["sales"]
+    row = {**row, "has_figures": row["has_figures"] or has_sales}
     agencies, agents = _ranked(row["agencies"], settings), _ranked(row["agents"], settings)
     fallback = (
         f"This directory lists {counted(len(agencies), 'agency', 'agencies')} and "
         f"{counted(len(agents), 'agent')} for {row['name']}, {row['state']}."
     )
-    page = dict(row) | {
+    page = {
+        **row,
         "slug": row["id"],
         "content": _content(None, fallback),
         "harvest": "complete" if is_complete(row, settings) else "partial",
@@ -96,6 +115,13 @@ def suburb_page(row: Row, shared: Shared) -> SuburbPage:
         "attributions": _attributions(row, shared),
     }
     return msgspec.convert(page, SuburbPage)
+
+
+_ASSEMBLERS: dict[str, Callable[[Row, Shared], Page]] = {
+    "agents": agent_page,
+    "agencies": agency_page,
+    "suburbs": suburb_page,
+}
 
 
 def is_complete(progress: Row, settings: Settings) -> bool:
@@ -135,10 +161,10 @@ def _list_order(entry: Json) -> tuple[object, ...]:
 
 
 def _recent_sales(row: Row, shared: Shared) -> list[Json]:
-    sales = (row["figures"] or {}).get("recent_sales") if _has_figures(row, shared.settings) else []
-    for sale in sales or []:
+    recent = row["recent_sales"] if _has_figures(row, shared.settings) else []
+    for sale in (sales := [each["sale"] for each in recent]):
         sale["property_type"] = sale["property_type"] and _in_words(sale["property_type"])
-    return sales or []
+    return sales
 
 
 @lru_cache(maxsize=256)
@@ -161,7 +187,7 @@ def _has_figures(row: Row, settings: Settings) -> bool:
 def _attributions(row: Row, shared: Shared) -> list[Json]:
     return [
         {"source": source, **structs.asdict(shared.credits.get(source) or default_credit(source))}
-        for source in sorted(set(row["sources"]))
+        for source in sorted(set((row["sources"] or "").split()))
     ]
 
 

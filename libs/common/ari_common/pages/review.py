@@ -4,15 +4,14 @@ from collections.abc import AsyncIterator, Iterator
 
 from msgspec import Struct
 
-from ari_common import pages as directory
-from ari_common.model.events.content import Span, page_key
+from ari_common.model.events.content import Span
 from ari_common.model.facts import SECTION_OF, Facts, facts_of, key_of, kind_of
 from ari_common.model.format import Page
+from ari_common.pages import read
 from ari_common.pages.stored import Held, stored_for, text_digest
 from ari_common.runtime.database import Connection
 from ari_common.runtime.settings import Settings
 
-_PAGES_AT_A_TIME = 500
 _CANDIDATES = """
     select page from held_texts left join texts using (page)
     where held_texts.token > coalesce(texts.token, 0)
@@ -61,20 +60,18 @@ def marked(text: str, spans: list[Span]) -> str:
 
 
 async def _in_order(connection: Connection, settings: Settings) -> AsyncIterator[list[HeldText]]:
-    keys = [row["page"] for row in await connection.fetch(_CANDIDATES)]
-    for kind, section in reversed(SECTION_OF.items()):
-        prefix = page_key(kind, "")
-        ids = [key.removeprefix(prefix) for key in keys if key.startswith(prefix)]
-        for start in range(0, len(ids), _PAGES_AT_A_TIME):
-            some = ids[start : start + _PAGES_AT_A_TIME]
-            batches = directory.read(connection, settings, section, some)
-            pages = sorted([page async for batch in batches for page in batch], key=key_of)
-            stored = await stored_for(connection, list(map(key_of, pages)))
-            yield [
-                _shown(page, held)
-                for page in pages
-                if (held := stored[key_of(page)].awaiting_review(facts_of(page)))
-            ]
+    keys = [row["page"].split("-", 1) for row in await connection.fetch(_CANDIDATES)]
+    candidates = {
+        section: [id for its_kind, id in keys if its_kind == kind]
+        for kind, section in reversed(SECTION_OF.items())
+    }
+    async for _, pages in read(connection, settings, candidates):
+        stored = await stored_for(connection, list(map(key_of, pages)))
+        yield [
+            _shown(page, held)
+            for page in pages
+            if (held := stored[key_of(page)].awaiting_review(facts_of(page)))
+        ]
 
 
 def _shown(page: Page, held: Held) -> HeldText:

@@ -12,22 +12,25 @@ SQL = named_sql(__package__, "scope.sql")
 
 
 async def in_scope(connection: Connection, settings: Settings) -> dict[str, set[str]]:
-    """The ids in each section. An agency goes with any of its suburbs, and takes its agents."""
+    """The ids in each section. An agency takes its agents with it."""
+    ids = await places_in_scope(connection, settings)
+    return ids | {"agents": set(await connection.fetchval(SQL["agents_at"], ids["agencies"]))}
+
+
+def is_limited(settings: Settings) -> bool:
+    export = settings.export
+    return bool(export.suburbs or export.complete_only or settings.exported_states)
+
+
+async def places_in_scope(connection: Connection, settings: Settings) -> dict[str, set[str]]:
+    """The ids of agencies and of suburbs. An agency goes with any of its suburbs."""
     suburbs = await _chosen_suburbs(connection, settings)
     # An agency may be known in no suburb, and yet have an address in the state.
     is_by_suburb = settings.export.suburbs or settings.export.complete_only
     whole_states = [] if is_by_suburb else settings.exported_states
     agencies = set(await connection.fetchval(SQL["agencies_in"], suburbs, whole_states))
     places = set(await connection.fetchval(SQL["suburbs_among"], suburbs))
-    return {
-        "agents": await agents_at(connection, agencies),
-        "agencies": agencies,
-        "suburbs": places,
-    }
-
-
-async def agents_at(connection: Connection, agencies: set[str]) -> set[str]:
-    return set(await connection.fetchval(SQL["agents_at"], agencies))
+    return {"agencies": agencies, "suburbs": places}
 
 
 async def _chosen_suburbs(connection: Connection, settings: Settings) -> list[str] | None:

@@ -63,6 +63,13 @@ async def stored_for(connection: Connection, keys: list[str]) -> dict[str, Store
     return {row.page: row for row in await fetch(connection, Stored, _SQL["stored"], keys)}
 
 
+async def stored_fingerprints(connection: Connection) -> dict[str, int]:
+    """Of all that `stored_for` gives, for each page that it has anything for."""
+    query = f"select page, hashtextextended(stored::text, 0) from ({_SQL['stored']}) as stored"
+    keys = await connection.fetchval(_SQL["pages_with_any_stored"])
+    return dict(map(tuple, await connection.fetch(query, keys)))
+
+
 def still_holds(writing: Writing, facts: Facts) -> bool:
     return fingerprint_of_some(facts, writing.relies_on) == writing.relied_fingerprint
 

@@ -1,10 +1,9 @@
 """Chooses each page's text: a pin, else generated text that still holds, else the fallback."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import structs
 
-from ari_common import pages as directory
 from ari_common.model.facts import (
     SECTION_OF,
     facts_of,
@@ -16,11 +15,14 @@ from ari_common.model.facts import (
 )
 from ari_common.model.format import AgencyPage, AgentPage, Claim, Content, Page
 from ari_common.model.sources import SEED
+from ari_common.pages import page_id, read
 from ari_common.pages.stored import Stored, stored_for
 from ari_common.pages.templating import Templates
 from ari_common.runtime.code_version import code_version
 from ari_common.runtime.database import Connection
 from ari_common.runtime.settings import Settings
+
+_NOTHING = Stored()
 
 
 class PageTexts:
@@ -33,10 +35,12 @@ class PageTexts:
         self.fingerprint = fingerprint([code_version("ari_common"), fallbacks])
 
     async def add_to(self, connection: Connection, pages: Sequence[Page]) -> None:
+        self.add(await stored_for(connection, list(map(key_of, pages))), pages)
+
+    def add(self, found: Mapping[str, Stored], pages: Sequence[Page]) -> None:
         """Sets `content`, and an agent's `research`, in place."""
-        found = await stored_for(connection, list(map(key_of, pages)))
         for page in pages:
-            stored = found[key_of(page)]
+            stored = found.get(key_of(page), _NOTHING)
             page.content = self.content(page, stored)
             if stored.findings and isinstance(page, AgentPage):
                 found_here = stored.claims(identity_of(page))
@@ -44,9 +48,8 @@ class PageTexts:
 
     async def page(self, connection: Connection, kind: str, id: str) -> Page | None:
         """One published page, with its text."""
-        id = await directory.page_id(connection, kind, id)
-        batches = directory.read(connection, self._settings, SECTION_OF[kind], [id])
-        found = [page async for batch in batches for page in batch]
+        one = {SECTION_OF[kind]: [await page_id(connection, kind, id)]}
+        found = [page async for _, some in read(connection, self._settings, one) for page in some]
         await self.add_to(connection, found)
         return next(iter(found), None)
 

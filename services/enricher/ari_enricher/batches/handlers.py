@@ -148,12 +148,11 @@ class BatchHandlers:
         async with self.context.current_tables() as connection:
             statuses = await fetch(connection, TextStatus, SQL["text_statuses"], list(pages))
             status_of = {status.page: status for status in statuses}
-            for section, wanted in ids.items():
-                found = directory.read(connection, self.context.settings, section, wanted)
-                for page in [page async for some in found for page in some]:
-                    for need in finder.needs(page, status_of[key_of(page)], 0):
-                        if need.kind == "text" and need.basis == pages[need.page]:
-                            yield need
+            found = directory.read(connection, self.context.settings, ids)
+            for page in [page async for _, some in found for page in some]:
+                for need in finder.needs(page, status_of[key_of(page)], 0):
+                    if need.kind == "text" and need.basis == pages[need.page]:
+                        yield need
 
     def _covered(self, job: Job, needs: list[Need]) -> list[Need]:
         """As many as the token pays for at their worst. The rest go in the next batch."""

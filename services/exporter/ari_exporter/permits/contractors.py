@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from ari_common.model.permits.format import Contractor, ContractorPage, Mention
 from ari_common.model.permits.names import fingerprint, license_key
@@ -22,7 +21,7 @@ _LEGAL_WORDS = {"the", "and", "llc", "inc", "incorporated", "corp", "corporation
 UsualWords = Mapping[tuple[str, str], str]
 
 
-class Job(Struct, array_like=True):
+class Job(NamedTuple):
     """One contractor's part in one permit."""
 
     contractor: Contractor
@@ -41,6 +40,19 @@ def long_license(contractor: Contractor) -> str | None:
 
 def first_word(contractor: Contractor) -> str:
     return _plain_name(contractor.name).partition("-")[0][:40]
+
+
+def usual_words(uses: Iterable[tuple[str, Contractor, int]]) -> UsualWords:
+    """`uses` say how many permits of a portal name a contractor."""
+    words: dict[tuple[str, str], Counter[str]] = {}
+    for portal, contractor, count in uses:
+        if licence := long_license(contractor):
+            words.setdefault((portal, licence), Counter())[first_word(contractor)] += count
+    return {
+        licence: min(counts, key=lambda word: (-counts[word], word))
+        for licence, counts in words.items()
+        if 1 < len(counts) <= MOST_NAMES
+    }
 
 
 def slug_of(contractor: Contractor, county: str, portal: str, usual: UsualWords) -> str | None:

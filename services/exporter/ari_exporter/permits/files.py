@@ -1,39 +1,128 @@
-"""All of a release's files about permits, from one snapshot of the tables."""
+"""A release's files about permits. Each is written again only if what it shows has changed."""
 
-import sqlite3
-from collections.abc import AsyncIterator
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
+import polars as pl
+from polars import col
+
+from ari_common.frames import Schema
+from ari_common.model.permits.format import NAMES
+from ari_common.nesting import KEY, Fingerprints, Rows
+from ari_common.runtime.copying import copy_out
 from ari_common.runtime.database import Connection
 from ari_common.runtime.settings.export import ExportSettings
-from ari_exporter.permits.pages import Pages
-from ari_exporter.permits.scratch import Scratch
-from ari_exporter.releases import PRIVATE, File
-from ari_exporter.sections.permits import SQL
-from ari_exporter.threads import in_batches, in_thread
+from ari_exporter import checksums
+from ari_exporter.drafts import FILE, Draft
+from ari_exporter.making import Maker, Recipe, Task
+from ari_exporter.permits import lists, placing, search, summaries
+from ari_exporter.permits.pages import Portal, Writing
+from ari_exporter.permits.placing import PLACE
+from ari_exporter.permits.public import SQL
+from ari_exporter.threads import Caller
 
-_ROWS_AT_A_TIME = 1000
-# It is named like a release, so that what a crash leaves is pruned.
-_SCRATCH = "permits.scratch.sqlite"
+# What is kept of a page. `terms`, and the `wheres` of a place's permits, are lists in JSON.
+_LINE = FILE | {"url": pl.String, "entry": pl.String, "terms": pl.String}
+PLACE_LINE = _LINE | {"wheres": pl.String}
+CONTRACTOR_LINE = _LINE | {"counts": pl.String}
+_SHARD_LINE = FILE | {"first": pl.String, "name": pl.String}
+# How many of each make a task.
+_AT_A_TIME = {"permits": 1000, "places": 250, "contractors": 20, "search": 10}
+_OWN = tuple(start for name in NAMES for start in (f"{name}.json", f"{name}/", f"sitemap-{name}-"))
 
 
-async def permit_files(
-    connection: Connection, settings: ExportSettings, root: Path
-) -> AsyncIterator[list[File]]:
-    if not await connection.fetchval(SQL["has_any"]):
-        return
-    portals = await connection.fetch(SQL["portals"])
-    try:
-        with closing(
-            Scratch(root / PRIVATE / _SCRATCH, portals, settings.permit_fields)
-        ) as scratch:
-            for query, add in (("parcels", scratch.add_parcels), ("permits", scratch.add_permits)):
-                cursor = await connection.cursor(SQL[query])
-                while rows := await cursor.fetch(_ROWS_AT_A_TIME):
-                    await in_thread(add, rows)
-            pages = await in_thread(Pages, scratch, settings)
-            async for files in in_batches(pages.files()):
-                yield files
-    except sqlite3.OperationalError as error:
-        raise OSError(error) from None  # Such as a full disk.
+def keep_permit_files(draft: Draft) -> None:
+    draft.kept |= _of_permits(draft.inherited)
+
+
+def _of_permits(checksums: dict[str, str]) -> dict[str, str]:
+    return {path: md5 for path, md5 in checksums.items() if path.startswith(_OWN)}
+
+
+def _digest(files: dict[str, str]) -> str:
+    return checksums.digest(checksums.listing(_of_permits(files)))
+
+
+class PermitFiles:
+    """`write` is for a thread that works for the task that made this, in its snapshot."""
+
+    def __init__(self, connection: Connection, settings: ExportSettings, maker: Maker) -> None:
+        self._connection, self._settings, self._maker = connection, settings, maker
+        self._ask = Caller().ask
+
+    def write(self, draft: Draft) -> None:
+        """While no permit changes, all the files are kept without a look at any."""
+        if not self._ask(self._connection.fetchval(SQL["has_any"])):
+            self._maker.forget("permit files", *_AT_A_TIME)
+            return
+        rows = self._ask(self._connection.fetch(SQL["portals"]))
+        portals = {row["portal"]: Portal(*(row[name] for name in Portal._fields)) for row in rows}
+        writing = Writing(str(draft.path), portals, self._settings)
+        version = self._ask(self._connection.fetchval(SQL["version"]))
+
+        def write_all() -> list[tuple[str]]:
+            self._write_all(draft, writing)
+            return [(_digest(draft.kept),)]
+
+        shared = version, portals, self._settings.base_url, self._settings.permit_fields
+        recipe = Recipe("permit files", {"digest": pl.String}, lambda _: [write_all], 1, shared)
+        last = _digest(draft.inherited)
+        recipe = replace(recipe, still_good=lambda memo: memo.filter(digest=last))
+        one = pl.DataFrame({KEY: [0], "fingerprint": pl.Series([0], dtype=pl.UInt64)})
+        if self._maker.make(recipe, one).item(0, "digest") == last:
+            keep_permit_files(draft)
+
+    def _write_all(self, draft: Draft, writing: Writing) -> None:
+        permits, businesses = placing.with_slugs(self._summaries())
+        searched, asked_for = self._frame("parcels"), self._frame("asked_for")
+        exact = {id for id, portal in writing.portals.items() if portal.keeps_punctuation}
+        placed, moves = placing.placed(permits, asked_for, searched, exact)
+        places, placed = lists.in_order(permits, placed, searched)
+        rows = lists.of_places(permits, places, placed)
+        lines = self._pages(draft, "places", rows, writing.places, PLACE_LINE, writing)
+        places = places[PLACE].hstack(lines)
+        mentions = lists.mentions(permits, places, placed)
+        del permits, placed, rows
+        rows = lists.of_contractors(mentions, businesses)
+        firms = self._pages(
+            draft, "contractors", rows, writing.contractors, CONTRACTOR_LINE, writing
+        )
+        draft.write(lists.files(places, firms, mentions, moves))
+        rows = lists.of_shards(places, firms, mentions)
+        del places, mentions
+        shards = self._pages(draft, "search", rows, writing.shards, _SHARD_LINE, writing)
+        draft.write([search.index(shards.select("first", "name").iter_rows())])
+
+    def _summaries(self) -> pl.DataFrame:
+        labels, size = self._settings.permit_fields, _AT_A_TIME["permits"]
+
+        def tasks(ids: pl.Series) -> Iterator[Task]:
+            for some in ids.to_frame().iter_slices(size):
+                rows = self._ask(self._connection.fetch(SQL["permits"], some[KEY].to_list()))
+                yield partial(summaries.summaries, list(map(dict, rows)), labels)
+
+        stored = self._frame("fingerprints").rename({"permit": KEY})
+        stored = stored.with_columns(col("fingerprint").reinterpret(signed=False))
+        recipe = Recipe("permits", summaries.SUMMARY, tasks, size, labels)
+        return self._maker.make(recipe, stored).rename({KEY: "permit"})
+
+    def _pages(
+        self,
+        draft: Draft,
+        name: str,
+        rows: Rows,
+        write: Callable[[bytes], Sequence[Any]],
+        gives: Schema,
+        writing: Writing,
+    ) -> pl.DataFrame:
+        def tasks(keys: pl.Series) -> Iterator[Task]:
+            return (partial(write, lines) for _, lines in rows.as_json(keys, _AT_A_TIME[name]))
+
+        shared = writing.portals, writing.settings.base_url
+        recipe = Recipe(name, gives, tasks, _AT_A_TIME[name], shared)
+        return draft.make(self._maker, recipe, Fingerprints().of(rows)).drop(KEY)
+
+    def _frame(self, query: str) -> pl.DataFrame:
+        return self._ask(copy_out(self._connection, SQL[query], repeating=("county", "portal")))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ari_exporter.permits.places import Place, address_key, with_less
-from ari_exporter.sections.permits import Site
+from ari_exporter.permits.public import Site
 
 
 class Sighting(NamedTuple):

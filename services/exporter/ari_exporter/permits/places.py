@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ari_common.model.permits.format import Permit
 from ari_common.model.permits.names import bare_parcel, fingerprint, safe_name, shown_parcel_key
 from ari_common.text import slugify
-from ari_exporter.sections.permits import Site
+from ari_exporter.permits.public import Site
 
 _CAPITALS = re.compile(r"\b(?:[NS][ew]|Us|Sr|Cr|Fm)\b")
 _ORDINAL = re.compile(r"(?<=\d)(?:St|Nd|Rd|Th)\b|'S\b")
@@ -43,9 +42,9 @@ def with_less(site: Site) -> set[Site]:
     return {Site(line, unit, *town) for town in ((city, ""), ("", zip), ("", ""))} - {site}
 
 
-def is_own(place: Place, permit: Permit) -> bool:
-    """Whether its address is the place's. A permit that shows another parcel has that one's."""
-    shown = shown_parcel_key(permit.shown_parcel)
+def is_own(place: Place, shown_parcel: str | None) -> bool:
+    """Whether a permit's address is the place's. One that shows another parcel has that one's."""
+    shown = shown_parcel_key(shown_parcel)
     return place.section != "parcels" or shown in (None, bare_parcel(place.key))
 
 
@@ -53,6 +52,10 @@ def slug_of(place: Place, name: str) -> str:
     if place.section == "parcels":
         return f"{place.county}-{safe_name(place.key)}"
     return f"{place.county}-{slugify(name, max_length=60) or 'x'}-{fingerprint(place.key)}"
+
+
+def label_of(site: Site) -> str:
+    return ", ".join(filter(None, (street_of(site), city_of(site))))
 
 
 def street_of(site: Site) -> str:

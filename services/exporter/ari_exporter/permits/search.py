@@ -13,7 +13,7 @@ import msgspec
 from ari_common.model.permits.contacts import REMOVED
 from ari_common.model.permits.format import SEARCH, SearchIndex
 from ari_common.model.permits.names import fingerprint
-from ari_exporter.releases import File
+from ari_exporter.files import File
 
 _USUAL_SHARD, _SMALLEST_SHARD, _LARGEST_SHARD = 400, 100, 2000
 _LONGEST_TERM = 120
@@ -81,24 +81,27 @@ def _terms(*spellings: list[str]) -> list[str]:
     return [term[:_LONGEST_TERM] for words in spellings if (term := " ".join(words))]
 
 
-def files(terms: Iterable[tuple[str, bytes]]) -> Iterator[File]:
-    """`terms` are in order, each with its `Term` as JSON."""
-    shards = []
-    for shard in _shards(terms):
-        first, name = shard[0][0], fingerprint(shard[0][1])
-        shards.append((first, name))
-        yield f"{SEARCH}/{name}.json", b"[" + b",\n".join(line for _, line in shard) + b"]\n"
-    yield f"{SEARCH}.json", msgspec.json.encode(SearchIndex(SPELLINGS, shards))
+def detail_of(*facts: str | None) -> str:
+    return " · ".join(filter(None, facts))
 
 
-def _shards(terms: Iterable[tuple[str, bytes]]) -> Iterator[list[tuple[str, bytes]]]:
+def shard_numbers(terms: Iterable[str]) -> Iterator[int]:
     """The terms themselves say where to cut, so a new one changes one file and not all."""
-    shard: list[tuple[str, bytes]] = []
-    for term, line in terms:
-        is_cut = len(shard) >= _SMALLEST_SHARD and zlib.crc32(term.encode()) % _USUAL_SHARD == 0
-        if is_cut or len(shard) == _LARGEST_SHARD:
-            yield shard
-            shard = []
-        shard.append((term, line))
-    if shard:
-        yield shard
+    number = size = 0
+    for term in terms:
+        is_cut = size >= _SMALLEST_SHARD and zlib.crc32(term.encode()) % _USUAL_SHARD == 0
+        if is_cut or size == _LARGEST_SHARD:
+            number, size = number + 1, 0
+        size += 1
+        yield number
+
+
+def shard(terms: Iterable[tuple[str, bytes]]) -> tuple[tuple[str, str], File]:
+    """Of terms with their lines. With the file come its first term and its name."""
+    (first, first_line), *_ = ordered = sorted(terms)
+    name, lines = fingerprint(first_line), b",\n".join(line for _, line in ordered)
+    return (first, name), (f"{SEARCH}/{name}.json", b"[" + lines + b"]\n")
+
+
+def index(shards: Iterable[tuple[str, str]]) -> File:
+    return f"{SEARCH}.json", msgspec.json.encode(SearchIndex(SPELLINGS, list(shards)))

@@ -6,6 +6,7 @@ from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter.sections.section import (
     SUBSTANTIAL_PROSE,
     TELLING_PROSE,
+    Held,
     Section,
     address_of,
     count_known,
@@ -14,18 +15,17 @@ from ari_exporter.sections.section import (
     thing,
     unlink_sellers,
 )
-from ari_exporter.selection import Selection
 
 
 class Agencies(Section[AgencyPage]):
     name = "agencies"
 
-    def unlink_others(self, page: AgencyPage, selection: Selection) -> None:
-        unlink_sellers(page.recent_sales, selection)
-        page.agents = [agent for agent in page.agents if agent.id in selection["agents"]]
+    def unlink_others(self, page: AgencyPage, held: Held) -> None:
+        unlink_sellers(page.recent_sales, held)
+        page.agents = [agent for agent in page.agents if agent.id not in held["agents"]]
         page.agent_count = len(page.agents)
-        page.suburbs = [suburb for suburb in page.suburbs if suburb.id in selection["suburbs"]]
-        if page.principal and page.principal.id not in selection["agents"]:
+        page.suburbs = [suburb for suburb in page.suburbs if suburb.id not in held["suburbs"]]
+        if page.principal and page.principal.id in held["agents"]:
             page.principal = page.principal_name = None
 
     def has_substance(self, page: AgencyPage) -> bool:

@@ -6,6 +6,7 @@ from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter.sections.section import (
     SUBSTANTIAL_PROSE,
     TELLING_PROSE,
+    Held,
     Section,
     count_known,
     facts_in,
@@ -13,21 +14,20 @@ from ari_exporter.sections.section import (
     unlink_sellers,
     url_of,
 )
-from ari_exporter.selection import Selection
 
 
 class Agents(Section[AgentPage]):
     name = "agents"
 
-    def unlink_others(self, page: AgentPage, selection: Selection) -> None:
-        unlink_sellers(page.recent_sales, selection)
+    def unlink_others(self, page: AgentPage, held: Held) -> None:
+        unlink_sellers(page.recent_sales, held)
         for activity in filter(None, [page.main_suburb, *page.suburbs]):
-            if activity.id not in selection["suburbs"]:
+            if activity.id in held["suburbs"]:
                 activity.slug = None
-        page.suburbs_served = [s for s in page.suburbs_served if s.id in selection["suburbs"]]
-        page.other_agencies = [a for a in page.other_agencies if a.id in selection["agencies"]]
+        page.suburbs_served = [s for s in page.suburbs_served if s.id not in held["suburbs"]]
+        page.other_agencies = [a for a in page.other_agencies if a.id not in held["agencies"]]
         for post in page.agency_history:
-            if post.agency_id not in selection["agencies"]:
+            if post.agency_id in held["agencies"]:
                 post.agency_slug = None
 
     def has_substance(self, page: AgentPage) -> bool:

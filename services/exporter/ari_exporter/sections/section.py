@@ -1,5 +1,6 @@
 """What the exporter asks of each kind of page, and what the kinds share."""
 
+from collections.abc import Container, Mapping
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -9,9 +10,10 @@ from ari_common.model.events.work import Json
 from ari_common.model.format import AgencyPage, AgentPage, Figures, Page, Sale, SuburbPage
 from ari_common.model.sources import DOMAIN
 from ari_common.runtime.settings.export import ExportSettings
-from ari_exporter.selection import Selection
 
 P = TypeVar("P", bound=Page)
+# The ids of the pages that are held back, by section.
+Held = Mapping[str, Container[str]]
 
 # A bio of a line or two tells a reader nothing that the rest of the page does not.
 TELLING_PROSE = 100
@@ -23,8 +25,8 @@ SUBSTANTIAL_PROSE = 300
 class Section(Generic[P]):
     name: str
 
-    def unlink_others(self, page: P, selection: Selection) -> None:
-        """Removes, in place, its links to pages that are not selected."""
+    def unlink_others(self, page: P, held: Held) -> None:
+        """Removes, in place, its links to pages that are held back."""
 
     def distinct_facts(self, page: P) -> int:
         """The kinds of thing that a reader learns. Text made from those facts adds none."""
@@ -41,9 +43,9 @@ class Section(Generic[P]):
         """What tells it from its namesakes in a search."""
         raise NotImplementedError
 
-    def finish(self, page: P, selection: Selection, settings: ExportSettings) -> None:
+    def finish(self, page: P, held: Held, settings: ExportSettings) -> None:
         """Fills in, in place, what follows from the rest. Doing it twice does no harm."""
-        self.unlink_others(page, selection)
+        self.unlink_others(page, held)
         page.url = url_of(settings, self.name, page.slug)
         facts = self.distinct_facts(page) if self.has_substance(page) else 0
         page.indexable = facts >= settings.min_facts
@@ -69,10 +71,10 @@ def facts_in(figures: Figures) -> int:
     return count_known(figures.sales, has_record, stock, *averages)
 
 
-def unlink_sellers(sales: list[Sale], selection: Selection) -> None:
+def unlink_sellers(sales: list[Sale], held: Held) -> None:
     for sale in sales:
-        sale.agents = [agent for agent in sale.agents if agent.id in selection["agents"]]
-        if sale.agency and sale.agency.id not in selection["agencies"]:
+        sale.agents = [agent for agent in sale.agents if agent.id not in held["agents"]]
+        if sale.agency and sale.agency.id in held["agencies"]:
             sale.agency = None
 
 

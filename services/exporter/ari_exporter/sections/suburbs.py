@@ -5,6 +5,7 @@ from ari_common.model.format import SuburbPage
 from ari_common.model.places import STATES
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter.sections.section import (
+    Held,
     Section,
     address_of,
     count_known,
@@ -14,7 +15,6 @@ from ari_exporter.sections.section import (
     unlink_sellers,
     url_of,
 )
-from ari_exporter.selection import Selection
 
 _MOST_FOR_A_LIST = 3
 _LISTED_IN_JSON_LD = 10
@@ -23,11 +23,11 @@ _LISTED_IN_JSON_LD = 10
 class Suburbs(Section[SuburbPage]):
     name = "suburbs"
 
-    def unlink_others(self, page: SuburbPage, selection: Selection) -> None:
+    def unlink_others(self, page: SuburbPage, held: Held) -> None:
         """Ranks are kept, since closing a gap would claim a place that was not earned."""
-        unlink_sellers(page.recent_sales, selection)
-        page.agents = [agent for agent in page.agents if agent.id in selection["agents"]]
-        page.agencies = [agency for agency in page.agencies if agency.id in selection["agencies"]]
+        unlink_sellers(page.recent_sales, held)
+        page.agents = [agent for agent in page.agents if agent.id not in held["agents"]]
+        page.agencies = [agency for agency in page.agencies if agency.id not in held["agencies"]]
         page.agent_count, page.agency_count = len(page.agents), len(page.agencies)
 
     def distinct_facts(self, page: SuburbPage) -> int:

@@ -9,6 +9,7 @@ from ari_processor.importing.report import AT_DOUBTED_AGENCY, DOUBTED, HIDDEN, K
 
 
 async def complete_report(connection: Connection, report: Report, outcome: Outcome) -> None:
+    await connection.execute(SQL["whole_tables"])
     rows = outcome.people
     people = rows.keys() - {record.id for record in report.kept_back}
     erased = set(await connection.fetchval(SQL["erased_among"], people))

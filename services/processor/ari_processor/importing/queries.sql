@@ -60,11 +60,15 @@ select page, clicks, impressions from traffic
 
 -- name: slugs
 -- Old addresses too, which Search Console goes on reporting after a rename.
-select section || '/' || slug, page from addresses join (
-    select 'agents', id, 'agent-' || id from published_agents
+with published (section, page_id, slug, page) as (
+    select 'agents', id, slug, 'agent-' || id from published_agents
     union all
-    select 'agencies', id, 'agency-' || id from published_agencies
-) as published (section, page_id, page) using (section, page_id)
+    select 'agencies', id, slug, 'agency-' || id from published_agencies
+)
+select section || '/' || slug, page from published
+union all
+select section || '/' || former.slug, page
+from former_addresses as former join published using (section, page_id)
 union all
 select 'suburbs/' || id, 'suburb-' || id from published_suburbs
 
@@ -108,7 +112,7 @@ group by page_id having count(*) > 1
 select array(
     select id from listings left join (select * from links where kind = 'listing') as links using (id)
     where source = $1 and status = 'sold' and sold_price is not null
-        and coalesce(page_id, id) in (select * from hidden_prices)
+        and coalesce(page_id, id) in (select id from hidden_of_sales where price)
 )
 
 -- name: credit
@@ -119,6 +123,10 @@ select exists (select from imports where id = $1)
 
 -- name: refused
 select array(select path from latest_files where refusal is not null and (kind, source) = ($1, $2))
+
+-- name: whole_tables
+-- Statistics lag behind an import, and a loop over a million listings takes minutes.
+set local enable_nestloop = off
 
 -- name: plan_each_time
 -- Only an array that the planner knows is hashed.

@@ -14,6 +14,7 @@ from ari_common.runtime.settings.model import ModelSettings
 from ari_common.runtime.settings.monitor import MonitorSettings
 from ari_common.runtime.settings.permits import PermitsSettings
 from ari_common.runtime.settings.section import Count, Days, HttpUrl, Positive, StateCode
+from ari_common.runtime.settings.site import SiteSettings
 from ari_common.secrets import Secret, redact_values
 
 Depth = Literal["roster", "sales", "full"]
@@ -78,6 +79,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     import_quiet_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 10
 
     export: ExportSettings = ExportSettings()
+    site: SiteSettings = SiteSettings()
     model: ModelSettings = ModelSettings()
     permits: PermitsSettings = PermitsSettings()
     monitor: MonitorSettings = MonitorSettings()
@@ -90,6 +92,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def exports(self) -> Path:
         return self.export.dir or self.home / "export"
+
+    @property
+    def site_folder(self) -> Path | None:
+        """The one that settings alone have every export keep current."""
+        return self.site.dir or (self.exports / "site" if self.site.in_bucket else None)
 
     @property
     def harvested_states(self) -> list[str]:

@@ -39,7 +39,10 @@ def settings_file(home: Path) -> Path | None:
     return next((p for p in (Path("ari.toml"), home / "ari.toml") if p.is_file()), None)
 
 
-def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
+def load_settings(
+    environ: Mapping[str, str] = os.environ, defaults: Mapping[str, Any] | None = None
+) -> Settings:
+    """`defaults` are by flat name, and stand in for ARI's own."""
     from_variables = {
         name: _checked(name, text.strip(), variable(name))
         for name in TYPES
@@ -47,7 +50,12 @@ def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
     }
     home = from_variables.get("home") or Settings().home
     path = settings_file(home)
-    values = (_from_file(path) if path else {}) | from_variables
+    values = {
+        name: _checked(name, value, variable(name))
+        for name, value in (defaults or {}).items()
+        if name in TYPES
+    }
+    values |= (_from_file(path) if path else {}) | from_variables
     # Cron starts in a folder of its own choosing.
     folder = Path() if "imports" in from_variables or not path else path.parent
     values["imports"] = tuple(

@@ -22,11 +22,16 @@ _FIRST_RELEASE_PAGE = re.compile(
 )
 
 
-@contextmanager
-def opened(out: Path) -> Iterator[Inventory]:
+def require_fit(out: Path) -> None:
+    """Makes it if it is missing."""
     if not (out / NAME).exists() and any(out.glob("[!.]*")):
         raise AriError(f"{out} has files that `ari site` did not write. Give an empty folder.")
     make_folder(out)
+
+
+@contextmanager
+def opened(out: Path) -> Iterator[Inventory]:
+    require_fit(out)
     with writing_in(out, NAME) as inventory:
         if (out / NAME).exists() and not inventory.digests:
             inventory.digests = {path: {ANY_BYTES} for path in _recognised(out)}

@@ -6,11 +6,11 @@ from urllib.parse import quote, urlsplit
 import jinja2
 from dateutil.relativedelta import relativedelta
 
-from ari.site.phones import phones_in
 from ari_common.model.format import Figures
 from ari_common.model.permits.names import anchor, county_name
 from ari_common.model.places import STATES
 from ari_common.text import counted, web_url
+from ari_exporter.site.phones import phones_in
 
 _TAGS = {
     "adu": "ADU",
@@ -22,7 +22,7 @@ _TAGS = {
 
 def environment() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("ari.site"),
+        loader=jinja2.PackageLoader("ari_exporter.site"),
         autoescape=jinja2.select_autoescape(),
         trim_blocks=True,
         lstrip_blocks=True,

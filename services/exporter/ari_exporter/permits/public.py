@@ -1,8 +1,8 @@
 """Permits as the public may see them, from their rows."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 from asyncpg import Record
@@ -15,7 +15,7 @@ from ari_common.model.permits.publishing import published, whole
 from ari_common.model.permits.vocabulary import work_tags
 from ari_common.runtime.database import Connection, named_sql
 
-SQL = named_sql(__package__, "permits.sql")
+SQL = named_sql(__package__, "queries.sql")
 
 _stored = msgspec.json.Decoder(records.Permit).decode
 _people = msgspec.json.Decoder(records.People).decode
@@ -30,7 +30,9 @@ class Site(NamedTuple):
     zip: str
 
 
-def public_permit(row: Record, more_labels: Collection[str]) -> tuple[Permit, Site | None]:
+def public_permit(
+    row: Mapping[str, Any] | Record, more_labels: Collection[str]
+) -> tuple[Permit, Site | None]:
     """What the tables drew from text that has since lost a name is drawn again."""
     detail, former = row["detail"], row["former_people"]
     stored = whole(_stored(row["listed"]), detail and _stored(detail), former and _people(former))

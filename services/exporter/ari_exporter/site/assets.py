@@ -15,7 +15,7 @@ PERMIT_SEARCH = "permit-search.js"
 
 def read(name: str) -> bytes:
     if name not in _INSTALLED:
-        return resources.files("ari.site").joinpath("static", name).read_bytes()
+        return resources.files("ari_exporter.site").joinpath("static", name).read_bytes()
     if not find_spec("ari_assets"):
         return _INSTALLED[name]
     return resources.files("ari_assets").joinpath(name).read_bytes()

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from ari.site.building import Built
-from ari.site.release import Release
-from ari.site.rendering import Site
 from ari_common.text import counted
+from ari_exporter.site.building import Built
+from ari_exporter.site.release import Release
+from ari_exporter.site.rendering import Site
 
 # Cloudflare Pages has the lowest limits of the common hosts.
 _FREE_FILES = 20_000
@@ -25,6 +25,10 @@ def warnings(release: Release, built: Built) -> Iterator[str]:
     if built.kept:
         names = ", ".join(built.kept[:_KEPT_SHOWN]) + (", ..." if built.kept[_KEPT_SHOWN:] else "")
         yield f"Kept {counted(len(built.kept), 'file')} of yours in place of the site's: {names}"
+    yield from dropped(built)
+
+
+def dropped(built: Built) -> Iterator[str]:
     for line in built.redirects.dropped:
         yield f"Took a line out of _redirects, since its page is not on the site: {line!a}"
 

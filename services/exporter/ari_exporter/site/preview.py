@@ -1,6 +1,5 @@
 """Serves the site straight from the export, so that a reload shows the newest one."""
 
-import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -8,9 +7,10 @@ from urllib.parse import unquote
 
 from aiohttp import web
 
-from ari.site.release import release_in
-from ari.site.rendering import Site
 from ari_common.errors import AriError
+from ari_exporter.files import content_type
+from ari_exporter.site.release import release_in
+from ari_exporter.site.rendering import Site
 
 
 @asynccontextmanager
@@ -47,8 +47,7 @@ def _reply(site: Site, request: web.BaseRequest) -> web.Response:
     proper, path, data = found
     if request.path != unquote(base) + proper:
         return _redirect(302, base + proper, request)
-    kind = mimetypes.guess_type(path)[0] or "text/plain"
-    return web.Response(body=data, content_type=kind, charset="utf-8")
+    return web.Response(body=data, headers={"Content-Type": content_type(path)})
 
 
 def _find(site: Site, address: str) -> tuple[str, str, bytes] | None:

@@ -1,6 +1,15 @@
 -- name: has_any
 select exists (select from permits) or exists (select from permit_searches)
 
+-- name: version
+-- Postgres stamps each row with the transaction that wrote it, so any write changes these.
+select array[
+    (select row(min(tableoid), count(*), sum(xmin::text::bigint))::text from permits),
+    (select row(min(tableoid), count(*), sum(xmin::text::bigint))::text from permit_links),
+    (select row(min(tableoid), count(*), sum(xmin::text::bigint))::text from permit_searches),
+    (select log_id || version from checkpoint)
+]
+
 -- name: portals
 -- One that serves many places is named for its county.
 select portal, substring(entry->>'base_url' from '//(?:[^/]*@)?([^/:?#]+)') as host,
@@ -10,26 +19,35 @@ select portal, substring(entry->>'base_url' from '//(?:[^/]*@)?([^/:?#]+)') as h
         from permit_jobs, jsonb_each_text(portals) where value = portal
         having count(distinct key) <= 2
     ), initcap(replace(county, '-', ' '))) as name
-from permit_portals
+from permit_portals order by portal
 
 -- name: parcels
 -- A search for one permit's number says nothing of the parcel's other permits.
 select county, parcel_key as key, min(parcel) as name,
-    (max(at) at time zone 'UTC')::date::text as searched_on,
+    (max(at) at time zone 'UTC')::date as searched_on,
     coalesce(jsonb_object_agg(portal, (at at time zone 'UTC')::date)
         filter (where complete and search not like '%#%'), '{}')::text as searched_in
 from permit_searches join permit_portals using (portal)
 where parcel_key is not null
 group by county, parcel_key
 
--- name: permits
-select id, county, portal, status, normal_type, normal_status, tags,
-    street_address, unit, city, zip, listed::text, detail::text, former_people::text,
-    array(
-        select distinct parcel_key from permit_links join permit_searches using (search)
-        where permit_id = id and parcel_key is not null
-    ) as asked_for
+-- name: fingerprints
+-- Of each row of the next query. A jsonb's hash is weak, so the tokens that wrote it count too.
+select id as permit, county, portal, hash_record_extended(row(
+    id, portal, status, normal_type, normal_status, tags, street_address, unit, city, zip,
+    listed, listed_token, detail, detail_token, former_people
+), 0) as fingerprint
 from permits
+
+-- name: permits
+select portal, status, normal_type, normal_status, tags,
+    street_address, unit, city, zip, listed::text, detail::text, former_people::text
+from unnest($1::text[]) with ordinality as wanted (id, position) join permits using (id)
+order by position
+
+-- name: asked_for
+select distinct permit_id as permit, parcel_key as key
+from permit_links join permit_searches using (search) where parcel_key is not null
 
 -- name: found
 select search, portal, status, normal_type, normal_status, tags,

@@ -1,5 +1,6 @@
 """Reads one release of the export."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -8,8 +9,9 @@ from urllib.parse import urlsplit
 import msgspec
 
 from ari_common.errors import AriError
-from ari_common.model.format import PAGES, Manifest, Page, Redirect
+from ari_common.model.format import Manifest, Redirect
 from ari_common.model.permits.format import COUNTIES, County
+from ari_exporter import checksums
 
 T = TypeVar("T")
 
@@ -50,13 +52,17 @@ class Release:
     def is_only_permits(self) -> bool:
         return bool(self.counties) and not any(self.manifest.counts.values())
 
-    def page(self, section: str, slug: str) -> Page | None:
+    @cached_property
+    def checksums(self) -> dict[str, str]:
+        return checksums.of(self.folder)
+
+    def page(self, section: str, slug: str, kind: type[T]) -> T | None:
         name = f"{section}/{slug}.json"
-        return self.read(name, PAGES[section]) if (self.folder / name).is_file() else None
+        return self.read(name, kind) if os.path.isfile(f"{self.folder}/{name}") else None
 
     def read(self, name: str, kind: type[T]) -> T:
         try:
-            return msgspec.json.decode((self.folder / name).read_bytes(), type=kind)
+            return msgspec.json.decode(checksums.read_file(f"{self.folder}/{name}"), type=kind)
         except (OSError, msgspec.MsgspecError) as error:
             problem = f"Cannot read {name} of the export in {self.folder}: {error}."
             raise AriError(f"{problem} {_REMEDY}") from None
