@@ -42,8 +42,10 @@ GAPS = {
     ),
     "checkpoint moved but no rows": Gap("loader", "ari_loader.batches:_advance"),
     "rows committed but not acknowledged": Gap("loader", "ari_loader.batches:commit"),
-    "files half written": Gap("exporter", "ari_exporter.writer:_Writer.add_pages"),
-    "files written but not swapped": Gap("exporter", "ari_exporter.writer:_Writer.complete"),
+    "files half written": Gap("exporter", "ari_exporter.drafts:Draft.make"),
+    "files written but not swapped": Gap("exporter", "ari_exporter.drafts:Draft.complete"),
+    "release swapped but no site": Gap("exporter", "ari_exporter.drafts:Draft.swap_in"),
+    "site half in place": Gap("exporter", "ari_common.inventory:_move"),
     "turn taken but no request": Gap("permits", "ari_permits.pacing:Pacer.wait_turn"),
     "portal read but nothing stored": Gap("permits", "ari_common.runtime.worker:Worker._handle"),
     "permits stored but not settled": Gap(

@@ -32,4 +32,4 @@ def take_files_from_the_live_export():
 
         return write_and_remove
 
-    wrap("ari_exporter.releases:Draft.write", moving)
+    wrap("ari_exporter.drafts:Draft.write", moving)

@@ -5,17 +5,15 @@ from datetime import date
 import pytest
 
 from ari_common.model.events.permits import PermitsListed
+from ari_common.model.format import PAGES
 from ari_common.model.permits.records import Contractor, People, Permit
-from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import bucket
 from ari_exporter.permits import contractors
+from ari_exporter.permits.files import _of_permits
 from ari_exporter.permits.joining import Sighting, moves
 from ari_exporter.permits.places import parcel_for
 from ari_exporter.permits.public import Site
 from ari_exporter.permits.search import address_terms
-from ari_exporter.releases import Draft, current
-from ari_exporter.withdrawals import LastRelease
-from ari_exporter.writer import publish
 from tests.export.helpers import BASE_URL, pages
 from tests.permits.heron import Heron
 
@@ -190,12 +188,11 @@ async def test_withdrawals_and_the_bucket_know_every_file_about_permits(rig):
     permits = (Permit(number=f"P{n}", contractors=(gull,), **p) for n, p in enumerate(places))
     await rig.append(listed(rig, *permits))
     await rig.export(export_base_url=BASE_URL)
-    root, before = rig.settings().exports.resolve(), rig.files()
-    last = current(root)
+    before, lists = rig.files(), (*PAGES, "manifest", "redirects", "search")
+    others = {"sitemap.xml", *(f"{name}.json" for name in lists)}
 
-    draft = Draft(root, last.lineage, "again", last.provenance)
-    await publish(draft, LastRelease(last, set()), ExportSettings(base_url=BASE_URL))
-
-    assert rig.files() == before
+    assert set(_of_permits(before)) == {
+        name for name in before if not name.startswith("schema/") and name not in others
+    }
     assert b"/sitemap-addresses-1.xml" in before["sitemap.xml"]
     assert bucket.plan([], dict.fromkeys(before, "")).deletions == sorted(before)

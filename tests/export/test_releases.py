@@ -161,7 +161,7 @@ async def test_hiding_is_never_refused_and_outlasts_any_failure(rig, monkeypatch
     assert_no_dangling_links(rig)
 
     await rig.append(hiding(rig.agencies()[1]))
-    monkeypatch.setattr("ari_exporter.export.select", lambda *_: 1 / 0)
+    monkeypatch.setattr("ari_exporter.edition.Edition.read", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         await rig.export()
     assert rig.read("manifest")["counts"]["agencies"] == 1

@@ -171,30 +171,36 @@ async def test_a_restore_that_never_began_is_not_finished_by_a_later_command(rig
     assert (await rig.export()).counts["agents"] == 11
 
 
-async def test_an_order_from_a_bare_shell_leaves_the_site_its_settings(rig, agents):
-    usual = {"export_base_url": BASE_URL, "export_emails": True, "export_min_facts": 99}
-    await rig.export(**usual)
+async def test_a_bare_shell_publishes_in_the_usual_place_with_the_usual_settings(rig, agents):
+    usual = {"export_base_url": BASE_URL, "export_emails": True, "sales_until": "2020-01-01"}
+    usual |= {"export_dir": rig.folder / "usual", "site_dir": (site := rig.folder / "site")}
+    rig.env, bare = dict(rig.env), rig.env
+    rig.set(**usual)
+    await rig.cli("export")
+    rig.env, usual = bare, rig.env
 
-    refusal = (await rig.cli("hide", "agent", agents[0].id, code=1)).err
+    hidden = await rig.cli("hide", "agent", agents[0].id, export_min_facts=99)
+    await rig.cli("hide", "agent", agents[1].id)
 
-    assert "ARI_EXPORT_BASE_URL, ARI_EXPORT_EMAILS, ARI_EXPORT_MIN_FACTS" in refusal
+    assert "last export's ARI_EXPORT_BASE_URL, ARI_EXPORT_EMAILS, ARI_SALES_UNTIL" in hidden.err
     assert str(agents[0].id) not in rig.ids("agents")
-    colleague = rig.page("agents", agents[-1].id)
-    await rig.export(**usual)
-    assert rig.page("agents", agents[-1].id) == colleague
+    rig.env, published = usual, (files_under(rig.folder / "usual/current"), files_under(site))
+    await rig.export(export_min_facts=99)
+    assert (rig.files(), files_under(site)) == published
 
 
-async def test_a_shell_without_the_export_folder_says_that_the_site_is_unchanged(rig):
-    site = rig.folder / "site"
-    await rig.start_sandbox(agencies=1, agents=2, listings=0)
-    await rig.run(export_dir=site)
-    erased, shy = rig.agencies()[0].agents
-    unchanged = f"The export in {site} does not have this change"
+async def test_a_bare_shell_says_what_it_cannot_reach(rig, agents):
+    with pytest.raises(AriError, match="WEBHOOK_URL failed"):
+        await rig.export(export_webhook_url=f"{rig.env['ARI_DOMAIN_API_URL']}/hunter2")
 
-    assert unchanged in (await rig.cli("erase", "agent", erased.id, "--yes", code=1)).err
-    # This leaves an export in the home, which must not pass for the site's.
-    assert unchanged in (await rig.cli("purge", "--yes")).err
-    assert unchanged in (await rig.cli("erase", "agent", shy.id, "--yes")).err
+    for agent in agents[:2]:
+        finished = await rig.cli("hide", "agent", agent.id, code=1)
+        assert "this shell lacks ARI_EXPORT_WEBHOOK_URL" in finished.err
+        assert str(agent.id) not in rig.ids("agents")
+    assert "hunter2" not in await rig.everything_stored()
+
+    elsewhere = await rig.cli("hide", "agent", agents[2].id, code=1, home=rig.folder / "other")
+    assert "out of this shell's reach" in elsewhere.err
 
 
 async def test_a_home_that_has_moved_still_knows_its_export(rig):

@@ -15,7 +15,7 @@ from tests.imports.samples import AGENTS, SALES, id_of, page_of
 
 async def dumped(rig, name):
     async with rig.session() as context, context.database.snapshot() as connection:
-        return await dump(connection, context.settings, rig.folder / name)
+        return await dump(context, connection, rig.folder / name)
 
 
 async def test_a_dump_shows_what_the_export_does_and_no_more(rig, load):

@@ -20,8 +20,8 @@ STEPS = {
     "whole log": "nats.js.manager:JetStreamManager.update_stream",
     "rebuilding": "ari_loader.rebuild.create_tables",
     "linking": "ari_processor.linking.linker._changes",
-    "exporting": "ari_exporter.writer:_Writer.complete",
-    "exported": "ari_exporter.releases:Draft.swap_in",
+    "exporting": "ari_exporter.drafts:Draft.complete",
+    "exported": "ari_exporter.drafts:Draft.swap_in",
 }
 
 

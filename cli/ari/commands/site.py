@@ -11,6 +11,7 @@ import click
 from ari import output, progress, unfinished
 from ari.commands import configured, json_option
 from ari.reports.status import contents
+from ari_common.memos import Memos
 from ari_common.runtime.settings import Settings
 from ari_exporter import releases
 from ari_exporter.making import Maker
@@ -67,11 +68,11 @@ async def _build(
     """With any warning that no export will keep it current."""
     private, title = release_in(export).parent, options.title or settings.site.title
     with progress.publishing() as watcher:
-        maker = Maker(None, watcher, Caller().stop_if_cancelled)
+        maker = Maker(Memos(), watcher, Caller().stop_if_cancelled)
         if private.name == releases.PRIVATE and os.access(private, os.W_OK):
             root = private.parent
             async with releases.locked(root):
-                sites = Sites(root, settings, replace(maker, memos=root / releases.MEMOS))
+                sites = Sites(root, settings, replace(maker, memos=Memos(root / releases.MEMOS)))
                 return *await in_thread(sites.adopt, out, options), []
         site = Site(export, title, forwarding_pages=options.forwarding_pages)
         built = await in_thread(build, site, out, maker)

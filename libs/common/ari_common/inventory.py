@@ -45,10 +45,12 @@ class Inventory:
 
     def is_theirs(self, name: str) -> bool:
         """Whether something is there that ARI did not write, or that has since been changed."""
-        if not _is_plain_file(path := self._path(name)):
-            return os.path.lexists(path)
+        if not os.path.lexists(path := self._path(name)):
+            return False
         known = self.digests.get(name, set())
-        return not (ANY_BYTES in known or (known and _digest(path) in {*known, _NO_BYTES}))
+        if not (known and _is_plain_file(path)):
+            return True
+        return ANY_BYTES not in known and _digest(path) not in {*known, _NO_BYTES}
 
     def draft(self, name: str) -> Path:
         """Where to write the file that is to have this name."""

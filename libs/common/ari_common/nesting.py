@@ -92,6 +92,11 @@ class Fingerprints:
         return _joined(joins.select(part.on), inner, part.on)["fingerprint"]
 
 
+def fingerprint_of(frame: pl.DataFrame) -> int:
+    """Of all its rows, in whatever order."""
+    return int(pl.DataFrame(list(map(_hashed, frame))).hash_rows().hash().sum())
+
+
 def _hashed(column: pl.Series) -> pl.Series:
     """A category's number depends on what the process read first, and its text does not."""
     return (column.cast(pl.String) if column.dtype == pl.Categorical else column).hash()

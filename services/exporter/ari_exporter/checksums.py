@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+from collections import ChainMap
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import msgspec
 from ari_common.model.format import Manifest
 
 MANIFEST = "manifest.json"
+_READERS = 4
 
 
 def md5(data: bytes) -> str:
@@ -47,7 +50,13 @@ def recorded(release: Path) -> dict[str, str] | None:
 
 def found(release: Path) -> dict[str, str]:
     """As it now is, which takes reading it all."""
-    return {path: md5(read_file(f"{release}/{path}")) for path in inodes(release)}
+    paths = list(inodes(release))
+
+    def some(start: int) -> dict[str, str]:
+        return {path: md5(read_file(f"{release}/{path}")) for path in paths[start::_READERS]}
+
+    with ThreadPoolExecutor(_READERS) as readers:
+        return dict(ChainMap(*readers.map(some, range(_READERS))))
 
 
 def of(release: Path) -> dict[str, str]:

@@ -15,6 +15,7 @@ import polars as pl
 from ari_common import pages
 from ari_common.errors import AriError
 from ari_common.inventory import Inventory, followed, make_folder, writing_in
+from ari_common.memos import Memos
 from ari_common.model.format import Page
 from ari_common.pages.directory import PAGES_AT_A_TIME
 from ari_common.runtime.database import Connection
@@ -53,7 +54,7 @@ async def require_fit_to_dump(context: Context, connection: Connection) -> None:
     await guard.require_compared(connection)
     last = releases.current(context.settings.exports.resolve())
     if last and last.stamp != (await version_of(connection, context.settings)).stamp:
-        selection = (await Edition.read(context, connection, Maker())).selection
+        selection = (await Edition.read(connection, context.settings, Maker())).selection
         made = await provenance.fresh(context, connection)
         try:
             await guard.Comparison(context, connection, last, selection).checked(made)
@@ -70,8 +71,8 @@ async def dump(
         make_folder(target)
     elif draft is not _to_files_beside:
         target = followed(target)
-    maker = Maker(None, watcher or Watcher(), Caller().stop_if_cancelled)
-    edition = await Edition.read(context, connection, maker)
+    maker = Maker(Memos(), watcher or Watcher(), Caller().stop_if_cancelled)
+    edition = await Edition.read(connection, context.settings, maker)
     return await in_thread(_write, edition, maker, draft, target)
 
 

@@ -20,7 +20,7 @@ from ari_common.pages.scope import is_limited, places_in_scope
 from ari_common.pages.stored import Stored, stored_fingerprints, stored_for
 from ari_common.pages.texts import PageTexts
 from ari_common.runtime.database import Connection
-from ari_common.runtime.service import Context
+from ari_common.runtime.settings import Settings
 from ari_exporter.making import Maker, Recipe
 from ari_exporter.provenance import shaping
 from ari_exporter.sql import SQL
@@ -67,12 +67,11 @@ class Edition:
     _fingerprints: Fingerprints = field(default_factory=Fingerprints)
 
     @classmethod
-    async def read(cls, context: Context, connection: Connection, maker: Maker) -> "Edition":
+    async def read(cls, connection: Connection, settings: Settings, maker: Maker) -> "Edition":
         """`connection` must stay in its snapshot for as long as this is used."""
-        settings, texts = context.settings, PageTexts(context.settings)
+        texts = PageTexts(settings)
         scope = await places_in_scope(connection, settings) if is_limited(settings) else None
-        async with context.database.twin_of(connection) as twin:
-            directory = await Directory.read(connection, settings, twin=twin)
+        directory = await Directory.read(connection, settings, memos=maker.memos)
         stored = await stored_fingerprints(connection)
         former = list(map(tuple, await connection.fetch(SQL["former_addresses"])))
         edition = cls(connection, directory, texts, stored, former)
@@ -138,7 +137,7 @@ class Edition:
     def _below_tier(self, section: str, maker: Maker) -> set[str]:
         name, tier = f"tiers.{section}", self.directory.shared.settings.export.min_tier
         if tier == _TIERS[0]:
-            maker.forget(name)
+            maker.memos.forget(name)
             return set()
 
         def tasks(ids: pl.Series) -> Iterator[Callable[[], list[tuple[bool]]]]:

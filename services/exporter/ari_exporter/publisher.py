@@ -7,7 +7,9 @@ from msgspec import structs
 
 from ari_common import pages
 from ari_common.errors import AriError
+from ari_common.memos import Memos
 from ari_common.model.format import Manifest
+from ari_common.pages.directory import LISTINGS
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import delivery, guard, provenance, releases
@@ -28,7 +30,7 @@ _STAMP_AFTER_WITHDRAWALS = "patched"
 class Publisher:
     def __init__(self, context: Context, root: Path, watcher: Watcher) -> None:
         self._context, self._root = context, root
-        self._maker = Maker(root / releases.MEMOS, watcher, Caller().stop_if_cancelled)
+        self._maker = Maker(Memos(root / releases.MEMOS), watcher, Caller().stop_if_cancelled)
 
     async def release(self, *, even_if_current: bool, force: bool) -> None:
         context, root, maker = self._context, self._root, self._maker
@@ -40,7 +42,7 @@ class Publisher:
                 await in_thread(releases.prune, root, version.lineage)
                 return
             await guard.require_compared(connection)
-            edition = await Edition.read(context, connection, maker)
+            edition = await Edition.read(connection, context.settings, maker)
             made = await provenance.fresh(context, connection)
             if last and not force:
                 comparison = guard.Comparison(context, connection, last, edition.selection)
@@ -60,7 +62,7 @@ class Publisher:
         # What is older goes first, which also makes room.
         await in_thread(releases.prune, root, lineage)
         if (last := releases.current(root)) is None or last.lineage != lineage:
-            self._maker.forget(*pages.SECTIONS)
+            self._maker.memos.forget(*pages.SECTIONS, LISTINGS)
         if last is None:
             return
         contents = await in_thread(LastRelease, last, withdrawn)

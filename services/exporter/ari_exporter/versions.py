@@ -11,7 +11,7 @@ from ari_common.runtime.settings import Settings
 from ari_exporter.provenance import SHORT_ID, chosen
 from ari_exporter.sql import SQL
 
-_CODE = code_version(__package__, "ari_common")
+CODE = code_version(__package__, "ari_common")
 
 
 class Version(NamedTuple):
@@ -23,7 +23,7 @@ class Version(NamedTuple):
 
 async def version_of(connection: Connection, settings: Settings) -> Version:
     [position] = map(dict, await connection.fetch(SQL["position"]))
-    inputs = position, chosen(settings), _CODE, PageTexts(settings).fingerprint
+    inputs = position, chosen(settings), CODE, PageTexts(settings).fingerprint
     return Version(_lineage(position), fingerprint(inputs))
 
 

@@ -51,6 +51,14 @@ class AgencyProfile(Struct, frozen=True, omit_defaults=True):
 
 OPT_OUT_FIELDS = frozenset({"hides_sales", "hides_prices", "hides_from_directory"})
 
+# The linker compares none of these, so a correction of one gives it nothing to do.
+UNCOMPARED_FIELDS = frozenset(
+    {
+        *("job_position", "photo_url", "profile_text", "video_url", "domain_profile_url"),
+        *("facebook_url", "twitter_url", "linkedin_url", "website_url", "logo_url", "description"),
+    }
+)
+
 ListingStatus = Literal["live", "sold", "leased", "withdrawn", "archived"]
 
 

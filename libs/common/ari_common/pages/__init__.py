@@ -1,7 +1,8 @@
 """The directory's pages, as the exporter publishes them and the enricher writes about them.
 
-`tables` reads the facts. `listings` says which of them count and for whom, `figures` adds them up,
-`inputs` gathers what each page is made from, and `assembly` makes it. `directory` does all that.
+`tables` reads the facts. `listings` says which of them count and for whom, `figures` adds them up
+as `counts`, `inputs` gathers what each page is made from, and `assembly` makes it. `directory` does
+all that in turn.
 """
 
 from collections.abc import AsyncIterator, Collection, Mapping

@@ -7,16 +7,20 @@ from datetime import date
 
 import polars as pl
 
+from ari_common.memos import Memos
 from ari_common.model.format import Page
-from ari_common.nesting import Rows
-from ari_common.pages import Some
+from ari_common.nesting import Rows, fingerprint_of
+from ari_common.pages import Some, listings, tables
 from ari_common.pages.assembly import Batch, Shared
+from ari_common.pages.counts import Counts
 from ari_common.pages.inputs import Inputs
-from ari_common.pages.tables import Tables, read_tables, scope_of
+from ari_common.pages.tables import Market
+from ari_common.runtime.copying import version_of_table
 from ari_common.runtime.database import Connection
 from ari_common.runtime.settings import Settings
 
 PAGES_AT_A_TIME = 250
+LISTINGS = "listings"
 
 
 @dataclass(frozen=True)
@@ -33,24 +37,21 @@ class Directory:
         connection: Connection,
         settings: Settings,
         only: Some | None = None,
-        twin: Connection | None = None,
+        memos: Memos | None = None,
     ) -> "Directory":
-        """See `read_tables`. With `only`, the figures of any other page may be wrong."""
+        """`connection` must be in a snapshot. With `only`, other pages' figures may be wrong."""
         scope: list[str] | None = []
         if settings.export.listing_figures:
-            scope = None if only is None else await scope_of(connection, only)
-        tables = await read_tables(connection, scope, twin)
-        return await asyncio.to_thread(cls.of, tables, settings)
-
-    @classmethod
-    def of(cls, tables: Tables, settings: Settings) -> "Directory":
-        inputs, shared = Inputs(tables), Shared(settings, tables.period, tables.credits)
-        sections = {
-            "agents": inputs.agents(),
-            "agencies": inputs.agencies(),
-            "suburbs": inputs.suburbs(),
-        }
-        return cls(tables.today, shared, sections)
+            scope = None if only is None else await tables.scope_of(connection, only)
+        market, people = await tables.read_market(connection), await tables.read_people(connection)
+        judged = await _judged(connection, market, scope, memos or Memos())
+        counts, records = await asyncio.gather(
+            asyncio.to_thread(Counts.of, judged, people, market.period),
+            tables.read_records(connection),
+        )
+        shared = Shared(settings, market.period, await tables.read_credits(connection))
+        sections = await asyncio.to_thread(lambda: Inputs(market, counts, records).sections())
+        return cls(market.today, shared, sections)
 
     def ids(self, section: str) -> set[str]:
         return set(self.sections[section].keys.to_list())
@@ -72,3 +73,16 @@ class Directory:
         made = map(Batch.pages, self.batches(section, ids))
         while pages := await asyncio.to_thread(lambda: next(made, None)):
             yield pages
+
+
+async def _judged(
+    connection: Connection, market: Market, scope: list[str] | None, memos: Memos
+) -> pl.DataFrame:
+    """Reading every listing is the slowest step, and most orders change none, nor their market."""
+    table = memos.folder and await version_of_table(connection, "listings")
+    key = table, scope, [fingerprint_of(x) if isinstance(x, pl.DataFrame) else x for x in market]
+    if (judged := await asyncio.to_thread(memos.recall, LISTINGS, key)) is None:
+        reports = await tables.read_listings(connection, scope)
+        judged = await asyncio.to_thread(listings.judged, reports, market)
+        await asyncio.to_thread(memos.note, LISTINGS, key, judged)
+    return judged

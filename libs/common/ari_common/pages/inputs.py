@@ -1,40 +1,22 @@
 """All that each page is made from, as one row with the rows that it lists. See `assembly`."""
 
-from typing import NamedTuple
-
 import polars as pl
 from polars import col
 
 from ari_common.nesting import KEY, Rows
-from ari_common.pages import figures, listings
-from ari_common.pages.tables import Tables
+from ari_common.pages.counts import Counted, Counts
+from ari_common.pages.tables import Market, Records
 
 _REF = ("id", "slug", "name")
 _OWN = (*_REF, "profile", "source", "updated_on", "has_figures", "knows_stock")
 _POST = pl.Struct({"agency": pl.String, "first_seen": pl.String, "until": pl.String})
 
 
-class _Counted(NamedTuple):
-    """What the listings say of each page of one section."""
-
-    credits: pl.DataFrame
-    figures: pl.DataFrame
-    recent_sales: Rows
-    changes: pl.DataFrame
-
-
 class Inputs:
-    def __init__(self, tables: Tables) -> None:
-        self._market, self._records = market, records = tables.market, tables.records
-        self._period = tables.period
-        self._listings = listings.judged(market, tables.today, tables.period)
-        self._teams = listings.teams(self._listings, market.people)
+    def __init__(self, market: Market, counts: Counts, records: Records) -> None:
+        self._market, self._counts, self._records = market, counts, records
         self._agency_refs = Rows.by("id", records.agencies.select(_REF))
         self._sales = self._sales_as_shown()
-        self._of_agents = self._counted(listings.of_agents(self._listings, self._teams))
-        self._of_agencies = self._counted(listings.of_agencies(self._listings))
-        self._of_suburbs = self._counted(listings.of_suburbs(self._listings))
-        self._agents_locally = figures.local_figures(self._of_agents.credits, self._listings)
         self._served = (
             records.agents.select("id", row_id=col("serves").str.split(" "))
             .explode("row_id")
@@ -49,7 +31,7 @@ class Inputs:
 
     def _sales_as_shown(self) -> Rows:
         """A sale names those of its sellers who have a page, and do not hide their sales."""
-        sales = self._listings.head(int(self._listings["is_sold"].sum())).select(
+        sales = self._counts.sales.select(
             *("address", "suburb", "property_type", "bedrooms", "price"),
             id="sale",
             date="sold_date",
@@ -58,30 +40,29 @@ class Inputs:
             _team="team",
         )
         named = self._records.agents.filter(~col("hides_sales")).select(*_REF, agent_id="id")
-        sellers = self._teams.join(named, "agent_id", maintain_order="left")
+        sellers = self._counts.teams.join(named, "agent_id", maintain_order="left")
         return (
             Rows(sales)
             .with_one("agency", self._agency_refs, on="_agency")
             .with_all("agents", Rows(sellers.select(*_REF, "position", _key="team")), on="_team")
         )
 
-    def _counted(self, credits: pl.DataFrame) -> _Counted:
-        recent = figures.recent_sales(credits, self._listings).select(_key="owner", _row="row")
-        return _Counted(
-            credits,
-            figures.figures(credits, self._listings, self._period).rename({"owner": KEY}),
-            Rows(recent).with_one("sale", self._sales, on="_row"),
-            figures.last_changes(credits, self._listings),
-        )
+    def sections(self) -> dict[str, Rows]:
+        return {"agents": self._agents(), "agencies": self._agencies(), "suburbs": self._suburbs()}
 
-    def agents(self) -> Rows:
+    def _with_figures(self, pages: pl.DataFrame, counted: Counted) -> Rows:
+        recent = Rows(counted.recent_sales.select(_key="owner", _row="row"))
+        rows = Rows.by("id", pages).with_one("figures", Rows(counted.figures))
+        return rows.with_all("recent_sales", recent.with_one("sale", self._sales, on="_row"))
+
+    def _agents(self) -> Rows:
         records, work = self._records, self._work_of_agents()
         offices = records.agencies.select(
             agency_id="id", office_suburb="suburb", office_source="source", card="card_changed_on"
         )
         main_suburbs = work.unique(KEY, keep="first").select(id=KEY, _main_suburb="id")
         agents = records.agents.join(offices, "agency_id").join(main_suburbs, "id", "left")
-        agents = _dated(agents, self._of_agents.changes).select(
+        agents = _dated(agents, self._counts.agents.changes).select(
             *(*_OWN, "office_suburb", "_main_suburb"),
             sources=pl.concat_str(_words("sources"), "office_source", separator=" "),
             lastmod=pl.max_horizontal("changed_on", "card"),
@@ -92,7 +73,7 @@ class Inputs:
         served = served.join(records.suburbs.select("id", "name", slug="id"), "id").sort("id")
         market = ("sales", "priced_sales", "median_price", "houses", "units")
         return (
-            _with_figures(agents, self._of_agents)
+            self._with_figures(agents, self._counts.agents)
             .with_one("agency", self._agency_refs, on="_agency")
             .with_all(
                 "agencies", Rows(others.join(records.agencies.select(_REF), "id").sort("slug"))
@@ -101,7 +82,7 @@ class Inputs:
             .with_all("suburbs", Rows(work))
             .with_all("served", Rows(served))
             .with_one(
-                "market", Rows(self._of_suburbs.figures.select(KEY, *market)), on="_main_suburb"
+                "market", Rows(self._counts.suburbs.figures.select(KEY, *market)), on="_main_suburb"
             )
         )
 
@@ -109,7 +90,7 @@ class Inputs:
         """In each suburb, the busiest first."""
         counts = "sales", "current_listings", "current_rentals"
         return (
-            self._agents_locally.rename({"suburb_id": "id"})
+            self._counts.agents_locally.rename({"suburb_id": "id"})
             .join(self._market.suburb_pages.select("id", "name"), "id", "left")
             .join(self._records.suburbs.select("id", slug="id"), "id", "left")
             .select(
@@ -140,7 +121,7 @@ class Inputs:
             .sort("position")
         )
 
-    def agencies(self) -> Rows:
+    def _agencies(self) -> Rows:
         records = self._records
         posts = [
             records.agents.select("id", "agency_id"),
@@ -149,7 +130,7 @@ class Inputs:
         team = pl.concat(posts).join(records.agents.drop("agency_id"), "id").sort("slug")
         agencies = _dated(
             records.agencies,
-            self._of_agencies.changes,
+            self._counts.agencies.changes,
             records.team_changes,
             records.area_changes.select("agency_id", "changed_on"),
         )
@@ -165,13 +146,13 @@ class Inputs:
             .sort("is_primary_office", "sales", "id", descending=[True, True, False])
         )
         return (
-            _with_figures(agencies, self._of_agencies)
+            self._with_figures(agencies, self._counts.agencies)
             .with_all("agents", Rows(members))
             .with_all("suburbs", Rows(suburbs))
         )
 
-    def suburbs(self) -> Rows:
-        records, counted = self._records, self._of_suburbs
+    def _suburbs(self) -> Rows:
+        records, counted = self._records, self._counts.suburbs
         agencies, agents = self._agencies_by_suburb(), self._agents_by_suburb()
         areas = records.area_changes.join(records.team_changes, "agency_id", "left").select(
             "suburb_id", changed_on=pl.max_horizontal(col("^.*changed_on.*$"))
@@ -184,7 +165,7 @@ class Inputs:
             records.suburbs.select("id", "census_source"),
             agencies.select("suburb_id", "sources"),
             agents.select("suburb_id", "source"),
-            figures.sources(counted.credits, self._listings),
+            self._counts.sources,
         )
         suburbs = (
             _dated(records.suburbs, counted.changes, areas, *cards)
@@ -193,7 +174,7 @@ class Inputs:
             .join(sources, "id", "left")
         )
         return (
-            _with_figures(suburbs, counted)
+            self._with_figures(suburbs, counted)
             .with_all("agencies", _ranked(agencies))
             .with_all("agents", _ranked(agents, "agency_id", "hides_sales", "lead_sales"))
         )
@@ -202,7 +183,7 @@ class Inputs:
         """Those that work there, and any other that sold there."""
         records = self._records
         areas = records.areas.select("suburb_id", "is_primary", id="agency_id")
-        local = figures.local_figures(self._of_agencies.credits, self._listings)
+        local = self._counts.agencies_locally
         listed = _with_local_figures([areas], local).join(records.agencies.drop("profile"), "id")
         return listed.join(areas, ["suburb_id", "id"], "left")
 
@@ -216,13 +197,10 @@ class Inputs:
             agents.select("id", "agency_id", "serves"), "agency_id"
         )
         teams = teams.filter(col("serves").is_null() | col("is_primary"))
-        listed = _with_local_figures([teams, self._served], self._agents_locally).join(agents, "id")
+        listed = _with_local_figures([teams, self._served], self._counts.agents_locally).join(
+            agents, "id"
+        )
         return listed.join(areas, ["suburb_id", "agency_id"], "left")
-
-
-def _with_figures(pages: pl.DataFrame, counted: _Counted) -> Rows:
-    rows = Rows.by("id", pages).with_one("figures", Rows(counted.figures))
-    return rows.with_all("recent_sales", counted.recent_sales)
 
 
 def _with_local_figures(listed: list[pl.DataFrame], local: pl.DataFrame) -> pl.DataFrame:

@@ -12,43 +12,54 @@ from ari_common.pages.tables import Market
 # A feed need not say when a listing ends.
 LIVE_WITHOUT_WORD = timedelta(days=180)
 _UNPRICED = 10_000
+# Each join copies what it is given, so they are judged this many at a time.
+_MANY = 100_000
 
 
-def judged(market: Market, today: date | None, period: Period | None) -> pl.DataFrame:
-    """A row for each report. Sales of the period come first, with the newest at the top.
+def judged(reports: pl.DataFrame, market: Market) -> pl.DataFrame:
+    """What may be shown of each. Sales of the period come first, with the newest at the top.
 
-    `sale` is the same for every report of one listing, and the best has the lowest `precedence`.
-    One that no longer `counts` is here for the day on which that `changed_on` its pages.
+    `listing` is the same for every report of one, and the best has the lowest `precedence`. One
+    that no longer `counts` is here for the day on which that `changed_on` its pages.
     """
-    reports = (
-        market.listings.join(market.offices, "office_id")
+    places = _places(reports, market)
+    parts = [
+        _shown(some, market, places) for some in (reports.clear(), *reports.iter_slices(_MANY))
+    ]
+    sales = pl.concat(part.filter("is_sold") for part in parts)
+    sales = sales.sort("sold_date", "sale", descending=[True, False])
+    return pl.concat([sales, *(part.filter(~col("is_sold")) for part in parts)])
+
+
+def _shown(reports: pl.DataFrame, market: Market, places: pl.DataFrame) -> pl.DataFrame:
+    ruled = (
+        reports.join(market.offices, "office_id")
         .join(market.rulings, "report", "left")
-        .join(_places(market), "suburb_id", "left")
-        .join(market.dwellings, "property_type", "left")
+        .join(places, "suburb_id", "left")
         .with_columns(
-            sale=pl.coalesce("sale", "report"),
-            is_sold=_is_sold(period),
-            is_live=_is_live(today),
+            is_sold=_is_sold(market.period),
+            is_live=_is_live(market.today),
             is_hidden=_is_price_hidden(),
         )
     )
-    counts = col("is_sold") | col("is_live")
-    shown = reports.select(
-        *("sale", "report", "office_id", "team", "source", "is_withheld", "is_sold", "sold_date"),
-        *("suburb", "state", "property_type", "dwelling", "bedrooms"),
+    counts, sale = col("is_sold") | col("is_live"), pl.coalesce("sale", "report")
+    return ruled.select(
+        *("office_id", "team", "source", "is_withheld", "is_sold", "suburb", "state"),
+        pl.when("is_sold").then(col("sold_date", "property_type", "dwelling", "bedrooms")),
+        listing=sale.hash(),
+        sale=pl.when("is_sold").then(sale),
+        twin=pl.when(col("sale").is_not_null()).then("report"),
         agency_id=_seller(),
         suburb_id="place_id",
         counts=counts,
         for_sale=col("is_live") & col("listing_type").eq_missing("sale"),
         for_rent=col("is_live") & col("listing_type").eq_missing("rent"),
         price=pl.when(counts & ~col("is_hidden")).then("sold_price"),
-        address=pl.when(~_flag("is_address_hidden")).then("address"),
+        address=pl.when(col("is_sold") & ~_flag("is_address_hidden")).then("address"),
         days_on_market=pl.when(counts).then("days_on_market"),
-        precedence=_precedence(),
-        changed_on=pl.max_horizontal("changed_on", _passed_out_on(period)),
+        precedence=_precedence().cast(pl.Int32),
+        changed_on=pl.max_horizontal("changed_on", _passed_out_on(market.period)),
     )
-    sales = shown.filter("is_sold").sort("sold_date", "sale", descending=[True, False])
-    return pl.concat([sales, shown.filter(~col("is_sold"))], rechunk=True).with_row_index("row")
 
 
 def _flag(ruling: str) -> pl.Expr:
@@ -94,11 +105,11 @@ def _passed_out_on(period: Period | None) -> pl.Expr:
     return pl.when(is_past).then(col("sold_date").dt.offset_by("12mo"))
 
 
-def _places(market: Market) -> pl.DataFrame:
+def _places(reports: pl.DataFrame, market: Market) -> pl.DataFrame:
     """The page of each suburb that a listing gives. One with no postcode takes any of its name."""
     uncoded = market.suburb_pages.filter(col("postcode").is_null())
     return (
-        market.listings.select(col("suburb_id").unique().drop_nulls())
+        reports.select(col("suburb_id").unique().drop_nulls())
         .with_columns(name=col("suburb_id").cast(pl.String).str.head(-5).cast(pl.Categorical))
         .join(market.suburb_rows, left_on="suburb_id", right_on="id", how="left")
         .join(uncoded.select(name="id", namesake="id"), "name", "left")
@@ -148,7 +159,7 @@ def of_agents(listings: pl.DataFrame, teams: pl.DataFrame) -> pl.DataFrame:
 def _once(credits: pl.DataFrame, listings: pl.DataFrame) -> pl.DataFrame:
     """Each `owner` with the `row` of the best report of each listing, in the listings' order."""
     credits = credits.select("owner", "row", "is_lead")
-    sale = listings["sale"].hash().gather(credits["row"])
+    sale = listings["listing"].gather(credits["row"])
     # Few are reported twice, so only those are sorted.
     is_repeated = (sale ^ credits["owner"].to_physical().hash()).is_duplicated()
     if (repeats := credits.filter(is_repeated)).is_empty():
@@ -156,8 +167,8 @@ def _once(credits: pl.DataFrame, listings: pl.DataFrame) -> pl.DataFrame:
     best_first = [~col("is_sold"), ~col("counts"), ~col("is_lead"), "precedence", "price"]
     best = (
         repeats.hstack(listings[repeats["row"]].drop("row"))
-        .sort(*best_first, "office_id", "report", nulls_last=True)
-        .unique(["owner", "sale"], keep="first")
+        .sort(*best_first, "office_id", "twin", nulls_last=True)
+        .unique(["owner", "listing"], keep="first")
     )
     return credits.filter(~is_repeated).merge_sorted(
         best.select(credits.columns).sort("row"), "row"

@@ -1,6 +1,6 @@
 """All that the directory's pages are made from, read once."""
 
-import asyncio
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -19,13 +19,12 @@ _FEW = 1000
 
 
 class Market(NamedTuple):
-    """What figures are counted from. Each frame is the query of its name in tables.sql."""
+    """What listings are judged by. Each frame is the query of its name in tables.sql."""
 
-    listings: pl.DataFrame
-    dwellings: pl.DataFrame
+    today: date | None
+    period: Period | None
     rulings: pl.DataFrame
     offices: pl.DataFrame
-    people: pl.DataFrame
     suburb_rows: pl.DataFrame
     suburb_pages: pl.DataFrame
 
@@ -44,16 +43,6 @@ class Records(NamedTuple):
     suburbs: pl.DataFrame
 
 
-class Tables(NamedTuple):
-    """`today` and `period` may be None until the log has a fact. `credits` are by source."""
-
-    today: date | None
-    period: Period | None
-    credits: dict[str, Credit]
-    market: Market
-    records: Records
-
-
 async def scope_of(connection: Connection, some: Some) -> list[str] | None:
     """The agency records whose listings bear on these pages, or None for all."""
     if sum(map(len, some.values())) > _FEW:
@@ -62,31 +51,36 @@ async def scope_of(connection: Connection, some: Some) -> list[str] | None:
     return [id for query in queries for id in await connection.fetchval(*query)]
 
 
-async def read_tables(
-    connection: Connection, scope: list[str] | None, twin: Connection | None = None
-) -> Tables:
-    """`connection` must be in a snapshot. A `twin` in the same one reads the listings meanwhile."""
-    reading = copy_out(twin or connection, _SQL["listings"], scope, repeating=_REPEATING)
-    if twin:
-        listings, frames = await asyncio.gather(reading, _all_but_listings(connection))
-    else:
-        listings, frames = await reading, await _all_but_listings(connection)
-    types = listings["property_type"].unique().to_list()
-    dwellings = await copy_out(connection, _SQL["dwellings"], types, repeating=_REPEATING)
-    frames |= {"listings": listings, "dwellings": dwellings}
+async def read_market(connection: Connection) -> Market:
+    """It has no dates until the log has a fact."""
     [(today, first, last, is_fixed)] = await connection.fetch(_SQL["dates"])
-    return Tables(
-        today,
-        last and Period(first, last, is_fixed),
-        {name: Credit(**credit) for name, credit in await connection.fetch(_SQL["credits"])},
-        Market(*(frames[name] for name in Market._fields)),
-        Records(*(frames[name] for name in Records._fields)),
-    )
+    period = last and Period(first, last, is_fixed)
+    return Market(today, period, *await _frames(connection, Market._fields[2:]))
 
 
-async def _all_but_listings(connection: Connection) -> dict[str, pl.DataFrame]:
+async def read_listings(connection: Connection, scope: list[str] | None) -> pl.DataFrame:
+    listings = await copy_out(connection, _SQL["listings"], scope, repeating=_REPEATING)
+    types = listings["property_type"].unique().to_list()
+    dwellings = dict(map(tuple, await connection.fetch(_SQL["dwellings"], types)))
+    kind = pl.col("property_type").replace_strict(dwellings, return_dtype=pl.String)
+    return listings.with_columns(dwelling=kind.cast(pl.Categorical))
+
+
+async def read_people(connection: Connection) -> pl.DataFrame:
+    [people] = await _frames(connection, ["people"])
+    return people
+
+
+async def read_records(connection: Connection) -> Records:
+    return Records(*await _frames(connection, Records._fields))
+
+
+async def read_credits(connection: Connection) -> dict[str, Credit]:
+    return {name: Credit(**credit) for name, credit in await connection.fetch(_SQL["credits"])}
+
+
+async def _frames(connection: Connection, names: Iterable[str]) -> list[pl.DataFrame]:
     await connection.execute(_SQL["planning"])
-    names = (*Market._fields[2:], *Records._fields)
-    frames = {name: await copy_out(connection, _SQL[name]) for name in names}
+    frames = [await copy_out(connection, _SQL[name]) for name in names]
     await connection.execute(_SQL["usual_planning"])
     return frames

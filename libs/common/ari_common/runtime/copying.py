@@ -19,6 +19,16 @@ _TYPES = {
 _BYTES_AT_A_TIME = 8_000_000
 
 
+async def version_of_table(connection: Connection, table: str) -> str:
+    """Postgres stamps each row with the transaction that wrote it, so any write changes this."""
+    query = f"""
+        select row(min(tableoid), count(*), sum(xmin::text::bigint), (
+            select log_id || version from checkpoint
+        ))::text from {table}
+    """
+    return str(await connection.fetchval(query))
+
+
 async def copy_out(
     connection: Connection, query: str, *args: Any, repeating: Collection[str] = ()
 ) -> pl.DataFrame:
@@ -40,7 +50,7 @@ async def copy_out(
 
     await connection.copy_from_query(query + "\n", *args, output=take, format="csv")
     parse()
-    return pl.concat(await asyncio.gather(*parts), rechunk=True)
+    return pl.concat(await asyncio.gather(*parts))
 
 
 def _parsed(csv: bytes, schema: Schema) -> pl.DataFrame:

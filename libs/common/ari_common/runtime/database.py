@@ -86,14 +86,6 @@ class Database:
             await connection.execute("lock table checkpoint in access share mode")
             yield connection
 
-    @asynccontextmanager
-    async def twin_of(self, snapshot: Connection) -> AsyncIterator[Connection]:
-        """Sees what it sees, to read beside it. It must leave alone the table that that locks."""
-        name = await snapshot.fetchval("select pg_export_snapshot()")
-        async with self.connection() as twin, twin.transaction(isolation="repeatable_read"):
-            await twin.execute(f"set transaction snapshot '{name}'")
-            yield twin
-
     async def checkpoint(self, log_id: str) -> int:
         """How much of that log is in the tables."""
         async with self.connection() as connection:

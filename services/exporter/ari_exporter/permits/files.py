@@ -1,7 +1,6 @@
 """A release's files about permits. Each is written again only if what it shows has changed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +10,7 @@ from polars import col
 from ari_common.frames import Schema
 from ari_common.model.permits.format import NAMES
 from ari_common.nesting import KEY, Fingerprints, Rows
-from ari_common.runtime.copying import copy_out
+from ari_common.runtime.copying import copy_out, version_of_table
 from ari_common.runtime.database import Connection
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import checksums
@@ -22,6 +21,7 @@ from ari_exporter.permits.pages import Portal, Writing
 from ari_exporter.permits.placing import PLACE
 from ari_exporter.permits.public import SQL
 from ari_exporter.threads import Caller
+from ari_exporter.versions import CODE
 
 # What is kept of a page. `terms`, and the `wheres` of a place's permits, are lists in JSON.
 _LINE = FILE | {"url": pl.String, "entry": pl.String, "terms": pl.String}
@@ -30,6 +30,9 @@ CONTRACTOR_LINE = _LINE | {"counts": pl.String}
 _SHARD_LINE = FILE | {"first": pl.String, "name": pl.String}
 # How many of each make a task.
 _AT_A_TIME = {"permits": 1000, "places": 250, "contractors": 20, "search": 10}
+_ALL = "permit files"
+# All that queries.sql reads, but for the portals.
+_TABLES = ("permits", "permit_links", "permit_searches")
 _OWN = tuple(start for name in NAMES for start in (f"{name}.json", f"{name}/", f"sitemap-{name}-"))
 
 
@@ -54,24 +57,18 @@ class PermitFiles:
 
     def write(self, draft: Draft) -> None:
         """While no permit changes, all the files are kept without a look at any."""
+        memos = self._maker.memos
         if not self._ask(self._connection.fetchval(SQL["has_any"])):
-            self._maker.forget("permit files", *_AT_A_TIME)
+            memos.forget(_ALL, *_AT_A_TIME)
             return
         rows = self._ask(self._connection.fetch(SQL["portals"]))
         portals = {row["portal"]: Portal(*(row[name] for name in Portal._fields)) for row in rows}
-        writing = Writing(str(draft.path), portals, self._settings)
-        version = self._ask(self._connection.fetchval(SQL["version"]))
-
-        def write_all() -> list[tuple[str]]:
-            self._write_all(draft, writing)
-            return [(_digest(draft.kept),)]
-
-        shared = version, portals, self._settings.base_url, self._settings.permit_fields
-        recipe = Recipe("permit files", {"digest": pl.String}, lambda _: [write_all], 1, shared)
-        last = _digest(draft.inherited)
-        recipe = replace(recipe, still_good=lambda memo: memo.filter(digest=last))
-        one = pl.DataFrame({KEY: [0], "fingerprint": pl.Series([0], dtype=pl.UInt64)})
-        if self._maker.make(recipe, one).item(0, "digest") == last:
+        tables = [self._ask(version_of_table(self._connection, table)) for table in _TABLES]
+        inputs = CODE, tables, portals, self._settings.base_url, self._settings.permit_fields
+        if memos.recall(_ALL, (inputs, _digest(draft.inherited))) is None:
+            self._write_all(draft, Writing(str(draft.path), portals, self._settings))
+            memos.note(_ALL, (inputs, _digest(draft.kept)), pl.DataFrame({"done": [True]}))
+        else:
             keep_permit_files(draft)
 
     def _write_all(self, draft: Draft, writing: Writing) -> None:

@@ -1,15 +1,6 @@
 -- name: has_any
 select exists (select from permits) or exists (select from permit_searches)
 
--- name: version
--- Postgres stamps each row with the transaction that wrote it, so any write changes these.
-select array[
-    (select row(min(tableoid), count(*), sum(xmin::text::bigint))::text from permits),
-    (select row(min(tableoid), count(*), sum(xmin::text::bigint))::text from permit_links),
-    (select row(min(tableoid), count(*), sum(xmin::text::bigint))::text from permit_searches),
-    (select log_id || version from checkpoint)
-]
-
 -- name: portals
 -- One that serves many places is named for its county.
 select portal, substring(entry->>'base_url' from '//(?:[^/]*@)?([^/:?#]+)') as host,

@@ -34,7 +34,7 @@ def dropped(built: Built) -> Iterator[str]:
 
 
 def over_limits(site: Site, out: Path, built: Built) -> Iterator[str]:
-    yield from too_many_files(_files_in(out))
+    yield from too_many_files(_files_in(out, built))
     if (redirects := built.redirects.rules) > _REDIRECTS:
         rest = (
             "The rest of ARI's have forwarding pages"
@@ -56,10 +56,12 @@ def too_many_files(files: int) -> Iterator[str]:
         )
 
 
-def _files_in(out: Path) -> int:
-    """With the operator's own, but not their repository's, which no host is sent."""
+def _files_in(out: Path, built: Built) -> int:
+    """With the operator's own, but not their repository's. A page's folder counts as one."""
     count = 0
-    for _, folders, files in os.walk(out):
-        folders[:] = set(folders) - {".git"}
-        count += len(files)
+    for top, folders, files in os.walk(out):
+        within = os.path.relpath(top, out)
+        pages = {name for name in folders if f"{within}/{name}/index.html" in built.checksums}
+        folders[:] = set(folders) - pages - {".git"}
+        count += len(files) + len(pages)
     return count

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 import phonenumbers
@@ -26,14 +27,18 @@ class Phone(NamedTuple):
 
 def phones_in(*fields: str | None) -> list[Phone]:
     """Each once, in the order written. A fax, or what is not a whole number, is left out."""
+    return list(dict.fromkeys(phone for field in fields if field for phone in _in_field(field)))
+
+
+@lru_cache(maxsize=1024)
+def _in_field(field: str) -> list[Phone]:
     found: list[Phone] = []
-    for field in filter(None, fields):
-        text = " ".join(unicodedata.normalize("NFKC", field).split())
-        for run in _RUN.finditer(text if len(text) <= _LONGEST_FIELD else ""):
-            if not (run["fax"] or run["fax_after"]) and (numbers := _split(run["digits"].split())):
-                *others, last = numbers
-                found += [*map(_phone, others), _phone(last, run["extension"])]
-    return list(dict.fromkeys(found))
+    text = " ".join(unicodedata.normalize("NFKC", field).split())
+    for run in _RUN.finditer(text if len(text) <= _LONGEST_FIELD else ""):
+        if not (run["fax"] or run["fax_after"]) and (numbers := _split(run["digits"].split())):
+            *others, last = numbers
+            found += [*map(_phone, others), _phone(last, run["extension"])]
+    return found
 
 
 def _split(groups: list[str]) -> list[str]:

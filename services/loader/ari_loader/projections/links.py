@@ -16,6 +16,7 @@ from ari_common.model.events.directory import (
 )
 from ari_common.model.events.imports import ImportFinished, SalesReviewed
 from ari_common.model.events.links import SET_ASIDE, RecordsCompared, RecordsJudged
+from ari_common.model.profiles import UNCOMPARED_FIELDS
 from ari_common.runtime.database import Connection, named_sql
 
 SQL = named_sql(__package__, "links.sql")
@@ -75,5 +76,7 @@ def _is_input(event: Event | None) -> bool:
         return event.received is not None
     if isinstance(event, ImportFinished):
         return event.credit is not None
-    is_about_records = isinstance(event, FromDomain | AgencyCorrected | SalesReviewed)
+    if isinstance(event, AgencyCorrected):
+        return not UNCOMPARED_FIELDS.issuperset(event.fields)
+    is_about_records = isinstance(event, FromDomain | SalesReviewed)
     return isinstance(event, AgentErased) or (is_about_records and not isinstance(event, Personal))

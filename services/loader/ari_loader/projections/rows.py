@@ -6,11 +6,13 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from ari_common.model.entities import LISTED, Entity, Statement, name_in, slug_of
+from ari_common.model.entities import LISTED, Entity, Statement, correction_slot, name_in, slug_of
 from ari_common.model.events.work import Json
 from ari_common.model.ids import domain_number
-from ari_common.model.profiles import OPT_OUT_FIELDS
+from ari_common.model.profiles import OPT_OUT_FIELDS, UNCOMPARED_FIELDS
 from ari_common.model.sources import DOMAIN
+
+_UNCOMPARED = frozenset(map(correction_slot, UNCOMPARED_FIELDS))
 
 
 class Row(Struct, kw_only=True):
@@ -108,7 +110,7 @@ def shared_columns(
         "profile": profile,
         "overrides": _overrides(entity, profile),
         "since": entity.since,
-        "last_event": max((said.event for said in entity.statements.values()), default=0),
+        "last_event": _last_event(entity),
         "last_change": imported.unchanged_since if imported else 0,
         "standing": first_true({"retired": has_gone, "mentioned": is_mention}, "listed"),
         "listed_from": entity.listed_from,
@@ -118,6 +120,12 @@ def shared_columns(
         "fetched_at": fetched_at,
         "updated_on": updated_at and updated_at.astimezone(UTC).date(),
     }
+
+
+def _last_event(entity: Entity) -> int:
+    """That the linker need look at."""
+    events = (said.event for slot, said in entity.statements.items() if slot not in _UNCOMPARED)
+    return max(events, default=0)
 
 
 def _overrides(entity: Entity, profile: Json) -> Json:

@@ -60,7 +60,7 @@ from (
     select office_suburb_id from agencies where source = 'domain'
 ) as given
 join suburb_pages as page on page.postcode is null and page.id = left(suburb_id, -5)
-where right(suburb_id, 4) ~ '^\d+$'
+where right(suburb_id, 4) ~ '^\d+$' and exists (select from suburb_pages where postcode is null)
 group by page.id;
 
 -- Agencies that were found only in states that are not harvested.

@@ -5,16 +5,22 @@ create view set_aside as
 select first as id, second as because_of from judgements
 where kind = 'set aside' and relation = 'related';
 
+-- In parts that indexes serve, since there may be a great many pairs and few pages are asked about.
 create view unsure_pages as
-select kind, coalesce(one.page_id, pair.id) as page_id, coalesce(two.page_id, other) as other_id,
-    by_contact
+with pairs (kind, id, other, reasons) as not materialized (
+    select kind, first, second, reasons from judgements where relation = 'unsure'
+    union all
+    select kind, second, first, reasons from judgements where relation = 'unsure'
+)
+select kind, page_id,
+    coalesce((select page_id from links where (kind, id) = (pair.kind, other)), other) as other_id,
+    reasons && '{one mobile,one email}' as by_contact
 from (
-    select kind, unnest(array[first, second]), unnest(array[second, first]),
-        reasons && '{one mobile,one email}'
-    from judgements where relation = 'unsure'
-) as pair (kind, id, other, by_contact)
-left join links as one using (kind, id)
-left join (select kind, id as other, page_id from links) as two using (kind, other);
+    select kind, id as page_id, other, reasons from pairs
+    where not exists (select from links where (kind, id) = (pairs.kind, pairs.id))
+    union all
+    select kind, page_id, other, reasons from links join pairs using (kind, id)
+) as pair;
 
 -- What the record `owner` withholds holds for its page, and for each page that may be the same, by
 -- a contact even at one remove. "J. Lee" may have had an order as John's, and then come to fit Jane
@@ -35,19 +41,24 @@ with records (kind, id, source, is_withheld, blanked, orders) as (
     from records left join links using (kind, id)
 ), doubted as (
     select kind, other_id as page_id, owner, source, is_withheld, blanked, by_contact, page_id as own_id
-    from own join unsure_pages using (kind, page_id) where is_copy is not true
+    from own join unsure_pages as pair using (kind, page_id)
+    where is_copy is not true
+        and pair.kind in ('agency', 'agent') and pair.page_id = any(array(select page_id from own))
 )
 select kind, page_id, owner, source, is_withheld, blanked, false as is_doubted from own
 union all
 select kind, page_id, owner, source, is_withheld, blanked, true from doubted
 union all
 select kind, other_id, owner, source, is_withheld, blanked, true
-from doubted join unsure_pages using (kind, page_id) where doubted.by_contact and other_id <> own_id;
+from doubted join unsure_pages as pair using (kind, page_id)
+where doubted.by_contact and other_id <> own_id and pair.kind in ('agency', 'agent')
+    and pair.page_id = any(array(select page_id from doubted where by_contact));
 
 -- This and others here are functions so that a session plans each once, and not at each of the dozens
 -- of places where a page's query comes to use it.
 create function withheld_pages() returns table (kind text, page_id text)
-stable rows 10 language plpgsql set search_path = ari as $$ begin
+stable rows 10 language plpgsql set search_path = ari
+set enable_nestloop = on set max_parallel_workers_per_gather = 0 as $$ begin
     return query select w.kind, w.page_id from withholding as w where is_withheld;
 end $$;
 
@@ -90,7 +101,8 @@ from patterns left join links on (links.kind, id) = ('agency', agency_id) where 
 
 -- A page's own blanked fields are among its corrections.
 create function blanks() returns table (kind text, page_id text, field text, pattern text)
-stable rows 10 language plpgsql set search_path = ari as $$ begin
+stable rows 10 language plpgsql set search_path = ari
+set enable_nestloop = on set max_parallel_workers_per_gather = 0 as $$ begin
     return query select b.kind, b.page_id, b.field, b.pattern from blanked_values as b;
 end $$;
 

@@ -1,5 +1,6 @@
 """Tells a person's other records from their namesakes, while their name is still known."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 from ari_common.model.entities import Agent
@@ -9,12 +10,13 @@ from ari_common.runtime.database import Connection
 from ari_processor.edits import unsure_about
 from ari_processor.erasure.records import SQL, is_version_of, unfinished_versions
 from ari_processor.erasure.tombstones import Person
+from ari_processor.linking import people
 from ari_processor.linking.agents import AgentRules
 from ari_processor.linking.erased import Erased
 from ari_processor.linking.evidence import Strength
+from ari_processor.linking.fingerprints import ties_of
 from ari_processor.linking.names import likeness
 from ari_processor.linking.neighbourhoods import Read, records
-from ari_processor.linking.people import read_person
 from ari_processor.linking.workplaces import Workplaces
 
 _THEM = "erased"
@@ -33,7 +35,7 @@ async def namesakes(connection: Connection, them: Person, workplaces: Workplaces
     agency = next((version.agency for version in reversed(them.versions)), None)
     tombstone = Agent(id=_THEM, fingerprints=[*them.fingerprints], last_agency=agency, spared=[])
     rules = AgentRules(workplaces, Erased([tombstone]))
-    rules.add(await records(connection, "agent", _if_like(them), None))
+    rules.add(await records(connection, "agent", _if_like(them, workplaces, agency), None))
     own = [one.id for one in rules.people(them.ids)]
     parted = set(await connection.fetchval(SQL["parted_from"], them.ids))
     unsure = await unsure_about(connection, "agent", them.ids)
@@ -66,14 +68,25 @@ async def in_dead_imports(connection: Connection, them: Person) -> list[int]:
     ]
 
 
-def _if_like(them: Person) -> Read:
-    """No tombstone of theirs can recognise anyone who shares no part of their name."""
+def _if_like(them: Person, workplaces: Workplaces, agency: str | None) -> Read:
+    """No tombstone of theirs can recognise anyone else. Thousands may share a given name."""
     names = set(filter(None, map(person_name, them.profiles)))
     words = {word for name in names for word in name.words}
+    surnames = {word for name in names for word in (*name.middle, *name.family)}
+
+    @cache
+    def is_near(office: str) -> bool:
+        return not them.ties.isdisjoint(
+            ties_of([], [workplaces.whereabouts(office, [agency or ""])])
+        )
+
+    def is_like(one: people.Person) -> bool:
+        if not surnames.isdisjoint(one.name.words) or any(likeness(one.name, n) for n in names):
+            return True
+        is_namesake = not words.isdisjoint(one.name.words)
+        return is_namesake and (not them.ties.isdisjoint(one.contacts) or is_near(one.agency))
 
     def read(**row: Any) -> object:
-        one = read_person(**row)
-        is_like = one and (words & {*one.name.words} or any(likeness(one.name, n) for n in names))
-        return one if is_like else None
+        return one if (one := people.read_person(**row)) and is_like(one) else None
 
     return read

@@ -16,19 +16,23 @@ from ari_common.runtime.log import Log
 from ari_processor.erasure.reasons import keepable
 from ari_processor.erasure.records import SQL, Version, entity_of, is_version_of, versions_of
 from ari_processor.linking.erased import Recognised
-from ari_processor.linking.fingerprints import fingerprints_of, whereabouts
+from ari_processor.linking.fingerprints import fingerprints_of, ties_of, whereabouts
 
 ERASED_BEFORE = "Erased before, under another id"
 
 
 class Person(msgspec.Struct, frozen=True):
-    """`ids` are their records, whether or not each is `known` to the tables."""
+    """`ids` are their records, whether or not each is `known` to the tables.
+
+    `ties` are their contacts, and the ids and names of their agencies.
+    """
 
     ids: list[str]
     known: list[Agent]
     versions: list[Version]
     profiles: list[Json]
     fingerprints: set[str]
+    ties: set[str]
 
 
 async def person_of(log: Log, connection: Connection, ids: Sequence[str]) -> Person:
@@ -46,9 +50,9 @@ async def person_of(log: Log, connection: Connection, ids: Sequence[str]) -> Per
     ]
     profiles += [version.profile for version in versions]
     agencies = await connection.fetch(SQL["agencies_of"], ids, [v.agency for v in versions])
-    prints = fingerprints_of(profiles, [whereabouts(*agency) for agency in agencies])
+    prints = fingerprints_of(profiles, offices := [whereabouts(*agency) for agency in agencies])
     prints.update(*(agent.fingerprints for agent in known))
-    return Person(list(ids), known, versions, profiles, prints)
+    return Person(list(ids), known, versions, profiles, prints, ties_of(profiles, offices))
 
 
 async def tombstones_of(

@@ -110,9 +110,8 @@ group by page_id having count(*) > 1
 
 -- name: hidden_by_others
 select array(
-    select id from listings left join (select * from links where kind = 'listing') as links using (id)
-    where source = $1 and status = 'sold' and sold_price is not null
-        and coalesce(page_id, id) in (select id from hidden_of_sales where price)
+    select id from listings where source = $1 and status = 'sold' and sold_price is not null
+        and id in (select id from rulings where hides_price)
 )
 
 -- name: credit

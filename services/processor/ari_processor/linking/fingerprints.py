@@ -52,11 +52,16 @@ def fingerprints_of(profiles: Sequence[Json], offices: Sequence[Whereabouts]) ->
     names = {name for name in names if not (name.is_one_word and name.given[0] in words)}
     names = {name for name in names if len(name.given[0]) > 1} or names
     plainly, forms, parts = (set[str]().union(*map(of, names)) for of in (plain, held, halves))
-    contacts = {contact for profile in profiles for contact in personal_contacts(profile)}
-    agencies = {id for office in offices for id in (*office.agencies, *office.names)}
+    contacts, agencies = ties_of(profiles, []), ties_of([], offices)
     places = {place for office in offices for place in office.places}
     pairs = (forms | parts, contacts), (forms, agencies), (plainly, places)
     return {digest_of(f, detail) for some, details in pairs for f in some for detail in details}
+
+
+def ties_of(profiles: Sequence[Json], offices: Sequence[Whereabouts]) -> set[str]:
+    """Without one of these, a tombstone knows only a name that is nearly the same."""
+    contacts = {contact for profile in profiles for contact in personal_contacts(profile)}
+    return contacts | {id for office in offices for id in (*office.agencies, *office.names)}
 
 
 class Erasures:
