@@ -16,7 +16,8 @@ from ari_sandbox.faults import Fault
 from ari_sandbox.portals import BrowserPortal
 
 PORTAL = "portal-heron-accela"
-TABLES = "permits permit_links permit_searches permit_portals permit_effort permit_fees permit_jobs"
+TABLES = """permits permit_links permit_news permit_searches permit_portals permit_effort
+    permit_fees permit_jobs"""
 
 
 def pages_opened(portal):

@@ -372,6 +372,7 @@ def test_whom_any_version_of_a_page_named_stays_out(tokens):
     state = PermitState(id="p/B-1", county="heron", portal="p", number="B-1", listed=unnamed)
     for token in tokens:
         page = named if token == 1 else unnamed
-        state.read(PermitRead(at=datetime.now(UTC), portal="p", token=token, permit=page, raw=""))
+        read = PermitRead(at=datetime.now(UTC), portal="p", token=token, permit=page, raw="")
+        state.read(read, seq=token)
     found = published(whole(state.listed, state.detail, state.former_people))
     assert found.description == "Deck for [removed], or [removed]"

@@ -12,8 +12,9 @@ from tests.released.observing import losses
 
 HERE = Path(__file__).parent
 [INTERFACE] = HERE.glob("*/interface.json")
-# Fields of the export. The changelog gives the upgrade step for each.
+# Fields of the export, and columns. The changelog gives the upgrade step for each.
 WITHDRAWN = {"attribution"}
+WITHDRAWN_FROM_PERMITS = ("wanted_by", "wanted_since")
 
 
 def each(name, pattern):
@@ -29,6 +30,9 @@ def recorded(stored):
     if page := then["export"].get("agents/mara-lindqvist-r35e0042dbb0859.json"):
         page["source"], page["mobile"] = "own", "0491 570 156"
         page["json_ld"]["telephone"] = page["mobile"]
+    for row in then["permit_tables"]["permits"]:
+        for column in WITHDRAWN_FROM_PERMITS:
+            del row[column]
     return then
 
 

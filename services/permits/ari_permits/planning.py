@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import islice
 
+from asyncpg import Record
 from msgspec import Struct, ValidationError, convert
 
 from ari_common.errors import AriError
@@ -72,11 +73,15 @@ class PortalState(Struct, frozen=True):
 class JobPlanner:
     def __init__(self) -> None:
         self._queues: dict[tuple[str, str, int], PortalQueue] = {}
+        # Each is planned once more after it ends, in case a search came in just before the end.
+        self._active: list[str] = []
 
     async def __call__(self, connection: Connection, now: datetime) -> list[Event]:
         known, self._queues = self._queues, {}
         events: list[Event] = []
-        for job in await fetch(connection, JobState, SQL["jobs_to_plan"]):
+        jobs = await fetch(connection, JobState, SQL["jobs_to_plan"], self._active)
+        self._active = []
+        for job in jobs:
             busy = False
             for name in job.portals:
                 [portal] = await fetch(connection, PortalState, SQL["portal"], name)
@@ -85,6 +90,8 @@ class JobPlanner:
                 if requests := await queue.top_up(connection, job, portal):
                     events.append(WorkRequested(at=now, requests=requests))
                 busy |= bool(requests or queue.open)
+            if busy or not job.finished:
+                self._active.append(job.job)
             if not (busy or job.finished):
                 events.append(await _sweep_or_finish(connection, job, now))
         return events
@@ -101,14 +108,17 @@ async def _sweep_or_finish(connection: Connection, job: JobState, now: datetime)
 class PortalQueue:
     """One job at one portal. Work last begun before `revision` is asked for again.
 
-    `passed` only saves time: no target up to that line needs asking for. `open` has every kind
-    with open work, but does not count work that waits for a retry, which must hold nothing up.
+    `passed` only saves time: no target up to that line needs asking for. So does `met`: of the
+    permits that the job met up to there, only those in `unread` may. `open` has every kind with
+    open work, but does not count work that waits for a retry, which must hold nothing up.
     """
 
     job: str
     portal: str
     revision: int
     passed: int = 0
+    met: tuple[int, str] = (0, "")
+    unread: list[str] = field(default_factory=list)
     open: Counter[str] = field(default_factory=Counter)
 
     async def top_up(
@@ -211,7 +221,7 @@ class PortalQueue:
                 return []
             size = vendor.numbers_a_search
         most = size * min(room, PERMITS_A_PLAN // size)
-        unread = await connection.fetch(SQL["unread"], self.job, self.portal, most)
+        unread = await self._unread(connection, most)
         batches = (unread[start : start + size] for start in range(0, len(unread), size))
         return [
             work.request(
@@ -224,3 +234,15 @@ class PortalQueue:
             for batch in batches
             if len(batch) == size or not more_to_come
         ]
+
+    async def _unread(self, connection: Connection, most: int) -> list[Record]:
+        """The first permits that the job wants read and has not asked for."""
+        while True:
+            room = max(0, 2 * most - len(self.unread))
+            met = await connection.fetch(SQL["permits_met"], self.job, *self.met, room)
+            ids = self.unread + [id for _, id in met]
+            unread = await connection.fetch(SQL["unread"], self.job, self.portal, ids)
+            self.unread = [row["id"] for row in unread]
+            self.met = tuple(met[-1]) if met else self.met
+            if len(unread) >= most or len(met) < room:
+                return unread[:most]

@@ -4,8 +4,12 @@ select job, kind, index, fresh_since, first_day, last_day, began, swept,
     finished_at is not null as finished, (started_at at time zone 'UTC')::date as started_on,
     array(select distinct value from jsonb_each_text(portals) where value is not null) as portals
 from permit_jobs j
-where finished_at is null
-    or (select true from permits where wanted_by = j.job and work is null limit 1)
+where finished_at is null or job = any($1) or (
+    select true from permit_news n
+    where job = j.job and seq > j.ended
+        and (select job = j.job and work is null from permits_to_read where id = n.permit_id)
+    limit 1
+)
 order by job
 
 -- name: portal
@@ -65,11 +69,26 @@ where exists (select from checkpoint where log_id = $3)
 select number from permit_links join permit_searches using (search) join permits on id = permit_id
 where search = $1 and number = any($2) and (shown_parcel_key = parcel_key) is not true
 
+-- name: permits_met
+-- In the order in which the job met them. Each part is a short walk along an index.
+(
+    select inherited as seq, permit_id from permit_links
+    where inherited_by = $1 and (inherited, permit_id) > ($2, $3) order by 1, 2 limit $4
+) union all (
+    select seq, permit_id from permit_news
+    where job = $1 and (seq, permit_id) > ($2, $3) order by 1, 2 limit $4
+)
+order by 1, 2 limit $4
+
 -- name: unread
-select id, wanted_since, number, coalesce(detail->>'key', listed->>'key') as key,
+-- The limit keeps this to a look-up of each id, whatever Postgres guesses of new tables.
+select id, since, number, coalesce(detail->>'key', listed->>'key') as key,
     coalesce((listed->>'has_detail')::boolean, true) as has_detail
-from permits where wanted_by = $1 and portal = $2 and work is null
-order by wanted_since, id limit $3
+from (select distinct unnest($3::text[])) met (permit_id), lateral (
+    select id, since, number, detail, listed from permits_to_read r join permits using (id)
+    where id = permit_id and job = $1 and portal = $2 and r.work is null limit 1
+) wanted
+order by since, id
 
 -- name: dead_to_retry
 -- Parcels are left to unasked_targets, which knows whether they are still eligible.

@@ -95,7 +95,7 @@ async def _apply_alone(connection: Connection, envelope: Envelope) -> None:
         case JobSwept():
             await connection.execute(SQL["sweep"], event.job, event.began, envelope.seq)
         case JobFinished():
-            await connection.execute(SQL["finish"], event.job, event.began, event.at)
+            await connection.execute(SQL["finish"], event.job, event.began, event.at, envelope.seq)
         case PortalDeclared():
             new = PortalState(event.portal, event.county, event.entry, event.limits)
             [portal] = await PORTALS.load(connection, [event.portal]) or [new]
@@ -116,7 +116,7 @@ async def _start_job(connection: Connection, event: JobStarted, seq: int) -> Non
     if event.kind == "probe":
         await connection.execute(SQL["forget_probe"], event.job)
     if event.details:
-        await connection.execute(SQL["want_open_and_unread"], event.job, seq)
+        await connection.execute(SQL["inherit_links"], event.job, seq)
 
 
 async def _store_portal(connection: Connection, portal: PortalState, void: Void | None) -> None:
@@ -173,6 +173,8 @@ async def _store(connection: Connection, loaded: _Loaded | None) -> None:
     for statement, stands in ("link", True), ("unlink", False):
         if pairs := [pair for pair, is_linked in fold.links.items() if is_linked is stands]:
             await connection.execute(SQL[statement], *zip(*pairs, strict=True))
+    if fold.news:
+        await connection.copy_records_to_table("permit_news", records=fold.news)
     if had_parts := fold.new_parts & stored:
         await connection.execute(SQL["clear_parts"], had_parts)
     await _copy_parts(connection, {id: fold.permits[id].best for id in sorted(fold.new_parts)})

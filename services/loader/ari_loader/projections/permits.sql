@@ -10,20 +10,18 @@ delete from permit_targets where index = $1
 -- name: forget_probe
 delete from permit_effort where job = $1
 
--- name: want_open_and_unread
-update permits set wanted_by = $1, wanted_since = $2, work = null
-where wanted_by is distinct from $1
-    and (is_open or detail is null and problem is null and not listed @> '{"has_detail": false}')
-    and id in (
-        select permit_id from permit_job_searches join permit_links using (search) where job = $1
-    )
+-- name: inherit_links
+update permit_links set inherited_by = $1, inherited = $2, was_open = is_open
+from permits
+where id = permit_id and search in (select search from permit_job_searches where job = $1)
 
 -- name: sweep
 update permit_jobs set swept = $3 where job = $1 and began <= $2 and swept is null
 
 -- name: finish
 -- Up to 0.2.0, a pass whose start was stored twice was known by the second. So too for a sweep.
-update permit_jobs set finished_at = $3 where job = $1 and began <= $2 and finished_at is null
+update permit_jobs set finished_at = $3, ended = $4
+where job = $1 and began <= $2 and finished_at is null
 
 -- name: void_empty_searches
 -- A parcel that once had permits keeps its row, and so its page.

@@ -33,6 +33,7 @@ create table permit_jobs (
     began bigint not null,
     started_at timestamptz not null,
     swept bigint,
+    ended bigint,
     finished_at timestamptz
 );
 create index on permit_jobs (job) where finished_at is null;
@@ -87,8 +88,29 @@ create table permit_searches (
 );
 create index on permit_searches (portal, first_day) where first_day is not null;
 
-create table permit_links (search text, permit_id text, primary key (search, permit_id));
+create table permit_links (
+    search text,
+    permit_id text,
+    -- The last job to begin a pass with details over this link, when, and the permit's state then.
+    inherited_by text,
+    inherited bigint,
+    was_open boolean,
+    primary key (search, permit_id)
+);
 create index on permit_links (permit_id);
+create index on permit_links (inherited_by, inherited, permit_id) where inherited_by is not null;
+
+-- What a job's search showed of a permit: that its page is `unread`, that it has a new `status`,
+-- or a `row` of a layer that is not the one known. `details` is as the job had it at the time.
+create table permit_news (
+    permit_id text not null,
+    seq bigint not null,
+    kind text not null,
+    job text not null,
+    details boolean not null
+);
+create index on permit_news (permit_id);
+create index on permit_news (job, seq, permit_id);
 
 -- `listed` and `detail` are the whole payloads; the columns before them are merged from the two.
 create table permits (
@@ -128,13 +150,15 @@ create table permits (
     problem text,
     -- The token that found it gone from its layer.
     missing_token bigint,
-    -- The job that wants it read, since which event, and the work that will do so.
-    wanted_by text,
-    wanted_since bigint,
+    -- The last event in which the portal answered for this very permit, if only to say that it
+    -- cannot show it, and the last in which a layer listed it unchanged.
+    answered bigint not null,
+    confirmed bigint not null,
+    -- The last request to read it and, until the next answer, its job and its work.
+    asked bigint not null,
+    asked_by text,
     work text
 );
-create index on permits (wanted_by, portal, wanted_since, id)
-where wanted_by is not null and work is null;
 create index on permits (portal) where missing_token is not null;
 
 create table permit_contractors (
@@ -181,6 +205,31 @@ create view parcel_permits as
 select distinct p.county, s.parcel_key as parcel, p.id as permit_id, p.shown_parcel
 from permit_searches s join permit_links using (search) join permits p on p.id = permit_id
 where s.parcel_key is not null;
+
+-- Which job wants which permit read, and the work that it has asked for. The planner of permits
+-- and the reports of progress share this rule. An answer ends every reason that came before it,
+-- and of several jobs with a reason, the one with the latest reads the permit.
+create view permits_to_read as
+select distinct on (id) id, job, since,
+    -- Work that was asked for before the reason arose counts only if it has yet to complete.
+    case when asked_by = job and (
+        asked > since or (select state <> 'complete' from work_items where key = work)
+    ) then work end as work
+from (
+    -- A search showed that its page is unread or out of date. A layer's row may be one of several,
+    -- and only asking by number gets them all, so even a job without details does that.
+    select id, job, seq as since, answered, asked, asked_by, work
+    from permit_news join permits on id = permit_id
+    where details and kind in ('unread', 'status') or kind = 'row'
+    union all
+    -- A pass began while it was open or unread, and no layer has since listed it unchanged.
+    select id, inherited_by, inherited, answered, asked, asked_by, work
+    from permit_links join permits on id = permit_id
+    where inherited > confirmed
+        and (was_open or detail is null and problem is null and not listed @> '{"has_detail": false}')
+) reasons
+where since > answered
+order by id, since desc;
 
 -- Progress
 
@@ -250,9 +299,8 @@ where kind <> 'portal-check' and state in ('failed', 'abandoned', 'skipped');
 create view permit_job_targets as
 with unread as (
     select search, min(dead.reason) as reason
-    from permits p join permit_links on permit_id = p.id
-    left join permit_dead_work dead on dead.key = p.work
-    where wanted_by is not null
+    from permits_to_read r join permit_links on permit_id = r.id
+    left join permit_dead_work dead on dead.key = r.work
     group by search
 )
 select j.job, t.line, t.parcel, t.number, t.jurisdiction, t.portal, t.search, s.permits,
@@ -280,13 +328,14 @@ left join budgets b on b.name = t.portal,
 create view permit_job_permits as
 select found.job, found.portal, p.id, p.problem,
     case
-        when p.wanted_by is null then 'done'
+        when r.id is null then 'done'
         when dead.key is not null then 'failed'
         else 'waiting'
     end as state
 from (select distinct job, portal, permit_id from permit_job_searches join permit_links using (search)) found
 join permits p on p.id = permit_id
-left join permit_dead_work dead on dead.key = p.work;
+left join permits_to_read r on r.id = p.id
+left join permit_dead_work dead on dead.key = r.work;
 
 -- One row a job and jurisdiction. A harvest counts parcels, and a backfill permits.
 create view permit_job_status as

@@ -28,6 +28,7 @@ class Fold:
     """Starts from what the events name. `links` says whether a search now has a permit.
 
     `new_parts` has the permits whose contractors, inspections and the like may have changed.
+    `news` has rows for `permit_news`.
     """
 
     permits: dict[str, PermitState]
@@ -37,6 +38,7 @@ class Fold:
     searches: dict[str, Search]
     links: dict[tuple[str, str], bool] = field(default_factory=dict)
     new_parts: set[str] = field(default_factory=set)
+    news: list[tuple[str, int, str, str, bool]] = field(default_factory=list)
 
     def apply(self, envelope: Envelope) -> None:
         match event := envelope.event:
@@ -46,13 +48,14 @@ class Fold:
                 self._finish_search(event)
             case PermitRead():
                 permit = self.permits[permit_id(event.portal, event.permit.number)]
-                permit.read(event)
+                permit.read(event, envelope.seq)
                 self.new_parts.add(permit.id)
                 self._count(event, "detail", event.effort, 1)
             case PermitUnavailable():
-                self.permits[permit_id(event.portal, event.number)].settle(event.reason)
+                permit = self.permits[permit_id(event.portal, event.number)]
+                permit.answer(envelope.seq, event.reason)
             case PermitsRevisited():
-                self._revisit(event)
+                self._revisit(event, envelope.seq)
             case WindowRecounted():
                 self._recount(event)
             case LayerSurveyed():
@@ -60,41 +63,37 @@ class Fold:
                 portal.is_layer, portal.survey = True, event.survey
                 self._count(event, "survey", event.effort, 0)
         for id, job, key in _assignments(event):
-            if self.permits[id].wanted_by == job:
-                self.permits[id].work = key
+            permit = self.permits[id]
+            permit.asked, permit.asked_by, permit.work = envelope.seq, job, key
 
     def _list(self, event: PermitsListed, seq: int) -> None:
         job = self.jobs.get(event.job or "")
         for hit in event.permits:
-            self._take(event, hit, job, seq)
+            if (news := self._take(event, hit)) and job:
+                id = permit_id(event.portal, hit.number)
+                self.news.append((id, seq, news, job.job, job.details))
         for id in permits_named_by(event):
             if not (permit := self.permits.get(id)):  # Its own listing is in quarantine.
                 continue
             if event.search:
                 self.links[event.search, id] = True
-            elif job and permit.wanted_by == job.job:  # It was asked for by number.
-                permit.settle(problem=None)
+            elif job:  # It was asked for by number.
+                permit.answer(seq, problem=None)
         for number in event.unchanged:
             if permit := self.permits.get(permit_id(event.portal, number)):
                 permit.reappear(event.token)
-                # If it was wanted only for being open, it has now been seen.
-                if job and permit.wanted_since == job.began:
-                    permit.settle(problem=None)
+                permit.confirmed = seq
 
-    def _take(self, event: PermitsListed, hit: Permit, job: Job | None, seq: int) -> None:
+    def _take(self, event: PermitsListed, hit: Permit) -> str | None:
         id = permit_id(event.portal, hit.number)
         permit = self.permits[id] = self.permits.get(id) or PermitState(
             id=id, county=event.county, portal=event.portal, number=hit.number, listed=hit
         )
-        if job and event.partial and permit.listed_token and hit != permit.listed:
-            # Its row has changed, or this is another of its rows. Asking by number gets them all.
-            permit.want(job.job, seq)
-            permit.wanted_since = seq
-            return
+        if event.partial and permit.listed_token and hit != permit.listed:
+            return "row"  # Its row has changed, or this is another of its rows.
         if hit.contractors or permit.listed.contractors:
             self.new_parts.add(id)
-        if permit.list_again(hit, event.token) and job and job.details:
-            permit.want(job.job, seq)
+        return permit.list_again(hit, event.token)
 
     def _finish_search(self, event: SearchFinished) -> None:
         portal, known = self.portals[event.portal], self.searches.get(event.search)
@@ -107,9 +106,9 @@ class Fold:
         if known is None or event.token >= known.token:
             self.searches[event.search] = msgspec.convert(event, Search, from_attributes=True)
 
-    def _revisit(self, event: PermitsRevisited) -> None:
+    def _revisit(self, event: PermitsRevisited, seq: int) -> None:
         for id in permits_named_by(event):
-            self.permits[id].vanish(event.token)
+            self.permits[id].vanish(event.token, seq)
         self._count(event, "detail", event.effort, event.permits)
 
     def _recount(self, event: WindowRecounted) -> None:

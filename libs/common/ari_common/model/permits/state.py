@@ -59,8 +59,10 @@ class PermitState(Struct, kw_only=True):
     raw: str | None = None
     problem: str | None = None
     missing_token: int | None = None
-    wanted_by: str | None = None
-    wanted_since: int | None = None
+    answered: int = 0
+    confirmed: int = 0
+    asked: int = 0
+    asked_by: str | None = None
     work: str | None = None
 
     @property
@@ -71,33 +73,32 @@ class PermitState(Struct, kw_only=True):
         said = {k: v for k, v in structs.asdict(self.detail).items() if v not in (None, ())}
         return structs.replace(self.listed, **said)
 
-    def list_again(self, hit: Permit, token: int) -> bool:
-        """Whether its page now needs reading: it never was, or its status has moved since."""
+    def list_again(self, hit: Permit, token: int) -> str | None:
+        """What this shows of its page, if it has one: it is "unread", or has an old "status"."""
         if token < self.listed_token:
             self._remember(hit, self.listed)
-            return False
+            return None
         self._remember(self.listed, hit)
         known = (None, self.listed.status, self.detail and self.detail.status)
         unread = self.detail is None and self.problem is None
         self.listed, self.listed_token = hit, token
         self.reappear(token)
         self._merge()
-        return hit.has_detail and (unread or hit.status not in known)
+        news = "unread" if unread else "status" if hit.status not in known else None
+        return news if hit.has_detail else None
 
-    def vanish(self, token: int) -> None:
+    def vanish(self, token: int, seq: int) -> None:
         """It keeps the status that was last seen, but nothing says that it is still open."""
-        if token < self.listed_token:
-            self.settle(self.problem)
-        else:
-            self.missing_token, self.is_open = token, False
-            self.settle(NO_LONGER_LISTED)
+        if token >= self.listed_token:
+            self.missing_token, self.is_open, self.problem = token, False, NO_LONGER_LISTED
+        self.answer(seq, self.problem)
 
     def reappear(self, token: int) -> None:
         if self.missing_token and token > self.missing_token:
             self.missing_token, self.problem = None, None
             self._merge()
 
-    def read(self, event: PermitRead) -> None:
+    def read(self, event: PermitRead, seq: int) -> None:
         if event.token < self.detail_token:
             self._remember(event.permit, self.detail)
             return
@@ -105,14 +106,10 @@ class PermitState(Struct, kw_only=True):
         self.detail, self.detail_token, self.raw = event.permit, event.token, event.raw
         self._merge()
         if event.effort:
-            self.settle(problem=None)
+            self.answer(seq, problem=None)
 
-    def want(self, job: str, seq: int) -> None:
-        if self.wanted_by != job:
-            self.wanted_by, self.wanted_since, self.work = job, seq, None
-
-    def settle(self, problem: str | None) -> None:
-        self.problem, self.wanted_by, self.wanted_since, self.work = problem, None, None, None
+    def answer(self, seq: int, problem: str | None) -> None:
+        self.answered, self.problem, self.asked_by, self.work = seq, problem, None, None
 
     def _remember(self, dropped: Permit | None, kept: Permit | None) -> None:
         """Whoever was once named stays withheld, though a later version names nobody."""
@@ -250,6 +247,7 @@ class Job(Struct, kw_only=True):
     began: int
     started_at: datetime
     swept: int | None = None
+    ended: int | None = None
     finished_at: datetime | None = None
 
     @classmethod
