@@ -59,6 +59,7 @@ services:
     environment:
       <<: *environment
       ARI_EXPORT_DIR: /export
+      ARI_SITE_DIR: /export/site
     volumes: [*settings, "export:/export"]
   monitor:
     <<: *service

@@ -12,6 +12,7 @@ NAMES = (
     "linking",
     "labelled",
     "worlds",
+    "publishing",
     "scale",
     "search",
     "permits",

@@ -4,14 +4,22 @@ import asyncio
 import sys
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 import psutil
 
 from benchmarks.feed_files import OFFICES, write_feed
-from benchmarks.measuring import REPEATS, Cost, cost_of_child, median_cost, median_of_costs, report
+from benchmarks.measuring import (
+    REPEATS,
+    Cost,
+    cost_of_child,
+    largest_of,
+    median_cost,
+    median_of_costs,
+    processes_in,
+    report,
+)
 from benchmarks.permit_files import write_permits
 from benchmarks.sales_files import SALES_AN_AGENCY, sales, write_csv, write_workbook
 from tests.support.rig import Rig, own_rig
@@ -44,21 +52,6 @@ async def to_the_tables(rig: Rig, *args: object) -> Cost:
 async def imports_in(context) -> Sequence[object]:
     async with context.database.connection() as connection:
         return await connection.fetch("select from imports")
-
-
-def processes_in(home: Path) -> list[psutil.Process]:
-    """The rig's own servers."""
-    postgres = int((home / "postgres/data/postmaster.pid").read_text().split()[0])
-    nats = (p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(home / "nats"))
-    return [psutil.Process(postgres), *nats]
-
-
-def largest_of(processes: Sequence[psutil.Process]) -> float:
-    sizes = [0]
-    for process in processes:
-        with suppress(psutil.Error):
-            sizes.append(process.memory_info().rss)
-    return max(sizes) / 1e6
 
 
 async def from_nothing(rig: Rig, table: str, rows: int, *args: object) -> Cost:

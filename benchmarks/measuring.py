@@ -6,6 +6,8 @@ import statistics
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -45,6 +47,39 @@ async def cost_of_child(child: asyncio.subprocess.Process) -> Cost:
             await asyncio.wait_for(child.wait(), 0.1)
     assert child.returncode == 0
     return Cost(time.perf_counter() - started, peak)
+
+
+async def largest_cost_of(rig: Rig, *args: object) -> Cost:
+    """Likewise, but memory is of the largest process, be it a worker or a server's."""
+    servers, started = processes_in(rig.servers.home), time.perf_counter()
+    child, peak, processes = await rig.spawn(*args), 0.0, []
+    for look in count():
+        # Seldom, since to list children takes time from what is measured.
+        if look % 10 == 0:
+            with suppress(psutil.Error):
+                parents = [psutil.Process(child.pid), *servers]
+                processes = [each for one in parents for each in (one, *one.children())]
+        peak = max(peak, largest_of(processes))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(child.wait(), 0.05)
+            break
+    assert child.returncode == 0, rig.output_of(child).err
+    return Cost(time.perf_counter() - started, peak)
+
+
+def processes_in(home: Path) -> list[psutil.Process]:
+    """The rig's own servers."""
+    postgres = int((home / "postgres/data/postmaster.pid").read_text().split()[0])
+    nats = (p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(home / "nats"))
+    return [psutil.Process(postgres), *nats]
+
+
+def largest_of(processes: Sequence[psutil.Process]) -> float:
+    sizes = [0]
+    for process in processes:
+        with suppress(psutil.Error):
+            sizes.append(process.memory_info().rss)
+    return max(sizes) / 1e6
 
 
 async def stop(*children: asyncio.subprocess.Process) -> None:

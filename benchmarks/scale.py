@@ -1,14 +1,12 @@
-"""The size of Australia: rebuild, export, restart, status and memory."""
+"""The size of Australia: rebuild, restart, status and memory."""
 
 import asyncio
-import shutil
 import socket
 import time
 
 import httpx2
 
 from ari.services import SERVICES
-from ari_common.model.commands.core import Correct
 from ari_processor.backups import rewriting
 from ari_processor.backups.archive import writing
 from benchmarks.measuring import (
@@ -25,7 +23,6 @@ from tests.support.rig import Rig, own_rig
 from tests.support.waiting import eventually
 
 AUSTRALIA = 15_000
-TARGETS = {"Rebuild": Cost(90, 300), "Full export": Cost(120, 1000)}
 
 
 async def load_nation(rig: Rig, suburbs: int) -> None:
@@ -39,21 +36,20 @@ async def load_nation(rig: Rig, suburbs: int) -> None:
         await rewriting.install_staged(context.log, settings, lambda *_: None)
 
 
-async def full_export(rig: Rig) -> Cost:
-    shutil.rmtree(rig.settings().exports, ignore_errors=True)
-    return await cost_of(rig, "export")
-
-
-async def rebuild_and_export(rig: Rig, suburbs: int) -> tuple[Cost, Cost]:
+async def rebuild(rig: Rig, suburbs: int) -> Cost:
     await load_nation(rig, suburbs)
-    rebuild = await median_cost(lambda: cost_of(rig, "rebuild"))
-    return rebuild, await median_cost(lambda: full_export(rig))
+    return await median_cost(lambda: cost_of(rig, "rebuild"))
 
 
-async def serve_until_ready(rig: Rig, name: str) -> tuple[asyncio.subprocess.Process, float]:
+async def serve_until_ready(
+    rig: Rig, name: str, **settings
+) -> tuple[asyncio.subprocess.Process, float]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    started, child = time.perf_counter(), await rig.spawn("serve", name, health_port=port)
+    started, child = (
+        time.perf_counter(),
+        await rig.spawn("serve", name, health_port=port, **settings),
+    )
 
     async def ready() -> bool:
         try:
@@ -87,16 +83,11 @@ async def main() -> None:
     async with own_rig() as rig:
         await rig.start_sandbox([])
         rig.set(depth="sales")
-        tenth = await rebuild_and_export(rig, AUSTRALIA // 10)
-        whole = await rebuild_and_export(rig, AUSTRALIA)
-        for (name, target), small, large in zip(TARGETS.items(), tenth, whole, strict=True):
-            report(f"{name} of Australia", large.seconds, "s", under=target.seconds)
-            report(f"{name}: memory", large.megabytes, "MB", under=target.megabytes)
-            report(f"{name}: ten times the data", large.seconds / small.seconds, "times", under=12)
-        await rig.order(Correct(agent=100, fields={"last_name": "Renamed"}))
-        again = await cost_of(rig, "export")
-        report("Export after one agent changes", again.seconds, "s")
-        report("That export: memory", again.megabytes, "MB", under=1000)
+        tenth, whole = await rebuild(rig, AUSTRALIA // 10), await rebuild(rig, AUSTRALIA)
+        report("Rebuild of Australia", whole.seconds, "s", under=90)
+        report("Rebuild: memory", whole.megabytes, "MB", under=300)
+        report("Rebuild: ten times the data", whole.seconds / tenth.seconds, "times", under=12)
+        await rig.cli("export")
         report("quota ready, with no snapshot", await quota_restart(rig), "s")
         report(
             "quota ready after a restart", await median_of(lambda: quota_restart(rig)), "s", under=3

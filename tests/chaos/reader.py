@@ -1,6 +1,7 @@
-"""Reads the export again and again while it is being replaced, as a site's build would."""
+"""Reads the export and the site again and again while they are being replaced."""
 
 import json
+from contextlib import suppress
 
 from ari_common.model.events.content import page_key
 from ari_common.model.facts import SECTION_OF
@@ -18,9 +19,28 @@ class ExportReader:
         self.permits = []
         self.releases = 0
         self._current = current
-        self._checked = None
+        self._checked, self._site, self._whole = None, current.with_name("site"), set()
 
     def look(self):
+        self._look_at_the_export()
+        self._look_at_the_site()
+
+    def on_the_site(self):
+        """The ids of its agents. A page that only forwards has no heading."""
+        pages = self._site.glob("agents/*/index.html")
+        with suppress(FileNotFoundError):  # One has just been removed.
+            return {p.parent.name.rpartition("-")[2] for p in pages if b"<h1>" in p.read_bytes()}
+        return set()
+
+    def _look_at_the_site(self):
+        with suppress(FileNotFoundError):  # A page has just been removed.
+            for page in self._site.glob("[!.]*/*/index.html"):
+                if (state := (page, page.stat().st_mtime_ns)) not in self._whole:
+                    if not page.read_bytes().endswith(b"</html>\n"):
+                        self.problems.add(f"{page.relative_to(self._site)} was cut short")
+                    self._whole.add(state)
+
+    def _look_at_the_export(self):
         release = self._current.resolve()
         try:
             if not self.releases and not self._current.exists():

@@ -103,6 +103,7 @@ class Round:
         rig.set(
             nats_replicas=len(brokers.nodes),
             export_dir=rig.folder / "export",
+            site_dir=rig.folder / "export" / "site",
             domain_daily_limit=DAILY_LIMIT,
             lease_seconds=LEASE_SECONDS,
             refresh_days=0,

@@ -23,13 +23,12 @@ def commit_the_checkpoint_before_the_rows():
 
 
 def take_files_from_the_live_export():
-    def moving(write):
-        def write_and_remove(draft, files):
-            files, live = list(files), draft.path.parents[1] / "current"
-            write(draft, files)
-            for name, _ in files:
-                (live / name).unlink(missing_ok=True)
+    def moving(keep):
+        def keep_and_remove(draft, files):
+            for name in files["path"]:
+                (draft.path.parents[1] / "current" / name).unlink(missing_ok=True)
+            return keep(draft, files)
 
-        return write_and_remove
+        return keep_and_remove
 
-    wrap("ari_exporter.drafts:Draft.write", moving)
+    wrap("ari_exporter.drafts:Draft.keep", moving)

@@ -7,7 +7,9 @@ from datetime import timedelta
 
 from ari_common.model.events.answers import Answer
 from ari_common.model.events.work import LeaseExpired, WorkSettled
+from ari_exporter.site.keeping import MARK
 from ari_sources.domain.calls import BUDGET
+from tests.export.helpers import files_under
 from tests.support.waiting import eventually
 
 
@@ -19,13 +21,16 @@ async def breaches(round, patience=60):
 
     def is_settled():
         is_published = all(workload.is_published() for workload in round.workloads.values())
-        return is_published and _published(rig) == wanted and not _unanswered(round)
+        is_published = is_published and _published(rig) == wanted == round.reader.on_the_site()
+        return is_published and not _unanswered(round)
 
     with suppress(TimeoutError):
         await eventually(is_settled, patience)
     found = round.found + [f"G4: {accident}" for accident in round.fleet.accidents]
     if differing := wanted ^ _published(rig):
         found.append(f"G4, G8: {len(differing)} agents are missing from the export, or left in it")
+    if differing := wanted ^ round.reader.on_the_site():
+        found.append(f"G4, G7: {len(differing)} agents are missing from the site, or left on it")
     await round.stop()
     for check in (_calls, _repeats, _work, _commands, _pages):
         found += check(round)
@@ -116,13 +121,20 @@ async def _stores(round):
     for trace in await traces_of_the_erased(round):
         yield trace
     tables, files, calls = await rig.tables(), rig.files(), round.calls()
+    site = _site(rig)
     if tables["quarantine"]:
         yield f"G3: events were quarantined: {tables['quarantine'][:3]}"
     await rig.servers.wipe_postgres()
-    rig.set(export_dir=rig.folder / "rebuilt")
+    rig.set(export_dir=rig.folder / "rebuilt", site_dir=rig.folder / "rebuilt" / "site")
     await rig.export()
     rebuilt = await rig.tables()
     if differing := [name for name in tables if tables[name] != rebuilt[name]]:
         yield f"G3: these tables are not what the log makes: {differing}"
     if rig.files() != files or round.calls() != calls:
         yield "G5: a rebuild gave another export, or made a call"
+    if _site(rig) != site:
+        yield "G5: a rebuild gave another site"
+
+
+def _site(rig):
+    return files_under(rig.settings().site.dir) | {MARK: None}

@@ -51,7 +51,10 @@ async def are_alive_but_not_ready(demo, services):
 async def served_agents(demo, at_least=1):
     status, body = await demo.get("exporter", "files", "/agents.json")
     agents = json.loads(body) if status == 200 else []
-    return agents if len(agents) >= at_least else None
+    if len(agents) < at_least:
+        return None
+    status, _ = await demo.get("exporter", "files", f"/agents/{agents[0]['slug']}/")
+    return agents if status == 200 else None
 
 
 async def an_operator_can_look(demo, agent):

@@ -11,8 +11,18 @@ import pytest
 
 from ari_common.model.commands.core import Erase
 from tests.deploy.manifests import program
-from tests.export.helpers import BASE_URL, mentions
+from tests.export.helpers import BASE_URL, files_under, mentions
 from tests.support.waiting import eventually
+
+TYPES = {
+    "sitemap.xml": "application/xml",
+    "agents.json": "application/json",
+    "index.html": "text/html; charset=utf-8",
+    "site.css": "text/css; charset=utf-8",
+    "search.js": "text/javascript; charset=utf-8",
+    "icon.svg": "image/svg+xml",
+    "logo.png": "image/png",
+}
 
 
 @pytest.fixture
@@ -41,7 +51,7 @@ async def minio(tmp_path, monkeypatch):
         await server.wait()
 
 
-async def test_an_erasure_reaches_the_bucket(rig, minio):
+async def test_an_erasure_reaches_the_bucket_and_the_site_in_it(rig, minio):
     client = pytest.importorskip("boto3").session.Session().client("s3", endpoint_url=minio)
     client.create_bucket(Bucket="site")
     rig.set(export_base_url=BASE_URL, export_bucket="s3://site", export_bucket_endpoint=minio)
@@ -51,15 +61,22 @@ async def test_an_erasure_reaches_the_bucket(rig, minio):
 
     def stored():
         keys = (found["Key"] for found in client.list_objects_v2(Bucket="site")["Contents"])
-        keys = (key for key in keys if not key.startswith(".ari-log-"))
+        keys = (key for key in keys if not key.startswith(".ari-"))
         return {key: client.get_object(Bucket="site", Key=key)["Body"].read() for key in keys}
 
-    await rig.run()
-    assert mentions(stored(), agent)
+    await rig.run(site_in_bucket=True)
+    assert any(key.endswith(".html") for key in mentions(stored(), agent))
 
+    (site := rig.settings().exports / "site").joinpath("logo.png").write_bytes(b"Mine")
     await rig.order(Erase(agent=agent.id))
-    await rig.export()
+    await rig.export(site_in_bucket=True)
 
-    assert stored() == rig.files()
+    pages = {path: data for path, data in files_under(site).items() if path[0] != "."}
+    assert stored() == rig.files() | pages
     assert mentions(stored(), agent) == []
-    assert client.head_object(Bucket="site", Key="sitemap.xml")["ContentType"] == "application/xml"
+    assert {
+        key: client.head_object(Bucket="site", Key=key)["ContentType"] for key in TYPES
+    } == TYPES
+
+    await rig.export()
+    assert [key for key in stored() if key.endswith("index.html")] == ["search/index.html"]

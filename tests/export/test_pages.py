@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 from ari_common.errors import AriError
+from ari_common.frames import frame_of
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import indexes
 from tests.export.helpers import BASE_URL, assert_no_dangling_links, corrected, generated, pages
@@ -114,8 +115,9 @@ async def test_lastmod_moves_when_a_page_changes_and_not_when_it_is_only_fetched
 
 
 def test_sitemaps_are_split_at_50000_addresses():
-    agents = [indexes.Line(f"jo-{n}", "2026-01-02", True, b"", "", "") for n in range(50_001)]
-    lines = {"agents": agents, "agencies": [], "suburbs": [], "states": []}
+    agents = [("", "", f"jo-{n}", "2026-01-02", True, "", "", "", "") for n in range(50_001)]
+    lines = dict.fromkeys(["agencies", "suburbs", "states"], frame_of([], indexes.LINE))
+    lines["agents"] = frame_of(agents, indexes.LINE)
 
     made = indexes.files(lines, [], ExportSettings(base_url=f"{BASE_URL}/a&b"), [])
 

@@ -1,4 +1,4 @@
-# The exporter writes to a volume, which nginx serves from beside it.
+# The exporter writes the export and the site to a volume, which nginx serves from beside it.
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: exporter, labels: {role: service}}
@@ -19,6 +19,9 @@ spec:
             - secretRef: {name: delivery, optional: true}
           env:
             - {name: ARI_EXPORT_DIR, value: /export}
+            - {name: ARI_SITE_DIR, value: /export/site}
+            # A large build starts this many processes, and not one for each core of the node.
+            - {name: POLARS_MAX_THREADS, value: "4"}
           volumeMounts:
             - {name: export, mountPath: /export}
         - name: nginx
