@@ -62,8 +62,10 @@ def test_only_what_has_moved_is_made_again_and_a_spoilt_memo_costs_only_time(tmp
         return "".join(asked)
 
     assert make(erased=1, b=2) == "erasedb"
+    assert b"ERASED" in (tmp_path / "words.parquet").read_bytes()
     assert make(c=3, b=2) == "c"
-    assert b"ERASED" not in (memo := tmp_path / "words.parquet").read_bytes()
+    memo = tmp_path / "words.parquet"
+    assert b"ERASED" not in memo.read_bytes()
     assert make(c=4, b=2) == "c"
     assert make("another title", c=4, b=2) == "cb"
     memo.write_bytes(memo.read_bytes()[:-20])
