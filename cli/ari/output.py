@@ -1,5 +1,6 @@
 """Printing, for people and as JSON. Outside text is never read as markup."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import TypeVar
@@ -22,7 +23,11 @@ def console() -> Console:
 
 
 def say(line: str = "", style: str | None = None) -> None:
-    console().print(line, style=style, soft_wrap=True)
+    """Plain lines go straight out, since a long report has half a million."""
+    if style and sys.stdout.isatty():
+        console().print(line, style=style, soft_wrap=True)
+    else:
+        print(line, flush=True)
 
 
 def show(report: T, as_json: bool, for_people: Callable[[T], None]) -> None:

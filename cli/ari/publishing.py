@@ -23,7 +23,7 @@ from ari_common.runtime.settings.loading import load_settings, variable
 from ari_exporter import provenance, releases
 from ari_exporter.export import export
 from ari_exporter.site.release import Release
-from ari_processor.search import unsure_pairs
+from ari_processor.search import count_unsure_pairs
 
 
 async def export_as_set(context: Context, **how: bool) -> Manifest:
@@ -104,7 +104,7 @@ async def publish(context: Context, *, quietly: bool) -> None:
     if quietly:
         return
     async with context.database.snapshot() as connection:
-        if unsure := len(await unsure_pairs(connection)):
+        if unsure := await count_unsure_pairs(connection):
             pairs = text.counted(unsure, "pair")
             output.say(f"{pairs} of records may be duplicates. See `ari review`.", "yellow")
     describe_export(context)

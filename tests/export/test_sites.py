@@ -47,8 +47,8 @@ async def test_an_erasure_reaches_every_site_even_when_the_export_is_refused(rig
 
 async def test_a_change_rewrites_few_pages_and_each_is_on_the_disk_first(rig, agents, monkeypatch):
     def inodes():
-        files = (path for top in (site, rig.current.resolve()) for path in top.rglob("*.*"))
-        return {path.stat().st_ino: f"{path.parent.name}/{path.name}" for path in files}
+        tops = site, rig.current.resolve()
+        return {p.stat().st_ino: str(p.relative_to(t)) for t in tops for p in t.rglob("*.*")}
 
     rig.set(site_dir=(site := rig.folder / "site"))
     await rig.export()

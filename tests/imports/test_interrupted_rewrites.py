@@ -59,12 +59,12 @@ async def test_a_restore_onto_empty_servers_that_is_killed_at_each_step_in_turn(
 
 
 async def test_a_repeated_removal_takes_what_was_imported_meanwhile(rig):
-    await rig.export(export_base_url="https://agents.example")
+    broken = {"model_templates": rig.folder / "missing", "code": 1}
     (rig.folder / "again.csv").write_text("\n".join(THEIRS))
-    assert "not exported" in (await rig.cli(*REMOVE, code=1)).err
-    await rig.cli("import", "agents", "again.csv", "--source", "gazette", code=1)
+    assert "not exported" in (await rig.cli(*REMOVE, **broken)).err
+    await rig.cli("import", "agents", "again.csv", "--source", "gazette", **broken)
 
-    await rig.cli(*REMOVE, export_base_url="https://agents.example")
+    await rig.cli(*REMOVE)
 
     await assert_removed(rig)
 

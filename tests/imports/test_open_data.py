@@ -91,7 +91,7 @@ async def test_the_real_samples_make_one_directory(rig, load, outside_data):
         await load("listings", folder / f"reaxml/{name}.xml", offices={"XNWXNW": "Feed Realty"})
 
     assert len(names(rig, "agencies")) == 3
-    assert len(await rig.query("select from duplicates")) == 1
+    assert len(await rig.query("select from duplicates(null, 0)")) == 1
     assert page_of(rig, "agencies", "Feed Realty")["figures"]["total_value"] == 580_000
     assert [credit["source"] for credit in rig.read("manifest")["attributions"]] == [
         "abs",

@@ -39,7 +39,7 @@ async def test_a_joint_sale_counts_for_both_agencies_and_makes_them_no_closer(ri
 
     assert sales_of(rig, "agencies") == {"Ashgrove": 8, "Birchley": 8}
     assert sales_of(rig, "suburbs") == {"Bondi": 8}
-    assert await rig.query("select from duplicates") == []
+    assert await rig.query("select from duplicates(null, 0)") == []
 
 
 async def test_a_week_that_says_nothing_new_of_anyone_logs_only_its_sales(rig, load):

@@ -319,7 +319,7 @@ async def test_pairs_are_listed_with_their_values_and_two_sales_can_be_merged_an
     assert figure(rig, "suburbs", "Thornbury") == 2
     await order(rig, Split(kind="sale", id=ids[0]))
     assert pages(rig) == before
-    assert await rig.query("select kind from duplicates") == [{"kind": "agent"}]
+    assert await rig.query("select kind from duplicates(null, 0)") == [{"kind": "agent"}]
 
 
 async def test_a_merge_takes_three_ids(rig, load):

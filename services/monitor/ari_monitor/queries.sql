@@ -190,7 +190,7 @@ select id, target, status, priority, calls, estimated_calls, failures, accepted_
 from overrides order by status <> 'active', id desc limit $1 offset $2
 
 -- name: duplicates
-select * from duplicates order by kind, position limit $1 offset $2
+select * from duplicates($1, $2)
 
 -- name: dead_letters
 select key, kind, state, attempts, reason, updated_at from parked_work

@@ -184,7 +184,10 @@ from judgements where kind = $1 and (first = any($2) or second = any($2))
 order by relation, first, second
 
 -- name: duplicates
-select kind, first, second, reasons, doubts, agree, differ from duplicates order by kind, position
+select * from duplicates(null, 0)
+
+-- name: count_duplicates
+select count(*) from duplicates(null, 0)
 
 -- name: agency_records
 -- In the order in which a page takes their fields.

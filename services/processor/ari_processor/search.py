@@ -23,6 +23,10 @@ async def unsure_pairs(connection: Connection) -> list[Json]:
     return [dict(row) for row in await connection.fetch(SQL["duplicates"])]
 
 
+async def count_unsure_pairs(connection: Connection) -> int:
+    return int(await connection.fetchval(SQL["count_duplicates"]))
+
+
 def _id_in(asked: str) -> str | None:
     """Our slugs end in the id, and so do Domain's own page addresses."""
     if " " in asked or "@" in asked:

@@ -1,6 +1,8 @@
 -- One unsure pair for any two pages, unless neither is current. `first` and `second` describe the
--- records, and `agree` and `differ` have their values.
-create view duplicates as
+-- records, and `agree` and `differ` have their values. Only the `most` that are asked for are compared.
+create function duplicates(most bigint, skip bigint) returns table (
+    kind text, first jsonb, second jsonb, reasons text[], doubts text[], agree jsonb, differ jsonb
+) stable language sql begin atomic
 with pairs as (
     select kind, first, second, reasons, doubts from judgements where relation = 'unsure'
 ), ends as (
@@ -24,26 +26,30 @@ with pairs as (
         )
     from listings where id in (select id from ends where kind = 'listing')
 ), described as materialized (
-    select kind, id, coalesce(page_id, id) as page_id, name, is_current,
-        jsonb_strip_nulls(fields) as fields,
-        jsonb_build_object('id', id, 'source', source, 'name', name, 'detail', detail) as record
+    select kind, id, coalesce(page_id, id) as page_id, source, name, detail, is_current, fields
     from records left join links using (kind, id)
+), best as (
+    select distinct on (pairs.kind, least(one.page_id, other.page_id), greatest(one.page_id, other.page_id))
+        pairs.*, one.name || one.id || other.id as position
+    from pairs join described as one using (kind) join described as other using (kind)
+    where one.id = first and other.id = second and (one.is_current or other.is_current)
+    order by pairs.kind, least(one.page_id, other.page_id), greatest(one.page_id, other.page_id),
+        cardinality(reasons) desc, one.is_current and other.is_current desc, one.id, other.id
+), chosen as (
+    select * from best order by replace(kind, 'listing', 'sale'), position limit most offset skip
 )
-select distinct on (
-    pairs.kind, least(one.page_id, other.page_id), greatest(one.page_id, other.page_id)
-) replace(kind, 'listing', 'sale') as kind, one.record as first, other.record as second, reasons,
-    doubts, coalesce(agree, '{}') as agree, coalesce(differ, '{}') as differ,
-    one.name || one.id || other.id as position
-from pairs
-join described as one using (kind)
-join described as other using (kind)
+select replace(kind, 'listing', 'sale'),
+    jsonb_build_object('id', one.id, 'source', one.source, 'name', one.name, 'detail', one.detail),
+    jsonb_build_object('id', other.id, 'source', other.source, 'name', other.name, 'detail', other.detail),
+    reasons, doubts, coalesce(agree, '{}'), coalesce(differ, '{}')
+from chosen join described as one using (kind) join described as other using (kind)
 cross join lateral (
-    select jsonb_object_agg(key, ours.value) filter (where ours.value = theirs.value) as agree,
-        jsonb_object_agg(key, jsonb_build_array(ours.value, theirs.value))
-            filter (where ours.value <> theirs.value) as differ
-    from jsonb_each(one.fields) as ours join jsonb_each(other.fields) as theirs using (key)
-    where key not in ('profile_text', 'description') and jsonb_typeof(ours.value) <> 'boolean'
+    select jsonb_object_agg(key, value) filter (where value = theirs) as agree,
+        jsonb_object_agg(key, jsonb_build_array(value, theirs)) filter (where value <> theirs) as differ
+    from (select key, value, other.fields -> key as theirs from jsonb_each(one.fields)) as fields
+    where key not in ('profile_text', 'description')
+        and jsonb_typeof(value) not in ('boolean', 'null') and theirs <> 'null'
 ) as compared
-where one.id = first and other.id = second and (one.is_current or other.is_current)
-order by pairs.kind, least(one.page_id, other.page_id), greatest(one.page_id, other.page_id),
-    cardinality(reasons) desc, one.is_current and other.is_current desc, one.id, other.id;
+where one.id = first and other.id = second
+order by 1, position;
+end;
