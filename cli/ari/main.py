@@ -129,6 +129,8 @@ def _fail(problem: object) -> NoReturn:
 
 
 def main() -> None:
+    # Polars would keep what it frees for over a second, which in a large export is 200 MB.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:50,muzzy_decay_ms:0")
     if isinstance(sys.stdout, TextIOWrapper):
         # cron's locale may be unable to spell a name.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,6 +1,7 @@
 """How commands export: with their own settings, or in passing with those of the last release."""
 
-from collections.abc import AsyncIterator
+import gc
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +23,7 @@ from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.loading import load_settings, variable
 from ari_exporter import provenance, releases
 from ari_exporter.export import export
+from ari_exporter.homes import Home
 from ari_exporter.site.release import Release
 from ari_processor.search import count_unsure_pairs
 
@@ -46,10 +48,11 @@ async def export_in_passing(context: Context, *, is_order: bool = False) -> None
     settings, name = context.settings, await last_export_folder(context.log)
     own, usual = settings.exports.resolve(), (settings.home / (name or settings.exports)).resolve()
     last, problems = releases.current(usual), []
-    is_in_reach = last and not provenance.is_copy(settings.home, last.provenance.home)
+    is_in_reach = last and not Home.at(settings.home).is_copy_of(last.provenance.home)
     folders = {usual} if is_in_reach else set()
     if releases.current(own) or not is_order:
         folders.add(own)
+    gc.collect()  # The linker's records are in cycles, and a nation's take 100 MB.
     for folder in sorted(folders, key=lambda folder: folder != usual):
         try:
             async with _as_last_released(context, folder) as usually:
@@ -70,13 +73,19 @@ async def export_in_passing(context: Context, *, is_order: bool = False) -> None
 
 @asynccontextmanager
 async def _as_last_released(context: Context, folder: Path) -> AsyncIterator[Context]:
-    """With each setting that this shell lacks, and that the folder's release was made with."""
+    """With each setting that the folder's release was made with, whatever this shell has."""
     here, last = context.settings, releases.current(folder)
-    is_ours = last and not provenance.is_copy(here.home, last.provenance.home)
-    then = load_settings(defaults=last.provenance.settings if last and is_ours else None)
-    if lacking := provenance.chosen(then).keys() - provenance.chosen(here).keys():
-        names = ", ".join(map(variable, sorted(lacking)))
-        click.echo(f"Publishing with the last export's {names}.", err=True)
+    kept = last.provenance.settings_for(here) if last else {}
+    then, own = load_settings(instead=kept), provenance.chosen(here)
+    if differing := [name for name in kept if own.get(name) != kept[name]]:
+        advice = "To use this shell's, run `ari export`."
+        click.echo(f"Publishing with the last export's {_named(differing)}. {advice}", err=True)
+    if (
+        last
+        and last.provenance.settings is not None
+        and (new := own.keys() - last.provenance.settings.keys())
+    ):
+        click.echo(f"Publishing with {_named(new)}, which the last export lacked.", err=True)
     settings = _on_servers_of(
         here, structs.replace(then, export=structs.replace(then.export, dir=folder))
     )
@@ -85,6 +94,10 @@ async def _as_last_released(context: Context, folder: Path) -> AsyncIterator[Con
         yield replace(context, settings=settings, database=database)
     finally:
         await database.close()
+
+
+def _named(settings: Iterable[str]) -> str:
+    return ", ".join(map(variable, sorted(settings)))
 
 
 def _on_servers_of(session: Settings, settings: Settings) -> Settings:

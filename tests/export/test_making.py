@@ -68,7 +68,7 @@ def test_only_what_has_moved_is_made_again_and_a_spoilt_memo_costs_only_time(tmp
     assert b"ERASED" not in memo.read_bytes()
     assert make(c=4, b=2) == "c"
     assert make("another title", c=4, b=2) == "cb"
-    memo.write_bytes(memo.read_bytes()[:-20])
+    memo.write_bytes(memo.read_bytes().replace(b"\0B", b"\0X"))
     assert make("another title", c=4, b=2) == "cb"
     # Enough for several processes.
     assert make(**{key: n for n, key in enumerate("zyxwvutsrq", 10)}) == "zyxwvutsrq"

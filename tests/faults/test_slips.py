@@ -179,10 +179,17 @@ async def test_a_bare_shell_publishes_in_the_usual_place_with_the_usual_settings
     await rig.cli("export")
     rig.env, usual = bare, rig.env
 
-    hidden = await rig.cli("hide", "agent", agents[0].id, export_min_facts=99)
+    hidden = await rig.cli(
+        "hide",
+        "agent",
+        agents[0].id,
+        export_min_facts=99,
+        export_base_url="https://staging.example",
+    )
     await rig.cli("hide", "agent", agents[1].id)
 
     assert "last export's ARI_EXPORT_BASE_URL, ARI_EXPORT_EMAILS, ARI_SALES_UNTIL" in hidden.err
+    assert "ARI_EXPORT_MIN_FACTS, which the last export lacked" in hidden.err
     assert str(agents[0].id) not in rig.ids("agents")
     rig.env, published = usual, (files_under(rig.folder / "usual/current"), files_under(site))
     await rig.export(export_min_facts=99)

@@ -24,7 +24,8 @@ async def export(force: bool, as_json: bool) -> None:
     async with session(configured()) as context:
         await link_records(context)
         if force:
-            claim_bucket(context.settings.exports, context.settings.export)
+            settings = context.settings
+            claim_bucket(settings.exports, settings.export, with_site=settings.site.in_bucket)
         manifest = await export_as_set(context, even_if_current=True, force=force)
     output.show(manifest, as_json, lambda _: describe_export(context))
 

@@ -37,6 +37,7 @@ _folder = click.Path(file_okay=False, path_type=Path)
     is_flag=True,
     help="Leave old addresses to `_redirects`, for a host that reads it.",
 )
+@click.option("--forget", type=_folder, help="Have no export update this folder again.")
 @json_option
 def site(
     out: Path | None,
@@ -45,10 +46,16 @@ def site(
     export: Path | None,
     title: str | None,
     no_forwarding_pages: bool,
+    forget: Path | None,
     as_json: bool,
 ) -> None:
     """Build a static site, which every export then keeps current, or preview it."""
     settings = configured()
+    if forget:
+        asyncio.run(_forget((export or settings.exports).resolve(), forget, settings))
+        message = f"No export will update {forget}."
+        output.show({"forgotten": forget.absolute()}, as_json, lambda _: output.say(message))
+        return
     if not (out or serve):
         out = settings.site_folder or settings.home / "site"
     if export is None:
@@ -79,6 +86,11 @@ async def _build(
     (out / MARK).unlink(missing_ok=True)
     why = f"{export} is a copy or is read-only"
     return site, built, [f"No export will update this site, not even for an erasure, as {why}."]
+
+
+async def _forget(root: Path, folder: Path, settings: Settings) -> None:
+    async with releases.locked(root):
+        Sites(root, settings, Maker()).forget(folder)
 
 
 def _report(

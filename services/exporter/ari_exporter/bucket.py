@@ -25,7 +25,9 @@ _OUR_NAMES = {*PAGES, *NAMES, "schema", "search", "redirects", "manifest", "site
 _MADE_FROM = ".ari-log-"
 # Another, which says that the site's pages there are ARI's. They go if the site is no longer sent.
 _HAS_SITE = ".ari-site"
-_OF_SITE = re.compile(rf"({'|'.join((*PAGES, *NAMES))})/[\w-]+/index\.html|index\.html|_redirects")
+_SITE_PAGE = re.compile(rf"((?:{'|'.join((*PAGES, *NAMES))})/[\w-]+)/index\.html")
+# As the old address of a page does, which has no JSON beside it.
+_ENDS_IN_AN_ID = re.compile(r"-(\d+|r?[0-9a-f]{12,14})$")
 _UPLOADS_AT_ONCE = 16
 # The most that one request may delete.
 _AT_A_TIME = 1000
@@ -40,6 +42,10 @@ class Files(NamedTuple):
 
     folder: Path
     checksums: Mapping[str, str]
+
+
+# In place of a site that could not be made. Only the pages that have gone are taken out of it.
+AS_IT_IS = Files(Path(), {})
 
 
 class Plan(NamedTuple):
@@ -61,11 +67,7 @@ def plan(files: Iterable[tuple[str, str]], stored: Mapping[str, str]) -> Plan:
     return Plan(
         pages=[path for path in changed if "/" in path],
         indexes=[path for path in changed if "/" not in path and path != _MANIFEST],
-        deletions=sorted(
-            path
-            for path in extra
-            if _is_ours(path) or (_HAS_SITE in stored and _OF_SITE.fullmatch(path))
-        ),
+        deletions=sorted(p for p in extra if _is_ours(p) or _is_of_our_site(p, stored)),
         manifest=[path for path in changed if path == _MANIFEST],
     )
 
@@ -75,12 +77,21 @@ def objection(steps: Plan, stored: Collection[str], log: str, max_loss: float) -
     if any(path.startswith(_MADE_FROM) and path != _MADE_FROM + log for path in stored):
         return "it was filled from another log, which may know of people who were erased or hidden"
     touched = {*steps.pages, *steps.indexes, *steps.deletions, *steps.manifest}
-    if _MADE_FROM + log not in stored and (theirs := touched.intersection(stored)):
+    theirs = touched.intersection(stored)
+    if _MADE_FROM + log in stored:
+        theirs = {path for path in theirs if not (_is_ours(path) or _HAS_SITE in stored)}
+    if theirs:
         return f"it would lose what ARI did not put there: {a_few(theirs)}"
     lost, published = (sum(map(_is_page, paths)) for paths in (steps.deletions, stored))
     if is_large_share(lost, published, max_loss):
         return f"it would lose {lost:,} of its {counted(published, 'page')}"
     return None
+
+
+def _is_of_our_site(path: str, stored: Collection[str]) -> bool:
+    if _HAS_SITE not in stored or not (page := _SITE_PAGE.fullmatch(path)):
+        return _HAS_SITE in stored and path in ("index.html", "_redirects")
+    return f"{page[1]}.json" in stored or bool(_ENDS_IN_AN_ID.search(page[1]))
 
 
 def _is_page(path: str) -> bool:
@@ -142,9 +153,14 @@ class _Bucket:
         sources = [*filter(None, [site]), Files(release.path, checksums.of(release.path))]
         wanted = {path: source for source in sources for path in source.checksums}
         steps = plan(((path, wanted[path].checksums[path]) for path in sorted(wanted)), stored)
+        if site is AS_IT_IS:
+            staying = {"index.html", *(f"{p.removesuffix('.json')}/index.html" for p in wanted)}
+            steps = steps._replace(deletions=[p for p in steps.deletions if p not in staying])
         if max_loss is not None and (problem := objection(steps, stored, log, max_loss)):
             raise Refused(problem)
-        for mark in {_MADE_FROM + log, *[_HAS_SITE] * bool(site)}.difference(stored):
+        for mark in {_MADE_FROM + log, *[_HAS_SITE] * bool(site and site.checksums)}.difference(
+            stored
+        ):
             self._client.put_object(Bucket=self._name, Key=self._prefix + mark, Body=b"")
         self._delete([p for p in stored if p.startswith(_MADE_FROM) and p != _MADE_FROM + log])
         self._put(wanted, steps.pages)

@@ -33,8 +33,10 @@ async def deliver(root: Path, release: Release, settings: Settings, maker: Maker
     try:
         if settings.site.in_bucket and not settings.export.bucket:
             problems.append("ARI_SITE_IN_BUCKET needs ARI_EXPORT_BUCKET.")
-        elif site or not settings.site.in_bucket:
-            await _send(root, release, site, settings.export)
+        elif settings.site.in_bucket and not site:
+            problems.append(f"The site in {settings.export.bucket} may lack it too.")
+            site = bucket.AS_IT_IS
+        await _send(root, release, site, settings.export)
     except AriError as error:
         problems.append(str(error))
     if problems:
@@ -47,14 +49,22 @@ def _update_sites(sites: Sites, watcher: Watcher) -> tuple[list[str], bucket.Fil
     for folder in sites.folders():
         try:
             built = sites.update(folder)
-        except AriError as error:
+        except (AriError, OSError) as error:
             problems.append(str(error))
         else:
             known[folder] = built.checksums
             for warning in hosting.dropped(built):
                 watcher.warn(warning)
-    sent = sites.for_bucket()
-    return problems, _files_of(sent, known.get(sent, {})) if sent else None
+    for folder in sites.passed_over():
+        watcher.warn(
+            f"The site in {folder} was not updated, and may show someone who has been erased or "
+            "hidden. Run `ari site --out` for where it now is, or `ari site --forget` for it."
+        )
+    try:
+        sent = sites.for_bucket()
+        return problems, _files_of(sent, known.get(sent, {})) if sent else None
+    except OSError as error:
+        return [*problems, f"Cannot read it: {error}."], None
 
 
 def _files_of(folder: Path, known: dict[str, str]) -> bucket.Files:
@@ -97,32 +107,32 @@ async def _send(
         ) from None
 
 
-def claim_bucket(root: Path, settings: ExportSettings) -> None:
+def claim_bucket(root: Path, settings: ExportSettings, *, with_site: bool) -> None:
     """From now on, any release that is let into this folder may replace what the bucket holds."""
     if settings.bucket:
         # A folder that cannot be written fails the export, which says so.
         with suppress(OSError):
             (root / PRIVATE).mkdir(parents=True, exist_ok=True)
-            (root / PRIVATE / _FEEDS).write_text(_claim(settings))
+            (root / PRIVATE / _FEEDS).write_text(_claim(settings, with_site))
 
 
 async def _upload(
     root: Path, release: Release, site: bucket.Files | None, settings: ExportSettings
 ) -> None:
     feeds = root / PRIVATE / _FEEDS
-    is_claimed = feeds.exists() and feeds.read_text() == _claim(settings)
+    is_claimed = feeds.exists() and feeds.read_text().startswith(_claim(settings, bool(site)))
     max_loss = None if is_claimed else settings.max_loss
     await in_thread(bucket.upload, release, site, settings, max_loss)
-    claim_bucket(root, settings)
+    claim_bucket(root, settings, with_site=bool(site))
 
 
 def _address(settings: ExportSettings) -> str:
     return f"{settings.bucket_endpoint} {settings.bucket}"
 
 
-def _claim(settings: ExportSettings) -> str:
+def _claim(settings: ExportSettings, with_site: bool) -> str:
     """A digest, since an endpoint's URL may hold a password."""
-    return hashlib.sha256(_address(settings).encode()).hexdigest()
+    return hashlib.sha256(_address(settings).encode()).hexdigest() + " site" * with_site
 
 
 async def _call(webhook: Secret, manifest: bytes) -> None:

@@ -20,12 +20,12 @@ _BROADEST_FIRST = list(reversed(SECTIONS))
 # All that is kept of a page once it is written. The last three are JSON.
 LINE = FILE | {
     "slug": pl.String,
-    "lastmod": pl.String,
+    "lastmod": pl.Categorical,
     "indexable": pl.Boolean,
-    "tier": pl.String,
+    "tier": pl.Categorical,
     "entry": pl.String,
     "search": pl.String,
-    "credits": pl.String,
+    "credits": pl.Categorical,
 }
 Lines = Mapping[str, pl.DataFrame]
 
@@ -39,7 +39,7 @@ def line_for(section: str, page: Page) -> tuple[object, ...]:
 
 
 def files(
-    lines: Lines, redirects: Iterable[Redirect], settings: ExportSettings, sitemaps: Iterable[str]
+    lines: Lines, redirects: list[Redirect], settings: ExportSettings, sitemaps: Iterable[str]
 ) -> Iterator[File]:
     """`sitemaps` are the names of those that are already written."""
     lines = {section: lines[section].sort("slug") for section in _BROADEST_FIRST}
@@ -49,7 +49,8 @@ def files(
         "search.json",
         array([line for some in lines.values() for line in some["search"].to_list()]),
     )
-    paths = {path for some in lines.values() for path in some["path"].to_list()}
+    targets = pl.Series([f"{r.target[1:]}.json" for r in redirects], dtype=pl.String).implode()
+    paths = {p for some in lines.values() for p in some["path"].filter(some["path"].is_in(targets))}
     kept = sorted((r for r in redirects if f"{r.target[1:]}.json" in paths), key=lambda r: r.source)
     yield "redirects.json", array(list(map(as_line, kept)))
     if settings.base_url:
@@ -71,7 +72,7 @@ def _sitemaps(
             urls = ((url_of(settings, section, slug) or "", day) for slug, day in some.iter_rows())
             name, data = sitemap(section, number, urls)
             yield name, data
-            maps.append((f"{base_url}/{name}", max(some["lastmod"])))
+            maps.append((f"{base_url}/{name}", max(some["lastmod"].unique())))
     maps += [(f"{base_url}/{name}", "") for name in sorted(others)]
     if maps:
         yield "sitemap.xml", _xml("sitemapindex", "sitemap", maps)

@@ -53,13 +53,14 @@ class Maker:
         if is_news := (known := self.memos.recall(recipe.name, key)) is None:
             known = frame_of([], {"fingerprint": pl.UInt64, **recipe.gives})
         assert known is not None
-        noted, known = known.height, recipe.still_good(known).join(wanted, "fingerprint", "semi")
-        missing = wanted.join(known, "fingerprint", "anti", maintain_order="left")
+        noted, known = known.height, recipe.still_good(known)
+        known = known.filter(pl.col("fingerprint").is_in(wanted["fingerprint"].implode()))
+        missing = wanted.filter(~pl.col("fingerprint").is_in(known["fingerprint"].implode()))
         if is_news or missing.height or known.height < noted:
-            new = missing.select("fingerprint").hstack(self._made(recipe, missing[KEY]))
+            new = self._made(recipe, missing[KEY]).insert_column(0, missing["fingerprint"])
             self.memos.note(recipe.name, key, known := pl.concat([known, new]))
-        made = wanted.join(known, "fingerprint", maintain_order="left", validate="1:1")
-        return made.drop("fingerprint")
+            del new
+        return wanted.drop("fingerprint").hstack(_in_order(known, wanted["fingerprint"]))
 
     def run(
         self, what: str, tasks: Iterable[Task], total: int, at_a_time: int
@@ -77,4 +78,11 @@ class Maker:
         tasks = recipe.tasks(keys) if len(keys) else ()
         results = self.run(recipe.name.partition(".")[0], tasks, len(keys), recipe.at_a_time)
         parts = (frame_of(rows, recipe.gives) for rows in results)
-        return pl.concat([frame_of([], recipe.gives), *parts], rechunk=True)
+        return pl.concat([frame_of([], recipe.gives), *parts])
+
+
+def _in_order(known: pl.DataFrame, fingerprints: pl.Series) -> list[pl.Series]:
+    """It empties `known` a column at a time, so that a large one is never there twice."""
+    rows = known.drop_in_place("fingerprint").to_frame().with_row_index()
+    rows = fingerprints.to_frame().join(rows, "fingerprint", maintain_order="left", validate="1:1")
+    return [known.drop_in_place(name).rechunk().gather(rows["index"]) for name in known.columns]

@@ -1,7 +1,6 @@
 """What is kept beside a release, so that the next export can be held to it. It has no names."""
 
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,6 +11,7 @@ from ari_common.runtime.database import Connection
 from ari_common.runtime.service import Context
 from ari_common.runtime.settings import Settings
 from ari_common.runtime.settings.export import ExportSettings
+from ari_exporter.homes import Home
 from ari_exporter.sql import SQL
 
 # A section, and an id in it.
@@ -47,7 +47,7 @@ class Provenance(Struct, frozen=True, kw_only=True):
     log: str
     family: list[str] = []
     settings: dict[str, Any] | None = None
-    home: str = ""
+    home: Home = Home()
     losses: list[Loss] = []
     withdrawn: list[PageId] = []
     forgotten: list[PageId] = []
@@ -65,6 +65,18 @@ class Provenance(Struct, frozen=True, kw_only=True):
         ids = [id[:SHORT_ID] for id in log.succeeds]
         since = [*log.succeeds.values()][ids.index(self.log) :] if self.log in ids else []
         return set(filter(None, since))
+
+    def settings_for(self, here: Settings) -> dict[str, Any]:
+        """Those to publish with again. A home's copy must not deliver where the original does."""
+        is_copy = Home.at(here.home).is_copy_of(self.home)
+        kept = {
+            n: v
+            for n, v in (self.settings or {}).items()
+            if not (is_copy and n.startswith(_DELIVER))
+        }
+        if here.export.webhook_url:  # Only its presence is kept.
+            kept.pop("export_webhook_url", None)
+        return kept
 
     def encoded(self) -> bytes:
         return msgspec.json.encode(self)
@@ -84,7 +96,7 @@ async def fresh(context: Context, connection: Connection) -> Provenance:
         log=log.id[:SHORT_ID],
         family=[id[:SHORT_ID] for id in log.succeeds],
         settings=chosen(context.settings),
-        home=str(context.settings.home.resolve()),
+        home=Home.at(context.settings.home),
         withdrawn=sorted(await withdrawn_pages(connection)),
         sales=await connection.fetchval(SQL["sales"]),
         agreed=await connection.fetchval(SQL["agreed"]),
@@ -106,12 +118,6 @@ def shaping(settings: Settings) -> dict[str, Any]:
     return {
         name: value for name, value in chosen(settings).items() if not name.startswith(_DELIVER)
     }
-
-
-def is_copy(home: Path, of: str) -> bool:
-    """Whether this home has its own log, while the one that it came `of` is still there too."""
-    homes = {home.resolve(), Path(of)}
-    return bool(of) and len(homes) == 2 and all((each / "nats").is_dir() for each in homes)
 
 
 def _flat(settings: Settings) -> dict[str, Any]:

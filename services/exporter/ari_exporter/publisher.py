@@ -1,6 +1,7 @@
 """The steps of an export, for whoever holds the folder's lock."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import structs
@@ -50,7 +51,7 @@ class Publisher:
             permits = PermitFiles(connection, settings.export, maker)
             draft = Draft(root, *version, made)
             await in_thread(
-                self._write, draft, edition, permits.write, settings.export, even_if_current
+                _write, draft, maker, edition, permits.write, settings.export, even_if_current
             )
 
     async def honour_withdrawals(self) -> None:
@@ -62,7 +63,7 @@ class Publisher:
         # What is older goes first, which also makes room.
         await in_thread(releases.prune, root, lineage)
         if (last := releases.current(root)) is None or last.lineage != lineage:
-            self._maker.memos.forget(*pages.SECTIONS, LISTINGS)
+            self._forget_people()
         if last is None:
             return
         contents = await in_thread(LastRelease, last, withdrawn)
@@ -73,7 +74,9 @@ class Publisher:
             settings = structs.replace(settings, base_url=last.manifest.base_url)
             made = structs.replace(before, withdrawn=sorted(withdrawn.union(before.withdrawn)))
             draft = Draft(root, lineage, _STAMP_AFTER_WITHDRAWALS, made)
-            await in_thread(self._write, draft, contents, keep_permit_files, settings, False)
+            self._forget_people()
+            maker = replace(self._maker, memos=Memos())
+            await in_thread(_write, draft, maker, contents, keep_permit_files, settings, False)
         try:
             await self.deliver()
         except AriError as error:
@@ -85,19 +88,26 @@ class Publisher:
         await delivery.deliver(self._root, release, self._context.settings, self._maker)
         return release.manifest
 
-    def _write(
-        self,
-        draft: Draft,
-        contents: Contents,
-        write_permits: Callable[[Draft], None],
-        settings: ExportSettings,
-        checking: bool,
-    ) -> None:
-        """A draft that is not published is removed."""
+    def _forget_people(self) -> None:
         try:
-            draft.begin(checking=checking)
-            write_permits(draft)
-            draft.complete(write_directory(draft, self._maker, contents, settings))
-            draft.swap_in()
-        finally:
-            draft.remove()
+            self._maker.memos.forget(*pages.SECTIONS, LISTINGS)
+        except OSError as error:
+            self._maker.watcher.warn(f"A memo that may name an erased person stays: {error}.")
+
+
+def _write(
+    draft: Draft,
+    maker: Maker,
+    contents: Contents,
+    write_permits: Callable[[Draft], None],
+    settings: ExportSettings,
+    checking: bool,
+) -> None:
+    """A draft that is not published is removed."""
+    try:
+        draft.begin(checking=checking)
+        write_permits(draft)
+        draft.complete(write_directory(draft, maker, contents, settings))
+        draft.swap_in()
+    finally:
+        draft.remove()

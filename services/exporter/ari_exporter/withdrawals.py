@@ -1,7 +1,6 @@
 """The last release less its erased and hidden pages, for when the tables cannot be published."""
 
 import re
-import uuid
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -20,7 +19,9 @@ _SENTENCE = re.compile(r".+?(?:[.!?](?:\s+|$)|$)", re.DOTALL)
 
 
 class LastRelease:
-    """Every page of it is made again, since no two of these have anything `shared`."""
+    """For a maker with no memos, since these fingerprints say nothing of a page."""
+
+    shared = None
 
     def __init__(self, release: Release, withdrawn: set[PageId]) -> None:
         self._release = release
@@ -32,7 +33,6 @@ class LastRelease:
                 self.held[page.section].add(page.id)
             else:
                 self._slugs[page.section].append(page.slug)
-        self.shared = uuid.uuid4()
         self.redirects = release.read("redirects.json", list[Redirect])
         self.as_of = release.manifest.as_of
 

@@ -8,6 +8,11 @@ from ari_common.model.format import Period
 from ari_common.nesting import KEY
 from ari_common.pages import figures, listings
 
+_OF_A_SALE = (
+    *("row", "sale", "sold_date", "address", "suburb", "property_type", "bedrooms", "price"),
+    *("agency_id", "team"),
+)
+
 
 class Counted(NamedTuple):
     """What the listings say of each page of one section."""
@@ -47,7 +52,13 @@ class Counts(NamedTuple):
             for some in credits
         )
         return cls(
-            *(judged.head(int(judged["is_sold"].sum())), teams, of_agents, of_agencies, of_suburbs),
+            *(
+                judged.head(int(judged["is_sold"].sum())).select(_OF_A_SALE),
+                teams,
+                of_agents,
+                of_agencies,
+                of_suburbs,
+            ),
             figures.local_figures(agents, judged),
             figures.local_figures(agencies, judged),
             figures.sources(suburbs, judged),

@@ -49,6 +49,7 @@ class Directory:
             asyncio.to_thread(Counts.of, judged, people, market.period),
             tables.read_records(connection),
         )
+        del judged, people
         shared = Shared(settings, market.period, await tables.read_credits(connection))
         sections = await asyncio.to_thread(lambda: Inputs(market, counts, records).sections())
         return cls(market.today, shared, sections)

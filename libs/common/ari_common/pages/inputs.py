@@ -9,6 +9,7 @@ from ari_common.pages.tables import Market, Records
 
 _REF = ("id", "slug", "name")
 _OWN = (*_REF, "profile", "source", "updated_on", "has_figures", "knows_stock")
+_CARD = (*_REF, "has_figures", "knows_stock", "card_changed_on")
 _POST = pl.Struct({"agency": pl.String, "first_seen": pl.String, "until": pl.String})
 
 
@@ -61,7 +62,10 @@ class Inputs:
             agency_id="id", office_suburb="suburb", office_source="source", card="card_changed_on"
         )
         main_suburbs = work.unique(KEY, keep="first").select(id=KEY, _main_suburb="id")
-        agents = records.agents.join(offices, "agency_id").join(main_suburbs, "id", "left")
+        agents = records.agents.filter(col("agency_id").is_in(offices["agency_id"].implode()))
+        agents = agents.hstack(
+            [*_beside(agents, offices, "agency_id"), *_beside(agents, main_suburbs)]
+        )
         agents = _dated(agents, self._counts.agents.changes).select(
             *(*_OWN, "office_suburb", "_main_suburb"),
             sources=pl.concat_str(_words("sources"), "office_source", separator=" "),
@@ -127,7 +131,8 @@ class Inputs:
             records.agents.select("id", "agency_id"),
             self._elsewhere.rename({"agent_id": "id"}),
         ]
-        team = pl.concat(posts).join(records.agents.drop("agency_id"), "id").sort("slug")
+        people = records.agents.select(*_REF, "job_position", "photo_url", "sources")
+        team = pl.concat(posts).join(people, "id").sort("slug")
         agencies = _dated(
             records.agencies,
             self._counts.agencies.changes,
@@ -184,7 +189,9 @@ class Inputs:
         records = self._records
         areas = records.areas.select("suburb_id", "is_primary", id="agency_id")
         local = self._counts.agencies_locally
-        listed = _with_local_figures([areas], local).join(records.agencies.drop("profile"), "id")
+        listed = _with_local_figures([areas], local).join(
+            records.agencies.select(*_CARD, "sources", "updated_on"), "id"
+        )
         return listed.join(areas, ["suburb_id", "id"], "left")
 
     def _agents_by_suburb(self) -> pl.DataFrame:
@@ -192,7 +199,8 @@ class Inputs:
 
         One who names their suburbs goes with their agency only to where its office is.
         """
-        areas, agents = self._records.areas.drop("sales"), self._records.agents.drop("profile")
+        areas = self._records.areas.drop("sales")
+        agents = self._records.agents.select(*_CARD, "agency_id", "hides_sales", "serves", "source")
         teams = areas.filter("lists_team").join(
             agents.select("id", "agency_id", "serves"), "agency_id"
         )
@@ -224,7 +232,12 @@ def _ranked(listed: pl.DataFrame, *more: str) -> Rows:
 def _dated(pages: pl.DataFrame, *changes: pl.DataFrame) -> pl.DataFrame:
     """With `changed_on` moved to the last of `changes`, each of which has ids and days."""
     days = _stacked(pages.select("id", "changed_on"), *changes).group_by("id").max()
-    return pages.drop("changed_on").join(days, "id")
+    return pages.with_columns(_beside(pages, days))
+
+
+def _beside(pages: pl.DataFrame, more: pl.DataFrame, on: str = "id") -> pl.DataFrame:
+    """Its other columns, in the pages' order. A join would copy all of theirs too."""
+    return pages.select(on).join(more, on, "left", maintain_order="left").drop(on)
 
 
 def _sources(*named: pl.DataFrame) -> pl.DataFrame:

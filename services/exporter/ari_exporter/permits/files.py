@@ -23,7 +23,8 @@ from ari_exporter.permits.public import SQL
 from ari_exporter.threads import Caller
 from ari_exporter.versions import CODE
 
-# What is kept of a page. `terms`, and the `wheres` of a place's permits, are lists in JSON.
+# What is kept of a page. `terms` are a list in JSON, and so are the `wheres` of a place's permits,
+# in which null repeats the one before.
 _LINE = FILE | {"url": pl.String, "entry": pl.String, "terms": pl.String}
 PLACE_LINE = _LINE | {"wheres": pl.String}
 CONTRACTOR_LINE = _LINE | {"counts": pl.String}
@@ -72,21 +73,27 @@ class PermitFiles:
             keep_permit_files(draft)
 
     def _write_all(self, draft: Draft, writing: Writing) -> None:
+        """Each step keeps only the columns that the next needs, since there may be millions."""
         permits, businesses = placing.with_slugs(self._summaries())
         searched, asked_for = self._frame("parcels"), self._frame("asked_for")
         exact = {id for id, portal in writing.portals.items() if portal.keeps_punctuation}
         placed, moves = placing.placed(permits, asked_for, searched, exact)
         places, placed = lists.in_order(permits, placed, searched)
+        permits = permits.drop("permit")
         rows = lists.of_places(permits, places, placed)
         lines = self._pages(draft, "places", rows, writing.places, PLACE_LINE, writing)
-        places = places[PLACE].hstack(lines)
-        mentions = lists.mentions(permits, places, placed)
-        del permits, placed, rows
+        permits = permits.drop("shown_parcel", "rest", "site")
+        del rows
+        mentions = lists.mentions(permits, lines, placed)
+        places = places.select(PLACE).hstack(lines.drop("wheres", "md5"))
+        del permits, placed, lines
         rows = lists.of_contractors(mentions, businesses)
         firms = self._pages(
             draft, "contractors", rows, writing.contractors, CONTRACTOR_LINE, writing
         )
+        del rows
         draft.write(lists.files(places, firms, mentions, moves))
+        places = places.select("path", "terms")
         rows = lists.of_shards(places, firms, mentions)
         del places, mentions
         shards = self._pages(draft, "search", rows, writing.shards, _SHARD_LINE, writing)
@@ -101,6 +108,8 @@ class PermitFiles:
                 yield partial(summaries.summaries, list(map(dict, rows)), labels)
 
         stored = self._frame("fingerprints").rename({"permit": KEY})
+        # Those at one address come together, so that it is read once.
+        stored = stored.sort("street").drop("street")
         stored = stored.with_columns(col("fingerprint").reinterpret(signed=False))
         recipe = Recipe("permits", summaries.SUMMARY, tasks, size, labels)
         return self._maker.make(recipe, stored).rename({KEY: "permit"})

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 import msgspec
 import polars as pl
@@ -24,14 +25,13 @@ _MENTION = Mention.__struct_fields__
 _TERM = {
     "term": pl.String,
     "kind": pl.Categorical,
-    "path": pl.String,
-    "anchor": pl.String,
+    "path": pl.Categorical,
     "name": pl.String,
     "type": pl.Categorical,
-    "detail": pl.String,
+    "detail": pl.Categorical,
 }
 # A page's path on the site, from that of its file.
-_PATH = "/" + col("path").str.strip_suffix(".json")
+_PATH = ("/" + col("path").str.strip_suffix(".json")).cast(pl.Categorical)
 
 
 def in_order(
@@ -50,38 +50,46 @@ def in_order(
 
 
 def of_places(permits: pl.DataFrame, places: pl.DataFrame, placed: pl.DataFrame) -> Rows:
-    shown = permits.select("permit", "portal", "site", *summaries.FIELDS).with_row_index(KEY)
-    each = Rows(placed.select(KEY, _row="row")).with_one("permit", Rows(shown), on="_row")
-    return Rows(places).with_all("permits", each)
+    shown = permits.select("portal", "site", *summaries.FIELDS).with_row_index(KEY)
+    position = pl.int_range(pl.len(), dtype=pl.UInt32).over(KEY)
+    each = Rows(placed.select(KEY, position=position, _row="row"))
+    return Rows(places).with_all("permits", each.with_one("permit", Rows(shown), on="_row"))
 
 
 def mentions(permits: pl.DataFrame, places: pl.DataFrame, placed: pl.DataFrame) -> pl.DataFrame:
     """Each permit once, in the order of its place's page."""
-    wheres = places["wheres"].str.json_decode(pl.List(pl.String)).explode().drop_nulls()
+    listed = (some["wheres"].str.json_decode(pl.List(pl.String)) for some in places.iter_slices())
+    each = (some.filter(some.list.len() > 0).explode().cast(pl.Categorical) for some in listed)
+    wheres = pl.concat(each).forward_fill()
     paths = places.select(_PATH).to_series().gather(placed[KEY])
     first = placed.with_columns(place=wheres, path=paths).filter("is_first")
-    shown = permits.drop("permit", "shown_parcel", "rest", "site")[first["row"]]
-    return shown.hstack(first.select("place", "path"))
+    return permits[first["row"]].hstack(first.select("place", "path"))
 
 
 def of_contractors(mentions: pl.DataFrame, businesses: pl.DataFrame) -> Rows:
     """Each with its jobs, newest first."""
-    jobs = (
-        mentions.select(*_MENTION, "county", "portal", "tags", "contractors")
-        .join(businesses, "contractors", maintain_order="left")
-        .select(*_MENTION, "county", "portal", "tags", "contractor", _key="slug")
-    )
     order = "day", pl.concat_str(col("portal").cast(pl.String), "number", separator="/")
-    jobs = jobs.sort(order, descending=[True, False], nulls_last=True, maintain_order=True)
-    slugs = jobs.select(slug=col(KEY).unique()).sort("slug")
-    return Rows.by("slug", slugs).with_all("jobs", Rows(jobs))
+    newest = pl.arg_sort_by(order, descending=[True, False], nulls_last=True, maintain_order=True)
+    jobs = mentions.select(col("contractors").gather(newest), _row=newest)
+    jobs = jobs.join(businesses, "contractors", maintain_order="left")
+    shown = mentions.select(*_MENTION, "county", "portal", "tags").with_row_index(KEY)
+    each = Rows(
+        jobs.select(
+            "contractor",
+            "_row",
+            position=pl.int_range(pl.len(), dtype=pl.UInt32).over("slug"),
+            _key="slug",
+        )
+    ).with_one("permit", Rows(shown), "_row")
+    return Rows.by("slug", jobs.select(col("slug").unique()).sort("slug")).with_all("jobs", each)
 
 
 def of_shards(places: pl.DataFrame, firms: pl.DataFrame, mentions: pl.DataFrame) -> Rows:
     of_permits = mentions.filter(col("term").is_not_null()).select(
-        "term", "path", "anchor", "type", kind=pl.lit("Permit"), name="number", detail="place"
+        "term", "path", "type", kind=pl.lit("Permit"), name="number", detail="place"
     )
-    each = (with_all(some, _TERM) for some in (_terms_of(places), _terms_of(firms), of_permits))
+    of_pages = (_terms_of(some) for pages in (places, firms) for some in pages.iter_slices())
+    each = (with_all(some, _TERM) for some in chain(of_pages, [of_permits]))
     terms = pl.concat(some.select(col(c).cast(type) for c, type in _TERM.items()) for some in each)
     terms = terms.filter(terms.hash_rows().is_first_distinct()).sort(list(_TERM))
     words = (term for some in terms.iter_slices() for term in some["term"].to_list())

@@ -6,6 +6,7 @@ Each function gives a row for each line, with what the lists need of it. Any pro
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import date
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import msgspec
@@ -20,7 +21,7 @@ from ari_common.model.permits.format import (
     Searched,
     Term,
 )
-from ari_common.model.permits.names import bare_parcel, county_name, shown_parcel_key
+from ari_common.model.permits.names import anchor, bare_parcel, county_name, shown_parcel_key
 from ari_common.runtime.settings.export import ExportSettings
 from ari_common.text import counted
 from ari_exporter.files import as_json, as_line, put
@@ -81,7 +82,7 @@ class Writing(NamedTuple):
             page.url if page.indexable else None,
             _entry(page, PlaceEntry),
             as_line(list(_terms_of(place, page, sites))),
-            as_line(wheres),
+            as_line([None if this == last else this for last, this in pairwise([None, *wheres])]),
         )
 
     def _place_page(
@@ -126,8 +127,9 @@ class Writing(NamedTuple):
 
 
 def _job(row: Row) -> contractors.Job:
-    contractor, tags = _contractor_in(row["contractor"]), msgspec.json.decode(row["tags"])
-    return contractors.Job(contractor, row["county"], tags, msgspec.convert(row, Mention))
+    contractor, permit = _contractor_in(row["contractor"]), row["permit"]
+    tags, mention = msgspec.json.decode(permit["tags"]), msgspec.convert(permit, Mention)
+    return contractors.Job(contractor, permit["county"], tags, mention)
 
 
 def _entry(page: object, kind: type[msgspec.Struct]) -> str:
@@ -161,7 +163,7 @@ def _terms_of(place: Place, page: PlacePage, sites: list[Site]) -> Iterator[_Ter
 
 
 def _term_and_line(row: Row) -> tuple[str, bytes]:
-    path = "#".join(filter(None, (row["path"], row["anchor"])))
+    path = f"{row['path']}#{anchor(row['name'])}" if row["kind"] == "Permit" else row["path"]
     detail = search.detail_of(row["type"], row["detail"])
     return row["term"], msgspec.json.encode(
         Term(row["term"], row["kind"], path, row["name"], detail)

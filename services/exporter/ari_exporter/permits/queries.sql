@@ -24,7 +24,7 @@ group by county, parcel_key
 
 -- name: fingerprints
 -- Of each row of the next query. A jsonb's hash is weak, so the tokens that wrote it count too.
-select id as permit, county, portal, hash_record_extended(row(
+select id as permit, county, portal, hashtext(street_address) as street, hash_record_extended(row(
     id, portal, status, normal_type, normal_status, tags, street_address, unit, city, zip,
     listed, listed_token, detail, detail_token, former_people
 ), 0) as fingerprint

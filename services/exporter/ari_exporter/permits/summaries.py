@@ -7,7 +7,6 @@ import msgspec
 import polars as pl
 
 from ari_common.model.permits.format import Permit
-from ari_common.model.permits.names import anchor
 from ari_exporter.files import as_line
 from ari_exporter.permits import search
 from ari_exporter.permits.public import Site, public_permit
@@ -24,7 +23,6 @@ SUMMARY = {
     "site": pl.Categorical,
     "day": pl.Date,
     "term": pl.String,
-    "anchor": pl.String,
 }
 _PLAIN = ("number", "type", "status", "shown_parcel")
 _LISTS = ("tags", "contractors")
@@ -47,7 +45,6 @@ def _summary(permit: Permit, site: Site | None) -> tuple[Any, ...]:
         site and as_line(site),
         permit.day,
         next(iter(search.number_terms(permit.number)), None),
-        anchor(permit.number),
     )
 
 

@@ -34,7 +34,7 @@ def file(release: Release, path: str, render: Callable[..., bytes]) -> bytes | N
     if path == assets.PERMIT_SEARCH:
         return assets.read(path)
     if _SEARCH.fullmatch(path) and (release.folder / path).is_file():
-        return (release.folder / path).read_bytes()
+        return release.file(path)
     if match := _PAGE.fullmatch(path):
         section = match[1]
         if page := release.page(section, match[2], PAGES[section]):

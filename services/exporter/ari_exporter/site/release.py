@@ -54,7 +54,18 @@ class Release:
 
     @cached_property
     def checksums(self) -> dict[str, str]:
-        return checksums.of(self.folder)
+        return self._recorded or checksums.found(self.folder)
+
+    @cached_property
+    def _recorded(self) -> dict[str, str]:
+        return checksums.recorded(self.folder) or {}
+
+    def file(self, name: str) -> bytes:
+        """A site is known by the checksums of what it was made from, so those must be true."""
+        data = checksums.read_file(f"{self.folder}/{name}")
+        if name in self._recorded and self._recorded[name] != checksums.md5(data):
+            raise AriError(f"{name} of the export in {self.folder} has been changed. {_REMEDY}")
+        return data
 
     def page(self, section: str, slug: str, kind: type[T]) -> T | None:
         name = f"{section}/{slug}.json"
@@ -62,7 +73,7 @@ class Release:
 
     def read(self, name: str, kind: type[T]) -> T:
         try:
-            return msgspec.json.decode(checksums.read_file(f"{self.folder}/{name}"), type=kind)
+            return msgspec.json.decode(self.file(name), type=kind)
         except (OSError, msgspec.MsgspecError) as error:
             problem = f"Cannot read {name} of the export in {self.folder}: {error}."
             raise AriError(f"{problem} {_REMEDY}") from None

@@ -71,7 +71,7 @@ class Site:
         if path in assets.NAMES:
             return assets.read(path)
         if path == "search.json" or path in self.release.sitemaps:
-            return (self.release.folder / path).read_bytes()
+            return self.release.file(path)
         folder, _, name = path.rpartition("/")
         if name == "index.html" and (target := self.forwarded.get(f"/{folder}")):
             return self._render("redirect.html", target=f"../..{target}/")

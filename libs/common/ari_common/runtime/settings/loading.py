@@ -40,9 +40,9 @@ def settings_file(home: Path) -> Path | None:
 
 
 def load_settings(
-    environ: Mapping[str, str] = os.environ, defaults: Mapping[str, Any] | None = None
+    environ: Mapping[str, str] = os.environ, instead: Mapping[str, Any] | None = None
 ) -> Settings:
-    """`defaults` are by flat name, and stand in for ARI's own."""
+    """`instead` are by flat name, and win over both."""
     from_variables = {
         name: _checked(name, text.strip(), variable(name))
         for name in TYPES
@@ -50,13 +50,9 @@ def load_settings(
     }
     home = from_variables.get("home") or Settings().home
     path = settings_file(home)
-    values = {
-        name: _checked(name, value, variable(name))
-        for name, value in (defaults or {}).items()
-        if name in TYPES
-    }
-    values |= (_from_file(path) if path else {}) | from_variables
-    # Cron starts in a folder of its own choosing.
+    values = (_from_file(path) if path else {}) | from_variables
+    values |= {n: _checked(n, v, variable(n)) for n, v in (instead or {}).items() if n in TYPES}
+    # As `site_dir` is, these are beside the file that names them.
     folder = Path() if "imports" in from_variables or not path else path.parent
     values["imports"] = tuple(
         replace(watch, path=str((folder / os.path.expanduser(watch.path)).absolute()))  # noqa: PTH111
@@ -98,6 +94,10 @@ def _from_file(path: Path) -> dict[str, Any]:
     for name in table.keys() - TYPES.keys():
         [meant] = difflib.get_close_matches(name.lower(), TYPES, n=1, cutoff=0)
         raise AriError(f"{path} has an unknown setting, {name}. The nearest is {meant}.")
+    if isinstance(
+        site := table.get("site_dir"), str
+    ):  # Cron starts in a folder of its own choosing.
+        table["site_dir"] = str(path.parent / os.path.expanduser(site))  # noqa: PTH111
     return {name: _checked(name, value, f"{name} in {path}") for name, value in table.items()}
 
 
