@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +21,8 @@ from ari_exporter.making import Maker, Recipe
 from ari_exporter.provenance import Provenance
 from ari_exporter.releases import PRIVATE, Release
 
+# Links to files of the current release and nothing else, which the next draft need not make.
+_SPARE = f"{PRIVATE}/spare"
 FILE = {"path": pl.String, "md5": pl.String}
 
 
@@ -50,16 +52,14 @@ class Draft(Release):
             self._link(path)
 
     def _recycle(self, current: dict[str, int]) -> set[str]:
-        """Takes over the release before the current one, and gives the files that they share."""
+        """Takes over the spare or an older release, and gives the files that it shares."""
+        with suppress(FileNotFoundError):
+            (self._root / _SPARE).rename(self.path)
+            return _strip(self.path, current, self.inherited.keys())
         for older in releases.older(self._root):
             if listed := checksums.recorded(older.path):
                 older.give_up_to(self.path)
-                own = checksums.inodes(self.path)
-                # Some volumes make inodes up, and a mended file has its old checksum.
-                shared = {path for path, _ in own.items() & current.items()}
-                shared = {p for p in shared if listed.get(p, "") == self.inherited.get(p)}
-                self._remove(own.keys() - shared)
-                return shared
+                return _strip(self.path, current, _alike(listed, self.inherited))
         return set()
 
     def _link(self, path: str) -> None:
@@ -70,10 +70,6 @@ class Draft(Release):
         except OSError:  # Some volumes have no links.
             shutil.copy2(old, new)
             sync([new])
-
-    def _remove(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            os.unlink(f"{self.path}/{path}")
 
     def make(self, maker: Maker, recipe: Recipe, wanted: pl.DataFrame) -> pl.DataFrame:
         """For a recipe that writes a file here for each key, and gives its `path` and `md5`."""
@@ -93,7 +89,7 @@ class Draft(Release):
 
     def complete(self, manifest: Manifest) -> None:
         """All that it wrote is on the disk when this returns."""
-        self._remove(self.inherited.keys() - self.kept.keys())
+        _remove(self.path, self.inherited.keys() - self.kept.keys())
         for folder in self.path.iterdir():
             if folder.name not in format.PAGES:
                 with suppress(OSError):  # It is a file, or has some.
@@ -118,5 +114,26 @@ class Draft(Release):
         link.replace(self._root / "current")
         # Or a power cut could bring back a link to a release that has since been changed.
         sync([self._root])
-        # The one before stays for readers who are half-way through it.
+        if self._last and self._last.lineage != self.lineage:
+            self._last.give_up_to(rest := self.path.with_suffix(".rest"))
+            _strip(rest, checksums.inodes(self.path), _alike(self.inherited, self.kept))
+            rest.rename(self._root / _SPARE)
+        # Otherwise the one before stays for readers who are half-way through it.
         releases.prune(self._root, self.lineage, keep=self._last.path.name if self._last else "")
+
+
+def _alike(one: Mapping[str, str], other: Mapping[str, str]) -> set[str]:
+    return {path for path, md5 in one.items() if other.get(path) == md5}
+
+
+def _strip(folder: Path, current: dict[str, int], alike: Container[str]) -> set[str]:
+    """To the files that it shares. Some volumes make inodes up, and a mended file has a new one."""
+    own = checksums.inodes(folder)
+    shared = {path for path, inode in own.items() if current.get(path) == inode and path in alike}
+    _remove(folder, own.keys() - shared)
+    return shared
+
+
+def _remove(folder: Path, paths: Iterable[str]) -> None:
+    for path in paths:
+        os.unlink(f"{folder}/{path}")

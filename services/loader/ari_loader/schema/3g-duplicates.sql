@@ -2,7 +2,7 @@
 -- records, and `agree` and `differ` have their values. Only the `most` that are asked for are compared.
 create function duplicates(most bigint, skip bigint) returns table (
     kind text, first jsonb, second jsonb, reasons text[], doubts text[], agree jsonb, differ jsonb
-) stable language sql begin atomic
+) stable language sql set work_mem = '64MB' begin atomic
 with pairs as (
     select kind, first, second, reasons, doubts from judgements where relation = 'unsure'
 ), ends as (
@@ -15,7 +15,8 @@ with pairs as (
     select 'agent', id, case when status = 'erased' then 'erased' else source end,
         coalesce(name, 'Someone who was erased'), agency, status <> 'erased' and standing <> 'retired',
         profile || jsonb_build_object('agency', agency)
-    from agents, lateral (select (select name from agencies where id = last_agency_id)) as a (agency)
+    from agents
+    left join (select id as last_agency_id, name as agency from agencies) as office using (last_agency_id)
     where id in (select id from ends where kind = 'agent')
     union all
     select 'listing', id, source, concat_ws(', ', address, suburb), last_sold_on::text,

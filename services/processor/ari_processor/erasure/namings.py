@@ -34,13 +34,12 @@ class Names:
 
     def are_in(self, text: str, *, page_name: str, is_colleague: bool) -> bool:
         """A colleague may use one name alone. On a namesake's page, the name is their own."""
-        text, own = _plain(text), _plain(page_name)
-        if self._whole.search(text):
-            return not self._whole.fullmatch(own)
+        if self._whole.search(text := _plain(text)):
+            return not self._whole.fullmatch(_plain(page_name))
         if not is_colleague:
             return False
         words = {word.lower() for word in re.findall(r"\b[A-Z]\w+", text)}
-        return bool((words & self._parts) - set(re.findall(r"\w+", own.lower())))
+        return bool((words & self._parts) - set(re.findall(r"\w+", _plain(page_name).lower())))
 
 
 async def pages_naming(
@@ -55,4 +54,6 @@ async def pages_naming(
 
 
 def _plain(text: str) -> str:
+    if text.isascii() and "'" not in text:
+        return text
     return _MARKS.sub("", unicodedata.normalize("NFD", _POSSESSIVE.sub("", text)))
