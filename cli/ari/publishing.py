@@ -1,13 +1,12 @@
 """How commands export: with their own settings, or in passing with those of the last release."""
 
 import gc
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import click
-from msgspec import structs
 
 from ari import output, progress
 from ari.catching_up import link_records
@@ -16,11 +15,11 @@ from ari.reports.status import contents
 from ari.session import database_for
 from ari_common import text
 from ari_common.errors import AriError
+from ari_common.model.events.work import Json
 from ari_common.model.format import Manifest
 from ari_common.runtime.receipts import last_export_folder, note_export_folder
 from ari_common.runtime.service import Context
-from ari_common.runtime.settings import Settings
-from ari_common.runtime.settings.loading import load_settings, variable
+from ari_common.runtime.settings.loading import variable, with_values
 from ari_exporter import provenance, releases
 from ari_exporter.export import export
 from ari_exporter.homes import Home
@@ -76,19 +75,9 @@ async def _as_last_released(context: Context, folder: Path) -> AsyncIterator[Con
     """With each setting that the folder's release was made with, whatever this shell has."""
     here, last = context.settings, releases.current(folder)
     kept = last.provenance.settings_for(here) if last else {}
-    then, own = load_settings(instead=kept), provenance.chosen(here)
-    if differing := [name for name in kept if own.get(name) != kept[name]]:
-        advice = "To use this shell's, run `ari export`."
-        click.echo(f"Publishing with the last export's {_named(differing)}. {advice}", err=True)
-    if (
-        last
-        and last.provenance.settings is not None
-        and (new := own.keys() - last.provenance.settings.keys())
-    ):
-        click.echo(f"Publishing with {_named(new)}, which the last export lacked.", err=True)
-    settings = _on_servers_of(
-        here, structs.replace(then, export=structs.replace(then.export, dir=folder))
-    )
+    if last and (before := last.provenance.settings) is not None:
+        _say_what_differs(provenance.chosen(here), kept, before)
+    settings = with_values(here, kept | {"export_dir": str(folder)})
     database = database_for(settings, context.run)
     try:
         yield replace(context, settings=settings, database=database)
@@ -96,13 +85,12 @@ async def _as_last_released(context: Context, folder: Path) -> AsyncIterator[Con
         await database.close()
 
 
-def _named(settings: Iterable[str]) -> str:
-    return ", ".join(map(variable, sorted(settings)))
-
-
-def _on_servers_of(session: Settings, settings: Settings) -> Settings:
-    urls = {name: getattr(session, name) for name in ("database_url", "database_read_url")}
-    return structs.replace(settings, **urls)
+def _say_what_differs(own: Json, kept: Json, before: Json) -> None:
+    if names := [variable(name) for name in sorted(kept) if own.get(name) != kept[name]]:
+        advice = "To use this shell's, run `ari export`."
+        click.echo(f"Publishing with the last export's {', '.join(names)}. {advice}", err=True)
+    if names := [variable(name) for name in sorted(own) if name not in before]:
+        click.echo(f"Publishing with {', '.join(names)}, which the last export lacked.", err=True)
 
 
 async def _exporter_is_running(context: Context) -> bool:

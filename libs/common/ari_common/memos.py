@@ -22,15 +22,16 @@ class Memos:
     folder: Path | None = None
 
     def recall(self, name: str, key: object) -> pl.DataFrame | None:
-        if self.folder:
-            path, seal = self._paths(name)
-            with suppress(OSError):
-                said = seal.read_text(errors="replace")
-                if said.startswith(_digest(key)) and said.endswith(_checksum(path)):
-                    with path.open("rb") as file:
-                        categories = pl.read_parquet_metadata(file)["categories"].split()
-                    types = dict.fromkeys(categories, pl.Categorical())
-                    return pl.scan_parquet(path, glob=False).cast(types).collect()  # type: ignore[arg-type]
+        if not self.folder:
+            return None
+        path, seal = self._paths(name)
+        with suppress(OSError):
+            said = seal.read_text(errors="replace")
+            if said.startswith(_digest(key)) and said.endswith(_checksum(path)):
+                with path.open("rb") as file:
+                    categories = pl.read_parquet_metadata(file)["categories"].split()
+                memo = pl.scan_parquet(path, glob=False)
+                return memo.with_columns(pl.col(categories).cast(pl.Categorical)).collect()
         return None
 
     def note(self, name: str, key: object, frame: pl.DataFrame) -> None:

@@ -111,10 +111,7 @@ class Edition:
         texts = texts.replace_strict(self.stored, default=0, return_dtype=pl.Int64)
         return own.with_columns(pl.col("fingerprint") ^ texts.hash())
 
-    def pages(self, section: str, ids: pl.Series) -> Iterator[Callable[[], list[Page]]]:
-        return self._written(section, ids)
-
-    def _written(self, section: str, ids: pl.Series) -> Iterator[_Written]:
+    def pages(self, section: str, ids: pl.Series) -> Iterator[_Written]:
         for batch in self.directory.batches(section, ids.to_list()):
             keys = [key for key in self._keys(section, batch.ids) if key in self.stored]
             stored = self.caller.ask(stored_for(self.connection, keys)) if keys else {}
@@ -141,7 +138,7 @@ class Edition:
             return set()
 
         def tasks(ids: pl.Series) -> Iterator[Callable[[], list[tuple[bool]]]]:
-            return (partial(some.are_below, tier) for some in self._written(section, ids))
+            return (partial(some.are_below, tier) for some in self.pages(section, ids))
 
         recipe = Recipe(name, {"is_below": pl.Boolean}, tasks, PAGES_AT_A_TIME, self.shared)
         return set(maker.make(recipe, self.fingerprints(section)).filter("is_below")[KEY])

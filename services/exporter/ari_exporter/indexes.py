@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
+from io import SEEK_END, BytesIO
 
 import msgspec
 import polars as pl
@@ -44,21 +45,25 @@ def files(
     """`sitemaps` are the names of those that are already written."""
     lines = {section: lines[section].sort("slug") for section in _BROADEST_FIRST}
     for section in lines:
-        yield f"{section}.json", array(lines[section]["entry"].to_list())
-    yield (
-        "search.json",
-        array([line for some in lines.values() for line in some["search"].to_list()]),
-    )
+        yield f"{section}.json", array(lines[section]["entry"])
+    yield "search.json", array(pl.concat(some["search"] for some in lines.values()))
     targets = pl.Series([f"{r.target[1:]}.json" for r in redirects], dtype=pl.String).implode()
     paths = {p for some in lines.values() for p in some["path"].filter(some["path"].is_in(targets))}
     kept = sorted((r for r in redirects if f"{r.target[1:]}.json" in paths), key=lambda r: r.source)
-    yield "redirects.json", array(list(map(as_line, kept)))
+    yield "redirects.json", array(pl.Series(map(as_line, kept), dtype=pl.String))
     if settings.base_url:
         yield from _sitemaps(lines, settings, settings.base_url.rstrip("/"), sitemaps)
 
 
-def array(lines: list[str]) -> bytes:
-    return "\n".join(["[", *filter(None, [",\n".join(lines)]), "]\n"]).encode()
+def array(lines: pl.Series) -> bytes:
+    """With no string made in Python, since a nation's list is 40 MB."""
+    (text := BytesIO()).write(b"[\n")
+    lines.to_frame().write_csv(
+        text, include_header=False, quote_style="never", line_terminator=",\n"
+    )
+    text.seek(-2 if len(lines) else -1, SEEK_END)
+    text.write(b"\n]\n")
+    return text.getvalue()
 
 
 def _sitemaps(

@@ -50,13 +50,13 @@ class Maker:
     def make(self, recipe: Recipe, wanted: pl.DataFrame) -> pl.DataFrame:
         """`wanted` has each `_key` and its `fingerprint`, and gains what the recipe gives."""
         key = CODE, recipe.shared
-        if is_news := (known := self.memos.recall(recipe.name, key)) is None:
+        if (known := self.memos.recall(recipe.name, key)) is None:
+            self.memos.forget(recipe.name)
             known = frame_of([], {"fingerprint": pl.UInt64, **recipe.gives})
-        assert known is not None
         noted, known = known.height, recipe.still_good(known)
         known = known.filter(pl.col("fingerprint").is_in(wanted["fingerprint"].implode()))
         missing = wanted.filter(~pl.col("fingerprint").is_in(known["fingerprint"].implode()))
-        if is_news or missing.height or known.height < noted:
+        if missing.height or known.height < noted:
             new = self._made(recipe, missing[KEY]).insert_column(0, missing["fingerprint"])
             self.memos.note(recipe.name, key, known := pl.concat([known, new]))
             del new

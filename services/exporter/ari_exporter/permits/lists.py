@@ -108,9 +108,9 @@ def files(
     places: pl.DataFrame, firms: pl.DataFrame, mentions: pl.DataFrame, moves: list[Redirect]
 ) -> Iterator[File]:
     yield format.COUNTIES, as_json(_counties(places, firms, mentions))
-    yield "parcels.json", _array(places.filter(section="parcels")["entry"].to_list())
-    yield "contractors.json", _array(firms["entry"].to_list())
-    yield "addresses.json", _array(list(map(as_line, moves)))
+    yield "parcels.json", _array(places.filter(section="parcels")["entry"])
+    yield "contractors.json", _array(firms["entry"])
+    yield "addresses.json", _array(pl.Series(map(as_line, moves), dtype=pl.String))
     for section in format.PAGES:
         pages = firms if section == "contractors" else places.filter(section=section)
         urls = pages.select("url", day=pl.lit("")).drop_nulls()
@@ -118,8 +118,8 @@ def files(
             yield indexes.sitemap(section, number, some.iter_rows())
 
 
-def _array(lines: list[str]) -> bytes:
-    return indexes.array(lines) if lines else b"[]\n"
+def _array(lines: pl.Series) -> bytes:
+    return indexes.array(lines) if len(lines) else b"[]\n"
 
 
 def _counties(places: pl.DataFrame, firms: pl.DataFrame, mentions: pl.DataFrame) -> list[County]:

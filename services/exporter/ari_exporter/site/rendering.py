@@ -43,7 +43,7 @@ class Site:
         self.manifest = release.manifest
         self.forwarded = release.redirects if forwarding_pages else {}
         usual = "Building Permits" if release.is_only_permits else "Agent Directory"
-        # Every page has these. The page of a person or a place has nothing else but its own file.
+        # Every page has these. Whatever else one is given must be in its `sources`.
         self.shared = {
             "site_title": title or usual,
             "has_permits": bool(release.counties),

@@ -39,10 +39,7 @@ def settings_file(home: Path) -> Path | None:
     return next((p for p in (Path("ari.toml"), home / "ari.toml") if p.is_file()), None)
 
 
-def load_settings(
-    environ: Mapping[str, str] = os.environ, instead: Mapping[str, Any] | None = None
-) -> Settings:
-    """`instead` are by flat name, and win over both."""
+def load_settings(environ: Mapping[str, str] = os.environ) -> Settings:
     from_variables = {
         name: _checked(name, text.strip(), variable(name))
         for name in TYPES
@@ -51,17 +48,29 @@ def load_settings(
     home = from_variables.get("home") or Settings().home
     path = settings_file(home)
     values = (_from_file(path) if path else {}) | from_variables
-    values |= {n: _checked(n, v, variable(n)) for n, v in (instead or {}).items() if n in TYPES}
     # As `site_dir` is, these are beside the file that names them.
     folder = Path() if "imports" in from_variables or not path else path.parent
     values["imports"] = tuple(
         replace(watch, path=str((folder / os.path.expanduser(watch.path)).absolute()))  # noqa: PTH111
         for watch in values.get("imports", ())
     )
+    return _replaced(Settings(), values)
+
+
+def with_values(settings: Settings, values: Mapping[str, Any]) -> Settings:
+    """They are as a file would give them, by flat name. One that is no setting is passed over."""
+    known = (name for name in values if name in TYPES)
+    return _replaced(
+        settings, {name: _checked(name, values[name], variable(name)) for name in known}
+    )
+
+
+def _replaced(settings: Settings, values: dict[str, Any]) -> Settings:
     for section, kind in _SECTIONS.items():
         names = [name for name in kind.__struct_fields__ if f"{section}_{name}" in values]
-        values[section] = kind(**{name: values.pop(f"{section}_{name}") for name in names})
-    return Settings(**values)
+        own = {name: values.pop(f"{section}_{name}") for name in names}
+        values[section] = replace(getattr(settings, section), **own)
+    return replace(settings, **values)
 
 
 def misspelt_variables(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
