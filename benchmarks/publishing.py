@@ -1,6 +1,7 @@
 """The export and the site beside Hugo: from nothing, after one change, and after none.
 
-`LOGS=sales,nation,permits` chooses what is published. Look-ups are timed on the sales.
+`LOGS=sales,nation,permits` chooses what is published, and `SIZE=0.2` takes a fifth of each.
+Look-ups are timed on the sales.
 """
 
 import asyncio
@@ -24,6 +25,7 @@ from benchmarks.scale import AUSTRALIA, load_nation
 from tests.support.rig import Rig, own_rig
 
 MILLION = 1_000_000
+SIZE = float(os.environ.get("SIZE", "1"))
 
 
 async def imported(rig: Rig, kind: str, path, **options) -> None:
@@ -105,8 +107,8 @@ async def with_hugo(rig: Rig) -> float:
 
 
 async def measure(rig: Rig, log: Log) -> None:
-    tenth = sum(cost.seconds for cost in await from_nothing(rig, log, 0.1))
-    json, html = await from_nothing(rig, log, 1)
+    tenth = sum(cost.seconds for cost in await from_nothing(rig, log, SIZE / 10))
+    json, html = await from_nothing(rig, log, SIZE)
     hugo = await with_hugo(rig)
     both = Cost(json.seconds + html.seconds, max(json.megabytes, html.megabytes))
     costs = [("JSON and HTML from nothing", both, 1), ("The HTML alone", html, 0.5)]
