@@ -69,7 +69,7 @@ async def test_a_visitor_finds_an_agent_and_source_text_stays_text(rig, visit):
     page |= dict.fromkeys(("name", "profile_text", "job_position", "mobile", "email"), MARKUP)
     page |= {"website_url": "javascript:alert(1)", "json_ld": {"name": MARKUP}}
     (rig.current / "agents" / f"{page['slug']}.json").write_text(json.dumps(page))
-    tab = await visit(rig.settings().exports)
+    tab = await visit(shutil.copytree(rig.current, rig.folder / "copy"))
     url = tab.url
 
     async def arrive_at(path):

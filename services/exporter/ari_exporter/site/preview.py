@@ -20,9 +20,12 @@ async def previewing(export: Path, title: str | None, port: int) -> AsyncIterato
 
     async def answer(request: web.BaseRequest) -> web.Response:
         nonlocal site
-        if release_in(export) != site.release.folder:
-            site = Site(export, title)
-        return _reply(site, request)
+        try:
+            if release_in(export) != site.release.folder:
+                site = Site(export, title)
+            return _reply(site, request)
+        except AriError as error:
+            return web.Response(status=500, text=str(error))
 
     runner = web.ServerRunner(web.Server(answer, access_log=None), shutdown_timeout=0.1)
     await runner.setup()
