@@ -109,7 +109,6 @@ async def with_hugo(rig: Rig) -> float:
 async def measure(rig: Rig, log: Log) -> None:
     tenth = sum(cost.seconds for cost in await from_nothing(rig, log, SIZE / 10))
     json, html = await from_nothing(rig, log, SIZE)
-    hugo = await with_hugo(rig)
     both = Cost(json.seconds + html.seconds, max(json.megabytes, html.megabytes))
     costs = [("JSON and HTML from nothing", both, 1), ("The HTML alone", html, 0.5)]
     costs.append(
@@ -118,11 +117,13 @@ async def measure(rig: Rig, log: Log) -> None:
     for name, command in log.changes(rig):
         cost = await median_cost(lambda command=command: largest_cost_of(rig, *command()))
         costs.append((name, cost, 0.1))
-    report(f"{log.title}: Hugo", hugo, "s")
-    for name, cost, share in costs:
-        report(f"{name}, {cost.seconds:.1f} s", cost.seconds / hugo, "of Hugo's time", under=share)
+    for name, cost, _ in costs:
+        report(f"{log.title}: {name}", cost.seconds, "s")
     report("Ten times the data", both.seconds / tenth, "times", under=12)
     report("The largest process", max(cost.megabytes for _, cost, _ in costs), "MB", under=1000)
+    report("Hugo", hugo := await with_hugo(rig), "s")
+    for name, cost, share in costs:
+        report(name, cost.seconds / hugo, "of Hugo's time", under=share)
 
 
 async def main() -> None:
