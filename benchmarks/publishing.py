@@ -51,7 +51,7 @@ async def load_harvest(rig: Rig, share: float) -> None:
 
 async def load_permits(rig: Rig, share: float) -> None:
     write_permits(path := rig.folder / "permits.csv", int(MILLION * share))
-    await imported(rig, "permits", path, county="Heron")
+    await imported(rig, "permits", path, county="heron")
 
 
 def orders(rig: Rig):
