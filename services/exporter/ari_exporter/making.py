@@ -81,6 +81,10 @@ class Maker:
         return pl.concat([frame_of([], recipe.gives), *parts])
 
 
+def in_batches(keys: pl.Series, at_a_time: int) -> Iterator[list[str]]:
+    return (some.to_series().to_list() for some in keys.to_frame().iter_slices(at_a_time))
+
+
 def _in_order(known: pl.DataFrame, fingerprints: pl.Series) -> list[pl.Series]:
     """It empties `known` a column at a time, so that a large one is never there twice."""
     rows = known.drop_in_place("fingerprint").to_frame().with_row_index()

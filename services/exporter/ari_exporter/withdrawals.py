@@ -11,6 +11,7 @@ from ari_common.model.format import AgencyPage, AgentPage, Page, Redirect, Ref, 
 from ari_common.nesting import KEY
 from ari_common.pages import SECTIONS
 from ari_common.pages.directory import PAGES_AT_A_TIME
+from ari_exporter.making import in_batches
 from ari_exporter.provenance import PageId
 from ari_exporter.releases import Release
 from ari_exporter.sections.section import Held
@@ -42,9 +43,7 @@ class LastRelease:
 
     def pages(self, section: str, ids: pl.Series) -> Iterator[Callable[[], list[Page]]]:
         read = partial(_read, self._release, section, self.held, self._withdrawn)
-        return (
-            partial(read, s[KEY].to_list()) for s in ids.to_frame().iter_slices(PAGES_AT_A_TIME)
-        )
+        return (partial(read, some) for some in in_batches(ids, PAGES_AT_A_TIME))
 
 
 def _read(

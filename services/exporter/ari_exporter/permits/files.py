@@ -15,7 +15,7 @@ from ari_common.runtime.database import Connection
 from ari_common.runtime.settings.export import ExportSettings
 from ari_exporter import checksums
 from ari_exporter.drafts import FILE, Draft
-from ari_exporter.making import Maker, Recipe, Task
+from ari_exporter.making import Maker, Recipe, Task, in_batches
 from ari_exporter.permits import lists, placing, search, summaries
 from ari_exporter.permits.pages import Portal, Writing
 from ari_exporter.permits.placing import PLACE
@@ -103,8 +103,8 @@ class PermitFiles:
         labels, size = self._settings.permit_fields, _AT_A_TIME["permits"]
 
         def tasks(ids: pl.Series) -> Iterator[Task]:
-            for some in ids.to_frame().iter_slices(size):
-                rows = self._ask(self._connection.fetch(SQL["permits"], some[KEY].to_list()))
+            for some in in_batches(ids, size):
+                rows = self._ask(self._connection.fetch(SQL["permits"], some))
                 yield partial(summaries.summaries, list(map(dict, rows)), labels)
 
         stored = self._frame("fingerprints").rename({"permit": KEY})

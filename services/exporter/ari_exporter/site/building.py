@@ -11,7 +11,7 @@ import polars as pl
 from ari_common.inventory import Inventory
 from ari_common.model.facts import fingerprint
 from ari_common.nesting import KEY
-from ari_exporter.making import Maker, Recipe, Task
+from ari_exporter.making import Maker, Recipe, Task, in_batches
 from ari_exporter.site import assets, inventory, redirects
 from ari_exporter.site.drafting import Drafting, rendered, stamp_of
 from ari_exporter.site.redirects import Merged
@@ -66,8 +66,7 @@ def _made(
     drafting = Drafting(site.release.folder, site.options, out, drafts, {redirects.NAME: rules})
 
     def tasks(paths: pl.Series) -> Iterator[Task]:
-        batches = paths.to_frame().iter_slices(_AT_A_TIME)
-        return (partial(drafting.draft, some[KEY].to_list()) for some in batches)
+        return (partial(drafting.draft, some) for some in in_batches(paths, _AT_A_TIME))
 
     def untouched(memo: pl.DataFrame) -> pl.DataFrame:
         return memo.filter(pl.col("stamp").is_in(wanted["found"].implode()))
